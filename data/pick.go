@@ -1,0 +1,22 @@
+package data
+
+// Pick returns the listed elements of all, or nil if all is nil.
+func Pick[T any](all []T, indices []int) []T {
+	if all == nil {
+		return nil
+	}
+	picked := make([]T, len(indices))
+	for i, index := range indices {
+		picked[i] = all[index]
+	}
+	return picked
+}
+
+// Indices returns 0, 1, …, n−1.
+func Indices(n int) []int {
+	indices := make([]int, n)
+	for i := range indices {
+		indices[i] = i
+	}
+	return indices
+}

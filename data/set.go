@@ -1,0 +1,36 @@
+package data
+
+// Set is a collection of samples, ready to learn from or to predict.
+type Set struct {
+	Source Source
+	Space  *Space
+	IDs    []string // one per sample
+	Sheet  *Sheet   // one row per sample, in order; nil if nothing describes them
+	// Origins says where each sample can be read again; nil if not from files.
+	Origins []Origin
+	// Notes says what was understood from the files, and what was left out and why.
+	Notes []string
+	// Release frees what Source holds, such as a mapped file; it may be nil.
+	Release func() error
+}
+
+// Origin is the place of one sample in a file.
+type Origin struct {
+	File string `json:"file"` // absolute
+	// Index is the volume of an image, or the sample's position in an array or table.
+	Index int `json:"index"`
+	// Name is the sample's id in a table that has ids, and then counts instead of Index.
+	Name string `json:"name,omitempty"`
+	// InColumn is set where the file has one column per sample.
+	InColumn bool `json:"in_column,omitempty"`
+}
+
+// Close frees the set's values. The set cannot be read afterwards.
+func (s *Set) Close() error {
+	release := s.Release
+	s.Source, s.Release = nil, nil
+	if release == nil {
+		return nil
+	}
+	return release()
+}

@@ -1,0 +1,87 @@
+// Package data holds what every layer shares: the block-streaming [Source] of
+// values, the [Space] that says what the features are, and the [Sheet] that
+// says what the samples are.
+package data
+
+import "example.org/sigspace/internal/linalg"
+
+// Matrix is the row-major float64 matrix that carries small results.
+type Matrix = linalg.Matrix
+
+// Float is a type in which a source keeps its values.
+type Float interface{ float32 | float64 }
+
+// Span is the half-open range of indices [Lo, Hi).
+type Span struct{ Lo, Hi int }
+
+// Len is the number of indices in the span.
+func (s Span) Len() int { return s.Hi - s.Lo }
+
+// Source is a samples × features matrix that is read in blocks, so that no
+// reader needs all of it at once. Several goroutines may read at a time.
+type Source interface {
+	Dims() (samples, features int)
+	// Read points block at the given rectangle. The rows may be views of the
+	// source's memory: they are read-only, and valid until block is used again.
+	Read(block *Block, samples, features Span) error
+}
+
+// Block is a rectangle of a source, one slice per sample. A source always
+// fills the same one of the two fields and empties the other. The zero Block
+// is ready to use, and reusing one saves allocations.
+type Block struct {
+	F32 [][]float32
+	F64 [][]float64
+}
+
+// Reset empties the block and keeps its memory.
+func (b *Block) Reset() { b.F32, b.F64 = b.F32[:0], b.F64[:0] }
+
+// Row copies sample i of the block into dst.
+func (b *Block) Row(dst []float64, i int) {
+	if len(b.F32) == 0 {
+		copy(dst, b.F64[i])
+		return
+	}
+	for j, v := range b.F32[i] {
+		dst[j] = float64(v)
+	}
+}
+
+// RowsOf returns the field of block that holds values of type T.
+func RowsOf[T Float](block *Block) *[][]T {
+	if rows, ok := any(&block.F32).(*[][]T); ok {
+		return rows
+	}
+	return any(&block.F64).(*[][]T)
+}
+
+// Rows is a Source held in memory, or mapped: one slice per sample, all of one length.
+type Rows[T Float] [][]T
+
+// Dims implements Source.
+func (r Rows[T]) Dims() (samples, features int) {
+	if len(r) == 0 {
+		return 0, 0
+	}
+	return len(r), len(r[0])
+}
+
+// Read implements Source without copying a value.
+func (r Rows[T]) Read(block *Block, samples, features Span) error {
+	block.Reset()
+	rows := RowsOf[T](block)
+	for _, row := range r[samples.Lo:samples.Hi] {
+		*rows = append(*rows, row[features.Lo:features.Hi])
+	}
+	return nil
+}
+
+// MatrixRows views the rows of m as samples.
+func MatrixRows(m *Matrix) Rows[float64] {
+	rows := make(Rows[float64], m.Rows)
+	for i := range rows {
+		rows[i] = m.Row(i)
+	}
+	return rows
+}

@@ -1,0 +1,23 @@
+package data
+
+// Kind is the form in which samples came, and in which maps go back.
+type Kind string
+
+// The kinds of space.
+const (
+	Image Kind = "image" // brain images: features are voxels
+	Table Kind = "table" // text tables: features have names, or positions
+	Array Kind = "array" // .npy: features have positions
+)
+
+// Space says what the features of a source are. A saved model keeps it, to
+// line new samples up with the ones that it learned from.
+type Space struct {
+	Kind     Kind     `json:"kind"`
+	Features int      `json:"features"`
+	Names    []string `json:"names,omitempty"` // of a table's features; nil if the file gave none
+	Grid     *Grid    `json:"grid,omitempty"`  // of an image
+	// Voxels holds each feature's offset in Grid, x fastest, ascending. A saved
+	// model stores it as a tensor.
+	Voxels []int32 `json:"-"`
+}

@@ -1,0 +1,18 @@
+package input
+
+import "example.org/sigspace/data"
+
+// Spec names the files of a set of samples, and says which to keep.
+type Spec struct {
+	Data    []string // data files; with none, the sheet's id column names them
+	Samples string   // the sample sheet
+	ID      string   // the sheet's id column, if not the first
+	Mask    string   // an image whose non-zero voxels are the features
+	Where   []string // conditions COL=a,b or COL!=a, all of which must hold
+	// Targets and Columns name what will be asked of the sheet: the values to
+	// learn, and groups or folds. They may be columns of the data table instead,
+	// and are then no features; nor is a column that repeats a target.
+	Targets, Columns []string
+	// Like, if set, is the space that the samples must be lined up with.
+	Like *data.Space
+}

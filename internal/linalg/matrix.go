@@ -1,0 +1,143 @@
+// Package linalg is dense algebra on the tuned kernels: blocked products and
+// the decompositions built on them. No result depends on the thread count.
+package linalg
+
+// Matrix is a row-major float64 matrix, or a view of part of one.
+type Matrix struct {
+	Rows, Cols int
+	Stride     int // distance in Data between the starts of two rows
+	Data       []float64
+}
+
+// New returns a zero matrix.
+func New(rows, cols int) *Matrix { return Wrap(rows, cols, make([]float64, rows*cols)) }
+
+// Wrap views values, row after row, as a matrix.
+func Wrap(rows, cols int, values []float64) *Matrix {
+	return &Matrix{Rows: rows, Cols: cols, Stride: cols, Data: values[:rows*cols]}
+}
+
+// Identity returns the identity matrix of order n.
+func Identity(n int) *Matrix {
+	m := New(n, n)
+	m.AddDiagonal(1)
+	return m
+}
+
+// At returns the element in row i and column j.
+func (m *Matrix) At(i, j int) float64 { return m.Data[i*m.Stride+j] }
+
+// Set stores v in row i and column j.
+func (m *Matrix) Set(i, j int, v float64) { m.Data[i*m.Stride+j] = v }
+
+// Row returns a view of row i.
+func (m *Matrix) Row(i int) []float64 {
+	if m.Cols == 0 {
+		return nil
+	}
+	return m.Data[i*m.Stride:][:m.Cols:m.Cols]
+}
+
+// Col returns a copy of column j.
+func (m *Matrix) Col(j int) []float64 {
+	col := make([]float64, m.Rows)
+	for i := range col {
+		col[i] = m.At(i, j)
+	}
+	return col
+}
+
+// View returns rows [r0, r1) and columns [c0, c1), sharing memory with m.
+func (m *Matrix) View(r0, r1, c0, c1 int) *Matrix {
+	view := &Matrix{Rows: r1 - r0, Cols: c1 - c0, Stride: m.Stride}
+	if r1 > r0 && c1 > c0 {
+		view.Data = m.Data[r0*m.Stride+c0 : (r1-1)*m.Stride+c1]
+	}
+	return view
+}
+
+// RowRange returns rows [r0, r1), sharing memory with m.
+func (m *Matrix) RowRange(r0, r1 int) *Matrix { return m.View(r0, r1, 0, m.Cols) }
+
+// Clone returns a copy whose rows are contiguous.
+func (m *Matrix) Clone() *Matrix { return Stack(m) }
+
+// Stack returns a copy of the matrices, one below the other.
+func Stack(parts ...*Matrix) *Matrix {
+	rows := 0
+	for _, part := range parts {
+		rows += part.Rows
+	}
+	values := make([]float64, 0, rows*parts[0].Cols)
+	for _, part := range parts {
+		for i := range part.Rows {
+			values = append(values, part.Row(i)...)
+		}
+	}
+	return Wrap(rows, parts[0].Cols, values)
+}
+
+// Transposed returns a transposed copy.
+func (m *Matrix) Transposed() *Matrix {
+	const strip = 16 // rows read together, so that each written cache line is filled at once
+	t := New(m.Cols, m.Rows)
+	for i0 := 0; i0 < m.Rows; i0 += strip {
+		for j := range m.Cols {
+			for i := i0; i < min(i0+strip, m.Rows); i++ {
+				t.Set(j, i, m.At(i, j))
+			}
+		}
+	}
+	return t
+}
+
+// PickRows returns a copy of the listed rows.
+func (m *Matrix) PickRows(rows []int) *Matrix {
+	picked := New(len(rows), m.Cols)
+	for i, row := range rows {
+		copy(picked.Row(i), m.Row(row))
+	}
+	return picked
+}
+
+// Pick returns a copy of the elements in the listed rows and columns.
+func (m *Matrix) Pick(rows, cols []int) *Matrix {
+	picked := New(len(rows), len(cols))
+	for i, row := range rows {
+		from, to := m.Row(row), picked.Row(i)
+		for j, col := range cols {
+			to[j] = from[col]
+		}
+	}
+	return picked
+}
+
+// Trace returns the sum of the diagonal.
+func (m *Matrix) Trace() float64 {
+	sum := 0.0
+	for i := range m.Rows {
+		sum += m.At(i, i)
+	}
+	return sum
+}
+
+// AddDiagonal adds v to each diagonal element.
+func (m *Matrix) AddDiagonal(v float64) {
+	for i := range m.Rows {
+		m.Data[i*m.Stride+i] += v
+	}
+}
+
+// ColMeans returns the mean of each column.
+func (m *Matrix) ColMeans() []float64 {
+	means := make([]float64, m.Cols)
+	for i := range m.Rows {
+		for j, v := range m.Row(i) {
+			means[j] += v
+		}
+	}
+	for j := range means {
+		means[j] /= float64(m.Rows)
+	}
+	return means
+}

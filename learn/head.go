@@ -1,0 +1,51 @@
+package learn
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/linalg"
+)
+
+// Head turns the values h of a model's linear forms into its outputs:
+// Weights·h + Intercept, or Weights·tanh(h + HiddenBias) + Intercept. An output
+// is a target in its own units, or a class's log probability plus a constant.
+type Head struct {
+	HiddenBias []float64    // one per form; nil for a linear model
+	Weights    *data.Matrix // outputs × forms
+	Intercept  []float64    // one per output
+}
+
+// Apply maps samples × forms to samples × outputs.
+func (h Head) Apply(forms *data.Matrix) *data.Matrix {
+	outputs := linalg.New(forms.Rows, h.Weights.Rows)
+	units := make([]float64, forms.Cols)
+	for i := range forms.Rows {
+		copy(units, forms.Row(i))
+		for j, bias := range h.HiddenBias {
+			units[j] = math.Tanh(units[j] + bias)
+		}
+		for k, intercept := range h.Intercept {
+			outputs.Set(i, k, intercept+floats.Dot(h.Weights.Row(k), units))
+		}
+	}
+	return outputs
+}
+
+// Predict returns samples × outputs, given the samples' centred products with
+// the training samples.
+func (m *Model) Predict(products *data.Matrix) *data.Matrix {
+	return m.Head.Apply(linalg.MulT(products, m.Dual))
+}
+
+// Softmax replaces one sample's class outputs by probabilities. It returns the
+// log of the normalising sum, so that log pₖ = outputₖ − logSum exactly.
+func Softmax(outputs []float64) (logSum float64) {
+	logSum = floats.LogSumExp(outputs)
+	for k, v := range outputs {
+		outputs[k] = math.Exp(v - logSum)
+	}
+	return logSum
+}
