@@ -1,0 +1,2 @@
+// Package table reads text tables as people save them, and writes CSV.
+package table

@@ -1,0 +1,83 @@
+package input
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.org/sigspace/data"
+)
+
+// condition is one --where: COL=a,b or COL!=a,b.
+type condition struct {
+	column  string
+	negated bool
+	values  string
+}
+
+func parseCondition(text string) (condition, error) {
+	column, values, found := strings.Cut(text, "=")
+	column, negated := strings.CutSuffix(column, "!")
+	if !found || strings.TrimSpace(column) == "" {
+		return condition{}, fmt.Errorf("--where %s: this is no condition; write COL=a,b or COL!=a", data.Quote(text))
+	}
+	return condition{column, negated, strings.TrimSpace(values)}, nil
+}
+
+// selectRows returns the rows of the sheet for which every condition holds.
+func selectRows(sheet *data.Sheet, where []string) ([]int, error) {
+	var rows []int
+	if sheet != nil {
+		rows = data.Indices(len(sheet.Rows))
+	}
+	for _, text := range where {
+		c, err := parseCondition(text)
+		if err != nil {
+			return nil, err
+		}
+		holds, err := c.test(sheet)
+		if err != nil {
+			return nil, err
+		}
+		rows = slices.DeleteFunc(rows, func(row int) bool { return !holds[row] })
+		if len(rows) == 0 {
+			return nil, fmt.Errorf("%s: no row is left after --where %s; loosen the conditions", sheet.Path, data.Quote(text))
+		}
+	}
+	return rows, nil
+}
+
+// test says for each row whether the condition holds.
+func (c condition) test(sheet *data.Sheet) ([]bool, error) {
+	col, err := sheet.Column(c.column)
+	if err != nil {
+		return nil, err
+	}
+	var levels []string
+	present := map[string]bool{}
+	for row := range sheet.Rows {
+		if cell := sheet.Cell(row, col); !present[cell] {
+			present[cell] = true
+			levels = append(levels, cell)
+		}
+	}
+	values := strings.Split(c.values, ",")
+	if present[c.values] { // one value with a comma in it
+		values = []string{c.values}
+	}
+	listed := map[string]bool{}
+	for _, value := range values {
+		value = strings.TrimSpace(value)
+		if value != "" && !present[value] {
+			return nil, fmt.Errorf("%s: column %s: no row has the value %s; give --where some of %s",
+				sheet.Path, data.Quote(sheet.Columns[col]), data.Quote(value), data.List(levels))
+		}
+		listed[value] = true
+	}
+	holds := make([]bool, len(sheet.Rows))
+	for row := range holds {
+		cell := sheet.Cell(row, col)
+		holds[row] = (listed[cell] || listed[""] && data.IsMissing(cell)) != c.negated
+	}
+	return holds, nil
+}
