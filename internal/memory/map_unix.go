@@ -1,0 +1,19 @@
+//go:build unix
+
+package memory
+
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// Map returns the first size bytes of f, read-only and aligned for any number.
+// They outlive f, until release is called. Size must be positive.
+func Map(f *os.File, size int) (content []byte, release func() error, err error) {
+	content, err = unix.Mmap(int(f.Fd()), 0, size, unix.PROT_READ, unix.MAP_SHARED)
+	if err != nil {
+		return load(f, size) // some network and virtual file systems cannot map
+	}
+	return content, func() error { return unix.Munmap(content) }, nil
+}
