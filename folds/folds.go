@@ -1,0 +1,75 @@
+// Package folds splits samples into training and held-out sets that keep
+// groups whole.
+//
+// Groups are given as one number per sample, or nil for independent samples.
+// Splits depend on those numbers and not on the samples' positions, so callers
+// that number groups by name get the same folds from a shuffled sheet.
+package folds
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+)
+
+// Split is one round of cross-validation. Both lists are ascending.
+type Split struct {
+	Name        string
+	Train, Test []int
+}
+
+// Members lists the samples of each group, in the order of the groups' numbers.
+func Members(samples int, groups []int) [][]int {
+	byGroup := map[int][]int{}
+	for i := range samples {
+		group := i
+		if groups != nil {
+			group = groups[i]
+		}
+		byGroup[group] = append(byGroup[group], i)
+	}
+	members := make([][]int, 0, len(byGroup))
+	for _, group := range slices.Sorted(maps.Keys(byGroup)) {
+		members = append(members, byGroup[group])
+	}
+	return members
+}
+
+// Units lists what tuning may leave out: whole groups or, when the training
+// samples are a single group, samples.
+func Units(samples int, groups []int) [][]int {
+	if members := Members(samples, groups); len(members) > 1 {
+		return members
+	}
+	return Members(samples, nil)
+}
+
+// HoldOut returns the split that tests on the listed samples and trains on the rest.
+func HoldOut(name string, samples int, test []int) Split {
+	split := Split{Name: name, Test: slices.Sorted(slices.Values(test))}
+	split.Train = make([]int, 0, samples-len(test))
+	next := 0
+	for i := range samples {
+		if next < len(test) && split.Test[next] == i {
+			next++
+		} else {
+			split.Train = append(split.Train, i)
+		}
+	}
+	return split
+}
+
+// Inner returns up to k stratified splits for tuning within a training fold.
+// Labels is nil unless the target is a class.
+func Inner(samples int, groups, labels []int, k int, seed uint64) []Split {
+	units := Units(samples, groups)
+	return Stratified(samples, units, labels, min(k, len(units)), seed)
+}
+
+func numbered(samples int, tests [][]int) []Split {
+	splits := make([]Split, len(tests))
+	for fold, test := range tests {
+		splits[fold] = HoldOut(strconv.Itoa(fold), samples, test)
+	}
+	return splits
+}

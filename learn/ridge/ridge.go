@@ -1,0 +1,80 @@
+// Package ridge is least squares with weight decay and a free intercept,
+// solved in signal space.
+//
+// With g the centred Gram matrix and Q an orthonormal basis of the complement
+// of the ones vector, the dual coefficients are a = By, B = Q(QᵀgQ + λI)⁻¹Qᵀ.
+// Classes are coded ±1, each against the rest. A fit costs one
+// eigendecomposition of g, whatever the number of decays tried.
+package ridge
+
+import (
+	"context"
+	"math"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/folds"
+	"example.org/sigspace/gram"
+	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/learn"
+)
+
+// Learner fits ridge regression. With neither field set, it takes the decay
+// with the least squared error on left-out groups.
+type Learner struct {
+	Decay               *float64 // λ, as alpha in scikit-learn's Ridge
+	EffectiveParameters float64  // solve for the decay that leaves this many
+}
+
+// Fit implements [learn.Learner].
+func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, error) {
+	spectrum, err := gram.Decompose(problem.Gram)
+	if err != nil {
+		return nil, err
+	}
+	decays, err := l.candidates(spectrum, gram.Scale(problem.Gram))
+	if err != nil {
+		return nil, err
+	}
+	y := code(problem.Target)
+	path := newPath(spectrum, y)
+
+	decay := decays[0]
+	var residuals *data.Matrix
+	if len(decays) > 1 || problem.Target.IsClass() {
+		all, err := path.leaveOut(ctx, folds.Units(y.Rows, problem.Groups), decays)
+		if err != nil {
+			return nil, err
+		}
+		best := leastError(all)
+		decay, residuals = decays[best], all[best]
+	}
+
+	model := &learn.Model{
+		Dual:                path.dual(decay),
+		Head:                learn.Head{Weights: linalg.Identity(y.Cols), Intercept: path.mean},
+		Decay:               decay,
+		EffectiveParameters: effectiveParameters(spectrum, decay),
+	}
+	if problem.Target.IsClass() {
+		model.Head = classHead(problem.Target, y, residuals, path.mean)
+	}
+	return model, nil
+}
+
+// leastError returns the index of the smallest sum of squares. A later, weaker
+// decay must win by more than rounding, and a NaN never wins.
+func leastError(residuals []*data.Matrix) int {
+	best, least := 0, math.Inf(1)
+	for l, residual := range residuals {
+		sum := 0.0
+		for i := range residual.Rows {
+			for _, r := range residual.Row(i) {
+				sum += r * r
+			}
+		}
+		if sum < least*(1-1e-7) {
+			best, least = l, sum
+		}
+	}
+	return best
+}

@@ -1,0 +1,106 @@
+package validate
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/folds"
+	"example.org/sigspace/learn"
+)
+
+// Scores are pooled over the predicted samples. One that does not apply to the
+// task, or that the samples leave undefined, is nil.
+type Scores struct {
+	R2               *float64 `json:"r2,omitempty"`
+	RMSE             *float64 `json:"rmse,omitempty"`
+	Accuracy         *float64 `json:"accuracy,omitempty"`
+	BalancedAccuracy *float64 `json:"balanced_accuracy,omitempty"`
+	// AUC compares pairs within a fold, since the outputs of different folds'
+	// models are offset. With several classes it is the mean of each against the rest.
+	AUC *float64 `json:"auc,omitempty"`
+}
+
+// Defined returns a pointer to v, or nil if v is not finite.
+func Defined(v float64) *float64 {
+	if math.IsNaN(v) || math.IsInf(v, 0) {
+		return nil
+	}
+	return &v
+}
+
+// Score compares predictions with the target, which is that of all samples. It
+// also returns chance: the best scores open to one answer for every sample.
+func Score(target learn.Target, p Predictions) (scores, chance Scores) {
+	target = target.Pick(p.Samples)
+	if target.IsClass() {
+		return scoreClasses(target, p)
+	}
+	observed := target.Values.Col(0)
+	rmse := floats.Distance(observed, p.Outputs.Col(0), 2) / math.Sqrt(float64(len(observed)))
+	deviation := 0.0
+	if slices.Min(observed) < slices.Max(observed) {
+		deviation = stat.PopStdDev(observed, nil)
+	}
+	return Scores{R2: Defined(1 - (rmse/deviation)*(rmse/deviation)), RMSE: Defined(rmse)},
+		Scores{R2: new(0.0), RMSE: Defined(deviation)}
+}
+
+func scoreClasses(target learn.Target, p Predictions) (scores, chance Scores) {
+	counts, hits := make([]float64, target.Classes), make([]float64, target.Classes)
+	for i, label := range target.Labels {
+		counts[label]++
+		if floats.MaxIdx(p.Outputs.Row(i)) == label {
+			hits[label]++
+		}
+	}
+	var recalls, areas []float64
+	byFold := folds.Members(len(p.Folds), p.Folds)
+	for class, count := range counts {
+		if count > 0 {
+			recalls = append(recalls, hits[class]/count)
+		}
+		if area := areaUnderCurve(p.Outputs, target.Labels, class, byFold); !math.IsNaN(area) {
+			areas = append(areas, area)
+		}
+	}
+	total := floats.Sum(counts)
+	scores = Scores{
+		Accuracy:         new(floats.Sum(hits) / total),
+		BalancedAccuracy: new(stat.Mean(recalls, nil)),
+		AUC:              Defined(stat.Mean(areas, nil)),
+	}
+	return scores, Scores{Accuracy: new(slices.Max(counts) / total), BalancedAccuracy: new(1 / float64(len(recalls))), AUC: new(0.5)}
+}
+
+// areaUnderCurve is the share of pairs within a fold, one sample of the class
+// and one not, in which the first has the higher odds of the class. Ties count
+// half. It is NaN if there is no such pair.
+func areaUnderCurve(outputs *data.Matrix, labels []int, class int, byFold [][]int) float64 {
+	wins, pairs := 0.0, 0.0
+	var rest []float64
+	for _, fold := range byFold {
+		var inside, outside []float64
+		for _, i := range fold {
+			row := outputs.Row(i)
+			rest = append(append(rest[:0], row[:class]...), row[class+1:]...)
+			if odds := row[class] - floats.LogSumExp(rest); labels[i] == class {
+				inside = append(inside, odds)
+			} else {
+				outside = append(outside, odds)
+			}
+		}
+		slices.Sort(outside)
+		for _, odds := range inside {
+			below := sort.SearchFloat64s(outside, odds)
+			notAbove := sort.SearchFloat64s(outside, math.Nextafter(odds, math.Inf(1)))
+			wins += float64(below+notAbove) / 2
+		}
+		pairs += float64(len(inside) * len(outside))
+	}
+	return wins / pairs
+}

@@ -1,0 +1,93 @@
+// Package validate cross-validates any learner and scores its predictions.
+package validate
+
+import (
+	"context"
+	"fmt"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/folds"
+	"example.org/sigspace/gram"
+	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/progress"
+	"example.org/sigspace/learn"
+)
+
+// Above this many samples a fit keeps every core busy by itself, and each one
+// running beside it would hold several more copies of the Gram matrix.
+const sideBySideSamples = 3000
+
+// Predictions are a model's outputs for some of the samples.
+type Predictions struct {
+	Samples []int        // ascending
+	Folds   []int        // for each of Samples, the split that held it out
+	Outputs *data.Matrix // one row for each of Samples
+}
+
+// Result is a model and the evidence about it.
+type Result struct {
+	Model    *learn.Model // fitted on all samples
+	HeldOut  Predictions  // each by a model that never saw the sample
+	Training Predictions  // by Model itself, so optimistic
+}
+
+// Run fits the learner on all samples and, afresh, on the training samples of
+// each split. No two splits may hold out the same sample.
+func Run(ctx context.Context, learner learn.Learner, problem learn.Problem, splits []folds.Split) (*Result, error) {
+	samples, jobs := problem.Gram.Rows, 1+len(splits)
+	workers := parallel.Workers(jobs)
+	if samples > sideBySideSamples {
+		workers = 1
+	}
+	result, outputs := &Result{}, make([]*data.Matrix, len(splits))
+	advance := progress.Start(ctx, "Validating", jobs)
+	err := parallel.Limit(ctx, workers, jobs, func(_, job int) (err error) {
+		defer advance(1)
+		if job == 0 {
+			result.Model, err = learner.Fit(ctx, problem)
+		} else {
+			outputs[job-1], err = holdOut(ctx, learner, problem, splits[job-1])
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	result.HeldOut = gather(samples, splits, outputs)
+	result.Training = Predictions{data.Indices(samples), make([]int, samples), result.Model.Predict(problem.Gram)}
+	return result, nil
+}
+
+func holdOut(ctx context.Context, learner learn.Learner, all learn.Problem, split folds.Split) (*data.Matrix, error) {
+	fold := gram.Split(all.Gram, split.Train, split.Test)
+	model, err := learner.Fit(ctx, learn.Problem{
+		Gram:   fold.Gram,
+		Target: all.Target.Pick(split.Train),
+		Groups: data.Pick(all.Groups, split.Train),
+		Seed:   all.Seed,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("with fold %s held out: %w", split.Name, err)
+	}
+	return model.Predict(fold.Products), nil
+}
+
+// gather puts the splits' outputs into the order of the samples.
+func gather(samples int, splits []folds.Split, outputs []*data.Matrix) Predictions {
+	rows, foldOf := make([][]float64, samples), make([]int, samples)
+	for fold, split := range splits {
+		for j, i := range split.Test {
+			rows[i], foldOf[i] = outputs[fold].Row(j), fold
+		}
+	}
+	var p Predictions
+	var values []float64
+	for i, row := range rows {
+		if row != nil {
+			p.Samples, p.Folds, values = append(p.Samples, i), append(p.Folds, foldOf[i]), append(values, row...)
+		}
+	}
+	p.Outputs = linalg.Wrap(len(p.Samples), outputs[0].Cols, values)
+	return p
+}
