@@ -1,0 +1,123 @@
+// Package minimize finds a local minimum of a smooth function by L-BFGS.
+package minimize
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/optimize"
+)
+
+// history is the number of past steps from which L-BFGS estimates curvature.
+const history = 10
+
+// Objective returns the loss at x and overwrites gradient with its gradient.
+type Objective func(x, gradient []float64) float64
+
+// Settings say how to descend and when to stop.
+type Settings struct {
+	// Curvature, if not nil, is a positive estimate of the Hessian's diagonal. It
+	// changes the way down, never the function. Nil stands for all ones.
+	Curvature []float64
+	// Tolerance ends the descent once Σ gradient²/Curvature, twice the gain that a
+	// Newton step promises, is at most Tolerance·|loss|.
+	Tolerance float64
+	MaxSteps  int
+}
+
+// Result describes where a descent ended.
+type Result struct {
+	Loss  float64
+	Steps int
+	// Converged is false if the steps ran out while the loss could still be lowered.
+	Converged bool
+}
+
+// LBFGS moves x downhill, never to a point whose loss is higher or NaN. Its only
+// error is that of ctx. It steps gonum's method itself, because the goroutines
+// of optimize.Minimize cost more than a small objective does.
+func LBFGS(ctx context.Context, objective Objective, x []float64, settings Settings) (Result, error) {
+	d := newDescent(objective, x, settings.Curvature)
+	result, fresh := Result{Loss: d.at.F}, true
+	for d.steep(settings.Tolerance) {
+		if err := ctx.Err(); err != nil || result.Steps >= settings.MaxSteps {
+			return result, err
+		}
+		switch {
+		case d.step(fresh) && d.at.F < result.Loss:
+			floats.MulTo(x, d.at.X, d.unit)
+			result.Loss, fresh = d.at.F, false
+			result.Steps++
+		case fresh: // not even the gradient leads down: rounding has the last word
+			result.Converged = true
+			return result, nil
+		default:
+			d.moveTo(x)
+			fresh = true
+		}
+	}
+	result.Converged = true
+	return result, nil
+}
+
+// descent is L-BFGS in coordinates x/unit, in which the curvature is about 1.
+type descent struct {
+	objective Objective
+	unit, x   []float64
+	at        optimize.Location
+	method    optimize.LinesearchMethod
+}
+
+func newDescent(objective Objective, x, curvature []float64) *descent {
+	d := &descent{
+		objective: objective,
+		unit:      slices.Repeat([]float64{1}, len(x)),
+		x:         make([]float64, len(x)),
+		at:        optimize.Location{X: make([]float64, len(x)), Gradient: make([]float64, len(x))},
+		method: optimize.LinesearchMethod{
+			NextDirectioner: &optimize.LBFGS{Store: history},
+			Linesearcher:    &optimize.MoreThuente{DecreaseFactor: 1e-4},
+		},
+	}
+	for i, c := range curvature {
+		d.unit[i] = 1 / math.Sqrt(c)
+	}
+	d.moveTo(x)
+	return d
+}
+
+func (d *descent) moveTo(x []float64) {
+	floats.DivTo(d.at.X, x, d.unit)
+	d.evaluate()
+}
+
+func (d *descent) evaluate() {
+	d.at.F = d.objective(floats.MulTo(d.x, d.at.X, d.unit), d.at.Gradient)
+	floats.Mul(d.at.Gradient, d.unit)
+}
+
+// steep reports whether the gradient is finite and beyond the tolerance.
+func (d *descent) steep(tolerance float64) bool {
+	gain := floats.Dot(d.at.Gradient, d.at.Gradient)
+	return gain > tolerance*math.Abs(d.at.F) && !math.IsInf(gain, 0)
+}
+
+// step does one line search, along the gradient if fresh, and reports success.
+func (d *descent) step(fresh bool) bool {
+	const maxTrials = 30
+	next := d.method.Iterate
+	if fresh {
+		next = d.method.Init
+	}
+	for range maxTrials {
+		operation, err := next(&d.at)
+		if err != nil || operation == optimize.MajorIteration {
+			return err == nil
+		}
+		d.evaluate()
+		next = d.method.Iterate
+	}
+	return false
+}

@@ -1,0 +1,92 @@
+package net
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/folds"
+	"example.org/sigspace/gram"
+	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/learn"
+)
+
+const innerFolds = 5
+
+// innerFold is a network trained on part of a problem, and the rest to test it on.
+type innerFold struct {
+	*trainer
+	products *linalg.Matrix
+	heldOut  learn.Target
+}
+
+// tune returns the decay with the least held-out loss; of equals, the strongest.
+func tune(ctx context.Context, problem learn.Problem, units int) (float64, error) {
+	inner, err := newInnerFolds(ctx, problem, units)
+	if err != nil {
+		return 0, err
+	}
+	heldOutLoss := lossFor(problem.Target)
+	best, least := 0, math.Inf(1)
+	losses := make([]float64, len(inner))
+	for k := range tunedRungs {
+		err := parallel.For(ctx, len(inner), func(_, f int) error {
+			fold := inner[f]
+			err := fold.advance(ctx, rung(k))
+			losses[f] = heldOutLoss(fold.model(fold.theta).Predict(fold.products), fold.heldOut)
+			return err
+		})
+		if err != nil {
+			return 0, err
+		}
+		if loss := floats.Sum(losses); loss < least {
+			best, least = k, loss
+		}
+	}
+	return rung(best), nil
+}
+
+func newInnerFolds(ctx context.Context, problem learn.Problem, units int) ([]innerFold, error) {
+	splits := folds.Inner(problem.Gram.Rows, problem.Groups, problem.Target.Labels, innerFolds, problem.Seed)
+	inner := make([]innerFold, len(splits))
+	return inner, parallel.For(ctx, len(splits), func(_, f int) error {
+		train, test := splits[f].Train, splits[f].Test
+		fold := gram.Split(problem.Gram, train, test)
+		set, err := newTrainingSet(fold.Gram, problem.Target.Pick(train))
+		if err != nil {
+			return err
+		}
+		inner[f] = innerFold{newTrainer(set, units, problem.Seed), fold.Products, problem.Target.Pick(test)}
+		return nil
+	})
+}
+
+// lossFor returns the summed loss of a model's outputs on part of the target.
+// Several numbers count alike, whatever their units.
+func lossFor(target learn.Target) func(outputs *linalg.Matrix, part learn.Target) float64 {
+	if target.IsClass() {
+		return logLoss
+	}
+	spreads := make([]float64, target.Outputs())
+	for o := range spreads {
+		_, spreads[o] = meanAndSpread(target.Values.Col(o))
+	}
+	return func(outputs *linalg.Matrix, part learn.Target) (sum float64) {
+		for i := range outputs.Rows {
+			for o, spread := range spreads {
+				residual := (outputs.At(i, o) - part.Values.At(i, o)) / spread
+				sum += residual * residual
+			}
+		}
+		return sum
+	}
+}
+
+func logLoss(outputs *linalg.Matrix, part learn.Target) (sum float64) {
+	for i, label := range part.Labels {
+		sum += floats.LogSumExp(outputs.Row(i)) - outputs.At(i, label)
+	}
+	return sum
+}
