@@ -1,9 +1,6 @@
 package linalg
 
-import (
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/gonum"
-)
+import "fmt"
 
 // Op says whether a factor of a product is used as it is or transposed.
 type Op bool
@@ -21,14 +18,17 @@ func (op Op) dims(m *Matrix) (rows, cols int) {
 	return m.Rows, m.Cols
 }
 
-// AddProduct adds alpha·op(a)·op(b) to c.
+// AddProduct adds alpha·op(a)·op(b) to c, which must share no element with
+// them. An element's bits depend only on its own row and column of the factors.
+// Small products start no goroutine and allocate nothing.
 func AddProduct(c *Matrix, alpha float64, a *Matrix, opA Op, b *Matrix, opB Op) {
-	_, depth := opA.dims(a)
-	if c.Rows == 0 || c.Cols == 0 || depth == 0 {
-		return
+	rows, depth := opA.dims(a)
+	inner, cols := opB.dims(b)
+	if rows != c.Rows || cols != c.Cols || inner != depth {
+		panic(fmt.Sprintf("linalg: product of %d × %d and %d × %d into %d × %d", rows, depth, inner, cols, c.Rows, c.Cols))
 	}
-	ops := map[Op]blas.Transpose{AsIs: blas.NoTrans, Transpose: blas.Trans}
-	gonum.Implementation{}.Dgemm(ops[opA], ops[opB], c.Rows, c.Cols, depth, alpha, a.Data, a.Stride, b.Data, b.Stride, 1, c.Data, c.Stride)
+	p := blockedProduct{c: *c, alpha: alpha, depth: depth, a: rowsOf(a, opA), b: rowsOf(b, !opB)}
+	p.run()
 }
 
 func product(a *Matrix, opA Op, b *Matrix, opB Op) *Matrix {
@@ -48,5 +48,25 @@ func MulT(a, b *Matrix) *Matrix { return product(a, AsIs, b, Transpose) }
 // TMul returns aᵀ·b.
 func TMul(a, b *Matrix) *Matrix { return product(a, Transpose, b, AsIs) }
 
-// Gram returns a·aᵀ, exactly symmetric.
-func Gram(a *Matrix) *Matrix { return MulT(a, a) }
+// Gram returns a·aᵀ, exactly symmetric, for half the work of MulT.
+func Gram(a *Matrix) *Matrix {
+	g := New(a.Rows, a.Rows)
+	p := blockedProduct{c: *g, alpha: 1, depth: a.Cols, a: rowsOf(a, AsIs), b: rowsOf(a, AsIs), lower: true}
+	p.run()
+	g.MirrorLower()
+	return g
+}
+
+// MirrorLower copies the lower triangle of the square m onto the upper.
+func (m *Matrix) MirrorLower() {
+	const strip = 16 // rows read together, so that each written cache line is filled at once
+	for i0 := 0; i0 < m.Rows; i0 += strip {
+		i1 := min(i0+strip, m.Rows)
+		for j := range i1 {
+			row := m.Row(j)
+			for i := max(i0, j+1); i < i1; i++ {
+				row[i] = m.At(i, j)
+			}
+		}
+	}
+}

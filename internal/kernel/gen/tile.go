@@ -1,0 +1,135 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+const (
+	tileVectors = 3
+	cacheLine   = 64
+)
+
+// tiler writes the update of a tile of height rows by width vectors. Registers
+// 0 to 3 hold operands, and the rest hold sums.
+type tiler struct {
+	vector
+	height, width int
+}
+
+func tile(v vector, height, width int) {
+	t := tiler{v, height, width}
+	v.text(fmt.Sprintf("Tile%dx%d", height, width),
+		"func(c []float64, cRow, rows, cols, depth int, alpha float64, a []float%[1]d, aRow, aStep int, b []float%[1]d, bGroup, bStep int)")
+	t.prefetchResult()
+	t.multiply()
+	t.addToResult()
+	finish()
+}
+
+func (t tiler) sum(i, j int) reg.VecPhysical { return t.register(tileVectors + 1 + i*t.width + j) }
+
+// lastColumns returns the number of columns in the last vector.
+func (t tiler) lastColumns() reg.Register {
+	cols := integer("cols")
+	SUBQ(U8((t.width-1)*t.lanes()), cols)
+	return cols
+}
+
+func (t tiler) prefetchResult() {
+	c, cRow := base("c"), t.doubles().stride("cRow")
+	repeat("prefetch", integer("rows"), func() {
+		for at := 0; at < t.width*t.lanes()*8; at += cacheLine {
+			PREFETCHT0(Mem{Base: c, Disp: at})
+		}
+		ADDQ(cRow, c)
+	})
+}
+
+func (t tiler) multiply() {
+	edge := t.firstLanes(t.lastColumns())
+	a, aRow, last := base("a"), t.stride("aRow"), integer("rows")
+	DECQ(last)
+	rows := []Mem{{Base: a}}
+	for i := 1; i < t.height; i++ {
+		rows = append(rows, Mem{Base: a, Index: rowOffset(i, last, aRow), Scale: 1})
+	}
+	for i := range t.height * t.width {
+		sum := t.sum(0, i)
+		if t.wide() {
+			VPXORD(sum, sum, sum)
+		} else {
+			VXORPS(sum, sum, sum)
+		}
+	}
+	aStep, b, bGroup, bStep := t.stride("aStep"), base("b"), t.stride("bGroup"), t.stride("bStep")
+	vectors := []Mem{{Base: b}, {Base: b, Index: bGroup, Scale: 1}, {Base: b, Index: bGroup, Scale: 2}}
+	scalar := t.register(tileVectors)
+	repeat("step", integer("depth"), func() {
+		for j := range t.width - 1 {
+			VMOVUPS(vectors[j], t.register(j))
+		}
+		edge.load(vectors[t.width-1], t.register(t.width-1), scalar)
+		for i, row := range rows {
+			pick(t.vector, VBROADCASTSS, VBROADCASTSD)(row, scalar)
+			for j := range t.width {
+				pick(t.vector, VFMADD231PS, VFMADD231PD)(t.register(j), scalar, t.sum(i, j))
+			}
+		}
+		ADDQ(aStep, a)
+		ADDQ(bStep, b)
+	})
+}
+
+// addToResult adds alpha times the sums to c, in float64.
+func (t tiler) addToResult() {
+	alpha, old, spare := t.register(0), t.register(1), t.register(2)
+	parts := 64 / t.bits // vectors of c for each vector of sums
+	edges := []mask{t.doubles().firstLanes(t.lastColumns())}
+	if parts == 2 {
+		edges = append(edges, edges[0].next())
+	}
+	VBROADCASTSD(Load(Param("alpha"), alpha.AsX()), alpha)
+	c, cRow, rows := base("c"), t.doubles().stride("cRow"), integer("rows")
+	for i := range t.height {
+		for n := range t.width * parts {
+			j, part := n/parts, n%parts
+			sum, at := t.asDoubles(t.sum(i, j), part), Mem{Base: c, Disp: n * t.bytes}
+			if j < t.width-1 {
+				VFMADD213PD(at, alpha, sum)
+				VMOVUPD(sum, at)
+				continue
+			}
+			edges[part].load(at, old, spare)
+			VFMADD213PD(old, alpha, sum)
+			edges[part].store(sum, at, spare)
+		}
+		if i < t.height-1 {
+			ADDQ(cRow, c)
+			DECQ(rows)
+			JZ(LabelRef("done"))
+		}
+	}
+	Label("done")
+}
+
+// asDoubles returns float64 sums as they are, and widens one half of float32 sums.
+func (t tiler) asDoubles(sum reg.VecPhysical, part int) reg.VecPhysical {
+	if t.bits == 64 {
+		return sum
+	}
+	wide, half := t.register(tileVectors), t.half(sum)
+	if part == 1 {
+		half = t.half(wide)
+		if t.wide() {
+			VEXTRACTF64X4(U8(1), sum, half)
+		} else {
+			VEXTRACTF128(U8(1), sum, half)
+		}
+	}
+	VCVTPS2PD(half, wide)
+	return wide
+}

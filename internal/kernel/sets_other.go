@@ -1,0 +1,6 @@
+//go:build !amd64
+
+package kernel
+
+func tunedSingles() []*Set[float32] { return nil }
+func tunedDoubles() []*Set[float64] { return nil }
