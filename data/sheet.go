@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Sheet describes samples in text, one row each. Columns and Rows are enough
@@ -15,8 +17,29 @@ type Sheet struct {
 	Rows    [][]string
 	Lines   []int // of each row in the file, for messages
 	ID      int   // index of the column that identifies the samples
-	// DecimalComma makes 1,234 a little more than one, and 1.234 an error.
-	DecimalComma bool
+	// Decimal says which of 1.234 and 1,234 is a little more than one.
+	Decimal Decimal
+	// Borrowed lists the columns that came from another file.
+	Borrowed []Borrowed
+}
+
+// Borrowed is a column of a sheet that a data table supplied. Its fields stand
+// in for the sheet's own.
+type Borrowed struct {
+	Column  int
+	Path    string
+	Lines   []int
+	Decimal Decimal
+}
+
+// origin says where a column was read, and how its numbers are written.
+func (s *Sheet) origin(col int) Borrowed {
+	for _, b := range s.Borrowed {
+		if b.Column == col {
+			return b
+		}
+	}
+	return Borrowed{col, s.file(), s.Lines, s.Decimal}
 }
 
 // Find returns the index of the named column, ignoring case and stray spaces.
@@ -71,15 +94,20 @@ func (s *Sheet) Cell(row, col int) string {
 	if col >= len(s.Rows[row]) {
 		return ""
 	}
-	return strings.TrimSpace(s.Rows[row][col])
+	cell := strings.TrimSpace(s.Rows[row][col])
+	if col == s.ID { // it may name a file, byte for byte
+		return cell
+	}
+	return norm.NFC.String(cell) // two spellings of é are one label
 }
 
 // Place names a cell at the start of a message: its file, line and column.
 func (s *Sheet) Place(row, col int) string {
-	if row < len(s.Lines) {
-		return fmt.Sprintf("%s: line %d, column %s", s.file(), s.Lines[row], Quote(s.Columns[col]))
+	origin := s.origin(col)
+	if row < len(origin.Lines) {
+		return fmt.Sprintf("%s: line %d, column %s", origin.Path, origin.Lines[row], Quote(s.Columns[col]))
 	}
-	return fmt.Sprintf("%s: row %d, column %s", s.file(), row+1, Quote(s.Columns[col]))
+	return fmt.Sprintf("%s: row %d, column %s", origin.Path, row+1, Quote(s.Columns[col]))
 }
 
 func (s *Sheet) file() string { return cmp.Or(s.Path, "sample sheet") }
@@ -110,7 +138,7 @@ func (s *Sheet) Numbers(name string) ([]float64, error) {
 	col, _ := s.Find(name)
 	values := make([]float64, len(cells))
 	for row, cell := range cells {
-		value, ok := ParseNumber(cell, s.DecimalComma)
+		value, ok := s.origin(col).Decimal.Parse(cell)
 		if !ok {
 			return nil, fmt.Errorf("%s: %s", s.Place(row, col), NumberFault(cell))
 		}
@@ -145,7 +173,11 @@ func (s *Sheet) Pick(rows []int) *Sheet {
 		return nil
 	}
 	picked := *s
-	picked.Rows, picked.Lines = Pick(s.Rows, rows), nil
+	picked.Rows, picked.Lines, picked.Borrowed = Pick(s.Rows, rows), nil, nil
+	for _, b := range s.Borrowed {
+		b.Lines = Pick(b.Lines, rows)
+		picked.Borrowed = append(picked.Borrowed, b)
+	}
 	if len(s.Lines) == len(s.Rows) {
 		picked.Lines = Pick(s.Lines, rows)
 	}

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // IsMissing reports whether a cell is empty or says that it has no value.
@@ -18,10 +20,28 @@ func IsMissing(cell string) bool {
 	return false
 }
 
+// Decimal is what a file's numbers show its decimal mark to be.
+type Decimal uint8
+
+// The decimal marks.
+const (
+	DecimalPoint Decimal = iota
+	DecimalComma
+	DecimalUnknown
+)
+
+// Parse is ParseNumber for a file with this mark. If the mark is unknown,
+// neither 1.234 nor 1,234 is a number.
+func (d Decimal) Parse(cell string) (value float64, ok bool) {
+	if d == DecimalUnknown && AmbiguousMark(strings.TrimSpace(cell)) != 0 {
+		return 0, false
+	}
+	return ParseNumber(cell, d == DecimalComma)
+}
+
 // ParseNumber reads a cell as a decimal number, which may be infinite but is
 // never NaN. A point and a comma both serve as the decimal mark. Only where the
-// mark could also separate thousands, as in 1,234, must it be the one that
-// decimalComma names.
+// mark could also separate thousands, as in 1,234, must it be the file's own.
 func ParseNumber(cell string, decimalComma bool) (value float64, ok bool) {
 	cell = strings.Replace(strings.TrimSpace(cell), "−", "-", 1)
 	if mark := AmbiguousMark(cell); mark != 0 && (mark == ',') != decimalComma {
@@ -37,7 +57,7 @@ func ParseNumber(cell string, decimalComma bool) (value float64, ok bool) {
 // AmbiguousMark returns the point or comma of a number such as 1,234 or
 // -12.500, in which it may mark decimals or thousands, and else 0.
 func AmbiguousMark(cell string) byte {
-	cell = strings.TrimLeft(cell, "+-")
+	cell = strings.TrimLeft(cell, "+-−")
 	at := len(cell) - 4
 	if at < 1 || at > 3 || cell[0] == '0' || (cell[at] != '.' && cell[at] != ',') {
 		return 0
@@ -50,7 +70,7 @@ func AmbiguousMark(cell string) byte {
 	return cell[at]
 }
 
-var formatted = regexp.MustCompile(`^[-+−(]?[$€£]? ?[-−]?\d+([,.'’\p{Zs}]\d{3})*([.,]\d+)?\p{Zs}?[%$€£]?\)?$`)
+var formatted = regexp.MustCompile(`^[-+−(]?[$€£]? ?[-−]?\d+([,.'’\p{Zs}]\d{3})*([.,]\d+)?\p{Zs}?[%$€£]?[-)]?$`)
 
 // MeansNumber reports whether a cell is a number, or is meant as one but has
 // thousands separators, a currency or a percent sign, which ParseNumber refuses.
@@ -64,7 +84,7 @@ func NumberFault(cell string) string {
 	cell = strings.TrimSpace(cell)
 	switch {
 	case AmbiguousMark(cell) != 0:
-		return Quote(cell) + " is ambiguous, since its mark may separate decimals or thousands; save the numbers with decimal points and no thousands separators"
+		return Quote(cell) + " is ambiguous, since its mark may separate decimals or thousands; save the file with commas between cells, decimal points and no thousands separators"
 	case MeansNumber(cell):
 		return Quote(cell) + " is a formatted number; save it plain, with no thousands separator, currency or percent sign"
 	}
@@ -93,9 +113,10 @@ func List(names []string) string {
 	return list
 }
 
-// FoldName is the form in which column names are compared: lower case, with no stray spaces.
+// FoldName is the form in which column names are compared: lower case, with
+// composed accents and no stray spaces.
 func FoldName(name string) string {
-	name = strings.ToLower(name)
+	name = strings.ToLower(norm.NFC.String(name))
 	if strings.ContainsFunc(name, unicode.IsSpace) {
 		return strings.Join(strings.Fields(name), " ")
 	}

@@ -40,7 +40,7 @@ func isFormula(cell string) bool {
 	if cell == "" || !strings.Contains("=+-@", cell[:1]) {
 		return false
 	}
-	value, ok := data.ParseNumber(cell, strings.Contains(cell, ","))
+	value, ok := data.DecimalPoint.Parse(cell)
 	return !ok || math.IsInf(value, 0)
 }
 

@@ -1,10 +1,11 @@
 package input
 
 import (
-	"encoding/csv"
-	"os"
+	"fmt"
+	"slices"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/format/table"
 )
 
 // readSheet reads the sample sheet, and returns nil if spec names none.
@@ -12,18 +13,64 @@ func readSheet(spec Spec) (*data.Sheet, error) {
 	if spec.Samples == "" {
 		return nil, nil
 	}
-	file, err := os.Open(spec.Samples)
+	t, err := table.Open(spec.Samples)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	rows, err := csv.NewReader(file).ReadAll()
-	if err != nil {
+	defer t.Close()
+	if t.Len() < 2 {
+		return nil, fmt.Errorf("%s: the sheet lists no samples; give it a header, then one row per sample", t.Path)
+	}
+	sheet := &data.Sheet{Path: t.Path, Decimal: t.Decimal}
+	if sheet.Columns, err = t.Row(0); err != nil {
 		return nil, err
 	}
-	sheet := &data.Sheet{Path: spec.Samples, Columns: rows[0], Rows: rows[1:], Lines: data.Indices(len(rows) + 1)[2:]}
+	for row := 1; row < t.Len(); row++ {
+		cells, err := t.Row(row)
+		if err != nil {
+			return nil, err
+		}
+		sheet.Rows, sheet.Lines = append(sheet.Rows, cells), append(sheet.Lines, t.Line(row))
+	}
+	// Cells to the right of the header belong to columns without a name.
+	sheet.Columns = append(sheet.Columns, make([]string, t.Width-len(sheet.Columns))...)
 	if spec.ID != "" {
-		sheet.ID, err = sheet.Column(spec.ID)
+		if sheet.ID, err = sheet.Column(spec.ID); err != nil {
+			return nil, err
+		}
+	} else if hasIndexBeforeIDs(sheet) {
+		sheet.ID = 1
 	}
-	return sheet, err
+	return sheet, nil
+}
+
+// hasIndexBeforeIDs reports whether R or pandas put row numbers in front of the id column.
+func hasIndexBeforeIDs(sheet *data.Sheet) bool {
+	if len(sheet.Columns) < 2 || sheet.Columns[0] != "" || !isIDName(sheet.Columns[1]) {
+		return false
+	}
+	_, repeats := repeatAt(sheetColumn(sheet, 1))
+	return (!repeats || sheet.Has("volume")) &&
+		!slices.ContainsFunc(sheetColumn(sheet, 0), func(cell string) bool { return !data.MeansNumber(cell) })
+}
+
+func sheetColumn(sheet *data.Sheet, col int) []string {
+	cells := make([]string, len(sheet.Rows))
+	for row := range cells {
+		cells[row] = sheet.Cell(row, col)
+	}
+	return cells
+}
+
+// sheetIDs returns the ids of a sheet that describes a table, where each names one sample.
+func sheetIDs(sheet *data.Sheet) ([]string, error) {
+	const remedy = "give each sample an id of its own, or name the column of ids with --id"
+	ids := sheetColumn(sheet, sheet.ID)
+	if row := slices.Index(ids, ""); row >= 0 {
+		return nil, fmt.Errorf("%s: the id is empty; %s", sheet.Place(row, sheet.ID), remedy)
+	}
+	if row, repeats := repeatAt(ids); repeats {
+		return nil, fmt.Errorf("%s: the id %s is repeated; %s", sheet.Place(row, sheet.ID), data.Quote(ids[row]), remedy)
+	}
+	return ids, nil
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"example.org/sigspace/data"
 )
 
@@ -68,6 +70,9 @@ func (c condition) test(sheet *data.Sheet) ([]bool, error) {
 	listed := map[string]bool{}
 	for _, value := range values {
 		value = strings.TrimSpace(value)
+		if !present[value] {
+			value = norm.NFC.String(value)
+		}
 		if value != "" && !present[value] {
 			return nil, fmt.Errorf("%s: column %s: no row has the value %s; give --where some of %s",
 				sheet.Path, data.Quote(sheet.Columns[col]), data.Quote(value), data.List(levels))

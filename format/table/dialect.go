@@ -1,0 +1,150 @@
+package table
+
+import (
+	"bytes"
+	"fmt"
+	"iter"
+	"math"
+	"regexp"
+	"strings"
+
+	"example.org/sigspace/data"
+)
+
+// The dialect and the frame are judged from the head of the file: up to
+// headRecords records, and the first headCells cells of each.
+const (
+	headRecords = 200
+	headCells   = 256
+)
+
+// separators are the candidates, in the order that settles a tie.
+const separators = "\t;, "
+
+var separatorNames = map[byte]string{'\t': "tabs", ';': "semicolons", ',': "commas", ' ': "spaces"}
+
+// sepLine is the first line by which a file tells Excel its separator.
+var sepLine = regexp.MustCompile(`^"?sep=([^\r\n])"?[\t;,]*(?:[\r\n]|$)`)
+
+// isHead reports whether records are enough to judge a file by. A few long ones are.
+func isHead(records []record) bool {
+	size, long := 0, 0
+	for _, r := range records {
+		size += len(r.text)
+		if len(r.text) > 4<<10 {
+			long++
+		}
+	}
+	return len(records) >= headRecords || (size > 1<<20 && long >= 3)
+}
+
+func head(records []record) []record {
+	n := 0
+	for n < len(records) && !isHead(records[:n]) {
+		n++
+	}
+	return records[:n]
+}
+
+// firstCells yields the first headCells cells of a record.
+func firstCells(r record, separator byte) iter.Seq[cell] {
+	return func(yield func(cell) bool) {
+		c := cells{rest: r.text, separator: separator}
+		for i := 0; i < headCells && !c.done; i++ {
+			if !yield(c.next()) {
+				return
+			}
+		}
+	}
+}
+
+func (c cell) isNumber() bool {
+	if _, n := scanNumber(c.text, '.'); n > 0 && n == len(c.text) {
+		return true
+	}
+	return len(c.text) < 64 && data.MeansNumber(string(c.text))
+}
+
+// findSeparator returns the separator that cuts the head of text most cleanly.
+func findSeparator(text []byte) byte {
+	if match := sepLine.FindSubmatch(text[:min(len(text), 64)]); match != nil && len(match[1]) == 1 && match[1][0] != '"' {
+		return match[1][0]
+	}
+	best, bestScore := byte(','), math.MinInt
+	for _, separator := range []byte(separators) {
+		records, _ := splitRecords(text, separator, isHead) // an open quote is reported later
+		if score, splits := rate(records, separator); splits && score > bestScore {
+			best, bestScore = separator, score
+		}
+	}
+	return best
+}
+
+// rate scores a separator: a point for each number that it sets free, and one
+// off for each cell that still holds another separator. It splits the records if
+// it cuts more than a stray one.
+func rate(records []record, separator byte) (score int, splits bool) {
+	rows, cut := 0, 0
+	for _, r := range records {
+		if isComment(r.text) {
+			continue
+		}
+		count, numbers := 0, 0
+		for c := range firstCells(r, separator) {
+			count++
+			if c.isNumber() {
+				numbers++
+			} else if !c.quoted && bytes.ContainsAny(c.text, "\t;,") {
+				score--
+			}
+		}
+		if rows++; count > 1 {
+			cut++
+			score += numbers
+		}
+	}
+	if separator == ' ' && score <= 0 { // a list of file names may have spaces too
+		return score, cut == rows
+	}
+	return score, cut > 1 || cut == rows
+}
+
+// findDecimal lets the numbers whose mark cannot separate thousands vote.
+func findDecimal(records []record, separator byte) data.Decimal {
+	var plain, ambiguous [256]int
+	for _, r := range records {
+		for c := range firstCells(r, separator) {
+			at := bytes.LastIndexAny(c.text, ".,")
+			if at < 0 || !c.isNumber() {
+				continue
+			}
+			if data.AmbiguousMark(string(c.text)) != 0 {
+				ambiguous[c.text[at]]++
+			} else if bytes.IndexAny(c.text, ".,") == at {
+				plain[c.text[at]]++
+			}
+		}
+	}
+	switch {
+	case plain[','] > plain['.']:
+		return data.DecimalComma
+	case plain['.'] > 0 || separator != ';':
+		return data.DecimalPoint
+	case ambiguous[','] >= 20 && ambiguous['.'] == 0:
+		// Semicolons are chosen because commas mark decimals; here there are always three.
+		return data.DecimalComma
+	}
+	return data.DecimalUnknown
+}
+
+func (t *Table) describe(encoding string) string {
+	name, known := separatorNames[t.separator]
+	if !known {
+		name = data.Quote(string(rune(t.separator)))
+	}
+	note := fmt.Sprintf("%s text, separated by %s", strings.ToUpper(encoding), name)
+	if t.Decimal == data.DecimalComma {
+		note += ", with decimal commas"
+	}
+	return note
+}

@@ -1,0 +1,94 @@
+package table
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/charset"
+
+	"example.org/sigspace/internal/memory"
+)
+
+// Open finds the table in a file. The caller closes it.
+func Open(path string) (*Table, error) {
+	content, release, err := load(path)
+	if err != nil {
+		return nil, err
+	}
+	t, err := Parse(path, content)
+	if err != nil {
+		return nil, errors.Join(err, release())
+	}
+	t.release = release
+	return t, nil
+}
+
+// Close lets go of the file. Text and numbers that were read stay valid.
+func (t *Table) Close() error {
+	release := t.release
+	t.rows, t.release = nil, nil
+	if release == nil {
+		return nil
+	}
+	return release()
+}
+
+// load maps a file, or reads it if it is a pipe.
+func load(path string) (content []byte, release func() error, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+		return memory.Map(file, int(info.Size()))
+	}
+	content, err = io.ReadAll(file)
+	return content, func() error { return nil }, err
+}
+
+// decode returns content as UTF-8, and the name of its encoding.
+func decode(content []byte) (text []byte, name string, err error) {
+	text, name = content, "utf-8"
+	// The library judges by 1,024 bytes, so they start where ASCII ends. It
+	// disregards a last character, hence the line end.
+	if rest := content[asciiLength(content):]; len(rest) > 0 {
+		encoding, found, _ := charset.DetermineEncoding(slices.Concat(rest[:min(len(rest), 1024)], []byte("\n")), "")
+		if found != name {
+			text, err = encoding.NewDecoder().Bytes(content)
+			name = found
+		}
+	}
+	if isBinary(text) {
+		return nil, "", errors.New("this is not a text table; unpack it, or save it as CSV in UTF-8")
+	}
+	return bytes.TrimPrefix(text, []byte("\ufeff")), name, err
+}
+
+func asciiLength(b []byte) int {
+	word := binary.LittleEndian.Uint64
+	rest := b
+	for len(rest) >= 32 && (word(rest)|word(rest[8:])|word(rest[16:])|word(rest[24:]))&0x8080808080808080 == 0 {
+		rest = rest[32:]
+	}
+	for len(rest) > 0 && rest[0] < utf8.RuneSelf {
+		rest = rest[1:]
+	}
+	return len(b) - len(rest)
+}
+
+// isBinary reports whether text starts with more control bytes than a stray few.
+func isBinary(text []byte) bool {
+	controls := 0
+	for _, b := range text[:min(len(text), 512)] {
+		if b < '\t' {
+			controls++
+		}
+	}
+	return controls > 6
+}
