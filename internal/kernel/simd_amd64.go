@@ -71,6 +71,18 @@ func avx512F64CentreF32(out []float64, x []float32, ahead []float32, mean []floa
 func avx512F64CentreF64(out []float64, x []float64, ahead []float64, mean []float64)
 
 //go:noescape
+func avx512F64DotRows(dots []float64, rows []float64, stride int, x []float64)
+
+//go:noescape
+func avx512F64SubtractRows(y []float64, count int, weights []float64, step int, rows []float64, stride int, scale float64)
+
+//go:noescape
+func avx512F64SymmetricBand(y []float64, rows []float64, stride int, x []float64)
+
+//go:noescape
+func avx512F64SumPoles(terms []float64, weights []float64, poles []float64, origin float64, offset float64) (sum float64, slope float64)
+
+//go:noescape
 func avx2F32Tile4x1(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float32, aRow int, aStep int, b []float32, bGroup int, bStep int)
 
 //go:noescape
@@ -117,3 +129,15 @@ func avx2F64CentreF32(out []float64, x []float32, ahead []float32, mean []float6
 
 //go:noescape
 func avx2F64CentreF64(out []float64, x []float64, ahead []float64, mean []float64)
+
+//go:noescape
+func avx2F64DotRows(dots []float64, rows []float64, stride int, x []float64)
+
+//go:noescape
+func avx2F64SubtractRows(y []float64, count int, weights []float64, step int, rows []float64, stride int, scale float64)
+
+//go:noescape
+func avx2F64SymmetricBand(y []float64, rows []float64, stride int, x []float64)
+
+//go:noescape
+func avx2F64SumPoles(terms []float64, weights []float64, poles []float64, origin float64, offset float64) (sum float64, slope float64)

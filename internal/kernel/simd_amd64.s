@@ -2791,6 +2791,513 @@ line:
 	VZEROUPPER
 	RET
 
+// func avx512F64DotRows(dots []float64, rows []float64, stride int, x []float64)
+// Requires: AVX, AVX2, AVX512F, CMOV
+TEXT ·avx512F64DotRows(SB), NOSPLIT, $0-80
+	MOVQ dots_base+0(FP), AX
+	MOVQ dots_len+8(FP), CX
+	MOVQ rows_base+24(FP), DX
+	MOVQ stride+48(FP), BX
+	SHLQ $0x03, BX
+	DECQ CX
+
+group:
+	MOVQ    DX, SI
+	MOVQ    x_base+56(FP), DI
+	MOVQ    x_len+64(FP), R8
+	VXORPD  X0, X0, X0
+	VXORPD  X1, X1, X1
+	VXORPD  X2, X2, X2
+	VXORPD  X3, X3, X3
+	MOVQ    $0x00000001, R9
+	CMPQ    CX, R9
+	CMOVQLT CX, R9
+	IMULQ   BX, R9
+	MOVQ    $0x00000002, R10
+	CMPQ    CX, R10
+	CMOVQLT CX, R10
+	IMULQ   BX, R10
+	MOVQ    $0x00000003, R11
+	CMPQ    CX, R11
+	CMOVQLT CX, R11
+	IMULQ   BX, R11
+	CMPQ    R8, $0x08
+	JL      wholeEnd
+
+whole:
+	VMOVUPD     (DI), Z4
+	VFMADD231PD (SI), Z4, Z0
+	VFMADD231PD (SI)(R9*1), Z4, Z1
+	VFMADD231PD (SI)(R10*1), Z4, Z2
+	VFMADD231PD (SI)(R11*1), Z4, Z3
+	ADDQ        $0x40, DI
+	ADDQ        $0x40, SI
+	SUBQ        $0x08, R8
+	CMPQ        R8, $0x08
+	JGE         whole
+
+wholeEnd:
+	TESTQ       R8, R8
+	JZ          store
+	XORQ        R12, R12
+	BTSQ        R8, R12
+	DECQ        R12
+	KMOVW       R12, K1
+	VMOVUPD.Z   (DI), K1, Z4
+	VMOVUPD.Z   (SI), K1, Z5
+	VFMADD231PD Z5, Z4, Z0
+	VMOVUPD.Z   (SI)(R9*1), K1, Z5
+	VFMADD231PD Z5, Z4, Z1
+	VMOVUPD.Z   (SI)(R10*1), K1, Z5
+	VFMADD231PD Z5, Z4, Z2
+	VMOVUPD.Z   (SI)(R11*1), K1, Z5
+	VFMADD231PD Z5, Z4, Z3
+
+store:
+	VEXTRACTF64X4 $0x01, Z0, Y6
+	VADDPD        Y6, Y0, Y0
+	VEXTRACTF64X4 $0x01, Z1, Y6
+	VADDPD        Y6, Y1, Y1
+	VEXTRACTF64X4 $0x01, Z2, Y6
+	VADDPD        Y6, Y2, Y2
+	VEXTRACTF64X4 $0x01, Z3, Y6
+	VADDPD        Y6, Y3, Y3
+	VHADDPD       Y1, Y0, Y0
+	VHADDPD       Y3, Y2, Y2
+	VPERM2F128    $0x20, Y2, Y0, Y1
+	VPERM2F128    $0x31, Y2, Y0, Y3
+	VADDPD        Y3, Y1, Y0
+	VMOVSD        X0, (AX)
+	ADDQ          $0x08, AX
+	DECQ          CX
+	JS            done
+	VPERMPD       $0x39, Y0, Y0
+	VMOVSD        X0, (AX)
+	ADDQ          $0x08, AX
+	DECQ          CX
+	JS            done
+	VPERMPD       $0x39, Y0, Y0
+	VMOVSD        X0, (AX)
+	ADDQ          $0x08, AX
+	DECQ          CX
+	JS            done
+	VPERMPD       $0x39, Y0, Y0
+	VMOVSD        X0, (AX)
+	ADDQ          $0x08, AX
+	DECQ          CX
+	JS            done
+	VPERMPD       $0x39, Y0, Y0
+	LEAQ          (DX)(BX*4), DX
+	JMP           group
+
+done:
+	VZEROUPPER
+	RET
+
+// func avx512F64SubtractRows(y []float64, count int, weights []float64, step int, rows []float64, stride int, scale float64)
+// Requires: AVX, AVX512F, SSE2
+TEXT ·avx512F64SubtractRows(SB), NOSPLIT, $0-104
+	MOVQ         y_base+0(FP), AX
+	MOVQ         y_len+8(FP), CX
+	MOVQ         rows_base+64(FP), DX
+	MOVQ         step+56(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         stride+88(FP), SI
+	SHLQ         $0x03, SI
+	MOVSD        scale+96(FP), X8
+	VBROADCASTSD X8, Z8
+	CMPQ         CX, $0x40
+	JL           eightEnd
+
+eight:
+	VMOVUPD (AX), Z0
+	VMOVUPD 64(AX), Z1
+	VMOVUPD 128(AX), Z2
+	VMOVUPD 192(AX), Z3
+	VMOVUPD 256(AX), Z4
+	VMOVUPD 320(AX), Z5
+	VMOVUPD 384(AX), Z6
+	VMOVUPD 448(AX), Z7
+	MOVQ    DX, DI
+	MOVQ    weights_base+32(FP), R8
+	MOVQ    count+24(FP), R9
+	CMPQ    R9, $0x01
+	JL      eightRowEnd
+
+eightRow:
+	VBROADCASTSD (R8), Z9
+	VMOVUPD      (DI), Z10
+	VFNMADD231PD Z10, Z9, Z0
+	VMOVUPD      64(DI), Z10
+	VFNMADD231PD Z10, Z9, Z1
+	VMOVUPD      128(DI), Z10
+	VFNMADD231PD Z10, Z9, Z2
+	VMOVUPD      192(DI), Z10
+	VFNMADD231PD Z10, Z9, Z3
+	VMOVUPD      256(DI), Z10
+	VFNMADD231PD Z10, Z9, Z4
+	VMOVUPD      320(DI), Z10
+	VFNMADD231PD Z10, Z9, Z5
+	VMOVUPD      384(DI), Z10
+	VFNMADD231PD Z10, Z9, Z6
+	VMOVUPD      448(DI), Z10
+	VFNMADD231PD Z10, Z9, Z7
+	ADDQ         BX, R8
+	ADDQ         SI, DI
+	SUBQ         $0x01, R9
+	CMPQ         R9, $0x01
+	JGE          eightRow
+
+eightRowEnd:
+	VMULPD  Z8, Z0, Z0
+	VMOVUPD Z0, (AX)
+	VMULPD  Z8, Z1, Z1
+	VMOVUPD Z1, 64(AX)
+	VMULPD  Z8, Z2, Z2
+	VMOVUPD Z2, 128(AX)
+	VMULPD  Z8, Z3, Z3
+	VMOVUPD Z3, 192(AX)
+	VMULPD  Z8, Z4, Z4
+	VMOVUPD Z4, 256(AX)
+	VMULPD  Z8, Z5, Z5
+	VMOVUPD Z5, 320(AX)
+	VMULPD  Z8, Z6, Z6
+	VMOVUPD Z6, 384(AX)
+	VMULPD  Z8, Z7, Z7
+	VMOVUPD Z7, 448(AX)
+	ADDQ    $0x00000200, AX
+	ADDQ    $0x00000200, DX
+	SUBQ    $0x40, CX
+	CMPQ    CX, $0x40
+	JGE     eight
+
+eightEnd:
+	CMPQ CX, $0x20
+	JL   fourEnd
+
+four:
+	VMOVUPD (AX), Z0
+	VMOVUPD 64(AX), Z1
+	VMOVUPD 128(AX), Z2
+	VMOVUPD 192(AX), Z3
+	MOVQ    DX, DI
+	MOVQ    weights_base+32(FP), R8
+	MOVQ    count+24(FP), R9
+	CMPQ    R9, $0x01
+	JL      fourRowEnd
+
+fourRow:
+	VBROADCASTSD (R8), Z9
+	VMOVUPD      (DI), Z10
+	VFNMADD231PD Z10, Z9, Z0
+	VMOVUPD      64(DI), Z10
+	VFNMADD231PD Z10, Z9, Z1
+	VMOVUPD      128(DI), Z10
+	VFNMADD231PD Z10, Z9, Z2
+	VMOVUPD      192(DI), Z10
+	VFNMADD231PD Z10, Z9, Z3
+	ADDQ         BX, R8
+	ADDQ         SI, DI
+	SUBQ         $0x01, R9
+	CMPQ         R9, $0x01
+	JGE          fourRow
+
+fourRowEnd:
+	VMULPD  Z8, Z0, Z0
+	VMOVUPD Z0, (AX)
+	VMULPD  Z8, Z1, Z1
+	VMOVUPD Z1, 64(AX)
+	VMULPD  Z8, Z2, Z2
+	VMOVUPD Z2, 128(AX)
+	VMULPD  Z8, Z3, Z3
+	VMOVUPD Z3, 192(AX)
+	ADDQ    $0x00000100, AX
+	ADDQ    $0x00000100, DX
+	SUBQ    $0x20, CX
+	CMPQ    CX, $0x20
+	JGE     four
+
+fourEnd:
+	CMPQ CX, $0x10
+	JL   twoEnd
+
+two:
+	VMOVUPD (AX), Z0
+	VMOVUPD 64(AX), Z1
+	MOVQ    DX, DI
+	MOVQ    weights_base+32(FP), R8
+	MOVQ    count+24(FP), R9
+	CMPQ    R9, $0x01
+	JL      twoRowEnd
+
+twoRow:
+	VBROADCASTSD (R8), Z9
+	VMOVUPD      (DI), Z10
+	VFNMADD231PD Z10, Z9, Z0
+	VMOVUPD      64(DI), Z10
+	VFNMADD231PD Z10, Z9, Z1
+	ADDQ         BX, R8
+	ADDQ         SI, DI
+	SUBQ         $0x01, R9
+	CMPQ         R9, $0x01
+	JGE          twoRow
+
+twoRowEnd:
+	VMULPD  Z8, Z0, Z0
+	VMOVUPD Z0, (AX)
+	VMULPD  Z8, Z1, Z1
+	VMOVUPD Z1, 64(AX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, DX
+	SUBQ    $0x10, CX
+	CMPQ    CX, $0x10
+	JGE     two
+
+twoEnd:
+	CMPQ CX, $0x08
+	JL   oneEnd
+
+one:
+	VMOVUPD (AX), Z0
+	MOVQ    DX, DI
+	MOVQ    weights_base+32(FP), R8
+	MOVQ    count+24(FP), R9
+	CMPQ    R9, $0x01
+	JL      oneRowEnd
+
+oneRow:
+	VBROADCASTSD (R8), Z9
+	VMOVUPD      (DI), Z10
+	VFNMADD231PD Z10, Z9, Z0
+	ADDQ         BX, R8
+	ADDQ         SI, DI
+	SUBQ         $0x01, R9
+	CMPQ         R9, $0x01
+	JGE          oneRow
+
+oneRowEnd:
+	VMULPD  Z8, Z0, Z0
+	VMOVUPD Z0, (AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, DX
+	SUBQ    $0x08, CX
+	CMPQ    CX, $0x08
+	JGE     one
+
+oneEnd:
+	TESTQ     CX, CX
+	JZ        done
+	XORQ      DI, DI
+	BTSQ      CX, DI
+	DECQ      DI
+	KMOVW     DI, K1
+	VMOVUPD.Z (AX), K1, Z0
+	MOVQ      DX, CX
+	MOVQ      weights_base+32(FP), DI
+	MOVQ      count+24(FP), R8
+	CMPQ      R8, $0x01
+	JL        edgeRowEnd
+
+edgeRow:
+	VBROADCASTSD (DI), Z9
+	VMOVUPD.Z    (CX), K1, Z10
+	VFNMADD231PD Z10, Z9, Z0
+	ADDQ         BX, DI
+	ADDQ         SI, CX
+	SUBQ         $0x01, R8
+	CMPQ         R8, $0x01
+	JGE          edgeRow
+
+edgeRowEnd:
+	VMULPD  Z8, Z0, Z0
+	VMOVUPD Z0, K1, (AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, DX
+
+done:
+	VZEROUPPER
+	RET
+
+// func avx512F64SymmetricBand(y []float64, rows []float64, stride int, x []float64)
+// Requires: AVX, AVX512F
+TEXT ·avx512F64SymmetricBand(SB), NOSPLIT, $0-80
+	MOVQ         y_base+0(FP), AX
+	MOVQ         rows_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_base+56(FP), BX
+	MOVQ         x_len+64(FP), SI
+	VXORPD       X0, X0, X0
+	VXORPD       X1, X1, X1
+	VXORPD       X2, X2, X2
+	VXORPD       X3, X3, X3
+	VXORPD       X4, X4, X4
+	VXORPD       X5, X5, X5
+	VXORPD       X6, X6, X6
+	VXORPD       X7, X7, X7
+	VBROADCASTSD -64(BX)(SI*8), Z11
+	VBROADCASTSD -56(BX)(SI*8), Z12
+	IMUL3Q       $0x01, DX, DI
+	VBROADCASTSD -48(BX)(SI*8), Z13
+	IMUL3Q       $0x02, DX, R8
+	VBROADCASTSD -40(BX)(SI*8), Z14
+	IMUL3Q       $0x03, DX, R9
+	VBROADCASTSD -32(BX)(SI*8), Z15
+	IMUL3Q       $0x04, DX, R10
+	VBROADCASTSD -24(BX)(SI*8), Z16
+	IMUL3Q       $0x05, DX, R11
+	VBROADCASTSD -16(BX)(SI*8), Z17
+	IMUL3Q       $0x06, DX, R12
+	VBROADCASTSD -8(BX)(SI*8), Z18
+	IMUL3Q       $0x07, DX, DX
+	CMPQ         SI, $0x10
+	JL           columnEnd
+
+column:
+	VMOVUPD     (BX), Z8
+	VMOVUPD     (AX), Z9
+	VMOVUPD     (CX), Z10
+	VFMADD231PD Z10, Z8, Z0
+	VFMADD231PD Z10, Z11, Z9
+	VMOVUPD     (CX)(DI*1), Z10
+	VFMADD231PD Z10, Z8, Z1
+	VFMADD231PD Z10, Z12, Z9
+	VMOVUPD     (CX)(R8*1), Z10
+	VFMADD231PD Z10, Z8, Z2
+	VFMADD231PD Z10, Z13, Z9
+	VMOVUPD     (CX)(R9*1), Z10
+	VFMADD231PD Z10, Z8, Z3
+	VFMADD231PD Z10, Z14, Z9
+	VMOVUPD     (CX)(R10*1), Z10
+	VFMADD231PD Z10, Z8, Z4
+	VFMADD231PD Z10, Z15, Z9
+	VMOVUPD     (CX)(R11*1), Z10
+	VFMADD231PD Z10, Z8, Z5
+	VFMADD231PD Z10, Z16, Z9
+	VMOVUPD     (CX)(R12*1), Z10
+	VFMADD231PD Z10, Z8, Z6
+	VFMADD231PD Z10, Z17, Z9
+	VMOVUPD     (CX)(DX*1), Z10
+	VFMADD231PD Z10, Z8, Z7
+	VFMADD231PD Z10, Z18, Z9
+	VMOVUPD     Z9, (AX)
+	ADDQ        $0x40, BX
+	ADDQ        $0x40, AX
+	ADDQ        $0x40, CX
+	SUBQ        $0x08, SI
+	CMPQ        SI, $0x10
+	JGE         column
+
+columnEnd:
+	VMOVUPD       (BX), Z8
+	VFMADD231PD   (CX), Z8, Z0
+	VFMADD231PD   (CX)(DI*1), Z8, Z1
+	VFMADD231PD   (CX)(R8*1), Z8, Z2
+	VFMADD231PD   (CX)(R9*1), Z8, Z3
+	VFMADD231PD   (CX)(R10*1), Z8, Z4
+	VFMADD231PD   (CX)(R11*1), Z8, Z5
+	VFMADD231PD   (CX)(R12*1), Z8, Z6
+	VFMADD231PD   (CX)(DX*1), Z8, Z7
+	VEXTRACTF64X4 $0x01, Z0, Y10
+	VADDPD        Y10, Y0, Y0
+	VEXTRACTF64X4 $0x01, Z1, Y10
+	VADDPD        Y10, Y1, Y1
+	VEXTRACTF64X4 $0x01, Z2, Y10
+	VADDPD        Y10, Y2, Y2
+	VEXTRACTF64X4 $0x01, Z3, Y10
+	VADDPD        Y10, Y3, Y3
+	VHADDPD       Y1, Y0, Y0
+	VHADDPD       Y3, Y2, Y2
+	VPERM2F128    $0x20, Y2, Y0, Y1
+	VPERM2F128    $0x31, Y2, Y0, Y3
+	VADDPD        Y3, Y1, Y0
+	VADDPD        (AX), Y0, Y0
+	VMOVUPD       Y0, (AX)
+	VEXTRACTF64X4 $0x01, Z4, Y10
+	VADDPD        Y10, Y4, Y4
+	VEXTRACTF64X4 $0x01, Z5, Y10
+	VADDPD        Y10, Y5, Y5
+	VEXTRACTF64X4 $0x01, Z6, Y10
+	VADDPD        Y10, Y6, Y6
+	VEXTRACTF64X4 $0x01, Z7, Y10
+	VADDPD        Y10, Y7, Y7
+	VHADDPD       Y5, Y4, Y4
+	VHADDPD       Y7, Y6, Y6
+	VPERM2F128    $0x20, Y6, Y4, Y5
+	VPERM2F128    $0x31, Y6, Y4, Y7
+	VADDPD        Y7, Y5, Y4
+	VADDPD        32(AX), Y4, Y4
+	VMOVUPD       Y4, 32(AX)
+	VZEROUPPER
+	RET
+
+// func avx512F64SumPoles(terms []float64, weights []float64, poles []float64, origin float64, offset float64) (sum float64, slope float64)
+// Requires: AVX, AVX512F, SSE2
+TEXT ·avx512F64SumPoles(SB), NOSPLIT, $0-104
+	MOVQ         terms_base+0(FP), AX
+	MOVQ         weights_base+24(FP), CX
+	MOVQ         poles_base+48(FP), DX
+	MOVQ         poles_len+56(FP), BX
+	VXORPD       X0, X0, X0
+	VXORPD       X1, X1, X1
+	VXORPD       X2, X2, X2
+	VXORPD       X3, X3, X3
+	MOVSD        origin+72(FP), X4
+	VBROADCASTSD X4, Z4
+	MOVSD        offset+80(FP), X5
+	VBROADCASTSD X5, Z5
+	CMPQ         BX, $0x09
+	JL           wholeEnd
+
+whole:
+	VMOVUPD     (CX), Z6
+	VMOVUPD     (DX), Z7
+	VSUBPD      Z4, Z7, Z7
+	VSUBPD      Z5, Z7, Z7
+	VDIVPD      Z7, Z6, Z7
+	VMOVUPD     Z7, (AX)
+	VFMADD231PD Z7, Z6, Z0
+	VFMADD231PD Z7, Z7, Z1
+	ADDQ        $0x40, AX
+	ADDQ        $0x40, CX
+	ADDQ        $0x40, DX
+	SUBQ        $0x08, BX
+	CMPQ        BX, $0x09
+	JGE         whole
+
+wholeEnd:
+	XORQ          SI, SI
+	BTSQ          BX, SI
+	DECQ          SI
+	KMOVW         SI, K1
+	VMOVUPD.Z     (CX), K1, Z6
+	VMOVUPD.Z     (DX), K1, Z7
+	VSUBPD        Z4, Z7, Z7
+	VSUBPD        Z5, Z7, Z7
+	VDIVPD        Z7, Z6, Z7
+	VMOVUPD.Z     Z7, K1, Z7
+	VMOVUPD       Z7, K1, (AX)
+	VFMADD231PD   Z7, Z6, Z0
+	VFMADD231PD   Z7, Z7, Z1
+	VEXTRACTF64X4 $0x01, Z0, Y8
+	VADDPD        Y8, Y0, Y0
+	VEXTRACTF64X4 $0x01, Z1, Y8
+	VADDPD        Y8, Y1, Y1
+	VEXTRACTF64X4 $0x01, Z2, Y8
+	VADDPD        Y8, Y2, Y2
+	VEXTRACTF64X4 $0x01, Z3, Y8
+	VADDPD        Y8, Y3, Y3
+	VHADDPD       Y1, Y0, Y0
+	VHADDPD       Y3, Y2, Y2
+	VPERM2F128    $0x20, Y2, Y0, Y1
+	VPERM2F128    $0x31, Y2, Y0, Y3
+	VADDPD        Y3, Y1, Y0
+	MOVSD         X0, sum+88(FP)
+	VPERMILPD     $0x01, X0, X0
+	MOVSD         X0, slope+96(FP)
+	VZEROUPPER
+	RET
+
 // func avx2F32Tile4x1(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float32, aRow int, aStep int, b []float32, bGroup int, bStep int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+, SSE2
 TEXT ·avx2F32Tile4x1(SB), NOSPLIT, $0-144
@@ -4122,5 +4629,453 @@ line:
 	ADDQ       $0x08, DI
 	CMPQ       DI, SI
 	JL         line
+	VZEROUPPER
+	RET
+
+// func avx2F64DotRows(dots []float64, rows []float64, stride int, x []float64)
+// Requires: AVX, AVX2, CMOV, FMA3
+TEXT ·avx2F64DotRows(SB), NOSPLIT, $0-80
+	MOVQ dots_base+0(FP), AX
+	MOVQ dots_len+8(FP), CX
+	MOVQ rows_base+24(FP), DX
+	MOVQ stride+48(FP), BX
+	SHLQ $0x03, BX
+	DECQ CX
+
+group:
+	MOVQ    DX, SI
+	MOVQ    x_base+56(FP), DI
+	MOVQ    x_len+64(FP), R8
+	VXORPD  X0, X0, X0
+	VXORPD  X1, X1, X1
+	VXORPD  X2, X2, X2
+	VXORPD  X3, X3, X3
+	MOVQ    $0x00000001, R9
+	CMPQ    CX, R9
+	CMOVQLT CX, R9
+	IMULQ   BX, R9
+	MOVQ    $0x00000002, R10
+	CMPQ    CX, R10
+	CMOVQLT CX, R10
+	IMULQ   BX, R10
+	MOVQ    $0x00000003, R11
+	CMPQ    CX, R11
+	CMOVQLT CX, R11
+	IMULQ   BX, R11
+	CMPQ    R8, $0x04
+	JL      wholeEnd
+
+whole:
+	VMOVUPD     (DI), Y4
+	VFMADD231PD (SI), Y4, Y0
+	VFMADD231PD (SI)(R9*1), Y4, Y1
+	VFMADD231PD (SI)(R10*1), Y4, Y2
+	VFMADD231PD (SI)(R11*1), Y4, Y3
+	ADDQ        $0x20, DI
+	ADDQ        $0x20, SI
+	SUBQ        $0x04, R8
+	CMPQ        R8, $0x04
+	JGE         whole
+
+wholeEnd:
+	TESTQ       R8, R8
+	JZ          store
+	IMUL3Q      $0x08, R8, R12
+	LEAQ        maskTable<>+64(SB), R8
+	SUBQ        R12, R8
+	VMOVUPS     (R8), Y6
+	VMASKMOVPD  (DI), Y6, Y4
+	VMOVUPS     (R8), Y6
+	VMASKMOVPD  (SI), Y6, Y5
+	VFMADD231PD Y5, Y4, Y0
+	VMOVUPS     (R8), Y6
+	VMASKMOVPD  (SI)(R9*1), Y6, Y5
+	VFMADD231PD Y5, Y4, Y1
+	VMOVUPS     (R8), Y6
+	VMASKMOVPD  (SI)(R10*1), Y6, Y5
+	VFMADD231PD Y5, Y4, Y2
+	VMOVUPS     (R8), Y6
+	VMASKMOVPD  (SI)(R11*1), Y6, Y5
+	VFMADD231PD Y5, Y4, Y3
+
+store:
+	VHADDPD    Y1, Y0, Y0
+	VHADDPD    Y3, Y2, Y2
+	VPERM2F128 $0x20, Y2, Y0, Y1
+	VPERM2F128 $0x31, Y2, Y0, Y3
+	VADDPD     Y3, Y1, Y0
+	VMOVSD     X0, (AX)
+	ADDQ       $0x08, AX
+	DECQ       CX
+	JS         done
+	VPERMPD    $0x39, Y0, Y0
+	VMOVSD     X0, (AX)
+	ADDQ       $0x08, AX
+	DECQ       CX
+	JS         done
+	VPERMPD    $0x39, Y0, Y0
+	VMOVSD     X0, (AX)
+	ADDQ       $0x08, AX
+	DECQ       CX
+	JS         done
+	VPERMPD    $0x39, Y0, Y0
+	VMOVSD     X0, (AX)
+	ADDQ       $0x08, AX
+	DECQ       CX
+	JS         done
+	VPERMPD    $0x39, Y0, Y0
+	LEAQ       (DX)(BX*4), DX
+	JMP        group
+
+done:
+	VZEROUPPER
+	RET
+
+// func avx2F64SubtractRows(y []float64, count int, weights []float64, step int, rows []float64, stride int, scale float64)
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·avx2F64SubtractRows(SB), NOSPLIT, $0-104
+	MOVQ         y_base+0(FP), AX
+	MOVQ         y_len+8(FP), CX
+	MOVQ         rows_base+64(FP), DX
+	MOVQ         step+56(FP), BX
+	SHLQ         $0x03, BX
+	MOVQ         stride+88(FP), SI
+	SHLQ         $0x03, SI
+	MOVSD        scale+96(FP), X8
+	VBROADCASTSD X8, Y8
+	CMPQ         CX, $0x20
+	JL           eightEnd
+
+eight:
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	VMOVUPD 64(AX), Y2
+	VMOVUPD 96(AX), Y3
+	VMOVUPD 128(AX), Y4
+	VMOVUPD 160(AX), Y5
+	VMOVUPD 192(AX), Y6
+	VMOVUPD 224(AX), Y7
+	MOVQ    DX, DI
+	MOVQ    weights_base+32(FP), R8
+	MOVQ    count+24(FP), R9
+	CMPQ    R9, $0x01
+	JL      eightRowEnd
+
+eightRow:
+	VBROADCASTSD (R8), Y9
+	VMOVUPD      (DI), Y10
+	VFNMADD231PD Y10, Y9, Y0
+	VMOVUPD      32(DI), Y10
+	VFNMADD231PD Y10, Y9, Y1
+	VMOVUPD      64(DI), Y10
+	VFNMADD231PD Y10, Y9, Y2
+	VMOVUPD      96(DI), Y10
+	VFNMADD231PD Y10, Y9, Y3
+	VMOVUPD      128(DI), Y10
+	VFNMADD231PD Y10, Y9, Y4
+	VMOVUPD      160(DI), Y10
+	VFNMADD231PD Y10, Y9, Y5
+	VMOVUPD      192(DI), Y10
+	VFNMADD231PD Y10, Y9, Y6
+	VMOVUPD      224(DI), Y10
+	VFNMADD231PD Y10, Y9, Y7
+	ADDQ         BX, R8
+	ADDQ         SI, DI
+	SUBQ         $0x01, R9
+	CMPQ         R9, $0x01
+	JGE          eightRow
+
+eightRowEnd:
+	VMULPD  Y8, Y0, Y0
+	VMOVUPD Y0, (AX)
+	VMULPD  Y8, Y1, Y1
+	VMOVUPD Y1, 32(AX)
+	VMULPD  Y8, Y2, Y2
+	VMOVUPD Y2, 64(AX)
+	VMULPD  Y8, Y3, Y3
+	VMOVUPD Y3, 96(AX)
+	VMULPD  Y8, Y4, Y4
+	VMOVUPD Y4, 128(AX)
+	VMULPD  Y8, Y5, Y5
+	VMOVUPD Y5, 160(AX)
+	VMULPD  Y8, Y6, Y6
+	VMOVUPD Y6, 192(AX)
+	VMULPD  Y8, Y7, Y7
+	VMOVUPD Y7, 224(AX)
+	ADDQ    $0x00000100, AX
+	ADDQ    $0x00000100, DX
+	SUBQ    $0x20, CX
+	CMPQ    CX, $0x20
+	JGE     eight
+
+eightEnd:
+	CMPQ CX, $0x10
+	JL   fourEnd
+
+four:
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	VMOVUPD 64(AX), Y2
+	VMOVUPD 96(AX), Y3
+	MOVQ    DX, DI
+	MOVQ    weights_base+32(FP), R8
+	MOVQ    count+24(FP), R9
+	CMPQ    R9, $0x01
+	JL      fourRowEnd
+
+fourRow:
+	VBROADCASTSD (R8), Y9
+	VMOVUPD      (DI), Y10
+	VFNMADD231PD Y10, Y9, Y0
+	VMOVUPD      32(DI), Y10
+	VFNMADD231PD Y10, Y9, Y1
+	VMOVUPD      64(DI), Y10
+	VFNMADD231PD Y10, Y9, Y2
+	VMOVUPD      96(DI), Y10
+	VFNMADD231PD Y10, Y9, Y3
+	ADDQ         BX, R8
+	ADDQ         SI, DI
+	SUBQ         $0x01, R9
+	CMPQ         R9, $0x01
+	JGE          fourRow
+
+fourRowEnd:
+	VMULPD  Y8, Y0, Y0
+	VMOVUPD Y0, (AX)
+	VMULPD  Y8, Y1, Y1
+	VMOVUPD Y1, 32(AX)
+	VMULPD  Y8, Y2, Y2
+	VMOVUPD Y2, 64(AX)
+	VMULPD  Y8, Y3, Y3
+	VMOVUPD Y3, 96(AX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, DX
+	SUBQ    $0x10, CX
+	CMPQ    CX, $0x10
+	JGE     four
+
+fourEnd:
+	CMPQ CX, $0x08
+	JL   twoEnd
+
+two:
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	MOVQ    DX, DI
+	MOVQ    weights_base+32(FP), R8
+	MOVQ    count+24(FP), R9
+	CMPQ    R9, $0x01
+	JL      twoRowEnd
+
+twoRow:
+	VBROADCASTSD (R8), Y9
+	VMOVUPD      (DI), Y10
+	VFNMADD231PD Y10, Y9, Y0
+	VMOVUPD      32(DI), Y10
+	VFNMADD231PD Y10, Y9, Y1
+	ADDQ         BX, R8
+	ADDQ         SI, DI
+	SUBQ         $0x01, R9
+	CMPQ         R9, $0x01
+	JGE          twoRow
+
+twoRowEnd:
+	VMULPD  Y8, Y0, Y0
+	VMOVUPD Y0, (AX)
+	VMULPD  Y8, Y1, Y1
+	VMOVUPD Y1, 32(AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, DX
+	SUBQ    $0x08, CX
+	CMPQ    CX, $0x08
+	JGE     two
+
+twoEnd:
+	CMPQ CX, $0x04
+	JL   oneEnd
+
+one:
+	VMOVUPD (AX), Y0
+	MOVQ    DX, DI
+	MOVQ    weights_base+32(FP), R8
+	MOVQ    count+24(FP), R9
+	CMPQ    R9, $0x01
+	JL      oneRowEnd
+
+oneRow:
+	VBROADCASTSD (R8), Y9
+	VMOVUPD      (DI), Y10
+	VFNMADD231PD Y10, Y9, Y0
+	ADDQ         BX, R8
+	ADDQ         SI, DI
+	SUBQ         $0x01, R9
+	CMPQ         R9, $0x01
+	JGE          oneRow
+
+oneRowEnd:
+	VMULPD  Y8, Y0, Y0
+	VMOVUPD Y0, (AX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, DX
+	SUBQ    $0x04, CX
+	CMPQ    CX, $0x04
+	JGE     one
+
+oneEnd:
+	TESTQ      CX, CX
+	JZ         done
+	IMUL3Q     $0x08, CX, DI
+	LEAQ       maskTable<>+64(SB), CX
+	SUBQ       DI, CX
+	VMOVUPS    (CX), Y11
+	VMASKMOVPD (AX), Y11, Y0
+	MOVQ       DX, DI
+	MOVQ       weights_base+32(FP), R8
+	MOVQ       count+24(FP), R9
+	CMPQ       R9, $0x01
+	JL         edgeRowEnd
+
+edgeRow:
+	VBROADCASTSD (R8), Y9
+	VMOVUPS      (CX), Y11
+	VMASKMOVPD   (DI), Y11, Y10
+	VFNMADD231PD Y10, Y9, Y0
+	ADDQ         BX, R8
+	ADDQ         SI, DI
+	SUBQ         $0x01, R9
+	CMPQ         R9, $0x01
+	JGE          edgeRow
+
+edgeRowEnd:
+	VMULPD     Y8, Y0, Y0
+	VMOVUPS    (CX), Y11
+	VMASKMOVPD Y0, Y11, (AX)
+	ADDQ       $0x00000020, AX
+	ADDQ       $0x00000020, DX
+
+done:
+	VZEROUPPER
+	RET
+
+// func avx2F64SymmetricBand(y []float64, rows []float64, stride int, x []float64)
+// Requires: AVX, FMA3
+TEXT ·avx2F64SymmetricBand(SB), NOSPLIT, $0-80
+	MOVQ         y_base+0(FP), AX
+	MOVQ         rows_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	SHLQ         $0x03, DX
+	MOVQ         x_base+56(FP), BX
+	MOVQ         x_len+64(FP), SI
+	VXORPD       X0, X0, X0
+	VXORPD       X1, X1, X1
+	VXORPD       X2, X2, X2
+	VXORPD       X3, X3, X3
+	VBROADCASTSD -32(BX)(SI*8), Y7
+	VBROADCASTSD -24(BX)(SI*8), Y8
+	IMUL3Q       $0x01, DX, DI
+	VBROADCASTSD -16(BX)(SI*8), Y9
+	IMUL3Q       $0x02, DX, R8
+	VBROADCASTSD -8(BX)(SI*8), Y10
+	IMUL3Q       $0x03, DX, DX
+	CMPQ         SI, $0x08
+	JL           columnEnd
+
+column:
+	VMOVUPD     (BX), Y4
+	VMOVUPD     (AX), Y5
+	VMOVUPD     (CX), Y6
+	VFMADD231PD Y6, Y4, Y0
+	VFMADD231PD Y6, Y7, Y5
+	VMOVUPD     (CX)(DI*1), Y6
+	VFMADD231PD Y6, Y4, Y1
+	VFMADD231PD Y6, Y8, Y5
+	VMOVUPD     (CX)(R8*1), Y6
+	VFMADD231PD Y6, Y4, Y2
+	VFMADD231PD Y6, Y9, Y5
+	VMOVUPD     (CX)(DX*1), Y6
+	VFMADD231PD Y6, Y4, Y3
+	VFMADD231PD Y6, Y10, Y5
+	VMOVUPD     Y5, (AX)
+	ADDQ        $0x20, BX
+	ADDQ        $0x20, AX
+	ADDQ        $0x20, CX
+	SUBQ        $0x04, SI
+	CMPQ        SI, $0x08
+	JGE         column
+
+columnEnd:
+	VMOVUPD     (BX), Y4
+	VFMADD231PD (CX), Y4, Y0
+	VFMADD231PD (CX)(DI*1), Y4, Y1
+	VFMADD231PD (CX)(R8*1), Y4, Y2
+	VFMADD231PD (CX)(DX*1), Y4, Y3
+	VHADDPD     Y1, Y0, Y0
+	VHADDPD     Y3, Y2, Y2
+	VPERM2F128  $0x20, Y2, Y0, Y1
+	VPERM2F128  $0x31, Y2, Y0, Y3
+	VADDPD      Y3, Y1, Y0
+	VADDPD      (AX), Y0, Y0
+	VMOVUPD     Y0, (AX)
+	VZEROUPPER
+	RET
+
+// func avx2F64SumPoles(terms []float64, weights []float64, poles []float64, origin float64, offset float64) (sum float64, slope float64)
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·avx2F64SumPoles(SB), NOSPLIT, $0-104
+	MOVQ         terms_base+0(FP), AX
+	MOVQ         weights_base+24(FP), CX
+	MOVQ         poles_base+48(FP), DX
+	MOVQ         poles_len+56(FP), BX
+	VXORPD       X0, X0, X0
+	VXORPD       X1, X1, X1
+	VXORPD       X2, X2, X2
+	VXORPD       X3, X3, X3
+	MOVSD        origin+72(FP), X4
+	VBROADCASTSD X4, Y4
+	MOVSD        offset+80(FP), X5
+	VBROADCASTSD X5, Y5
+	CMPQ         BX, $0x05
+	JL           wholeEnd
+
+whole:
+	VMOVUPD     (CX), Y6
+	VMOVUPD     (DX), Y7
+	VSUBPD      Y4, Y7, Y7
+	VSUBPD      Y5, Y7, Y7
+	VDIVPD      Y7, Y6, Y7
+	VMOVUPD     Y7, (AX)
+	VFMADD231PD Y7, Y6, Y0
+	VFMADD231PD Y7, Y7, Y1
+	ADDQ        $0x20, AX
+	ADDQ        $0x20, CX
+	ADDQ        $0x20, DX
+	SUBQ        $0x04, BX
+	CMPQ        BX, $0x05
+	JGE         whole
+
+wholeEnd:
+	IMUL3Q      $0x08, BX, SI
+	LEAQ        maskTable<>+64(SB), BX
+	SUBQ        SI, BX
+	VMOVUPS     (BX), Y8
+	VMASKMOVPD  (CX), Y8, Y6
+	VMOVUPS     (BX), Y8
+	VMASKMOVPD  (DX), Y8, Y7
+	VSUBPD      Y4, Y7, Y7
+	VSUBPD      Y5, Y7, Y7
+	VDIVPD      Y7, Y6, Y7
+	VANDPD      (BX), Y7, Y7
+	VMOVUPS     (BX), Y8
+	VMASKMOVPD  Y7, Y8, (AX)
+	VFMADD231PD Y7, Y6, Y0
+	VFMADD231PD Y7, Y7, Y1
+	VHADDPD     Y1, Y0, Y0
+	VHADDPD     Y3, Y2, Y2
+	VPERM2F128  $0x20, Y2, Y0, Y1
+	VPERM2F128  $0x31, Y2, Y0, Y3
+	VADDPD      Y3, Y1, Y0
+	MOVSD       X0, sum+88(FP)
+	VPERMILPD   $0x01, X0, X0
+	MOVSD       X0, slope+96(FP)
 	VZEROUPPER
 	RET

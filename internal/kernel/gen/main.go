@@ -26,6 +26,7 @@ func main() {
 			centre(v, vector{set, 32})
 			centre(v, vector{set, 64})
 		}
+		rowKernels(vector{set, 64})
 	}
 	Generate()
 }
