@@ -1,5 +1,7 @@
 package data
 
+import "slices"
+
 // Set is a collection of samples, ready to learn from or to predict.
 type Set struct {
 	Source Source
@@ -23,6 +25,15 @@ type Origin struct {
 	Name string `json:"name,omitempty"`
 	// InColumn is set where the file has one column per sample.
 	InColumn bool `json:"in_column,omitempty"`
+}
+
+// Files lists the files of origins.
+func Files(origins []Origin) []string {
+	files := make([]string, len(origins))
+	for i, origin := range origins {
+		files[i] = origin.File
+	}
+	return slices.Compact(files)
 }
 
 // Close frees the set's values. The set cannot be read afterwards.

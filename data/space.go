@@ -1,5 +1,7 @@
 package data
 
+import "math"
+
 // Kind is the form in which samples came, and in which maps go back.
 type Kind string
 
@@ -20,4 +22,29 @@ type Space struct {
 	// Voxels holds each feature's offset in Grid, x fastest, ascending. A saved
 	// model stores it as a tensor.
 	Voxels []int32 `json:"-"`
+}
+
+// Consistent reports whether a space read from a file is whole.
+func (s *Space) Consistent() bool {
+	if s == nil || s.Features < 1 || s.Names != nil && len(s.Names) != s.Features {
+		return false
+	}
+	if s.Kind != Image {
+		return s.Kind == Table || s.Kind == Array
+	}
+	if s.Grid == nil || len(s.Voxels) != s.Features {
+		return false
+	}
+	size := 1.0
+	for _, length := range s.Grid.Shape {
+		size *= float64(max(length, 0))
+	}
+	previous := int32(-1)
+	for _, voxel := range s.Voxels {
+		if voxel <= previous {
+			return false
+		}
+		previous = voxel
+	}
+	return float64(previous) < size && size <= math.MaxInt32
 }

@@ -22,9 +22,9 @@ const Regularisation = 1e-6
 // Position is where a sample x lies relative to n training samples. Let c
 // minimise |x − mean − Σcᵢ(xᵢ − mean)|² + λ|c|².
 type Position struct {
-	Distance  float64 // the root of that minimum, in the data's units
-	Elevation float64 // degrees between x − mean and the span
-	Leverage  float64 // |c + 1/n|²: large for extrapolation inside the span
+	Distance  float64 `json:"distance"`  // the root of that minimum, in the data's units
+	Elevation float64 `json:"elevation"` // degrees between x − mean and the span
+	Leverage  float64 `json:"leverage"`  // |c + 1/n|²: large for extrapolation inside the span
 }
 
 func position(squaredDistance, squaredLength, leverage float64) Position {

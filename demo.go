@@ -1,0 +1,135 @@
+package sigspace
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"path/filepath"
+	"strings"
+
+	"gonum.org/v1/gonum/stat"
+
+	"example.org/sigspace/format/nifti"
+	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/progress"
+	"example.org/sigspace/internal/simulate"
+	"example.org/sigspace/internal/store"
+)
+
+// The files of the demo, beside those of its result.
+const (
+	demoSheet     = "scans/samples.csv"
+	demoPlanted   = "scans/planted.nii"
+	demoNormal    = "scans/new_normal.nii"
+	demoCorrupted = "scans/new_corrupted.nii"
+	demoVerdicts  = "new_scans.csv"
+)
+
+const (
+	demoSubjects     = 4
+	demoNewFrequency = 4 // an index into the frequencies
+)
+
+// Demonstration is the outcome of [Demo].
+type Demonstration struct {
+	*Result
+	// Correlation is that of the weight map BestMap with the planted regions.
+	BestMap     string
+	Correlation float64
+	// NewScans are of a fifth subject at NewFrequency: a normal scan, then a corrupted one.
+	NewScans     []Prediction
+	NewFrequency float64
+}
+
+// Demo repeats the study of Hansen et al. on simulated scans: 4 subjects at 7
+// frequencies, and a network of 3 hidden units with 10 effective parameters.
+// It writes the scans and the result to the new folder dir.
+func Demo(ctx context.Context, dir string, seed uint64, force bool) (demo *Demonstration, err error) {
+	home, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	err = store.Publish(ctx, dir, force, func(folder *store.Folder) error {
+		study := simulate.NewStudy(seed)
+		planted := study.Activation(simulate.Frequencies[len(simulate.Frequencies)-1])
+		if err := writeDemoScans(ctx, folder, study, planted); err != nil {
+			return err
+		}
+		if demo, err = learnDemo(ctx, folder, home, seed); err != nil {
+			return err
+		}
+		demo.compareMaps(planted)
+		if err := folder.Write(demoVerdicts, func(w io.Writer) error { return demo.Model.WritePredictions(w, demo.NewScans) }); err != nil {
+			return err
+		}
+		return demo.writeTo(ctx, folder, false)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return demo, nil
+}
+
+func writeDemoScans(ctx context.Context, folder *store.Folder, study *simulate.Study, planted []float32) error {
+	image := func(name string, volume func() []float32) file {
+		return file{name, func(w io.Writer) error { return nifti.Write(w, study.Grid, volume()) }}
+	}
+	newScan := func() []float32 { return study.Scan(demoSubjects, demoNewFrequency) }
+	files := []file{
+		image(demoPlanted, func() []float32 { return planted }),
+		image(demoNormal, newScan),
+		image(demoCorrupted, func() []float32 { return study.Corrupt(newScan()) }),
+	}
+	sheet := []byte("file,subject,frequency\n")
+	for subject := range demoSubjects {
+		for f, frequency := range simulate.Frequencies {
+			name := fmt.Sprintf("subject%d_scan%d.nii", subject+1, f+1)
+			sheet = fmt.Appendf(sheet, "%s,%d,%g\n", name, subject+1, frequency)
+			files = append(files, image("scans/"+name, func() []float32 { return study.Scan(subject, f) }))
+		}
+	}
+	files = append(files, file{demoSheet, func(w io.Writer) error { _, err := w.Write(sheet); return err }})
+	advance := progress.Start(ctx, "Simulating", len(files))
+	return parallel.For(ctx, len(files), func(_, i int) error {
+		defer advance(1)
+		return folder.Write(files[i].name, files[i].write)
+	})
+}
+
+// learnDemo does with the scans in folder what a user would, once it is at home.
+func learnDemo(ctx context.Context, folder *store.Folder, home string, seed uint64) (*Demonstration, error) {
+	set, err := Open(ctx, Input{Samples: folder.Path(demoSheet)})
+	if err != nil {
+		return nil, err
+	}
+	defer set.Close()
+	for i, origin := range set.Origins {
+		set.Origins[i].File = filepath.Join(home, strings.TrimPrefix(origin.File, folder.Path("")))
+	}
+	result, err := Fit(ctx, set, FitOptions{Target: "frequency", Group: "subject", Model: Network, Hidden: 3, EffectiveParameters: 10, Seed: seed})
+	if err != nil {
+		return nil, err
+	}
+	fresh, err := result.Model.Open(ctx, Input{Data: []string{folder.Path(demoNormal), folder.Path(demoCorrupted)}})
+	if err != nil {
+		return nil, err
+	}
+	defer fresh.Close()
+	fresh.IDs = []string{demoNormal, demoCorrupted}
+	predictions, err := result.Model.Predict(ctx, fresh, PredictOptions{})
+	return &Demonstration{Result: result, NewScans: predictions, NewFrequency: simulate.Frequencies[demoNewFrequency]}, err
+}
+
+func (d *Demonstration) compareMaps(planted []float32) {
+	truth := make([]float64, d.Model.saved.Space.Features)
+	for j, voxel := range d.Model.saved.Space.Voxels {
+		truth[j] = float64(planted[voxel])
+	}
+	names, maps := d.Model.Weights()
+	for i, weights := range maps {
+		if r := stat.Correlation(weights, truth, nil); math.Abs(r) > math.Abs(d.Correlation) {
+			d.BestMap, d.Correlation = names[i], r
+		}
+	}
+}

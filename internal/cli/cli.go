@@ -1,0 +1,121 @@
+// Package cli is the command line: flags in, library calls, words out.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"example.org/sigspace"
+)
+
+// The exit codes.
+const (
+	exitFailed    = 1
+	exitWrongCall = 2
+)
+
+// app is one run of the program, with the flags that every command takes.
+type app struct {
+	stdout, stderr io.Writer
+	bars           *bars
+
+	seed         uint64
+	threads      int
+	force, quiet bool
+}
+
+// jobError marks an error from the work itself. Any other is a wrong call.
+type jobError struct{ error }
+
+// Run runs the program with the given arguments, and returns its exit code.
+func Run(args []string, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+
+	root := (&app{stdout: stdout, stderr: stderr}).rootCommand()
+	root.SetArgs(args)
+	command, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		fmt.Fprintln(stderr, "sigspace: interrupted; nothing was written")
+		return exitFailed
+	case errors.As(err, &jobError{}):
+		fmt.Fprintln(stderr, "sigspace:", printable(err.Error()))
+		return exitFailed
+	}
+	fmt.Fprintf(stderr, "sigspace: %s\nRun '%s --help' for usage.\n", printable(err.Error()), command.CommandPath())
+	return exitWrongCall
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "sigspace",
+		Short: "Learn from few, very wide samples: brain scans, spectra, gene expression",
+		Long: "sigspace learns from few, very wide samples: brain scans, spectra, gene expression.\n" +
+			"Start with 'sigspace demo'.",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(*cobra.Command, []string) error {
+			if a.threads < 0 {
+				return fmt.Errorf("--threads %d: give 1 or more", a.threads)
+			}
+			runtime.GOMAXPROCS(min(a.threads, mostThreads))
+			return nil
+		},
+	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	flags := root.PersistentFlags()
+	flags.Uint64Var(&a.seed, "seed", 0, "seed `S` of every random choice")
+	flags.IntVar(&a.threads, "threads", 0, "use `T` cores (default all); results do not depend on it")
+	flags.BoolVar(&a.force, "force", false, "replace an earlier result")
+	flags.BoolVar(&a.quiet, "quiet", false, "show no progress and no notes")
+	root.AddCommand(a.demoCommand(), a.inspectCommand(), a.fitCommand(), a.predictCommand())
+	return root
+}
+
+const mostThreads = 1024
+
+// job adapts a command's work to cobra, with progress bars on a terminal.
+func (a *app) job(work func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		ctx := command.Context()
+		if !a.quiet && isTerminal(a.stderr) {
+			a.bars = newBars(a.stderr)
+			ctx = sigspace.WithProgress(ctx, a.bars.report)
+		}
+		defer a.bars.clear()
+		if err := work(ctx, args); err != nil {
+			return jobError{err}
+		}
+		return nil
+	}
+}
+
+// results returns standard output, once no bar is in the way.
+func (a *app) results() io.Writer {
+	a.bars.clear()
+	return a.stdout
+}
+
+// note tells the user things that are no result.
+func (a *app) note(notes ...string) {
+	if a.quiet {
+		return
+	}
+	a.bars.clear()
+	for _, note := range notes {
+		fmt.Fprintln(a.stderr, "Note:", printable(note))
+	}
+}

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"gonum.org/v1/gonum/stat"
+
+	"example.org/sigspace"
+)
+
+func (a *app) demoCommand() *cobra.Command {
+	var out string
+	command := &cobra.Command{
+		Use:   "demo",
+		Short: "Repeat a PET study on simulated scans, from files to the alarm",
+		Long: "Simulate the PET study of Hansen et al. (4 subjects at 7 frequencies), train its\n" +
+			"network, and predict a normal new scan and a corrupted one.",
+		Args:    cobra.NoArgs,
+		PreRunE: func(*cobra.Command, []string) error { return needOut(out) },
+		RunE: a.job(func(ctx context.Context, _ []string) error {
+			demo, err := sigspace.Demo(ctx, out, a.seed, a.force)
+			if err != nil {
+				return err
+			}
+			err = demoLines(demo, out).print(a.results())
+			a.note(demo.Summary.Notes...)
+			return err
+		}),
+	}
+	command.Flags().StringVar(&out, "out", "sigspace-demo", "write the scans and the result to the new folder `DIR`")
+	return command
+}
+
+func demoLines(demo *sigspace.Demonstration, dir string) lines {
+	var l lines
+	l.add("Simulated", "a PET study: 4 subjects do a task at 7 frequencies, which we read from the scans")
+	l = append(l, summaryLines(demo.Summary)...)
+	l.add("Training fit", "%s; optimistic, as the network has seen these scans", scores(demo.Summary.TrainingFit, sigspace.Scores{}))
+	frequencies, training := meanPredictions(demo.TrainingFit)
+	_, heldOut := meanPredictions(demo.HeldOut)
+	l.add("", "true frequency    %s", row(frequencies))
+	l.add("", "mean training fit %s", row(training))
+	l.add("", "mean held out     %s", row(heldOut))
+	l.add("Weights", "%s correlates with the planted regions at r = %.2f", demo.BestMap, demo.Correlation)
+	heading := "New subject"
+	for _, scan := range demo.NewScans {
+		verdict := "no alarm"
+		if scan.Novelty.Novel {
+			verdict = "ALARM"
+		}
+		l.add(heading, "%-23s %.2f Hz (true %g), distance %.0f, %s", scan.ID, scan.Number, demo.NewFrequency, scan.Novelty.Distance, verdict)
+		heading = ""
+	}
+	l.add("Result", "%s", listFolder(dir))
+	return l
+}
+
+// meanPredictions returns the observed values in order, and the mean prediction of each.
+func meanPredictions(outcomes []sigspace.Outcome) (observed, predicted []float64) {
+	byValue := map[float64][]float64{}
+	for _, o := range outcomes {
+		byValue[o.Observed.Number] = append(byValue[o.Observed.Number], o.Predicted.Number)
+	}
+	observed = slices.Sorted(maps.Keys(byValue))
+	for _, value := range observed {
+		predicted = append(predicted, stat.Mean(byValue[value], nil))
+	}
+	return observed, predicted
+}
+
+func row(values []float64) string {
+	var text strings.Builder
+	for _, v := range values {
+		fmt.Fprintf(&text, "%6.2f", v)
+	}
+	return text.String()
+}

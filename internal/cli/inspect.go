@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"example.org/sigspace"
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/store"
+)
+
+type inspectCall struct {
+	input  inputFlags
+	asJSON bool
+	dump   string
+}
+
+func (a *app) inspectCommand() *cobra.Command {
+	var call inspectCall
+	command := &cobra.Command{
+		Use:     "inspect [DATA...]",
+		Short:   "Say what sigspace understands from the files",
+		Long:    "Say what sigspace understands from the files, without learning anything.\n\n" + inputHelp,
+		Example: "  sigspace inspect expression.csv --samples patients.csv",
+		PreRunE: func(_ *cobra.Command, args []string) error { return call.input.take(args) },
+		RunE:    a.job(func(ctx context.Context, _ []string) error { return a.inspect(ctx, &call) }),
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	call.input.register(flags)
+	flags.BoolVar(&call.asJSON, "json", false, "print JSON")
+	flags.StringVar(&call.dump, "dump", "", "write the samples × features values to `X.npy`")
+	return command
+}
+
+func (a *app) inspect(ctx context.Context, call *inspectCall) error {
+	if call.dump != "" {
+		if err := store.CheckFile(call.dump, a.force, call.input.files()...); err != nil {
+			return err
+		}
+	}
+	set, err := sigspace.Open(ctx, call.input.Input)
+	if err != nil {
+		return err
+	}
+	defer set.Close()
+	inspection, err := sigspace.Inspect(ctx, set)
+	if err != nil {
+		return err
+	}
+	if call.dump != "" {
+		if err := sigspace.Dump(ctx, set, call.dump, a.force); err != nil {
+			return err
+		}
+	}
+	if call.asJSON {
+		return json.NewEncoder(a.results()).Encode(inspection)
+	}
+	return inspectionLines(inspection).print(a.results())
+}
+
+func inspectionLines(in *sigspace.Inspection) lines {
+	var l lines
+	l.add("Read", "%s, %s", count(in.Samples, "sample"), count(in.Features, "feature"))
+	for _, note := range in.Notes {
+		l.add("", "%s", note)
+	}
+	l.add("Samples", "%s", some(in.IDs))
+	if in.FeatureNames != nil {
+		l.add("Features", "%s", some(in.FeatureNames))
+	}
+	if in.Columns != nil {
+		l.add("Columns", "%s", some(in.Columns))
+	}
+	if in.Min != nil {
+		l.add("Values", "from %.6g to %.6g", *in.Min, *in.Max)
+	}
+	if in.NotFinite > 0 {
+		l.add("Not finite", "%s in at least one sample, which a fit leaves out", count(in.NotFinite, "feature"))
+		l.add("", "most in %s", some(worstGaps(in)))
+	}
+	return l
+}
+
+func worstGaps(in *sigspace.Inspection) (worst []string) {
+	order := data.Indices(in.Samples)
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(in.Gaps[b], in.Gaps[a]) })
+	for _, i := range order[:min(3, len(order))] {
+		if in.Gaps[i] > 0 {
+			worst = append(worst, fmt.Sprintf("%s (%d)", in.IDs[i], in.Gaps[i]))
+		}
+	}
+	return worst
+}

@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"example.org/sigspace"
+)
+
+func (a *app) predictCommand() *cobra.Command {
+	var input inputFlags
+	var options sigspace.PredictOptions
+	command := &cobra.Command{
+		Use:   "predict DIR [DATA...]",
+		Short: "Predict new samples, and say which are unlike the training ones",
+		Long: "Predict new samples with the model in the result DIR, and say which are unlike\n" +
+			"the training ones. Prints CSV.\n\n" + inputHelp,
+		Example: "  sigspace predict result new_scan.nii.gz > predictions.csv",
+		PreRunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return errors.New("no result was given; name the --out folder of a fit, then the new samples")
+			}
+			return input.take(args[1:])
+		},
+		RunE: a.job(func(ctx context.Context, args []string) error { return a.predict(ctx, args[0], input.Input, options) }),
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	input.register(flags)
+	flags.BoolVar(&options.NoAlarm, "no-alarm", false, "skip the alarm, which needs the training samples")
+	flags.StringVar(&options.TrainingData, "training-data", "", "the folder `DIR` that the training files have moved to")
+	return command
+}
+
+func (a *app) predict(ctx context.Context, dir string, input sigspace.Input, options sigspace.PredictOptions) error {
+	model, err := sigspace.Load(dir)
+	if err != nil {
+		return err
+	}
+	set, err := model.Open(ctx, input)
+	if err != nil {
+		return err
+	}
+	defer set.Close()
+	predictions, err := model.Predict(ctx, set, options)
+	if err != nil {
+		return err
+	}
+	if err := model.WritePredictions(a.results(), predictions); err != nil {
+		return err
+	}
+	var novel []string
+	for _, p := range predictions {
+		if p.Novelty != nil && p.Novelty.Novel {
+			novel = append(novel, p.ID)
+		}
+	}
+	if novel != nil {
+		a.note(fmt.Sprintf("The alarm went off for %d of %s: %s. They are unlike the training samples, so do not trust their predictions.",
+			len(novel), count(len(predictions), "sample"), some(novel)))
+		a.note(model.AlarmNotes()...)
+	}
+	return nil
+}

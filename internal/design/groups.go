@@ -1,0 +1,107 @@
+package design
+
+import (
+	"fmt"
+	"slices"
+
+	"example.org/sigspace/data"
+)
+
+// Groups says which samples are held out together.
+type Groups struct {
+	Column string // empty if each sample stands alone
+	// Of holds each sample's group, an index into Names. The numbers follow the
+	// names, not the rows, so that a shuffled sheet gives the same folds.
+	Of    []int
+	Names []string
+}
+
+// ReadGroups reads the named column or, with none, makes each sample a group.
+func ReadGroups(set *data.Set, column string) (*Groups, error) {
+	groups := &Groups{Column: column}
+	if column == "" {
+		groups.Names, groups.Of = data.Levels(set.IDs)
+		return groups, nil
+	}
+	var err error
+	if groups.Names, groups.Of, err = readLevels(set.Sheet, column); err != nil {
+		return nil, err
+	}
+	if len(groups.Names) < 2 {
+		return nil, columnError(set.Sheet, column, "every sample is in group %s, so none can be held out; select more groups, or leave out --group", data.Quote(groups.Names[0]))
+	}
+	return groups, nil
+}
+
+// readLevels takes cells that differ only in case for one level: two spellings
+// of a subject must not land on both sides of a split.
+func readLevels(sheet *data.Sheet, column string) (names []string, of []int, err error) {
+	cells, err := sheet.Text(column)
+	if err != nil {
+		return nil, nil, err
+	}
+	folded := make([]string, len(cells))
+	for i, cell := range cells {
+		folded[i] = data.FoldName(cell)
+	}
+	names, of = data.Levels(folded)
+	for i, level := range of {
+		names[level] = min(names[level], cells[i])
+	}
+	return names, of, nil
+}
+
+// Join returns the groups merged so that each set of duplicates is in one: a
+// copy of a held-out sample among the training ones would give its answer away.
+func (g *Groups) Join(duplicates [][]int) *Groups {
+	parent := data.Indices(len(g.Names))
+	root := func(group int) int {
+		for parent[group] != group {
+			parent[group] = parent[parent[group]]
+			group = parent[group]
+		}
+		return group
+	}
+	for _, copies := range duplicates {
+		for _, i := range copies[1:] {
+			a, b := root(g.Of[copies[0]]), root(g.Of[i])
+			parent[max(a, b)] = min(a, b)
+		}
+	}
+	joined, number := &Groups{Column: g.Column}, make([]int, len(g.Names))
+	for group, name := range g.Names {
+		if root(group) == group {
+			number[group], joined.Names = len(joined.Names), append(joined.Names, name)
+		} else {
+			number[group] = number[root(group)]
+		}
+	}
+	joined.Of = data.Pick(number, g.Of)
+	return joined
+}
+
+// count words a number of groups for a message.
+func (g *Groups) count(n int) string {
+	unit := "sample"
+	if g.Column != "" {
+		unit = "group"
+	}
+	if n != 1 {
+		unit += "s"
+	}
+	return fmt.Sprintf("%d %s", n, unit)
+}
+
+// perClass counts the groups in which each class occurs, and reports whether
+// each group has a single class.
+func perClass(members [][]int, target *Target) (counts []int, pure bool) {
+	counts, pure = make([]int, target.Classes), true
+	for _, group := range members {
+		present := slices.Compact(slices.Sorted(slices.Values(data.Pick(target.Labels, group))))
+		pure = pure && len(present) == 1
+		for _, class := range present {
+			counts[class]++
+		}
+	}
+	return counts, pure
+}

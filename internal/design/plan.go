@@ -1,0 +1,164 @@
+package design
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/folds"
+)
+
+const (
+	mostLeftOutSingly = 20 // groups; beyond it, a fit per group costs more than it tells
+	defaultFolds      = 10
+	leastTraining     = 2 // samples in a fold, which need a spread about their mean
+)
+
+// Folds is a request for outer folds. The zero value asks for the default.
+type Folds struct {
+	Column string // hold out each of its values in turn; train and test are one split
+	Count  int    // or make this many stratified folds
+	Seed   uint64
+}
+
+// Plan is the outer cross-validation of a study.
+type Plan struct {
+	Splits []folds.Split
+	Scheme string // in words
+	Notes  []string
+}
+
+// NewPlan makes the requested folds, and checks that each can be learned from.
+func NewPlan(sheet *data.Sheet, target *Target, groups *Groups, request Folds) (plan *Plan, err error) {
+	members := folds.Members(len(groups.Of), groups.Of)
+	mostFolds := 0 // that can each hold every class, where a group has only one
+	if target.Task == Classify {
+		counts, pure := perClass(members, target)
+		if rarest := slices.Index(counts, 1); rarest >= 0 {
+			return nil, columnError(sheet, target.Name, "class %s has only %s, so it cannot be both learned and held out; add samples of it, or drop it with --where %s",
+				data.Quote(target.ClassNames[rarest]), groups.count(1), shellWord(target.Name+"!="+target.ClassNames[rarest]))
+		}
+		if pure {
+			mostFolds = slices.Min(counts)
+		}
+	}
+	if request.Column != "" {
+		plan, err = fromColumn(sheet, groups, request.Column)
+	} else {
+		plan, err = generate(members, target, groups, request, mostFolds)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return plan, plan.check(target)
+}
+
+func generate(members [][]int, target *Target, groups *Groups, request Folds, mostFolds int) (*Plan, error) {
+	samples, k := len(groups.Of), request.Count
+	switch {
+	case k > len(members):
+		return nil, fmt.Errorf("%s cannot fill %d folds; give --folds %d or fewer", groups.count(len(members)), k, len(members))
+	case k > 0:
+	case mostFolds > 0:
+		// Holding out one class alone tips the training fold towards the others,
+		// and noise then scores far below chance.
+		k = min(defaultFolds, mostFolds)
+	case len(members) > mostLeftOutSingly:
+		k = defaultFolds
+	default:
+		plan := &Plan{Scheme: "leave one sample out"}
+		if groups.Column != "" {
+			plan.Scheme = "leave one " + groups.Column + " out"
+		}
+		for group, test := range members {
+			plan.Splits = append(plan.Splits, folds.HoldOut(groups.Names[group], samples, test))
+		}
+		return plan, nil
+	}
+	plan := &Plan{Splits: folds.Stratified(samples, members, target.Labels, k, request.Seed), Scheme: fmt.Sprintf("%d folds", k)}
+	if target.Task == Classify {
+		plan.Scheme = fmt.Sprintf("%d stratified folds", k)
+	}
+	if groups.Column != "" {
+		plan.Scheme += " that keep each " + groups.Column + " whole"
+	}
+	return plan, nil
+}
+
+func fromColumn(sheet *data.Sheet, groups *Groups, column string) (*Plan, error) {
+	names, foldOf, err := readLevels(sheet, column)
+	if err != nil {
+		return nil, err
+	}
+	if len(names) < 2 {
+		return nil, columnError(sheet, column, "every sample is in fold %s, which leaves none to train on; give it two values or more", data.Quote(names[0]))
+	}
+	seen := map[int]int{}
+	for i, group := range groups.Of {
+		if fold, ok := seen[group]; ok && fold != foldOf[i] {
+			return nil, columnError(sheet, column, "%s %s is in folds %s and %s, so it would be both learned and tested; keep each group in one fold, or leave out --folds",
+				groups.Column, data.Quote(groups.Names[group]), data.Quote(names[fold]), data.Quote(names[foldOf[i]]))
+		}
+		seen[group] = foldOf[i]
+	}
+	plan := &Plan{Scheme: fmt.Sprintf("%d folds from column %s", len(names), column)}
+	for fold, test := range folds.Members(len(foldOf), foldOf) {
+		plan.Splits = append(plan.Splits, folds.HoldOut(names[fold], len(foldOf), test))
+	}
+	if len(names) == 2 && strings.EqualFold(names[0], "test") && strings.EqualFold(names[1], "train") {
+		plan.Splits, plan.Scheme = plan.Splits[:1], "the train and test split in column "+column
+	}
+	return plan, nil
+}
+
+func (p *Plan) check(target *Target) error {
+	oneClass := 0
+	for _, split := range p.Splits {
+		if len(split.Train) < leastTraining {
+			return fmt.Errorf("holding out fold %s leaves %d sample to train on; add samples, or choose other --folds", data.Quote(split.Name), len(split.Train))
+		}
+		trained, tested := data.Pick(target.Labels, split.Train), data.Pick(target.Labels, split.Test)
+		for class, name := range target.ClassNames {
+			if !slices.Contains(trained, class) {
+				return fmt.Errorf("holding out fold %s leaves no sample of class %s to train on; spread the class over several folds, or leave out --folds", data.Quote(split.Name), data.Quote(name))
+			}
+		}
+		if tested != nil && slices.Min(tested) == slices.Max(tested) {
+			oneClass++
+		}
+	}
+	if 2*oneClass > len(p.Splits) {
+		p.Notes = append(p.Notes, "Most folds hold out a single class, which biases the score; the default folds avoid that where they can.")
+	}
+	return nil
+}
+
+// Cuts reports whether any split has some of the samples on each side.
+func (p *Plan) Cuts(samples []int) bool {
+	return slices.ContainsFunc(p.Splits, func(split folds.Split) bool {
+		held := 0
+		for _, i := range samples {
+			if _, found := slices.BinarySearch(split.Test, i); found {
+				held++
+			}
+		}
+		return held > 0 && held < len(samples)
+	})
+}
+
+// ParseFolds reads the value of --folds: a number of folds, or else a column.
+func ParseFolds(value string, seed uint64) (Folds, error) {
+	count, err := strconv.Atoi(value)
+	if isColumn := err != nil; isColumn {
+		return Folds{Column: value, Seed: seed}, nil
+	}
+	if count < 2 {
+		return Folds{}, fmt.Errorf("--folds %s: give 2 folds or more, or the name of a column", value)
+	}
+	return Folds{Count: count, Seed: seed}, nil
+}
+
+// shellWord quotes text so that a shell passes it on unchanged.
+func shellWord(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

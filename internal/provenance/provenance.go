@@ -1,0 +1,126 @@
+// Package provenance lets a model find its training samples again, and be sure
+// that they are the same, without holding them.
+package provenance
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/input"
+	"example.org/sigspace/internal/kernel"
+	"example.org/sigspace/internal/parallel"
+)
+
+// Record identifies the training samples.
+type Record struct {
+	IDs       []string      `json:"ids"`
+	Checksums []string      `json:"checksums"`
+	Origins   []data.Origin `json:"origins,omitempty"` // nil if they came from memory
+}
+
+// Of returns the record of a set, at the cost of one pass over its values.
+func Of(ctx context.Context, set *data.Set) (Record, error) {
+	sums, err := checksums(ctx, set.Source)
+	return Record{IDs: set.IDs, Checksums: sums, Origins: set.Origins}, err
+}
+
+// checksums hashes values rather than files, so that a table may gain rows, or
+// an image be compressed again, without disowning its models.
+func checksums(ctx context.Context, src data.Source) ([]string, error) {
+	const stride = 1 << 20
+	samples, features := src.Dims()
+	sums, blocks := make([]string, samples), make([]data.Block, parallel.Workers(samples))
+	return sums, parallel.For(ctx, samples, func(worker, i int) error {
+		hash, block := xxh3.New(), &blocks[worker]
+		for lo := 0; lo < features; lo += stride {
+			if err := src.Read(block, data.Span{Lo: i, Hi: i + 1}, data.Span{Lo: lo, Hi: min(lo+stride, features)}); err != nil {
+				return err
+			}
+			if len(block.F32) > 0 {
+				_, _ = hash.Write(kernel.Bytes(block.F32[0]))
+			} else {
+				_, _ = hash.Write(kernel.Bytes(block.F64[0]))
+			}
+		}
+		sums[i] = fmt.Sprintf("%016x", hash.Sum64())
+		return nil
+	})
+}
+
+// Verify checks that src holds the recorded samples.
+func (r Record) Verify(ctx context.Context, src data.Source) error {
+	sums, err := checksums(ctx, src)
+	if err != nil {
+		return err
+	}
+	for i, sum := range r.Checksums {
+		if i >= len(sums) || sums[i] != sum {
+			return fmt.Errorf("training sample %s has changed since the model was fitted", data.Quote(r.IDs[i]))
+		}
+	}
+	return nil
+}
+
+// Reopen reads the recorded samples from their files or, if moved is not empty,
+// from that folder, and verifies them. The caller closes the set.
+func (r Record) Reopen(ctx context.Context, space *data.Space, moved string) (*data.Set, error) {
+	if len(r.Origins) == 0 {
+		return nil, errors.New("the model was fitted on samples in memory, and saved without them")
+	}
+	origins := r.Origins
+	if moved != "" {
+		origins = relocate(origins, moved)
+	}
+	for _, origin := range origins {
+		if _, err := os.Stat(origin.File); errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("%s: this training file is not there", origin.File)
+		}
+	}
+	set, err := input.Reopen(ctx, origins, space)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.Verify(ctx, set.Source); err != nil {
+		return nil, errors.Join(err, set.Close())
+	}
+	return set, nil
+}
+
+// relocate points origins into dir, which may stand for the deepest folder that
+// held all the files, or for any folder above it.
+func relocate(origins []data.Origin, dir string) []data.Origin {
+	separator := string(filepath.Separator)
+	common := filepath.Dir(origins[0].File)
+	for _, origin := range origins {
+		for !strings.HasPrefix(origin.File, common+separator) && common != filepath.Dir(common) {
+			common = filepath.Dir(common)
+		}
+	}
+	move := func(file, root string) string { return filepath.Join(dir, strings.TrimPrefix(file, root)) }
+	for root := common; root != filepath.Dir(root); root = filepath.Dir(root) {
+		if _, err := os.Stat(move(origins[0].File, root)); err == nil {
+			common = root
+			break
+		}
+	}
+	moved := slices.Clone(origins)
+	for i := range moved {
+		moved[i].File = move(moved[i].File, common)
+	}
+	return moved
+}
+
+// Consistent reports whether a record read from a file is whole.
+func (r Record) Consistent() bool {
+	return len(r.Checksums) == len(r.IDs) && (r.Origins == nil || len(r.Origins) == len(r.IDs)) &&
+		!slices.ContainsFunc(r.Origins, func(o data.Origin) bool { return o.Index < 0 })
+}

@@ -1,0 +1,103 @@
+// Package simulate makes up the PET study of Hansen et al., section 4, with
+// known answers: regions whose activity depends on the frequency of a task.
+package simulate
+
+import (
+	"math"
+
+	"example.org/sigspace/data"
+)
+
+// Frequencies are those of the task, in Hz; 0 is rest.
+var Frequencies = []float64{0, 0.5, 1, 1.5, 2, 2.5, 3}
+
+// Standard deviations and heights, in counts; grey matter has about 1,000.
+const (
+	subjectSpread = 8
+	scanNoise     = 8
+	peakResponse  = 130
+	artefactPeak  = 400
+)
+
+var shape = [3]int{65, 87, 26}
+
+// region is a round patch of brain, with its response at the share f of the
+// highest frequency.
+type region struct {
+	centre   [3]float64 // millimetres
+	radius   float64
+	response func(f float64) float64
+}
+
+func linear(f float64) float64     { return f }
+func saturating(f float64) float64 { return math.Tanh(2.5 * f) }
+func late(f float64) float64       { return f * f }
+
+var regions = []region{
+	{[3]float64{0, -58, 0}, 10, linear},      // visual cortex
+	{[3]float64{-32, 10, 22}, 8, saturating}, // frontal eye fields
+	{[3]float64{32, 10, 22}, 8, saturating},
+	{[3]float64{14, -36, -30}, 8, late}, // cerebellum
+}
+
+// Study makes the scans of one simulated study. Each depends only on the seed
+// and its arguments.
+type Study struct {
+	Grid    *data.Grid
+	seed    uint64
+	anatomy []float32 // 0 outside the brain
+	patches [][]float32
+}
+
+// NewStudy lays out the brain that all subjects share.
+func NewStudy(seed uint64) *Study {
+	s := &Study{seed: seed, Grid: data.NewGrid(shape, [3][4]float64{{2, 0, 0, -64}, {0, 2, 0, -86}, {0, 0, 4, -50}})}
+	s.anatomy = s.paint(func(p [3]float64) float64 {
+		depth := 1 - math.Sqrt(p[0]*p[0]/(60*60)+p[1]*p[1]/(82*82)+p[2]*p[2]/(50*50))
+		if depth <= 0 {
+			return 0
+		}
+		return 550 + 450*math.Exp(-math.Pow((depth-0.18)/0.2, 2)) // a bright rim of cortex
+	})
+	for v, fold := range s.field(0, 3) {
+		s.anatomy[v] *= 1 + 0.06*fold
+	}
+	for _, r := range regions {
+		s.patches = append(s.patches, s.patch(r.centre, r.radius))
+	}
+	return s
+}
+
+// Activation is what the task adds to a scan at the frequency.
+func (s *Study) Activation(frequency float64) []float32 {
+	activation := make([]float32, len(s.anatomy))
+	for i, r := range regions {
+		height := float32(peakResponse * r.response(frequency/Frequencies[len(Frequencies)-1]))
+		for v, weight := range s.patches[i] {
+			activation[v] += height * weight
+		}
+	}
+	return activation
+}
+
+// Scan returns a subject's scan at the frequency with the given index.
+func (s *Study) Scan(subject, frequency int) []float32 {
+	stream := uint64(subject+1) << 8
+	scan, person, noise := s.Activation(Frequencies[frequency]), s.field(stream, 2), s.field(stream+1+uint64(frequency), 1)
+	for v, base := range s.anatomy {
+		if base > 0 {
+			scan[v] += base + subjectSpread*person[v] + scanNoise*noise[v]
+		} else {
+			scan[v] = 0
+		}
+	}
+	return scan
+}
+
+// Corrupt adds a hot spot to a scan, far from any region of the task, and returns it.
+func (s *Study) Corrupt(scan []float32) []float32 {
+	for v, weight := range s.patch([3]float64{-24, 48, -8}, 8) {
+		scan[v] += artefactPeak * weight
+	}
+	return scan
+}

@@ -1,0 +1,68 @@
+package sigspace
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/store"
+	"example.org/sigspace/novelty"
+)
+
+// Model predicts new samples. It never changes once made, so several goroutines
+// may use it at a time.
+type Model struct {
+	saved    saved
+	dir      string // that it was loaded from
+	training *Set   // that it was fitted on in this process
+}
+
+// Load reads the model of a saved result.
+func Load(dir string) (*Model, error) {
+	path := filepath.Join(dir, modelFile)
+	if filepath.Base(dir) == modelFile {
+		dir, path = filepath.Dir(dir), dir
+	}
+	content, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrPermission) {
+		return nil, fmt.Errorf("%w; a result that can give its samples away is readable by its owner alone", err)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: holds no %s; name the --out folder of a fit", dir, modelFile)
+	}
+	m := &Model{dir: dir}
+	if err = store.ReadArchive(content, &m.saved); err == nil && !m.saved.consistent() {
+		err = store.ErrDamaged
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return m, nil
+}
+
+// Classes returns the classes in the order of a prediction's probabilities, or
+// nil if the target is a number.
+func (m *Model) Classes() []string { return slices.Clone(m.saved.Classes) }
+
+// Weights returns the name and a copy of each weight map: one for a numeric
+// target or two classes, else one per class, or one per hidden unit. They apply
+// to a sample less the training mean, in the data's own units.
+func (m *Model) Weights() (names []string, maps [][]float64) {
+	return slices.Clone(m.saved.Maps), data.MatrixRows(m.saved.weights.Clone())
+}
+
+// AlarmNotes says what limits the alarm's promise of at most 5% false alarms.
+func (m *Model) AlarmNotes() []string {
+	if m.saved.Groups >= novelty.EnoughGroups {
+		return nil
+	}
+	unit := "samples"
+	if m.saved.Options.Group != "" {
+		unit = "groups"
+	}
+	return []string{fmt.Sprintf("The alarm rests on only %d %s; with fewer than %d, more than 5%% of normal samples may raise it.", m.saved.Groups, unit, novelty.EnoughGroups)}
+}

@@ -1,0 +1,75 @@
+package sigspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/input"
+	"example.org/sigspace/internal/progress"
+)
+
+// Set is a collection of samples, with what is known about them.
+type Set = data.Set
+
+// Input names the files of a set of samples, and says which samples to keep.
+type Input = input.Spec
+
+// Open reads a set of samples. Close it when done.
+func Open(ctx context.Context, in Input) (*Set, error) { return input.Open(ctx, in) }
+
+// Column is a fact about each sample, such as its target or its group.
+type Column struct {
+	Name  string
+	Cells []string
+}
+
+// NewColumn makes a column of numbers or labels, one per sample.
+func NewColumn[T string | int | float64](name string, values []T) Column {
+	column := Column{Name: name, Cells: make([]string, len(values))}
+	for i, value := range values {
+		column.Cells[i] = fmt.Sprint(value)
+	}
+	return column
+}
+
+// FromRows makes a set of samples held in memory, one slice each, without
+// copying them. Their ids are their positions, from 0.
+func FromRows[T data.Float](rows [][]T, columns ...Column) (*Set, error) {
+	if len(rows) == 0 || len(rows[0]) == 0 {
+		return nil, errors.New("there are no samples, or they have no features")
+	}
+	if i := slices.IndexFunc(rows, func(row []T) bool { return len(row) != len(rows[0]) }); i >= 0 {
+		return nil, fmt.Errorf("sample %d has %d features and sample 0 has %d; all must have the same", i, len(rows[i]), len(rows[0]))
+	}
+	set := &Set{
+		Source: data.Rows[T](rows),
+		Space:  &data.Space{Kind: data.Array, Features: len(rows[0])},
+		Sheet:  &data.Sheet{Columns: []string{"id"}},
+	}
+	for i := range rows {
+		set.IDs = append(set.IDs, strconv.Itoa(i))
+		set.Sheet.Rows = append(set.Sheet.Rows, []string{set.IDs[i]})
+	}
+	for _, column := range columns {
+		if len(column.Cells) != len(rows) {
+			return nil, fmt.Errorf("column %s has %d values for %d samples; give one for each", data.Quote(column.Name), len(column.Cells), len(rows))
+		}
+		set.Sheet.Columns = append(set.Sheet.Columns, column.Name)
+		for i, cell := range column.Cells {
+			set.Sheet.Rows[i] = append(set.Sheet.Rows[i], cell)
+		}
+	}
+	return set, nil
+}
+
+// WithProgress returns a context under which each long stage reports how many
+// of its steps are done, starting with 0. Reports of one stage never overlap.
+func WithProgress(ctx context.Context, report func(stage string, done, total int)) context.Context {
+	return progress.With(ctx, report)
+}
+
+var errClosed = errors.New("the set of samples has been closed")

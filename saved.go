@@ -1,0 +1,56 @@
+package sigspace
+
+import (
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/provenance"
+	"example.org/sigspace/learn"
+	"example.org/sigspace/novelty"
+)
+
+// saved is the content of the model file, which docs/model-format.md describes.
+// A change here is a change of format: see [store.Version].
+type saved struct {
+	Options  FitOptions         `json:"options"`
+	Space    *data.Space        `json:"space"`
+	Classes  []string           `json:"classes,omitempty"`
+	Maps     []string           `json:"maps"`
+	Training provenance.Record  `json:"training"`
+	Embedded bool               `json:"embedded,omitempty"`
+	Groups   int                `json:"groups"`
+	LeftOut  []novelty.Position `json:"left_out"`
+
+	mean    []float64    // NaN for a feature that is left out
+	weights *data.Matrix // maps × features
+	head    learn.Head
+	gram    *data.Matrix
+}
+
+// Tensors implements [store.Archived].
+func (s *saved) Tensors() map[string]any {
+	tensors := map[string]any{
+		"mean":             &s.mean,
+		"weights":          &s.weights,
+		"gram":             &s.gram,
+		"head.hidden_bias": &s.head.HiddenBias,
+		"head.weights":     &s.head.Weights,
+		"head.intercept":   &s.head.Intercept,
+	}
+	if s.Space != nil {
+		tensors["voxels"] = &s.Space.Voxels
+	}
+	return tensors
+}
+
+// consistent reports whether the parts of a loaded model fit one another.
+func (s *saved) consistent() bool {
+	samples, maps, outputs := len(s.Training.IDs), len(s.Maps), max(1, len(s.Classes))
+	return s.Space.Consistent() && s.Training.Consistent() &&
+		len(s.LeftOut) == samples && hasShape(s.gram, samples, samples) &&
+		len(s.mean) == s.Space.Features && hasShape(s.weights, maps, s.Space.Features) &&
+		hasShape(s.head.Weights, outputs, maps) && len(s.head.Intercept) == outputs &&
+		(s.head.HiddenBias == nil || len(s.head.HiddenBias) == maps)
+}
+
+func hasShape(m *data.Matrix, rows, cols int) bool {
+	return m != nil && m.Rows == rows && m.Cols == cols
+}
