@@ -70,6 +70,15 @@ type descent struct {
 	method    optimize.LinesearchMethod
 }
 
+// newtonFirst is L-BFGS that trusts the curvature for its first trial step, where
+// gonum's would go a distance of 1 however near or far the minimum is.
+type newtonFirst struct{ optimize.LBFGS }
+
+func (n *newtonFirst) InitDirection(at *optimize.Location, direction []float64) float64 {
+	n.LBFGS.InitDirection(at, direction)
+	return 1
+}
+
 func newDescent(objective Objective, x, curvature []float64) *descent {
 	d := &descent{
 		objective: objective,
@@ -77,7 +86,7 @@ func newDescent(objective Objective, x, curvature []float64) *descent {
 		x:         make([]float64, len(x)),
 		at:        optimize.Location{X: make([]float64, len(x)), Gradient: make([]float64, len(x))},
 		method: optimize.LinesearchMethod{
-			NextDirectioner: &optimize.LBFGS{Store: history},
+			NextDirectioner: &newtonFirst{optimize.LBFGS{Store: history}},
 			Linesearcher:    &optimize.MoreThuente{DecreaseFactor: 1e-4},
 		},
 	}
@@ -107,7 +116,7 @@ func (d *descent) steep(tolerance float64) bool {
 // step does one line search, along the gradient if fresh, and reports success.
 func (d *descent) step(fresh bool) bool {
 	const maxTrials = 30
-	next := d.method.Iterate
+	next, wall := d.method.Iterate, d.at.F+math.Abs(d.at.F)+1
 	if fresh {
 		next = d.method.Init
 	}
@@ -117,6 +126,10 @@ func (d *descent) step(fresh bool) bool {
 			return err == nil
 		}
 		d.evaluate()
+		if !(d.at.F < math.Inf(1)) { // the search can back away only from a finite loss
+			d.at.F = wall
+			clear(d.at.Gradient)
+		}
 		next = d.method.Iterate
 	}
 	return false

@@ -9,7 +9,7 @@ import (
 
 const (
 	aim       = 0.005 // the search ends this close to the wanted effective parameters
-	allowance = 0.05  // and fails if it cannot come this close
+	allowance = 0.1   // at a jump between optima it settles for this
 )
 
 // search looks for the decay that gives a wanted number of effective parameters.

@@ -24,8 +24,9 @@ func rung(k int) float64 { return math.Pow(10, 1-float64(k)/2) }
 // trainer is a network on its way down the ladder.
 type trainer struct {
 	*network
-	theta []float64
-	start []float64 // weights that break every symmetry between the units
+	theta   []float64
+	reached float64   // the cost at theta
+	start   []float64 // weights that break every symmetry between the units
 }
 
 // optimum is a fully trained network.
@@ -57,13 +58,15 @@ func (t *trainer) fit(ctx context.Context, decay float64) (optimum, error) {
 
 // advance trains roughly at the next decay. Strong decay leaves units at zero or
 // equal to each other, and no gradient leads away from either. So dead units
-// start afresh and the others are nudged apart.
-func (t *trainer) advance(ctx context.Context, decay float64) error {
+// start afresh and the others are nudged apart, gently enough to raise the cost
+// by only a small part of itself.
+func (t *trainer) advance(ctx context.Context, decay float64) (err error) {
+	const faint, nudge = 0.01, 0.1
 	hidden, output := t.layers(t.theta)
 	startHidden, startOutput := t.layers(t.start)
 	for j, influence := range t.influences(t.theta) {
-		share := 0.1
-		if influence < 0.01 {
+		share := nudge * math.Sqrt(t.reached/float64(t.samples()))
+		if influence < faint {
 			share = 1
 		}
 		floats.AddScaled(hidden.Row(j), share, startHidden.Row(j))
@@ -71,13 +74,14 @@ func (t *trainer) advance(ctx context.Context, decay float64) error {
 			output.Row(o)[1+j] += share * startOutput.At(o, 1+j)
 		}
 	}
-	return t.descend(ctx, t.theta, decay, rough)
+	t.reached, err = t.descend(ctx, t.theta, decay, rough)
+	return err
 }
 
 // settle returns the optimum that is reached from the given weights.
 func (n *network) settle(ctx context.Context, from []float64, decay float64) (optimum, error) {
 	theta := slices.Clone(from)
-	if err := n.descend(ctx, theta, decay, exact); err != nil {
+	if _, err := n.descend(ctx, theta, decay, exact); err != nil {
 		return optimum{}, err
 	}
 	effective, err := n.effectiveParameters(theta, decay)

@@ -2,7 +2,7 @@ package net
 
 import (
 	"context"
-	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -29,9 +29,9 @@ func tune(ctx context.Context, problem learn.Problem, units int) (float64, error
 		return 0, err
 	}
 	heldOutLoss := lossFor(problem.Target)
-	best, least := 0, math.Inf(1)
+	var curve []float64
 	losses := make([]float64, len(inner))
-	for k := range tunedRungs {
+	for k := 0; k < tunedRungs && !overfitting(curve); k++ {
 		err := parallel.For(ctx, len(inner), func(_, f int) error {
 			fold := inner[f]
 			err := fold.advance(ctx, rung(k))
@@ -41,11 +41,18 @@ func tune(ctx context.Context, problem learn.Problem, units int) (float64, error
 		if err != nil {
 			return 0, err
 		}
-		if loss := floats.Sum(losses); loss < least {
-			best, least = k, loss
-		}
+		curve = append(curve, floats.Sum(losses))
 	}
-	return rung(best), nil
+	return rung(floats.MinIdx(curve)), nil // MinIdx passes over NaN
+}
+
+// overfitting reports that the held-out loss has fallen clearly and then risen
+// three times running, so that the weaker decays, which are the slow ones, can be
+// skipped. Without such a fall, a non-linear rule may still be found further down.
+func overfitting(curve []float64) bool {
+	const fall, rises = 0.8, 3
+	turn := len(curve) - 1 - rises
+	return turn > 0 && curve[turn] < fall*curve[0] && slices.IsSorted(curve[turn:])
 }
 
 func newInnerFolds(ctx context.Context, problem learn.Problem, units int) ([]innerFold, error) {
