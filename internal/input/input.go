@@ -5,23 +5,57 @@ package input
 import (
 	"context"
 	"errors"
-	"io"
+	"fmt"
 
 	"example.org/sigspace/data"
 )
 
-// Open reads the samples that spec names.
-func Open(ctx context.Context, spec Spec) (*data.Set, error) { return nil, errors.ErrUnsupported }
+// stage is what progress calls the reading of samples.
+const stage = "Reading"
 
-// Reopen reads samples again, in the order of origins, lined up with space.
-func Reopen(ctx context.Context, origins []data.Origin, space *data.Space) (*data.Set, error) {
-	return nil, errors.ErrUnsupported
+// Open reads the samples that spec names, with the reader that the names of their files call for.
+func Open(ctx context.Context, spec Spec) (*data.Set, error) {
+	if len(spec.Data) == 0 && spec.Samples == "" {
+		return nil, errors.New("no samples were given; name data files, or give --samples with a sheet that names them")
+	}
+	sheet, err := readSheet(spec)
+	if err != nil {
+		return nil, err
+	}
+	kind, example, err := kindOfInput(spec, sheet)
+	if err != nil {
+		return nil, err
+	}
+	if spec.Like != nil && spec.Like.Kind != kind {
+		return nil, fmt.Errorf("%s: this is %s, but the model learned from %s; give the samples in that form",
+			example, kindNames[kind], kindNames[spec.Like.Kind])
+	}
+	if spec.Mask != "" && kind != data.Image {
+		return nil, fmt.Errorf("%s: this is %s, and --mask is for images; leave it out", example, kindNames[kind])
+	}
+	if kind == data.Table {
+		return openTable(ctx, spec, sheet)
+	}
+	if sheet == nil && len(spec.Where) > 0 {
+		return nil, errors.New("--where picks rows of a sample sheet, and there is none; give --samples")
+	}
+	if kind == data.Image {
+		return openImages(ctx, spec, sheet)
+	}
+	return openArrays(ctx, spec, sheet)
 }
 
-// MapExtension ends the name of a file that WriteMaps fills.
-func MapExtension(space *data.Space) string { return "" }
-
-// WriteMaps writes maps × features in the form that the samples came in.
-func WriteMaps(w io.Writer, space *data.Space, names []string, maps *data.Matrix) error {
-	return errors.ErrUnsupported
+// Reopen reads samples again, in the order of origins, lined up with space.
+// If a file is gone, the error wraps fs.ErrNotExist.
+func Reopen(ctx context.Context, origins []data.Origin, space *data.Space) (*data.Set, error) {
+	if len(origins) == 0 {
+		return nil, errors.New("the samples did not come from files, so they cannot be read again")
+	}
+	switch space.Kind {
+	case data.Image:
+		return reopenImages(ctx, origins, space)
+	case data.Array:
+		return reopenArrays(ctx, origins, space)
+	}
+	return reopenTable(ctx, origins, space)
 }

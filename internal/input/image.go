@@ -1,0 +1,129 @@
+package input
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/format/nifti"
+	"example.org/sigspace/internal/parallel"
+)
+
+// images are the files to be read, with their headers.
+type images struct {
+	files   []string
+	headers []*nifti.Header
+	readers []nifti.Reader // one for each worker
+}
+
+func openImages(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, error) {
+	var notes []string
+	if scans := withoutMask(spec); len(scans) > 0 && len(scans) < len(spec.Data) {
+		spec.Data, notes = scans, []string{spec.Mask + " is the mask, so it is not a sample"}
+	}
+	roster, err := newRoster(spec, sheet, data.Image)
+	if err != nil {
+		return nil, err
+	}
+	im, err := readImageHeaders(ctx, roster.files)
+	if err != nil {
+		return nil, err
+	}
+	samples, err := roster.enrol(im.counts())
+	if err != nil {
+		return nil, err
+	}
+	region, err := chooseRegion(ctx, spec, im)
+	if err != nil {
+		return nil, err
+	}
+	set, err := im.read(ctx, samples, region)
+	if err != nil {
+		return nil, err
+	}
+	set.Notes = append(set.Notes, notes...)
+	roster.describe(set)
+	return set, nil
+}
+
+func reopenImages(ctx context.Context, origins []data.Origin, space *data.Space) (*data.Set, error) {
+	im, err := readImageHeaders(ctx, filesOf(origins))
+	if err != nil {
+		return nil, err
+	}
+	samples, err := samplesAt(origins, im.counts())
+	if err != nil {
+		return nil, err
+	}
+	region, err := regionOf(space)
+	if err != nil {
+		return nil, err
+	}
+	return im.read(ctx, samples, region)
+}
+
+// withoutMask returns the data files but for the mask, which *.nii.gz often takes in.
+func withoutMask(spec Spec) []string {
+	mask := absolute(spec.Mask)
+	return slices.DeleteFunc(slices.Clone(spec.Data), func(path string) bool { return absolute(path) == mask })
+}
+
+func readImageHeaders(ctx context.Context, files []string) (*images, error) {
+	im := &images{files, make([]*nifti.Header, len(files)), make([]nifti.Reader, parallel.Workers(math.MaxInt))}
+	return im, parallel.For(ctx, len(files), func(worker, i int) (err error) {
+		reader := &im.readers[worker]
+		defer reader.Close()
+		im.headers[i], err = reader.Open(ctx, files[i])
+		return inFile(files[i], err)
+	})
+}
+
+func (im *images) counts() map[string]int {
+	counts := map[string]int{}
+	for i, file := range im.files {
+		counts[file] = im.headers[i].Volumes
+	}
+	return counts
+}
+
+// read decodes the region's voxels of the samples, as float32 if that loses nothing.
+func (im *images) read(ctx context.Context, samples []sample, region *region) (*data.Set, error) {
+	jobs, err := im.plan(samples, region)
+	if err != nil {
+		return nil, err
+	}
+	decode := decodeImages[float32]
+	if slices.ContainsFunc(im.headers, func(h *nifti.Header) bool { return !h.FitsFloat32() }) {
+		decode = decodeImages[float64]
+	}
+	source, err := decode(ctx, im.readers, jobs, samples, region.features())
+	if err != nil {
+		return nil, err
+	}
+	set := newSet(samples, region.space())
+	set.Source, set.Notes = source, im.notes(region)
+	return set, nil
+}
+
+func (im *images) notes(region *region) []string {
+	var storage []string
+	turned := 0
+	for _, h := range im.headers {
+		storage = append(storage, h.Storage())
+		if h.Grid.Orientation() != region.grid.Orientation() {
+			turned++
+		}
+	}
+	notes := []string{
+		fmt.Sprintf("NIfTI-1, stored as %s", strings.Join(distinct(storage), ", ")),
+		describeGrid(region.grid),
+		region.note,
+	}
+	if turned > 0 {
+		notes = append(notes, fmt.Sprintf("%d of %d files were reoriented to %s", turned, len(im.files), region.grid.Orientation()))
+	}
+	return notes
+}

@@ -1,0 +1,153 @@
+package input
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.org/sigspace/data"
+)
+
+var kindNames = map[data.Kind]string{data.Image: "a brain image", data.Table: "a text table", data.Array: "a .npy array"}
+
+// extensions are those of the binary formats that are read. Any other file may be a table.
+var extensions = map[string]data.Kind{".nii": data.Image, ".nii.gz": data.Image, ".npy": data.Array}
+
+const (
+	toImage = "convert it to .nii or .nii.gz"
+	toTable = "save the numbers as CSV or .npy"
+)
+
+// unread lists formats that people bring and that no reader takes.
+var unread = []struct{ extensions, name, remedy string }{
+	{".hdr .img", ".hdr/.img pairs", toImage},
+	{".dcm .ima", "DICOM", toImage + ", for example with dcm2niix"},
+	{".mgz .mgh .mnc .nrrd .nhdr .mha .mhd .brik .head .par .rec", "this format of image", toImage},
+	{".gii", "GIFTI", toTable},
+	{".png .jpg .jpeg .tif .tiff .pgm .bmp .gif", "pictures", toTable},
+	{".xlsx .xlsm .xls .ods", "workbooks", "save the sheet as CSV"},
+	{".mat", "MATLAB files", toTable},
+	{".h5 .hdf5 .h5ad .nc", "HDF5", toTable},
+	{".rdata .rda .rds", "R's data files", toTable},
+	{".jdx .dx .jcm .spc", "this format of spectrum", toTable},
+	{".npz", ".npz archives", "save the one array with numpy.save"},
+	{".parquet .feather .pkl .pickle .json .sav .dta", "this format", toTable},
+	{".zip .tar .tgz .bz2 .xz .zst .7z", "archives", "unpack it first"},
+}
+
+// splitExtension returns the stem of a binary format's file and its kind. For
+// any other name it returns the name and no kind.
+func splitExtension(name string) (stem string, kind data.Kind) {
+	for extension, kind := range extensions {
+		if cut := len(name) - len(extension); cut >= 0 && strings.EqualFold(name[cut:], extension) {
+			return name[:cut], kind
+		}
+	}
+	return name, ""
+}
+
+// refuseUnread returns an error if the name is that of a format in unread.
+func refuseUnread(name string) error {
+	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
+	for _, format := range unread {
+		if slices.Contains(strings.Fields(format.extensions), extension) {
+			return fmt.Errorf("%s: sigspace does not read %s; %s", name, format.name, format.remedy)
+		}
+	}
+	return nil
+}
+
+// kindOfInput returns the kind of the samples, and the name of one of their files.
+func kindOfInput(spec Spec, sheet *data.Sheet) (kind data.Kind, example string, err error) {
+	if len(spec.Data) == 0 {
+		return kindInSheet(sheet)
+	}
+	for _, path := range spec.Data {
+		next, err := kindOfFile(path)
+		if err != nil {
+			return "", "", err
+		}
+		if kind != "" && next != kind {
+			return "", "", fmt.Errorf("%s: this is %s, but %s is %s; give data of one kind, and a sample sheet with --samples",
+				path, kindNames[next], spec.Data[0], kindNames[kind])
+		}
+		kind = next
+	}
+	return kind, spec.Data[0], nil
+}
+
+// kindInSheet goes by the first file that the sheet names. The others are checked if --where keeps them.
+func kindInSheet(sheet *data.Sheet) (kind data.Kind, example string, err error) {
+	for row := range sheet.Rows {
+		name, _ := splitVolume(sheet.Cell(row, sheet.ID))
+		if _, kind := splitExtension(name); kind != "" {
+			return kind, name, nil
+		}
+	}
+	if len(sheet.Rows) == 0 {
+		return "", "", fmt.Errorf("%s: the sheet has no rows; give it one for each sample", sheet.Path)
+	}
+	return "", "", notAFile(sheet, 0)
+}
+
+func notAFile(sheet *data.Sheet, row int) error {
+	cell := sheet.Cell(row, sheet.ID)
+	if err := refuseUnread(cell); err != nil {
+		return fmt.Errorf("%s: %w", sheet.Place(row, sheet.ID), err)
+	}
+	return fmt.Errorf("%s: %s names no .nii, .nii.gz or .npy file; give the data files too, or --id with the column that names them",
+		sheet.Place(row, sheet.ID), data.Quote(cell))
+}
+
+func kindOfFile(path string) (data.Kind, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", inFile(path, err)
+	}
+	if info.IsDir() {
+		return "", fmt.Errorf("%s: this is a folder; name the files in it, such as %s", path, filepath.Join(path, "*.nii.gz"))
+	}
+	if _, kind := splitExtension(path); kind != "" {
+		return kind, nil
+	}
+	if err := refuseUnread(path); err != nil {
+		return "", err
+	}
+	if info.Mode().IsRegular() && isBinary(path) { // looking into a pipe would use it up
+		return "", fmt.Errorf("%s: this is not a text table, nor named .nii, .nii.gz or .npy; convert it to one of these, or correct its name", path)
+	}
+	return data.Table, nil
+}
+
+// isBinary reports whether a file starts with zero bytes that neither UTF-16
+// nor a compressed table would explain. The table reader reports a file that cannot be read.
+func isBinary(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 512))
+	return bytes.Contains(start, []byte{0, 0, 0}) && !bytes.HasPrefix(start, []byte{0x1f, 0x8b})
+}
+
+// inFile puts the name of a file before a reader's error.
+func inFile(path string, err error) error {
+	var system *fs.PathError
+	switch {
+	case err == nil, errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
+		return err
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%s: %w; check its name and folder", path, fs.ErrNotExist)
+	case errors.As(err, &system):
+		return fmt.Errorf("%s: cannot be read: %w; check the file and its permissions", path, system.Err)
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}

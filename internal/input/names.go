@@ -1,0 +1,141 @@
+package input
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.org/sigspace/data"
+)
+
+// splitVolume takes an id of the form file:volume apart. Any other id comes back whole.
+func splitVolume(id string) (name, volume string) {
+	if at := strings.LastIndexByte(id, ':'); at >= 0 {
+		if _, kind := splitExtension(id[:at]); kind != "" {
+			return id[:at], id[at+1:]
+		}
+	}
+	return id, ""
+}
+
+// fileIn returns the name in a row of the sheet, with this system's separators
+// whichever system wrote it.
+func fileIn(sheet *data.Sheet, row int) string {
+	name, _ := splitVolume(sheet.Cell(row, sheet.ID))
+	return filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
+}
+
+// besideSheet resolves a name in the sheet.
+func besideSheet(sheet *data.Sheet, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(filepath.Dir(sheet.Path), name)
+}
+
+// absolute is filepath.Abs, which fails only if the working folder is gone; then so does reading.
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path
+}
+
+// tails returns the ways to shorten a path, longest first: a/b/c, b/c and c for a/b/c.nii.
+func tails(path string) []string {
+	tail, _ := splitExtension(filepath.ToSlash(filepath.Clean(path)))
+	var all []string
+	for more := true; more; _, tail, more = strings.Cut(tail, "/") {
+		all = append(all, tail)
+	}
+	return all
+}
+
+// tailIndex leads from each tail to the paths that have it.
+type tailIndex map[string][]string
+
+func (index tailIndex) add(path, fullName string) {
+	for _, tail := range tails(fullName) {
+		index[tail] = append(index[tail], path)
+	}
+}
+
+// matchFiles returns for each row of the sheet those of paths that it may name,
+// with or without folder and extension. A folder in the sheet is overlooked only
+// if the rest of the name tells its file from all others in the sheet.
+func matchFiles(sheet *data.Sheet, paths []string) [][]string {
+	exact, given := map[string]string{}, tailIndex{}
+	for _, path := range paths {
+		abs := absolute(path)
+		exact[abs] = path
+		given.add(path, abs)
+	}
+	listed, found := tailIndex{}, map[string][]string{}
+	for row := range sheet.Rows {
+		name := fileIn(sheet, row)
+		if _, seen := found[name]; !seen {
+			found[name] = nil
+			listed.add(name, name)
+		}
+	}
+	for name := range found {
+		if path, ok := exact[absolute(besideSheet(sheet, name))]; ok {
+			found[name] = []string{path}
+			continue
+		}
+		for i, tail := range tails(name) {
+			if found[name] == nil && (i == 0 || len(listed[tail]) == 1) {
+				found[name] = given[tail]
+			}
+		}
+	}
+	matches := make([][]string, len(sheet.Rows))
+	for row := range matches {
+		matches[row] = found[fileIn(sheet, row)]
+	}
+	return matches
+}
+
+// namesFiles reports whether the sheet's ids are meant as the names of the
+// given files. If they are not, one file's samples may go by position.
+func namesFiles(sheet *data.Sheet, kind data.Kind, paths []string, matches [][]string) bool {
+	if len(paths) > 1 {
+		return true
+	}
+	for row := range sheet.Rows {
+		// A row of x.npy may well be called "x".
+		if _, k := splitExtension(fileIn(sheet, row)); k == kind || kind == data.Image && matches[row] != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// joinFiles returns the one file of each kept row. Every file must have a row.
+func joinFiles(sheet *data.Sheet, rows []int, paths []string, matches [][]string) ([]string, error) {
+	files := make([]string, len(rows))
+	for i, row := range rows {
+		id := data.Quote(sheet.Cell(row, sheet.ID))
+		switch len(matches[row]) {
+		case 0:
+			return nil, fmt.Errorf("%s: %s is none of the data files (%s); give its file too, leave the row out with --where, or pick the right column with --id",
+				sheet.Place(row, sheet.ID), id, data.List(paths))
+		case 1:
+			files[i] = matches[row][0]
+		default:
+			return nil, fmt.Errorf("%s: %s could be any of %s; write its folder and extension too",
+				sheet.Place(row, sheet.ID), id, data.List(matches[row]))
+		}
+	}
+	hasRow := map[string]bool{}
+	for _, path := range slices.Concat(matches...) {
+		hasRow[path] = true
+	}
+	for _, path := range paths {
+		if !hasRow[path] {
+			return nil, fmt.Errorf("%s: no row of %s names this file; add one, or leave the file out", path, sheet.Path)
+		}
+	}
+	return files, nil
+}
