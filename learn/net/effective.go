@@ -46,7 +46,7 @@ func (n *network) effectiveParameters(theta []float64, decay float64) (float64, 
 
 // residualProducts returns JJᵀ = (g + 1)∘DDᵀ + (TTᵀ + 1)∘LLᵀ, without forming J.
 func (n *network) residualProducts(s sensitivity) *linalg.Matrix {
-	inputs, activity := linalg.Gram(n.inputs.Transposed()), linalg.Gram(n.activity.Transposed())
+	inputs, activity := linalg.Gram(n.bySample), linalg.Gram(n.activity.Transposed())
 	k, byOutput := linalg.Gram(s.byUnit), linalg.Gram(s.byOutput)
 	for r := range k.Rows {
 		row, l := k.Row(r), byOutput.Row(r)
@@ -62,7 +62,7 @@ func (n *network) residualProducts(s sensitivity) *linalg.Matrix {
 
 // parameterProducts returns JᵀJ.
 func (n *network) parameterProducts(s sensitivity) *linalg.Matrix {
-	inputs, activity := n.inputs.Transposed(), n.activity.Transposed()
+	inputs, activity := n.bySample, n.activity.Transposed()
 	jacobian := linalg.New(n.residuals(), n.parameters())
 	for r := range jacobian.Rows {
 		hidden, output := n.layers(jacobian.Row(r))

@@ -184,6 +184,7 @@ func awkwardProblems() map[string]learn.Problem {
 		problems["tall, "+kind] = simulate(6, 20, 2).problem(kind)
 		problems["3 samples, "+kind] = simulate(6, 3, 20).problem(kind)
 		problems["2 samples, "+kind] = simulate(6, 2, 20).problem(kind)
+		problems["1 sample, "+kind] = simulate(6, 1, 20).problem(kind)
 	}
 	g := linalg.Gram(s.x)
 	problems["constant"] = learn.Problem{Gram: g, Target: learn.Target{Values: linalg.Wrap(10, 1, slices.Repeat([]float64{0.1}, 10))}}

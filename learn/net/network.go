@@ -47,7 +47,7 @@ func (n *network) forward(theta []float64) {
 	units := n.activity.RowRange(1, n.activity.Rows)
 	setProduct(units, hidden, linalg.AsIs, n.inputs, linalg.AsIs)
 	for i, v := range units.Data {
-		units.Data[i] = math.Tanh(v)
+		units.Data[i] = 1 - 2/(math.Exp(2*v)+1) // tanh, without math.Tanh's unpredictable branches
 	}
 	setProduct(n.outputs, output, linalg.AsIs, n.activity, linalg.AsIs)
 }
@@ -62,7 +62,7 @@ func (n *network) cost(theta, gradient []float64, decay float64) float64 {
 		n.blame.Data[i] *= 1 - t*t
 	}
 	byHidden, byOutput := n.layers(floats.ScaleTo(gradient, decay, theta))
-	linalg.AddProduct(byHidden, 1, n.blame, linalg.AsIs, n.inputs, linalg.Transpose)
+	linalg.AddProduct(byHidden, 1, n.blame, linalg.AsIs, n.bySample, linalg.AsIs)
 	linalg.AddProduct(byOutput, 1, n.outputs, linalg.AsIs, n.activity, linalg.Transpose)
 	return loss + decay/2*floats.Dot(theta, theta)
 }

@@ -16,9 +16,10 @@ import (
 type trainingSet struct {
 	// inputs has a row of ones, for the biases, and then the samples' coordinates
 	// √(λ/scale)·u along each component of the Gram matrix. Its rows are orthogonal.
-	inputs *linalg.Matrix
-	energy []float64 // squared length of each row of inputs
-	scale  float64
+	inputs   *linalg.Matrix
+	bySample *linalg.Matrix // inputs transposed, so that no product has to repack them
+	energy   []float64      // squared length of each row of inputs
+	scale    float64
 
 	// targets has a row per output unit: a standardised target, or 1 for a class's
 	// samples and 0 for the others. Of two classes only the second has a row.
@@ -46,6 +47,7 @@ func newTrainingSet(g *linalg.Matrix, target learn.Target) (*trainingSet, error)
 		floats.ScaleTo(set.inputs.Row(1+k), math.Copysign(math.Sqrt(energy), set.orientation(u)), u)
 		set.energy = append(set.energy, energy)
 	}
+	set.bySample = set.inputs.Transposed()
 	return set, nil
 }
 

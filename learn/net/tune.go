@@ -24,6 +24,9 @@ type innerFold struct {
 
 // tune returns the decay with the least held-out loss; of equals, the strongest.
 func tune(ctx context.Context, problem learn.Problem, units int) (float64, error) {
+	if problem.Gram.Rows < 2 {
+		return rung(0), nil // nothing can be held out
+	}
 	inner, err := newInnerFolds(ctx, problem, units)
 	if err != nil {
 		return 0, err

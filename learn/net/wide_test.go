@@ -107,7 +107,7 @@ func (w wide) effectiveParameters(theta []float64, decay float64) (sum float64) 
 	var eigen mat.EigenSym
 	eigen.Factorize(mat.NewSymDense(len(theta), total.RawMatrix().Data), false)
 	for _, e := range eigen.Values(nil) {
-		sum += math.Pow(e/(e+decay), 2)
+		sum += e * e / ((e + decay) * (e + decay))
 	}
 	return sum
 }
