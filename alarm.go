@@ -28,7 +28,7 @@ func (m *Model) judge(ctx context.Context, set *Set, moved string, predictions [
 	if err != nil {
 		return err
 	}
-	alarm := novelty.NewAlarm(m.saved.LeftOut)
+	alarm := novelty.NewAlarm(m.saved.LeftOut, m.saved.members())
 	for i, position := range positions {
 		p, novel := alarm.Judge(position)
 		predictions[i].Novelty = &Novelty{Position: position, P: p, Novel: novel}

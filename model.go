@@ -57,12 +57,13 @@ func (m *Model) Weights() (names []string, maps [][]float64) {
 
 // AlarmNotes says what limits the alarm's promise of at most 5% false alarms.
 func (m *Model) AlarmNotes() []string {
-	if m.saved.Groups >= novelty.EnoughGroups {
+	groups := len(m.saved.members())
+	if groups >= novelty.EnoughGroups {
 		return nil
 	}
 	unit := "samples"
 	if m.saved.Options.Group != "" {
 		unit = "groups"
 	}
-	return []string{fmt.Sprintf("The alarm rests on only %d %s; with fewer than %d, more than 5%% of normal samples may raise it.", m.saved.Groups, unit, novelty.EnoughGroups)}
+	return []string{fmt.Sprintf("The alarm rests on only %d %s; with fewer than %d, more than 5%% of normal samples may raise it.", groups, unit, novelty.EnoughGroups)}
 }

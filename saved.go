@@ -2,6 +2,7 @@ package sigspace
 
 import (
 	"example.org/sigspace/data"
+	"example.org/sigspace/folds"
 	"example.org/sigspace/internal/provenance"
 	"example.org/sigspace/learn"
 	"example.org/sigspace/novelty"
@@ -16,7 +17,7 @@ type saved struct {
 	Maps     []string           `json:"maps"`
 	Training provenance.Record  `json:"training"`
 	Embedded bool               `json:"embedded,omitempty"`
-	Groups   int                `json:"groups"`
+	Groups   []int              `json:"groups"` // of each training sample
 	LeftOut  []novelty.Position `json:"left_out"`
 
 	mean    []float64    // NaN for a feature that is left out
@@ -41,11 +42,13 @@ func (s *saved) Tensors() map[string]any {
 	return tensors
 }
 
+func (s *saved) members() [][]int { return folds.Members(len(s.Groups), s.Groups) }
+
 // consistent reports whether the parts of a loaded model fit one another.
 func (s *saved) consistent() bool {
 	samples, maps, outputs := len(s.Training.IDs), len(s.Maps), max(1, len(s.Classes))
 	return s.Space.Consistent() && s.Training.Consistent() &&
-		len(s.LeftOut) == samples && hasShape(s.gram, samples, samples) &&
+		len(s.LeftOut) == samples && len(s.Groups) == samples && hasShape(s.gram, samples, samples) &&
 		len(s.mean) == s.Space.Features && hasShape(s.weights, maps, s.Space.Features) &&
 		hasShape(s.head.Weights, outputs, maps) && len(s.head.Intercept) == outputs &&
 		(s.head.HiddenBias == nil || len(s.head.HiddenBias) == maps)

@@ -96,7 +96,7 @@ func (s *signalSpace) newModel(ctx context.Context, dual *data.Matrix) (*Model, 
 		return nil, err
 	}
 	return &Model{training: s.set, saved: saved{
-		Space: s.set.Space, Training: record, Groups: len(s.groups.Names), LeftOut: leftOut,
+		Space: s.set.Space, Training: record, Groups: s.groups.Of, LeftOut: leftOut,
 		mean: s.Mean, weights: weights, gram: s.G,
 	}}, nil
 }

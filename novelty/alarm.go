@@ -17,10 +17,11 @@ const (
 type Alarm struct {
 	distance, leverage spread
 	scores             []float64 // of the left-out samples, ascending
+	siblings           int       // that a typical sample has in its group
 }
 
-// NewAlarm calibrates an alarm on positions such as [LeaveOut] gives.
-func NewAlarm(leftOut []Position) *Alarm {
+// NewAlarm calibrates an alarm on positions such as [LeaveOut] gives for the groups.
+func NewAlarm(leftOut []Position, groups [][]int) *Alarm {
 	distances, leverages := make([]float64, len(leftOut)), make([]float64, len(leftOut))
 	for i, p := range leftOut {
 		distances[i], leverages[i] = p.Distance, p.Leverage
@@ -30,6 +31,11 @@ func NewAlarm(leftOut []Position) *Alarm {
 		a.scores = append(a.scores, a.Score(p))
 	}
 	slices.Sort(a.scores)
+	pairs := 0
+	for _, group := range groups {
+		pairs += len(group) * (len(group) - 1)
+	}
+	a.siblings = (pairs + len(leftOut) - 1) / len(leftOut)
 	return a
 }
 
@@ -46,6 +52,12 @@ func (a *Alarm) Judge(p Position) (pValue float64, novel bool) {
 	score, atLeast := a.Score(p), 0
 	if !math.IsNaN(score) {
 		atLeast = len(a.scores) - sort.SearchFloat64s(a.scores, score)
+	}
+	// A group's samples tend to be strange together, so a new sample that is not
+	// above them all is ranked with the siblings that it would have had. Without
+	// them, 20 groups of 6 gave 8.5% false alarms.
+	if atLeast > 0 {
+		atLeast = min(atLeast+a.siblings, len(a.scores))
 	}
 	pValue = float64(1+atLeast) / float64(1+len(a.scores))
 	return pValue, pValue <= Level || atLeast == 0

@@ -1,0 +1,122 @@
+"""Time whole sigspace jobs beside two Python peers, alternately, and compare answers.
+
+PEERS is a folder with workloads.py, which writes the simulated inputs, and peers.py,
+which does each job as the usual tool and as an expert would. Run this with a Python
+that has their libraries. Inputs are kept in SCRATCH for the next run.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+FIT = (
+    "fit --samples samples.csv --target y --task regress --group subject --folds fold"
+    " --permutations 0 --no-report"
+)
+# These two make OpenBLAS use an older, slower kernel.
+ENVIRONMENT = {
+    name: value
+    for name, value in os.environ.items()
+    if name not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+}
+
+
+@dataclass(frozen=True)
+class Job:
+    workload: str
+    task: str
+    arguments: str
+    peers: tuple[str, ...] = ("usual", "expert")
+
+
+JOBS = {
+    "pet-ridge": Job("pet", "ridge", f"{FIT} --mask mask.nii.gz"),
+    "pet-net": Job(
+        "pet", "net", f"{FIT} --mask mask.nii.gz --model net --hidden 3 --decay 0.06", ("usual",)
+    ),
+    "vbm-ridge": Job("vbm", "ridge", f"{FIT} --mask mask.nii.gz"),
+    "omics-ridge": Job("omics", "ridge", f"{FIT} x.csv"),
+    "matrix-ridge": Job("matrix", "ridge", f"{FIT} x.npy"),
+}
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    megabytes: float  # peak resident, mapped files included
+    output: bytes
+
+
+def measure(command: list[str], folder: Path) -> Run:
+    start = time.perf_counter()
+    with subprocess.Popen(
+        command, cwd=folder, env=ENVIRONMENT, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"failed in {folder}: {' '.join(command)}")
+    return Run(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
+
+
+def prepare(workload: str, args: argparse.Namespace) -> Path:
+    folder = args.scratch / f"{workload}-seed{args.seed}-scale{args.scale:g}"
+    if not (folder / "samples.csv").exists():
+        options = [f"--seed={args.seed}", f"--scale={args.scale}"]
+        script = args.peers / "workloads.py"
+        subprocess.run([sys.executable, script, folder, workload, *options], check=True)
+    return folder
+
+
+def compare(name: str, job: Job, binary: Path, args: argparse.Namespace) -> bool:
+    """Print one job's rows, and say whether the answers agree."""
+    folder, out = prepare(job.workload, args), args.scratch / "result"
+    commands = {"sigspace": [str(binary), *job.arguments.split(), "--out", str(out)]}
+    for peer in job.peers:
+        commands[peer] = [sys.executable, str(args.peers / "peers.py"), ".", job.task, peer]
+    runs: dict[str, list[Run]] = {tool: [] for tool in commands}
+    for _ in range(args.runs):
+        shutil.rmtree(out, ignore_errors=True)
+        for tool, command in commands.items():
+            runs[tool].append(measure(command, folder))
+
+    ours = json.loads((out / "summary.json").read_text())["cv"]["r2"]
+    seconds = {tool: statistics.median(run.seconds for run in runs[tool]) for tool in runs}
+    agree = True
+    for tool in runs:
+        answer = ours if tool == "sigspace" else json.loads(runs[tool][0].output)["r2"]
+        # The networks differ in their start and their loss, so only ridge must agree.
+        agree &= job.task == "net" or abs(answer - ours) <= 0.01
+        megabytes = max(run.megabytes for run in runs[tool])
+        ratio = seconds[tool] / seconds["sigspace"]
+        figures = f"{seconds[tool]:8.3f} s{ratio:7.1f}×{megabytes:7.0f} MB{answer:12.4f}"
+        print(f"{name:19}{tool:9}{figures}", flush=True)
+    return agree
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("peers", type=lambda path: Path(path).resolve())
+    parser.add_argument("scratch", type=lambda path: Path(path).resolve())
+    parser.add_argument("--jobs", nargs="+", choices=JOBS, default=list(JOBS))
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--scale", type=float, default=1)
+    args = parser.parse_args()
+    binary = args.scratch / "sigspace"
+    subprocess.run(["go", "build", "-o", binary, "./cmd/sigspace"], cwd=REPOSITORY, check=True)
+    differing = [name for name in args.jobs if not compare(name, JOBS[name], binary, args)]
+    if differing:
+        sys.exit(f"the answers differ in: {', '.join(differing)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,233 @@
+package sigspace_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"runtime"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"example.org/sigspace"
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/oracle"
+)
+
+// study is simulated data in which the target, and so the class, shows in the
+// first five features. Each subject has two samples.
+type study struct {
+	x       [][]float64
+	y       []float64
+	class   []string
+	subject []int
+}
+
+func simulate(seed, samples, features int, signal float64) *study {
+	random := oracle.Random(seed)
+	s := &study{x: oracle.Noise(random, samples, features), y: oracle.Noise(random, 1, samples)[0]}
+	for i, y := range s.y {
+		floats.AddConst(signal*y, s.x[i][:5])
+		s.class, s.subject = append(s.class, map[bool]string{false: "hiver", true: "été"}[y > 0]), append(s.subject, i/2)
+	}
+	return s
+}
+
+func (s *study) set() *sigspace.Set {
+	folds := make([]int, len(s.y))
+	for i, subject := range s.subject {
+		folds[i] = subject % 3
+	}
+	return oracle.Must(sigspace.FromRows(s.x, sigspace.NewColumn("y", s.y), sigspace.NewColumn("class", s.class),
+		sigspace.NewColumn("subject", s.subject), sigspace.NewColumn("fold", folds)))
+}
+
+func (s *study) fit(t testing.TB, options sigspace.FitOptions) *sigspace.Result {
+	t.Helper()
+	result, err := sigspace.Fit(t.Context(), s.set(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func predicted(outcomes []sigspace.Outcome) (values []float64) {
+	for _, outcome := range outcomes {
+		values = append(values, outcome.Predicted.Number)
+	}
+	return values
+}
+
+// everyModel runs a test over each model, for a numeric target and for classes.
+func everyModel(t *testing.T, test func(*testing.T, sigspace.FitOptions)) {
+	for _, model := range []string{sigspace.Ridge, sigspace.Network} {
+		for _, target := range []string{"y", "class"} {
+			t.Run(model+"/"+target, func(t *testing.T) {
+				test(t, sigspace.FitOptions{Model: model, Target: target, Group: "subject", Folds: "fold"})
+			})
+		}
+	}
+}
+
+func TestRidgeEqualsBruteForceFromEndToEnd(t *testing.T) {
+	const decay = 0.01
+	for name, x := range oracle.Shapes(oracle.Random(1)) {
+		s := simulate(2, len(x), 5, 0)
+		s.x = x
+		result := s.fit(t, sigspace.FitOptions{Target: "y", Folds: "fold", Decay: new(decay)})
+		want := make([]float64, len(x))
+		for i := range x {
+			var train []int
+			for j := range x {
+				if s.subject[j]%3 != s.subject[i]%3 {
+					train = append(train, j)
+				}
+			}
+			_, predict := oracle.Ridge(data.Pick(x, train), data.Pick(s.y, train), decay)
+			want[i] = predict(x[i])
+		}
+		oracle.Near(t, name+" held out", predicted(result.HeldOut), want, 1e-6)
+		weights, _ := oracle.Ridge(x, s.y, decay)
+		_, maps := result.Model.Weights()
+		oracle.Near(t, name+" weights", maps[0], weights, 1e-6)
+	}
+}
+
+func TestNoiseScoresAtChance(t *testing.T) {
+	everyModel(t, func(t *testing.T, options sigspace.FitOptions) {
+		var r2, accuracy, auc []float64
+		for seed := range 40 {
+			s := simulate(seed, 24, 100, 0)
+			// Each subject has its own pattern and one label, which tempts any leak between folds.
+			for i := 0; i < len(s.x); i += 2 {
+				floats.AddScaled(s.x[i+1], 2, s.x[i])
+				s.class[i] = []string{"a", "b"}[i/2%2]
+				s.y[i+1], s.class[i+1] = s.y[i], s.class[i]
+			}
+			options.Folds = ""
+			if cv := s.fit(t, options).Summary.CV; cv.R2 != nil {
+				r2 = append(r2, *cv.R2)
+			} else {
+				accuracy, auc = append(accuracy, *cv.Accuracy), append(auc, *cv.AUC)
+			}
+		}
+		if options.Target == "y" {
+			if mean := stat.Mean(r2, nil); mean > 0 || mean < -0.5 {
+				t.Errorf("mean R² %.3f, want a little below 0", mean)
+			}
+		} else {
+			oracle.Near(t, "mean accuracy and AUC", []float64{stat.Mean(accuracy, nil), stat.Mean(auc, nil)}, []float64{0.5, 0.5}, 0.15)
+		}
+	})
+}
+
+func TestALabelNeverReachesItsOwnPrediction(t *testing.T) {
+	everyModel(t, func(t *testing.T, options sigspace.FitOptions) {
+		s := simulate(3, 30, 40, 1)
+		before := s.fit(t, options).HeldOut
+		for i, outcome := range before {
+			if outcome.Fold == "0" {
+				s.y[i], s.class[i] = 50-s.y[i], map[string]string{"hiver": "été", "été": "hiver"}[s.class[i]]
+			}
+		}
+		for i, after := range s.fit(t, options).HeldOut {
+			if after.Fold == "0" && after.Predicted != before[i].Predicted {
+				t.Errorf("sample %d: %v became %v", i, before[i].Predicted, after.Predicted)
+			}
+		}
+	})
+}
+
+func TestOrderOfSamplesDoesNotMatter(t *testing.T) {
+	everyModel(t, func(t *testing.T, options sigspace.FitOptions) {
+		options.Folds = "4"
+		s, order := simulate(4, 30, 40, 2), oracle.Random(5).Perm(30)
+		shuffled := &study{data.Pick(s.x, order), data.Pick(s.y, order), data.Pick(s.class, order), data.Pick(s.subject, order)}
+		a, b := s.fit(t, options), shuffled.fit(t, options)
+		oracle.Near(t, "held out", predicted(b.HeldOut), data.Pick(predicted(a.HeldOut), order), 1e-4)
+		_, want := a.Model.Weights()
+		_, got := b.Model.Weights()
+		oracle.Near(t, "weights", got[0], want[0], 1e-4)
+	})
+}
+
+func TestThreadCountChangesNoBit(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	everyModel(t, func(t *testing.T, options sigspace.FitOptions) {
+		s := simulate(6, 40, 20_000, 20)
+		runtime.GOMAXPROCS(1)
+		one := s.fit(t, options)
+		runtime.GOMAXPROCS(8)
+		if eight := s.fit(t, options); !reflect.DeepEqual(one, eight) {
+			t.Error("the results differ")
+		}
+	})
+}
+
+func TestDuplicatesCannotGiveTheirLabelAway(t *testing.T) {
+	s := simulate(7, 40, 200, 0)
+	for i := 0; i < 40; i += 2 {
+		s.x[i+1], s.y[i+1] = s.x[i], s.y[i]
+	}
+	summary := s.fit(t, sigspace.FitOptions{Target: "y", Decay: new(0.0)}).Summary
+	if r2 := *summary.CV.R2; r2 > 0.3 || !strings.Contains(summary.Notes[0], "identical") {
+		t.Errorf("R² %.2f on noise, with notes %q", r2, summary.Notes)
+	}
+}
+
+func TestFeaturesThatAreNotFiniteAreLeftOutAndCounted(t *testing.T) {
+	s := simulate(8, 20, 30, 1)
+	s.x[3][28], s.x[9][29] = math.NaN(), math.Inf(-1)
+	got := s.fit(t, sigspace.FitOptions{Target: "y"})
+	for i := range s.x {
+		s.x[i] = s.x[i][:28]
+	}
+	oracle.Near(t, "held out", predicted(got.HeldOut), predicted(s.fit(t, sigspace.FitOptions{Target: "y"}).HeldOut), 1e-9)
+	if _, maps := got.Model.Weights(); got.Summary.Features != 28 || got.Summary.FeaturesLeftOut != 2 || maps[0][28] != 0 {
+		t.Errorf("summary %+v", got.Summary)
+	}
+}
+
+func TestHopelessSetsAreRefused(t *testing.T) {
+	for want, rows := range map[string][][]float64{
+		"at least 3 samples":      {{1}, {2}},
+		"all samples are identic": {{1, 2}, {1, 2}, {1, 2}},
+		"no feature has a finite": {{math.NaN(), 2}, {1, math.NaN()}, {1, 2}},
+		"holds at most 20000":     oracle.Noise(oracle.Random(1), 20_001, 1),
+	} {
+		set := oracle.Must(sigspace.FromRows(rows, sigspace.NewColumn("y", oracle.Noise(oracle.Random(1), 1, len(rows))[0])))
+		if _, err := sigspace.Fit(t.Context(), set, sigspace.FitOptions{Target: "y"}); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("error %v, want %q", err, want)
+		}
+	}
+}
+
+func TestEachStageStopsWhenCancelled(t *testing.T) {
+	for _, stage := range []string{"Multiplying", "Validating", "Drawing maps"} {
+		ctx, cancel := context.WithCancel(t.Context())
+		ctx = sigspace.WithProgress(ctx, func(name string, _, _ int) {
+			if name == stage {
+				cancel()
+			}
+		})
+		if _, err := sigspace.Fit(ctx, simulate(9, 20, 30, 1).set(), sigspace.FitOptions{Target: "y"}); !errors.Is(err, context.Canceled) {
+			t.Errorf("%s: error %v", stage, err)
+		}
+		cancel()
+	}
+}
+
+func BenchmarkFit(b *testing.B) {
+	for _, size := range [][2]int{{30, 150_000}, {300, 50_000}, {3000, 10_000}} {
+		s := simulate(1, size[0], size[1], 20)
+		b.Run(fmt.Sprintf("%dx%d", size[0], size[1]), func(b *testing.B) {
+			for b.Loop() {
+				s.fit(b, sigspace.FitOptions{Target: "y", Group: "subject"})
+			}
+		})
+	}
+}

@@ -1,0 +1,144 @@
+package novelty_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/folds"
+	"example.org/sigspace/gram"
+	"example.org/sigspace/internal/oracle"
+	"example.org/sigspace/novelty"
+)
+
+// project finds a position by least squares in input space.
+func project(x []float64, train [][]float64, lambda float64) novelty.Position {
+	mean := oracle.Mean(train)
+	centred := floats.SubTo(make([]float64, len(x)), x, mean)
+	c, minimum := oracle.Damped(oracle.Less(train, mean).T(), centred, lambda)
+	floats.AddConst(1/float64(len(train)), c)
+	distance := math.Sqrt(minimum)
+	return novelty.Position{Distance: distance, Elevation: math.Asin(distance/floats.Norm(centred, 2)) * 180 / math.Pi, Leverage: floats.Dot(c, c)}
+}
+
+func samePosition(t *testing.T, what string, got, want novelty.Position) {
+	t.Helper()
+	oracle.Near(t, what, []float64{got.Distance / want.Distance, got.Elevation / want.Elevation, got.Leverage / want.Leverage}, []float64{1, 1, 1}, 1e-6)
+}
+
+func locate(fresh, train [][]float64) []novelty.Position {
+	mean, norms := oracle.Mean(train), make([]float64, len(fresh))
+	for i, row := range fresh {
+		norms[i] = math.Pow(floats.Distance(row, mean, 2), 2)
+	}
+	return oracle.Must(novelty.Locate(oracle.Products(train, train), oracle.Products(fresh, train), norms))
+}
+
+func TestNewSamplesEqualBruteForce(t *testing.T) {
+	for name, x := range oracle.Shapes(oracle.Random(1)) {
+		train, fresh := x[:len(x)-3], x[len(x)-3:]
+		lambda := novelty.Regularisation * gram.Scale(oracle.Products(train, train))
+		for i, got := range locate(fresh, train) {
+			samePosition(t, name, got, project(fresh[i], train, lambda))
+		}
+	}
+}
+
+func blocks(samples, size int) [][]int {
+	numbers := make([]int, samples)
+	for i := range numbers {
+		numbers[i] = i / size
+	}
+	return folds.Members(samples, numbers)
+}
+
+func TestLeftOutSamplesEqualBruteForce(t *testing.T) {
+	for name, x := range oracle.Shapes(oracle.Random(2)) {
+		g := oracle.Products(x, x)
+		for _, size := range []int{1, 4, 9} {
+			groups := blocks(len(x), size)
+			got := oracle.Must(novelty.LeaveOut(t.Context(), g, groups))
+			for _, group := range groups {
+				others := data.Pick(x, folds.HoldOut("", len(x), group).Train)
+				for _, i := range group {
+					samePosition(t, fmt.Sprint(name, " in groups of ", size, ", sample ", i), got[i], project(x[i], others, novelty.Regularisation*gram.Scale(g)))
+				}
+			}
+		}
+	}
+}
+
+// subjects simulates scans: shared factors, a pattern per subject and noise,
+// at a level that differs between subjects.
+func subjects(random *rand.Rand, factors [][]float64, count, scans int) (x [][]float64) {
+	for _, person := range oracle.Noise(random, count, len(factors[0])) {
+		level := math.Exp(0.1 * random.NormFloat64())
+		for _, scan := range oracle.Noise(random, scans, len(person)) {
+			floats.Add(scan, person)
+			floats.Scale(level, scan)
+			for _, factor := range factors {
+				floats.AddScaled(scan, random.NormFloat64(), factor)
+			}
+			x = append(x, scan)
+		}
+	}
+	return x
+}
+
+// alarmRate is the share of new subjects' scans that alarm, once changed by spoil.
+func alarmRate(t *testing.T, studies, groups, scans int, spoil func(scan, factor []float64)) float64 {
+	alarms, total := 0, 0
+	for seed := range studies {
+		random := oracle.Random(seed)
+		factors := oracle.Noise(random, 3, 200)
+		train, fresh := subjects(random, factors, groups, scans), subjects(random, factors, 20, 1)
+		members := blocks(len(train), scans)
+		alarm := novelty.NewAlarm(oracle.Must(novelty.LeaveOut(t.Context(), oracle.Products(train, train), members)), members)
+		for _, scan := range fresh {
+			spoil(scan, factors[0])
+		}
+		for _, position := range locate(fresh, train) {
+			total++
+			if _, novel := alarm.Judge(position); novel {
+				alarms++
+			}
+		}
+	}
+	return float64(alarms) / float64(total)
+}
+
+func TestNormalSubjectsRarelyAlarm(t *testing.T) {
+	for _, study := range []struct{ groups, scans int }{{20, 1}, {20, 3}, {20, 6}, {23, 4}, {40, 2}} {
+		rate := alarmRate(t, 150, study.groups, study.scans, func(_, _ []float64) {})
+		t.Logf("%+v: %.1f%% false alarms", study, 100*rate)
+		if rate > 0.06 || rate < 0.01 {
+			t.Errorf("%+v: %.1f%% false alarms, want at most about 5%%", study, 100*rate)
+		}
+	}
+}
+
+func TestStrangeSamplesAlarm(t *testing.T) {
+	for name, spoil := range map[string]func(scan, factor []float64){
+		"a hot spot":    func(scan, _ []float64) { scan[7] += 40 },
+		"extrapolation": func(scan, factor []float64) { floats.AddScaled(scan, 10, factor) },
+	} {
+		if rate := alarmRate(t, 20, 25, 2, spoil); rate < 0.95 {
+			t.Errorf("%s: only %.0f%% alarms", name, 100*rate)
+		}
+	}
+}
+
+func TestFewSamplesAlarmAboveThemAll(t *testing.T) {
+	at := func(distance float64) novelty.Position { return novelty.Position{Distance: distance, Leverage: 1} }
+	alarm := novelty.NewAlarm([]novelty.Position{at(1), at(2), at(3), at(4)}, blocks(4, 1))
+	if p, novel := alarm.Judge(at(4)); p != 0.4 || novel {
+		t.Errorf("a tie with the largest: p %g, novel %t", p, novel)
+	}
+	if p, novel := alarm.Judge(at(4.1)); p != 0.2 || !novel {
+		t.Errorf("above the largest: p %g, novel %t", p, novel)
+	}
+}
