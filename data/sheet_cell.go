@@ -43,6 +43,9 @@ func (d Decimal) Parse(cell string) (value float64, ok bool) {
 // never NaN. A point and a comma both serve as the decimal mark. Only where the
 // mark could also separate thousands, as in 1,234, must it be the file's own.
 func ParseNumber(cell string, decimalComma bool) (value float64, ok bool) {
+	if isWord(cell) {
+		return 0, false
+	}
 	cell = strings.Replace(strings.TrimSpace(cell), "−", "-", 1)
 	if mark := AmbiguousMark(cell); mark != 0 && (mark == ',') != decimalComma {
 		return 0, false
@@ -52,6 +55,11 @@ func ParseNumber(cell string, decimalComma bool) (value float64, ok bool) {
 	}
 	value, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
 	return value, err == nil && !math.IsNaN(value)
+}
+
+// isWord quickly rules out most text: of all numbers, only Inf starts with a letter.
+func isWord(cell string) bool {
+	return cell != "" && (cell[0]|0x20)-'a' < 26 && cell[0]|0x20 != 'i'
 }
 
 // AmbiguousMark returns the point or comma of a number such as 1,234 or
@@ -76,7 +84,7 @@ var formatted = regexp.MustCompile(`^[-+−(]?[$€£]? ?[-−]?\d+([,.'’\p{Zs
 // thousands separators, a currency or a percent sign, which ParseNumber refuses.
 func MeansNumber(cell string) bool {
 	_, ok := ParseNumber(cell, false)
-	return ok || formatted.MatchString(strings.TrimSpace(cell))
+	return ok || (!isWord(cell) && formatted.MatchString(strings.TrimSpace(cell)))
 }
 
 // NumberFault says why ParseNumber refuses a cell, and what to do about it.

@@ -72,12 +72,24 @@ func findSeparator(text []byte) byte {
 	}
 	best, bestScore := byte(','), math.MinInt
 	for _, separator := range []byte(separators) {
-		records, _ := splitRecords(text, separator, isHead) // an open quote is reported later
-		if score, splits := rate(records, separator); splits && score > bestScore {
+		if score, splits := rate(splitHead(text, separator), separator); splits && score > bestScore {
 			best, bestScore = separator, score
 		}
 	}
 	return best
+}
+
+// splitHead returns the head of text, without comments. An open quote ends it, and is reported later.
+func splitHead(text []byte, separator byte) []record {
+	var records []record
+	_ = splitRecords(text, separator, func(r record) bool {
+		if isComment(r.text) {
+			return true
+		}
+		records = append(records, r)
+		return !isHead(records)
+	})
+	return records
 }
 
 // rate scores a separator: a point for each number that it sets free, and one
@@ -86,9 +98,6 @@ func findSeparator(text []byte) byte {
 func rate(records []record, separator byte) (score int, splits bool) {
 	rows, cut := 0, 0
 	for _, r := range records {
-		if isComment(r.text) {
-			continue
-		}
 		count, numbers := 0, 0
 		for c := range firstCells(r, separator) {
 			count++

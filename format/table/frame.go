@@ -126,7 +126,7 @@ func isShortHeader(shapes []shape, width int) bool {
 func (t *Table) adoptHeader(comment record) {
 	comment.text = bytes.TrimLeft(comment.text, "# ")
 	s, top := shapeOf(comment, t.separator), shapeOf(t.rows[0], t.separator)
-	if s.used == t.Width && s.numbers == 0 && top.numbers >= min(top.used, headCells)-1 &&
+	if s.used == t.Width && t.Width > 1 && s.numbers == 0 && top.numbers >= min(top.used, headCells)-1 &&
 		comment.line == t.Line(0)-1 && !t.ShortHeader && (t.separator != ' ' || top.allNumbers()) {
 		t.rows = slices.Insert(t.rows, 0, comment)
 	}

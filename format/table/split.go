@@ -13,65 +13,71 @@ type record struct {
 	afterGap bool // an empty row comes just before it
 }
 
-// finder gives the next place of one byte in a text, and never searches a
-// stretch twice, which keeps splitting linear where the byte is rare.
-type finder struct {
+// lineEnds finds the ends of lines, whether LF, CRLF or CR. It keeps the next LF,
+// so that a file without any is searched for one only once.
+type lineEnds struct {
 	text []byte
-	want byte
-	at   int
+	lf   int
 }
 
-// from returns the first place at or after start, or the text's length. Start never decreases.
-func (f *finder) from(start int) int {
-	if f.at < start {
-		f.at = len(f.text)
-		if i := bytes.IndexByte(f.text[start:], f.want); i >= 0 {
-			f.at = start + i
-		}
+// from returns the end of the line in which start lies. Start never decreases.
+func (l *lineEnds) from(start int) int {
+	if l.lf < start {
+		l.lf = find(l.text, start, len(l.text), '\n')
 	}
-	return f.at
+	return find(l.text, start, l.lf, '\r')
 }
 
-// splitRecords returns the records that are not empty, until there are enough.
-func splitRecords(text []byte, separator byte, enough func([]record) bool) ([]record, error) {
-	var records []record
-	lf, cr, quote := finder{text, '\n', -1}, finder{text, '\r', -1}, finder{text, '"', -1}
+// find returns the first place of b in text[start:end], or else end.
+func find(text []byte, start, end int, b byte) int {
+	if i := bytes.IndexByte(text[start:end], b); i >= 0 {
+		return start + i
+	}
+	return end
+}
+
+// splitRecords yields the records that are not empty, for as long as yield asks for more.
+func splitRecords(text []byte, separator byte, yield func(record) bool) error {
+	ends := lineEnds{text, -1}
 	gap := false
-	for start, line := 0, 1; start < len(text) && !enough(records); line++ {
-		end := min(lf.from(start), cr.from(start))
+	for start, line := 0, 1; start < len(text); line++ {
+		end := ends.from(start)
 		r := record{line: line, afterGap: gap}
-		for at := quote.from(start); at < end && !isComment(text[start:end]); at = quote.from(at + 1) {
+		for at := find(text, start, end, '"'); at < end && !isComment(text[start:end]); at = find(text, at+1, end, '"') {
 			if !startsCell(text[start:at], separator) {
 				continue // as in 5" disk
 			}
 			length := quotedLength(text[at:])
 			if length < 0 {
-				return records, fmt.Errorf("line %d: a quote is never closed; close or remove it", line)
+				return fmt.Errorf("line %d: a quote is never closed; close or remove it", line)
 			}
 			if at += length - 1; at > end {
 				line += countLineEnds(text[end:at])
-				end = min(lf.from(at), cr.from(at))
+				end = ends.from(at)
 			}
 		}
 		r.text = text[start:end]
-		if gap = isEmpty(r.text, separator); !gap {
-			records = append(records, r)
+		if gap = isEmpty(r.text, separator); !gap && !yield(r) {
+			break
 		}
 		start = end + 1
 		if bytes.HasPrefix(text[end:], []byte("\r\n")) {
 			start++
 		}
 	}
-	return records, nil
+	return nil
 }
 
 func countLineEnds(text []byte) int {
 	return bytes.Count(text, []byte("\n")) + bytes.Count(text, []byte("\r")) - bytes.Count(text, []byte("\r\n"))
 }
 
-// isComment tells "# note" and "## note" from a row whose first cell is #12.
+// isComment tells "# note", "## note" and a code fence from a row whose first cell is #12.
 func isComment(line []byte) bool {
-	return len(line) > 0 && line[0] == '#' && (len(line) == 1 || line[1] == ' ' || line[1] == '#')
+	if len(line) > 0 && line[0] == '#' {
+		return len(line) == 1 || line[1] == ' ' || line[1] == '#'
+	}
+	return bytes.HasPrefix(line, []byte("```"))
 }
 
 func isEmpty(line []byte, separator byte) bool {

@@ -47,7 +47,11 @@ func (t *Table) parse(content []byte) error {
 		return err
 	}
 	t.separator = findSeparator(text)
-	records, err := splitRecords(text, t.separator, func([]record) bool { return false })
+	var records []record
+	err = splitRecords(text, t.separator, func(r record) bool {
+		records = append(records, r)
+		return true
+	})
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package input
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/format/table"
@@ -34,24 +35,35 @@ func readSheet(spec Spec) (*data.Sheet, error) {
 	}
 	// Cells to the right of the header belong to columns without a name.
 	sheet.Columns = append(sheet.Columns, make([]string, t.Width-len(sheet.Columns))...)
-	if spec.ID != "" {
-		if sheet.ID, err = sheet.Column(spec.ID); err != nil {
-			return nil, err
-		}
-	} else if hasIndexBeforeIDs(sheet) {
-		sheet.ID = 1
+	if sheet.ID, err = idColumn(sheet, spec); err != nil {
+		return nil, err
+	}
+	if first := sheet.Cell(0, sheet.ID); isIDName(first) && !isIDName(sheet.Columns[sheet.ID]) && !strings.ContainsAny(first, "_.-") {
+		return nil, fmt.Errorf("%s: line %d: this looks like a second row of column names; keep one header row", t.Path, sheet.Lines[0])
 	}
 	return sheet, nil
 }
 
-// hasIndexBeforeIDs reports whether R or pandas put row numbers in front of the id column.
-func hasIndexBeforeIDs(sheet *data.Sheet) bool {
-	if len(sheet.Columns) < 2 || sheet.Columns[0] != "" || !isIDName(sheet.Columns[1]) {
-		return false
+// idColumn is the column that spec names, or else the first. If the first is a
+// target, or row numbers that R or pandas added, a column named like ids wins.
+func idColumn(sheet *data.Sheet, spec Spec) (int, error) {
+	if spec.ID != "" {
+		return sheet.Column(spec.ID)
 	}
-	_, repeats := repeatAt(sheetColumn(sheet, 1))
-	return (!repeats || sheet.Has("volume")) &&
+	named := slices.IndexFunc(sheet.Columns, isIDName)
+	if named <= 0 {
+		return 0, nil
+	}
+	isTarget := slices.ContainsFunc(spec.Targets, func(name string) bool {
+		col, ok := sheet.Find(name)
+		return ok && col == 0
+	})
+	isIndex := named == 1 && sheet.Columns[0] == "" &&
 		!slices.ContainsFunc(sheetColumn(sheet, 0), func(cell string) bool { return !data.MeansNumber(cell) })
+	if _, repeats := repeatAt(sheetColumn(sheet, named)); (isTarget || isIndex) && (!repeats || sheet.Has("volume")) {
+		return named, nil
+	}
+	return 0, nil
 }
 
 func sheetColumn(sheet *data.Sheet, col int) []string {

@@ -117,8 +117,9 @@ func (s *survey) idsInColumns(ids, known []string) *join {
 }
 
 func (s *survey) joinByPosition(sheet *data.Sheet, ids, known []string) (*join, error) {
+	s.countInHeader(known)
 	l := s.inRows(nil)
-	own := s.ownIDs(slices.Concat(known, slices.Delete(slices.Clone(sheet.Columns), sheet.ID, sheet.ID+1)))
+	own := s.ownIDs(known)
 	switch {
 	case !s.header && len(l.samples) != len(ids) && len(s.numberColumns()) == len(ids):
 		l = s.inColumns(nil, known)

@@ -103,18 +103,23 @@ func knownNames(spec Spec, wanted []string) []string {
 	return slices.Concat(wanted, spec.Like.Names)
 }
 
+// countInHeader counts the known names in row 0. If they fill most of it, it is
+// a header, however much it looks like data.
+func (s *survey) countInHeader(known []string) int {
+	found := countFound(known, s.top)
+	s.header = s.header || 2*found > s.Width
+	return found
+}
+
 // layOutAlone finds the samples of a table that has no sheet. They are rows,
 // unless the names that spec knows, or the count of features, say otherwise.
 func (s *survey) layOutAlone(spec Spec, wanted []string) (*layout, error) {
 	known := knownNames(spec, wanted)
-	across, down := countFound(known, s.top), 0
+	across, down := s.countInHeader(known), 0
 	for _, l := range s.labelers {
 		if found := countFound(known, l.cells); l.evident || 2*found > s.Len() {
 			down = max(down, found)
 		}
-	}
-	if 2*across > s.Width {
-		s.header = true
 	}
 	inColumns := down > across
 	if like := spec.Like; like != nil && down == 0 && across == 0 {
@@ -136,13 +141,13 @@ func (s *survey) layOutAlone(spec Spec, wanted []string) (*layout, error) {
 }
 
 // ownIDs picks the column that identifies the rows: one that is named so, or
-// else text without repeats, or else row numbers. It is none of the known fields.
+// else text without repeats, or else row numbers. Only the first kind may be a known field.
 func (s *survey) ownIDs(known []string) *labelColumn {
 	var best *labelColumn
 	bestScore := 0
 	for i, l := range s.labelers {
 		name := s.name(l.col)
-		if !l.evident || (name != "" && countFound([]string{name}, known) > 0) {
+		if !l.evident || (name != "" && !isIDName(name) && countFound([]string{name}, known) > 0) {
 			continue
 		}
 		cells := l.cells[s.body():]

@@ -103,11 +103,11 @@ func repeatAt[T comparable](values []T) (at int, repeats bool) {
 // isIDName reports whether a column of this name identifies samples, wherever it stands.
 func isIDName(name string) bool {
 	name = data.FoldName(name)
-	switch lastWord(name) {
-	case "id", "ids", "sampleid", "subjectid", "patientid", "sample", "subject", "patient", "file", "filename":
+	switch name {
+	case "sample", "subject", "patient", "sampleid", "subjectid", "patientid", "file", "filename", "index", "unnamed: 0":
 		return true
 	}
-	return name == "index" || strings.HasPrefix(name, "unnamed: 0")
+	return lastWord(name) == "id"
 }
 
 // isLabelName reports whether a first column of this name labels the rows.
@@ -117,8 +117,8 @@ func isLabelName(name string) bool {
 	case "name", "no", "nr", "number", "row", "feature", "gene", "geneid", "probe":
 		return true
 	}
-	return isIDName(name) || name == "wavelength" || name == "wavenumber" ||
-		strings.HasPrefix(name, "wavelength (") || strings.HasPrefix(name, "wavenumber (")
+	quantity, _, _ := strings.Cut(name, "(") // before its unit
+	return isIDName(name) || slices.Contains([]string{"wavelength", "wavenumber", "nm", "cm-1", "m/z"}, strings.TrimSpace(quantity))
 }
 
 func lastWord(name string) string { return name[strings.LastIndexAny(name, " _.-#")+1:] }
@@ -138,7 +138,9 @@ func isAxis(numbers, beside []float64) bool {
 	switch n := len(numbers); {
 	case n < 3 || !isMonotone(numbers):
 		return false
-	case isEven(numbers) && (n >= 5 || allWhole(numbers)):
+	case n < 5: // so few may be regular by chance
+		return isEven(numbers) && allWhole(numbers) && !slices.ContainsFunc(beside, isWhole)
+	case isEven(numbers):
 		return !isEven(beside) || (allWhole(numbers) && !allWhole(beside))
 	default:
 		return n >= 8 && !isMonotone(beside)

@@ -62,6 +62,7 @@ func (s *survey) chooseAgain(origins []data.Origin, space *data.Space) *choice {
 	}
 	inColumns := origins[0].InColumn
 	if origins[0].Name == "" {
+		s.countInHeader(space.Names)
 		if c.layout = s.inRows(nil); inColumns {
 			c.layout = s.inColumns(nil, space.Names)
 		}
