@@ -1,16 +1,17 @@
 // Package gram reduces wide data to the samples × samples matrix of their
-// centred inner products, and carries results back to the features. Each
-// function reads its source once, by blocks of features, and gives the same
-// bits on any number of threads.
+// centred inner products, and carries results back to the features. Sources
+// are read by blocks of features, and no result depends on the thread count.
 package gram
 
 import (
 	"context"
+	"errors"
 	"math"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/linalg"
 )
+
+var errOverflow = errors.New("the values are too large to multiply; divide them by a power of ten, or write missing values as NaN")
 
 // Gram holds the inner products of samples about their mean.
 type Gram struct {
@@ -23,82 +24,52 @@ type Gram struct {
 	Single bool
 }
 
-// Products holds the inner products of new samples, less a mean, with the rows of another factor.
-type Products struct {
-	Values *data.Matrix // samples × rows of the other factor
-	Norms  []float64    // |x − mean|²
-	// Missing counts each sample's non-finite values in features whose mean is
-	// finite. They take the mean.
-	Missing []int
-}
-
-func centred(src data.Source, mean []float64) (*data.Matrix, []int, error) {
-	p, n := src.Dims()
-	var block data.Block
-	if err := src.Read(&block, data.Span{Hi: p}, data.Span{Hi: n}); err != nil {
-		return nil, nil, err
-	}
-	x, missing := linalg.New(p, n), make([]int, p)
-	for i := range p {
-		row := x.Row(i)
-		block.Row(row, i)
-		for j := range mean {
-			if row[j] -= mean[j]; row[j]-row[j] != 0 {
-				row[j] = 0
-				if !math.IsNaN(mean[j]) {
-					missing[i]++
-				}
-			}
-		}
-	}
-	return x, missing, nil
-}
-
-// Compute returns the Gram matrix of src.
+// Compute returns the Gram matrix of src, for samples² × features operations.
+// It tries float32 kernels on large, wide sources, and reads src a second time,
+// in float64, unless the spectrum shows that their rounding was harmless.
 func Compute(ctx context.Context, src data.Source) (*Gram, error) {
-	x, _, err := centred(src, nil)
-	if err != nil {
-		return nil, err
-	}
-	mean := x.ColMeans()
-	for j, m := range mean {
-		mean[j] = m + (m - m)
-	}
-	if x, _, err = centred(src, mean); err != nil {
-		return nil, err
-	}
-	return &Gram{G: linalg.Gram(x), Mean: mean}, ctx.Err()
-}
-
-// Back returns dual·(X − mean), maps × features, for dual of maps × samples.
-func Back(ctx context.Context, src data.Source, g *Gram, dual *data.Matrix) (*data.Matrix, error) {
-	x, _, err := centred(src, g.Mean)
-	if err != nil {
-		return nil, err
-	}
-	return linalg.Mul(dual, x), ctx.Err()
-}
-
-// Cross returns (fresh − mean)(train − mean)ᵀ.
-func Cross(ctx context.Context, fresh, train data.Source, mean []float64) (*Products, error) {
-	x, _, err := centred(train, mean)
-	if err != nil {
-		return nil, err
-	}
-	return Apply(ctx, fresh, mean, x)
-}
-
-// Apply returns (fresh − mean)·weightsᵀ, for weights of forms × features.
-func Apply(ctx context.Context, fresh data.Source, mean []float64, weights *data.Matrix) (*Products, error) {
-	x, missing, err := centred(fresh, mean)
-	if err != nil {
-		return nil, err
-	}
-	norms := make([]float64, x.Rows)
-	for i := range norms {
-		for _, v := range x.Row(i) {
-			norms[i] += v * v
+	if worthTryingSingle(src.Dims()) {
+		g, blockNorm, err := compute[float32](ctx, src)
+		if err != nil && !errors.Is(err, errOverflow) {
+			return nil, err
+		}
+		if err == nil && singleWasHarmless(g, blockNorm) {
+			g.Single = true
+			return g, nil
 		}
 	}
-	return &Products{Values: linalg.MulT(x, weights), Norms: norms, Missing: missing}, ctx.Err()
+	g, _, err := compute[float64](ctx, src)
+	return g, err
 }
+
+// compute uses the kernels for T. blockNorm is the root of the summed squares
+// of what each block of features added to the trace.
+func compute[T data.Float](ctx context.Context, src data.Source) (g *Gram, blockNorm float64, err error) {
+	g, blockNorm, err = accumulate[T](ctx, src)
+	if err != nil {
+		return nil, 0, err
+	}
+	// The trace bounds every element, and later steps sum whole rows.
+	if !finite(4 * float64(g.G.Rows) * g.G.Trace()) {
+		return nil, 0, errOverflow
+	}
+	g.G.MirrorLower()
+	recentre(g.G)
+	return g, blockNorm, nil
+}
+
+// recentre removes what rounding left of the mean, and keeps g exactly symmetric.
+func recentre(g *data.Matrix) {
+	means, grand := g.ColMeans(), 0.0
+	for _, mean := range means {
+		grand += mean / float64(g.Rows)
+	}
+	for i, own := range means {
+		row := g.Row(i)
+		for j, other := range means {
+			row[j] += grand - (own + other)
+		}
+	}
+}
+
+func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

@@ -35,8 +35,8 @@ type Set[T Float] struct {
 
 // The sets that this CPU can run, fastest first.
 var (
-	singles = append(tunedSingles(), portable[float32]())
-	doubles = append(tunedDoubles(), portable[float64]())
+	singles = append(tunedSingles(), portable[float32](48))
+	doubles = append(tunedDoubles(), portable[float64](256))
 )
 
 // Best returns the fastest set that this CPU can run.

@@ -5,10 +5,11 @@ import "math"
 const portableLanes = 4
 
 // portable returns the set in plain Go, which is also the oracle for the others.
-func portable[T Float]() *Set[T] {
+// Its tiles make one long sum, so float32 needs a short depth to round as little as they do.
+func portable[T Float](depth int) *Set[T] {
 	tiles := [TileVectors]tileFunc[T]{tile[T], tile[T], tile[T]}
 	return &Set[T]{
-		Name: "Go", Lanes: portableLanes, Height: shortTile, Depth: 256, Width: 96,
+		Name: "Go", Lanes: portableLanes, Height: shortTile, Depth: depth, Width: 96,
 		short: tiles, tall: tiles,
 		packRows: func(panel, from []T, stride, count, depth int) {
 			gather(panel, portableLanes, from, stride, 1, count, depth)

@@ -24,7 +24,7 @@ GLOBL maskTable<>(SB), RODATA|NOPTR, $128
 
 // func avx512F32Tile4x1(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float32, aRow int, aStep int, b []float32, bGroup int, bStep int)
 // Requires: AVX, AVX512F, CMOV, MMX+, SSE2
-TEXT ·avx512F32Tile4x1(SB), NOSPLIT, $0-144
+TEXT ·avx512F32Tile4x1(SB), $328-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
 	SHLQ $0x03, CX
@@ -59,10 +59,6 @@ prefetch:
 	CMPQ       DX, DI
 	CMOVQLT    DX, DI
 	IMULQ      CX, DI
-	VPXORD     Z4, Z4, Z4
-	VPXORD     Z5, Z5, Z5
-	VPXORD     Z6, Z6, Z6
-	VPXORD     Z7, Z7, Z7
 	MOVQ       aStep+96(FP), CX
 	SHLQ       $0x02, CX
 	MOVQ       b_base+104(FP), DX
@@ -70,7 +66,27 @@ prefetch:
 	SHLQ       $0x02, R8
 	MOVQ       bStep+136(FP), R8
 	SHLQ       $0x02, R8
-	MOVQ       depth+48(FP), R9
+	LEAQ       72(SP), R9
+	ANDQ       $-64, R9
+	MOVQ       depth+48(FP), R10
+	MOVQ       R10, (SP)
+	VPXORD     Z4, Z4, Z4
+	VPXORD     Z5, Z5, Z5
+	VPXORD     Z6, Z6, Z6
+	VPXORD     Z7, Z7, Z7
+
+run:
+	VMOVUPS Z4, (R9)
+	VMOVUPS Z5, 64(R9)
+	VMOVUPS Z6, 128(R9)
+	VMOVUPS Z7, 192(R9)
+	VPXORD  Z4, Z4, Z4
+	VPXORD  Z5, Z5, Z5
+	VPXORD  Z6, Z6, Z6
+	VPXORD  Z7, Z7, Z7
+	MOVQ    $0x00000020, R10
+	CMPQ    (SP), R10
+	CMOVQLT (SP), R10
 
 step:
 	VMOVUPS.Z     (DX), K1, Z0
@@ -84,8 +100,14 @@ step:
 	VFMADD231PS   Z0, Z3, Z7
 	ADDQ          CX, AX
 	ADDQ          R8, DX
-	DECQ          R9
+	DECQ          R10
 	JNZ           step
+	VADDPS        (R9), Z4, Z4
+	VADDPS        64(R9), Z5, Z5
+	VADDPS        128(R9), Z6, Z6
+	VADDPS        192(R9), Z7, Z7
+	SUBQ          $0x20, (SP)
+	JG            run
 	MOVQ          cols+40(FP), AX
 	SUBQ          $0x00, AX
 	XORQ          CX, CX
@@ -151,7 +173,7 @@ done:
 
 // func avx512F32Tile4x2(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float32, aRow int, aStep int, b []float32, bGroup int, bStep int)
 // Requires: AVX, AVX512F, CMOV, MMX+, SSE2
-TEXT ·avx512F32Tile4x2(SB), NOSPLIT, $0-144
+TEXT ·avx512F32Tile4x2(SB), $584-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
 	SHLQ $0x03, CX
@@ -188,6 +210,17 @@ prefetch:
 	CMPQ       DX, DI
 	CMOVQLT    DX, DI
 	IMULQ      CX, DI
+	MOVQ       aStep+96(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       b_base+104(FP), DX
+	MOVQ       bGroup+128(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+136(FP), R9
+	SHLQ       $0x02, R9
+	LEAQ       72(SP), R10
+	ANDQ       $-64, R10
+	MOVQ       depth+48(FP), R11
+	MOVQ       R11, (SP)
 	VPXORD     Z4, Z4, Z4
 	VPXORD     Z5, Z5, Z5
 	VPXORD     Z6, Z6, Z6
@@ -196,14 +229,27 @@ prefetch:
 	VPXORD     Z9, Z9, Z9
 	VPXORD     Z10, Z10, Z10
 	VPXORD     Z11, Z11, Z11
-	MOVQ       aStep+96(FP), CX
-	SHLQ       $0x02, CX
-	MOVQ       b_base+104(FP), DX
-	MOVQ       bGroup+128(FP), R8
-	SHLQ       $0x02, R8
-	MOVQ       bStep+136(FP), R9
-	SHLQ       $0x02, R9
-	MOVQ       depth+48(FP), R10
+
+run:
+	VMOVUPS Z4, (R10)
+	VMOVUPS Z5, 64(R10)
+	VMOVUPS Z6, 128(R10)
+	VMOVUPS Z7, 192(R10)
+	VMOVUPS Z8, 256(R10)
+	VMOVUPS Z9, 320(R10)
+	VMOVUPS Z10, 384(R10)
+	VMOVUPS Z11, 448(R10)
+	VPXORD  Z4, Z4, Z4
+	VPXORD  Z5, Z5, Z5
+	VPXORD  Z6, Z6, Z6
+	VPXORD  Z7, Z7, Z7
+	VPXORD  Z8, Z8, Z8
+	VPXORD  Z9, Z9, Z9
+	VPXORD  Z10, Z10, Z10
+	VPXORD  Z11, Z11, Z11
+	MOVQ    $0x00000020, R11
+	CMPQ    (SP), R11
+	CMOVQLT (SP), R11
 
 step:
 	VMOVUPS       (DX), Z0
@@ -222,8 +268,18 @@ step:
 	VFMADD231PS   Z1, Z3, Z11
 	ADDQ          CX, AX
 	ADDQ          R9, DX
-	DECQ          R10
+	DECQ          R11
 	JNZ           step
+	VADDPS        (R10), Z4, Z4
+	VADDPS        64(R10), Z5, Z5
+	VADDPS        128(R10), Z6, Z6
+	VADDPS        192(R10), Z7, Z7
+	VADDPS        256(R10), Z8, Z8
+	VADDPS        320(R10), Z9, Z9
+	VADDPS        384(R10), Z10, Z10
+	VADDPS        448(R10), Z11, Z11
+	SUBQ          $0x20, (SP)
+	JG            run
 	MOVQ          cols+40(FP), AX
 	SUBQ          $0x10, AX
 	XORQ          CX, CX
@@ -317,7 +373,7 @@ done:
 
 // func avx512F32Tile4x3(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float32, aRow int, aStep int, b []float32, bGroup int, bStep int)
 // Requires: AVX, AVX512F, CMOV, MMX+, SSE2
-TEXT ·avx512F32Tile4x3(SB), NOSPLIT, $0-144
+TEXT ·avx512F32Tile4x3(SB), $840-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
 	SHLQ $0x03, CX
@@ -356,6 +412,17 @@ prefetch:
 	CMPQ       DX, DI
 	CMOVQLT    DX, DI
 	IMULQ      CX, DI
+	MOVQ       aStep+96(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       b_base+104(FP), DX
+	MOVQ       bGroup+128(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+136(FP), R9
+	SHLQ       $0x02, R9
+	LEAQ       72(SP), R10
+	ANDQ       $-64, R10
+	MOVQ       depth+48(FP), R11
+	MOVQ       R11, (SP)
 	VPXORD     Z4, Z4, Z4
 	VPXORD     Z5, Z5, Z5
 	VPXORD     Z6, Z6, Z6
@@ -368,14 +435,35 @@ prefetch:
 	VPXORD     Z13, Z13, Z13
 	VPXORD     Z14, Z14, Z14
 	VPXORD     Z15, Z15, Z15
-	MOVQ       aStep+96(FP), CX
-	SHLQ       $0x02, CX
-	MOVQ       b_base+104(FP), DX
-	MOVQ       bGroup+128(FP), R8
-	SHLQ       $0x02, R8
-	MOVQ       bStep+136(FP), R9
-	SHLQ       $0x02, R9
-	MOVQ       depth+48(FP), R10
+
+run:
+	VMOVUPS Z4, (R10)
+	VMOVUPS Z5, 64(R10)
+	VMOVUPS Z6, 128(R10)
+	VMOVUPS Z7, 192(R10)
+	VMOVUPS Z8, 256(R10)
+	VMOVUPS Z9, 320(R10)
+	VMOVUPS Z10, 384(R10)
+	VMOVUPS Z11, 448(R10)
+	VMOVUPS Z12, 512(R10)
+	VMOVUPS Z13, 576(R10)
+	VMOVUPS Z14, 640(R10)
+	VMOVUPS Z15, 704(R10)
+	VPXORD  Z4, Z4, Z4
+	VPXORD  Z5, Z5, Z5
+	VPXORD  Z6, Z6, Z6
+	VPXORD  Z7, Z7, Z7
+	VPXORD  Z8, Z8, Z8
+	VPXORD  Z9, Z9, Z9
+	VPXORD  Z10, Z10, Z10
+	VPXORD  Z11, Z11, Z11
+	VPXORD  Z12, Z12, Z12
+	VPXORD  Z13, Z13, Z13
+	VPXORD  Z14, Z14, Z14
+	VPXORD  Z15, Z15, Z15
+	MOVQ    $0x00000020, R11
+	CMPQ    (SP), R11
+	CMOVQLT (SP), R11
 
 step:
 	VMOVUPS       (DX), Z0
@@ -399,8 +487,22 @@ step:
 	VFMADD231PS   Z2, Z3, Z15
 	ADDQ          CX, AX
 	ADDQ          R9, DX
-	DECQ          R10
+	DECQ          R11
 	JNZ           step
+	VADDPS        (R10), Z4, Z4
+	VADDPS        64(R10), Z5, Z5
+	VADDPS        128(R10), Z6, Z6
+	VADDPS        192(R10), Z7, Z7
+	VADDPS        256(R10), Z8, Z8
+	VADDPS        320(R10), Z9, Z9
+	VADDPS        384(R10), Z10, Z10
+	VADDPS        448(R10), Z11, Z11
+	VADDPS        512(R10), Z12, Z12
+	VADDPS        576(R10), Z13, Z13
+	VADDPS        640(R10), Z14, Z14
+	VADDPS        704(R10), Z15, Z15
+	SUBQ          $0x20, (SP)
+	JG            run
 	MOVQ          cols+40(FP), AX
 	SUBQ          $0x20, AX
 	XORQ          CX, CX
@@ -522,7 +624,7 @@ done:
 
 // func avx512F32Tile8x1(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float32, aRow int, aStep int, b []float32, bGroup int, bStep int)
 // Requires: AVX, AVX512F, CMOV, MMX+, SSE2
-TEXT ·avx512F32Tile8x1(SB), NOSPLIT, $0-144
+TEXT ·avx512F32Tile8x1(SB), $584-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
 	SHLQ $0x03, CX
@@ -573,6 +675,17 @@ prefetch:
 	CMPQ       DX, R11
 	CMOVQLT    DX, R11
 	IMULQ      CX, R11
+	MOVQ       aStep+96(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       b_base+104(FP), DX
+	MOVQ       bGroup+128(FP), R12
+	SHLQ       $0x02, R12
+	MOVQ       bStep+136(FP), R12
+	SHLQ       $0x02, R12
+	LEAQ       72(SP), R13
+	ANDQ       $-64, R13
+	MOVQ       depth+48(FP), R14
+	MOVQ       R14, (SP)
 	VPXORD     Z4, Z4, Z4
 	VPXORD     Z5, Z5, Z5
 	VPXORD     Z6, Z6, Z6
@@ -581,14 +694,27 @@ prefetch:
 	VPXORD     Z9, Z9, Z9
 	VPXORD     Z10, Z10, Z10
 	VPXORD     Z11, Z11, Z11
-	MOVQ       aStep+96(FP), CX
-	SHLQ       $0x02, CX
-	MOVQ       b_base+104(FP), DX
-	MOVQ       bGroup+128(FP), R12
-	SHLQ       $0x02, R12
-	MOVQ       bStep+136(FP), R12
-	SHLQ       $0x02, R12
-	MOVQ       depth+48(FP), R13
+
+run:
+	VMOVUPS Z4, (R13)
+	VMOVUPS Z5, 64(R13)
+	VMOVUPS Z6, 128(R13)
+	VMOVUPS Z7, 192(R13)
+	VMOVUPS Z8, 256(R13)
+	VMOVUPS Z9, 320(R13)
+	VMOVUPS Z10, 384(R13)
+	VMOVUPS Z11, 448(R13)
+	VPXORD  Z4, Z4, Z4
+	VPXORD  Z5, Z5, Z5
+	VPXORD  Z6, Z6, Z6
+	VPXORD  Z7, Z7, Z7
+	VPXORD  Z8, Z8, Z8
+	VPXORD  Z9, Z9, Z9
+	VPXORD  Z10, Z10, Z10
+	VPXORD  Z11, Z11, Z11
+	MOVQ    $0x00000020, R14
+	CMPQ    (SP), R14
+	CMOVQLT (SP), R14
 
 step:
 	VMOVUPS.Z     (DX), K1, Z0
@@ -610,8 +736,18 @@ step:
 	VFMADD231PS   Z0, Z3, Z11
 	ADDQ          CX, AX
 	ADDQ          R12, DX
-	DECQ          R13
+	DECQ          R14
 	JNZ           step
+	VADDPS        (R13), Z4, Z4
+	VADDPS        64(R13), Z5, Z5
+	VADDPS        128(R13), Z6, Z6
+	VADDPS        192(R13), Z7, Z7
+	VADDPS        256(R13), Z8, Z8
+	VADDPS        320(R13), Z9, Z9
+	VADDPS        384(R13), Z10, Z10
+	VADDPS        448(R13), Z11, Z11
+	SUBQ          $0x20, (SP)
+	JG            run
 	MOVQ          cols+40(FP), AX
 	SUBQ          $0x00, AX
 	XORQ          CX, CX
@@ -725,7 +861,7 @@ done:
 
 // func avx512F32Tile8x2(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float32, aRow int, aStep int, b []float32, bGroup int, bStep int)
 // Requires: AVX, AVX512F, CMOV, MMX+, SSE2
-TEXT ·avx512F32Tile8x2(SB), NOSPLIT, $0-144
+TEXT ·avx512F32Tile8x2(SB), $1096-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
 	SHLQ $0x03, CX
@@ -778,6 +914,17 @@ prefetch:
 	CMPQ       DX, R11
 	CMOVQLT    DX, R11
 	IMULQ      CX, R11
+	MOVQ       aStep+96(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       b_base+104(FP), DX
+	MOVQ       bGroup+128(FP), R12
+	SHLQ       $0x02, R12
+	MOVQ       bStep+136(FP), R13
+	SHLQ       $0x02, R13
+	LEAQ       72(SP), R14
+	ANDQ       $-64, R14
+	MOVQ       depth+48(FP), R15
+	MOVQ       R15, (SP)
 	VPXORD     Z4, Z4, Z4
 	VPXORD     Z5, Z5, Z5
 	VPXORD     Z6, Z6, Z6
@@ -794,14 +941,43 @@ prefetch:
 	VPXORD     Z17, Z17, Z17
 	VPXORD     Z18, Z18, Z18
 	VPXORD     Z19, Z19, Z19
-	MOVQ       aStep+96(FP), CX
-	SHLQ       $0x02, CX
-	MOVQ       b_base+104(FP), DX
-	MOVQ       bGroup+128(FP), R12
-	SHLQ       $0x02, R12
-	MOVQ       bStep+136(FP), R13
-	SHLQ       $0x02, R13
-	MOVQ       depth+48(FP), R14
+
+run:
+	VMOVUPS Z4, (R14)
+	VMOVUPS Z5, 64(R14)
+	VMOVUPS Z6, 128(R14)
+	VMOVUPS Z7, 192(R14)
+	VMOVUPS Z8, 256(R14)
+	VMOVUPS Z9, 320(R14)
+	VMOVUPS Z10, 384(R14)
+	VMOVUPS Z11, 448(R14)
+	VMOVUPS Z12, 512(R14)
+	VMOVUPS Z13, 576(R14)
+	VMOVUPS Z14, 640(R14)
+	VMOVUPS Z15, 704(R14)
+	VMOVUPS Z16, 768(R14)
+	VMOVUPS Z17, 832(R14)
+	VMOVUPS Z18, 896(R14)
+	VMOVUPS Z19, 960(R14)
+	VPXORD  Z4, Z4, Z4
+	VPXORD  Z5, Z5, Z5
+	VPXORD  Z6, Z6, Z6
+	VPXORD  Z7, Z7, Z7
+	VPXORD  Z8, Z8, Z8
+	VPXORD  Z9, Z9, Z9
+	VPXORD  Z10, Z10, Z10
+	VPXORD  Z11, Z11, Z11
+	VPXORD  Z12, Z12, Z12
+	VPXORD  Z13, Z13, Z13
+	VPXORD  Z14, Z14, Z14
+	VPXORD  Z15, Z15, Z15
+	VPXORD  Z16, Z16, Z16
+	VPXORD  Z17, Z17, Z17
+	VPXORD  Z18, Z18, Z18
+	VPXORD  Z19, Z19, Z19
+	MOVQ    $0x00000020, R15
+	CMPQ    (SP), R15
+	CMOVQLT (SP), R15
 
 step:
 	VMOVUPS       (DX), Z0
@@ -832,8 +1008,26 @@ step:
 	VFMADD231PS   Z1, Z3, Z19
 	ADDQ          CX, AX
 	ADDQ          R13, DX
-	DECQ          R14
+	DECQ          R15
 	JNZ           step
+	VADDPS        (R14), Z4, Z4
+	VADDPS        64(R14), Z5, Z5
+	VADDPS        128(R14), Z6, Z6
+	VADDPS        192(R14), Z7, Z7
+	VADDPS        256(R14), Z8, Z8
+	VADDPS        320(R14), Z9, Z9
+	VADDPS        384(R14), Z10, Z10
+	VADDPS        448(R14), Z11, Z11
+	VADDPS        512(R14), Z12, Z12
+	VADDPS        576(R14), Z13, Z13
+	VADDPS        640(R14), Z14, Z14
+	VADDPS        704(R14), Z15, Z15
+	VADDPS        768(R14), Z16, Z16
+	VADDPS        832(R14), Z17, Z17
+	VADDPS        896(R14), Z18, Z18
+	VADDPS        960(R14), Z19, Z19
+	SUBQ          $0x20, (SP)
+	JG            run
 	MOVQ          cols+40(FP), AX
 	SUBQ          $0x10, AX
 	XORQ          CX, CX
@@ -1003,7 +1197,7 @@ done:
 
 // func avx512F32Tile8x3(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float32, aRow int, aStep int, b []float32, bGroup int, bStep int)
 // Requires: AVX, AVX512F, CMOV, MMX+, SSE2
-TEXT ·avx512F32Tile8x3(SB), NOSPLIT, $0-144
+TEXT ·avx512F32Tile8x3(SB), $1608-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
 	SHLQ $0x03, CX
@@ -1058,6 +1252,17 @@ prefetch:
 	CMPQ       DX, R11
 	CMOVQLT    DX, R11
 	IMULQ      CX, R11
+	MOVQ       aStep+96(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       b_base+104(FP), DX
+	MOVQ       bGroup+128(FP), R12
+	SHLQ       $0x02, R12
+	MOVQ       bStep+136(FP), R13
+	SHLQ       $0x02, R13
+	LEAQ       72(SP), R14
+	ANDQ       $-64, R14
+	MOVQ       depth+48(FP), R15
+	MOVQ       R15, (SP)
 	VPXORD     Z4, Z4, Z4
 	VPXORD     Z5, Z5, Z5
 	VPXORD     Z6, Z6, Z6
@@ -1082,14 +1287,59 @@ prefetch:
 	VPXORD     Z25, Z25, Z25
 	VPXORD     Z26, Z26, Z26
 	VPXORD     Z27, Z27, Z27
-	MOVQ       aStep+96(FP), CX
-	SHLQ       $0x02, CX
-	MOVQ       b_base+104(FP), DX
-	MOVQ       bGroup+128(FP), R12
-	SHLQ       $0x02, R12
-	MOVQ       bStep+136(FP), R13
-	SHLQ       $0x02, R13
-	MOVQ       depth+48(FP), R14
+
+run:
+	VMOVUPS Z4, (R14)
+	VMOVUPS Z5, 64(R14)
+	VMOVUPS Z6, 128(R14)
+	VMOVUPS Z7, 192(R14)
+	VMOVUPS Z8, 256(R14)
+	VMOVUPS Z9, 320(R14)
+	VMOVUPS Z10, 384(R14)
+	VMOVUPS Z11, 448(R14)
+	VMOVUPS Z12, 512(R14)
+	VMOVUPS Z13, 576(R14)
+	VMOVUPS Z14, 640(R14)
+	VMOVUPS Z15, 704(R14)
+	VMOVUPS Z16, 768(R14)
+	VMOVUPS Z17, 832(R14)
+	VMOVUPS Z18, 896(R14)
+	VMOVUPS Z19, 960(R14)
+	VMOVUPS Z20, 1024(R14)
+	VMOVUPS Z21, 1088(R14)
+	VMOVUPS Z22, 1152(R14)
+	VMOVUPS Z23, 1216(R14)
+	VMOVUPS Z24, 1280(R14)
+	VMOVUPS Z25, 1344(R14)
+	VMOVUPS Z26, 1408(R14)
+	VMOVUPS Z27, 1472(R14)
+	VPXORD  Z4, Z4, Z4
+	VPXORD  Z5, Z5, Z5
+	VPXORD  Z6, Z6, Z6
+	VPXORD  Z7, Z7, Z7
+	VPXORD  Z8, Z8, Z8
+	VPXORD  Z9, Z9, Z9
+	VPXORD  Z10, Z10, Z10
+	VPXORD  Z11, Z11, Z11
+	VPXORD  Z12, Z12, Z12
+	VPXORD  Z13, Z13, Z13
+	VPXORD  Z14, Z14, Z14
+	VPXORD  Z15, Z15, Z15
+	VPXORD  Z16, Z16, Z16
+	VPXORD  Z17, Z17, Z17
+	VPXORD  Z18, Z18, Z18
+	VPXORD  Z19, Z19, Z19
+	VPXORD  Z20, Z20, Z20
+	VPXORD  Z21, Z21, Z21
+	VPXORD  Z22, Z22, Z22
+	VPXORD  Z23, Z23, Z23
+	VPXORD  Z24, Z24, Z24
+	VPXORD  Z25, Z25, Z25
+	VPXORD  Z26, Z26, Z26
+	VPXORD  Z27, Z27, Z27
+	MOVQ    $0x00000020, R15
+	CMPQ    (SP), R15
+	CMOVQLT (SP), R15
 
 step:
 	VMOVUPS       (DX), Z0
@@ -1129,8 +1379,34 @@ step:
 	VFMADD231PS   Z2, Z3, Z27
 	ADDQ          CX, AX
 	ADDQ          R13, DX
-	DECQ          R14
+	DECQ          R15
 	JNZ           step
+	VADDPS        (R14), Z4, Z4
+	VADDPS        64(R14), Z5, Z5
+	VADDPS        128(R14), Z6, Z6
+	VADDPS        192(R14), Z7, Z7
+	VADDPS        256(R14), Z8, Z8
+	VADDPS        320(R14), Z9, Z9
+	VADDPS        384(R14), Z10, Z10
+	VADDPS        448(R14), Z11, Z11
+	VADDPS        512(R14), Z12, Z12
+	VADDPS        576(R14), Z13, Z13
+	VADDPS        640(R14), Z14, Z14
+	VADDPS        704(R14), Z15, Z15
+	VADDPS        768(R14), Z16, Z16
+	VADDPS        832(R14), Z17, Z17
+	VADDPS        896(R14), Z18, Z18
+	VADDPS        960(R14), Z19, Z19
+	VADDPS        1024(R14), Z20, Z20
+	VADDPS        1088(R14), Z21, Z21
+	VADDPS        1152(R14), Z22, Z22
+	VADDPS        1216(R14), Z23, Z23
+	VADDPS        1280(R14), Z24, Z24
+	VADDPS        1344(R14), Z25, Z25
+	VADDPS        1408(R14), Z26, Z26
+	VADDPS        1472(R14), Z27, Z27
+	SUBQ          $0x20, (SP)
+	JG            run
 	MOVQ          cols+40(FP), AX
 	SUBQ          $0x20, AX
 	XORQ          CX, CX
@@ -1356,7 +1632,7 @@ done:
 
 // func avx512F32PackRows(panel []float32, from []float32, stride int, count int, depth int)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·avx512F32PackRows(SB), NOSPLIT, $128-72
+TEXT ·avx512F32PackRows(SB), $128-72
 	MOVQ    stride+48(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    count+56(FP), CX
@@ -1567,7 +1843,7 @@ square:
 
 // func avx512F32PackColumns(panel []float32, from []float32, stride int, count int, depth int)
 // Requires: AVX, AVX512F
-TEXT ·avx512F32PackColumns(SB), NOSPLIT, $0-72
+TEXT ·avx512F32PackColumns(SB), $0-72
 	MOVQ  panel_base+0(FP), AX
 	MOVQ  from_base+24(FP), CX
 	MOVQ  stride+48(FP), DX
@@ -1591,7 +1867,7 @@ step:
 
 // func avx512F32AddOffsets(sums []float64, x []float32, ahead []float32, origin []float64)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·avx512F32AddOffsets(SB), NOSPLIT, $0-96
+TEXT ·avx512F32AddOffsets(SB), $0-96
 	MOVQ sums_base+0(FP), AX
 	MOVQ origin_base+72(FP), CX
 	MOVQ x_base+24(FP), DX
@@ -1617,7 +1893,7 @@ line:
 
 // func avx512F32CentreF32(out []float32, x []float32, ahead []float32, mean []float64)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·avx512F32CentreF32(SB), NOSPLIT, $0-96
+TEXT ·avx512F32CentreF32(SB), $0-96
 	MOVQ out_base+0(FP), AX
 	MOVQ mean_base+72(FP), CX
 	MOVQ x_base+24(FP), DX
@@ -1647,7 +1923,7 @@ line:
 
 // func avx512F32CentreF64(out []float32, x []float64, ahead []float64, mean []float64)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·avx512F32CentreF64(SB), NOSPLIT, $0-96
+TEXT ·avx512F32CentreF64(SB), $0-96
 	MOVQ out_base+0(FP), AX
 	MOVQ mean_base+72(FP), CX
 	MOVQ x_base+24(FP), DX
@@ -1671,7 +1947,7 @@ line:
 
 // func avx512F64Tile4x1(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
 // Requires: AVX, AVX512F, CMOV, MMX+, SSE2
-TEXT ·avx512F64Tile4x1(SB), NOSPLIT, $0-144
+TEXT ·avx512F64Tile4x1(SB), $0-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
 	SHLQ $0x03, CX
@@ -1705,10 +1981,6 @@ prefetch:
 	CMPQ       DX, DI
 	CMOVQLT    DX, DI
 	IMULQ      CX, DI
-	VPXORD     Z4, Z4, Z4
-	VPXORD     Z5, Z5, Z5
-	VPXORD     Z6, Z6, Z6
-	VPXORD     Z7, Z7, Z7
 	MOVQ       aStep+96(FP), CX
 	SHLQ       $0x03, CX
 	MOVQ       b_base+104(FP), DX
@@ -1716,6 +1988,10 @@ prefetch:
 	SHLQ       $0x03, R8
 	MOVQ       bStep+136(FP), R8
 	SHLQ       $0x03, R8
+	VPXORD     Z4, Z4, Z4
+	VPXORD     Z5, Z5, Z5
+	VPXORD     Z6, Z6, Z6
+	VPXORD     Z7, Z7, Z7
 	MOVQ       depth+48(FP), R9
 
 step:
@@ -1772,7 +2048,7 @@ done:
 
 // func avx512F64Tile4x2(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
 // Requires: AVX, AVX512F, CMOV, MMX+, SSE2
-TEXT ·avx512F64Tile4x2(SB), NOSPLIT, $0-144
+TEXT ·avx512F64Tile4x2(SB), $0-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
 	SHLQ $0x03, CX
@@ -1807,6 +2083,13 @@ prefetch:
 	CMPQ       DX, DI
 	CMOVQLT    DX, DI
 	IMULQ      CX, DI
+	MOVQ       aStep+96(FP), CX
+	SHLQ       $0x03, CX
+	MOVQ       b_base+104(FP), DX
+	MOVQ       bGroup+128(FP), R8
+	SHLQ       $0x03, R8
+	MOVQ       bStep+136(FP), R9
+	SHLQ       $0x03, R9
 	VPXORD     Z4, Z4, Z4
 	VPXORD     Z5, Z5, Z5
 	VPXORD     Z6, Z6, Z6
@@ -1815,13 +2098,6 @@ prefetch:
 	VPXORD     Z9, Z9, Z9
 	VPXORD     Z10, Z10, Z10
 	VPXORD     Z11, Z11, Z11
-	MOVQ       aStep+96(FP), CX
-	SHLQ       $0x03, CX
-	MOVQ       b_base+104(FP), DX
-	MOVQ       bGroup+128(FP), R8
-	SHLQ       $0x03, R8
-	MOVQ       bStep+136(FP), R9
-	SHLQ       $0x03, R9
 	MOVQ       depth+48(FP), R10
 
 step:
@@ -1891,7 +2167,7 @@ done:
 
 // func avx512F64Tile4x3(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
 // Requires: AVX, AVX512F, CMOV, MMX+, SSE2
-TEXT ·avx512F64Tile4x3(SB), NOSPLIT, $0-144
+TEXT ·avx512F64Tile4x3(SB), $0-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
 	SHLQ $0x03, CX
@@ -1927,6 +2203,13 @@ prefetch:
 	CMPQ       DX, DI
 	CMOVQLT    DX, DI
 	IMULQ      CX, DI
+	MOVQ       aStep+96(FP), CX
+	SHLQ       $0x03, CX
+	MOVQ       b_base+104(FP), DX
+	MOVQ       bGroup+128(FP), R8
+	SHLQ       $0x03, R8
+	MOVQ       bStep+136(FP), R9
+	SHLQ       $0x03, R9
 	VPXORD     Z4, Z4, Z4
 	VPXORD     Z5, Z5, Z5
 	VPXORD     Z6, Z6, Z6
@@ -1939,13 +2222,6 @@ prefetch:
 	VPXORD     Z13, Z13, Z13
 	VPXORD     Z14, Z14, Z14
 	VPXORD     Z15, Z15, Z15
-	MOVQ       aStep+96(FP), CX
-	SHLQ       $0x03, CX
-	MOVQ       b_base+104(FP), DX
-	MOVQ       bGroup+128(FP), R8
-	SHLQ       $0x03, R8
-	MOVQ       bStep+136(FP), R9
-	SHLQ       $0x03, R9
 	MOVQ       depth+48(FP), R10
 
 step:
@@ -2028,7 +2304,7 @@ done:
 
 // func avx512F64Tile8x1(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
 // Requires: AVX, AVX512F, CMOV, MMX+, SSE2
-TEXT ·avx512F64Tile8x1(SB), NOSPLIT, $0-144
+TEXT ·avx512F64Tile8x1(SB), $0-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
 	SHLQ $0x03, CX
@@ -2078,6 +2354,13 @@ prefetch:
 	CMPQ       DX, R11
 	CMOVQLT    DX, R11
 	IMULQ      CX, R11
+	MOVQ       aStep+96(FP), CX
+	SHLQ       $0x03, CX
+	MOVQ       b_base+104(FP), DX
+	MOVQ       bGroup+128(FP), R12
+	SHLQ       $0x03, R12
+	MOVQ       bStep+136(FP), R12
+	SHLQ       $0x03, R12
 	VPXORD     Z4, Z4, Z4
 	VPXORD     Z5, Z5, Z5
 	VPXORD     Z6, Z6, Z6
@@ -2086,13 +2369,6 @@ prefetch:
 	VPXORD     Z9, Z9, Z9
 	VPXORD     Z10, Z10, Z10
 	VPXORD     Z11, Z11, Z11
-	MOVQ       aStep+96(FP), CX
-	SHLQ       $0x03, CX
-	MOVQ       b_base+104(FP), DX
-	MOVQ       bGroup+128(FP), R12
-	SHLQ       $0x03, R12
-	MOVQ       bStep+136(FP), R12
-	SHLQ       $0x03, R12
 	MOVQ       depth+48(FP), R13
 
 step:
@@ -2181,7 +2457,7 @@ done:
 
 // func avx512F64Tile8x2(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
 // Requires: AVX, AVX512F, CMOV, MMX+, SSE2
-TEXT ·avx512F64Tile8x2(SB), NOSPLIT, $0-144
+TEXT ·avx512F64Tile8x2(SB), $0-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
 	SHLQ $0x03, CX
@@ -2232,6 +2508,13 @@ prefetch:
 	CMPQ       DX, R11
 	CMOVQLT    DX, R11
 	IMULQ      CX, R11
+	MOVQ       aStep+96(FP), CX
+	SHLQ       $0x03, CX
+	MOVQ       b_base+104(FP), DX
+	MOVQ       bGroup+128(FP), R12
+	SHLQ       $0x03, R12
+	MOVQ       bStep+136(FP), R13
+	SHLQ       $0x03, R13
 	VPXORD     Z4, Z4, Z4
 	VPXORD     Z5, Z5, Z5
 	VPXORD     Z6, Z6, Z6
@@ -2248,13 +2531,6 @@ prefetch:
 	VPXORD     Z17, Z17, Z17
 	VPXORD     Z18, Z18, Z18
 	VPXORD     Z19, Z19, Z19
-	MOVQ       aStep+96(FP), CX
-	SHLQ       $0x03, CX
-	MOVQ       b_base+104(FP), DX
-	MOVQ       bGroup+128(FP), R12
-	SHLQ       $0x03, R12
-	MOVQ       bStep+136(FP), R13
-	SHLQ       $0x03, R13
 	MOVQ       depth+48(FP), R14
 
 step:
@@ -2368,7 +2644,7 @@ done:
 
 // func avx512F64Tile8x3(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
 // Requires: AVX, AVX512F, CMOV, MMX+, SSE2
-TEXT ·avx512F64Tile8x3(SB), NOSPLIT, $0-144
+TEXT ·avx512F64Tile8x3(SB), $0-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
 	SHLQ $0x03, CX
@@ -2420,6 +2696,13 @@ prefetch:
 	CMPQ       DX, R11
 	CMOVQLT    DX, R11
 	IMULQ      CX, R11
+	MOVQ       aStep+96(FP), CX
+	SHLQ       $0x03, CX
+	MOVQ       b_base+104(FP), DX
+	MOVQ       bGroup+128(FP), R12
+	SHLQ       $0x03, R12
+	MOVQ       bStep+136(FP), R13
+	SHLQ       $0x03, R13
 	VPXORD     Z4, Z4, Z4
 	VPXORD     Z5, Z5, Z5
 	VPXORD     Z6, Z6, Z6
@@ -2444,13 +2727,6 @@ prefetch:
 	VPXORD     Z25, Z25, Z25
 	VPXORD     Z26, Z26, Z26
 	VPXORD     Z27, Z27, Z27
-	MOVQ       aStep+96(FP), CX
-	SHLQ       $0x03, CX
-	MOVQ       b_base+104(FP), DX
-	MOVQ       bGroup+128(FP), R12
-	SHLQ       $0x03, R12
-	MOVQ       bStep+136(FP), R13
-	SHLQ       $0x03, R13
 	MOVQ       depth+48(FP), R14
 
 step:
@@ -2589,7 +2865,7 @@ done:
 
 // func avx512F64PackRows(panel []float64, from []float64, stride int, count int, depth int)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·avx512F64PackRows(SB), NOSPLIT, $64-72
+TEXT ·avx512F64PackRows(SB), $64-72
 	MOVQ    stride+48(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    count+56(FP), CX
@@ -2696,7 +2972,7 @@ square:
 
 // func avx512F64PackColumns(panel []float64, from []float64, stride int, count int, depth int)
 // Requires: AVX, AVX512F
-TEXT ·avx512F64PackColumns(SB), NOSPLIT, $0-72
+TEXT ·avx512F64PackColumns(SB), $0-72
 	MOVQ  panel_base+0(FP), AX
 	MOVQ  from_base+24(FP), CX
 	MOVQ  stride+48(FP), DX
@@ -2720,7 +2996,7 @@ step:
 
 // func avx512F64AddOffsets(sums []float64, x []float64, ahead []float64, origin []float64)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·avx512F64AddOffsets(SB), NOSPLIT, $0-96
+TEXT ·avx512F64AddOffsets(SB), $0-96
 	MOVQ sums_base+0(FP), AX
 	MOVQ origin_base+72(FP), CX
 	MOVQ x_base+24(FP), DX
@@ -2742,7 +3018,7 @@ line:
 
 // func avx512F64CentreF32(out []float64, x []float32, ahead []float32, mean []float64)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·avx512F64CentreF32(SB), NOSPLIT, $0-96
+TEXT ·avx512F64CentreF32(SB), $0-96
 	MOVQ out_base+0(FP), AX
 	MOVQ mean_base+72(FP), CX
 	MOVQ x_base+24(FP), DX
@@ -2770,7 +3046,7 @@ line:
 
 // func avx512F64CentreF64(out []float64, x []float64, ahead []float64, mean []float64)
 // Requires: AVX, AVX512F, MMX+
-TEXT ·avx512F64CentreF64(SB), NOSPLIT, $0-96
+TEXT ·avx512F64CentreF64(SB), $0-96
 	MOVQ out_base+0(FP), AX
 	MOVQ mean_base+72(FP), CX
 	MOVQ x_base+24(FP), DX
@@ -2793,7 +3069,7 @@ line:
 
 // func avx512F64DotRows(dots []float64, rows []float64, stride int, x []float64)
 // Requires: AVX, AVX2, AVX512F, CMOV
-TEXT ·avx512F64DotRows(SB), NOSPLIT, $0-80
+TEXT ·avx512F64DotRows(SB), $0-80
 	MOVQ dots_base+0(FP), AX
 	MOVQ dots_len+8(FP), CX
 	MOVQ rows_base+24(FP), DX
@@ -2896,7 +3172,7 @@ done:
 
 // func avx512F64SubtractRows(y []float64, count int, weights []float64, step int, rows []float64, stride int, scale float64)
 // Requires: AVX, AVX512F, SSE2
-TEXT ·avx512F64SubtractRows(SB), NOSPLIT, $0-104
+TEXT ·avx512F64SubtractRows(SB), $0-104
 	MOVQ         y_base+0(FP), AX
 	MOVQ         y_len+8(FP), CX
 	MOVQ         rows_base+64(FP), DX
@@ -3120,7 +3396,7 @@ done:
 
 // func avx512F64SymmetricBand(y []float64, rows []float64, stride int, x []float64)
 // Requires: AVX, AVX512F
-TEXT ·avx512F64SymmetricBand(SB), NOSPLIT, $0-80
+TEXT ·avx512F64SymmetricBand(SB), $0-80
 	MOVQ         y_base+0(FP), AX
 	MOVQ         rows_base+24(FP), CX
 	MOVQ         stride+48(FP), DX
@@ -3233,7 +3509,7 @@ columnEnd:
 
 // func avx512F64SumPoles(terms []float64, weights []float64, poles []float64, origin float64, offset float64) (sum float64, slope float64)
 // Requires: AVX, AVX512F, SSE2
-TEXT ·avx512F64SumPoles(SB), NOSPLIT, $0-104
+TEXT ·avx512F64SumPoles(SB), $0-104
 	MOVQ         terms_base+0(FP), AX
 	MOVQ         weights_base+24(FP), CX
 	MOVQ         poles_base+48(FP), DX
@@ -3300,7 +3576,7 @@ wholeEnd:
 
 // func avx2F32Tile4x1(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float32, aRow int, aStep int, b []float32, bGroup int, bStep int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+, SSE2
-TEXT ·avx2F32Tile4x1(SB), NOSPLIT, $0-144
+TEXT ·avx2F32Tile4x1(SB), $168-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
 	SHLQ $0x03, CX
@@ -3333,10 +3609,6 @@ prefetch:
 	CMPQ       BX, R8
 	CMOVQLT    BX, R8
 	IMULQ      DX, R8
-	VXORPS     Y4, Y4, Y4
-	VXORPS     Y5, Y5, Y5
-	VXORPS     Y6, Y6, Y6
-	VXORPS     Y7, Y7, Y7
 	MOVQ       aStep+96(FP), DX
 	SHLQ       $0x02, DX
 	MOVQ       b_base+104(FP), BX
@@ -3344,7 +3616,27 @@ prefetch:
 	SHLQ       $0x02, R9
 	MOVQ       bStep+136(FP), R9
 	SHLQ       $0x02, R9
-	MOVQ       depth+48(FP), R10
+	LEAQ       40(SP), R10
+	ANDQ       $-32, R10
+	MOVQ       depth+48(FP), R11
+	MOVQ       R11, (SP)
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+
+run:
+	VMOVUPS Y4, (R10)
+	VMOVUPS Y5, 32(R10)
+	VMOVUPS Y6, 64(R10)
+	VMOVUPS Y7, 96(R10)
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	MOVQ    $0x00000020, R11
+	CMPQ    (SP), R11
+	CMOVQLT (SP), R11
 
 step:
 	VMOVUPS      (AX), Y3
@@ -3359,8 +3651,14 @@ step:
 	VFMADD231PS  Y0, Y3, Y7
 	ADDQ         DX, CX
 	ADDQ         R9, BX
-	DECQ         R10
+	DECQ         R11
 	JNZ          step
+	VADDPS       (R10), Y4, Y4
+	VADDPS       32(R10), Y5, Y5
+	VADDPS       64(R10), Y6, Y6
+	VADDPS       96(R10), Y7, Y7
+	SUBQ         $0x20, (SP)
+	JG           run
 	MOVQ         cols+40(FP), AX
 	SUBQ         $0x00, AX
 	IMUL3Q       $0x08, AX, CX
@@ -3440,7 +3738,7 @@ done:
 
 // func avx2F32Tile4x2(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float32, aRow int, aStep int, b []float32, bGroup int, bStep int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+, SSE2
-TEXT ·avx2F32Tile4x2(SB), NOSPLIT, $0-144
+TEXT ·avx2F32Tile4x2(SB), $296-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
 	SHLQ $0x03, CX
@@ -3474,6 +3772,17 @@ prefetch:
 	CMPQ       BX, R8
 	CMOVQLT    BX, R8
 	IMULQ      DX, R8
+	MOVQ       aStep+96(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       b_base+104(FP), BX
+	MOVQ       bGroup+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       bStep+136(FP), R10
+	SHLQ       $0x02, R10
+	LEAQ       40(SP), R11
+	ANDQ       $-32, R11
+	MOVQ       depth+48(FP), R12
+	MOVQ       R12, (SP)
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
@@ -3482,14 +3791,27 @@ prefetch:
 	VXORPS     Y9, Y9, Y9
 	VXORPS     Y10, Y10, Y10
 	VXORPS     Y11, Y11, Y11
-	MOVQ       aStep+96(FP), DX
-	SHLQ       $0x02, DX
-	MOVQ       b_base+104(FP), BX
-	MOVQ       bGroup+128(FP), R9
-	SHLQ       $0x02, R9
-	MOVQ       bStep+136(FP), R10
-	SHLQ       $0x02, R10
-	MOVQ       depth+48(FP), R11
+
+run:
+	VMOVUPS Y4, (R11)
+	VMOVUPS Y5, 32(R11)
+	VMOVUPS Y6, 64(R11)
+	VMOVUPS Y7, 96(R11)
+	VMOVUPS Y8, 128(R11)
+	VMOVUPS Y9, 160(R11)
+	VMOVUPS Y10, 192(R11)
+	VMOVUPS Y11, 224(R11)
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	VXORPS  Y10, Y10, Y10
+	VXORPS  Y11, Y11, Y11
+	MOVQ    $0x00000020, R12
+	CMPQ    (SP), R12
+	CMOVQLT (SP), R12
 
 step:
 	VMOVUPS      (BX), Y0
@@ -3509,8 +3831,18 @@ step:
 	VFMADD231PS  Y1, Y3, Y11
 	ADDQ         DX, CX
 	ADDQ         R10, BX
-	DECQ         R11
+	DECQ         R12
 	JNZ          step
+	VADDPS       (R11), Y4, Y4
+	VADDPS       32(R11), Y5, Y5
+	VADDPS       64(R11), Y6, Y6
+	VADDPS       96(R11), Y7, Y7
+	VADDPS       128(R11), Y8, Y8
+	VADDPS       160(R11), Y9, Y9
+	VADDPS       192(R11), Y10, Y10
+	VADDPS       224(R11), Y11, Y11
+	SUBQ         $0x20, (SP)
+	JG           run
 	MOVQ         cols+40(FP), AX
 	SUBQ         $0x08, AX
 	IMUL3Q       $0x08, AX, CX
@@ -3618,7 +3950,7 @@ done:
 
 // func avx2F32Tile4x3(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float32, aRow int, aStep int, b []float32, bGroup int, bStep int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+, SSE2
-TEXT ·avx2F32Tile4x3(SB), NOSPLIT, $0-144
+TEXT ·avx2F32Tile4x3(SB), $424-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
 	SHLQ $0x03, CX
@@ -3653,6 +3985,17 @@ prefetch:
 	CMPQ       BX, R8
 	CMOVQLT    BX, R8
 	IMULQ      DX, R8
+	MOVQ       aStep+96(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       b_base+104(FP), BX
+	MOVQ       bGroup+128(FP), R9
+	SHLQ       $0x02, R9
+	MOVQ       bStep+136(FP), R10
+	SHLQ       $0x02, R10
+	LEAQ       40(SP), R11
+	ANDQ       $-32, R11
+	MOVQ       depth+48(FP), R12
+	MOVQ       R12, (SP)
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
@@ -3665,14 +4008,35 @@ prefetch:
 	VXORPS     Y13, Y13, Y13
 	VXORPS     Y14, Y14, Y14
 	VXORPS     Y15, Y15, Y15
-	MOVQ       aStep+96(FP), DX
-	SHLQ       $0x02, DX
-	MOVQ       b_base+104(FP), BX
-	MOVQ       bGroup+128(FP), R9
-	SHLQ       $0x02, R9
-	MOVQ       bStep+136(FP), R10
-	SHLQ       $0x02, R10
-	MOVQ       depth+48(FP), R11
+
+run:
+	VMOVUPS Y4, (R11)
+	VMOVUPS Y5, 32(R11)
+	VMOVUPS Y6, 64(R11)
+	VMOVUPS Y7, 96(R11)
+	VMOVUPS Y8, 128(R11)
+	VMOVUPS Y9, 160(R11)
+	VMOVUPS Y10, 192(R11)
+	VMOVUPS Y11, 224(R11)
+	VMOVUPS Y12, 256(R11)
+	VMOVUPS Y13, 288(R11)
+	VMOVUPS Y14, 320(R11)
+	VMOVUPS Y15, 352(R11)
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	VXORPS  Y10, Y10, Y10
+	VXORPS  Y11, Y11, Y11
+	VXORPS  Y12, Y12, Y12
+	VXORPS  Y13, Y13, Y13
+	VXORPS  Y14, Y14, Y14
+	VXORPS  Y15, Y15, Y15
+	MOVQ    $0x00000020, R12
+	CMPQ    (SP), R12
+	CMOVQLT (SP), R12
 
 step:
 	VMOVUPS      (BX), Y0
@@ -3697,8 +4061,22 @@ step:
 	VFMADD231PS  Y2, Y3, Y15
 	ADDQ         DX, CX
 	ADDQ         R10, BX
-	DECQ         R11
+	DECQ         R12
 	JNZ          step
+	VADDPS       (R11), Y4, Y4
+	VADDPS       32(R11), Y5, Y5
+	VADDPS       64(R11), Y6, Y6
+	VADDPS       96(R11), Y7, Y7
+	VADDPS       128(R11), Y8, Y8
+	VADDPS       160(R11), Y9, Y9
+	VADDPS       192(R11), Y10, Y10
+	VADDPS       224(R11), Y11, Y11
+	VADDPS       256(R11), Y12, Y12
+	VADDPS       288(R11), Y13, Y13
+	VADDPS       320(R11), Y14, Y14
+	VADDPS       352(R11), Y15, Y15
+	SUBQ         $0x20, (SP)
+	JG           run
 	MOVQ         cols+40(FP), AX
 	SUBQ         $0x10, AX
 	IMUL3Q       $0x08, AX, CX
@@ -3834,7 +4212,7 @@ done:
 
 // func avx2F32PackRows(panel []float32, from []float32, stride int, count int, depth int)
 // Requires: AVX, CMOV
-TEXT ·avx2F32PackRows(SB), NOSPLIT, $64-72
+TEXT ·avx2F32PackRows(SB), $64-72
 	MOVQ    stride+48(FP), AX
 	SHLQ    $0x02, AX
 	MOVQ    count+56(FP), CX
@@ -3941,7 +4319,7 @@ square:
 
 // func avx2F32PackColumns(panel []float32, from []float32, stride int, count int, depth int)
 // Requires: AVX
-TEXT ·avx2F32PackColumns(SB), NOSPLIT, $0-72
+TEXT ·avx2F32PackColumns(SB), $0-72
 	MOVQ   panel_base+0(FP), AX
 	MOVQ   from_base+24(FP), CX
 	MOVQ   stride+48(FP), DX
@@ -3965,7 +4343,7 @@ step:
 
 // func avx2F32AddOffsets(sums []float64, x []float32, ahead []float32, origin []float64)
 // Requires: AVX, MMX+
-TEXT ·avx2F32AddOffsets(SB), NOSPLIT, $0-96
+TEXT ·avx2F32AddOffsets(SB), $0-96
 	MOVQ sums_base+0(FP), AX
 	MOVQ origin_base+72(FP), CX
 	MOVQ x_base+24(FP), DX
@@ -3999,7 +4377,7 @@ line:
 
 // func avx2F32CentreF32(out []float32, x []float32, ahead []float32, mean []float64)
 // Requires: AVX, MMX+
-TEXT ·avx2F32CentreF32(SB), NOSPLIT, $0-96
+TEXT ·avx2F32CentreF32(SB), $0-96
 	MOVQ out_base+0(FP), AX
 	MOVQ mean_base+72(FP), CX
 	MOVQ x_base+24(FP), DX
@@ -4045,7 +4423,7 @@ line:
 
 // func avx2F32CentreF64(out []float32, x []float64, ahead []float64, mean []float64)
 // Requires: AVX, MMX+
-TEXT ·avx2F32CentreF64(SB), NOSPLIT, $0-96
+TEXT ·avx2F32CentreF64(SB), $0-96
 	MOVQ out_base+0(FP), AX
 	MOVQ mean_base+72(FP), CX
 	MOVQ x_base+24(FP), DX
@@ -4077,7 +4455,7 @@ line:
 
 // func avx2F64Tile4x1(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+, SSE2
-TEXT ·avx2F64Tile4x1(SB), NOSPLIT, $0-144
+TEXT ·avx2F64Tile4x1(SB), $0-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
 	SHLQ $0x03, CX
@@ -4110,10 +4488,6 @@ prefetch:
 	CMPQ       BX, R8
 	CMOVQLT    BX, R8
 	IMULQ      DX, R8
-	VXORPS     Y4, Y4, Y4
-	VXORPS     Y5, Y5, Y5
-	VXORPS     Y6, Y6, Y6
-	VXORPS     Y7, Y7, Y7
 	MOVQ       aStep+96(FP), DX
 	SHLQ       $0x03, DX
 	MOVQ       b_base+104(FP), BX
@@ -4121,6 +4495,10 @@ prefetch:
 	SHLQ       $0x03, R9
 	MOVQ       bStep+136(FP), R9
 	SHLQ       $0x03, R9
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
 	MOVQ       depth+48(FP), R10
 
 step:
@@ -4185,7 +4563,7 @@ done:
 
 // func avx2F64Tile4x2(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+, SSE2
-TEXT ·avx2F64Tile4x2(SB), NOSPLIT, $0-144
+TEXT ·avx2F64Tile4x2(SB), $0-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
 	SHLQ $0x03, CX
@@ -4218,6 +4596,13 @@ prefetch:
 	CMPQ       BX, R8
 	CMOVQLT    BX, R8
 	IMULQ      DX, R8
+	MOVQ       aStep+96(FP), DX
+	SHLQ       $0x03, DX
+	MOVQ       b_base+104(FP), BX
+	MOVQ       bGroup+128(FP), R9
+	SHLQ       $0x03, R9
+	MOVQ       bStep+136(FP), R10
+	SHLQ       $0x03, R10
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
@@ -4226,13 +4611,6 @@ prefetch:
 	VXORPS     Y9, Y9, Y9
 	VXORPS     Y10, Y10, Y10
 	VXORPS     Y11, Y11, Y11
-	MOVQ       aStep+96(FP), DX
-	SHLQ       $0x03, DX
-	MOVQ       b_base+104(FP), BX
-	MOVQ       bGroup+128(FP), R9
-	SHLQ       $0x03, R9
-	MOVQ       bStep+136(FP), R10
-	SHLQ       $0x03, R10
 	MOVQ       depth+48(FP), R11
 
 step:
@@ -4310,7 +4688,7 @@ done:
 
 // func avx2F64Tile4x3(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+, SSE2
-TEXT ·avx2F64Tile4x3(SB), NOSPLIT, $0-144
+TEXT ·avx2F64Tile4x3(SB), $0-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
 	SHLQ $0x03, CX
@@ -4344,6 +4722,13 @@ prefetch:
 	CMPQ       BX, R8
 	CMOVQLT    BX, R8
 	IMULQ      DX, R8
+	MOVQ       aStep+96(FP), DX
+	SHLQ       $0x03, DX
+	MOVQ       b_base+104(FP), BX
+	MOVQ       bGroup+128(FP), R9
+	SHLQ       $0x03, R9
+	MOVQ       bStep+136(FP), R10
+	SHLQ       $0x03, R10
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
@@ -4356,13 +4741,6 @@ prefetch:
 	VXORPS     Y13, Y13, Y13
 	VXORPS     Y14, Y14, Y14
 	VXORPS     Y15, Y15, Y15
-	MOVQ       aStep+96(FP), DX
-	SHLQ       $0x03, DX
-	MOVQ       b_base+104(FP), BX
-	MOVQ       bGroup+128(FP), R9
-	SHLQ       $0x03, R9
-	MOVQ       bStep+136(FP), R10
-	SHLQ       $0x03, R10
 	MOVQ       depth+48(FP), R11
 
 step:
@@ -4453,7 +4831,7 @@ done:
 
 // func avx2F64PackRows(panel []float64, from []float64, stride int, count int, depth int)
 // Requires: AVX, CMOV
-TEXT ·avx2F64PackRows(SB), NOSPLIT, $32-72
+TEXT ·avx2F64PackRows(SB), $32-72
 	MOVQ    stride+48(FP), AX
 	SHLQ    $0x03, AX
 	MOVQ    count+56(FP), CX
@@ -4512,7 +4890,7 @@ square:
 
 // func avx2F64PackColumns(panel []float64, from []float64, stride int, count int, depth int)
 // Requires: AVX
-TEXT ·avx2F64PackColumns(SB), NOSPLIT, $0-72
+TEXT ·avx2F64PackColumns(SB), $0-72
 	MOVQ   panel_base+0(FP), AX
 	MOVQ   from_base+24(FP), CX
 	MOVQ   stride+48(FP), DX
@@ -4536,7 +4914,7 @@ step:
 
 // func avx2F64AddOffsets(sums []float64, x []float64, ahead []float64, origin []float64)
 // Requires: AVX, MMX+
-TEXT ·avx2F64AddOffsets(SB), NOSPLIT, $0-96
+TEXT ·avx2F64AddOffsets(SB), $0-96
 	MOVQ sums_base+0(FP), AX
 	MOVQ origin_base+72(FP), CX
 	MOVQ x_base+24(FP), DX
@@ -4562,7 +4940,7 @@ line:
 
 // func avx2F64CentreF32(out []float64, x []float32, ahead []float32, mean []float64)
 // Requires: AVX, MMX+
-TEXT ·avx2F64CentreF32(SB), NOSPLIT, $0-96
+TEXT ·avx2F64CentreF32(SB), $0-96
 	MOVQ out_base+0(FP), AX
 	MOVQ mean_base+72(FP), CX
 	MOVQ x_base+24(FP), DX
@@ -4604,7 +4982,7 @@ line:
 
 // func avx2F64CentreF64(out []float64, x []float64, ahead []float64, mean []float64)
 // Requires: AVX, MMX+
-TEXT ·avx2F64CentreF64(SB), NOSPLIT, $0-96
+TEXT ·avx2F64CentreF64(SB), $0-96
 	MOVQ out_base+0(FP), AX
 	MOVQ mean_base+72(FP), CX
 	MOVQ x_base+24(FP), DX
@@ -4634,7 +5012,7 @@ line:
 
 // func avx2F64DotRows(dots []float64, rows []float64, stride int, x []float64)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·avx2F64DotRows(SB), NOSPLIT, $0-80
+TEXT ·avx2F64DotRows(SB), $0-80
 	MOVQ dots_base+0(FP), AX
 	MOVQ dots_len+8(FP), CX
 	MOVQ rows_base+24(FP), DX
@@ -4733,7 +5111,7 @@ done:
 
 // func avx2F64SubtractRows(y []float64, count int, weights []float64, step int, rows []float64, stride int, scale float64)
 // Requires: AVX, AVX2, FMA3, SSE2
-TEXT ·avx2F64SubtractRows(SB), NOSPLIT, $0-104
+TEXT ·avx2F64SubtractRows(SB), $0-104
 	MOVQ         y_base+0(FP), AX
 	MOVQ         y_len+8(FP), CX
 	MOVQ         rows_base+64(FP), DX
@@ -4959,7 +5337,7 @@ done:
 
 // func avx2F64SymmetricBand(y []float64, rows []float64, stride int, x []float64)
 // Requires: AVX, FMA3
-TEXT ·avx2F64SymmetricBand(SB), NOSPLIT, $0-80
+TEXT ·avx2F64SymmetricBand(SB), $0-80
 	MOVQ         y_base+0(FP), AX
 	MOVQ         rows_base+24(FP), CX
 	MOVQ         stride+48(FP), DX
@@ -5021,7 +5399,7 @@ columnEnd:
 
 // func avx2F64SumPoles(terms []float64, weights []float64, poles []float64, origin float64, offset float64) (sum float64, slope float64)
 // Requires: AVX, AVX2, FMA3, SSE2
-TEXT ·avx2F64SumPoles(SB), NOSPLIT, $0-104
+TEXT ·avx2F64SumPoles(SB), $0-104
 	MOVQ         terms_base+0(FP), AX
 	MOVQ         weights_base+24(FP), CX
 	MOVQ         poles_base+48(FP), DX

@@ -35,6 +35,7 @@ func product(a *Matrix, opA Op, b *Matrix, opB Op) *Matrix {
 	rows, _ := opA.dims(a)
 	_, cols := opB.dims(b)
 	c := New(rows, cols)
+	c.Touch()
 	AddProduct(c, 1, a, opA, b, opB)
 	return c
 }
@@ -51,10 +52,23 @@ func TMul(a, b *Matrix) *Matrix { return product(a, Transpose, b, AsIs) }
 // Gram returns a·aᵀ, exactly symmetric, for half the work of MulT.
 func Gram(a *Matrix) *Matrix {
 	g := New(a.Rows, a.Rows)
+	g.Touch()
 	p := blockedProduct{c: *g, alpha: 1, depth: a.Cols, a: rowsOf(a, AsIs), b: rowsOf(a, AsIs), lower: true}
 	p.run()
 	g.MirrorLower()
 	return g
+}
+
+// Touch writes to each page of a zero matrix. Fresh memory that is read before
+// it is written, as the result of a product is, faults twice instead of once.
+func (m *Matrix) Touch() {
+	const page = 512 // values
+	for i := range m.Rows {
+		row := m.Row(i)
+		for j := len(row) - 1; j > -page && len(row) > 0; j -= page {
+			row[max(j, 0)] = 0
+		}
+	}
 }
 
 // MirrorLower copies the lower triangle of the square m onto the upper.

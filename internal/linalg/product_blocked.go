@@ -97,12 +97,12 @@ func addRegion[T kernel.Float](set *kernel.Set[T], c *Matrix, r region, depth in
 }
 
 // eachRegion cuts a result into regions of the kernels' Width, and visits them on some workers.
-func eachRegion[T kernel.Float](set *kernel.Set[T], c *Matrix, lower bool, workers int, visit func(region)) {
+func eachRegion[T kernel.Float](ctx context.Context, set *kernel.Set[T], c *Matrix, lower bool, workers int, visit func(region)) error {
 	rows, cols, across := c.Rows, c.Cols, ceilDiv(c.Cols, set.Width)
 	height := max(minTaskRows, ceilDiv(rows, ceilDiv(workers*tasksPerWorker, across)))
 	height = ceilDiv(height, set.Lanes) * set.Lanes
 	down := ceilDiv(rows, height)
-	_ = parallel.Limit(context.Background(), min(workers, across*down), across*down, func(_, task int) error {
+	return parallel.Limit(ctx, min(workers, across*down), across*down, func(_, task int) error {
 		i, j := task%down*height, task/down*set.Width
 		if !lower || j < i+height {
 			visit(newRegion(i, min(i+height, rows), j, min(j+set.Width, cols), lower))
@@ -130,7 +130,7 @@ func (p *blockedProduct) run() {
 	}
 	if max(rows, set.Height)*max(cols, set.Lanes)*p.depth >= threadedWork {
 		shared := *p // so that only large products move to the heap
-		eachRegion(set, &shared.c, p.lower, parallel.Workers(rows*cols), shared.add)
+		_ = eachRegion(context.Background(), set, &shared.c, p.lower, parallel.Workers(rows*cols), shared.add)
 		return
 	}
 	for j := 0; j < cols; j += set.Width {

@@ -1,6 +1,10 @@
 package linalg
 
-import "example.org/sigspace/internal/kernel"
+import (
+	"context"
+
+	"example.org/sigspace/internal/kernel"
+)
 
 // Packed holds rows in the order in which the kernels read them. One copy
 // serves as both factors of their Gram matrix.
@@ -23,9 +27,9 @@ func (p *Packed[T]) SetGroup(group, k int, values []T, stride, count, depth int)
 
 // AddGram adds the products of the rows' first depth values to the lower
 // triangle of g. Sums join g in float64 at intervals of the kernels' Depth.
-func (p *Packed[T]) AddGram(g *Matrix, depth, workers int) {
+func (p *Packed[T]) AddGram(ctx context.Context, g *Matrix, depth, workers int) error {
 	set := p.set
-	eachRegion(set, g, true, workers, func(r region) {
+	return eachRegion(ctx, set, g, true, workers, func(r region) {
 		for k := 0; k < depth; k += set.Depth {
 			a, b := p.panels.from(r.i0/set.Lanes, k), p.panels.from(r.j0/set.Lanes, k)
 			addRegion(set, g, r, min(set.Depth, depth-k), 1, a, b, nil)

@@ -56,7 +56,7 @@ func (v vector) doubles() vector { return vector{v.isa, 64} }
 
 // text starts a function. In its signature, %[1]d is the size of a float.
 func (v vector) text(name, signature string) {
-	TEXT(fmt.Sprintf("%sF%d%s", v.name, v.bits, name), NOSPLIT, fmt.Sprintf(signature, v.bits))
+	TEXT(fmt.Sprintf("%sF%d%s", v.name, v.bits, name), 0, fmt.Sprintf(signature, v.bits))
 	Pragma("noescape")
 }
 

@@ -11,6 +11,7 @@ import (
 const (
 	tileVectors = 3
 	cacheLine   = 64
+	runSteps    = 32
 )
 
 // tiler writes the update of a tile of height rows by width vectors. Registers
@@ -57,18 +58,10 @@ func (t tiler) multiply() {
 	for i := 1; i < t.height; i++ {
 		rows = append(rows, Mem{Base: a, Index: rowOffset(i, last, aRow), Scale: 1})
 	}
-	for i := range t.height * t.width {
-		sum := t.sum(0, i)
-		if t.wide() {
-			VPXORD(sum, sum, sum)
-		} else {
-			VXORPS(sum, sum, sum)
-		}
-	}
 	aStep, b, bGroup, bStep := t.stride("aStep"), base("b"), t.stride("bGroup"), t.stride("bStep")
 	vectors := []Mem{{Base: b}, {Base: b, Index: bGroup, Scale: 1}, {Base: b, Index: bGroup, Scale: 2}}
 	scalar := t.register(tileVectors)
-	repeat("step", integer("depth"), func() {
+	step := func() {
 		for j := range t.width - 1 {
 			VMOVUPS(vectors[j], t.register(j))
 		}
@@ -81,7 +74,51 @@ func (t tiler) multiply() {
 		}
 		ADDQ(aStep, a)
 		ADDQ(bStep, b)
-	})
+	}
+	if t.bits == 32 {
+		t.sumInRuns(step)
+		return
+	}
+	t.zeroSums()
+	repeat("step", integer("depth"), step)
+}
+
+func (t tiler) zeroSums() {
+	for i := range t.height * t.width {
+		sum := t.sum(0, i)
+		if t.wide() {
+			VPXORD(sum, sum, sum)
+		} else {
+			VXORPS(sum, sum, sum)
+		}
+	}
+}
+
+// sumInRuns sums short runs of steps apart, and keeps their total on the
+// stack. That rounds a quarter as much as one long sum does.
+func (t tiler) sumInRuns(step func()) {
+	sums := t.height * t.width
+	left, totals := AllocLocal(8), GP64()
+	LEAQ(AllocLocal((sums+1)*t.bytes).Offset(t.bytes), totals)
+	ANDQ(I8(-t.bytes), totals)
+	total := func(i int) Mem { return Mem{Base: totals, Disp: i * t.bytes} }
+	MOVQ(integer("depth"), left)
+	t.zeroSums()
+	Label("run")
+	for i := range sums {
+		VMOVUPS(t.sum(0, i), total(i))
+	}
+	t.zeroSums()
+	steps := GP64()
+	MOVQ(U32(runSteps), steps)
+	CMPQ(left, steps)
+	CMOVQLT(left, steps)
+	repeat("step", steps, step)
+	for i := range sums {
+		VADDPS(total(i), t.sum(0, i), t.sum(0, i))
+	}
+	SUBQ(U8(runSteps), left)
+	JG(LabelRef("run"))
 }
 
 // addToResult adds alpha times the sums to c, in float64.

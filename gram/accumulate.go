@@ -1,0 +1,156 @@
+package gram
+
+import (
+	"context"
+	"math"
+	"runtime"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/kernel"
+	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/progress"
+)
+
+const (
+	stripFeatures    = 256 // centred at a time, for a group of samples to stay in the first-level cache
+	samplesPerThread = 100 // the fewest that repay another thread within one block
+)
+
+// blockFeatures is the number of features that are read, averaged and packed at a time.
+func blockFeatures(samples int) int {
+	if samples <= 256 {
+		return 1024
+	}
+	return 512
+}
+
+// partCount is the number of parts into which the features are cut. Each has
+// its own sum, so cores need not wait for one another. It is set by the shape
+// alone, since it fixes the order of summation.
+func partCount(samples, blocks int) int {
+	parts := 1
+	switch {
+	case samples <= 128:
+		parts = 16
+	case samples <= 256:
+		parts = 8
+	case samples <= 512:
+		parts = 4
+	case samples <= 1536:
+		parts = 2
+	}
+	return max(1, min(parts, blocks))
+}
+
+// accumulate returns the means and the lower triangle of the Gram matrix, with
+// the blockNorm that compute describes.
+func accumulate[T data.Float](ctx context.Context, src data.Source) (g *Gram, blockNorm float64, err error) {
+	samples, features := src.Dims()
+	mean := make([]float64, features)
+	if samples == 0 {
+		return &Gram{G: linalg.New(0, 0), Mean: mean}, 0, nil
+	}
+	width := blockFeatures(samples)
+	blocks := pieces(features, width)
+	advance := progress.Start(ctx, "Multiplying", blocks)
+	parts := make([]part, partCount(samples, blocks))
+	multipliers := make([]*multiplier[T], parallel.Workers(len(parts)))
+	threads := min(pieces(runtime.GOMAXPROCS(0), len(multipliers)), pieces(samples, samplesPerThread))
+	err = parallel.Limit(ctx, len(multipliers), len(parts), func(worker, i int) error {
+		if multipliers[worker] == nil {
+			multipliers[worker] = newMultiplier[T](src, min(features, width), threads)
+		}
+		parts[i].sum = linalg.New(samples, samples)
+		parts[i].sum.Touch()
+		own := share(i, blocks, len(parts))
+		for b := own.Lo; b < own.Hi; b++ {
+			if err := multipliers[worker].addBlock(ctx, &parts[i], piece(b, features, width), mean); err != nil {
+				return err
+			}
+			advance(1)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, 0, err
+	}
+	for _, other := range parts[1:] {
+		parts[0].merge(other)
+	}
+	return &Gram{G: parts[0].sum, Mean: mean}, parts[0].blockNorm, nil
+}
+
+// part is the sum over some blocks of features.
+type part struct {
+	sum              *data.Matrix // lower triangle
+	trace, blockNorm float64
+}
+
+func (p *part) merge(other part) {
+	for i := range p.sum.Rows {
+		floats.Add(p.sum.Row(i)[:i+1], other.sum.Row(i)[:i+1])
+	}
+	p.blockNorm = math.Hypot(p.blockNorm, other.blockNorm)
+}
+
+// multiplier adds blocks of features to a sum, on a team of threads.
+type multiplier[T data.Float] struct {
+	src    data.Source
+	block  data.Block
+	origin []float64
+	strips [][]T // one per thread
+	packed *linalg.Packed[T]
+}
+
+func newMultiplier[T data.Float](src data.Source, width, threads int) *multiplier[T] {
+	samples, _ := src.Dims()
+	m := &multiplier[T]{src: src, origin: kernel.Aligned[float64](width), packed: linalg.NewPacked[T](samples, width)}
+	for range threads {
+		m.strips = append(m.strips, kernel.Aligned[T](kernel.Best[T]().Lanes*(stripFeatures+rowPadding)))
+	}
+	return m
+}
+
+// addBlock finds the mean of some features, and adds their products to p.
+func (m *multiplier[T]) addBlock(ctx context.Context, p *part, features data.Span, mean []float64) error {
+	samples, width, threads := p.sum.Rows, features.Len(), len(m.strips)
+	if err := m.src.Read(&m.block, data.Span{Hi: samples}, features); err != nil {
+		return err
+	}
+	mean = mean[features.Lo:features.Hi]
+	err := parallel.Limit(ctx, threads, threads, func(thread, i int) error {
+		own := share(i, pieces(width, rowPadding), threads)
+		own = data.Span{Lo: min(own.Lo*rowPadding, width), Hi: min(own.Hi*rowPadding, width)}
+		if err := findMeans(mean, m.origin, &m.block, own); err != nil {
+			return err
+		}
+		m.pack(m.strips[thread], samples, own, mean)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if err := m.packed.AddGram(ctx, p.sum, width, threads); err != nil {
+		return err
+	}
+	trace := p.sum.Trace()
+	p.trace, p.blockNorm = trace, math.Hypot(p.blockNorm, trace-p.trace)
+	return nil
+}
+
+// pack centres some features of the block on their way to the packed form.
+func (m *multiplier[T]) pack(strip []T, samples int, features data.Span, mean []float64) {
+	const stride = stripFeatures + rowPadding
+	lanes := kernel.Best[T]().Lanes
+	for group := range pieces(samples, lanes) {
+		rows := piece(group, samples, lanes)
+		for lo := features.Lo; lo < features.Hi; lo += stripFeatures {
+			cols := data.Span{Lo: lo, Hi: min(lo+stripFeatures, features.Hi)}
+			centreRows(strip, stride, &m.block, rows, cols, mean, nextBlock)
+			m.packed.SetGroup(group, lo, strip, stride, rows.Len(), cols.Len())
+		}
+	}
+}

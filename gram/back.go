@@ -1,0 +1,62 @@
+package gram
+
+import (
+	"context"
+	"fmt"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/progress"
+)
+
+// A rectangle of this size stays in the second-level cache between centring and multiplying.
+const (
+	rectangleSamples  = 64
+	rectangleFeatures = 768
+)
+
+// Back returns dual·(X − mean), maps × features, for dual of maps × samples.
+// Features that g left out get 0. It reads src once for all maps, and always
+// works in float64, since the terms of a dual solution can cancel.
+func Back(ctx context.Context, src data.Source, g *Gram, dual *data.Matrix) (*data.Matrix, error) {
+	samples, features := src.Dims()
+	if dual.Cols != samples || len(g.Mean) != features {
+		return nil, fmt.Errorf("the data have %d samples and %d features, but the fit has %d and %d; use the data that were fitted",
+			samples, features, dual.Cols, len(g.Mean))
+	}
+	maps := linalg.New(dual.Rows, features)
+	blocks := pieces(features, rectangleFeatures)
+	advance := progress.Start(ctx, "Drawing maps", blocks)
+	centrers := make([]centrer, parallel.Workers(blocks))
+	err := parallel.Limit(ctx, len(centrers), blocks, func(worker, b int) error {
+		cols := piece(b, features, rectangleFeatures)
+		out := maps.View(0, maps.Rows, cols.Lo, cols.Hi)
+		out.Touch()
+		for i := range pieces(samples, rectangleSamples) {
+			rows := piece(i, samples, rectangleSamples)
+			x, err := centrers[worker].read(src, rows, cols, g.Mean)
+			if err != nil {
+				return err
+			}
+			linalg.AddProduct(out, 1, dual.View(0, dual.Rows, rows.Lo, rows.Hi), linalg.AsIs, x, linalg.AsIs)
+		}
+		advance(1)
+		return checkOverflow(out)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return maps, nil
+}
+
+func checkOverflow(m *data.Matrix) error {
+	for i := range m.Rows {
+		for _, v := range m.Row(i) {
+			if !finite(v) {
+				return errOverflow
+			}
+		}
+	}
+	return nil
+}
