@@ -94,6 +94,9 @@ func commonWidth(shapes []shape) int {
 func topRow(records []record, shapes []shape, width int) int {
 	full := slices.IndexFunc(shapes, func(s shape) bool { return s.reach == width })
 	names := shapes[full].numbers == 0
+	if above := full - 1; above >= 0 && width > 3 && shapes[above].used == width-1 && !records[full].afterGap && isShortHeader(shapes[above:], width) {
+		return above
+	}
 	if names && full+1 < len(shapes) && shapes[full+1].numbers > 0 &&
 		!slices.ContainsFunc(shapes[:full], func(s shape) bool { return 2*s.numbers > width }) {
 		return full // names above numbers: the header

@@ -16,8 +16,8 @@ import (
 
 const clean = "id,a,bé\ns1,1.5,-2\ns2,0.125,4000\n"
 
-func encode(e encoding.Encoding, text string) string {
-	encoded, _ := e.NewEncoder().String(text)
+func cleanIn(e encoding.Encoding) string {
+	encoded, _ := e.NewEncoder().String(clean)
 	return encoded
 }
 
@@ -49,11 +49,11 @@ var savedForms = map[string]string{
 	"CRLF":            strings.ReplaceAll(clean, "\n", "\r\n"),
 	"CR":              strings.ReplaceAll(clean, "\n", "\r"),
 	"BOM":             "\ufeff" + clean,
-	"UTF-16LE":        encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), clean),
-	"UTF-16BE":        encode(unicode.UTF16(unicode.BigEndian, unicode.UseBOM), clean),
-	"Windows-1252":    encode(charmap.Windows1252, clean),
+	"UTF-16LE":        cleanIn(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
+	"UTF-16BE":        cleanIn(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
+	"Windows-1252":    cleanIn(charmap.Windows1252),
 	"late UTF-8":      strings.Repeat("# note\n", 500) + clean,
-	"late 1252":       strings.Repeat("# note\n", 500) + encode(charmap.Windows1252, clean),
+	"late 1252":       strings.Repeat("# note\n", 500) + cleanIn(charmap.Windows1252),
 	"title":           "My study\n" + clean,
 	"padded title":    "My study,,\n,,\n" + clean,
 	"settings":        "Operator,Kim\nGain,2\n\n" + clean,

@@ -37,7 +37,7 @@ func (w *Writer) Text(cells ...string) {
 
 func isFormula(cell string) bool {
 	cell = strings.TrimSpace(cell)
-	if cell == "" || !strings.Contains("=+-@", cell[:1]) {
+	if cell == "" || !strings.ContainsAny(cell[:1], "=+-@") {
 		return false
 	}
 	value, ok := data.DecimalPoint.Parse(cell)

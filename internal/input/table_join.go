@@ -35,7 +35,24 @@ func (s *survey) joinSheet(sheet *data.Sheet, ids, known []string) (*join, error
 		return nil, fmt.Errorf("%s: the ids of %s stand both in the header and in %s, so samples could be rows or columns; rename the ids or the features",
 			s.Path, sheet.Path, s.title(rows.idColumn))
 	}
+	if best.mayBeChance(ids) {
+		axis, _ := best.axes()
+		return nil, fmt.Errorf("%s: the ids of %s are among the numbers that label its %s, which may number features instead; give the samples ids that are not numbers, or remove those labels",
+			s.Path, sheet.Path, axis)
+	}
 	return best, nil
+}
+
+// mayBeChance reports whether ids such as 1 to 60 may have matched the first of
+// many numbered features, in a table whose samples lie the other way.
+func (j *join) mayBeChance(ids []string) bool {
+	if j.found == len(j.samples) || slices.ContainsFunc(ids, func(id string) bool { return !data.MeansNumber(id) }) {
+		return false
+	}
+	if j.inColumns {
+		return len(j.fields) == len(ids) || (j.nameColumn < 0 && 2*j.found < len(j.samples))
+	}
+	return len(j.numberColumns()) == len(ids) && !isIDName(j.name(j.idColumn))
 }
 
 // joinByID matches ids in a layout. Where its ids may as well be data, a few

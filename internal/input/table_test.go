@@ -100,6 +100,7 @@ func TestTableJoin(t *testing.T) {
 		{name: "rows", table: byRows, sheet: shuffled, spec: targetY, want: joined + " [7 5 6]", note: "samples are rows"},
 		{name: "columns", table: byColumns, sheet: shuffled, want: joined, note: "samples are columns"},
 		{name: "R columns", table: "s1\ts2\ts3|a\t1.5\t3.5\t0.5|b\t2\t4\t9", sheet: shuffled, want: joined},
+		{name: "R columns, text first", table: "s1 s2 s3|site x y z|a 1.5 3.5 0.5|b 2 4 9", sheet: shuffled, want: joined},
 		{name: "no header", table: "s1;1,5;2|s2;3,5;4|s3;0,5;9", sheet: shuffled, want: unnamed},
 		{name: "no feature names", table: "s1,s2,s3|1.5,3.5,0.5|2,4,9", sheet: shuffled, want: unnamed},
 		{name: "ids last, in capitals", table: "a,b,ID|1.5,2,S1|3.5,4,S2|0.5,9,S3", sheet: shuffled, want: joined, note: "apart from case"},
@@ -126,6 +127,8 @@ func TestTableJoin(t *testing.T) {
 		{name: "repeated in the sheet", table: byRows, sheet: shuffled + "|s1,1", fails: `line 5, column "id": the id "s1" is repeated`},
 		{name: "two headers", table: byRows, sheet: "who,what|id,y|s1,1", fails: "keep one header row"},
 		{name: "ambiguous", table: "id,1,2|1,1.5,2.5|2,3.5,4.5", sheet: "id|1|2", fails: "rows or columns"},
+		{name: "numbered features", table: "0,1,2,3,4|.1,.2,.3,.4,.9|.4,.3,.2,.1,.9", sheet: "id|1|2", fails: "may number features"},
+		{name: "numbered features in rows", table: ",u,v|1,.1,.2|2,.4,.3|3,.2,.1", sheet: "id|1|2", fails: "may number features"},
 		{name: "ambiguous with a gap", table: "id,1,2,3,4|1,.1,.2,.3,.4|2,.4,.3,.2,.1", sheet: "id|1|2|3", fails: "rows or columns"},
 	})
 }
