@@ -91,9 +91,6 @@ func kindInSheet(sheet *data.Sheet) (kind data.Kind, example string, err error) 
 			return kind, name, nil
 		}
 	}
-	if len(sheet.Rows) == 0 {
-		return "", "", fmt.Errorf("%s: the sheet has no rows; give it one for each sample", sheet.Path)
-	}
 	return "", "", notAFile(sheet, 0)
 }
 

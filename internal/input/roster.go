@@ -8,9 +8,6 @@ import (
 	"example.org/sigspace/data"
 )
 
-// volumeColumn is the column of the sheet that picks a sample within its file.
-const volumeColumn = "volume"
-
 // roster works out which samples to read from images or arrays, and what to
 // call them. It comes in two steps, because the files must be known before
 // their headers can say how many samples each holds: newRoster, then enrol.
@@ -75,62 +72,52 @@ func (r *roster) enrol(counts map[string]int) ([]sample, error) {
 	if r.sheet == nil {
 		return r.allSamples(counts), nil
 	}
-	col, picks := r.picksVolumes(counts)
-	if r.named == nil && !picks {
+	volumes := r.volumeColumn(counts)
+	if r.named == nil && volumes < 0 {
 		return r.byPosition(counts[r.files[0]])
 	}
 	samples := make([]sample, len(r.rows))
-	for i, row := range r.rows {
-		name, volume := splitVolume(r.sheet.Cell(row, r.sheet.ID))
-		file, place := r.files[0], r.sheet.ID
-		if r.named == nil {
-			name = file
-		} else {
-			file = r.named[i]
-		}
-		if picks && volume == "" {
-			volume, place = r.sheet.Cell(row, col), col
-		}
+	for i := range samples {
 		var err error
-		if samples[i], err = pickSample(name, file, volume, counts[file]); err != nil {
-			return nil, fmt.Errorf("%s: %w", r.sheet.Place(row, place), err)
+		if samples[i], err = r.sampleOfRow(i, volumes, counts); err != nil {
+			return nil, err
 		}
 	}
 	if i, j, found := firstRepeat(originsOf(samples), func(o data.Origin) data.Origin { return o }); found {
 		return nil, fmt.Errorf("%s: %s is listed twice, first at %s; list each sample once",
 			r.sheet.Place(r.rows[j], r.sheet.ID), data.Quote(samples[j].id), r.sheet.Place(r.rows[i], r.sheet.ID))
 	}
-	if r.named == nil && r.sheet.ID != col {
+	if r.named == nil && r.sheet.ID != volumes {
 		r.preferSheetIDs(samples)
 	}
-	return samples, nil
+	return samples, r.checkCountsFromZero(volumes, counts)
 }
 
-// picksVolumes finds the volume column. It is an ordinary column, such as the
-// size of a brain, where no file has volumes to pick from, and beside an array
-// that the sheet does not name.
-func (r *roster) picksVolumes(counts map[string]int) (col int, ok bool) {
-	col, ok = r.sheet.Find(volumeColumn)
-	if !ok || r.kind == data.Array && r.named == nil {
-		return 0, false
+// sampleOfRow finds the sample of the i-th kept row.
+func (r *roster) sampleOfRow(i, volumes int, counts map[string]int) (sample, error) {
+	row, col := r.rows[i], r.sheet.ID
+	name, volume := splitVolume(r.sheet.Cell(row, col))
+	file := r.files[0]
+	if r.named == nil {
+		name = file
+	} else {
+		file = r.named[i]
 	}
-	several := slices.ContainsFunc(r.files, func(file string) bool { return counts[file] > 1 })
-	return col, several || !slices.ContainsFunc(r.rows, func(row int) bool { return r.sheet.Cell(row, col) != "0" })
+	if volumes >= 0 && volume == "" {
+		volume, col = r.sheet.Cell(row, volumes), volumes
+	}
+	s, err := pickSample(name, file, volume, counts[file])
+	if err != nil {
+		return s, fmt.Errorf("%s: %w", r.sheet.Place(row, col), err)
+	}
+	return s, nil
 }
 
-// pickSample finds a sample among the count in a file. Volume may be missing if there is one.
-func pickSample(name, file, volume string, count int) (sample, error) {
-	if data.IsMissing(volume) {
-		if count > 1 {
-			return sample{}, fmt.Errorf("%s holds %d samples; say which one in a column named %q, counting from 0", file, count, volumeColumn)
-		}
-		return sample{name, file, 0}, nil
-	}
-	number, ok := data.ParseNumber(volume, false)
-	if !ok || number < 0 || number >= float64(count) || number != float64(int(number)) {
-		return sample{}, fmt.Errorf("%s has no volume %s; give a whole number from 0 to %d", file, data.Quote(volume), count-1)
-	}
-	return sample{indexedID(name, int(number)), file, int(number)}, nil
+func (r *roster) isTarget(col int) bool {
+	return slices.ContainsFunc(r.spec.Targets, func(name string) bool {
+		target, ok := r.sheet.Find(name)
+		return ok && target == col
+	})
 }
 
 func (r *roster) allSamples(counts map[string]int) []sample {
@@ -160,15 +147,8 @@ func (r *roster) byPosition(count int) ([]sample, error) {
 // preferSheetIDs renames samples after the sheet's id column, if it does
 // identify them: a sheet that goes by position may start with any column.
 func (r *roster) preferSheetIDs(samples []sample) {
-	ids := make([]string, len(r.rows))
-	for i, row := range r.rows {
-		ids[i] = r.sheet.Cell(row, r.sheet.ID)
-	}
-	isTarget := slices.ContainsFunc(r.spec.Targets, func(name string) bool {
-		col, ok := r.sheet.Find(name)
-		return ok && col == r.sheet.ID
-	})
-	if isTarget || slices.Contains(ids, "") || len(distinct(ids)) < len(ids) {
+	ids := data.Pick(sheetColumn(r.sheet, r.sheet.ID), r.rows)
+	if r.isTarget(r.sheet.ID) || slices.Contains(ids, "") || len(distinct(ids)) < len(ids) {
 		return
 	}
 	for i, id := range ids {
