@@ -73,7 +73,7 @@ func (m *Model) writeTo(ctx context.Context, folder *store.Folder, embed bool, f
 			return err
 		}
 		defer release()
-		files = append(files, file{embeddedFile, func(w io.Writer) error { return npy.Write(ctx, w, training.Source) }})
+		files = append(files, file{embeddedFile, func(w io.Writer) error { return npy.WriteAsStored(ctx, w, training.Source) }})
 	}
 	return parallel.For(ctx, len(files), func(_, i int) error { return folder.Write(files[i].name, files[i].write) })
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/folds"
@@ -44,7 +45,7 @@ func newSignalSpace(ctx context.Context, set *Set, groups *design.Groups) (*sign
 	if err != nil {
 		return nil, err
 	}
-	s := &signalSpace{Gram: g, set: set, features: countFinite(g.Mean), duplicates: gram.Duplicates(g.G)}
+	s := &signalSpace{Gram: g, set: set, features: countFinite(g.Mean), duplicates: gram.Duplicates(g.G), notes: slices.Clone(set.Omissions)}
 	if err := s.checkFeatures(); err != nil {
 		return nil, err
 	}

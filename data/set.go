@@ -12,6 +12,9 @@ type Set struct {
 	Origins []Origin
 	// Notes says what was understood from the files, and what was left out and why.
 	Notes []string
+	// Omissions repeats those of Notes that name samples or features which the
+	// user may have meant to use. A fit passes them on.
+	Omissions []string
 	// Release frees what Source holds, such as a mapped file; it may be nil.
 	Release func() error
 }

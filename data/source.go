@@ -26,6 +26,12 @@ type Source interface {
 	Read(block *Block, samples, features Span) error
 }
 
+// IsSingle reports whether src, which has a sample, keeps its values as float32.
+func IsSingle(src Source) bool {
+	var block Block
+	return src.Read(&block, Span{0, 1}, Span{0, 1}) == nil && len(block.F32) > 0
+}
+
 // Block is a rectangle of a source, one slice per sample. A source always
 // fills the same one of the two fields and empties the other. The zero Block
 // is ready to use, and reusing one saves allocations.

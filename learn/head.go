@@ -43,9 +43,11 @@ func (m *Model) Predict(products *data.Matrix) *data.Matrix {
 // Softmax replaces one sample's class outputs by probabilities. It returns the
 // log of the normalising sum, so that log pₖ = outputₖ − logSum exactly.
 func Softmax(outputs []float64) (logSum float64) {
-	logSum = floats.LogSumExp(outputs)
+	largest, sum := floats.Max(outputs), 0.0
 	for k, v := range outputs {
-		outputs[k] = math.Exp(v - logSum)
+		outputs[k] = math.Exp(v - largest)
+		sum += outputs[k]
 	}
-	return logSum
+	floats.Scale(1/sum, outputs)
+	return largest + math.Log(sum)
 }

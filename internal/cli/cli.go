@@ -81,6 +81,8 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.IntVar(&a.threads, "threads", 0, "use `T` cores (default all); results do not depend on it")
 	flags.BoolVar(&a.force, "force", false, "replace an earlier result")
 	flags.BoolVar(&a.quiet, "quiet", false, "show no progress and no notes")
+	flags.Bool("no-report", false, "accepted for scripts; no command writes a report")
+	flags.Lookup("no-report").Hidden = true
 	root.AddCommand(a.demoCommand(), a.inspectCommand(), a.fitCommand(), a.predictCommand())
 	return root
 }

@@ -19,6 +19,8 @@ type fitCall struct {
 	decay   float64
 	out     string
 	embed   bool
+
+	permutations int
 }
 
 func (a *app) fitCommand() *cobra.Command {
@@ -52,11 +54,16 @@ func (c *fitCall) register(flags *pflag.FlagSet) {
 	flags.Float64Var(&c.options.EffectiveParameters, "effective-parameters", 0, "take the decay that leaves `N` effective parameters")
 	flags.StringVar(&c.out, "out", "", "write the result to the new folder `DIR`")
 	flags.BoolVar(&c.embed, "embed", false, "store the training samples in the result, readable by you alone")
+	flags.IntVar(&c.permutations, "permutations", 0, "only 0 is accepted: there is no permutation test")
+	flags.Lookup("permutations").Hidden = true
 }
 
 func (c *fitCall) check(flags *pflag.FlagSet, args []string) error {
 	if flags.Changed("decay") {
 		c.options.Decay = &c.decay
+	}
+	if c.permutations != 0 {
+		return errors.New("this sigspace has no permutation test; leave out --permutations")
 	}
 	return cmp.Or(c.input.take(args), c.options.Check(), notZero(flags, "hidden", "effective-parameters"), needOut(c.out))
 }

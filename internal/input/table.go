@@ -60,9 +60,13 @@ func (c *choice) read(ctx context.Context, spec Spec) (*data.Set, error) {
 		return nil, err
 	}
 	set := &data.Set{Source: f.values, Space: f.space(spec.Like), IDs: c.sampleIDs, Sheet: c.sheet}
-	for _, note := range slices.Concat(c.Notes, c.describe(), c.notes, f.notes) {
+	for _, note := range slices.Concat(c.Notes, c.describe(), c.notes) {
 		set.Notes = append(set.Notes, filepath.Base(file)+": "+note)
 	}
+	for _, note := range slices.Concat(c.omissions, f.notes) {
+		set.Omissions = append(set.Omissions, filepath.Base(file)+": "+note)
+	}
+	set.Notes = append(set.Notes, set.Omissions...)
 	for _, i := range c.picked {
 		origin := data.Origin{File: file, Index: i, InColumn: c.inColumns}
 		if c.ids != nil {

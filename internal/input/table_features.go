@@ -3,7 +3,6 @@ package input
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"example.org/sigspace/data"
@@ -170,30 +169,6 @@ func (f *features) refuseFaults() error {
 		return fmt.Errorf("%s: line %d, %s: %s", f.Path, f.Line(row), f.title(col), data.NumberFault(cells[col]))
 	}
 	return nil
-}
-
-// dropRepeatsOf leaves out features that equal a target, which would leak it.
-func (f *features) dropRepeatsOf(targets []string) {
-	for _, name := range targets {
-		target, err := f.sheet.Numbers(name)
-		if err != nil || len(target) < 3 || slices.Min(target) == slices.Max(target) {
-			continue // classes, or a fault that fitting reports
-		}
-		before := len(f.kept)
-		stay := f.drop("they repeat the target "+data.Quote(name), func(j int) bool {
-			for sample, want := range target {
-				if !(math.Abs(f.values[sample][j]-want) <= 1e-5*math.Abs(want)) { // saved to six digits, perhaps
-					return false
-				}
-			}
-			return true
-		})
-		if f.places != nil {
-			f.places = data.Pick(f.places, stay)
-		} else if len(stay) < before {
-			f.places = stay
-		}
-	}
 }
 
 // lineUpByName keeps the fields that bear the given names, in that order.

@@ -173,6 +173,13 @@ func (j *join) notes() []string {
 	if j.loose > 0 {
 		notes = append(notes, fmt.Sprintf("ids that match only apart from case, spaces or zeros: %d", j.loose))
 	}
+	return notes
+}
+
+func (j *join) omissions() (notes []string) {
+	if !j.byID {
+		return nil
+	}
 	unlisted := slices.Clone(j.ids)
 	for _, at := range j.at {
 		if at >= 0 {

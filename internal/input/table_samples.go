@@ -15,6 +15,7 @@ type choice struct {
 	sampleIDs []string
 	sheet     *data.Sheet // with the columns that the table lends it; nil if there are none
 	notes     []string
+	omissions []string
 }
 
 // wantedColumns lists what spec asks for that the sheet does not have.
@@ -95,7 +96,12 @@ func chooseListed(ctx context.Context, s *survey, spec Spec, sheet *data.Sheet, 
 	if err := j.check(sheet, ids, needed); err != nil {
 		return nil, err
 	}
-	c := &choice{layout: j.layout, picked: j.at, sampleIDs: ids, sheet: sheet.Pick(data.Indices(len(ids))), notes: j.notes()}
+	c := &choice{layout: j.layout, picked: j.at, sampleIDs: ids, sheet: sheet.Pick(data.Indices(len(ids))), notes: j.notes(), omissions: j.omissions()}
+	if !j.byID {
+		if err := j.checkSharedTargets(ctx, sheet, spec.Targets); err != nil {
+			return nil, err
+		}
+	}
 	if err := c.lendColumns(ctx, wanted); err != nil {
 		return nil, err
 	}

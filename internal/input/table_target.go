@@ -1,0 +1,100 @@
+package input
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.org/sigspace/data"
+)
+
+// dropRepeatsOf leaves out features that repeat a target, which would leak it.
+func (f *features) dropRepeatsOf(targets []string) {
+	for _, name := range targets {
+		cells, err := f.sheet.Text(name)
+		classes, labels := data.Levels(cells)
+		if err != nil || len(cells) < 3 || len(classes) < 2 {
+			continue // a fault that fitting reports
+		}
+		amounts, _ := f.sheet.Numbers(name)
+		before := len(f.kept)
+		stay := f.drop("they repeat the target "+data.Quote(name), func(j int) bool {
+			return f.equals(j, amounts) || f.encodes(j, labels, len(classes))
+		})
+		if f.places != nil {
+			f.places = data.Pick(f.places, stay)
+		} else if len(stay) < before {
+			f.places = stay
+		}
+	}
+}
+
+func (f *features) equals(j int, amounts []float64) bool {
+	for sample, want := range amounts {
+		if !sameAmount(f.values[sample][j], want) {
+			return false
+		}
+	}
+	return amounts != nil
+}
+
+// sameAmount allows for a copy that was saved to six digits.
+func sameAmount(a, b float64) bool { return math.Abs(a-b) <= 1e-5*math.Abs(b) }
+
+// encodes reports whether feature j is the class under a code, such as 0 and 1.
+func (f *features) encodes(j int, labels []int, classes int) bool {
+	if 2*classes > len(labels) { // too few samples to tell a code from counts
+		return false
+	}
+	codeOf, classOf := map[int]float64{}, map[float64]int{}
+	for sample, label := range labels {
+		code := f.values[sample][j]
+		known, coded := codeOf[label]
+		_, taken := classOf[code]
+		if !isWhole(code) || math.Abs(code) > float64(classes) || coded && known != code || !coded && taken {
+			return false
+		}
+		codeOf[label], classOf[code] = code, label
+	}
+	return true
+}
+
+// checkSharedTargets catches a sheet in another order than a table without ids,
+// where the table has the target too.
+func (j *join) checkSharedTargets(ctx context.Context, sheet *data.Sheet, targets []string) error {
+	for _, name := range targets {
+		col, inSheet := sheet.Find(name)
+		field := slices.IndexFunc(j.names, func(own string) bool { return data.FoldName(own) == data.FoldName(name) })
+		if !inSheet || field < 0 {
+			continue
+		}
+		cells, err := j.fieldCells(ctx, j.fields[field:field+1])
+		if err != nil {
+			return err
+		}
+		for row, own := range data.Pick(cells[0], j.samples) {
+			if listed := sheet.Cell(row, col); contradicts(own, listed) {
+				return fmt.Errorf("%s: is %s, but %s, which has no ids, has %s in that place; put the sheet in the table's order, or give the table ids",
+					sheet.Place(row, col), data.Quote(listed), j.Path, data.Quote(own))
+			}
+		}
+	}
+	return nil
+}
+
+// contradicts reports whether two cells differ as numbers or as words. A number
+// and a word may be the same class under a code.
+func contradicts(a, b string) bool {
+	if data.IsMissing(a) || data.IsMissing(b) || data.MeansNumber(a) != data.MeansNumber(b) {
+		return false
+	}
+	x, errX := strconv.ParseFloat(strings.Replace(a, ",", ".", 1), 64)
+	y, errY := strconv.ParseFloat(strings.Replace(b, ",", ".", 1), 64)
+	if errX == nil && errY == nil {
+		return !sameAmount(x, y)
+	}
+	return data.FoldName(a) != data.FoldName(b)
+}
