@@ -28,14 +28,14 @@ func Back(ctx context.Context, src data.Source, g *Gram, dual *data.Matrix) (*da
 	maps := linalg.New(dual.Rows, features)
 	blocks := pieces(features, rectangleFeatures)
 	advance := progress.Start(ctx, "Drawing maps", blocks)
-	centrers := make([]centrer, parallel.Workers(blocks))
-	err := parallel.Limit(ctx, len(centrers), blocks, func(worker, b int) error {
+	readers := make([]centredReader, parallel.Workers(blocks))
+	err := parallel.Limit(ctx, len(readers), blocks, func(worker, b int) error {
 		cols := piece(b, features, rectangleFeatures)
 		out := maps.View(0, maps.Rows, cols.Lo, cols.Hi)
 		out.Touch()
 		for i := range pieces(samples, rectangleSamples) {
 			rows := piece(i, samples, rectangleSamples)
-			x, err := centrers[worker].read(src, rows, cols, g.Mean)
+			x, err := readers[worker].read(src, rows, cols, g.Mean)
 			if err != nil {
 				return err
 			}

@@ -50,14 +50,14 @@ func centreFrom[T, S data.Float](out []T, stride int, rows [][]S, samples, featu
 	}
 }
 
-// centrer reads rectangles of sources as centred float64 matrices, in memory that it reuses.
-type centrer struct {
+// centredReader reads rectangles of sources as centred float64 matrices, in memory that it reuses.
+type centredReader struct {
 	block  data.Block
 	values []float64
 }
 
 // read returns a matrix that is valid until the next call. Mean spans the source.
-func (c *centrer) read(src data.Source, samples, features data.Span, mean []float64) (*data.Matrix, error) {
+func (c *centredReader) read(src data.Source, samples, features data.Span, mean []float64) (*data.Matrix, error) {
 	if err := src.Read(&c.block, samples, features); err != nil {
 		return nil, err
 	}

@@ -78,12 +78,12 @@ func (c crossing) run(ctx context.Context) (*Products, error) {
 	for i := range parts {
 		parts[i] = newProducts(min(samples, batchSamples), others)
 	}
-	all, centrers := newProducts(samples, others), make([][2]centrer, parallel.Workers(len(parts)))
+	all, readers := newProducts(samples, others), make([][2]centredReader, parallel.Workers(len(parts)))
 	for n := range pieces(samples, batchSamples) {
 		batch := piece(n, samples, batchSamples)
-		err := parallel.Limit(ctx, len(centrers), len(parts), func(worker, i int) error {
+		err := parallel.Limit(ctx, len(readers), len(parts), func(worker, i int) error {
 			parts[i].reset()
-			return c.addBlocks(ctx, parts[i], batch, share(i, blocks, len(parts)), &centrers[worker])
+			return c.addBlocks(ctx, parts[i], batch, share(i, blocks, len(parts)), &readers[worker])
 		})
 		if err != nil {
 			return nil, err
@@ -98,18 +98,18 @@ func (c crossing) run(ctx context.Context) (*Products, error) {
 	return all, nil
 }
 
-func (c crossing) addBlocks(ctx context.Context, sum *Products, batch, blocks data.Span, centrers *[2]centrer) error {
+func (c crossing) addBlocks(ctx context.Context, sum *Products, batch, blocks data.Span, readers *[2]centredReader) error {
 	others := sum.Values.Cols
 	for b := blocks.Lo; b < blocks.Hi; b++ {
 		features := piece(b, len(c.mean), rectangleFeatures)
-		x, err := centrers[0].read(c.fresh, batch, features, c.mean)
+		x, err := readers[0].read(c.fresh, batch, features, c.mean)
 		if err != nil {
 			return err
 		}
-		sum.measure(x, &centrers[0].block)
+		sum.measure(x, &readers[0].block)
 		for i := range pieces(others, crossOthers) {
 			rows := piece(i, others, crossOthers)
-			y, err := centrers[1].read(c.other, rows, features, c.otherMean)
+			y, err := readers[1].read(c.other, rows, features, c.otherMean)
 			if err != nil {
 				return err
 			}
