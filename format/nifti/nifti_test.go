@@ -177,7 +177,7 @@ func TestBadFilesAreExplained(t *testing.T) {
 
 func TestAPlausiblePromiseCostsNoMemory(t *testing.T) {
 	header := gzipped(floatImage(func(f *fields) { f.Dim = [8]int16{3, 400, 400, 400} }))
-	content := append(header, make([]byte, 1<<20)...) // long enough to inflate to that size
+	content := slices.Concat(header, make([]byte, 1<<20)) // long enough to inflate to that size
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	_, _, err := lastVolume(t, content)

@@ -27,7 +27,7 @@ const (
 
 // unread lists formats that people bring and that no reader takes.
 var unread = []struct{ extensions, name, remedy string }{
-	{".hdr .img", ".hdr/.img pairs", toImage},
+	{".hdr .img", ".hdr/.img pairs", "save the pair as one .nii file"},
 	{".dcm .ima", "DICOM", toImage + ", for example with dcm2niix"},
 	{".mgz .mgh .mnc .nrrd .nhdr .mha .mhd .brik .head .par .rec", "this format of image", toImage},
 	{".gii", "GIFTI", toTable},
