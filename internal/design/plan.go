@@ -150,14 +150,13 @@ func (p *Plan) Cuts(samples []int) bool {
 
 // ParseFolds reads the value of --folds: a number of folds, or else a column.
 func ParseFolds(value string, seed uint64) (Folds, error) {
-	count, err := strconv.Atoi(value)
-	if isColumn := err != nil; isColumn {
-		return Folds{Column: value, Seed: seed}, nil
+	if count, err := strconv.Atoi(value); err == nil {
+		if count < 2 {
+			return Folds{}, fmt.Errorf("--folds %s: give 2 folds or more, or the name of a column", value)
+		}
+		return Folds{Count: count, Seed: seed}, nil
 	}
-	if count < 2 {
-		return Folds{}, fmt.Errorf("--folds %s: give 2 folds or more, or the name of a column", value)
-	}
-	return Folds{Count: count, Seed: seed}, nil
+	return Folds{Column: value, Seed: seed}, nil
 }
 
 // shellWord quotes text so that a shell passes it on unchanged.

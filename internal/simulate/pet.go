@@ -57,7 +57,8 @@ func NewStudy(seed uint64) *Study {
 		if depth <= 0 {
 			return 0
 		}
-		return 550 + 450*math.Exp(-math.Pow((depth-0.18)/0.2, 2)) // a bright rim of cortex
+		fromCortex := (depth - 0.18) / 0.2
+		return 550 + 450*math.Exp(-fromCortex*fromCortex)
 	})
 	for v, fold := range s.field(0, 3) {
 		s.anatomy[v] *= 1 + 0.06*fold
