@@ -24,7 +24,7 @@ func (m *Model) judge(ctx context.Context, set *Set, moved string, predictions [
 	if err != nil {
 		return err
 	}
-	positions, err := novelty.Locate(m.saved.gram, products.Values, products.Norms)
+	positions, err := novelty.Locate(m.saved.gram, m.saved.members(), products.Values, products.Norms)
 	if err != nil {
 		return err
 	}

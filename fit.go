@@ -13,10 +13,11 @@ import (
 
 // study is a set's design: what is learned, and how it is validated.
 type study struct {
-	target  *design.Target
-	groups  *design.Groups
-	request design.Folds
-	plan    *design.Plan
+	target   *design.Target
+	groups   *design.Groups
+	request  design.Folds
+	plan     *design.Plan
+	warnings []string
 }
 
 // Fit learns the target from all samples of the set, and cross-validates the
@@ -78,7 +79,7 @@ func (s *study) keepDuplicatesTogether(space *signalSpace) (err error) {
 		return err
 	}
 	if cut := slices.IndexFunc(space.duplicates, s.plan.Cuts); cut >= 0 {
-		s.plan.Notes = append(s.plan.Notes, fmt.Sprintf("The score is optimistic: column %s puts the identical samples %s in different folds. Drop a copy, or leave out --folds.",
+		s.warnings = append(s.warnings, fmt.Sprintf("The score is optimistic: column %s puts the identical samples %s in different folds. Drop a copy, or leave out --folds.",
 			s.request.Column, space.list(space.duplicates[cut])))
 	}
 	return nil

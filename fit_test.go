@@ -125,6 +125,18 @@ func TestNoiseScoresAtChance(t *testing.T) {
 	})
 }
 
+func TestDefaultFoldsOfAnOddSizeLeaveNoiseAtChance(t *testing.T) {
+	accuracy := 0.0
+	for seed := range 100 {
+		s := simulate(seed, 30, 2000, 0)
+		for i := range s.class {
+			s.class[i] = []string{"a", "b"}[i%2]
+		}
+		accuracy += *s.fit(t, sigspace.FitOptions{Target: "class"}).Summary.CV.Accuracy / 100
+	}
+	oracle.Near(t, "mean accuracy", []float64{accuracy}, []float64{0.5}, 0.06)
+}
+
 func TestALabelNeverReachesItsOwnPrediction(t *testing.T) {
 	everyModel(t, func(t *testing.T, options sigspace.FitOptions) {
 		s := simulate(3, 30, 40, 1)
@@ -197,6 +209,7 @@ func TestHopelessSetsAreRefused(t *testing.T) {
 		"at least 3 samples":      {{1}, {2}},
 		"all samples are identic": {{1, 2}, {1, 2}, {1, 2}},
 		"no feature has a finite": {{math.NaN(), 2}, {1, math.NaN()}, {1, 2}},
+		`sample "1" is over 100,`: {{1, 2}, {3, 1e9}, {2, 2}, {0, 1}, {4, 4}},
 		"holds at most 20000":     oracle.Noise(oracle.Random(1), 20_001, 1),
 	} {
 		set := oracle.Must(sigspace.FromRows(rows, sigspace.NewColumn("y", oracle.Noise(oracle.Random(1), 1, len(rows))[0])))

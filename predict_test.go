@@ -45,7 +45,7 @@ func TestWeightsReproduceTheFitInSignalSpace(t *testing.T) {
 		result := s.fit(t, options)
 		for i, got := range oracle.Must(predict(t, result.Model, s.x)) {
 			want := result.TrainingFit[i].Predicted
-			if got.Class != want.Class || math.Abs(got.Number-want.Number) > 1e-8 || got.Novelty.Elevation > 0.1 {
+			if got.Class != want.Class || math.Abs(got.Number-want.Number) > 1e-8 || got.Novelty.Elevation > 0.1 || got.Novelty.Novel {
 				t.Errorf("sample %d: %+v at %g°, want %+v in the span", i, got.Value, got.Novelty.Elevation, want)
 			}
 		}

@@ -59,6 +59,7 @@ type Summary struct {
 
 	Precision string   `json:"precision"` // of the kernels that made the Gram matrix
 	Seed      uint64   `json:"seed"`
+	Warnings  []string `json:"warnings,omitempty"` // reasons to distrust the scores
 	Notes     []string `json:"notes,omitempty"`
 }
 
@@ -71,7 +72,8 @@ func newResult(model *Model, space *signalSpace, study *study, validated *valida
 		Decay: validated.Model.Decay, EffectiveParameters: validate.Defined(validated.Model.EffectiveParameters),
 		Validation: study.plan.Scheme, Folds: len(study.plan.Splits),
 		Precision: "float64", Seed: model.saved.Options.Seed,
-		Notes: slices.Concat(space.notes, study.plan.Notes, validated.Model.Notes, model.AlarmNotes()),
+		Warnings: study.warnings,
+		Notes:    slices.Concat(space.notes, study.plan.Notes, validated.Model.Notes, model.AlarmNotes()),
 	}
 	if study.groups.Column != "" {
 		summary.Groups = len(study.groups.Names)

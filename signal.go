@@ -46,7 +46,7 @@ func newSignalSpace(ctx context.Context, set *Set, groups *design.Groups) (*sign
 		return nil, err
 	}
 	s := &signalSpace{Gram: g, set: set, features: countFinite(g.Mean), duplicates: gram.Duplicates(g.G), notes: slices.Clone(set.Omissions)}
-	if err := s.checkFeatures(); err != nil {
+	if err := s.checkValues(); err != nil {
 		return nil, err
 	}
 	if s.groups = groups.Join(s.duplicates); len(s.groups.Names) < 2 {
@@ -56,13 +56,15 @@ func newSignalSpace(ctx context.Context, set *Set, groups *design.Groups) (*sign
 	return s, nil
 }
 
-func (s *signalSpace) checkFeatures() error {
-	leftOut := len(s.Mean) - s.features
+func (s *signalSpace) checkValues() error {
+	leftOut, swamping := len(s.Mean)-s.features, gram.Swamping(s.G)
 	switch {
 	case s.features == 0:
 		return errors.New("no feature has a finite value in every sample; `sigspace inspect` names the samples that lack most, which --where can drop")
 	case s.G.Trace() <= 0:
 		return errors.New("all samples are identical, so there is nothing to learn from; check the files and the mask")
+	case swamping >= 0:
+		return fmt.Errorf("sample %s is over 100,000 times farther from the others than they are from each other, which drowns them in rounding; look for a fill value or a wrong unit in it, or drop it with --where", s.list([]int{swamping}))
 	case leftOut > 0:
 		s.notes = append(s.notes, fmt.Sprintf("Left out %d of %d features that are not finite in every sample; their weights are 0.", leftOut, len(s.Mean)))
 	}

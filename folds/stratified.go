@@ -34,8 +34,10 @@ func Stratified(samples int, members [][]int, labels []int, k int, seed uint64) 
 		}
 		best, least := 0, crowding(own, held[0], total)
 		for fold := 1; fold < k; fold++ {
+			// Ties go to the first fold, so that the classes' remainders share folds.
+			// Folds of 2:1 and 1:2 would tip each training fold against its test one.
 			c := crowding(own, held[fold], total)
-			if c < least || c == least && len(tests[fold]) < len(tests[best]) {
+			if c < least || c == least && tests[fold] == nil && tests[best] != nil {
 				best, least = fold, c
 			}
 		}

@@ -26,3 +26,27 @@ func Duplicates(g *data.Matrix) [][]int {
 	}
 	return sets
 }
+
+// Swamping returns a sample so far out that g has lost the differences between
+// most of the others to rounding, or -1 if there is none.
+func Swamping(g *data.Matrix) int {
+	nearest, farthest := 0, 0
+	for i := range g.Rows {
+		if g.At(i, i) < g.At(nearest, nearest) {
+			nearest = i
+		}
+		if g.At(i, i) > g.At(farthest, farthest) {
+			farthest = i
+		}
+	}
+	lost := 0
+	for i := range g.Rows {
+		if gap := g.At(nearest, nearest) + g.At(i, i) - 2*g.At(nearest, i); i != nearest && gap < 1e-10*g.At(farthest, farthest) {
+			lost++
+		}
+	}
+	if 2*lost < g.Rows {
+		return -1
+	}
+	return farthest
+}

@@ -3,7 +3,6 @@ package novelty
 import (
 	"math"
 	"slices"
-	"sort"
 )
 
 const (
@@ -11,13 +10,23 @@ const (
 	Level = 0.05
 	// EnoughGroups is the number of training groups from which the level holds.
 	EnoughGroups = 20
+
+	// An outlier's left-out distance passes both of these: a robust z-score,
+	// and a multiple of the median. Wide samples' distances vary so little that
+	// the z-score alone would call a few percent extreme.
+	outlierZ     = 5
+	outlierRatio = 1.5
 )
 
 // Alarm judges samples against the left-out positions of the training samples.
 type Alarm struct {
+	// Outliers lists the training samples that lie far from all the others. They
+	// take no part in the calibration, where one would let all nearer samples pass.
+	Outliers []int
+
 	distance, leverage spread
-	scores             []float64 // of the left-out samples, ascending
-	siblings           int       // that a typical sample has in its group
+	nearest            float64     // the least left-out distance
+	scores             [][]float64 // of the left-out samples, by group
 }
 
 // NewAlarm calibrates an alarm on positions such as [LeaveOut] gives for the groups.
@@ -26,40 +35,59 @@ func NewAlarm(leftOut []Position, groups [][]int) *Alarm {
 	for i, p := range leftOut {
 		distances[i], leverages[i] = p.Distance, p.Leverage
 	}
-	a := &Alarm{distance: spreadOf(distances), leverage: spreadOf(leverages)}
-	for _, p := range leftOut {
-		a.scores = append(a.scores, a.Score(p))
-	}
-	slices.Sort(a.scores)
-	pairs := 0
+	a := &Alarm{distance: spreadOf(distances), leverage: spreadOf(leverages), nearest: slices.Min(distances)}
 	for _, group := range groups {
-		pairs += len(group) * (len(group) - 1)
+		var scores []float64
+		for _, i := range group {
+			if d := distances[i]; a.distance.z(d) > outlierZ && d > outlierRatio*math.Exp(a.distance.centre) {
+				a.Outliers = append(a.Outliers, i)
+			} else {
+				scores = append(scores, a.score(d, leverages[i]))
+			}
+		}
+		a.scores = append(a.scores, scores)
 	}
-	a.siblings = (pairs + len(leftOut) - 1) / len(leftOut)
+	slices.Sort(a.Outliers)
 	return a
 }
 
-// Score is the larger of the robust z-scores of log distance and log leverage.
+// score is the larger of the robust z-scores of log distance and log leverage.
 // Distance alone is blind to extrapolation inside the span.
-func (a *Alarm) Score(p Position) float64 {
-	return max(a.distance.z(p.Distance), a.leverage.z(p.Leverage))
+func (a *Alarm) score(distance, leverage float64) float64 {
+	return max(a.distance.z(distance), a.leverage.z(leverage))
 }
 
 // Judge returns the rank p-value of a sample's score among the left-out ones,
 // and whether it is novel: p is at most Level or, where the samples are too few
 // for so small a p, the score exceeds them all.
 func (a *Alarm) Judge(p Position) (pValue float64, novel bool) {
-	score, atLeast := a.Score(p), 0
-	if !math.IsNaN(score) {
-		atLeast = len(a.scores) - sort.SearchFloat64s(a.scores, score)
+	// Resembling training samples gives a leverage of up to 1 that is no
+	// extrapolation. It shows as a mixture drawn from one group, or as a distance
+	// shorter than any stranger's.
+	resemblance := p.Kinship
+	if p.Distance < a.nearest {
+		resemblance = max(resemblance, 1-(p.Distance/a.nearest)*(p.Distance/a.nearest))
 	}
-	// A group's samples tend to be strange together, so a new sample that is not
-	// above them all is ranked with the siblings that it would have had. Without
-	// them, 20 groups of 6 gave 8.5% false alarms.
-	if atLeast > 0 {
-		atLeast = min(atLeast+a.siblings, len(a.scores))
+	score := a.score(p.Distance, p.Leverage-min(resemblance, 1))
+
+	total, atLeast, groups := 0, 0, 0
+	for _, scores := range a.scores {
+		before := atLeast
+		for _, other := range scores {
+			if other >= score {
+				atLeast++
+			}
+		}
+		total, groups = total+len(scores), groups+min(1, atLeast-before)
 	}
-	pValue = float64(1+atLeast) / float64(1+len(a.scores))
+	// A group's samples tend to be strange together, so the new sample counts
+	// for as many as each group that outranks it has. Counted once, it gave 8.5%
+	// false alarms with 20 groups of 6.
+	own := 1
+	if groups > 0 {
+		own = (atLeast + groups - 1) / groups
+	}
+	pValue = min(1, float64(own+atLeast)/float64(1+total))
 	return pValue, pValue <= Level || atLeast == 0
 }
 

@@ -30,19 +30,19 @@ func samePosition(t *testing.T, what string, got, want novelty.Position) {
 	oracle.Near(t, what, []float64{got.Distance / want.Distance, got.Elevation / want.Elevation, got.Leverage / want.Leverage}, []float64{1, 1, 1}, 1e-6)
 }
 
-func locate(fresh, train [][]float64) []novelty.Position {
+func locate(fresh, train [][]float64, groups [][]int) []novelty.Position {
 	mean, norms := oracle.Mean(train), make([]float64, len(fresh))
 	for i, row := range fresh {
 		norms[i] = math.Pow(floats.Distance(row, mean, 2), 2)
 	}
-	return oracle.Must(novelty.Locate(oracle.Products(train, train), oracle.Products(fresh, train), norms))
+	return oracle.Must(novelty.Locate(oracle.Products(train, train), groups, oracle.Products(fresh, train), norms))
 }
 
 func TestNewSamplesEqualBruteForce(t *testing.T) {
 	for name, x := range oracle.Shapes(oracle.Random(1)) {
 		train, fresh := x[:len(x)-3], x[len(x)-3:]
 		lambda := novelty.Regularisation * gram.Scale(oracle.Products(train, train))
-		for i, got := range locate(fresh, train) {
+		for i, got := range locate(fresh, train, nil) {
 			samePosition(t, name, got, project(fresh[i], train, lambda))
 		}
 	}
@@ -89,19 +89,20 @@ func subjects(random *rand.Rand, factors [][]float64, count, scans int) (x [][]f
 	return x
 }
 
-// alarmRate is the share of new subjects' scans that alarm, once changed by spoil.
-func alarmRate(t *testing.T, studies, groups, scans int, spoil func(scan, factor []float64)) float64 {
+// trial is a simulated study with 20 new subjects, which a test may alter.
+type trial struct{ factors, train, fresh [][]float64 }
+
+// alarmRate is the share of new scans that alarm, over many trials.
+func alarmRate(t *testing.T, trials, groups, scans int, alter func(*trial)) float64 {
 	alarms, total := 0, 0
-	for seed := range studies {
+	for seed := range trials {
 		random := oracle.Random(seed)
-		factors := oracle.Noise(random, 3, 200)
-		train, fresh := subjects(random, factors, groups, scans), subjects(random, factors, 20, 1)
-		members := blocks(len(train), scans)
-		alarm := novelty.NewAlarm(oracle.Must(novelty.LeaveOut(t.Context(), oracle.Products(train, train), members)), members)
-		for _, scan := range fresh {
-			spoil(scan, factors[0])
-		}
-		for _, position := range locate(fresh, train) {
+		s := trial{factors: oracle.Noise(random, 3, 200)}
+		s.train, s.fresh = subjects(random, s.factors, groups, scans), subjects(random, s.factors, 20, 1)
+		alter(&s)
+		members := blocks(len(s.train), len(s.train)/groups)
+		alarm := novelty.NewAlarm(oracle.Must(novelty.LeaveOut(t.Context(), oracle.Products(s.train, s.train), members)), members)
+		for _, position := range locate(s.fresh, s.train, members) {
 			total++
 			if _, novel := alarm.Judge(position); novel {
 				alarms++
@@ -113,7 +114,7 @@ func alarmRate(t *testing.T, studies, groups, scans int, spoil func(scan, factor
 
 func TestNormalSubjectsRarelyAlarm(t *testing.T) {
 	for _, study := range []struct{ groups, scans int }{{20, 1}, {20, 3}, {20, 6}, {23, 4}, {40, 2}} {
-		rate := alarmRate(t, 150, study.groups, study.scans, func(_, _ []float64) {})
+		rate := alarmRate(t, 150, study.groups, study.scans, func(*trial) {})
 		t.Logf("%+v: %.1f%% false alarms", study, 100*rate)
 		if rate > 0.06 || rate < 0.01 {
 			t.Errorf("%+v: %.1f%% false alarms, want at most about 5%%", study, 100*rate)
@@ -121,12 +122,41 @@ func TestNormalSubjectsRarelyAlarm(t *testing.T) {
 	}
 }
 
-func TestStrangeSamplesAlarm(t *testing.T) {
-	for name, spoil := range map[string]func(scan, factor []float64){
-		"a hot spot":    func(scan, _ []float64) { scan[7] += 40 },
-		"extrapolation": func(scan, factor []float64) { floats.AddScaled(scan, 10, factor) },
+func TestFamiliarSamplesRarelyAlarm(t *testing.T) {
+	for name, alter := range map[string]func(*trial){
+		"training scans": func(s *trial) { s.fresh = s.train },
+		"mixtures": func(s *trial) {
+			for i := range s.fresh {
+				s.fresh[i] = oracle.Mean(s.train[3*i : 3*i+4])
+			}
+		},
+		"known subjects": func(s *trial) {
+			all := s.train
+			s.train, s.fresh = nil, nil
+			for i := 0; i < len(all); i += 3 {
+				s.train, s.fresh = append(s.train, all[i:i+2]...), append(s.fresh, all[i+2])
+			}
+		},
 	} {
-		if rate := alarmRate(t, 20, 25, 2, spoil); rate < 0.95 {
+		if rate := alarmRate(t, 20, 25, 3, alter); rate > 0.02 {
+			t.Errorf("%s: %.0f%% alarms", name, 100*rate)
+		}
+	}
+}
+
+func TestStrangeSamplesAlarm(t *testing.T) {
+	for name, spoil := range map[string]func(s *trial, scan []float64){
+		"a hot spot":            func(_ *trial, scan []float64) { scan[7] += 40 },
+		"extrapolation":         func(s *trial, scan []float64) { floats.AddScaled(scan, 10, s.factors[0]) },
+		"a magnified old scan":  func(s *trial, scan []float64) { floats.ScaleTo(scan, 5, s.train[3]) },
+		"past a worse old scan": func(s *trial, scan []float64) { scan[7], s.train[0][9] = 40, 500 },
+	} {
+		rate := alarmRate(t, 20, 25, 2, func(s *trial) {
+			for _, scan := range s.fresh {
+				spoil(s, scan)
+			}
+		})
+		if rate < 0.95 {
 			t.Errorf("%s: only %.0f%% alarms", name, 100*rate)
 		}
 	}

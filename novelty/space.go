@@ -25,6 +25,8 @@ type Position struct {
 	Distance  float64 `json:"distance"`  // the root of that minimum, in the data's units
 	Elevation float64 `json:"elevation"` // degrees between x − mean and the span
 	Leverage  float64 `json:"leverage"`  // |c + 1/n|²: large for extrapolation inside the span
+	// Kinship is the largest part of a new sample's leverage that one training group bears.
+	Kinship float64 `json:"-"`
 }
 
 func position(squaredDistance, squaredLength, leverage float64) Position {
@@ -44,10 +46,10 @@ func shifted(g *data.Matrix) (a *data.Matrix, onesValue float64) {
 	return a, (1 + Regularisation) * scale
 }
 
-// Locate places new samples, given the training samples' centred Gram matrix g,
-// the new × training centred products and the new samples' squared lengths.
+// Locate places new samples, given the training samples' centred Gram matrix g and
+// groups, the new × training centred products and the new samples' squared lengths.
 // It costs one Cholesky factorisation of g.
-func Locate(g, products *data.Matrix, norms []float64) ([]Position, error) {
+func Locate(g *data.Matrix, groups [][]int, products *data.Matrix, norms []float64) ([]Position, error) {
 	factor, _ := shifted(g)
 	if err := linalg.Cholesky(factor); err != nil {
 		return nil, err
@@ -60,6 +62,13 @@ func Locate(g, products *data.Matrix, norms []float64) ([]Position, error) {
 		explained := floats.Dot(c.Data, products.Row(i))
 		floats.AddConst(1/float64(g.Rows), c.Data)
 		positions[i] = position(norms[i]-explained, norms[i], floats.Dot(c.Data, c.Data))
+		for _, group := range groups {
+			part := 0.0
+			for _, j := range group {
+				part += c.Data[j] * c.Data[j]
+			}
+			positions[i].Kinship = max(positions[i].Kinship, part)
+		}
 	})
 	return positions, nil
 }

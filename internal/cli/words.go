@@ -46,6 +46,9 @@ func summaryLines(s sigspace.Summary) lines {
 	}
 	l.add("Held out", "%s", scores(s.CV, s.Chance))
 	l.add("", "by %s", s.Validation)
+	for _, warning := range s.Warnings {
+		l.add("Warning", "%s", warning)
+	}
 	return l
 }
 

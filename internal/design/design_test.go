@@ -53,6 +53,8 @@ func TestDesigns(t *testing.T) {
 		{name: "one class", y: "A A A", want: "select two classes"},
 		{name: "a class in one fold", y: "a a b b a a", f: "1 2 3 3 1 2", want: `no sample of class "b"`},
 		{name: "a cut group", y: "1.5 2 3 4", g: "s1 S1 s2 s2", f: "1 2 2 2", want: `g "S1" is in folds "1" and "2"`},
+		{name: "zeros", y: "1.5 2 3 4", g: "7 007 7.0 8", f: "1 1 2 2", want: `g "7" is in folds "1" and "2"`},
+		{name: "zeros in classes", y: "1 1.0 2 2.0", task: Classify, want: "2 stratified folds"},
 		{name: "one group", y: "1.5 2 3", g: "x x x", want: "none can be held out"},
 		{name: "one fold", y: "1.5 2 3", f: "x x x", want: "leaves none to train on"},
 		{name: "small whole numbers", y: "1 2 3 1 2 3", want: "--task classify or --task regress"},

@@ -1,8 +1,11 @@
 package design
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"example.org/sigspace/data"
 )
@@ -33,23 +36,38 @@ func ReadGroups(set *data.Set, column string) (*Groups, error) {
 	return groups, nil
 }
 
-// readLevels takes cells that differ only in case for one level: two spellings
-// of a subject must not land on both sides of a split.
+// readLevels takes cells that differ only in case or in zeros for one level: two
+// spellings of a subject must not land on both sides of a split.
 func readLevels(sheet *data.Sheet, column string) (names []string, of []int, err error) {
 	cells, err := sheet.Text(column)
 	if err != nil {
 		return nil, nil, err
 	}
-	folded := make([]string, len(cells))
-	for i, cell := range cells {
-		folded[i] = data.FoldName(cell)
-	}
-	names, of = data.Levels(folded)
-	for i, level := range of {
-		names[level] = min(names[level], cells[i])
-	}
+	names, of = levelsBy(cells, func(cell string) string { return data.FoldName(withoutZeros(cell)) })
 	return names, of, nil
 }
+
+// levelsBy is [data.Levels] for cells that are the same if their keys are. A
+// level is named by its shortest spelling.
+func levelsBy(cells []string, key func(string) string) (names []string, of []int) {
+	keys := make([]string, len(cells))
+	for i, cell := range cells {
+		keys[i] = key(cell)
+	}
+	names, of = data.Levels(keys)
+	clear(names)
+	for i, level := range of {
+		if name := names[level]; name == "" || cmp.Or(len(cells[i])-len(name), strings.Compare(cells[i], name)) < 0 {
+			names[level] = cells[i]
+		}
+	}
+	return names, of
+}
+
+var wholeNumber = regexp.MustCompile(`^(-?)0*(\d+)([.,]0+)?$`)
+
+// withoutZeros spells 007 and 7.0 as 7.
+func withoutZeros(cell string) string { return wholeNumber.ReplaceAllString(cell, "$1$2") }
 
 // Join returns the groups merged so that each set of duplicates is in one: a
 // copy of a held-out sample among the training ones would give its answer away.

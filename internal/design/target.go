@@ -46,7 +46,7 @@ func ReadTarget(sheet *data.Sheet, column string, task Task) (*Target, error) {
 		}
 	}
 	if target.Task == Classify {
-		target.ClassNames, target.Labels = data.Levels(cells)
+		target.ClassNames, target.Labels = levelsBy(cells, withoutZeros)
 		target.Classes = len(target.ClassNames)
 		if target.Classes < 2 {
 			return nil, columnError(sheet, column, "every sample is %s; select two classes or more", data.Quote(cells[0]))
