@@ -35,7 +35,7 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, 
 	if err != nil {
 		return nil, err
 	}
-	y := code(problem.Target)
+	y := learn.Code(problem.Target)
 	path := newPath(spectrum, y)
 
 	decay := decays[0]
@@ -56,7 +56,7 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, 
 		EffectiveParameters: effectiveParameters(spectrum, decay),
 	}
 	if problem.Target.IsClass() {
-		model.Head = classHead(problem.Target, y, residuals, path.mean)
+		model.Head = learn.ClassHead(problem.Target, y, residuals, path.mean)
 	}
 	return model, nil
 }

@@ -1,16 +1,15 @@
-package ridge
+package learn
 
 import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/linalg"
-	"example.org/sigspace/learn"
 )
 
-// code returns the numbers to regress on: the target itself, or +1 for a class
+// Code returns the numbers to regress on: the target itself, or +1 for a class
 // and −1 for the rest. Two classes need only the second one's column.
-func code(target learn.Target) *data.Matrix {
+func Code(target Target) *data.Matrix {
 	if !target.IsClass() {
 		return target.Values
 	}
@@ -25,19 +24,19 @@ func code(target learn.Target) *data.Matrix {
 	return y
 }
 
-// classHead turns the regression on codes into log probabilities, at the
-// sharpness that suits the left-out predictions.
-func classHead(target learn.Target, y, residuals *data.Matrix, mean []float64) learn.Head {
-	head := learn.Head{Weights: linalg.Identity(y.Cols), Intercept: mean}
+// ClassHead turns the regression on codes into log probabilities, at the
+// sharpness that suits the left-out predictions, which are y less residuals.
+func ClassHead(target Target, y, residuals *data.Matrix, mean []float64) Head {
+	head := Head{Weights: linalg.Identity(y.Cols), Intercept: mean}
 	if target.Classes == 2 {
-		head = learn.Head{Weights: linalg.Wrap(2, 1, []float64{0, 1}), Intercept: []float64{0, mean[0]}}
+		head = Head{Weights: linalg.Wrap(2, 1, []float64{0, 1}), Intercept: []float64{0, mean[0]}}
 	}
 	forms := y.Clone()
 	for i := range forms.Rows {
 		floats.Sub(forms.Row(i), residuals.Row(i))
 		floats.Sub(forms.Row(i), mean)
 	}
-	sharpness := learn.Sharpness(head.Apply(forms), target.Labels)
+	sharpness := Sharpness(head.Apply(forms), target.Labels)
 	floats.Scale(sharpness, head.Weights.Data)
 	floats.Scale(sharpness, head.Intercept)
 	return head
