@@ -18,6 +18,7 @@ import (
 type heldOut struct {
 	scores, values *data.Matrix // samples × components; values are the refit's eigenvalues; NaN past its rank
 	totals         []totals
+	units          [][]int // the samples of each group
 	scheme         string
 }
 
@@ -32,7 +33,7 @@ type totals struct {
 // holdOut leaves out each unit, or folds of units where that would be slow.
 func holdOut(ctx context.Context, g *data.Matrix, spectrum *gram.Spectrum, units [][]int, depth int, seed uint64) (*heldOut, error) {
 	n := g.Rows
-	h := &heldOut{scores: linalg.New(n, depth), values: linalg.New(n, depth), totals: make([]totals, n)}
+	h := &heldOut{scores: linalg.New(n, depth), values: linalg.New(n, depth), totals: make([]totals, n), units: units}
 	if len(units) == n {
 		h.scheme = "leave one sample out"
 		return h, h.downdate(ctx, spectrum, rounding(g))

@@ -71,7 +71,7 @@ func Analyse(ctx context.Context, g *data.Matrix, groups []int, s Settings) (*Re
 	result := &Result{Total: g.Trace() / float64(g.Rows-1), Scheme: held.scheme}
 	if count == 0 {
 		result.Error = held.errorCurve()
-		count, result.Notes = choose(result.Error)
+		count, result.Notes = held.choose(result.Error)
 	}
 
 	values, vectors := spectrum.Values[:count], spectrum.Vectors.RowRange(0, count)

@@ -20,7 +20,7 @@ import (
 
 const (
 	mostFolds = 10
-	nearTie   = 1.02 // fewer components win if their error is within this factor of the least
+	nearTie   = 1.05 // fewer components win if their error is within this factor of the least
 )
 
 // Learner fits one numeric target, or two classes, with a form that is positive
