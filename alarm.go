@@ -11,7 +11,7 @@ import (
 )
 
 // judge fills in the novelty of each prediction.
-func (m *Model) judge(ctx context.Context, set *Set, moved string, predictions []Prediction) error {
+func (m *Model) judge(ctx context.Context, values data.Source, moved string, predictions []Prediction) error {
 	training, release, err := m.trainingSamples(ctx, moved)
 	if err != nil {
 		if ctx.Err() != nil {
@@ -20,7 +20,11 @@ func (m *Model) judge(ctx context.Context, set *Set, moved string, predictions [
 		return fmt.Errorf("%w; the alarm needs the training samples as they were: name their folder with --training-data DIR, or do without it with --no-alarm", err)
 	}
 	defer release()
-	products, err := gram.Cross(ctx, set.Source, training.Source, m.saved.mean)
+	trained, err := m.prepare(ctx, training)
+	if err != nil {
+		return err
+	}
+	products, err := gram.Cross(ctx, values, trained, m.saved.mean)
 	if err != nil {
 		return err
 	}

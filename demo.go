@@ -107,7 +107,7 @@ func learnDemo(ctx context.Context, folder *store.Folder, home string, seed uint
 	for i, origin := range set.Origins {
 		set.Origins[i].File = filepath.Join(home, strings.TrimPrefix(origin.File, folder.Path("")))
 	}
-	result, err := Fit(ctx, set, FitOptions{Target: "frequency", Group: "subject", Model: Network, Hidden: 3, EffectiveParameters: 10, Seed: seed})
+	result, err := Fit(ctx, set, FitOptions{Study: Study{Target: "frequency", Group: "subject", Seed: seed}, Model: Network, Hidden: 3, EffectiveParameters: 10})
 	if err != nil {
 		return nil, err
 	}
@@ -126,10 +126,10 @@ func (d *Demonstration) compareMaps(planted []float32) {
 	for j, voxel := range d.Model.saved.Space.Voxels {
 		truth[j] = float64(planted[voxel])
 	}
-	names, maps := d.Model.Weights()
-	for i, weights := range maps {
-		if r := stat.Correlation(weights, truth, nil); math.Abs(r) > math.Abs(d.Correlation) {
-			d.BestMap, d.Correlation = names[i], r
+	weights := d.Maps["weights"]
+	for i, name := range weights.Names {
+		if r := stat.Correlation(weights.Values.Row(i), truth, nil); math.Abs(r) > math.Abs(d.Correlation) {
+			d.BestMap, d.Correlation = name, r
 		}
 	}
 }

@@ -33,7 +33,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	result, err := sigspace.Fit(ctx, set, sigspace.FitOptions{Target: "amount"})
+	result, err := sigspace.Fit(ctx, set, sigspace.FitOptions{Study: sigspace.Study{Target: "amount"}})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -60,7 +60,7 @@ func Example() {
 
 func ExampleOpen() {
 	ctx := context.Background()
-	options := sigspace.FitOptions{Target: "tissue"}
+	options := sigspace.FitOptions{Study: sigspace.Study{Target: "tissue"}}
 	set, err := sigspace.Open(ctx, options.Claim(sigspace.Input{
 		Data:    []string{"testdata/simulated-genes.csv"},
 		Samples: "testdata/simulated-biopsies.csv",

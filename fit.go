@@ -3,89 +3,106 @@ package sigspace
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"slices"
+	"math"
 
+	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/design"
 	"example.org/sigspace/learn"
-	"example.org/sigspace/validate"
+	"example.org/sigspace/learn/net"
+	"example.org/sigspace/learn/ridge"
 )
 
-// study is a set's design: what is learned, and how it is validated.
-type study struct {
-	target   *design.Target
-	groups   *design.Groups
-	request  design.Folds
-	plan     *design.Plan
-	warnings []string
+// The models.
+const (
+	Ridge   = "ridge"
+	Network = "net"
+)
+
+// MaxHidden is the most hidden units that a network can have.
+const MaxHidden = 1000
+
+// FitOptions says what to learn and how. Only the study's Target is required.
+type FitOptions struct {
+	Study
+	Model string `json:"model,omitempty"` // Ridge by default
+
+	// The decay is tuned inside each fold, unless one of these two sets it.
+	Decay               *float64 `json:"decay,omitempty"`
+	EffectiveParameters float64  `json:"effective_parameters,omitempty"`
+
+	Hidden int `json:"hidden,omitempty"` // the network's hidden units
+}
+
+// Check reports options that are wrong whatever the data.
+func (o FitOptions) Check() error {
+	switch {
+	case o.Target == "":
+		return errors.New("--target is missing; name the column to learn")
+	case o.Decay != nil && o.EffectiveParameters != 0:
+		return errors.New("--decay and --effective-parameters set the same thing; give only one")
+	case o.Decay != nil && !nonNegative(*o.Decay):
+		return fmt.Errorf("--decay %g: give a finite number, 0 or more", *o.Decay)
+	case !nonNegative(o.EffectiveParameters):
+		return fmt.Errorf("--effective-parameters %g: give a finite number above 0", o.EffectiveParameters)
+	case o.Hidden < 0 || o.Hidden > MaxHidden:
+		return fmt.Errorf("--hidden %d: give from 1 to %d units", o.Hidden, MaxHidden)
+	case o.Hidden > 0 && o.Model != Network:
+		return errors.New("--hidden belongs to the network; add --model net")
+	}
+	_, err := o.learner()
+	return cmp.Or(o.check(), err)
+}
+
+func nonNegative(v float64) bool { return v >= 0 && !math.IsInf(v, 1) }
+
+func (o FitOptions) learner() (learn.Learner, error) {
+	switch o.Model {
+	case "", Ridge:
+		return ridge.Learner{Decay: o.Decay, EffectiveParameters: o.EffectiveParameters}, nil
+	case Network:
+		return net.Learner{Hidden: o.Hidden, Decay: o.Decay, EffectiveParameters: o.EffectiveParameters}, nil
+	}
+	return nil, fmt.Errorf("--model %s: choose %s or %s", o.Model, Ridge, Network)
 }
 
 // Fit learns the target from all samples of the set, and cross-validates the
 // whole procedure, tuning included. It reads the values three times, and all
 // else costs nothing per feature. The model's alarm uses the set while it is open.
 func Fit(ctx context.Context, set *Set, options FitOptions) (*Result, error) {
-	if err := cmp.Or(options.Check(), checkSize(set)); err != nil {
+	return fit(ctx, set, options, nil)
+}
+
+func fit(ctx context.Context, set *Set, options FitOptions, earlier *gram.Gram) (*Result, error) {
+	if err := options.Check(); err != nil {
 		return nil, err
 	}
-	study, err := readStudy(set, options)
+	study, err := readStudy(set, options.Study)
 	if err != nil {
 		return nil, err
 	}
-	space, err := newSignalSpace(ctx, set, study.groups)
+	space, err := newSignalSpace(ctx, set, study.groups, false, earlier)
 	if err != nil {
-		return nil, err
-	}
-	if err := study.keepDuplicatesTogether(space); err != nil {
 		return nil, err
 	}
 	learner, _ := options.learner()
-	problem := learn.Problem{Gram: space.G, Target: study.target.Target, Groups: space.groups.Of, Seed: options.Seed}
-	validated, err := validate.Run(ctx, learner, problem, study.plan.Splits)
+	validated, err := study.validate(ctx, space, learner)
 	if err != nil {
 		return nil, err
 	}
-	model, err := space.newModel(ctx, validated.Model.Dual)
+	result, err := space.newResult(ctx, request{Fit: &options}, validated.Model.Dual)
 	if err != nil {
 		return nil, err
 	}
-	options.Task, options.Model = study.target.Task, cmp.Or(options.Model, Ridge)
-	model.saved.Options, model.saved.Classes, model.saved.head = options, study.target.ClassNames, validated.Model.Head
-	model.saved.Maps = mapNames(study.target, validated.Model)
-	return newResult(model, space, study, validated), nil
+	study.report(result, cmp.Or(options.Model, Ridge), validated)
+	saved := &result.Model.saved
+	saved.Forms = formNames(study.target, validated.Model)
+	result.addMaps("weights", saved.Forms, saved.weights)
+	return result, nil
 }
 
-// readStudy finds what is wrong with the sheet before the costly work starts.
-func readStudy(set *Set, options FitOptions) (s *study, err error) {
-	s = &study{}
-	s.request, _ = design.ParseFolds(options.Folds, options.Seed)
-	if s.target, err = design.ReadTarget(set.Sheet, options.Target, options.Task); err != nil {
-		return nil, err
-	}
-	if s.groups, err = design.ReadGroups(set, options.Group); err != nil {
-		return nil, err
-	}
-	s.plan, err = design.NewPlan(set.Sheet, s.target, s.groups, s.request)
-	return s, err
-}
-
-// keepDuplicatesTogether makes our own folds again if they might cut a set of
-// copies. Folds that the user chose are left as they are.
-func (s *study) keepDuplicatesTogether(space *signalSpace) (err error) {
-	if len(space.duplicates) == 0 {
-		return nil
-	}
-	if s.request.Column == "" {
-		s.plan, err = design.NewPlan(space.set.Sheet, s.target, space.groups, s.request)
-		return err
-	}
-	if cut := slices.IndexFunc(space.duplicates, s.plan.Cuts); cut >= 0 {
-		s.warnings = append(s.warnings, fmt.Sprintf("The score is optimistic: column %s puts the identical samples %s in different folds. Drop a copy, or leave out --folds.",
-			s.request.Column, space.list(space.duplicates[cut])))
-	}
-	return nil
-}
-
-func mapNames(target *design.Target, model *learn.Model) []string {
+func formNames(target *design.Target, model *learn.Model) []string {
 	switch {
 	case model.Forms != nil:
 		return model.Forms

@@ -67,7 +67,7 @@ func everyModel(t *testing.T, test func(*testing.T, sigspace.FitOptions)) {
 	for _, model := range []string{sigspace.Ridge, sigspace.Network} {
 		for _, target := range []string{"y", "class"} {
 			t.Run(model+"/"+target, func(t *testing.T) {
-				test(t, sigspace.FitOptions{Model: model, Target: target, Group: "subject", Folds: "fold"})
+				test(t, sigspace.FitOptions{Study: sigspace.Study{Target: target, Group: "subject", Folds: "fold"}, Model: model})
 			})
 		}
 	}
@@ -78,7 +78,7 @@ func TestRidgeEqualsBruteForceFromEndToEnd(t *testing.T) {
 	for name, x := range oracle.Shapes(oracle.Random(1)) {
 		s := simulate(2, len(x), 5, 0)
 		s.x = x
-		result := s.fit(t, sigspace.FitOptions{Target: "y", Folds: "fold", Decay: new(decay)})
+		result := s.fit(t, sigspace.FitOptions{Study: sigspace.Study{Target: "y", Folds: "fold"}, Decay: new(decay)})
 		want := make([]float64, len(x))
 		for i := range x {
 			var train []int
@@ -92,7 +92,7 @@ func TestRidgeEqualsBruteForceFromEndToEnd(t *testing.T) {
 		}
 		oracle.Near(t, name+" held out", predicted(result.HeldOut), want, 1e-6)
 		weights, _ := oracle.Ridge(x, s.y, decay)
-		_, maps := result.Model.Weights()
+		maps := data.MatrixRows(result.Maps["weights"].Values)
 		oracle.Near(t, name+" weights", maps[0], weights, 1e-6)
 	}
 }
@@ -132,7 +132,7 @@ func TestDefaultFoldsOfAnOddSizeLeaveNoiseAtChance(t *testing.T) {
 		for i := range s.class {
 			s.class[i] = []string{"a", "b"}[i%2]
 		}
-		accuracy += *s.fit(t, sigspace.FitOptions{Target: "class"}).Summary.CV.Accuracy / 100
+		accuracy += *s.fit(t, sigspace.FitOptions{Study: sigspace.Study{Target: "class"}}).Summary.CV.Accuracy / 100
 	}
 	oracle.Near(t, "mean accuracy", []float64{accuracy}, []float64{0.5}, 0.06)
 }
@@ -161,8 +161,8 @@ func TestOrderOfSamplesDoesNotMatter(t *testing.T) {
 		shuffled := &study{data.Pick(s.x, order), data.Pick(s.y, order), data.Pick(s.class, order), data.Pick(s.subject, order)}
 		a, b := s.fit(t, options), shuffled.fit(t, options)
 		oracle.Near(t, "held out", predicted(b.HeldOut), data.Pick(predicted(a.HeldOut), order), 1e-4)
-		_, want := a.Model.Weights()
-		_, got := b.Model.Weights()
+		want := data.MatrixRows(a.Maps["weights"].Values)
+		got := data.MatrixRows(b.Maps["weights"].Values)
 		oracle.Near(t, "weights", got[0], want[0], 1e-4)
 	})
 }
@@ -185,7 +185,7 @@ func TestDuplicatesCannotGiveTheirLabelAway(t *testing.T) {
 	for i := 0; i < 40; i += 2 {
 		s.x[i+1], s.y[i+1] = s.x[i], s.y[i]
 	}
-	summary := s.fit(t, sigspace.FitOptions{Target: "y", Decay: new(0.0)}).Summary
+	summary := s.fit(t, sigspace.FitOptions{Study: sigspace.Study{Target: "y"}, Decay: new(0.0)}).Summary
 	if r2 := *summary.CV.R2; r2 > 0.3 || !strings.Contains(summary.Notes[0], "identical") {
 		t.Errorf("R² %.2f on noise, with notes %q", r2, summary.Notes)
 	}
@@ -194,12 +194,12 @@ func TestDuplicatesCannotGiveTheirLabelAway(t *testing.T) {
 func TestFeaturesThatAreNotFiniteAreLeftOutAndCounted(t *testing.T) {
 	s := simulate(8, 20, 30, 1)
 	s.x[3][28], s.x[9][29] = math.NaN(), math.Inf(-1)
-	got := s.fit(t, sigspace.FitOptions{Target: "y"})
+	got := s.fit(t, sigspace.FitOptions{Study: sigspace.Study{Target: "y"}})
 	for i := range s.x {
 		s.x[i] = s.x[i][:28]
 	}
-	oracle.Near(t, "held out", predicted(got.HeldOut), predicted(s.fit(t, sigspace.FitOptions{Target: "y"}).HeldOut), 1e-9)
-	if _, maps := got.Model.Weights(); got.Summary.Features != 28 || got.Summary.FeaturesLeftOut != 2 || maps[0][28] != 0 {
+	oracle.Near(t, "held out", predicted(got.HeldOut), predicted(s.fit(t, sigspace.FitOptions{Study: sigspace.Study{Target: "y"}}).HeldOut), 1e-9)
+	if maps := data.MatrixRows(got.Maps["weights"].Values); got.Summary.Features != 28 || got.Summary.FeaturesLeftOut != 2 || maps[0][28] != 0 {
 		t.Errorf("summary %+v", got.Summary)
 	}
 }
@@ -213,7 +213,7 @@ func TestHopelessSetsAreRefused(t *testing.T) {
 		"holds at most 20000":     oracle.Noise(oracle.Random(1), 20_001, 1),
 	} {
 		set := oracle.Must(sigspace.FromRows(rows, sigspace.NewColumn("y", oracle.Noise(oracle.Random(1), 1, len(rows))[0])))
-		if _, err := sigspace.Fit(t.Context(), set, sigspace.FitOptions{Target: "y"}); !strings.Contains(fmt.Sprint(err), want) {
+		if _, err := sigspace.Fit(t.Context(), set, sigspace.FitOptions{Study: sigspace.Study{Target: "y"}}); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("error %v, want %q", err, want)
 		}
 	}
@@ -227,7 +227,7 @@ func TestEachStageStopsWhenCancelled(t *testing.T) {
 				cancel()
 			}
 		})
-		if _, err := sigspace.Fit(ctx, simulate(9, 20, 30, 1).set(), sigspace.FitOptions{Target: "y"}); !errors.Is(err, context.Canceled) {
+		if _, err := sigspace.Fit(ctx, simulate(9, 20, 30, 1).set(), sigspace.FitOptions{Study: sigspace.Study{Target: "y"}}); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: error %v", stage, err)
 		}
 		cancel()
@@ -239,7 +239,7 @@ func BenchmarkFit(b *testing.B) {
 		s := simulate(1, size[0], size[1], 20)
 		b.Run(fmt.Sprintf("%dx%d", size[0], size[1]), func(b *testing.B) {
 			for b.Loop() {
-				s.fit(b, sigspace.FitOptions{Target: "y", Group: "subject"})
+				s.fit(b, sigspace.FitOptions{Study: sigspace.Study{Target: "y", Group: "subject"}})
 			}
 		})
 	}

@@ -16,7 +16,7 @@ import (
 var layers = [][]string{
 	{"internal/kernel", "internal/parallel", "internal/progress"},
 	{"internal/linalg", "internal/memory", "internal/minimize", "data", "folds"},
-	{"gram", "format", "internal/simulate", "internal/oracle"},
+	{"gram", "prep", "format", "internal/simulate", "internal/oracle"},
 	{"learn", "novelty", "internal/input"},
 	{"validate", "internal/design", "internal/provenance", "internal/store"},
 	{"."},

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.org/sigspace/data"
 	"example.org/sigspace/internal/store"
 	"example.org/sigspace/novelty"
 )
@@ -32,7 +31,7 @@ func Load(dir string) (*Model, error) {
 		return nil, fmt.Errorf("%w; a result that can give its samples away is readable by its owner alone", err)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: holds no %s; name the --out folder of a fit", dir, modelFile)
+		return nil, fmt.Errorf("%s: holds no %s; name the --out folder of fit or pca", dir, modelFile)
 	}
 	m := &Model{dir: dir}
 	if err = store.ReadArchive(content, &m.saved); err == nil && !m.saved.consistent() {
@@ -48,12 +47,11 @@ func Load(dir string) (*Model, error) {
 // nil if the target is a number.
 func (m *Model) Classes() []string { return slices.Clone(m.saved.Classes) }
 
-// Weights returns the name and a copy of each weight map: one for a numeric
-// target or two classes, else one per class, or one per hidden unit. They apply
-// to a sample less the training mean, in the data's own units.
-func (m *Model) Weights() (names []string, maps [][]float64) {
-	return slices.Clone(m.saved.Maps), data.MatrixRows(m.saved.weights.Clone())
-}
+// Coordinates names the values of a prediction's Coordinates, such as "pc1".
+func (m *Model) Coordinates() []string { return slices.Clone(m.saved.Forms[:len(m.saved.Offsets)]) }
+
+// Embedded reports whether the result that the model came from holds its training samples.
+func (m *Model) Embedded() bool { return m.saved.Embedded }
 
 // AlarmNotes says what limits the alarm's promise of at most 5% false alarms.
 func (m *Model) AlarmNotes() []string {
@@ -62,7 +60,7 @@ func (m *Model) AlarmNotes() []string {
 		return nil
 	}
 	unit := "samples"
-	if m.saved.Options.Group != "" {
+	if m.saved.study().Group != "" {
 		unit = "groups"
 	}
 	return []string{fmt.Sprintf("The alarm rests on only %d %s; with fewer than %d, more than 5%% of normal samples may raise it.", groups, unit, novelty.EnoughGroups)}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 
 	"example.org/sigspace/data"
@@ -13,6 +12,7 @@ import (
 	"example.org/sigspace/gram"
 	"example.org/sigspace/learn"
 	"example.org/sigspace/novelty"
+	"example.org/sigspace/prep"
 )
 
 // mostMissing is the share of a model's features that a new sample may lack.
@@ -26,8 +26,9 @@ type PredictOptions struct {
 
 // Prediction is a model's answer for one sample.
 type Prediction struct {
-	ID string
-	Value
+	ID            string
+	Value                   // unset if the model has no target
+	Coordinates   []float64 // on the model's directions, if it has any
 	Probabilities []float64 // of each of the model's classes
 	Novelty       *Novelty  // nil with NoAlarm
 	Missing       int       // values that were not finite, and took the training mean
@@ -52,28 +53,53 @@ func (m *Model) Predict(ctx context.Context, set *Set, options PredictOptions) (
 	if err := m.checkSpace(set); err != nil {
 		return nil, err
 	}
-	forms, err := gram.Apply(ctx, set.Source, m.saved.mean, m.saved.weights)
+	values, err := m.prepare(ctx, set)
+	if err != nil {
+		return nil, err
+	}
+	forms, err := gram.Apply(ctx, values, m.saved.mean, m.saved.weights)
 	if err != nil {
 		return nil, err
 	}
 	if err := m.checkMissing(set.IDs, forms.Missing); err != nil {
 		return nil, err
 	}
-	outputs := m.saved.head.Apply(forms.Values)
-	predictions := make([]Prediction, outputs.Rows)
+	predictions := make([]Prediction, forms.Values.Rows)
 	for i := range predictions {
-		predictions[i] = Prediction{ID: set.IDs[i], Value: decide(outputs.Row(i), m.saved.Classes), Missing: forms.Missing[i]}
-		if m.saved.Classes != nil {
-			learn.Softmax(outputs.Row(i))
-			predictions[i].Probabilities = outputs.Row(i)
-		}
+		predictions[i] = m.answer(forms.Values.RowRange(i, i+1))
+		predictions[i].ID, predictions[i].Missing = set.IDs[i], forms.Missing[i]
 	}
 	if !options.NoAlarm {
-		if err := m.judge(ctx, set, options.TrainingData, predictions); err != nil {
+		if err := m.judge(ctx, values, options.TrainingData, predictions); err != nil {
 			return nil, err
 		}
 	}
 	return predictions, nil
+}
+
+// prepare treats a set's values as the training ones were treated.
+func (m *Model) prepare(ctx context.Context, set *Set) (data.Source, error) {
+	if !m.saved.ssm() {
+		return set.Source, nil
+	}
+	return prep.Subprofiles(ctx, set, usable(m.saved.mean))
+}
+
+// answer interprets one sample's forms.
+func (m *Model) answer(forms *data.Matrix) (p Prediction) {
+	for k, offset := range m.saved.Offsets {
+		p.Coordinates = append(p.Coordinates, forms.At(0, k)+offset)
+	}
+	if m.saved.Task == "" {
+		return p
+	}
+	outputs := m.saved.head.Apply(forms).Row(0)
+	p.Value = decide(outputs, m.saved.Classes)
+	if m.saved.Task == Classify {
+		learn.Softmax(outputs)
+		p.Probabilities = outputs
+	}
+	return p
 }
 
 func (m *Model) checkSpace(set *Set) error {
@@ -91,7 +117,7 @@ func (m *Model) checkSpace(set *Set) error {
 }
 
 func (m *Model) checkMissing(ids []string, missing []int) error {
-	used := countFinite(m.saved.mean)
+	used := data.Count(usable(m.saved.mean))
 	for i, count := range missing {
 		if float64(count) > mostMissing*float64(used) {
 			return fmt.Errorf("sample %s has no finite value for %d of the model's %d features, and at most 1%% can be filled in; mend the sample, or leave it out",
@@ -101,22 +127,17 @@ func (m *Model) checkMissing(ids []string, missing []int) error {
 	return nil
 }
 
-func countFinite(mean []float64) (count int) {
-	for _, v := range mean {
-		if !math.IsNaN(v) {
-			count++
-		}
-	}
-	return count
-}
-
 // WritePredictions writes what [Model.Predict] returned as CSV.
 func (m *Model) WritePredictions(w io.Writer, predictions []Prediction) error {
 	csv := table.NewWriter(w)
-	csv.Text("id", "predicted")
+	csv.Text("id")
+	if m.saved.Task != "" {
+		csv.Text("predicted")
+	}
 	for _, class := range m.saved.Classes {
 		csv.Text("p_" + class)
 	}
+	csv.Text(m.Coordinates()...)
 	if len(predictions) > 0 && predictions[0].Novelty != nil {
 		csv.Text("distance", "elevation", "novelty_p", "novel")
 	}
@@ -124,8 +145,11 @@ func (m *Model) WritePredictions(w io.Writer, predictions []Prediction) error {
 	csv.EndRow()
 	for _, p := range predictions {
 		csv.Text(p.ID)
-		p.write(csv)
+		if m.saved.Task != "" {
+			p.write(csv)
+		}
 		csv.Number(p.Probabilities...)
+		csv.Number(p.Coordinates...)
 		if n := p.Novelty; n != nil {
 			csv.Number(n.Distance, n.Elevation, n.P)
 			csv.Text(fmt.Sprint(n.Novel))

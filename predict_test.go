@@ -54,7 +54,7 @@ func TestWeightsReproduceTheFitInSignalSpace(t *testing.T) {
 
 func TestAFewMissingValuesTakeTheTrainingMean(t *testing.T) {
 	s, fresh := simulate(4, 20, 200, 3), simulate(5, 1, 200, 3).x
-	model := s.fit(t, sigspace.FitOptions{Target: "y"}).Model
+	model := s.fit(t, sigspace.FitOptions{Study: sigspace.Study{Target: "y"}}).Model
 	copy(fresh[0], oracle.Mean(s.x)[:2])
 	want := oracle.Must(predict(t, model, fresh))[0]
 	fresh[0][0], fresh[0][1] = math.NaN(), math.Inf(1)
@@ -69,7 +69,7 @@ func TestAFewMissingValuesTakeTheTrainingMean(t *testing.T) {
 
 func TestTheAlarmRefusesOtherTrainingSamples(t *testing.T) {
 	s := simulate(6, 20, 50, 3)
-	result := s.fit(t, sigspace.FitOptions{Target: "y"})
+	result := s.fit(t, sigspace.FitOptions{Study: sigspace.Study{Target: "y"}})
 	if _, err := predict(t, oracle.Must(sigspace.Load(save(t, result, false))), s.x); !strings.Contains(fmt.Sprint(err), "--no-alarm") {
 		t.Errorf("saved without samples: error %v", err)
 	}
@@ -82,7 +82,7 @@ func TestTheAlarmRefusesOtherTrainingSamples(t *testing.T) {
 func TestEmbeddedSinglePrecisionSamplesServeTheAlarm(t *testing.T) {
 	rows := [][]float32{{1, 2, 4}, {2, 1, 0.1}, {0, 3, 1}, {5, 1, 1}}
 	set := oracle.Must(sigspace.FromRows(rows, sigspace.NewColumn("y", []float64{0.5, 1, 2, 3})))
-	dir := save(t, oracle.Must(sigspace.Fit(t.Context(), set, sigspace.FitOptions{Target: "y"})), true)
+	dir := save(t, oracle.Must(sigspace.Fit(t.Context(), set, sigspace.FitOptions{Study: sigspace.Study{Target: "y"}})), true)
 	if got := oracle.Must(predict(t, oracle.Must(sigspace.Load(dir)), [][]float64{{100, 0, 0}})); !got[0].Novelty.Novel {
 		t.Errorf("no alarm: %+v", got[0].Novelty)
 	}
@@ -90,7 +90,7 @@ func TestEmbeddedSinglePrecisionSamplesServeTheAlarm(t *testing.T) {
 
 func TestADamagedModelIsNeverUsed(t *testing.T) {
 	s := simulate(7, 6, 5, 3)
-	dir := save(t, s.fit(t, sigspace.FitOptions{Target: "y"}), true)
+	dir := save(t, s.fit(t, sigspace.FitOptions{Study: sigspace.Study{Target: "y"}}), true)
 	path := filepath.Join(dir, "model.safetensors")
 	whole := oracle.Must(os.ReadFile(path))
 	load := func(content []byte) error {

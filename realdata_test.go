@@ -17,9 +17,9 @@ type published struct {
 }
 
 var (
-	haxby      = published{folder: "haxby-slice", mask: "mask.nii.gz", where: []string{"label=face,house"}, options: sigspace.FitOptions{Target: "label", Group: "run"}}
-	gasoline   = published{folder: "gasoline", data: "spectra.csv", options: sigspace.FitOptions{Target: "octane", Folds: "fold10"}}
-	riboflavin = published{folder: "riboflavin", data: "expression.csv", options: sigspace.FitOptions{Target: "log_rate", Group: "batch", Folds: "fold5_by_batch"}}
+	haxby      = published{folder: "haxby-slice", mask: "mask.nii.gz", where: []string{"label=face,house"}, options: sigspace.FitOptions{Study: sigspace.Study{Target: "label", Group: "run"}}}
+	gasoline   = published{folder: "gasoline", data: "spectra.csv", options: sigspace.FitOptions{Study: sigspace.Study{Target: "octane", Folds: "fold10"}}}
+	riboflavin = published{folder: "riboflavin", data: "expression.csv", options: sigspace.FitOptions{Study: sigspace.Study{Target: "log_rate", Group: "batch", Folds: "fold5_by_batch"}}}
 )
 
 func (p published) open(t *testing.T, where ...string) *sigspace.Set {

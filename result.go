@@ -1,7 +1,7 @@
 package sigspace
 
 import (
-	"slices"
+	"fmt"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -13,11 +13,34 @@ import (
 type Result struct {
 	Summary Summary
 	Model   *Model
+	// Maps holds images in feature space by the stem of their file, such as "weights".
+	Maps map[string]Maps
 	// HeldOut has a row for each sample that a fold held out, in the set's order.
 	HeldOut []Outcome
 	// TrainingFit is the model on its own training samples. It shows whether the
 	// model can express the target, and says nothing about new samples.
 	TrainingFit []Outcome
+	// Coordinates places the samples on the directions that were found, if any.
+	Coordinates []Coordinate
+}
+
+// Maps are named vectors of one value per feature. They are read-only.
+type Maps struct {
+	Names  []string
+	Values *data.Matrix // maps × features
+}
+
+func (r *Result) addMaps(stem string, names []string, values *data.Matrix) {
+	if r.Maps == nil {
+		r.Maps, r.Summary.Maps = map[string]Maps{}, map[string][]string{}
+	}
+	r.Maps[stem], r.Summary.Maps[stem] = Maps{names, values}, names
+}
+
+// Coordinate is one number for each sample, in the set's order; NaN where a sample has none.
+type Coordinate struct {
+	Name   string
+	Values []float64
 }
 
 // Outcome sets a prediction beside the truth.
@@ -33,85 +56,53 @@ type Value struct {
 	Number float64
 }
 
-// Scores holds those of R², RMSE, accuracy, balanced accuracy and AUC that apply.
-type Scores = validate.Scores
-
-// Summary is the content of summary.json.
-type Summary struct {
-	Samples         int      `json:"samples"`
-	Features        int      `json:"features"`          // that the model uses
-	FeaturesLeftOut int      `json:"features_left_out"` // for not being finite in every sample
-	Groups          int      `json:"groups,omitempty"`
-	Target          string   `json:"target"`
-	Task            Task     `json:"task"`
-	Classes         []string `json:"classes,omitempty"`
-
-	Model               string   `json:"model"`
-	Decay               float64  `json:"decay"`
-	EffectiveParameters *float64 `json:"effective_parameters"` // nil if too costly to compute
-	Maps                []string `json:"maps"`                 // the weight maps, in their order in the file
-
-	Validation  string `json:"validation"` // the outer folds, in words
-	Folds       int    `json:"folds"`
-	CV          Scores `json:"cv"`           // on held-out samples
-	Chance      Scores `json:"chance"`       // of giving every held-out sample the best single answer
-	TrainingFit Scores `json:"training_fit"` // optimistic: not an estimate for new samples
-
-	Precision string   `json:"precision"` // of the kernels that made the Gram matrix
-	Seed      uint64   `json:"seed"`
-	Warnings  []string `json:"warnings,omitempty"` // reasons to distrust the scores
-	Notes     []string `json:"notes,omitempty"`
-}
-
-func newResult(model *Model, space *signalSpace, study *study, validated *validate.Result) *Result {
-	target := study.target
-	summary := Summary{
-		Samples: space.G.Rows, Features: space.features, FeaturesLeftOut: len(space.Mean) - space.features,
-		Target: target.Name, Task: target.Task, Classes: target.ClassNames,
-		Model: model.saved.Options.Model, Maps: model.saved.Maps,
-		Decay: validated.Model.Decay, EffectiveParameters: validate.Defined(validated.Model.EffectiveParameters),
-		Validation: study.plan.Scheme, Folds: len(study.plan.Splits),
-		Precision: "float64", Seed: model.saved.Options.Seed,
-		Warnings: study.warnings,
-		Notes:    slices.Concat(space.notes, study.plan.Notes, validated.Model.Notes, model.AlarmNotes()),
-	}
-	if study.groups.Column != "" {
-		summary.Groups = len(study.groups.Names)
-	}
-	if space.Single {
-		summary.Precision = "float32"
-	}
-	summary.CV, summary.Chance = validate.Score(target.Target, validated.HeldOut)
-	summary.TrainingFit, _ = validate.Score(target.Target, validated.Training)
-
-	result := &Result{
-		Summary: summary, Model: model,
-		HeldOut:     study.outcomes(space.set, validated.HeldOut),
-		TrainingFit: study.outcomes(space.set, validated.Training),
-	}
-	for i, fold := range validated.HeldOut.Folds {
-		result.HeldOut[i].Fold = study.plan.Splits[fold].Name
-	}
-	return result
-}
-
-func (s *study) outcomes(set *data.Set, p validate.Predictions) []Outcome {
-	outcomes := make([]Outcome, len(p.Samples))
-	for row, i := range p.Samples {
-		outcomes[row] = Outcome{ID: set.IDs[i], Predicted: decide(p.Outputs.Row(row), s.target.ClassNames)}
-		if s.target.IsClass() {
-			outcomes[row].Observed.Class = s.target.ClassNames[s.target.Labels[i]]
-		} else {
-			outcomes[row].Observed.Number = s.target.Values.At(i, 0)
-		}
-	}
-	return outcomes
-}
-
 // decide turns a model's outputs for one sample into its prediction.
 func decide(outputs []float64, classes []string) Value {
 	if classes == nil {
 		return Value{Number: outputs[0]}
 	}
 	return Value{Class: classes[floats.MaxIdx(outputs)]}
+}
+
+// Scores holds those of R², RMSE, accuracy, balanced accuracy and AUC that apply.
+type Scores = validate.Scores
+
+// Summary is the content of summary.json.
+type Summary struct {
+	Samples         int `json:"samples"`
+	Features        int `json:"features"`          // that the model uses
+	FeaturesLeftOut int `json:"features_left_out"` // for not being finite in every sample
+	Groups          int `json:"groups,omitempty"`
+
+	*Learned       // nil without a target
+	*Decomposition // nil but for PCA
+
+	Maps       map[string][]string `json:"maps"`                 // the names of the maps in each file
+	Outliers   []string            `json:"outliers,omitempty"`   // training samples far from all others
+	Duplicates [][]string          `json:"duplicates,omitempty"` // sets of identical samples
+	Precision  string              `json:"precision"`            // of the kernels that made the Gram matrix
+	Seed       uint64              `json:"seed"`
+	Warnings   []string            `json:"warnings,omitempty"` // reasons to distrust the scores
+	Notes      []string            `json:"notes,omitempty"`
+}
+
+func (s *Summary) note(format string, args ...any) {
+	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
+}
+
+// Learned describes a model of a target, and its validation.
+type Learned struct {
+	Target  string   `json:"target"`
+	Task    Task     `json:"task"`
+	Classes []string `json:"classes,omitempty"`
+
+	Model               string   `json:"model"`
+	Decay               float64  `json:"decay"`
+	EffectiveParameters *float64 `json:"effective_parameters"` // nil if too costly to compute
+
+	Validation  string `json:"validation"` // the outer folds, in words
+	Folds       int    `json:"folds"`
+	CV          Scores `json:"cv"`           // on held-out samples
+	Chance      Scores `json:"chance"`       // of giving every held-out sample the best single answer
+	TrainingFit Scores `json:"training_fit"` // optimistic: not an estimate for new samples
 }

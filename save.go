@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"maps"
+	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/format/npy"
@@ -18,7 +20,7 @@ const (
 	summaryFile     = "summary.json"
 	predictionsFile = "predictions.csv"
 	trainingFitFile = "training_fit.csv"
-	weightsStem     = "weights"
+	scoresFile      = "scores.csv"
 	modelFile       = "model.safetensors"
 	embeddedFile    = "training.npy"
 )
@@ -43,12 +45,22 @@ func (r *Result) Save(ctx context.Context, dir string, options SaveOptions) erro
 
 func (r *Result) writeTo(ctx context.Context, folder *store.Folder, embed bool) error {
 	m := r.Model
-	return m.writeTo(ctx, folder, embed, []file{
-		{weightsStem + input.MapExtension(m.saved.Space), func(w io.Writer) error { return input.WriteMaps(w, m.saved.Space, m.saved.Maps, m.saved.weights) }},
-		{summaryFile, func(w io.Writer) error { return writeJSON(w, r.Summary) }},
-		{predictionsFile, func(w io.Writer) error { return writeOutcomes(w, r.HeldOut) }},
-		{trainingFitFile, func(w io.Writer) error { return writeOutcomes(w, r.TrainingFit) }},
-	})
+	var files []file
+	for _, stem := range slices.Sorted(maps.Keys(r.Maps)) {
+		files = append(files, file{stem + input.MapExtension(m.saved.Space), func(w io.Writer) error {
+			return input.WriteMaps(w, m.saved.Space, r.Maps[stem].Names, r.Maps[stem].Values)
+		}})
+	}
+	files = append(files, file{summaryFile, func(w io.Writer) error { return writeJSON(w, r.Summary) }})
+	if r.HeldOut != nil {
+		files = append(files,
+			file{predictionsFile, func(w io.Writer) error { return writeOutcomes(w, r.HeldOut) }},
+			file{trainingFitFile, func(w io.Writer) error { return writeOutcomes(w, r.TrainingFit) }})
+	}
+	if r.Coordinates != nil {
+		files = append(files, file{scoresFile, func(w io.Writer) error { return writeCoordinates(w, m.saved.Training.IDs, r.Coordinates) }})
+	}
+	return m.writeTo(ctx, folder, embed, files)
 }
 
 type file struct {
@@ -58,8 +70,8 @@ type file struct {
 
 // writeTo writes the model and the other files of its result.
 func (m *Model) writeTo(ctx context.Context, folder *store.Folder, embed bool, files []file) error {
-	// As many maps as samples span the signal space, and so give the samples away.
-	if embed || m.saved.weights.Rows >= m.saved.gram.Rows-1 {
+	// Components with their scores give the samples away, as do maps that span signal space.
+	if embed || m.saved.PCA != nil || m.saved.weights.Rows >= m.saved.gram.Rows-1 {
 		if err := folder.Restrict(); err != nil {
 			return err
 		}
@@ -97,6 +109,23 @@ func writeOutcomes(w io.Writer, outcomes []Outcome) error {
 		outcome.Predicted.write(csv)
 		if heldOut {
 			csv.Text(outcome.Fold)
+		}
+		csv.EndRow()
+	}
+	return csv.Flush()
+}
+
+func writeCoordinates(w io.Writer, ids []string, coordinates []Coordinate) error {
+	csv := table.NewWriter(w)
+	csv.Text("id")
+	for _, c := range coordinates {
+		csv.Text(c.Name)
+	}
+	csv.EndRow()
+	for i, id := range ids {
+		csv.Text(id)
+		for _, c := range coordinates {
+			csv.Number(c.Values[i])
 		}
 		csv.EndRow()
 	}

@@ -11,17 +11,21 @@ import (
 // saved is the content of the model file, which docs/model-format.md describes.
 // A change here is a change of format: see [store.Version].
 type saved struct {
-	Options  FitOptions         `json:"options"`
-	Space    *data.Space        `json:"space"`
-	Classes  []string           `json:"classes,omitempty"`
-	Maps     []string           `json:"maps"`
+	request
+	Task    Task        `json:"task,omitempty"` // empty without a target
+	Space   *data.Space `json:"space"`
+	Classes []string    `json:"classes,omitempty"`
+	Forms   []string    `json:"forms"` // the names of the rows of weights
+	// Offsets makes the leading forms coordinates, which are reported plus these.
+	Offsets  []float64          `json:"offsets,omitempty"`
+	Rounding float64            `json:"rounding,omitempty"` // of gram
 	Training provenance.Record  `json:"training"`
 	Embedded bool               `json:"embedded,omitempty"`
 	Groups   []int              `json:"groups"` // of each training sample
 	LeftOut  []novelty.Position `json:"left_out"`
 
 	mean    []float64    // NaN for a feature that is left out
-	weights *data.Matrix // maps × features
+	weights *data.Matrix // forms × features
 	head    learn.Head
 	gram    *data.Matrix
 }
@@ -42,15 +46,19 @@ func (s *saved) Tensors() map[string]any {
 	return tensors
 }
 
+func (s *saved) addCoordinate(name string, offset float64) {
+	s.Forms, s.Offsets = append(s.Forms, name), append(s.Offsets, offset)
+}
+
 func (s *saved) members() [][]int { return folds.Members(len(s.Groups), s.Groups) }
 
 // consistent reports whether the parts of a loaded model fit one another.
 func (s *saved) consistent() bool {
-	samples, maps, outputs := len(s.Training.IDs), len(s.Maps), max(1, len(s.Classes))
-	return s.Space.Consistent() && s.Training.Consistent() &&
+	samples, maps, outputs := len(s.Training.IDs), len(s.Forms), max(1, len(s.Classes))
+	return (s.Fit == nil) != (s.PCA == nil) && len(s.Offsets) <= maps && s.Space.Consistent() && s.Training.Consistent() &&
 		len(s.LeftOut) == samples && len(s.Groups) == samples && hasShape(s.gram, samples, samples) &&
 		len(s.mean) == s.Space.Features && hasShape(s.weights, maps, s.Space.Features) &&
-		hasShape(s.head.Weights, outputs, maps) && len(s.head.Intercept) == outputs &&
+		(s.Task == "" || hasShape(s.head.Weights, outputs, maps) && len(s.head.Intercept) == outputs) &&
 		(s.head.HiddenBias == nil || len(s.head.HiddenBias) == maps)
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"example.org/sigspace/data"
@@ -12,6 +13,7 @@ import (
 	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/provenance"
 	"example.org/sigspace/novelty"
+	"example.org/sigspace/prep"
 )
 
 const leastSamples = 3
@@ -20,10 +22,10 @@ const leastSamples = 3
 type signalSpace struct {
 	*gram.Gram
 	set        *Set
-	features   int            // that are finite in every sample
+	values     data.Source    // the set's, prepared
 	groups     *design.Groups // with duplicates joined
 	duplicates [][]int
-	notes      []string
+	summary    Summary // of what was read
 }
 
 // checkSize refuses a set that signal space cannot hold, before any work.
@@ -40,66 +42,111 @@ func checkSize(set *Set) error {
 	return nil
 }
 
-func newSignalSpace(ctx context.Context, set *Set, groups *design.Groups) (*signalSpace, error) {
-	g, err := gram.Compute(ctx, set.Source)
+// newSignalSpace reduces a set. Earlier, if not nil, is the Gram matrix of its
+// leading samples, which need not be multiplied again.
+func newSignalSpace(ctx context.Context, set *Set, groups *design.Groups, ssm bool, earlier *gram.Gram) (s *signalSpace, err error) {
+	s = &signalSpace{set: set, values: set.Source}
+	if ssm {
+		extent, err := data.Survey(ctx, set.Source)
+		if err != nil {
+			return nil, err
+		}
+		if s.values, err = prep.Subprofiles(ctx, set, extent.Finite); err != nil {
+			return nil, err
+		}
+	}
+	if earlier != nil {
+		s.Gram, err = gram.Extend(ctx, earlier, s.values)
+	} else {
+		s.Gram, err = gram.Compute(ctx, s.values)
+	}
 	if err != nil {
 		return nil, err
 	}
-	s := &signalSpace{Gram: g, set: set, features: countFinite(g.Mean), duplicates: gram.Duplicates(g.G), notes: slices.Clone(set.Omissions)}
 	if err := s.checkValues(); err != nil {
 		return nil, err
 	}
+	s.duplicates = gram.Duplicates(s.G)
 	if s.groups = groups.Join(s.duplicates); len(s.groups.Names) < 2 {
 		return nil, fmt.Errorf("samples %s are identical, and such copies link all the groups, so none can be held out; remove the copies", s.list(s.duplicates[0]))
 	}
-	s.noteDuplicates()
+	s.describe(groups)
 	return s, nil
 }
 
 func (s *signalSpace) checkValues() error {
-	leftOut, swamping := len(s.Mean)-s.features, gram.Swamping(s.G)
-	switch {
-	case s.features == 0:
+	switch swamping := gram.Swamping(s.G); {
+	case !slices.Contains(usable(s.Mean), true):
 		return errors.New("no feature has a finite value in every sample; `sigspace inspect` names the samples that lack most, which --where can drop")
 	case s.G.Trace() <= 0:
 		return errors.New("all samples are identical, so there is nothing to learn from; check the files and the mask")
 	case swamping >= 0:
 		return fmt.Errorf("sample %s is over 100,000 times farther from the others than they are from each other, which drowns them in rounding; look for a fill value or a wrong unit in it, or drop it with --where", s.list([]int{swamping}))
-	case leftOut > 0:
-		s.notes = append(s.notes, fmt.Sprintf("Left out %d of %d features that are not finite in every sample; their weights are 0.", leftOut, len(s.Mean)))
 	}
 	return nil
 }
 
-func (s *signalSpace) noteDuplicates() {
+// usable says which features a Gram matrix with this mean is made from.
+func usable(mean []float64) []bool {
+	flags := make([]bool, len(mean))
+	for j, v := range mean {
+		flags[j] = !math.IsNaN(v)
+	}
+	return flags
+}
+
+func (s *signalSpace) describe(groups *design.Groups) {
+	features := data.Count(usable(s.Mean))
+	s.summary = Summary{Samples: s.G.Rows, Features: features, FeaturesLeftOut: len(s.Mean) - features, Notes: slices.Clone(s.set.Omissions)}
+	if groups.Column != "" {
+		s.summary.Groups = len(groups.Names)
+	}
+	if s.summary.FeaturesLeftOut > 0 {
+		s.summary.note("Left out %d of %d features that are not finite in every sample; their weights are 0.", s.summary.FeaturesLeftOut, len(s.Mean))
+	}
 	const named = 3
-	for _, copies := range s.duplicates[:min(named, len(s.duplicates))] {
-		s.notes = append(s.notes, fmt.Sprintf("Samples %s are identical, and count as one group.", s.list(copies)))
+	for i, copies := range s.duplicates {
+		s.summary.Duplicates = append(s.summary.Duplicates, data.Pick(s.set.IDs, copies))
+		if i < named {
+			s.summary.note("Samples %s are identical: duplicates count as one group.", s.list(copies))
+		}
 	}
 	if more := len(s.duplicates) - named; more > 0 {
-		s.notes = append(s.notes, fmt.Sprintf("So are %d more sets of samples.", more))
+		s.summary.note("The summary lists %d more sets of duplicates.", more)
 	}
 }
 
 // list names samples for a message.
 func (s *signalSpace) list(samples []int) string { return data.List(data.Pick(s.set.IDs, samples)) }
 
-// newModel draws the dual coefficients back into weights and calibrates the alarm.
-func (s *signalSpace) newModel(ctx context.Context, dual *data.Matrix) (*Model, error) {
-	weights, err := gram.Back(ctx, s.set.Source, s.Gram, dual)
+// newResult draws the dual coefficients back into weights and calibrates the
+// alarm. What is particular to the analysis is left to the caller.
+func (s *signalSpace) newResult(ctx context.Context, asked request, dual *data.Matrix) (*Result, error) {
+	weights, err := gram.Back(ctx, s.values, s.Gram, dual)
 	if err != nil {
 		return nil, err
 	}
-	leftOut, err := novelty.LeaveOut(ctx, s.G, folds.Members(s.G.Rows, s.groups.Of))
+	members := folds.Members(s.G.Rows, s.groups.Of)
+	leftOut, err := novelty.LeaveOut(ctx, s.G, members)
 	if err != nil {
 		return nil, err
 	}
-	record, err := provenance.Of(ctx, s.set)
+	record, err := provenance.Of(ctx, s.set, asked.columns())
 	if err != nil {
 		return nil, err
 	}
-	return &Model{training: s.set, saved: saved{
-		Space: s.set.Space, Training: record, Groups: s.groups.Of, LeftOut: leftOut,
+	r := &Result{Summary: s.summary, Model: &Model{training: s.set, saved: saved{
+		request: asked, Space: s.set.Space, Training: record, Groups: s.groups.Of, LeftOut: leftOut, Rounding: s.Rounding,
 		mean: s.Mean, weights: weights, gram: s.G,
-	}}, nil
+	}}}
+	r.Summary.Seed, r.Summary.Precision = asked.study().Seed, "float64"
+	if s.Single() {
+		r.Summary.Precision = "float32"
+	}
+	if outliers := novelty.NewAlarm(leftOut, members).Outliers; outliers != nil {
+		r.Summary.Outliers = data.Pick(s.set.IDs, outliers)
+		r.Summary.note("Outliers, far from all other training samples: %s. They are learned from, so check them.", s.list(outliers))
+	}
+	r.Summary.Notes = append(r.Summary.Notes, r.Model.AlarmNotes()...)
+	return r, nil
 }

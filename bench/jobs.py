@@ -7,6 +7,7 @@ that has their libraries. Inputs are kept in SCRATCH for the next run.
 
 import argparse
 import json
+import math
 import os
 import shutil
 import statistics
@@ -45,6 +46,7 @@ JOBS = {
     "vbm-ridge": Job("vbm", "ridge", f"{FIT} --mask mask.nii.gz"),
     "omics-ridge": Job("omics", "ridge", f"{FIT} x.csv"),
     "matrix-ridge": Job("matrix", "ridge", f"{FIT} x.npy"),
+    "matrix-pca": Job("matrix", "pca", "pca x.npy --components 10 --no-report"),
 }
 
 
@@ -88,13 +90,18 @@ def compare(name: str, job: Job, binary: Path, args: argparse.Namespace) -> bool
         for tool, command in commands.items():
             runs[tool].append(measure(command, folder))
 
-    ours = json.loads((out / "summary.json").read_text())["cv"]["r2"]
+    summary = json.loads((out / "summary.json").read_text())
+    if job.task == "pca":
+        key, ours = "variance", summary["variance"][0]
+    else:
+        key, ours = "r2", summary["cv"]["r2"]
+    # The networks differ in their start and their loss, so they need not agree.
+    tolerance = {"ridge": 0.01, "pca": 1e-5 * ours, "net": math.inf}[job.task]
     seconds = {tool: statistics.median(run.seconds for run in runs[tool]) for tool in runs}
     agree = True
     for tool in runs:
-        answer = ours if tool == "sigspace" else json.loads(runs[tool][0].output)["r2"]
-        # The networks differ in their start and their loss, so only ridge must agree.
-        agree &= job.task == "net" or abs(answer - ours) <= 0.01
+        answer = ours if tool == "sigspace" else json.loads(runs[tool][0].output)[key]
+        agree &= abs(answer - ours) <= tolerance
         megabytes = max(run.megabytes for run in runs[tool])
         ratio = seconds[tool] / seconds["sigspace"]
         figures = f"{seconds[tool]:8.3f} s{ratio:7.1f}×{megabytes:7.0f} MB{answer:12.4f}"

@@ -1,6 +1,9 @@
 package data
 
-import "math"
+import (
+	"fmt"
+	"math"
+)
 
 // Kind is the form in which samples came, and in which maps go back.
 type Kind string
@@ -47,4 +50,16 @@ func (s *Space) Consistent() bool {
 		previous = voxel
 	}
 	return float64(previous) < size && size <= math.MaxInt32
+}
+
+// Describe names a feature in a message.
+func (s *Space) Describe(feature int) string {
+	switch {
+	case s.Kind == Image:
+		voxel, shape := int(s.Voxels[feature]), s.Grid.Shape
+		return fmt.Sprintf("voxel (%d, %d, %d)", voxel%shape[0], voxel/shape[0]%shape[1], voxel/(shape[0]*shape[1]))
+	case s.Names != nil:
+		return "feature " + Quote(s.Names[feature])
+	}
+	return fmt.Sprintf("feature %d", feature+1)
 }

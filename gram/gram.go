@@ -20,9 +20,13 @@ type Gram struct {
 	// Mean has one value per feature: NaN for a feature that is not finite in
 	// every sample, which is left out.
 	Mean []float64
-	// Single says that float32 kernels were used.
-	Single bool
+	// Rounding is 0 after float64 kernels. After float32 ones it is the least
+	// eigenvalue of G, or gap between two, that their error cannot disturb.
+	Rounding float64
 }
+
+// Single reports whether float32 kernels were used.
+func (g *Gram) Single() bool { return g.Rounding > 0 }
 
 // Compute returns the Gram matrix of src, for samples² × features operations.
 // It tries float32 kernels on large, wide sources, and reads src a second time,
@@ -33,11 +37,17 @@ func Compute(ctx context.Context, src data.Source) (*Gram, error) {
 		if err != nil && !errors.Is(err, errOverflow) {
 			return nil, err
 		}
-		if err == nil && singleWasHarmless(g, blockNorm) {
-			g.Single = true
-			return g, nil
+		if err == nil {
+			if g.Rounding = rounding(blockNorm, g.G.Rows); g.singleWasHarmless() {
+				return g, nil
+			}
 		}
 	}
+	return ComputeDouble(ctx, src)
+}
+
+// ComputeDouble is Compute on float64 kernels.
+func ComputeDouble(ctx context.Context, src data.Source) (*Gram, error) {
 	g, _, err := compute[float64](ctx, src)
 	return g, err
 }

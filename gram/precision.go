@@ -28,20 +28,23 @@ func worthTryingSingle(samples, features int) bool {
 	return float64(samples)*float64(samples)*float64(features) >= smallJob && features >= wideEnough*samples
 }
 
-// singleWasHarmless says whether g, from float32 kernels, is as good as one
-// from float64. Blocks round independently, each in proportion to its share of
-// the trace, and solving magnifies that by the inverse of the smallest
-// eigenvalue other than the one that centring annuls.
-func singleWasHarmless(g *Gram, blockNorm float64) bool {
+// rounding returns [Gram.Rounding]. Blocks round independently, each in proportion
+// to its share of the trace, and solving magnifies that by an eigenvalue's inverse.
+func rounding(blockNorm float64, samples int) float64 {
+	return singleRounding / tolerance * blockNorm / math.Sqrt(float64(samples))
+}
+
+// singleWasHarmless says whether g is as good as one from float64 kernels: all
+// eigenvalues but the one that centring annuls are above its rounding.
+func (g *Gram) singleWasHarmless() bool {
 	samples := float64(g.G.Rows)
 	scale := g.G.Trace() / samples
 	if scale < smallestMeanSquare*float64(len(g.Mean)) {
 		return false
 	}
-	floor := singleRounding / tolerance * blockNorm / math.Sqrt(samples)
-	// Every eigenvalue is above the floor if this has a Cholesky factor.
+	// They are if this has a Cholesky factor.
 	shifted := g.G.Clone()
 	floats.AddConst(scale/samples, shifted.Data)
-	shifted.AddDiagonal(-floor)
+	shifted.AddDiagonal(-g.Rounding)
 	return linalg.Cholesky(shifted) == nil
 }

@@ -36,7 +36,7 @@ func TestSingleIsChosenOnlyWhereItIsHarmless(t *testing.T) {
 	for _, strength := range []float64{0, 0.7, 1, 1.3, 1.6, 30} {
 		x := simulated[float32](1, triedSamples, triedFeatures, 1000, strength)
 		g, exact := computed(t, x), forced[float64](t, x)
-		chosen = append(chosen, g.Single)
+		chosen = append(chosen, g.Single())
 		predictions, distances := heldOut(t, g.G)
 		wantPredictions, wantDistances := heldOut(t, exact.G)
 		if miss := floats.Distance(predictions, wantPredictions, math.Inf(1)); !(miss < 1e-6) {
@@ -75,7 +75,7 @@ func TestDoubleIsChosen(t *testing.T) {
 	}
 	for name, change := range changes {
 		x := change(simulated[float64](2, triedSamples, triedFeatures, 0, 0))
-		if g := computed(t, x); g.Single || !slices.Equal(g.G.Data, forced[float64](t, x).G.Data) {
+		if g := computed(t, x); g.Single() || !slices.Equal(g.G.Data, forced[float64](t, x).G.Data) {
 			t.Errorf("%s: the result is not that of float64", name)
 		}
 	}

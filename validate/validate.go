@@ -27,9 +27,10 @@ type Predictions struct {
 
 // Result is a model and the evidence about it.
 type Result struct {
-	Model    *learn.Model // fitted on all samples
-	HeldOut  Predictions  // each by a model that never saw the sample
-	Training Predictions  // by Model itself, so optimistic
+	Model    *learn.Model   // fitted on all samples
+	Folds    []*learn.Model // one per split, fitted on its training samples
+	HeldOut  Predictions    // each by a model that never saw the sample
+	Training Predictions    // by Model itself, so optimistic
 }
 
 // Run fits the learner on all samples and, afresh, on the training samples of
@@ -40,14 +41,14 @@ func Run(ctx context.Context, learner learn.Learner, problem learn.Problem, spli
 	if samples > sideBySideSamples {
 		workers = 1
 	}
-	result, outputs := &Result{}, make([]*data.Matrix, len(splits))
+	result, outputs := &Result{Folds: make([]*learn.Model, len(splits))}, make([]*data.Matrix, len(splits))
 	advance := progress.Start(ctx, "Validating", jobs)
 	err := parallel.Limit(ctx, workers, jobs, func(_, job int) (err error) {
 		defer advance(1)
 		if job == 0 {
 			result.Model, err = learner.Fit(ctx, problem)
 		} else {
-			outputs[job-1], err = holdOut(ctx, learner, problem, splits[job-1])
+			result.Folds[job-1], outputs[job-1], err = holdOut(ctx, learner, problem, splits[job-1])
 		}
 		return err
 	})
@@ -59,7 +60,7 @@ func Run(ctx context.Context, learner learn.Learner, problem learn.Problem, spli
 	return result, nil
 }
 
-func holdOut(ctx context.Context, learner learn.Learner, all learn.Problem, split folds.Split) (*data.Matrix, error) {
+func holdOut(ctx context.Context, learner learn.Learner, all learn.Problem, split folds.Split) (*learn.Model, *data.Matrix, error) {
 	fold := gram.Split(all.Gram, split.Train, split.Test)
 	model, err := learner.Fit(ctx, learn.Problem{
 		Gram:   fold.Gram,
@@ -68,9 +69,9 @@ func holdOut(ctx context.Context, learner learn.Learner, all learn.Problem, spli
 		Seed:   all.Seed,
 	})
 	if err != nil {
-		return nil, fmt.Errorf("with fold %s held out: %w", split.Name, err)
+		return nil, nil, fmt.Errorf("with fold %s held out: %w", split.Name, err)
 	}
-	return model.Predict(fold.Products), nil
+	return model, model.Predict(fold.Products), nil
 }
 
 // gather puts the splits' outputs into the order of the samples.

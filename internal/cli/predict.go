@@ -10,6 +10,10 @@ import (
 	"example.org/sigspace"
 )
 
+var errNoResult = errors.New("no result was given; name the --out folder of an earlier job, then the new samples")
+
+const trainingDataHelp = "the folder `DIR` that the training files have moved to"
+
 func (a *app) predictCommand() *cobra.Command {
 	var input inputFlags
 	var options sigspace.PredictOptions
@@ -21,7 +25,7 @@ func (a *app) predictCommand() *cobra.Command {
 		Example: "  sigspace predict result new_scan.nii.gz > predictions.csv",
 		PreRunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return errors.New("no result was given; name the --out folder of a fit, then the new samples")
+				return errNoResult
 			}
 			return input.take(args[1:])
 		},
@@ -31,7 +35,7 @@ func (a *app) predictCommand() *cobra.Command {
 	flags.SortFlags = false
 	input.register(flags)
 	flags.BoolVar(&options.NoAlarm, "no-alarm", false, "skip the alarm, which needs the training samples")
-	flags.StringVar(&options.TrainingData, "training-data", "", "the folder `DIR` that the training files have moved to")
+	flags.StringVar(&options.TrainingData, "training-data", "", trainingDataHelp)
 	return command
 }
 
@@ -59,7 +63,7 @@ func (a *app) predict(ctx context.Context, dir string, input sigspace.Input, opt
 		}
 	}
 	if novel != nil {
-		a.note(fmt.Sprintf("The alarm went off for %d of %s: %s. They are unlike the training samples, so do not trust their predictions.",
+		a.note(fmt.Sprintf("The alarm went off for %d of %s: %s. They are unlike the training samples, so do not trust their predictions; if they are sound, 'sigspace add' learns from them.",
 			len(novel), count(len(predictions), "sample"), some(novel)))
 		a.note(model.AlarmNotes()...)
 	}

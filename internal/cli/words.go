@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-
-	"example.org/sigspace"
 )
 
 // lines is a short account in two columns: a heading, and what it says.
@@ -21,65 +19,6 @@ func (l *lines) add(heading, format string, args ...any) {
 func (l lines) print(w io.Writer) error {
 	_, err := fmt.Fprintln(w, strings.Join(l, "\n"))
 	return err
-}
-
-func summaryLines(s sigspace.Summary) lines {
-	var l lines
-	groups := ""
-	if s.Groups > 0 {
-		groups = " in " + count(s.Groups, "group")
-	}
-	l.add("Read", "%s%s, %s", count(s.Samples, "sample"), groups, count(s.Features, "feature"))
-	target := s.Target
-	if s.Classes != nil {
-		target += " (" + some(s.Classes) + ")"
-	}
-	if s.Model == sigspace.Network {
-		l.add("Model", "network of %s for %s", count(len(s.Maps), "hidden unit"), target)
-	} else {
-		l.add("Model", "%s for %s", s.Model, target)
-	}
-	if s.EffectiveParameters != nil {
-		l.add("", "decay %.3g, %.1f effective parameters", s.Decay, *s.EffectiveParameters)
-	} else {
-		l.add("", "decay %.3g", s.Decay)
-	}
-	l.add("Held out", "%s", scores(s.CV, s.Chance))
-	l.add("", "by %s", s.Validation)
-	for _, warning := range s.Warnings {
-		l.add("Warning", "%s", warning)
-	}
-	return l
-}
-
-// scores words each score that is defined, beside its chance level if given.
-func scores(s, chance sigspace.Scores) string {
-	var parts []string
-	for _, score := range []struct {
-		name, format  string
-		value, chance *float64
-	}{
-		{"R²", "%.3f", s.R2, chance.R2},
-		{"RMSE", "%.4g", s.RMSE, chance.RMSE},
-		{"accuracy", "%.3f", s.Accuracy, chance.Accuracy},
-		{"balanced", "%.3f", s.BalancedAccuracy, chance.BalancedAccuracy},
-		{"AUC", "%.3f", s.AUC, chance.AUC},
-	} {
-		if score.value == nil {
-			continue
-		}
-		part := score.name + " " + fmt.Sprintf(score.format, *score.value)
-		if score.chance != nil {
-			part += fmt.Sprintf(" (chance %.4g)", roundTo(score.format, *score.chance))
-		}
-		parts = append(parts, part)
-	}
-	return strings.Join(parts, ", ")
-}
-
-func roundTo(format string, v float64) float64 {
-	rounded, _ := strconv.ParseFloat(fmt.Sprintf(format, v), 64)
-	return rounded
 }
 
 // count words a number of things, as in "147,030 features".

@@ -25,12 +25,20 @@ type Record struct {
 	IDs       []string      `json:"ids"`
 	Checksums []string      `json:"checksums"`
 	Origins   []data.Origin `json:"origins,omitempty"` // nil if they came from memory
+	// Columns and Rows are what the analysis read from the sheet.
+	Columns []string   `json:"columns,omitempty"`
+	Rows    [][]string `json:"rows,omitempty"`
 }
 
-// Of returns the record of a set, at the cost of one pass over its values.
-func Of(ctx context.Context, set *data.Set) (Record, error) {
-	sums, err := checksums(ctx, set.Source)
-	return Record{IDs: set.IDs, Checksums: sums, Origins: set.Origins}, err
+// Of returns the record of a set and some of its sheet's columns, at the cost of
+// one pass over its values.
+func Of(ctx context.Context, set *data.Set, columns []string) (r Record, err error) {
+	r = Record{IDs: set.IDs, Origins: set.Origins, Columns: columns}
+	if r.Rows, err = set.Sheet.Extract(columns); err != nil {
+		return r, err
+	}
+	r.Checksums, err = checksums(ctx, set.Source)
+	return r, err
 }
 
 // checksums hashes values rather than files, so that a table may gain rows, or
@@ -122,5 +130,6 @@ func relocate(origins []data.Origin, dir string) []data.Origin {
 // Consistent reports whether a record read from a file is whole.
 func (r Record) Consistent() bool {
 	return len(r.Checksums) == len(r.IDs) && (r.Origins == nil || len(r.Origins) == len(r.IDs)) &&
+		(r.Columns == nil || len(r.Rows) == len(r.IDs)) &&
 		!slices.ContainsFunc(r.Origins, func(o data.Origin) bool { return o.Index < 0 })
 }

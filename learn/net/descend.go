@@ -17,7 +17,7 @@ type effort struct {
 
 var (
 	rough = effort{tolerance: 1e-4, rounds: 4, steps: 40}    // enough to rank decays
-	exact = effort{tolerance: 1e-12, rounds: 20, steps: 200} // for a model that is kept
+	exact = effort{tolerance: 1e-16, rounds: 20, steps: 200} // for a model that is kept
 )
 
 // descend moves θ towards a minimum of the cost, and returns the cost there.

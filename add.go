@@ -1,0 +1,75 @@
+package sigspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/gram"
+)
+
+// OpenWith reads the model's training samples and, after them, the new ones that
+// in names, whose sheet must have the columns that the model was fitted with.
+// TrainingData is the folder that the training files have moved to, if they have.
+func (m *Model) OpenWith(ctx context.Context, in Input, trainingData string) (*Set, error) {
+	fresh, err := m.Open(ctx, m.saved.study().Claim(in))
+	if err != nil {
+		return nil, err
+	}
+	old, release, err := m.trainingSamples(ctx, trainingData)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%w; adding needs the training samples as they were: name their folder with --training-data DIR", err), fresh.Close())
+	}
+	all := &Set{
+		Source: data.Concat(old.Source, fresh.Source), Space: m.saved.Space, Notes: fresh.Notes, Omissions: fresh.Omissions,
+		Release: func() error { release(); return fresh.Close() },
+	}
+	if err := m.describeBoth(all, old, fresh); err != nil {
+		return nil, errors.Join(err, all.Close())
+	}
+	return all, nil
+}
+
+func (m *Model) describeBoth(all, old, fresh *Set) error {
+	record := m.saved.Training
+	rows, err := fresh.Sheet.Extract(record.Columns)
+	if err != nil {
+		return err
+	}
+	all.Sheet = &data.Sheet{Columns: record.Columns, Rows: slices.Concat(record.Rows, rows)}
+	if origins := record.Origins; origins != nil {
+		if !m.saved.Embedded {
+			origins = old.Origins
+		}
+		all.Origins = slices.Concat(origins, fresh.Origins)
+	}
+	all.IDs = slices.Clone(record.IDs)
+	for i, id := range fresh.IDs {
+		if origin := fresh.Origins[i]; m.saved.Space.Kind == data.Table && origin.Name == "" && id == strconv.Itoa(origin.Index+1) {
+			id = strconv.Itoa(len(record.IDs) + origin.Index + 1) // a row number, which goes on counting
+		}
+		if slices.Contains(record.IDs, id) {
+			return fmt.Errorf("sample %s is in the model already; leave it out or, if it is another sample, give it another id", data.Quote(id))
+		}
+		all.IDs = append(all.IDs, id)
+	}
+	return nil
+}
+
+// Refit repeats the model's analysis, validation included, on a set such as
+// [Model.OpenWith] returns. If the set starts with the model's training samples,
+// their products with each other are not computed again.
+func (m *Model) Refit(ctx context.Context, set *Set) (*Result, error) {
+	if err := m.checkSpace(set); err != nil {
+		return nil, err
+	}
+	var earlier *gram.Gram
+	known := len(m.saved.Training.IDs)
+	if len(set.IDs) > known && m.saved.Training.Verify(ctx, data.Samples(set.Source, data.Span{Hi: known})) == nil {
+		earlier = &gram.Gram{G: m.saved.gram, Mean: m.saved.mean, Rounding: m.saved.Rounding}
+	}
+	return m.saved.repeat(ctx, set, m.saved.Task, earlier)
+}

@@ -1,0 +1,74 @@
+package data
+
+import (
+	"context"
+	"math"
+
+	"example.org/sigspace/internal/parallel"
+)
+
+// Extent is what one pass over a source shows of its values.
+type Extent struct {
+	Min, Max float64 // of the finite values
+	Finite   []bool  // whether each feature is finite in every sample
+	Gaps     []int   // each sample's number of values that are not finite
+}
+
+// Survey returns the extent of src.
+func Survey(ctx context.Context, src Source) (*Extent, error) {
+	const width = 1 << 12
+	samples, features := src.Dims()
+	blocks, finite := (features+width-1)/width, make([]bool, features)
+	parts := make([]Extent, parallel.Workers(blocks))
+	for i := range parts {
+		parts[i] = Extent{Min: math.Inf(1), Max: math.Inf(-1), Finite: finite, Gaps: make([]int, samples)}
+	}
+	err := parallel.For(ctx, blocks, func(worker, b int) error {
+		return parts[worker].add(src, Span{b * width, min((b+1)*width, features)})
+	})
+	all := &parts[0]
+	for _, part := range parts[1:] {
+		all.Min, all.Max = min(all.Min, part.Min), max(all.Max, part.Max)
+		for i, count := range part.Gaps {
+			all.Gaps[i] += count
+		}
+	}
+	return all, err
+}
+
+func (e *Extent) add(src Source, features Span) error {
+	var block Block
+	values, finite := make([]float64, features.Len()), e.Finite[features.Lo:features.Hi]
+	for j := range finite {
+		finite[j] = true
+	}
+	lowest, highest := e.Min, e.Max
+	for i := range e.Gaps {
+		if err := src.Read(&block, Span{i, i + 1}, features); err != nil {
+			return err
+		}
+		block.Row(values, 0)
+		for j, v := range values {
+			switch {
+			case v >= lowest && v <= highest:
+			case math.IsNaN(v) || math.IsInf(v, 0):
+				e.Gaps[i]++
+				finite[j] = false
+			default:
+				lowest, highest = min(lowest, v), max(highest, v)
+			}
+		}
+	}
+	e.Min, e.Max = lowest, highest
+	return nil
+}
+
+// Count returns how many of flags are set.
+func Count(flags []bool) (count int) {
+	for _, flag := range flags {
+		if flag {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,44 @@
+package gram
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/linalg"
+)
+
+// Extend returns the Gram matrix of all, whose leading samples are those of old,
+// by computing only the products of the further samples. It starts afresh where
+// one of those lacks a feature, or where old's float32 kernels no longer suffice.
+func Extend(ctx context.Context, old *Gram, all data.Source) (*Gram, error) {
+	known := old.G.Rows
+	samples, _ := all.Dims()
+	fresh := data.Samples(all, data.Span{Lo: known, Hi: samples})
+	products, err := Cross(ctx, fresh, all, old.Mean)
+	if err != nil {
+		return nil, err
+	}
+	if slices.Max(products.Missing) > 0 {
+		return Compute(ctx, all)
+	}
+
+	// Until it is centred again, all is about the old mean.
+	g := &Gram{G: linalg.Stack(linalg.New(known, samples), products.Values), Mean: slices.Clone(old.Mean), Rounding: old.Rounding}
+	for i := range known {
+		copy(g.G.Row(i), old.G.Row(i))
+	}
+	g.G.MirrorLower()
+	recentre(g.G)
+	if g.Single() && !g.singleWasHarmless() {
+		return ComputeDouble(ctx, all)
+	}
+	shift, err := Back(ctx, fresh, old, linalg.Wrap(1, samples-known, slices.Repeat([]float64{1 / float64(samples)}, samples-known)))
+	if err != nil {
+		return nil, err
+	}
+	floats.Add(g.Mean, shift.Data)
+	return g, nil
+}
