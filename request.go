@@ -79,5 +79,8 @@ func (r request) repeat(ctx context.Context, set *Set, task Task, earlier *gram.
 	}
 	options := *r.Fit
 	options.Task = task
+	if options.Model == Network {
+		earlier = nil // its descent can turn a last bit of the Gram matrix into another optimum
+	}
 	return fit(ctx, set, options, earlier)
 }

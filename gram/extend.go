@@ -17,12 +17,18 @@ func Extend(ctx context.Context, old *Gram, all data.Source) (*Gram, error) {
 	known := old.G.Rows
 	samples, _ := all.Dims()
 	fresh := data.Samples(all, data.Span{Lo: known, Hi: samples})
-	products, err := Cross(ctx, fresh, all, old.Mean)
+	extent, err := data.Survey(ctx, fresh)
 	if err != nil {
 		return nil, err
 	}
-	if slices.Max(products.Missing) > 0 {
-		return Compute(ctx, all)
+	for j, mean := range old.Mean {
+		if finite(mean) && !extent.Finite[j] {
+			return Compute(ctx, all)
+		}
+	}
+	products, err := Cross(ctx, fresh, all, old.Mean)
+	if err != nil {
+		return nil, err
 	}
 
 	// Until it is centred again, all is about the old mean.
