@@ -37,7 +37,15 @@ func (h Head) Apply(forms *data.Matrix) *data.Matrix {
 // Predict returns samples × outputs, given the samples' centred products with
 // the training samples.
 func (m *Model) Predict(products *data.Matrix) *data.Matrix {
-	return m.Head.Apply(linalg.MulT(products, m.Dual))
+	forms := linalg.MulT(products, m.Dual)
+	if m.Rule == nil {
+		return m.Head.Apply(forms)
+	}
+	var outputs []float64
+	for i := range forms.Rows {
+		outputs = append(outputs, m.Rule.Outputs(forms.Row(i))...)
+	}
+	return linalg.Wrap(forms.Rows, len(outputs)/max(1, forms.Rows), outputs)
 }
 
 // Softmax replaces one sample's class outputs by probabilities. It returns the

@@ -27,6 +27,10 @@ type Problem struct {
 type Model struct {
 	Dual *data.Matrix // forms × samples
 	Head Head
+	// Rule, if set, turns one sample's forms into its outputs in place of Head.
+	Rule interface {
+		Outputs(forms []float64) []float64
+	}
 	// Forms names each linear form, for its map. Where a form belongs to an output
 	// and not to a hidden unit, Forms is nil and the output lends its name.
 	Forms               []string
