@@ -17,10 +17,10 @@ var layers = [][]string{
 	{"internal/kernel", "internal/parallel", "internal/progress"},
 	{"internal/linalg", "internal/memory", "internal/minimize", "data", "folds"},
 	{"gram", "prep", "format", "internal/simulate", "internal/oracle"},
-	{"learn", "novelty", "internal/input"},
+	{"learn", "subspace", "novelty", "internal/input"},
 	{"validate", "internal/design", "internal/provenance", "internal/store"},
 	{"."},
-	{"internal/cli", "cmd"},
+	{"internal/cli", "cmd", "bench"},
 }
 
 func layerOf(dir string) int {
