@@ -13,6 +13,8 @@ import (
 type Rule struct {
 	Prior        []float64     `json:"prior,omitempty"` // the outputs of every sample
 	Intersection *Intersection `json:"intersection,omitempty"`
+	Polynomial   *Polynomial   `json:"polynomial,omitempty"`
+	Tree         *Tree         `json:"tree,omitempty"`
 }
 
 // variant is one kind of rule.
@@ -28,6 +30,12 @@ func (r Rule) variants() (set []variant) {
 	}
 	if r.Intersection != nil {
 		set = append(set, r.Intersection)
+	}
+	if r.Polynomial != nil {
+		set = append(set, r.Polynomial)
+	}
+	if r.Tree != nil {
+		set = append(set, r.Tree)
 	}
 	return set
 }

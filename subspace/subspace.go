@@ -4,6 +4,7 @@
 package subspace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -72,7 +73,7 @@ func Find(ctx context.Context, samples Samples, settings Settings) (*Model, erro
 		return nil, fmt.Errorf("dimension %d was asked for, but the samples vary in %d directions; ask for no more, or let it be chosen", settings.Dimension, w.width)
 	}
 	model := &Model{Mean: w.mean, Method: method}
-	if err := findTwoClasses(ctx, w, settings, model); err != nil {
+	if err := complete(ctx, w, settings, model); err != nil {
 		return nil, err
 	}
 	return model, nil
@@ -81,6 +82,8 @@ func Find(ctx context.Context, samples Samples, settings Settings) (*Model, erro
 func (s Settings) methodFor(target learn.Target) (Method, error) {
 	two := target.Classes == 2
 	switch {
+	case !target.IsClass() && target.Outputs() != 1:
+		return "", fmt.Errorf("a subspace is found for one target, and there are %d; name one with --target", target.Outputs())
 	case s.Method == "" && two:
 		return Refined, nil
 	case s.Method == "" || s.Method == Moments:
@@ -93,19 +96,32 @@ func (s Settings) methodFor(target learn.Target) (Method, error) {
 	return s.Method, nil
 }
 
-// findTwoClasses completes model, which has its mean and method.
-func findTwoClasses(ctx context.Context, w *whitened, settings Settings, model *Model) error {
-	found, err := momentStep(ctx, w.cloud, w.target.Labels, w.groups, settings.Seed)
+// complete fills in model, which has its mean and method.
+func complete(ctx context.Context, w *whitened, settings Settings, model *Model) error {
+	step := findDirectional
+	if w.target.Classes == 2 {
+		step = momentStep
+	}
+	found, err := step(ctx, w.cloud, sliceLabels(w.target), w.groups, settings.Seed)
 	if err != nil {
 		return err
 	}
 	if settings.Dimension > found.directions.Rows {
-		return fmt.Errorf("dimension %d was asked for, but the two classes can be compared in %d directions; supply samples of both, or let it be chosen", settings.Dimension, found.directions.Rows)
+		return fmt.Errorf("dimension %d was asked for, but the target can be followed in %d directions; supply samples in which it differs, or let it be chosen", settings.Dimension, found.directions.Rows)
 	}
 	model.Eigenvalues, model.NullEdge = found.evidence, 1
 	if settings.Dimension == 0 && found.relevant == 0 {
 		model.Basis, model.Rule = &data.Matrix{Cols: len(w.mean), Stride: len(w.mean)}, priorRule(w.target)
 		return nil
 	}
-	return refine(ctx, w, found, settings, model)
+	if model.Method == Refined {
+		return refine(ctx, w, found, settings, model)
+	}
+	basis, axes := w.basis(found.directions.RowRange(0, cmp.Or(settings.Dimension, found.relevant)))
+	if model.Basis = basis; model.Method == Slices {
+		model.Rule.Tree, err = learnSlices(ctx, w.project(axes), w.target.Labels, w.groups, settings.Seed)
+	} else {
+		model.Rule.Polynomial, err = learnInside(ctx, w.project(axes), w.target)
+	}
+	return err
 }
