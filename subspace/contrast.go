@@ -34,8 +34,9 @@ func newContraster(ctx context.Context, c *cloud) (*contraster, error) {
 	return k, err
 }
 
-// drawIn limits the distance from the mean to about its median: more in few
-// dimensions, where the distance itself tells the classes apart.
+// drawIn limits the distance from the mean. In many dimensions nearly all samples end
+// on one sphere, or else a bounded class of heavy-tailed samples would be narrower in
+// every direction. In few the distance itself tells the classes apart, and most keep it.
 func (k *contraster) drawIn() {
 	sum, squares := make([]float64, k.width), make([]float64, k.samples)
 	set, row := kernel.Best[float32](), make([]float64, k.width)
@@ -50,7 +51,7 @@ func (k *contraster) drawIn() {
 	}
 	sorted := data.Pick(squares, evenly(k.samples, 1001))
 	slices.Sort(sorted)
-	limit := sorted[len(sorted)/2] * (1 + 8/float64(k.width*k.width))
+	limit := sorted[len(sorted)/max(2, k.width)] * (1 + 8/float64(k.width*k.width))
 	for i, square := range squares {
 		k.pull[i] = 1
 		if square > limit && limit > 0 {

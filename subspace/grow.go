@@ -18,8 +18,13 @@ const (
 	startSharpness = 2
 )
 
-// price is the loss that one more halfspace must save, by the Bayesian information criterion.
-func price(width, samples int) float64 { return float64(width+1) * math.Log(float64(samples)) / 2 }
+// price is the loss that one more halfspace must save. It is the Bayesian information
+// criterion's, but counts samples per parameter: otherwise scarce samples lose
+// halfspaces that would lower the error on new ones.
+func price(width, samples int) float64 {
+	parameters := float64(width + 1)
+	return parameters * max(math.Log(float64(samples)/parameters), 2.5) / 2 + math.Log(float64(samples))/2
+}
 
 // grow fits intersections of 1, 2, … halfspaces, for as long as each saves more
 // than cost, and up to least in any case.
