@@ -15,6 +15,9 @@ import (
 // in names, whose sheet must have the columns that the model was fitted with.
 // TrainingData is the folder that the training files have moved to, if they have.
 func (m *Model) OpenWith(ctx context.Context, in Input, trainingData string) (*Set, error) {
+	if m.saved.Ellipsoid != nil {
+		return nil, errors.New("a subspace of tall data keeps no record of its samples, and adding would save no work; run subspace on all the samples")
+	}
 	fresh, err := m.Open(ctx, m.saved.study().Claim(in))
 	if err != nil {
 		return nil, err
@@ -68,7 +71,7 @@ func (m *Model) Refit(ctx context.Context, set *Set) (*Result, error) {
 	}
 	var earlier *gram.Gram
 	known := len(m.saved.Training.IDs)
-	if len(set.IDs) > known && m.saved.Training.Verify(ctx, data.Samples(set.Source, data.Span{Hi: known})) == nil {
+	if m.saved.gram != nil && len(set.IDs) > known && m.saved.Training.Verify(ctx, data.Samples(set.Source, data.Span{Hi: known})) == nil {
 		earlier = &gram.Gram{G: m.saved.gram, Mean: m.saved.mean, Rounding: m.saved.Rounding}
 	}
 	return m.saved.repeat(ctx, set, m.saved.Task, earlier)

@@ -7,37 +7,42 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/gram"
+	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/novelty"
 )
 
 // judge fills in the novelty of each prediction.
 func (m *Model) judge(ctx context.Context, values data.Source, moved string, predictions []Prediction) error {
+	positions, err := m.locate(ctx, values, moved)
+	if err != nil {
+		return err
+	}
+	alarm := novelty.NewAlarm(m.saved.Alarm)
+	parallel.Each(len(positions), func(_, i int) {
+		p, novel := alarm.Judge(positions[i])
+		predictions[i].Novelty = &Novelty{Position: positions[i], P: p, Novel: novel}
+	})
+	return nil
+}
+
+func (m *Model) locate(ctx context.Context, values data.Source, moved string) ([]novelty.Position, error) {
+	if m.saved.Ellipsoid != nil {
+		return m.saved.Ellipsoid.Locate(ctx, values, m.saved.mean)
+	}
 	training, release, err := m.trainingSamples(ctx, moved)
 	if err != nil {
-		if ctx.Err() != nil {
-			return err
-		}
-		return fmt.Errorf("%w; the alarm needs the training samples as they were: name their folder with --training-data DIR, or do without it with --no-alarm", err)
+		return nil, fmt.Errorf("%w; the alarm needs the training samples as they were: name their folder with --training-data DIR, or do without it with --no-alarm", err)
 	}
 	defer release()
 	trained, err := m.prepare(ctx, training)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	products, err := gram.Cross(ctx, values, trained, m.saved.mean)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	positions, err := novelty.Locate(m.saved.gram, m.saved.members(), products.Values, products.Norms)
-	if err != nil {
-		return err
-	}
-	alarm := novelty.NewAlarm(m.saved.LeftOut, m.saved.members())
-	for i, position := range positions {
-		p, novel := alarm.Judge(position)
-		predictions[i].Novelty = &Novelty{Position: position, P: p, Novel: novel}
-	}
-	return nil
+	return novelty.Locate(m.saved.gram, m.saved.members(), products.Values, products.Norms)
 }
 
 // trainingSamples returns the verified training samples from the nearest place:

@@ -39,7 +39,7 @@ type FitOptions struct {
 func (o FitOptions) Check() error {
 	switch {
 	case o.Target == "":
-		return errors.New("--target is missing; name the column to learn")
+		return errNoTarget
 	case o.Decay != nil && o.EffectiveParameters != 0:
 		return errors.New("--decay and --effective-parameters set the same thing; give only one")
 	case o.Decay != nil && !nonNegative(*o.Decay):
@@ -75,7 +75,7 @@ func Fit(ctx context.Context, set *Set, options FitOptions) (*Result, error) {
 }
 
 func fit(ctx context.Context, set *Set, options FitOptions, earlier *gram.Gram) (*Result, error) {
-	if err := options.Check(); err != nil {
+	if err := cmp.Or(options.Check(), checkSize(set)); err != nil {
 		return nil, err
 	}
 	study, err := readStudy(set, options.Study)

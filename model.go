@@ -31,7 +31,7 @@ func Load(dir string) (*Model, error) {
 		return nil, fmt.Errorf("%w; a result that can give its samples away is readable by its owner alone", err)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: holds no %s; name the --out folder of fit or pca", dir, modelFile)
+		return nil, fmt.Errorf("%s: holds no %s; name the --out folder of fit, pca or subspace", dir, modelFile)
 	}
 	m := &Model{dir: dir}
 	if err = store.ReadArchive(content, &m.saved); err == nil && !m.saved.consistent() {
@@ -55,7 +55,7 @@ func (m *Model) Embedded() bool { return m.saved.Embedded }
 
 // AlarmNotes says what limits the alarm's promise of at most 5% false alarms.
 func (m *Model) AlarmNotes() []string {
-	groups := len(m.saved.members())
+	groups := len(m.saved.Alarm.Members())
 	if groups >= novelty.EnoughGroups {
 		return nil
 	}

@@ -74,6 +74,7 @@ func (p *pattern) standard(model *learn.Model, g *data.Matrix, trained []int) (m
 // report completes a result whose last form is the pattern's.
 func (p *pattern) report(r *Result, g *data.Matrix) {
 	p.study.report(r, "pcr", p.validated)
+	r.Summary.Decay = nil
 	saved, model := &r.Model.saved, p.validated.Model
 	last := saved.weights.Rows - 1
 	mean, deviation := p.standard(model, g, data.Indices(g.Rows))

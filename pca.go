@@ -68,7 +68,7 @@ func PCA(ctx context.Context, set *Set, options PCAOptions) (*Result, error) {
 }
 
 func principalComponents(ctx context.Context, set *Set, options PCAOptions, earlier *gram.Gram) (*Result, error) {
-	if err := options.Check(); err != nil {
+	if err := cmp.Or(options.Check(), checkSize(set)); err != nil {
 		return nil, err
 	}
 	study, err := readStudy(set, options.Study)

@@ -93,7 +93,12 @@ func (m *Model) answer(forms *data.Matrix) (p Prediction) {
 	if m.saved.Task == "" {
 		return p
 	}
-	outputs := m.saved.head.Apply(forms).Row(0)
+	var outputs []float64
+	if m.saved.Rule != nil {
+		outputs = m.saved.Rule.Outputs(forms.Row(0))
+	} else {
+		outputs = m.saved.head.Apply(forms).Row(0)
+	}
 	p.Value = decide(outputs, m.saved.Classes)
 	if m.saved.Task == Classify {
 		learn.Softmax(outputs)

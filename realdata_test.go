@@ -36,6 +36,8 @@ func (p published) open(t *testing.T, where ...string) *sigspace.Set {
 	return set
 }
 
+func headline(scores sigspace.Scores) float64 { return *cmp.Or(scores.R2, scores.Accuracy) }
+
 func TestScoresOnRealData(t *testing.T) {
 	for _, c := range []struct {
 		published
@@ -50,8 +52,7 @@ func TestScoresOnRealData(t *testing.T) {
 	} {
 		t.Run(c.folder+"/"+c.model, func(t *testing.T) {
 			c.options.Model = c.model
-			cv := oracle.Must(sigspace.Fit(t.Context(), c.open(t), c.options)).Summary.CV
-			score := *cmp.Or(cv.R2, cv.Accuracy)
+			score := headline(oracle.Must(sigspace.Fit(t.Context(), c.open(t), c.options)).Summary.CV)
 			t.Logf("score %.3f", score)
 			if score < c.least {
 				t.Errorf("want at least %g", c.least)

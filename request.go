@@ -51,13 +51,17 @@ func given(names ...string) []string {
 // request is an analysis as it was asked for, which a model keeps so that it can
 // be repeated with more samples. One field is set.
 type request struct {
-	Fit *FitOptions `json:"fit,omitempty"`
-	PCA *PCAOptions `json:"pca,omitempty"`
+	Fit      *FitOptions      `json:"fit,omitempty"`
+	PCA      *PCAOptions      `json:"pca,omitempty"`
+	Subspace *SubspaceOptions `json:"subspace,omitempty"`
 }
 
 func (r request) study() Study {
-	if r.PCA != nil {
+	switch {
+	case r.PCA != nil:
 		return r.PCA.Study
+	case r.Subspace != nil:
+		return r.Subspace.Study
 	}
 	return r.Fit.Study
 }
@@ -76,6 +80,11 @@ func (r request) repeat(ctx context.Context, set *Set, task Task, earlier *gram.
 		options := *r.PCA
 		options.Task = task
 		return principalComponents(ctx, set, options, earlier)
+	}
+	if r.Subspace != nil {
+		options := *r.Subspace
+		options.Task = task
+		return Subspace(ctx, set, options)
 	}
 	options := *r.Fit
 	options.Task = task

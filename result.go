@@ -22,6 +22,8 @@ type Result struct {
 	TrainingFit []Outcome
 	// Coordinates places the samples on the directions that were found, if any.
 	Coordinates []Coordinate
+
+	ids, files []string // of the samples
 }
 
 // Maps are named vectors of one value per feature. They are read-only.
@@ -32,7 +34,7 @@ type Maps struct {
 
 func (r *Result) addMaps(stem string, names []string, values *data.Matrix) {
 	if r.Maps == nil {
-		r.Maps, r.Summary.Maps = map[string]Maps{}, map[string][]string{}
+		r.Maps = map[string]Maps{}
 	}
 	r.Maps[stem], r.Summary.Maps[stem] = Maps{names, values}, names
 }
@@ -76,6 +78,7 @@ type Summary struct {
 
 	*Learned       // nil without a target
 	*Decomposition // nil but for PCA
+	*Relevance     // nil but for Subspace
 
 	Maps       map[string][]string `json:"maps"`                 // the names of the maps in each file
 	Outliers   []string            `json:"outliers,omitempty"`   // training samples far from all others
@@ -97,7 +100,7 @@ type Learned struct {
 	Classes []string `json:"classes,omitempty"`
 
 	Model               string   `json:"model"`
-	Decay               float64  `json:"decay"`
+	Decay               *float64 `json:"decay"`                // nil if the model has none
 	EffectiveParameters *float64 `json:"effective_parameters"` // nil if too costly to compute
 
 	Validation  string `json:"validation"` // the outer folds, in words

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 
-	"example.org/sigspace/data"
 	"example.org/sigspace/format/npy"
 	"example.org/sigspace/format/table"
 	"example.org/sigspace/internal/input"
@@ -35,7 +34,7 @@ type SaveOptions struct {
 
 // Save writes the result to a new folder, which appears whole or not at all.
 func (r *Result) Save(ctx context.Context, dir string, options SaveOptions) error {
-	if err := store.CheckFolder(dir, options.Force, data.Files(r.Model.saved.Training.Origins)...); err != nil {
+	if err := store.CheckFolder(dir, options.Force, r.files...); err != nil {
 		return err
 	}
 	return store.Publish(ctx, dir, options.Force, func(folder *store.Folder) error {
@@ -58,7 +57,7 @@ func (r *Result) writeTo(ctx context.Context, folder *store.Folder, embed bool) 
 			file{trainingFitFile, func(w io.Writer) error { return writeOutcomes(w, r.TrainingFit) }})
 	}
 	if r.Coordinates != nil {
-		files = append(files, file{scoresFile, func(w io.Writer) error { return writeCoordinates(w, m.saved.Training.IDs, r.Coordinates) }})
+		files = append(files, file{scoresFile, func(w io.Writer) error { return writeCoordinates(w, r.ids, r.Coordinates) }})
 	}
 	return m.writeTo(ctx, folder, embed, files)
 }
@@ -70,8 +69,9 @@ type file struct {
 
 // writeTo writes the model and the other files of its result.
 func (m *Model) writeTo(ctx context.Context, folder *store.Folder, embed bool, files []file) error {
+	embed = embed && m.saved.Ellipsoid == nil // whose alarm needs no samples
 	// Components with their scores give the samples away, as do maps that span signal space.
-	if embed || m.saved.PCA != nil || m.saved.weights.Rows >= m.saved.gram.Rows-1 {
+	if embed || m.saved.PCA != nil || m.saved.gram != nil && m.saved.weights.Rows >= m.saved.gram.Rows-1 {
 		if err := folder.Restrict(); err != nil {
 			return err
 		}

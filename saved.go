@@ -3,9 +3,11 @@ package sigspace
 import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/folds"
+	"example.org/sigspace/internal/linalg"
 	"example.org/sigspace/internal/provenance"
 	"example.org/sigspace/learn"
 	"example.org/sigspace/novelty"
+	"example.org/sigspace/subspace"
 )
 
 // saved is the content of the model file, which docs/model-format.md describes.
@@ -17,12 +19,16 @@ type saved struct {
 	Classes []string    `json:"classes,omitempty"`
 	Forms   []string    `json:"forms"` // the names of the rows of weights
 	// Offsets makes the leading forms coordinates, which are reported plus these.
-	Offsets  []float64          `json:"offsets,omitempty"`
-	Rounding float64            `json:"rounding,omitempty"` // of gram
-	Training provenance.Record  `json:"training"`
-	Embedded bool               `json:"embedded,omitempty"`
-	Groups   []int              `json:"groups"` // of each training sample
-	LeftOut  []novelty.Position `json:"left_out"`
+	Offsets  []float64           `json:"offsets,omitempty"`
+	Rounding float64             `json:"rounding,omitempty"` // of gram
+	Training provenance.Record   `json:"training"`
+	Embedded bool                `json:"embedded,omitempty"`
+	Groups   []int               `json:"groups"` // of each training sample
+	Alarm    novelty.Calibration `json:"alarm"`
+	// Ellipsoid stands in for Training, Groups and gram where samples are too many.
+	Ellipsoid *novelty.Ellipsoid `json:"ellipsoid,omitempty"`
+	// Rule stands in for head in a subspace.
+	Rule *subspace.Rule `json:"rule,omitempty"`
 
 	mean    []float64    // NaN for a feature that is left out
 	weights *data.Matrix // forms × features
@@ -43,6 +49,9 @@ func (s *saved) Tensors() map[string]any {
 	if s.Space != nil {
 		tensors["voxels"] = &s.Space.Voxels
 	}
+	if s.Ellipsoid != nil {
+		tensors["axes"] = &s.Ellipsoid.Axes
+	}
 	return tensors
 }
 
@@ -54,12 +63,34 @@ func (s *saved) members() [][]int { return folds.Members(len(s.Groups), s.Groups
 
 // consistent reports whether the parts of a loaded model fit one another.
 func (s *saved) consistent() bool {
-	samples, maps, outputs := len(s.Training.IDs), len(s.Forms), max(1, len(s.Classes))
-	return (s.Fit == nil) != (s.PCA == nil) && len(s.Offsets) <= maps && s.Space.Consistent() && s.Training.Consistent() &&
-		len(s.LeftOut) == samples && len(s.Groups) == samples && hasShape(s.gram, samples, samples) &&
-		len(s.mean) == s.Space.Features && hasShape(s.weights, maps, s.Space.Features) &&
-		(s.Task == "" || hasShape(s.head.Weights, outputs, maps) && len(s.head.Intercept) == outputs) &&
-		(s.head.HiddenBias == nil || len(s.head.HiddenBias) == maps)
+	if data.Count([]bool{s.Fit != nil, s.PCA != nil, s.Subspace != nil}) != 1 || !s.Space.Consistent() {
+		return false
+	}
+	forms, features := len(s.Forms), s.Space.Features
+	if s.weights == nil { // a subspace of no dimensions
+		s.weights = linalg.New(0, features)
+	}
+	return len(s.mean) == features && hasShape(s.weights, forms, features) && len(s.Offsets) <= forms && s.headFits() && s.alarmFits()
+}
+
+func (s *saved) headFits() bool {
+	forms, outputs := len(s.Forms), max(1, len(s.Classes))
+	if s.Rule != nil {
+		return s.Rule.Consistent(forms, outputs)
+	}
+	return s.Task == "" || hasShape(s.head.Weights, outputs, forms) && len(s.head.Intercept) == outputs &&
+		(s.head.HiddenBias == nil || len(s.head.HiddenBias) == forms)
+}
+
+func (s *saved) alarmFits() bool {
+	samples, features := len(s.Training.IDs), s.Space.Features
+	if len(s.Alarm.LeftOut) == 0 || len(s.Alarm.LeftOut) != len(s.Alarm.Groups) {
+		return false
+	}
+	if s.Ellipsoid != nil {
+		return hasShape(s.Ellipsoid.Axes, len(s.Ellipsoid.Spread), features)
+	}
+	return s.Training.Consistent() && len(s.Groups) == samples && hasShape(s.gram, samples, samples)
 }
 
 func hasShape(m *data.Matrix, rows, cols int) bool {

@@ -18,6 +18,8 @@ import (
 
 const leastSamples = 3
 
+var errNoFiniteFeature = errors.New("no feature has a finite value in every sample; `sigspace inspect` names the samples that lack most, which --where can drop")
+
 // signalSpace is a set reduced to its Gram matrix: the start of every analysis.
 type signalSpace struct {
 	*gram.Gram
@@ -70,14 +72,15 @@ func newSignalSpace(ctx context.Context, set *Set, groups *design.Groups, ssm bo
 	if s.groups = groups.Join(s.duplicates); len(s.groups.Names) < 2 {
 		return nil, fmt.Errorf("samples %s are identical, and such copies link all the groups, so none can be held out; remove the copies", s.list(s.duplicates[0]))
 	}
-	s.describe(groups)
+	s.summary = describeSet(set, groups, s.Mean)
+	s.noteDuplicates()
 	return s, nil
 }
 
 func (s *signalSpace) checkValues() error {
 	switch swamping := gram.Swamping(s.G); {
 	case !slices.Contains(usable(s.Mean), true):
-		return errors.New("no feature has a finite value in every sample; `sigspace inspect` names the samples that lack most, which --where can drop")
+		return errNoFiniteFeature
 	case s.G.Trace() <= 0:
 		return errors.New("all samples are identical, so there is nothing to learn from; check the files and the mask")
 	case swamping >= 0:
@@ -95,15 +98,23 @@ func usable(mean []float64) []bool {
 	return flags
 }
 
-func (s *signalSpace) describe(groups *design.Groups) {
-	features := data.Count(usable(s.Mean))
-	s.summary = Summary{Samples: s.G.Rows, Features: features, FeaturesLeftOut: len(s.Mean) - features, Notes: slices.Clone(s.set.Omissions)}
+// describeSet starts the summary of an analysis whose feature means are mean.
+func describeSet(set *Set, groups *design.Groups, mean []float64) Summary {
+	features := data.Count(usable(mean))
+	summary := Summary{
+		Samples: len(set.IDs), Features: features, FeaturesLeftOut: len(mean) - features,
+		Precision: "float64", Maps: map[string][]string{}, Notes: slices.Clone(set.Omissions),
+	}
 	if groups.Column != "" {
-		s.summary.Groups = len(groups.Names)
+		summary.Groups = len(groups.Names)
 	}
-	if s.summary.FeaturesLeftOut > 0 {
-		s.summary.note("Left out %d of %d features that are not finite in every sample; their weights are 0.", s.summary.FeaturesLeftOut, len(s.Mean))
+	if summary.FeaturesLeftOut > 0 {
+		summary.note("Left out %d of %d features that are not finite in every sample; their weights are 0.", summary.FeaturesLeftOut, len(mean))
 	}
+	return summary
+}
+
+func (s *signalSpace) noteDuplicates() {
 	const named = 3
 	for i, copies := range s.duplicates {
 		s.summary.Duplicates = append(s.summary.Duplicates, data.Pick(s.set.IDs, copies))
@@ -126,8 +137,7 @@ func (s *signalSpace) newResult(ctx context.Context, asked request, dual *data.M
 	if err != nil {
 		return nil, err
 	}
-	members := folds.Members(s.G.Rows, s.groups.Of)
-	leftOut, err := novelty.LeaveOut(ctx, s.G, members)
+	leftOut, err := novelty.LeaveOut(ctx, s.G, folds.Members(s.G.Rows, s.groups.Of))
 	if err != nil {
 		return nil, err
 	}
@@ -136,14 +146,14 @@ func (s *signalSpace) newResult(ctx context.Context, asked request, dual *data.M
 		return nil, err
 	}
 	r := &Result{Summary: s.summary, Model: &Model{training: s.set, saved: saved{
-		request: asked, Space: s.set.Space, Training: record, Groups: s.groups.Of, LeftOut: leftOut, Rounding: s.Rounding,
+		request: asked, Space: s.set.Space, Training: record, Groups: s.groups.Of, Alarm: novelty.Calibration{LeftOut: leftOut, Groups: s.groups.Of}, Rounding: s.Rounding,
 		mean: s.Mean, weights: weights, gram: s.G,
-	}}}
-	r.Summary.Seed, r.Summary.Precision = asked.study().Seed, "float64"
+	}}, ids: s.set.IDs, files: data.Files(s.set.Origins)}
+	r.Summary.Seed = asked.study().Seed
 	if s.Single() {
 		r.Summary.Precision = "float32"
 	}
-	if outliers := novelty.NewAlarm(leftOut, members).Outliers; outliers != nil {
+	if outliers := novelty.NewAlarm(r.Model.saved.Alarm).Outliers; outliers != nil {
 		r.Summary.Outliers = data.Pick(s.set.IDs, outliers)
 		r.Summary.note("Outliers, far from all other training samples: %s. They are learned from, so check them.", s.list(outliers))
 	}

@@ -20,9 +20,6 @@ type study struct {
 
 // readStudy finds what is wrong with the sheet before the costly work starts.
 func readStudy(set *Set, options Study) (s *study, err error) {
-	if err := checkSize(set); err != nil {
-		return nil, err
-	}
 	s = &study{}
 	if s.groups, err = design.ReadGroups(set, options.Group); err != nil || options.Target == "" {
 		return s, err
@@ -68,15 +65,14 @@ func (s *study) report(r *Result, name string, validated *validate.Result) {
 	r.Model.saved.Task, r.Model.saved.Classes, r.Model.saved.head = target.Task, target.ClassNames, model.Head
 	learned := &Learned{
 		Target: target.Name, Task: target.Task, Classes: target.ClassNames,
-		Model: name, Decay: model.Decay, EffectiveParameters: validate.Defined(model.EffectiveParameters),
+		Model: name, Decay: new(model.Decay), EffectiveParameters: validate.Defined(model.EffectiveParameters),
 		Validation: s.plan.Scheme, Folds: len(s.plan.Splits),
 	}
 	learned.CV, learned.Chance = validate.Score(target.Target, validated.HeldOut)
 	learned.TrainingFit, _ = validate.Score(target.Target, validated.Training)
 	r.Summary.Learned, r.Summary.Notes = learned, slices.Concat(r.Summary.Notes, s.plan.Notes, model.Notes)
 
-	ids := r.Model.training.IDs
-	r.HeldOut, r.TrainingFit = s.outcomes(ids, validated.HeldOut), s.outcomes(ids, validated.Training)
+	r.HeldOut, r.TrainingFit = s.outcomes(r.ids, validated.HeldOut), s.outcomes(r.ids, validated.Training)
 	for i, fold := range validated.HeldOut.Folds {
 		r.HeldOut[i].Fold = s.plan.Splits[fold].Name
 	}

@@ -60,3 +60,28 @@ func (b *Block) widen() {
 	}
 	b.F32 = nil
 }
+
+// Choose returns a view of the listed samples of src.
+func Choose(src Source, samples []int) Source { return choice{src, samples} }
+
+type choice struct {
+	src     Source
+	samples []int
+}
+
+func (c choice) Dims() (samples, features int) {
+	_, features = c.src.Dims()
+	return len(c.samples), features
+}
+
+func (c choice) Read(block *Block, samples, features Span) error {
+	block.Reset()
+	var one Block
+	for _, i := range c.samples[samples.Lo:samples.Hi] {
+		if err := c.src.Read(&one, Span{i, i + 1}, features); err != nil {
+			return err
+		}
+		block.F32, block.F64 = append(block.F32, one.F32...), append(block.F64, one.F64...)
+	}
+	return nil
+}

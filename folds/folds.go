@@ -7,6 +7,7 @@
 package folds
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -73,3 +74,6 @@ func numbered(samples int, tests [][]int) []Split {
 	}
 	return splits
 }
+
+// Blame says that err arose in this split.
+func (s Split) Blame(err error) error { return fmt.Errorf("with fold %s held out: %w", s.Name, err) }

@@ -37,7 +37,11 @@ func (h Head) Apply(forms *data.Matrix) *data.Matrix {
 // Predict returns samples × outputs, given the samples' centred products with
 // the training samples.
 func (m *Model) Predict(products *data.Matrix) *data.Matrix {
-	forms := linalg.MulT(products, m.Dual)
+	return m.Outputs(linalg.MulT(products, m.Dual))
+}
+
+// Outputs maps samples × forms to samples × outputs.
+func (m *Model) Outputs(forms *data.Matrix) *data.Matrix {
 	if m.Rule == nil {
 		return m.Head.Apply(forms)
 	}

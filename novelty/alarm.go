@@ -3,6 +3,8 @@ package novelty
 import (
 	"math"
 	"slices"
+
+	"example.org/sigspace/folds"
 )
 
 const (
@@ -20,7 +22,7 @@ const (
 
 // Alarm judges samples against the left-out positions of the training samples.
 type Alarm struct {
-	// Outliers lists the training samples that lie far from all the others. They
+	// Outliers lists the calibration's samples that lie far from all the others. They
 	// take no part in the calibration, where one would let all nearer samples pass.
 	Outliers []int
 
@@ -29,14 +31,30 @@ type Alarm struct {
 	scores             [][]float64 // of the left-out samples, by group
 }
 
-// NewAlarm calibrates an alarm on positions such as [LeaveOut] gives for the groups.
-func NewAlarm(leftOut []Position, groups [][]int) *Alarm {
+// Calibration holds the positions of training samples, each relative to samples
+// outside its group, such as [LeaveOut] gives.
+type Calibration struct {
+	LeftOut []Position `json:"left_out"`
+	Groups  []int      `json:"groups"` // of each
+}
+
+// Add appends positions, and their samples' groups.
+func (c *Calibration) Add(positions []Position, groups []int) {
+	c.LeftOut, c.Groups = append(c.LeftOut, positions...), append(c.Groups, groups...)
+}
+
+// Members lists the positions of each group.
+func (c Calibration) Members() [][]int { return folds.Members(len(c.Groups), c.Groups) }
+
+// NewAlarm calibrates an alarm.
+func NewAlarm(calibration Calibration) *Alarm {
+	leftOut := calibration.LeftOut
 	distances, leverages := make([]float64, len(leftOut)), make([]float64, len(leftOut))
 	for i, p := range leftOut {
 		distances[i], leverages[i] = p.Distance, p.Leverage
 	}
 	a := &Alarm{distance: spreadOf(distances), leverage: spreadOf(leverages), nearest: slices.Min(distances)}
-	for _, group := range groups {
+	for _, group := range calibration.Members() {
 		var scores []float64
 		for _, i := range group {
 			if d := distances[i]; a.distance.z(d) > outlierZ && d > outlierRatio*math.Exp(a.distance.centre) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -44,6 +45,20 @@ func TestNewSamplesEqualBruteForce(t *testing.T) {
 		lambda := novelty.Regularisation * gram.Scale(oracle.Products(train, train))
 		for i, got := range locate(fresh, train, nil) {
 			samePosition(t, name, got, project(fresh[i], train, lambda))
+		}
+	}
+}
+
+func TestTheEllipsoidEqualsBruteForce(t *testing.T) {
+	for name, x := range oracle.Shapes(oracle.Random(3)) {
+		train, fresh := x[:len(x)-3], x[len(x)-3:]
+		sum, outer, err := gram.Scatter(t.Context(), data.Rows[float64](x), data.Indices(len(train)), x[0])
+		if err != nil {
+			t.Fatal(err)
+		}
+		ellipsoid := oracle.Must(novelty.NewEllipsoid(len(train), sum, outer))
+		for i, got := range oracle.Must(ellipsoid.Locate(t.Context(), data.Rows[float64](fresh), oracle.Mean(train))) {
+			samePosition(t, name, got, project(fresh[i], train, novelty.Regularisation*gram.Scale(oracle.Products(train, train))))
 		}
 	}
 }
@@ -89,6 +104,13 @@ func subjects(random *rand.Rand, factors [][]float64, count, scans int) (x [][]f
 	return x
 }
 
+func calibration(leftOut []novelty.Position, members [][]int) (c novelty.Calibration) {
+	for group, samples := range members {
+		c.Add(data.Pick(leftOut, samples), slices.Repeat([]int{group}, len(samples)))
+	}
+	return c
+}
+
 // trial is a simulated study with 20 new subjects, which a test may alter.
 type trial struct{ factors, train, fresh [][]float64 }
 
@@ -101,7 +123,7 @@ func alarmRate(t *testing.T, trials, groups, scans int, alter func(*trial)) floa
 		s.train, s.fresh = subjects(random, s.factors, groups, scans), subjects(random, s.factors, 20, 1)
 		alter(&s)
 		members := blocks(len(s.train), len(s.train)/groups)
-		alarm := novelty.NewAlarm(oracle.Must(novelty.LeaveOut(t.Context(), oracle.Products(s.train, s.train), members)), members)
+		alarm := novelty.NewAlarm(calibration(oracle.Must(novelty.LeaveOut(t.Context(), oracle.Products(s.train, s.train), members)), members))
 		for _, position := range locate(s.fresh, s.train, members) {
 			total++
 			if _, novel := alarm.Judge(position); novel {
@@ -164,7 +186,7 @@ func TestStrangeSamplesAlarm(t *testing.T) {
 
 func TestFewSamplesAlarmAboveThemAll(t *testing.T) {
 	at := func(distance float64) novelty.Position { return novelty.Position{Distance: distance, Leverage: 1} }
-	alarm := novelty.NewAlarm([]novelty.Position{at(1), at(2), at(3), at(4)}, blocks(4, 1))
+	alarm := novelty.NewAlarm(calibration([]novelty.Position{at(1), at(2), at(3), at(4)}, blocks(4, 1)))
 	if p, novel := alarm.Judge(at(4)); p != 0.4 || novel {
 		t.Errorf("a tie with the largest: p %g, novel %t", p, novel)
 	}

@@ -3,7 +3,6 @@ package validate
 
 import (
 	"context"
-	"fmt"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/folds"
@@ -41,22 +40,22 @@ func Run(ctx context.Context, learner learn.Learner, problem learn.Problem, spli
 	if samples > sideBySideSamples {
 		workers = 1
 	}
-	result, outputs := &Result{Folds: make([]*learn.Model, len(splits))}, make([]*data.Matrix, len(splits))
+	models, outputs := make([]*learn.Model, jobs), make([]*data.Matrix, len(splits))
 	advance := progress.Start(ctx, "Validating", jobs)
 	err := parallel.Limit(ctx, workers, jobs, func(_, job int) (err error) {
 		defer advance(1)
 		if job == 0 {
-			result.Model, err = learner.Fit(ctx, problem)
+			models[0], err = learner.Fit(ctx, problem)
 		} else {
-			result.Folds[job-1], outputs[job-1], err = holdOut(ctx, learner, problem, splits[job-1])
+			models[job], outputs[job-1], err = holdOut(ctx, learner, problem, splits[job-1])
 		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	result.HeldOut = gather(samples, splits, outputs)
-	result.Training = Predictions{data.Indices(samples), make([]int, samples), result.Model.Predict(problem.Gram)}
+	result := Gather(models[0], models[0].Predict(problem.Gram), splits, outputs)
+	result.Folds = models[1:]
 	return result, nil
 }
 
@@ -69,13 +68,15 @@ func holdOut(ctx context.Context, learner learn.Learner, all learn.Problem, spli
 		Seed:   all.Seed,
 	})
 	if err != nil {
-		return nil, nil, fmt.Errorf("with fold %s held out: %w", split.Name, err)
+		return nil, nil, split.Blame(err)
 	}
 	return model, model.Predict(fold.Products), nil
 }
 
-// gather puts the splits' outputs into the order of the samples.
-func gather(samples int, splits []folds.Split, outputs []*data.Matrix) Predictions {
+// Gather makes a result of a model, its outputs on all samples, and the outputs
+// of each split's own model on the samples that it held out.
+func Gather(model *learn.Model, training *data.Matrix, splits []folds.Split, outputs []*data.Matrix) *Result {
+	samples := training.Rows
 	rows, foldOf := make([][]float64, samples), make([]int, samples)
 	for fold, split := range splits {
 		for j, i := range split.Test {
@@ -90,5 +91,5 @@ func gather(samples int, splits []folds.Split, outputs []*data.Matrix) Predictio
 		}
 	}
 	p.Outputs = linalg.Wrap(len(p.Samples), outputs[0].Cols, values)
-	return p
+	return &Result{Model: model, HeldOut: p, Training: Predictions{data.Indices(samples), make([]int, samples), training}}
 }

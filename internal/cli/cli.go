@@ -83,7 +83,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.BoolVar(&a.quiet, "quiet", false, "show no progress and no notes")
 	flags.Bool("no-report", false, "accepted for scripts; no command writes a report")
 	flags.Lookup("no-report").Hidden = true
-	root.AddCommand(a.demoCommand(), a.inspectCommand(), a.fitCommand(), a.predictCommand(), a.addCommand(), a.pcaCommand())
+	root.AddCommand(a.demoCommand(), a.inspectCommand(), a.fitCommand(), a.predictCommand(), a.addCommand(), a.pcaCommand(), a.subspaceCommand())
 	return root
 }
 

@@ -41,16 +41,35 @@ func (l *lines) addModel(s sigspace.Summary) {
 			l.add("", "expression is standardised on %s", s.Reference)
 		}
 		return
+	case s.Relevance != nil:
+		l.addSubspace(s, target)
+		return
 	case s.Model == sigspace.Network:
 		l.add("Model", "network of %s for %s", count(len(s.Maps["weights"]), "hidden unit"), target)
 	default:
 		l.add("Model", "%s for %s", s.Model, target)
 	}
 	if s.EffectiveParameters != nil {
-		l.add("", "decay %.3g, %.1f effective parameters", s.Decay, *s.EffectiveParameters)
+		l.add("", "decay %.3g, %.1f effective parameters", *s.Decay, *s.EffectiveParameters)
 	} else {
-		l.add("", "decay %.3g", s.Decay)
+		l.add("", "decay %.3g", *s.Decay)
 	}
+}
+
+func (l *lines) addSubspace(s sigspace.Summary, target string) {
+	found := "no relevant direction found"
+	if s.Dimension > 0 {
+		found = count(s.Dimension, "relevant direction")
+	}
+	l.add("Subspace", "%s for %s", found, target)
+	how := "by method " + s.Model
+	if s.Halfspaces > 0 {
+		how += ", with " + count(s.Halfspaces, "halfspace")
+	}
+	if s.Components > 0 {
+		how += ", among " + count(s.Components, "principal component")
+	}
+	l.add("", "%s", how)
 }
 
 func (l *lines) addComponents(d *sigspace.Decomposition) {
