@@ -26,22 +26,27 @@ func price(width, samples int) float64 {
 	return parameters * max(math.Log(float64(samples)/parameters), 2.5) / 2 + math.Log(float64(samples))/2
 }
 
-// grow fits intersections of 1, 2, … halfspaces, for as long as each saves more
-// than cost, and up to least in any case.
+// grow fits intersections of 1, 2, … halfspaces, up to the best number at the given
+// cost of each, and to least in any case. It looks past a halfspace that does not
+// pay, since one soft halfspace can stand in for several until all are there.
 func grow(ctx context.Context, l labelled, least int, cost float64) ([]*halfspaces, error) {
-	h := &halfspaces{normals: linalg.New(0, l.width), noise: 0.01, loss: math.Inf(1)}
+	const patience = 2
+	h := &halfspaces{normals: linalg.New(0, l.width), noise: 0.01}
 	var series []*halfspaces
-	for h.count() < max(mostHalfspaces, least) && (h.count() < least || h.loss > cost) {
-		larger, err := h.extended(ctx, l)
-		if err != nil {
+	for best := least; ; {
+		var err error
+		if h, err = h.extended(ctx, l); err != nil {
 			return nil, err
 		}
-		if h.count() >= least && h.loss-larger.loss < cost {
-			break
+		series = append(series, h)
+		k := h.count()
+		if k > best && series[best-1].loss-h.loss > float64(k-best)*cost {
+			best = k
 		}
-		h, series = larger, append(series, larger)
+		if k >= best && (k == best+patience || k >= mostHalfspaces || series[best-1].loss < cost) {
+			return series[:best], nil
+		}
 	}
-	return series, nil
 }
 
 // extended returns h with one more halfspace, fitted.
