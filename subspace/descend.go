@@ -26,25 +26,25 @@ type effort struct {
 }
 
 var (
-	glance   = effort{rounds: 3, steps: 10, gain: 0.02}
+	glance   = effort{rounds: 3, steps: 12, gain: 0.003}
 	thorough = effort{rounds: 30, steps: 15, gain: 0.002}
 )
 
 // fit lowers the loss of h in rounds. Each descends on the samples near a boundary,
 // then looks at all of them to check the gain and to estimate the noise again.
 func (h *halfspaces) fit(ctx context.Context, l labelled, e effort) error {
-	all, within := newSweeper(l, h.count()), make([]float64, l.samples)
+	all, within := newSweeper(l, nil, h.count()), make([]float64, l.samples)
 	all.survey(h, within)
 	active := make([]bool, l.samples)
 	for range e.rounds {
 		trial := h.pick(data.Indices(h.count()))
 		near := l.near(within, active, h.noise)
-		if err := trial.descend(ctx, near, h, e); err != nil {
+		if err := trial.descend(ctx, newSweeper(l, near, h.count()), h, e); err != nil {
 			return err
 		}
 		all.survey(trial, within)
 		if !(trial.loss < h.loss) {
-			if near.samples == l.samples || trial.loss < (1+e.gain)*h.loss {
+			if near == nil || trial.loss < (1+e.gain)*h.loss {
 				break
 			}
 			continue // it crossed samples that it did not see, which join the active ones
@@ -60,8 +60,8 @@ func (h *halfspaces) fit(ctx context.Context, l labelled, e effort) error {
 }
 
 // near adds to active the samples whose loss can change, and returns the active
-// ones, or all if copying them would not pay.
-func (l labelled) near(within []float64, active []bool, noise float64) labelled {
+// ones, or nil if gathering them would not pay.
+func (l labelled) near(within []float64, active []bool, noise float64) []int {
 	var rows []int
 	for i, q := range within {
 		if !l.inside[i] {
@@ -72,9 +72,9 @@ func (l labelled) near(within []float64, active []bool, noise float64) labelled 
 		}
 	}
 	if 2*len(rows) > l.samples || l.samples < 2*blockSamples {
-		return l
+		return nil
 	}
-	return l.pick(rows)
+	return rows
 }
 
 // estimateNoise moves the noise towards its most likely value, and the loss with it.
@@ -105,8 +105,8 @@ func (h *halfspaces) estimateNoise(within []float64, inside []bool) {
 // descend runs L-BFGS with the curvatures of surveyed. Each halfspace has a spare
 // parameter, the log of a factor on its normal and offset: the loss is far flatter
 // that way than any other, which no diagonal curvature could otherwise express.
-func (h *halfspaces) descend(ctx context.Context, l labelled, surveyed *halfspaces, e effort) error {
-	k, width, sweeper := h.count(), l.width, newSweeper(l, h.count())
+func (h *halfspaces) descend(ctx context.Context, sweeper *sweeper, surveyed *halfspaces, e effort) error {
+	k, width := h.count(), sweeper.width
 	var x, curvature []float64
 	for j := range k {
 		normal := h.normals.Row(j)

@@ -14,16 +14,19 @@ import (
 const (
 	// mostHalfspaces bounds the search, unless a higher dimension is asked for.
 	mostHalfspaces = 12
+	// mostAxes are tried as the normal of a new halfspace.
+	mostAxes = 10
 	// startSharpness is the length of a normal that is still to find its place.
 	startSharpness = 2
 )
 
 // price is the loss that one more halfspace must save. It is the Bayesian information
 // criterion's, but counts samples per parameter: otherwise scarce samples lose
-// halfspaces that would lower the error on new ones.
+// halfspaces that would lower the error on new ones. Below 2 for each parameter, a
+// halfspace could pay by cutting off samples where classes merely overlap.
 func price(width, samples int) float64 {
 	parameters := float64(width + 1)
-	return parameters * max(math.Log(float64(samples)/parameters), 2.5) / 2 + math.Log(float64(samples))/2
+	return parameters*max(math.Log(float64(samples)/parameters), 4)/2 + math.Log(float64(samples))/2
 }
 
 // grow fits intersections of 1, 2, … halfspaces, up to the best number at the given
@@ -53,7 +56,7 @@ func grow(ctx context.Context, l labelled, least int, cost float64) ([]*halfspac
 func (h *halfspaces) extended(ctx context.Context, l labelled) (*halfspaces, error) {
 	within := slices.Repeat([]float64{1}, l.samples)
 	if h.count() > 0 {
-		newSweeper(l, h.count()).survey(h, within)
+		newSweeper(l, nil, h.count()).survey(h, within)
 	}
 	normal, offset := bestCut(l, within)
 	floats.Scale(startSharpness, normal)
@@ -66,7 +69,7 @@ func (h *halfspaces) extended(ctx context.Context, l labelled) (*halfspaces, err
 }
 
 // bestCut returns the halfspace that best parts the classes among the samples
-// still within: across their mean difference, or else across an axis.
+// still within: across their mean difference, or else across a leading axis.
 func bestCut(l labelled, within []float64) (normal []float64, offset float64) {
 	var insiders float64
 	for i, q := range within {
@@ -85,7 +88,7 @@ func bestCut(l labelled, within []float64) (normal []float64, offset float64) {
 		}
 	}
 	floats.Scale(1/(floats.Norm(difference, 2)+1e-9), difference)
-	candidates := linalg.Stack(linalg.Wrap(1, l.width, difference), linalg.Identity(l.width))
+	candidates := linalg.Stack(linalg.Wrap(1, l.width, difference), linalg.Identity(l.width).RowRange(0, min(l.width, mostAxes)))
 	positions, best := l.project(candidates), math.Inf(-1)
 	for c := range candidates.Rows {
 		for _, side := range []float64{1, -1} {

@@ -91,47 +91,66 @@ type labelled struct {
 	inside []bool
 }
 
-func (l labelled) pick(rows []int) labelled {
-	if len(rows) == l.samples {
-		return l
-	}
-	return labelled{l.cloud.pick(rows), data.Pick(l.inside, rows)}
-}
-
-// sweeper visits a cloud by blocks, in parts that its shape alone sets.
+// sweeper visits samples by blocks, in parts that their shape alone sets.
 type sweeper struct {
 	labelled
+	rows  []int // those visited; nil for all
 	parts []sweep
 }
 
 // sweep is the memory of one part.
 type sweep struct {
+	gathered labelled
 	products []float64 // block × halfspaces
 	slopes   []float32
 	sums     []float64
 }
 
-func newSweeper(l labelled, count int) *sweeper {
+func newSweeper(l labelled, rows []int, count int) *sweeper {
 	const partWork, mostParts = 1 << 17, 8
-	s := &sweeper{l, make([]sweep, min(mostParts, 1+l.samples*(l.width+16*count)/partWork))}
-	size := min(l.samples, blockSamples) * count
+	s := &sweeper{labelled: l, rows: rows}
+	size := min(s.visited(), blockSamples)
+	s.parts = make([]sweep, min(mostParts, 1+s.visited()*(l.width+16*count)/partWork))
 	for i := range s.parts {
-		s.parts[i] = sweep{make([]float64, size), make([]float32, size), make([]float64, count*(l.width+2)+1)}
+		s.parts[i] = sweep{products: make([]float64, size*count), slopes: make([]float32, size*count), sums: make([]float64, count*(l.width+2)+1)}
+		if rows != nil {
+			s.parts[i].gathered = labelled{newCloud(size, l.width), make([]bool, size)}
+		}
 	}
 	return s
 }
 
+func (s *sweeper) visited() int {
+	if s.rows == nil {
+		return s.samples
+	}
+	return len(s.rows)
+}
+
+// block returns where some of the visited samples lie side by side.
+func (s *sweeper) block(part *sweep, b int) (labelled, data.Span) {
+	own := blockAt(b, s.visited())
+	if s.rows == nil {
+		return s.labelled, own
+	}
+	for i, row := range s.rows[own.Lo:own.Hi] {
+		copy(part.gathered.row(i), s.row(row))
+		part.gathered.inside[i] = s.inside[row]
+	}
+	return part.gathered, data.Span{Hi: own.Len()}
+}
+
 // sum calls visit with each block's products with the normals, and returns the
 // total of what it added to the parts' sums, valid until the next call.
-func (s *sweeper) sum(h *halfspaces, visit func(part *sweep, block data.Span)) []float64 {
-	factor, blocks := transposed32(h.normals), blockCount(s.samples)
+func (s *sweeper) sum(h *halfspaces, visit func(part *sweep, l labelled, block data.Span)) []float64 {
+	factor, blocks := transposed32(h.normals), blockCount(s.visited())
 	parallel.Each(len(s.parts), func(_, i int) {
 		part := &s.parts[i]
 		clear(part.sums)
 		for b := i * blocks / len(s.parts); b < (i+1)*blocks/len(s.parts); b++ {
-			block := blockAt(b, s.samples)
-			s.multiply(part.products, block, factor, h.count())
-			visit(part, block)
+			l, block := s.block(part, b)
+			l.multiply(part.products, block, factor, h.count())
+			visit(part, l, block)
 		}
 	})
 	for _, other := range s.parts[1:] {
@@ -144,9 +163,9 @@ func (s *sweeper) sum(h *halfspaces, visit func(part *sweep, block data.Span)) [
 func (s *sweeper) gradient(h *halfspaces) (loss float64, byNormals, byOffsets []float64) {
 	set, k := kernel.Best[float32](), h.count()
 	size := k * s.width
-	sums := s.sum(h, func(part *sweep, block data.Span) {
+	sums := s.sum(h, func(part *sweep, l labelled, block data.Span) {
 		likelihood, byOffsets := logProduct{product: 1}, part.sums[size:size+k]
-		for i, inside := range s.inside[block.Lo:block.Hi] {
+		for i, inside := range l.inside[block.Lo:block.Hi] {
 			outside := part.products[i*k:][:k]
 			p, slope := h.chance(h.soften(outside), inside)
 			likelihood.add(p)
@@ -161,18 +180,19 @@ func (s *sweeper) gradient(h *halfspaces) (loss float64, byNormals, byOffsets []
 		part.sums[size+k] -= likelihood.total()
 		for j := 0; j < k; j += set.Height {
 			set.Strip(part.sums[j*s.width:], s.width, min(set.Height, k-j), s.width, block.Len(), 1,
-				part.slopes[j:], 1, k, s.values[block.Lo*s.width:], set.Lanes, s.width)
+				part.slopes[j:], 1, k, l.values[block.Lo*s.width:], set.Lanes, s.width)
 		}
 	})
 	return sums[size+k], sums[:size], sums[size : size+k]
 }
 
 // survey sets the loss and curvatures of h, and each sample's chance of being within.
+// The sweeper must visit all samples.
 func (s *sweeper) survey(h *halfspaces, within []float64) {
 	k := h.count()
-	sums := s.sum(h, func(part *sweep, block data.Span) {
+	sums := s.sum(h, func(part *sweep, l labelled, block data.Span) {
 		likelihood, outside := logProduct{product: 1}, make([]float64, k)
-		for i, inside := range s.inside[block.Lo:block.Hi] {
+		for i, inside := range l.inside[block.Lo:block.Hi] {
 			products := part.products[i*k:][:k]
 			copy(outside, products)
 			q := h.soften(outside)

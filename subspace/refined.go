@@ -161,7 +161,7 @@ func (h *halfspaces) pruned(ctx context.Context, l labelled, least int, cost flo
 	within := make([]float64, l.samples)
 	for h.count() > least {
 		var best *halfspaces
-		sweeper := newSweeper(l, h.count()-1)
+		sweeper := newSweeper(l, nil, h.count()-1)
 		for j := range h.count() {
 			smaller := h.pick(slices.Delete(data.Indices(h.count()), j, j+1))
 			if sweeper.survey(smaller, within); best == nil || smaller.loss < best.loss {

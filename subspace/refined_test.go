@@ -194,7 +194,7 @@ func TestLossAndGradientMatchTheFormula(t *testing.T) {
 		want[i] = (plain() - centre) / 1e-6
 		parameters[i] -= 1e-6
 	}
-	loss, byNormals, byOffsets := newSweeper(l, k).gradient(h)
+	loss, byNormals, byOffsets := newSweeper(l, data.Indices(p.Samples), k).gradient(h)
 	oracle.Near(t, "loss", []float64{loss}, []float64{centre}, 1e-6)
 	oracle.Near(t, "gradient", slices.Concat(byNormals, byOffsets), want, 1e-4)
 }
@@ -202,7 +202,7 @@ func TestLossAndGradientMatchTheFormula(t *testing.T) {
 func BenchmarkFind(b *testing.B) {
 	problems := simulate.HalfspaceProblems()
 	small := problems[0]
-	small.Name, small.Samples, small.Features = "small", 200, 30
+	small.Name, small.Samples, small.Features, small.Normals = "small", 200, 30, small.Normals[:1]
 	for _, p := range append(problems, small) {
 		b.Run(p.Name, func(b *testing.B) {
 			samples := trainingOf(p, p.Draw(0, 0))
@@ -210,5 +210,65 @@ func BenchmarkFind(b *testing.B) {
 				oracle.Must(Find(b.Context(), samples, Settings{}))
 			}
 		})
+	}
+}
+
+func TestOverlappingClassesNeedOneHalfspace(t *testing.T) {
+	for _, n := range []null{
+		{samples: 60, features: 5, share: 0.5, inputs: simulate.Gaussian},
+		{samples: 200, features: 30, share: 0.5, inputs: simulate.Gaussian},
+		{samples: 5000, features: 20, share: 0.1, inputs: simulate.Gaussian},
+	} {
+		const seeds = 20
+		more := 0
+		for seed := range uint64(seeds) {
+			samples := n.draw(seed)
+			for i, x := range samples.Source.(data.Rows[float32]) {
+				x[0] += 1.5 * float32(samples.Target.Labels[i])
+			}
+			if oracle.Must(Find(t.Context(), samples, Settings{Seed: seed})).Halfspaces > 1 {
+				more++
+			}
+		}
+		if more > seeds/10 {
+			t.Errorf("%+v: several halfspaces in %d of %d seeds", n, more, seeds)
+		}
+	}
+}
+
+func TestRefinedOnScarceSamples(t *testing.T) {
+	p := problemNamed("E")
+	p.Samples = 5000
+	expectMedians(t, p, Refined, 3, 16, 11)
+}
+
+// Tiny sets of coarse values, with rare classes and a wild sample, must give a usable model.
+func TestAwkwardSamplesGiveFiniteModels(t *testing.T) {
+	for seed := range 600 {
+		random := oracle.Random(seed)
+		x := oracle.Noise(random, 2+random.IntN(80), 1+random.IntN(8))
+		labels, threshold := make([]int, len(x)), 2*random.Float64()
+		for i, row := range x {
+			if row[0] > threshold {
+				labels[i] = 1
+			}
+			for j := range row[:len(row)*(seed%2)] {
+				row[j] = math.Trunc(row[j])
+			}
+		}
+		x[0][0] *= math.Pow(100, float64(seed%3))
+		settings := Settings{Dimension: random.IntN(2) * random.IntN(len(x[0])+1)}
+		m, err := Find(t.Context(), Samples{
+			Source: data.Rows[float64](x), Rows: data.Indices(len(x)), Origin: oracle.Mean(x), Target: learn.Target{Labels: labels, Classes: 2},
+		}, settings)
+		if err != nil {
+			if !strings.Contains(err.Error(), "was asked for") {
+				t.Errorf("seed %d: %v", seed, err)
+			}
+			continue
+		}
+		if _, err := json.Marshal(m); err != nil || !m.Rule.Consistent(m.Basis.Rows, 2) || settings.Dimension > 0 && m.Basis.Rows != settings.Dimension {
+			t.Errorf("seed %d: %+v, %v", seed, m, err)
+		}
 	}
 }
