@@ -48,7 +48,7 @@ func findDirectional(ctx context.Context, c *cloud, labels, groups []int, seed u
 	found := &moments{directions: linalg.Mul(vectors, contrasts.transform)}
 	for found.relevant < vectors.Rows && strengths[found.relevant] > edge {
 		if found.relevant++; found.relevant < vectors.Rows {
-			rest, _, err := observed.within(vectors.RowRange(found.relevant, vectors.Rows)).strongest(1)
+			rest, _, err := observed.beyond(vectors, found.relevant).strongest(1)
 			if err != nil || ctx.Err() != nil {
 				return nil, cmp.Or(err, ctx.Err())
 			}
@@ -121,11 +121,18 @@ func (k *contraster) bySlice(ctx context.Context, labels []int) (sliced, error) 
 	return s, nil
 }
 
-// within returns the moments in the span of orthonormal rows.
-func (s sliced) within(frame *data.Matrix) sliced {
-	narrow := sliced{means: linalg.MulT(s.means, frame)}
+// beyond returns the moments across the first count rows of an orthonormal frame.
+// In a ball, and among samples that were drawn in, a slice that lies far out along
+// those is narrower in all other directions alike. Up to the size that a ball
+// gives it, that change is removed, since it makes no direction relevant.
+func (s sliced) beyond(frame *data.Matrix, count int) sliced {
+	rest := frame.RowRange(count, frame.Rows)
+	narrow := sliced{means: linalg.MulT(s.means, rest)}
 	for _, second := range s.seconds {
-		narrow.seconds = append(narrow.seconds, linalg.MulT(linalg.Mul(frame, second), frame))
+		across := linalg.MulT(linalg.Mul(rest, second), rest)
+		most := math.Abs(second.Trace()-across.Trace()) / float64(rest.Rows+2)
+		across.AddDiagonal(-min(max(across.Trace()/float64(rest.Rows), -most), most))
+		narrow.seconds = append(narrow.seconds, across)
 	}
 	return narrow
 }

@@ -58,6 +58,16 @@ func (p *Polynomial) consistent(dimension, outputs int) bool {
 		!slices.ContainsFunc(p.Weights, func(w []float64) bool { return len(w) != countTerms(dimension, p.Degree) })
 }
 
+// learnRule returns the predictor of the methods that leave the moments' subspace as it is.
+func learnRule(ctx context.Context, settings Settings, coordinates *data.Matrix, target learn.Target, groups []int) (rule Rule, err error) {
+	if settings.Method == Slices {
+		rule.Tree, err = learnSlices(ctx, coordinates, target.Labels, groups, settings.Seed)
+	} else {
+		rule.Polynomial, err = learnInside(ctx, coordinates, target)
+	}
+	return rule, err
+}
+
 // learnInside learns the target from coordinates, samples × dimension.
 func learnInside(ctx context.Context, coordinates *data.Matrix, target learn.Target) (*Polynomial, error) {
 	p := &Polynomial{

@@ -1,6 +1,7 @@
 package subspace
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -9,12 +10,14 @@ import (
 	"example.org/sigspace/learn"
 )
 
-// Rule predicts from a sample's coordinates in the subspace. Exactly one field is set.
+// Rule predicts from a sample's coordinates in the subspace. Exactly one kind is set.
 type Rule struct {
 	Prior        []float64     `json:"prior,omitempty"` // the outputs of every sample
 	Intersection *Intersection `json:"intersection,omitempty"`
 	Polynomial   *Polynomial   `json:"polynomial,omitempty"`
 	Tree         *Tree         `json:"tree,omitempty"`
+	// Sharpness, if not 0, scales the log probabilities to suit held-out samples.
+	Sharpness float64 `json:"sharpness,omitempty"`
 }
 
 // variant is one kind of rule.
@@ -23,7 +26,7 @@ type variant interface {
 	consistent(dimension, outputs int) bool
 }
 
-// variants lists the fields that are set.
+// variants lists the kinds that are set.
 func (r Rule) variants() (set []variant) {
 	if r.Prior != nil {
 		set = append(set, prior(r.Prior))
@@ -41,12 +44,16 @@ func (r Rule) variants() (set []variant) {
 }
 
 // Outputs returns the amount, or each class's log probability plus a constant.
-func (r Rule) Outputs(coordinates []float64) []float64 { return r.variants()[0].outputs(coordinates) }
+func (r Rule) Outputs(coordinates []float64) []float64 {
+	outputs := r.variants()[0].outputs(coordinates)
+	floats.Scale(cmp.Or(r.Sharpness, 1), outputs)
+	return outputs
+}
 
 // Consistent reports whether a rule read from a file is whole, and of the given shape.
 func (r Rule) Consistent(dimension, outputs int) bool {
 	set := r.variants()
-	return len(set) == 1 && set[0].consistent(dimension, outputs)
+	return len(set) == 1 && r.Sharpness >= 0 && set[0].consistent(dimension, outputs)
 }
 
 type prior []float64

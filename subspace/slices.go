@@ -124,7 +124,7 @@ func (s slicer) turn(ctx context.Context, own *data.Matrix, rows []int, rest *da
 	c := newCloud(len(rows), rest.Rows)
 	narrowTo(c.values, linalg.MulT(own, rest).Data)
 	found, err := momentStep(ctx, c, data.Pick(s.labels, rows), data.Pick(s.groups, rows), s.seed)
-	// Pruning judges the slices, so any direction will do that shuffling makes rare.
+	// Pruning judges the slices, so the direction need not be significant.
 	if err != nil || len(found.evidence) == 0 {
 		return nil, err
 	}

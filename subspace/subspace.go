@@ -118,10 +118,7 @@ func complete(ctx context.Context, w *whitened, settings Settings, model *Model)
 		return refine(ctx, w, found, settings, model)
 	}
 	basis, axes := w.basis(found.directions.RowRange(0, cmp.Or(settings.Dimension, found.relevant)))
-	if model.Basis = basis; model.Method == Slices {
-		model.Rule.Tree, err = learnSlices(ctx, w.project(axes), w.target.Labels, w.groups, settings.Seed)
-	} else {
-		model.Rule.Polynomial, err = learnInside(ctx, w.project(axes), w.target)
-	}
+	model.Basis = basis
+	model.Rule, err = learnRule(ctx, settings, w.project(axes), w.target, w.groups)
 	return err
 }
