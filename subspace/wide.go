@@ -13,7 +13,6 @@ import (
 )
 
 const (
-	wideFolds           = 5
 	samplesPerComponent = 4   // with fewer, the moments of a class are mostly noise
 	convincing          = 1.5 // standard errors by which held-out samples must favour a higher dimension
 )

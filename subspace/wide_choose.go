@@ -54,7 +54,7 @@ func (w Wide) choose(ctx context.Context, problem learn.Problem, most int) (tria
 		return trial{}, nil
 	}
 	trials := w.trials(problem, most)
-	splits := folds.Inner(problem.Gram.Rows, problem.Groups, problem.Target.Labels, wideFolds, problem.Seed)
+	splits := folds.Inner(problem.Gram.Rows, problem.Groups, problem.Target.Labels, innerFolds(problem.Gram.Rows), problem.Seed)
 	err := parallel.For(ctx, len(splits), func(_, f int) error { return w.predictFold(ctx, problem, splits[f], trials) })
 	if err != nil {
 		return trial{}, err
@@ -70,6 +70,10 @@ func (w Wide) choose(ctx context.Context, problem learn.Problem, most int) (tria
 	trials = slices.DeleteFunc(trials, func(t trial) bool { return beats(best.errors, t.errors, problem.Groups) })
 	return slices.MinFunc(trials, func(a, b trial) int { return cmp.Or(cmp.Compare(a.dimension, b.dimension), byError(a, b)) }), nil
 }
+
+// innerFolds is higher for few samples, where the number of components that can
+// be afforded falls quickly with the share that is held out.
+func innerFolds(samples int) int { return min(max(3000/samples, 5), 12) }
 
 // predictFold fills in the trials' outputs for the split's test samples, from
 // components that are refitted without them.
