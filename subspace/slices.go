@@ -96,8 +96,7 @@ func (s slicer) grow(ctx context.Context, rows []int, rest *data.Matrix) (branch
 	for i := range positions {
 		positions[i] = floats.Dot(direction, own.Row(i))
 	}
-	count := math.Pow(float64(len(rows))/leafSamples, 1/float64(min(rest.Rows, mostLevels)))
-	cuts := quantileCuts(positions, min(max(int(count), 2), mostSlices))
+	cuts := sliceCuts(positions, data.Pick(s.labels, rows), rest.Rows)
 	members := make([][]int, len(cuts)+1)
 	for i, position := range positions {
 		h := sort.SearchFloat64s(cuts, position)
@@ -131,6 +130,44 @@ func (s slicer) turn(ctx context.Context, own *data.Matrix, rows []int, rest *da
 	return linalg.Mul(frameAlong(found.directions.Row(0)), rest), nil
 }
 
+// sliceCuts shares the samples evenly among the directions that are left. Across
+// the last one no search follows, so it cuts where the class changes.
+func sliceCuts(positions []float64, labels []int, directions int) []float64 {
+	if directions > 1 {
+		count := math.Pow(float64(len(labels))/leafSamples, 1/float64(min(directions, mostLevels)))
+		return quantileCuts(positions, min(max(int(count), 2), mostSlices))
+	}
+	sorted, order := slices.Clone(positions), make([]int, len(positions))
+	floats.Argsort(sorted, order)
+	return classCuts(sorted, data.Pick(labels, order), mostSlices)
+}
+
+// classCuts halves ascending positions, into at most so many slices, for as long
+// as that shortens the code of their labels by more than it takes to state the cut.
+func classCuts(sorted []float64, labels []int, most int) []float64 {
+	var below, above [2]float64
+	for _, label := range labels {
+		above[label]++
+	}
+	at, least := 0, leaf(above).cost-math.Log(float64(len(labels)))/2
+	for i := 1; i < len(labels) && most > 1; i++ {
+		below[labels[i-1]]++
+		above[labels[i-1]]--
+		if cost := leaf(below).cost + leaf(above).cost; cost < least && sorted[i-1] < sorted[i] {
+			at, least = i, cost
+		}
+	}
+	if at == 0 {
+		return nil
+	}
+	return slices.Concat(classCuts(sorted[:at], labels[:at], most/2), []float64{cutBefore(sorted, at)}, classCuts(sorted[at:], labels[at:], most/2))
+}
+
+// cutBefore is midway between sorted[i] and the value before it, and below sorted[i] even after rounding.
+func cutBefore(sorted []float64, i int) float64 {
+	return min((sorted[i-1]+sorted[i])/2, math.Nextafter(sorted[i], sorted[i-1]))
+}
+
 // join makes one branch of slices, and merges neighbouring leaves where that shortens the code.
 func join(direction, cuts []float64, parts []branch) branch {
 	const cutCost = 1
@@ -160,7 +197,7 @@ func quantileCuts(values []float64, count int) (cuts []float64) {
 	for i, next := 1, 1; i < len(sorted); i++ {
 		// The last gap stands in for quantiles that fall among tied largest values.
 		if sorted[i-1] < sorted[i] && (i*count >= next*len(sorted) || sorted[i] == sorted[len(sorted)-1] && next < count) {
-			cuts, next = append(cuts, sorted[i-1]+(sorted[i]-sorted[i-1])/2), i*count/len(sorted)+1
+			cuts, next = append(cuts, cutBefore(sorted, i)), i*count/len(sorted)+1
 		}
 	}
 	return cuts
