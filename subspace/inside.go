@@ -15,6 +15,9 @@ import (
 const (
 	mostDegree = 6
 	mostTerms  = 100 // a step of the fit costs their square for each sample
+	// classReach is the range for classes, in spreads from the mean. High powers of
+	// a heavy tail would give a few samples log odds that stall the fit.
+	classReach = 3
 )
 
 // Polynomial predicts from a few coordinates, whatever the shape of the target
@@ -29,7 +32,7 @@ type Polynomial struct {
 	Classes bool        `json:"classes"`
 }
 
-// Axis describes a coordinate of the training samples. Outside their range only
+// Axis describes a coordinate of the training samples. Outside Low to High only
 // the linear term goes on growing, since the others would explode.
 type Axis struct {
 	Mean   float64 `json:"mean"`
@@ -76,7 +79,11 @@ func learnInside(ctx context.Context, coordinates *data.Matrix, target learn.Tar
 		Weights: make([][]float64, target.Outputs()),
 	}
 	for j := range coordinates.Cols {
-		p.Axes = append(p.Axes, newAxis(coordinates.Col(j)))
+		axis := newAxis(coordinates.Col(j))
+		if p.Classes {
+			axis.Low, axis.High = max(axis.Low, axis.Mean-classReach*axis.Spread), min(axis.High, axis.Mean+classReach*axis.Spread)
+		}
+		p.Axes = append(p.Axes, axis)
 	}
 	for k := len(p.Weights) - 1; k >= 0; k-- {
 		var err error
