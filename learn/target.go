@@ -27,3 +27,11 @@ func (t Target) Pick(samples []int) Target {
 	}
 	return Target{Values: t.Values.PickRows(samples)}
 }
+
+// Column returns one of several numeric targets. Classes are a single target.
+func (t Target) Column(column int) Target {
+	if t.IsClass() {
+		return t
+	}
+	return Target{Values: t.Values.View(0, t.Values.Rows, column, column+1).Clone()}
+}

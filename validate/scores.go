@@ -104,3 +104,9 @@ func areaUnderCurve(outputs *data.Matrix, labels []int, class int, byFold [][]in
 	}
 	return wins / pairs
 }
+
+// Column returns the predictions of one of several numeric targets.
+func (p Predictions) Column(t int) Predictions {
+	p.Outputs = p.Outputs.View(0, p.Outputs.Rows, t, t+1).Clone()
+	return p
+}
