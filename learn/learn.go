@@ -14,19 +14,13 @@ type Learner interface {
 	Fit(ctx context.Context, problem Problem) (*Model, error)
 }
 
-// Problem is all that a learner sees of its training samples.
-type Problem struct {
-	Gram   *data.Matrix // of the samples less their mean; read-only
-	Target Target
-	Groups []int // each sample's group, any numbers; nil if samples are independent
-	Seed   uint64
-}
-
 // Model is a function of a few linear forms wⱼ·(x − mean), where each weight
 // vector lies in signal space: wⱼ = Σᵢ Dual[j][i] (xᵢ − mean).
 type Model struct {
 	Dual *data.Matrix // forms × samples
-	Head Head
+	// Terms, if not nil, add up to the forms in place of Dual.
+	Terms []Term
+	Head  Head
 	// Rule, if set, turns one sample's forms into its outputs in place of Head.
 	Rule interface {
 		Outputs(forms []float64) []float64
@@ -36,5 +30,27 @@ type Model struct {
 	Forms               []string
 	Decay               float64
 	EffectiveParameters float64  // NaN if too costly to compute
-	Notes               []string // what a reader of the result should know
+	Components          int      // of a model that has a number of them
+	Tuning              []Trial  // the settings that were tried; nil if none was tuned
+	Blend               []Share  // what a blend is made of
+	Parts               []*Model // of a model that Each has stacked, one per target
+	// Importance, if not nil, scores each feature by the root of the summed squares
+	// of these rows' maps, scaled to a mean square of 1, as PLS's VIP is.
+	Importance *data.Matrix
+	Notes      []string // what a reader of the result should know
+}
+
+// Trial is one setting that tuning tried.
+type Trial struct {
+	Decay               float64 `json:"decay,omitempty"`
+	Components          int     `json:"components,omitempty"`
+	EffectiveParameters float64 `json:"effective_parameters,omitempty"`
+	Error               float64 `json:"error"` // the learner's own loss per inner held-out sample
+	Chosen              bool    `json:"chosen,omitempty"`
+}
+
+// Share is one candidate's part in a blend.
+type Share struct {
+	Name   string  `json:"name"`
+	Weight float64 `json:"weight"`
 }
