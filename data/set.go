@@ -8,6 +8,9 @@ type Set struct {
 	Space  *Space
 	IDs    []string // one per sample
 	Sheet  *Sheet   // one row per sample, in order; nil if nothing describes them
+	// Kept, if not nil, lists the samples to analyse. The others were left out by a
+	// condition, and are here only because preparation needs whole levels.
+	Kept []int
 	// Origins says where each sample can be read again; nil if not from files.
 	Origins []Origin
 	// Notes says what was understood from the files, and what was left out and why.

@@ -75,5 +75,10 @@ func numbered(samples int, tests [][]int) []Split {
 	return splits
 }
 
-// Blame says that err arose in this split.
-func (s Split) Blame(err error) error { return fmt.Errorf("with fold %s held out: %w", s.Name, err) }
+// Blame says that err, unless it is nil, arose while this split's fold was held out.
+func (s Split) Blame(err error) error {
+	if err == nil || s.Name == "" {
+		return err
+	}
+	return fmt.Errorf("with fold %s held out: %w", s.Name, err)
+}

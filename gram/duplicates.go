@@ -5,10 +5,7 @@ import "example.org/sigspace/data"
 // Duplicates lists the sets of samples that are the same up to rounding: no
 // farther apart than a millionth of their distance from the mean.
 func Duplicates(g *data.Matrix) [][]int {
-	norms, taken := make([]float64, g.Rows), make([]bool, g.Rows)
-	for i := range norms {
-		norms[i] = g.At(i, i)
-	}
+	norms, taken := g.Diagonal(), make([]bool, g.Rows)
 	var sets [][]int
 	for i := range g.Rows {
 		if taken[i] {

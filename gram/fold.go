@@ -1,6 +1,8 @@
 package gram
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
@@ -17,23 +19,39 @@ type Fold struct {
 // Split derives a fold from the Gram matrix of all samples, exactly, since
 // centring is linear. It costs one copy of g.
 func Split(g *data.Matrix, train, test []int) Fold {
-	fold := Fold{Gram: g.Pick(train, train), Products: g.Pick(test, train), Norms: make([]float64, len(test))}
-	withMean := fold.Gram.ColMeans()
-	meanNorm := floats.Sum(withMean) / float64(len(train))
+	return Fold{g.Pick(train, train), g.Pick(test, train), data.Pick(g.Diagonal(), test)}.centred()
+}
+
+// Whole is the fold that tests on its own training samples.
+func Whole(g *data.Matrix) Fold { return Fold{g, g, g.Diagonal()} }
+
+// Keep returns the fold with only some of its training samples, listed in order.
+func (f Fold) Keep(train []int) Fold {
+	if len(train) == f.Gram.Rows {
+		return f
+	}
+	return Fold{f.Gram.Pick(train, train), f.Products.Pick(data.Indices(f.Products.Rows), train), slices.Clone(f.Norms)}.centred()
+}
+
+// centred moves the origin to the mean of the training samples, in place.
+func (f Fold) centred() Fold {
+	count := float64(f.Gram.Rows)
+	withMean := f.Gram.ColMeans()
+	meanNorm := floats.Sum(withMean) / count
 	centre := func(row []float64, own float64) {
 		for j := range row {
 			row[j] += meanNorm - (own + withMean[j])
 		}
 	}
-	for i := range train {
-		centre(fold.Gram.Row(i), withMean[i])
+	for i, own := range withMean {
+		centre(f.Gram.Row(i), own)
 	}
-	for i, sample := range test {
-		own := floats.Sum(fold.Products.Row(i)) / float64(len(train))
-		centre(fold.Products.Row(i), own)
-		fold.Norms[i] = g.At(sample, sample) - 2*own + meanNorm
+	for i := range f.Norms {
+		own := floats.Sum(f.Products.Row(i)) / count
+		centre(f.Products.Row(i), own)
+		f.Norms[i] += meanNorm - 2*own
 	}
-	return fold
+	return f
 }
 
 // Scale is tr(g)/samples, the mean squared length of a centred sample. Decays

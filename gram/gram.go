@@ -25,6 +25,15 @@ type Gram struct {
 	Rounding float64
 }
 
+// Usable says which features a Gram matrix with this mean is made from.
+func Usable(mean []float64) []bool {
+	flags := make([]bool, len(mean))
+	for j, v := range mean {
+		flags[j] = !math.IsNaN(v)
+	}
+	return flags
+}
+
 // Single reports whether float32 kernels were used.
 func (g *Gram) Single() bool { return g.Rounding > 0 }
 

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/linalg"
 )
 
@@ -39,6 +40,17 @@ func (h Head) Apply(forms *data.Matrix) *data.Matrix {
 func (m *Model) Predict(products *data.Matrix) *data.Matrix {
 	return m.Outputs(linalg.MulT(products, m.Dual))
 }
+
+// FormsOf returns the forms of a fold's test samples, given each view of it.
+func (m *Model) FormsOf(views []gram.Fold) *data.Matrix {
+	if m.Terms != nil {
+		return SumTerms(m.Terms, views)
+	}
+	return linalg.MulT(views[0].Products, m.Dual)
+}
+
+// PredictFold is Predict for any model, with terms or without.
+func (m *Model) PredictFold(views []gram.Fold) *data.Matrix { return m.Outputs(m.FormsOf(views)) }
 
 // Outputs maps samples × forms to samples × outputs.
 func (m *Model) Outputs(forms *data.Matrix) *data.Matrix {

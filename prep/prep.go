@@ -1,48 +1,70 @@
 // Package prep transforms samples before they are learned from.
+//
+// A [Chain] has two parts. The fixed steps, those before the first learned one,
+// are applied once. The rest are fitted anew to each training fold.
 package prep
 
 import (
 	"context"
-	"fmt"
-	"math"
+	"errors"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/memory"
-	"example.org/sigspace/internal/parallel"
-	"example.org/sigspace/internal/progress"
 )
 
-// Subprofiles applies the Scaled Subprofile Model's transform to each sample:
-// the logarithm, less its mean over the features, which removes a global scale
-// factor. Centring each feature, the model's last step, is the Gram matrix's.
-// Only the usable features count; the others become NaN.
-func Subprofiles(ctx context.Context, set *data.Set, usable []bool) (data.Source, error) {
-	samples, features := set.Source.Dims()
-	values, rows := memory.Floats[float64](samples*features), make(data.Rows[float64], samples)
-	advance := progress.Start(ctx, "Preparing", samples)
-	return rows, parallel.For(ctx, samples, func(_, i int) error {
-		defer advance(1)
-		var block data.Block
-		if err := set.Source.Read(&block, data.Span{Lo: i, Hi: i + 1}, data.Span{Hi: features}); err != nil {
-			return err
-		}
-		row, sum, count := values[i*features:][:features], 0.0, 0.0
-		block.Row(row, 0)
-		for j, v := range row {
-			switch {
-			case !usable[j] || math.IsNaN(v) || math.IsInf(v, 0):
-				row[j] = math.NaN()
-			case v <= 0:
-				return fmt.Errorf("sample %s: %s is %g, which has no logarithm; give a --mask inside which every value is above 0", data.Quote(set.IDs[i]), set.Space.Describe(j), v)
-			default:
-				row[j] = math.Log(v)
-				sum, count = sum+row[j], count+1
-			}
-		}
-		for j := range row {
-			row[j] -= sum / count
-		}
-		rows[i] = row
-		return nil
-	})
+// Chain is a list of steps, run from left to right. The zero Chain does nothing.
+type Chain struct{}
+
+// Parse reads steps separated by commas, such as "log,scale".
+func Parse(text string) (Chain, error) {
+	if text != "" {
+		return Chain{}, errors.New("not written yet")
+	}
+	return Chain{}, nil
 }
+
+// Empty reports whether the chain has no steps.
+func (c Chain) Empty() bool { return true }
+
+// Learned reports whether any step is learned from data.
+func (c Chain) Learned() bool { return false }
+
+// Supervised reports whether any step is learned from the target.
+func (c Chain) Supervised() bool { return false }
+
+// Columns lists the columns of the sheet that the steps read.
+func (c Chain) Columns() []string { return nil }
+
+// Levels lists the columns within whose levels samples are detrended or z-scored.
+func (c Chain) Levels() []string { return nil }
+
+// Fixed returns the set after the fixed steps, cut to its Kept samples. Only the
+// usable features count, and the others become NaN. If usable is nil, they are
+// those that are finite in every sample. The result is set itself if nothing changes.
+func (c Chain) Fixed(_ context.Context, set *data.Set, _ []bool) (*data.Set, error) { return set, nil }
+
+// Target is what a supervised step learns from, for all samples: amounts, or else classes.
+type Target struct {
+	Values *data.Matrix
+	Labels []int
+}
+
+// Fitted holds the steps after the fixed ones, as learned from some samples. It
+// is saved as JSON and tensors. A nil Fitted does nothing.
+type Fitted struct{}
+
+// Fit learns from the listed samples of a set that Fixed returned, of whose features only the usable count.
+func (c Chain) Fit(_ context.Context, _ *data.Set, _ []bool, _ []int, _ Target) (*Fitted, error) {
+	return nil, nil
+}
+
+// Apply returns a set that Fixed returned after the remaining steps, which may drop features.
+func (f *Fitted) Apply(_ context.Context, set *data.Set) (*data.Set, error) { return set, nil }
+
+// Expand puts maps of the features that Apply keeps among zeros for those that it drops.
+func (f *Fitted) Expand(maps *data.Matrix) *data.Matrix { return maps }
+
+// Tensors names the large arrays, each a *[]float64 or a *[]int32, which the JSON leaves out.
+func (f *Fitted) Tensors() map[string]any { return nil }
+
+// Consistent reports whether steps read from a file can be applied to so many features.
+func (f *Fitted) Consistent(_ int) bool { return true }

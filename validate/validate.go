@@ -1,12 +1,12 @@
-// Package validate cross-validates any learner and scores its predictions.
+// Package validate cross-validates any learner, and says how sure its scores are.
 package validate
 
 import (
 	"context"
+	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/folds"
-	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/linalg"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/progress"
@@ -24,66 +24,85 @@ type Predictions struct {
 	Outputs *data.Matrix // one row for each of Samples
 }
 
+// Job is a validation: what learns which target, on which splits. No two splits
+// may hold out the same sample.
+type Job struct {
+	*Samples
+	Learner learn.Learner
+	Target  learn.Target
+	Splits  []folds.Split
+}
+
+// Workers is the number of fits to run at a time, of so many.
+func (s *Samples) Workers(fits int) int {
+	if s.Len() > sideBySideSamples || s.Prep.Learned() { // each fold would hold a copy of the data
+		return 1
+	}
+	return parallel.Workers(fits)
+}
+
+// Fit learns from a split's training samples alone.
+func (j Job) Fit(ctx context.Context, split folds.Split) (*Fold, *learn.Model, error) {
+	fold, err := j.Fold(ctx, split, j.Target)
+	if err != nil {
+		return nil, nil, split.Blame(err)
+	}
+	model, err := j.Learner.Fit(ctx, fold.Problem)
+	return fold, model, split.Blame(err)
+}
+
 // Result is a model and the evidence about it.
 type Result struct {
-	Model    *learn.Model   // fitted on all samples
-	Folds    []*learn.Model // one per split, fitted on its training samples
-	HeldOut  Predictions    // each by a model that never saw the sample
-	Training Predictions    // by Model itself, so optimistic
+	Fold     *Fold        // of all samples
+	Model    *learn.Model // fitted on it
+	HeldOut  Predictions  // each by a model that never saw the sample
+	Training Predictions  // by Model itself, so optimistic
 }
 
 // Run fits the learner on all samples and, afresh, on the training samples of
-// each split. No two splits may hold out the same sample.
-func Run(ctx context.Context, learner learn.Learner, problem learn.Problem, splits []folds.Split) (*Result, error) {
-	samples, jobs := problem.Gram.Rows, 1+len(splits)
-	workers := parallel.Workers(jobs)
-	if samples > sideBySideSamples {
-		workers = 1
-	}
-	models, outputs := make([]*learn.Model, jobs), make([]*data.Matrix, len(splits))
-	advance := progress.Start(ctx, "Validating", jobs)
-	err := parallel.Limit(ctx, workers, jobs, func(_, job int) (err error) {
+// each split. It shows each split's fit to visit, perhaps several at a time, and
+// then lets go of it.
+func (j Job) Run(ctx context.Context, visit func(split int, fold *Fold, model *learn.Model) error) (*Result, error) {
+	splits, result := slices.Insert(slices.Clone(j.Splits), 0, j.Everyone()), &Result{}
+	outputs, advance := make([]*data.Matrix, len(splits)), progress.Start(ctx, "Validating", len(splits))
+	ctx = progress.With(ctx, nil)
+	err := parallel.Limit(ctx, j.Workers(len(splits)), len(splits), func(_, s int) error {
 		defer advance(1)
-		if job == 0 {
-			models[0], err = learner.Fit(ctx, problem)
-		} else {
-			models[job], outputs[job-1], err = holdOut(ctx, learner, problem, splits[job-1])
+		fold, model, err := j.Fit(ctx, splits[s])
+		if err != nil {
+			return err
 		}
-		return err
+		if s == 0 {
+			result.Fold, result.Model, outputs[s] = fold, model, model.PredictFold(fold.Own())
+			return nil
+		}
+		outputs[s] = model.PredictFold(fold.Views)
+		return visit(s-1, fold, model)
 	})
 	if err != nil {
 		return nil, err
 	}
-	result := Gather(models[0], models[0].Predict(problem.Gram), splits, outputs)
-	result.Folds = models[1:]
+	result.HeldOut, result.Training = Gather(j.Splits, outputs[1:]), OnAll(outputs[0])
 	return result, nil
 }
 
-func holdOut(ctx context.Context, learner learn.Learner, all learn.Problem, split folds.Split) (*learn.Model, *data.Matrix, error) {
-	fold := gram.Split(all.Gram, split.Train, split.Test)
-	model, err := learner.Fit(ctx, learn.Problem{
-		Gram:   fold.Gram,
-		Target: all.Target.Pick(split.Train),
-		Groups: data.Pick(all.Groups, split.Train),
-		Seed:   all.Seed,
-	})
-	if err != nil {
-		return nil, nil, split.Blame(err)
-	}
-	return model, model.Predict(fold.Products), nil
+// OnAll returns the predictions of one model for every sample.
+func OnAll(outputs *data.Matrix) Predictions {
+	return Predictions{data.Indices(outputs.Rows), make([]int, outputs.Rows), outputs}
 }
 
-// Gather makes a result of a model, its outputs on all samples, and the outputs
-// of each split's own model on the samples that it held out.
-func Gather(model *learn.Model, training *data.Matrix, splits []folds.Split, outputs []*data.Matrix) *Result {
-	samples := training.Rows
+// Gather puts each split's outputs on the samples that it held out into the order of the samples.
+func Gather(splits []folds.Split, outputs []*data.Matrix) (p Predictions) {
+	samples := 0
+	for _, split := range splits {
+		samples = max(samples, slices.Max(split.Test)+1)
+	}
 	rows, foldOf := make([][]float64, samples), make([]int, samples)
 	for fold, split := range splits {
 		for j, i := range split.Test {
 			rows[i], foldOf[i] = outputs[fold].Row(j), fold
 		}
 	}
-	var p Predictions
 	var values []float64
 	for i, row := range rows {
 		if row != nil {
@@ -91,5 +110,5 @@ func Gather(model *learn.Model, training *data.Matrix, splits []folds.Split, out
 		}
 	}
 	p.Outputs = linalg.Wrap(len(p.Samples), outputs[0].Cols, values)
-	return &Result{Model: model, HeldOut: p, Training: Predictions{data.Indices(samples), make([]int, samples), training}}
+	return p
 }

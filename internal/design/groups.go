@@ -43,9 +43,11 @@ func readLevels(sheet *data.Sheet, column string) (names []string, of []int, err
 	if err != nil {
 		return nil, nil, err
 	}
-	names, of = levelsBy(cells, func(cell string) string { return data.FoldName(withoutZeros(cell)) })
+	names, of = levelsBy(cells, levelKey)
 	return names, of, nil
 }
+
+func levelKey(cell string) string { return data.FoldName(withoutZeros(cell)) }
 
 // levelsBy is [data.Levels] for cells that are the same if their keys are. A
 // level is named by its shortest spelling.

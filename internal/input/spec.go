@@ -13,6 +13,9 @@ type Spec struct {
 	// learn, and groups or folds. They may be columns of the data table instead,
 	// and are then no features; nor is a column that repeats a target.
 	Targets, Columns []string
+	// Levels names columns whose levels are prepared whole: samples that Where
+	// leaves out are read too if they share a level with one that it keeps.
+	Levels []string
 	// Like, if set, is the space that the samples must be lined up with.
 	Like *data.Space
 }

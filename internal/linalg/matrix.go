@@ -91,8 +91,11 @@ func (m *Matrix) Transposed() *Matrix {
 	return t
 }
 
-// PickRows returns a copy of the listed rows.
+// PickRows returns a copy of the listed rows, or nil if m is nil.
 func (m *Matrix) PickRows(rows []int) *Matrix {
+	if m == nil {
+		return nil
+	}
 	picked := New(len(rows), m.Cols)
 	for i, row := range rows {
 		copy(picked.Row(i), m.Row(row))
@@ -110,6 +113,18 @@ func (m *Matrix) Pick(rows, cols []int) *Matrix {
 		}
 	}
 	return picked
+}
+
+// HasShape reports whether m is not nil, and has so many rows and columns.
+func (m *Matrix) HasShape(rows, cols int) bool { return m != nil && m.Rows == rows && m.Cols == cols }
+
+// Diagonal returns a copy of the diagonal.
+func (m *Matrix) Diagonal() []float64 {
+	diagonal := make([]float64, m.Rows)
+	for i := range diagonal {
+		diagonal[i] = m.At(i, i)
+	}
+	return diagonal
 }
 
 // Trace returns the sum of the diagonal.

@@ -27,7 +27,7 @@ type Learner struct {
 
 // Fit implements [learn.Learner].
 func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, error) {
-	spectrum, err := gram.Decompose(problem.Gram)
+	spectrum, err := problem.Spectrum(problem.Gram)
 	if err != nil {
 		return nil, err
 	}

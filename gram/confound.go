@@ -1,0 +1,101 @@
+package gram
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/linalg"
+)
+
+// Confounding is the regression of every feature on some confounds, fitted to
+// training samples. Being linear, it is done exactly on their Gram matrix. A nil
+// Confounding removes nothing.
+type Confounding struct {
+	Mean []float64 // of each confound
+	// Basis is samples × rank, with orthonormal columns: the centred confounds times whitenerᵀ.
+	Basis    *data.Matrix
+	whitener *data.Matrix
+}
+
+// NewConfounding takes training samples × confounds, or nil. Confounds that are
+// constant, or that repeat others, do no harm.
+func NewConfounding(confounds *data.Matrix) (*Confounding, error) {
+	if confounds == nil {
+		return nil, nil
+	}
+	c := &Confounding{Mean: confounds.ColMeans()}
+	columns, units := c.centred(confounds).Transposed(), make([]float64, confounds.Cols)
+	for k := range units {
+		if column := columns.Row(k); slices.Min(column) < slices.Max(column) {
+			units[k] = 1 / floats.Norm(column, 2)
+		}
+		floats.Scale(units[k], columns.Row(k))
+	}
+	values, vectors, err := linalg.EigenSym(linalg.Gram(columns))
+	if err != nil {
+		return nil, err
+	}
+	rank := 0
+	for ; rank < len(values) && values[rank] > 1e-10; rank++ {
+		floats.Mul(vectors.Row(rank), units)
+		floats.Scale(1/math.Sqrt(values[rank]), vectors.Row(rank))
+	}
+	c.whitener = vectors.RowRange(0, rank)
+	c.Basis = linalg.MulT(c.centred(confounds), c.whitener)
+	return c, nil
+}
+
+func (c *Confounding) centred(confounds *data.Matrix) *data.Matrix {
+	centred := confounds.Clone()
+	for i := range centred.Rows {
+		floats.Sub(centred.Row(i), c.Mean)
+	}
+	return centred
+}
+
+// Remove returns the fold of the residuals, given its test samples' confounds.
+func (c *Confounding) Remove(fold Fold, confounds *data.Matrix) Fold {
+	if c == nil {
+		return fold
+	}
+	test := linalg.MulT(c.centred(confounds), c.whitener)
+	// The regression's coefficients are Basisᵀ·X. These are their products with
+	// the training samples, with themselves and with the test samples.
+	withTraining := linalg.Mul(fold.Gram, c.Basis)
+	withOwn, withTest := linalg.TMul(c.Basis, withTraining), linalg.Mul(fold.Products, c.Basis)
+	residual := func(products, withRows, z *data.Matrix) (result, left *data.Matrix) {
+		result, left = products.Clone(), withRows.Clone()
+		linalg.AddProduct(left, -1, z, linalg.AsIs, withOwn, linalg.AsIs)
+		linalg.AddProduct(result, -1, left, linalg.AsIs, c.Basis, linalg.Transpose)
+		linalg.AddProduct(result, -1, z, linalg.AsIs, withTraining, linalg.Transpose)
+		return result, left
+	}
+	g, _ := residual(fold.Gram, withTraining, c.Basis)
+	g.MirrorLower()
+	products, left := residual(fold.Products, withTest, test)
+	norms := slices.Clone(fold.Norms)
+	for i := range norms {
+		norms[i] -= floats.Dot(test.Row(i), withTest.Row(i)) + floats.Dot(test.Row(i), left.Row(i))
+	}
+	return Fold{Gram: g, Products: products, Norms: norms}
+}
+
+// Residual returns rows, each a value per training sample, less their fit to the
+// confounds. It turns dual coefficients of the residuals into those of the samples.
+func (c *Confounding) Residual(rows *data.Matrix) *data.Matrix {
+	if c == nil {
+		return rows
+	}
+	residual := rows.Clone()
+	linalg.AddProduct(residual, -1, linalg.Mul(rows, c.Basis), linalg.AsIs, c.Basis, linalg.Transpose)
+	return residual
+}
+
+// Effect returns rows × confounds: the slope of each row, a value per training
+// sample, on each confound.
+func (c *Confounding) Effect(rows *data.Matrix) *data.Matrix {
+	return linalg.Mul(linalg.Mul(rows, c.Basis), c.whitener)
+}

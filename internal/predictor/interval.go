@@ -1,0 +1,53 @@
+package predictor
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/parallel"
+)
+
+// coverage is the share of new targets that the intervals should hold, in percent.
+const coverage = 90
+
+// Intervals returns the CV+ bounds of Barber et al., new samples × targets: the
+// quantiles of each fold's prediction, less and plus the errors that it made on
+// the samples it held out. Errors has a row per training sample. The bounds are
+// infinite where too few samples were held out to promise the coverage.
+func (b *Batch) Intervals(ctx context.Context, folds []*Predictor, errors *data.Matrix) (lower, upper *data.Matrix, err error) {
+	outputs := make([]*data.Matrix, len(folds))
+	for f, p := range folds {
+		forms, err := b.Forms(ctx, p)
+		if err != nil {
+			return nil, nil, err
+		}
+		outputs[f] = p.Outputs(forms)
+	}
+	samples := len(b.Fresh.Set.IDs)
+	lower, upper = linalg.New(samples, errors.Cols), linalg.New(samples, errors.Cols)
+	return lower, upper, parallel.For(ctx, samples, func(_, i int) error {
+		for t := range errors.Cols {
+			var negatedLows, highs []float64
+			for f, p := range folds {
+				for _, held := range p.HeldOut {
+					negatedLows, highs = append(negatedLows, errors.At(held, t)-outputs[f].At(i, t)), append(highs, errors.At(held, t)+outputs[f].At(i, t))
+				}
+			}
+			lower.Set(i, t, -conformalQuantile(negatedLows))
+			upper.Set(i, t, conformalQuantile(highs))
+		}
+		return nil
+	})
+}
+
+func conformalQuantile(values []float64) float64 {
+	rank := (coverage*(len(values)+1) + 99) / 100
+	if rank > len(values) {
+		return math.Inf(1)
+	}
+	slices.Sort(values)
+	return values[rank-1]
+}

@@ -1,0 +1,142 @@
+// Package predictor carries a model out of signal space, into a form that can be
+// saved and applied to new samples.
+package predictor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/gram"
+	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/learn"
+	"example.org/sigspace/prep"
+	"example.org/sigspace/subspace"
+	"example.org/sigspace/validate"
+)
+
+// Predictor is one fit. For a sample x after Prep, with confounds c, its forms are
+//
+//	Weights·(x − Mean) − Effect·c + Offset
+//
+// or else the sum of its Terms. Head or Rule turns them into outputs.
+type Predictor struct {
+	Prep   *prep.Fitted   `json:"prep,omitempty"`
+	Offset []float64      `json:"offset,omitempty"`
+	Terms  []learn.Term   `json:"terms,omitempty"`
+	Rule   *subspace.Rule `json:"rule,omitempty"`
+	// HeldOut lists the training samples that this fit did not see.
+	HeldOut []int `json:"held_out,omitempty"`
+
+	Mean    []float64    `json:"-"` // nil where it is the main predictor's
+	Weights *data.Matrix `json:"-"`
+	Effect  *data.Matrix `json:"-"`
+	Head    learn.Head   `json:"-"`
+}
+
+// New returns the predictor of a fold's model. It has its weights once the easel is drawn.
+func New(ctx context.Context, easel *validate.Easel, fold *validate.Fold, model *learn.Model) (*Predictor, error) {
+	g := fold.Form.Grams[0]
+	p := &Predictor{Prep: fold.Form.Prep, Terms: model.Terms, Head: model.Head, HeldOut: fold.Test}
+	if p.Prep != nil || fold.Test == nil {
+		p.Mean = g.Mean
+	}
+	if model.Terms != nil {
+		return p, nil
+	}
+	lifted, err := fold.Lift(model.Dual)
+	if err != nil {
+		return nil, err
+	}
+	// The forms of the training samples are centred, and free of the confounds.
+	trained := linalg.Mul(lifted, g.G).Pick(data.Indices(lifted.Rows), fold.Train)
+	p.Offset = trained.Transposed().ColMeans()
+	floats.Scale(-1, p.Offset)
+	confounding, err := gram.NewConfounding(fold.Problem.Confounds)
+	if err != nil {
+		return nil, err
+	}
+	if confounding != nil {
+		p.Effect = confounding.Effect(trained)
+		for k := range p.Offset {
+			p.Offset[k] += floats.Dot(p.Effect.Row(k), confounding.Mean)
+		}
+	}
+	return p, easel.Add(ctx, fold, 0, model.Dual, func(maps *data.Matrix) { p.Weights = maps })
+}
+
+// ScaleForm multiplies one form, and leaves the head as it is.
+func (p *Predictor) ScaleForm(k int, factor float64) {
+	floats.Scale(factor, p.Weights.Row(k))
+	p.Offset[k] *= factor
+	if p.Effect != nil {
+		floats.Scale(factor, p.Effect.Row(k))
+	}
+}
+
+// Outputs maps samples × forms to samples × outputs.
+func (p *Predictor) Outputs(forms *data.Matrix) *data.Matrix {
+	model := learn.Model{Head: p.Head}
+	if p.Rule != nil {
+		model.Rule = p.Rule
+	}
+	return model.Outputs(forms)
+}
+
+// AddTensors adds the predictor's arrays to those of a saved model, under a prefix.
+func (p *Predictor) AddTensors(tensors map[string]any, prefix string) {
+	own := map[string]any{
+		"mean": &p.Mean, "weights": &p.Weights, "effect": &p.Effect,
+		"head.hidden_bias": &p.Head.HiddenBias, "head.weights": &p.Head.Weights, "head.intercept": &p.Head.Intercept,
+	}
+	for name, tensor := range p.Prep.Tensors() {
+		own["prep."+name] = tensor
+	}
+	for i := range p.Terms {
+		own[fmt.Sprintf("terms.%d.dual", i)] = &p.Terms[i].Dual
+	}
+	for name, tensor := range own {
+		tensors[prefix+name] = tensor
+	}
+}
+
+// Shape is what the parts of a predictor must fit. Features are those after the
+// fixed preparation, and Outputs is 0 without a target.
+type Shape struct{ Samples, Features, Confounds, Views, Forms, Outputs int }
+
+// Consistent reports whether a predictor read from a file can be applied.
+func (p *Predictor) Consistent(s Shape) bool {
+	if p == nil || !p.Prep.Consistent(s.Features) || slices.ContainsFunc(p.HeldOut, func(i int) bool { return i < 0 || i >= s.Samples }) ||
+		!slices.IsSorted(p.HeldOut) || len(slices.Compact(slices.Clone(p.HeldOut))) != len(p.HeldOut) {
+		return false
+	}
+	if p.Mean != nil {
+		s.Features = len(p.Mean)
+	} else if p.Prep != nil {
+		return false
+	}
+	return p.formsFit(s) && p.headFits(s)
+}
+
+func (p *Predictor) formsFit(s Shape) bool {
+	if len(p.Terms) > 0 {
+		return !slices.ContainsFunc(p.Terms, func(t learn.Term) bool {
+			return t.View < 0 || t.View > s.Views || len(t.Offset) != s.Forms || !t.Dual.HasShape(s.Forms, s.Samples-len(p.HeldOut))
+		})
+	}
+	if p.Weights == nil { // a subspace of no dimensions
+		p.Weights = linalg.New(0, s.Features)
+	}
+	return p.Weights.HasShape(s.Forms, s.Features) && len(p.Offset) == s.Forms && (p.Effect == nil || p.Effect.HasShape(s.Forms, s.Confounds))
+}
+
+func (p *Predictor) headFits(s Shape) bool {
+	if p.Rule != nil {
+		return p.Rule.Consistent(s.Forms, s.Outputs)
+	}
+	return s.Outputs == 0 || p.Head.Weights.HasShape(s.Outputs, s.Forms) && len(p.Head.Intercept) == s.Outputs &&
+		(p.Head.HiddenBias == nil || len(p.Head.HiddenBias) == s.Forms)
+}

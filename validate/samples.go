@@ -1,0 +1,145 @@
+package validate
+
+import (
+	"context"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/folds"
+	"example.org/sigspace/gram"
+	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/progress"
+	"example.org/sigspace/learn"
+	"example.org/sigspace/prep"
+)
+
+// Recipe is all that is done to samples between their fixed preparation and a learner.
+type Recipe struct {
+	Prep      prep.Chain   // whose learned steps are fitted in each fold
+	Views     []prep.Chain // further preparations, each of one sample at a time
+	Confounds *data.Matrix // samples × confounds, or nil
+}
+
+// Samples hands out folds in which everything that is learned from data has been
+// learned from the training samples alone. It is the only way to a learner.
+type Samples struct {
+	Recipe
+	Set    *data.Set // after the fixed steps of Prep
+	Groups []int
+	Seed   uint64
+	// Plain is the form of Set, before any learned step.
+	Plain *Form
+}
+
+// Form is all samples after one fit of the learned steps, in each view.
+type Form struct {
+	Prep   *prep.Fitted // nil without learned steps
+	Values []data.Source
+	Grams  []*gram.Gram
+}
+
+// NewSamples takes the Gram matrix of set, and computes those of its further views.
+func NewSamples(ctx context.Context, set *data.Set, g *gram.Gram, recipe Recipe, groups []int, seed uint64) (*Samples, error) {
+	s := &Samples{Recipe: recipe, Set: set, Groups: groups, Seed: seed, Plain: &Form{Values: []data.Source{set.Source}, Grams: []*gram.Gram{g}}}
+	if recipe.Prep.Learned() {
+		return s, nil
+	}
+	return s, s.Plain.addViews(ctx, set, recipe.Views)
+}
+
+func (f *Form) addViews(ctx context.Context, set *data.Set, views []prep.Chain) error {
+	for _, chain := range views {
+		view, err := chain.Fixed(ctx, set, gram.Usable(f.Grams[0].Mean))
+		if err != nil {
+			return err
+		}
+		if err := f.add(ctx, view.Source); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *Form) add(ctx context.Context, values data.Source) error {
+	g, err := gram.Compute(ctx, values)
+	f.Values, f.Grams = append(f.Values, values), append(f.Grams, g)
+	return err
+}
+
+// Len is the number of samples.
+func (s *Samples) Len() int { return len(s.Groups) }
+
+// Refits reports whether folds differ by more than their mean, in which case the
+// closed forms that leave samples out of one Gram matrix are not valid.
+func (s *Samples) Refits() bool { return s.Prep.Learned() || s.Confounds != nil }
+
+// Fold is one split of the samples, ready to learn from.
+type Fold struct {
+	folds.Split
+	Form    *Form         // shared with other folds if there are no learned steps
+	Problem learn.Problem // of the training samples
+	Views   []gram.Fold   // by view, with the confounds removed
+}
+
+// Fold prepares a split for learning a target, which is that of all samples. With
+// learned steps it costs a pass over the data, and else nothing per feature.
+func (s *Samples) Fold(ctx context.Context, split folds.Split, target learn.Target) (*Fold, error) {
+	form, err := s.form(progress.With(ctx, nil), split.Train, target)
+	if err != nil {
+		return nil, err
+	}
+	views := make([]gram.Fold, len(form.Grams))
+	for v, g := range form.Grams {
+		views[v] = gram.Split(g.G, split.Train, split.Test)
+	}
+	fold, all := &Fold{Split: split, Form: form}, learn.Problem{Target: target, Groups: s.Groups, Confounds: s.Confounds, Seed: s.Seed}
+	fold.Problem, fold.Views, err = all.Within(split, views)
+	return fold, err
+}
+
+func (s *Samples) form(ctx context.Context, train []int, target learn.Target) (*Form, error) {
+	if !s.Prep.Learned() {
+		return s.Plain, nil
+	}
+	fitted, err := s.Prep.Fit(ctx, s.Set, gram.Usable(s.Plain.Grams[0].Mean), train, prep.Target{Values: target.Values, Labels: target.Labels})
+	if err != nil {
+		return nil, err
+	}
+	set, err := fitted.Apply(ctx, s.Set)
+	if err != nil {
+		return nil, err
+	}
+	form := &Form{Prep: fitted}
+	if err := form.add(ctx, set.Source); err != nil {
+		return nil, err
+	}
+	return form, form.addViews(ctx, set, s.Views)
+}
+
+// Own returns the fold's views with its training samples as the test ones.
+func (f *Fold) Own() []gram.Fold {
+	own := make([]gram.Fold, len(f.Views))
+	for v, view := range f.Views {
+		own[v] = gram.Whole(view.Gram)
+	}
+	return own
+}
+
+// Lift turns dual coefficients of the fold's training samples, centred and rid of
+// confounds, into coefficients of all samples of its form, for [gram.Back].
+func (f *Fold) Lift(dual *data.Matrix) (*data.Matrix, error) {
+	confounding, err := gram.NewConfounding(f.Problem.Confounds)
+	if err != nil {
+		return nil, err
+	}
+	dual = confounding.Residual(dual)
+	lifted, means := linalg.New(dual.Rows, f.Form.Grams[0].G.Rows), dual.Transposed().ColMeans()
+	for k, mean := range means {
+		for j, i := range f.Train {
+			lifted.Set(k, i, dual.At(k, j)-mean)
+		}
+	}
+	return lifted, nil
+}
+
+// Everyone is the split that trains on all samples.
+func (s *Samples) Everyone() folds.Split { return folds.Split{Train: data.Indices(s.Len())} }
