@@ -24,20 +24,35 @@ func Code(target Target) *data.Matrix {
 	return y
 }
 
-// ClassHead turns the regression on codes into log probabilities, at the
-// sharpness that suits the left-out predictions, which are y less residuals.
+// ClassHead turns the regression on codes into log probabilities, calibrated on
+// the left-out predictions, which are y less residuals.
 func ClassHead(target Target, y, residuals *data.Matrix, mean []float64) Head {
-	head := Head{Weights: linalg.Identity(y.Cols), Intercept: mean}
+	head, outputs := codeHead(target, y, residuals, mean)
+	return head.Calibrated(Calibrate(outputs, target.Labels))
+}
+
+// SharpenedHead is [ClassHead] without a bias, so the largest predicted code wins
+// however unbalanced the classes are.
+func SharpenedHead(target Target, y, residuals *data.Matrix, mean []float64) Head {
+	head, outputs := codeHead(target, y, residuals, mean)
+	return head.Calibrated(Sharpness(outputs, target.Labels), nil)
+}
+
+// LinearHead adds an intercept to each form. Two classes have one form, which
+// sets the second against the first.
+func LinearHead(target Target, intercept []float64) Head {
 	if target.Classes == 2 {
-		head = Head{Weights: linalg.Wrap(2, 1, []float64{0, 1}), Intercept: []float64{0, mean[0]}}
+		return Head{Weights: linalg.Wrap(2, 1, []float64{0, 1}), Intercept: []float64{0, intercept[0]}}
 	}
-	forms := y.Clone()
+	return Head{Weights: linalg.Identity(len(intercept)), Intercept: intercept}
+}
+
+// codeHead returns the head that predicts the codes, and its left-out outputs.
+func codeHead(target Target, y, residuals *data.Matrix, mean []float64) (Head, *data.Matrix) {
+	head, forms := LinearHead(target, mean), y.Clone()
 	for i := range forms.Rows {
 		floats.Sub(forms.Row(i), residuals.Row(i))
 		floats.Sub(forms.Row(i), mean)
 	}
-	sharpness := Sharpness(head.Apply(forms), target.Labels)
-	floats.Scale(sharpness, head.Weights.Data)
-	floats.Scale(sharpness, head.Intercept)
-	return head
+	return head, head.Apply(forms)
 }

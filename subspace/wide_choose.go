@@ -10,7 +10,6 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/folds"
-	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/linalg"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/learn"
@@ -78,7 +77,11 @@ func innerFolds(samples int) int { return min(max(3000/samples, 5), 12) }
 // predictFold fills in the trials' outputs for the split's test samples, from
 // components that are refitted without them.
 func (w Wide) predictFold(ctx context.Context, problem learn.Problem, split folds.Split, trials []trial) error {
-	fold, target := gram.Split(problem.Gram, split.Train, split.Test), problem.Target.Pick(split.Train)
+	part, views, err := problem.Split(split)
+	if err != nil {
+		return err
+	}
+	fold, target, groups := views[0], part.Target, part.Groups
 	basis, err := pca.Leading(fold.Gram, problem.Gram, trials[len(trials)-1].count)
 	if err != nil {
 		return err
@@ -90,7 +93,6 @@ func (w Wide) predictFold(ctx context.Context, problem learn.Problem, split fold
 	}
 	w.Dimension = min(w.Dimension, usable)
 	var found *Model
-	groups := data.Pick(problem.Groups, split.Train)
 	for c, trial := range trials {
 		if c == 0 || trial.count != trials[c-1].count {
 			if found, err = w.findOn(ctx, scores, min(trial.count, usable), target, groups); err != nil {

@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/folds"
-	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/linalg"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/learn"
@@ -62,13 +61,15 @@ func newInnerFolds(ctx context.Context, problem learn.Problem, units int) ([]inn
 	splits := folds.Inner(problem.Gram.Rows, problem.Groups, problem.Target.Labels, innerFolds, problem.Seed)
 	inner := make([]innerFold, len(splits))
 	return inner, parallel.For(ctx, len(splits), func(_, f int) error {
-		train, test := splits[f].Train, splits[f].Test
-		fold := gram.Split(problem.Gram, train, test)
-		set, err := newTrainingSet(fold.Gram, problem.Target.Pick(train))
+		part, views, err := problem.Split(splits[f])
 		if err != nil {
 			return err
 		}
-		inner[f] = innerFold{newTrainer(set, units, problem.Seed), fold.Products, problem.Target.Pick(test)}
+		set, err := newTrainingSet(part.Gram, part.Target)
+		if err != nil {
+			return err
+		}
+		inner[f] = innerFold{newTrainer(set, units, problem.Seed), views[0].Products, problem.Target.Pick(splits[f].Test)}
 		return nil
 	})
 }

@@ -11,7 +11,6 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/folds"
-	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/linalg"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/learn"
@@ -55,7 +54,7 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, 
 			return nil, err
 		}
 		if l.Components == 0 {
-			count = fewest(residuals)
+			count, model.Tuning = fewest(residuals)
 		}
 		missed = residuals.Row(count - 1)
 	}
@@ -65,7 +64,7 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, 
 	for k, slope := range slopes[:count] {
 		floats.AddScaled(model.Dual.Row(0), slope, basis.Dual.Row(k))
 	}
-	model.EffectiveParameters = float64(count)
+	model.Components, model.EffectiveParameters = count, float64(count)
 	return model, ctx.Err()
 }
 
@@ -99,13 +98,16 @@ func heldOutResiduals(ctx context.Context, problem learn.Problem, y []float64, c
 	splits := folds.Inner(len(y), problem.Groups, problem.Target.Labels, min(mostFolds, pca.Affordable(len(y))), problem.Seed)
 	residuals := linalg.New(count, len(y))
 	return residuals, parallel.For(ctx, len(splits), func(_, f int) error {
-		fold := gram.Split(problem.Gram, splits[f].Train, splits[f].Test)
-		basis, err := pca.Leading(fold.Gram, problem.Gram, count)
+		part, views, err := problem.Split(splits[f])
+		if err != nil {
+			return err
+		}
+		basis, err := pca.Leading(part.Gram, problem.Gram, count)
 		if err != nil {
 			return err
 		}
 		mean, slopes := regress(basis, data.Pick(y, splits[f].Train))
-		scores := basis.Scores(fold)
+		scores := basis.Scores(views[0])
 		for t, i := range splits[f].Test {
 			residual := y[i] - mean
 			for k := range count {
@@ -119,12 +121,15 @@ func heldOutResiduals(ctx context.Context, problem learn.Problem, y []float64, c
 	})
 }
 
-// fewest returns the least number of components whose error is near the best.
-func fewest(residuals *data.Matrix) int {
-	sums := make([]float64, residuals.Rows)
+// fewest returns the least number of components whose error is near the best, and all that were tried.
+func fewest(residuals *data.Matrix) (int, []learn.Trial) {
+	sums, trials := make([]float64, residuals.Rows), make([]learn.Trial, residuals.Rows)
 	for k := range sums {
 		sums[k] = floats.Dot(residuals.Row(k), residuals.Row(k))
+		trials[k] = learn.Trial{Components: k + 1, Error: sums[k] / float64(residuals.Cols)}
 	}
 	enough := nearTie * floats.Min(sums)
-	return 1 + max(0, slices.IndexFunc(sums, func(sum float64) bool { return sum <= enough }))
+	chosen := max(0, slices.IndexFunc(sums, func(sum float64) bool { return sum <= enough }))
+	trials[chosen].Chosen = true
+	return chosen + 1, trials
 }
