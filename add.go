@@ -9,6 +9,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/gram"
+	"example.org/sigspace/prep"
 )
 
 // OpenWith reads the model's training samples and, after them, the new ones that
@@ -18,7 +19,8 @@ func (m *Model) OpenWith(ctx context.Context, in Input, trainingData string) (*S
 	if m.saved.Ellipsoid != nil {
 		return nil, errors.New("a subspace of tall data keeps no record of its samples, and adding would save no work; run subspace on all the samples")
 	}
-	fresh, err := m.Open(ctx, m.saved.study().Claim(in))
+	in.Like = m.saved.Space
+	fresh, err := Open(ctx, m.saved.study().Claim(in))
 	if err != nil {
 		return nil, err
 	}
@@ -49,6 +51,9 @@ func (m *Model) describeBoth(all, old, fresh *Set) error {
 		}
 		all.Origins = slices.Concat(origins, fresh.Origins)
 	}
+	if record.Kept != nil || fresh.Kept != nil {
+		all.Kept = slices.Concat(kept(record.Kept, len(record.IDs), 0), kept(fresh.Kept, len(fresh.IDs), len(record.IDs)))
+	}
 	all.IDs = slices.Clone(record.IDs)
 	for i, id := range fresh.IDs {
 		if origin := fresh.Origins[i]; m.saved.Space.Kind == data.Table && origin.Name == "" && id == strconv.Itoa(origin.Index+1) {
@@ -62,17 +67,29 @@ func (m *Model) describeBoth(all, old, fresh *Set) error {
 	return nil
 }
 
+// kept returns a set's Kept samples, counted from first.
+func kept(listed []int, samples, first int) []int {
+	if listed = slices.Clone(listed); listed == nil {
+		listed = data.Indices(samples)
+	}
+	for i := range listed {
+		listed[i] += first
+	}
+	return listed
+}
+
 // Refit repeats the model's analysis, validation included, on a set such as
-// [Model.OpenWith] returns. If the set starts with the model's training samples,
-// their products with each other are not computed again.
-func (m *Model) Refit(ctx context.Context, set *Set) (*Result, error) {
+// [Model.OpenWith] returns; brief is as in [FitOptions]. If the set starts with the
+// model's training samples, their products with each other are not computed again.
+func (m *Model) Refit(ctx context.Context, set *Set, brief bool) (*Result, error) {
 	if err := m.checkSpace(set); err != nil {
 		return nil, err
 	}
 	var earlier *gram.Gram
-	known := len(m.saved.Training.IDs)
-	if m.saved.gram != nil && len(set.IDs) > known && m.saved.Training.Verify(ctx, data.Samples(set.Source, data.Span{Hi: known})) == nil {
-		earlier = &gram.Gram{G: m.saved.gram, Mean: m.saved.mean, Rounding: m.saved.Rounding}
+	chain, _ := prep.Parse(m.saved.study().Prep)
+	known, perSample := len(m.saved.Training.IDs), !chain.Learned() && chain.Columns() == nil
+	if m.saved.gram != nil && perSample && len(set.IDs) > known && m.saved.Training.Verify(ctx, data.Samples(set.Source, data.Span{Hi: known})) == nil {
+		earlier = &gram.Gram{G: m.saved.gram, Mean: m.saved.Main.Mean, Rounding: m.saved.Rounding}
 	}
-	return m.saved.repeat(ctx, set, m.saved.Task, earlier)
+	return m.saved.repeat(ctx, set, m.saved.Task, brief, earlier)
 }

@@ -50,7 +50,7 @@ func TestAddingEqualsFittingAfresh(t *testing.T) {
 			},
 		} {
 			model := oracle.Must(analyse(s.first(32).set())).Model
-			sameResult(t, name+", "+kind, oracle.Must(model.Refit(t.Context(), s.set())), oracle.Must(analyse(s.set())))
+			sameResult(t, name+", "+kind, oracle.Must(model.Refit(t.Context(), s.set(), false)), oracle.Must(analyse(s.set())))
 		}
 	}
 }
@@ -61,7 +61,7 @@ func TestAddingMultipliesOnlyTheNewSamplesUnlessPrecisionAsks(t *testing.T) {
 	for _, want := range []string{"float32 false", "float64 true"} {
 		multiplied := false
 		ctx := sigspace.WithProgress(t.Context(), func(stage string, _, _ int) { multiplied = multiplied || stage == "Multiplying" })
-		result := oracle.Must(model.Refit(ctx, s.set()))
+		result := oracle.Must(model.Refit(ctx, s.set(), false))
 		if got := fmt.Sprint(result.Summary.Precision, " ", multiplied); got != want {
 			t.Errorf("precision and a full product: %s, want %s", got, want)
 		}
@@ -75,7 +75,7 @@ func TestASampleThatAlarmedNoLongerDoes(t *testing.T) {
 	s.x[30][9] += 100
 	model := s.first(30).fit(t, sigspace.FitOptions{Study: sigspace.Study{Target: "y"}}).Model
 	before := oracle.Must(predict(t, model, s.x[30:]))[0].Novelty
-	after := oracle.Must(predict(t, oracle.Must(model.Refit(t.Context(), s.set())).Model, s.x[30:]))[0].Novelty
+	after := oracle.Must(predict(t, oracle.Must(model.Refit(t.Context(), s.set(), false)).Model, s.x[30:]))[0].Novelty
 	if !before.Novel || after.Novel {
 		t.Errorf("before %+v, after %+v", before, after)
 	}

@@ -2,18 +2,17 @@ package sigspace
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/predictor"
 	"example.org/sigspace/novelty"
 )
 
 // judge fills in the novelty of each prediction.
-func (m *Model) judge(ctx context.Context, values data.Source, moved string, predictions []Prediction) error {
-	positions, err := m.locate(ctx, values, moved)
+func (m *Model) judge(ctx context.Context, batch *predictor.Batch, predictions []Prediction) error {
+	positions, err := m.locate(ctx, batch)
 	if err != nil {
 		return err
 	}
@@ -25,24 +24,15 @@ func (m *Model) judge(ctx context.Context, values data.Source, moved string, pre
 	return nil
 }
 
-func (m *Model) locate(ctx context.Context, values data.Source, moved string) ([]novelty.Position, error) {
+func (m *Model) locate(ctx context.Context, batch *predictor.Batch) ([]novelty.Position, error) {
 	if m.saved.Ellipsoid != nil {
-		return m.saved.Ellipsoid.Locate(ctx, values, m.saved.mean)
+		return m.saved.Ellipsoid.Locate(ctx, batch.Fresh.Set.Source, m.saved.Main.Mean)
 	}
-	training, release, err := m.trainingSamples(ctx, moved)
-	if err != nil {
-		return nil, fmt.Errorf("%w; the alarm needs the training samples as they were: name their folder with --training-data DIR, or do without it with --no-alarm", err)
-	}
-	defer release()
-	trained, err := m.prepare(ctx, training)
+	views, err := batch.Folds(ctx, m.saved.Main, 0)
 	if err != nil {
 		return nil, err
 	}
-	products, err := gram.Cross(ctx, values, trained, m.saved.mean)
-	if err != nil {
-		return nil, err
-	}
-	return novelty.Locate(m.saved.gram, m.saved.members(), products.Values, products.Norms)
+	return novelty.Locate(views[0].Gram, m.saved.members(), views[0].Products, views[0].Norms)
 }
 
 // trainingSamples returns the verified training samples from the nearest place:

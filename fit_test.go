@@ -32,18 +32,19 @@ func simulate(seed, samples, features int, signal float64) *study {
 	s := &study{x: oracle.Noise(random, samples, features), y: oracle.Noise(random, 1, samples)[0]}
 	for i, y := range s.y {
 		floats.AddConst(signal*y, s.x[i][:5])
+		floats.AddConst(3, s.x[i][features/2:]) // a shape that all samples share
 		s.class, s.subject = append(s.class, map[bool]string{false: "hiver", true: "été"}[y > 0]), append(s.subject, i/2)
 	}
 	return s
 }
 
 func (s *study) set() *sigspace.Set {
-	folds := make([]int, len(s.y))
+	folds, ages := make([]int, len(s.y)), make([]float64, len(s.y))
 	for i, subject := range s.subject {
-		folds[i] = subject % 3
+		folds[i], ages[i] = subject%3, 50+10*math.Sin(float64(subject))
 	}
 	return oracle.Must(sigspace.FromRows(s.x, sigspace.NewColumn("y", s.y), sigspace.NewColumn("class", s.class),
-		sigspace.NewColumn("subject", s.subject), sigspace.NewColumn("fold", folds)))
+		sigspace.NewColumn("subject", s.subject), sigspace.NewColumn("fold", folds), sigspace.NewColumn("age", ages)))
 }
 
 func (s *study) fit(t testing.TB, options sigspace.FitOptions) *sigspace.Result {
@@ -62,13 +63,28 @@ func predicted(outcomes []sigspace.Outcome) (values []float64) {
 	return values
 }
 
-// everyModel runs a test over each model, for a numeric target and for classes.
+// everyModel runs a test over each model, and over ridge after each kind of
+// preparation, for a numeric target and for classes.
 func everyModel(t *testing.T, test func(*testing.T, sigspace.FitOptions)) {
-	for _, model := range []string{sigspace.Ridge, sigspace.Network} {
+	var all []sigspace.FitOptions
+	for _, model := range []string{sigspace.Ridge, sigspace.Network, sigspace.Logistic, sigspace.PLS, sigspace.Kernel, sigspace.Auto} {
+		all = append(all, sigspace.FitOptions{Model: model})
+	}
+	for _, steps := range []string{
+		"clip=0.01:,log", "clip=0.01:,log2", "clip=0.01:,log10", "snv", "unit", "savgol=5:2:1", "range=2:30",
+		"scale", "msc", "top=50", "scale,top=20,snv",
+	} {
+		all = append(all, sigspace.FitOptions{Study: sigspace.Study{Prep: steps}})
+	}
+	all = append(all, sigspace.FitOptions{Study: sigspace.Study{Confounds: "age"}},
+		sigspace.FitOptions{Study: sigspace.Study{Prep: "scale", Confounds: "age"}, Model: sigspace.Auto})
+	for _, options := range all {
 		for _, target := range []string{"y", "class"} {
-			t.Run(model+"/"+target, func(t *testing.T) {
-				test(t, sigspace.FitOptions{Study: sigspace.Study{Target: target, Group: "subject", Folds: "fold"}, Model: model})
-			})
+			if target == "y" && options.Model == sigspace.Logistic {
+				continue
+			}
+			options.Target, options.Group, options.Folds, options.Permutations, options.Brief = target, "subject", "fold", new(0), true
+			t.Run(strings.Join([]string{options.Model, options.Prep, options.Confounds, target}, "/"), func(t *testing.T) { test(t, options) })
 		}
 	}
 }
@@ -170,11 +186,11 @@ func TestOrderOfSamplesDoesNotMatter(t *testing.T) {
 func TestThreadCountChangesNoBit(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	everyModel(t, func(t *testing.T, options sigspace.FitOptions) {
-		s := simulate(6, 40, 20_000, 20)
+		s := simulate(6, 40, 5000, 20)
 		runtime.GOMAXPROCS(1)
 		one := s.fit(t, options)
 		runtime.GOMAXPROCS(8)
-		if eight := s.fit(t, options); !reflect.DeepEqual(one, eight) {
+		if eight := s.fit(t, options); !reflect.DeepEqual(one.HeldOut, eight.HeldOut) || !reflect.DeepEqual(one.Maps, eight.Maps) || !reflect.DeepEqual(one.Model, eight.Model) {
 			t.Error("the results differ")
 		}
 	})

@@ -48,7 +48,7 @@ func Load(dir string) (*Model, error) {
 func (m *Model) Classes() []string { return slices.Clone(m.saved.Classes) }
 
 // Coordinates names the values of a prediction's Coordinates, such as "pc1".
-func (m *Model) Coordinates() []string { return slices.Clone(m.saved.Forms[:len(m.saved.Offsets)]) }
+func (m *Model) Coordinates() []string { return slices.Clone(m.saved.Forms[:m.saved.Coordinates]) }
 
 // Embedded reports whether the result that the model came from holds its training samples.
 func (m *Model) Embedded() bool { return m.saved.Embedded }
@@ -60,7 +60,7 @@ func (m *Model) AlarmNotes() []string {
 		return nil
 	}
 	unit := "samples"
-	if m.saved.study().Group != "" {
+	if groups < len(m.saved.Alarm.Groups) {
 		unit = "groups"
 	}
 	return []string{fmt.Sprintf("The alarm rests on only %d %s; with fewer than %d, more than 5%% of normal samples may raise it.", groups, unit, novelty.EnoughGroups)}

@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/linalg"
 	"example.org/sigspace/learn"
 	"example.org/sigspace/learn/pcr"
@@ -28,6 +27,7 @@ type pattern struct {
 	components int
 	reference  int
 	validated  *validate.Result
+	heldOut    []float64 // each sample's expression in the fold that held it out
 }
 
 // newPattern returns nil for a study with no target.
@@ -37,34 +37,46 @@ func newPattern(s *study, options PCAOptions) (*pattern, error) {
 	}
 	classes, wanted := s.target.ClassNames, referenceNames
 	if len(classes) > 2 {
-		return nil, fmt.Errorf("a pattern parts two classes, and column %s has %s; keep two with --where", data.Quote(s.target.Name), data.List(classes))
+		return nil, fmt.Errorf("a pattern parts two classes, and column %s has %s; keep two with --where", data.Quote(s.target.Names[0]), data.List(classes))
 	}
 	if options.Reference != "" {
 		wanted = []string{data.FoldName(options.Reference)}
 	}
 	reference := slices.IndexFunc(classes, func(class string) bool { return slices.Contains(wanted, data.FoldName(class)) })
 	if reference < 0 && options.Reference != "" {
-		return nil, fmt.Errorf("--reference %s is no class of column %s; name one, or leave it out", options.Reference, data.Quote(s.target.Name))
+		return nil, fmt.Errorf("--reference %s is no class of column %s; name one, or leave it out", options.Reference, data.Quote(s.target.Names[0]))
 	}
 	return &pattern{study: s, components: options.Components, reference: max(reference, 0)}, nil
 }
 
-func (p *pattern) learn(ctx context.Context, space *signalSpace) (err error) {
-	p.validated, err = p.validate(ctx, space, pcr.Learner{Components: p.components})
+// learn validates the pattern, and adds its form to those of the components' model.
+func (p *pattern) learn(ctx context.Context, space *signalSpace, components *learn.Model) (err error) {
+	p.heldOut = slices.Repeat([]float64{math.NaN()}, space.samples.Len())
+	p.validated, err = space.validate(ctx, space.job(pcr.Learner{Components: p.components}), "pcr", func(fold *validate.Fold, model *learn.Model) {
+		mean, deviation := p.standard(fold, model)
+		for j, value := range model.FormsOf(fold.Views).Data {
+			p.heldOut[fold.Test[j]] = (value - mean) / deviation
+		}
+	})
+	if err == nil {
+		components.Dual = linalg.Stack(components.Dual, p.validated.Model.Dual)
+	}
 	return err
 }
 
 // standard returns the mean and the deviation of a model's form over the
-// reference samples among those that it was trained on, with Gram matrix g. The
-// deviation has the sign that makes the other class's expression the higher.
-func (p *pattern) standard(model *learn.Model, g *data.Matrix, trained []int) (mean, deviation float64) {
+// reference samples that it was trained on. The deviation has the sign that makes
+// the other class's expression the higher.
+func (p *pattern) standard(fold *validate.Fold, model *learn.Model) (mean, deviation float64) {
 	var values []float64
-	for j, value := range linalg.MulT(model.Dual, g).Data {
-		if !p.target.IsClass() || p.target.Labels[trained[j]] == p.reference {
+	for j, value := range model.FormsOf(fold.Own()).Data {
+		if !p.target.IsClass() || p.target.Labels[fold.Train[j]] == p.reference {
 			values = append(values, value)
 		}
 	}
-	mean, deviation = stat.MeanStdDev(values, nil)
+	if mean, deviation = stat.MeanStdDev(values, nil); deviation == 0 { // they coincide on the pattern
+		deviation = 1
+	}
 	if p.reference == 1 {
 		deviation = -deviation
 	}
@@ -72,42 +84,27 @@ func (p *pattern) standard(model *learn.Model, g *data.Matrix, trained []int) (m
 }
 
 // report completes a result whose last form is the pattern's.
-func (p *pattern) report(r *Result, g *data.Matrix) {
-	p.study.report(r, "pcr", p.validated)
-	r.Summary.Decay = nil
-	saved, model := &r.Model.saved, p.validated.Model
-	last := saved.weights.Rows - 1
-	mean, deviation := p.standard(model, g, data.Indices(g.Rows))
-	if deviation == 0 { // the reference samples coincide on the pattern
-		deviation = 1
-	}
+func (p *pattern) report(r *Result) {
+	main, model := r.Model.saved.Main, p.validated.Model
+	last := main.Forms() - 1
+	mean, deviation := p.standard(p.validated.Fold, model)
 
-	// The form is scaled to give the expression, and the head to undo that.
-	floats.Scale(1/deviation, saved.weights.Row(last))
-	saved.addCoordinate("expression", -mean/deviation)
-	saved.head.Weights = linalg.New(model.Head.Weights.Rows, last+1)
+	// The form is changed to give the expression, and the head to undo that.
+	main.Offset[last] -= mean
+	main.ScaleForm(last, 1/deviation)
+	main.Head = learn.Head{Weights: linalg.New(model.Head.Weights.Rows, last+1), Intercept: slices.Clone(model.Head.Intercept)}
 	for k, weight := range model.Head.Weights.Col(0) {
-		saved.head.Weights.Set(k, last, weight*deviation)
+		main.Head.Weights.Set(k, last, weight*deviation)
+		main.Head.Intercept[k] += weight * mean
 	}
-	r.addMaps("pattern", []string{p.target.Name}, saved.weights.RowRange(last, last+1))
-	if p.target.IsClass() {
+	r.Model.saved.addCoordinate("expression")
+	r.addMaps("pattern", p.target.Names, main.Weights.RowRange(last, last+1))
+	if r.Summary.Decay = nil; p.target.IsClass() {
 		r.Summary.Reference = p.target.ClassNames[p.reference]
 	}
 
-	expression := linalg.MulT(model.Dual, g).Data
+	expression := model.FormsOf(p.validated.Fold.Own()).Data
 	floats.AddConst(-mean, expression)
 	floats.Scale(1/deviation, expression)
-	r.Coordinates = append(r.Coordinates, Coordinate{"expression", expression}, Coordinate{"expression" + heldOutSuffix, p.heldOutExpression(g)})
-}
-
-func (p *pattern) heldOutExpression(g *data.Matrix) []float64 {
-	expression := slices.Repeat([]float64{math.NaN()}, g.Rows)
-	for f, split := range p.plan.Splits {
-		fold, model := gram.Split(g, split.Train, split.Test), p.validated.Folds[f]
-		mean, deviation := p.standard(model, fold.Gram, split.Train)
-		for j, value := range linalg.MulT(model.Dual, fold.Products).Data {
-			expression[split.Test[j]] = (value - mean) / deviation
-		}
-	}
-	return expression
+	r.Coordinates = append(r.Coordinates, Coordinate{"expression", expression}, Coordinate{"expression" + heldOutSuffix, p.heldOut})
 }

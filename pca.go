@@ -10,9 +10,11 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"example.org/sigspace/folds"
 	"example.org/sigspace/gram"
-	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/learn"
 	"example.org/sigspace/learn/pca"
+	"example.org/sigspace/prep"
 	"example.org/sigspace/validate"
 )
 
@@ -45,7 +47,10 @@ func (o PCAOptions) Check() error {
 	case o.Target == "" && (o.Reference != "" || o.Folds != "" || o.Task != ""):
 		return errors.New("--reference, --folds and --task belong to the pattern of a target; add --target")
 	}
-	return o.check()
+	if chain, _ := prep.Parse(o.Prep); chain.Supervised() {
+		return errors.New("--prep top chooses features by the target, and components must not depend on it; leave it out")
+	}
+	return o.checkPlain()
 }
 
 // Decomposition describes principal components. Variances have the divisor samples − 1.
@@ -68,10 +73,10 @@ func PCA(ctx context.Context, set *Set, options PCAOptions) (*Result, error) {
 }
 
 func principalComponents(ctx context.Context, set *Set, options PCAOptions, earlier *gram.Gram) (*Result, error) {
-	if err := cmp.Or(options.Check(), checkSize(set)); err != nil {
+	if err := options.Check(); err != nil {
 		return nil, err
 	}
-	study, err := readStudy(set, options.Study)
+	study, err := readStudy(ctx, set, request{PCA: &options})
 	if err != nil {
 		return nil, err
 	}
@@ -79,43 +84,60 @@ func principalComponents(ctx context.Context, set *Set, options PCAOptions, earl
 	if err != nil {
 		return nil, err
 	}
-	space, err := newSignalSpace(ctx, set, study.groups, options.SSM, earlier)
+	space, err := newSignalSpace(ctx, study, nil, earlier)
 	if err != nil {
 		return nil, err
 	}
-	components, err := space.decompose(ctx, options)
+	fold, components, err := space.decompose(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	dual := components.Dual
+	model := &learn.Model{Dual: components.Dual}
+	if pattern == nil {
+		err = space.placeWithoutTarget(ctx)
+	} else {
+		err = pattern.learn(ctx, space, model)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := space.finish(ctx, fold, model); err != nil {
+		return nil, err
+	}
+	reportComponents(space.result, components, options)
 	if pattern != nil {
-		if err := pattern.learn(ctx, space); err != nil {
-			return nil, err
-		}
-		dual = linalg.Stack(dual, pattern.validated.Model.Dual)
+		pattern.report(space.result)
 	}
-	result, err := space.newResult(ctx, request{PCA: &options}, dual)
-	if err != nil {
-		return nil, err
-	}
-	reportComponents(result, components, options)
-	if pattern != nil {
-		pattern.report(result, space.G)
-	}
-	return result, nil
+	return space.result, nil
 }
 
-func (s *signalSpace) decompose(ctx context.Context, options PCAOptions) (*pca.Result, error) {
+func (s *signalSpace) decompose(ctx context.Context, options PCAOptions) (*validate.Fold, *pca.Result, error) {
+	fold, err := s.samples.Fold(ctx, s.samples.Everyone(), learn.Target{})
+	if err != nil {
+		return nil, nil, err
+	}
 	settings := pca.Settings{Components: options.Components, Sanger: options.Method == Sanger, Seed: options.Seed}
-	components, err := pca.Analyse(ctx, s.G, s.groups.Of, settings)
-	if err != nil || components.Gap*gram.Scale(s.G) >= s.Rounding {
-		return components, err
+	if s.samples.Refits() {
+		settings.Refit = func(split folds.Split) (gram.Fold, error) {
+			refitted, err := s.samples.Fold(ctx, split, learn.Target{})
+			if err != nil {
+				return gram.Fold{}, err
+			}
+			return refitted.Views[0], nil
+		}
+	}
+	g := fold.Form.Grams[0]
+	components, err := pca.Analyse(ctx, g.G, s.groups.Of, settings)
+	if err != nil || components.Gap*gram.Scale(g.G) >= g.Rounding {
+		return fold, components, err
 	}
 	// Rounding mixes components whose variances are this close.
-	if s.Gram, err = gram.ComputeDouble(ctx, s.values); err != nil {
-		return nil, err
+	if g, err = gram.ComputeDouble(ctx, fold.Form.Values[0]); err != nil {
+		return nil, nil, err
 	}
-	return pca.Analyse(ctx, s.G, s.groups.Of, settings)
+	fold.Form.Grams[0] = g
+	components, err = pca.Analyse(ctx, g.G, s.groups.Of, settings)
+	return fold, components, err
 }
 
 func reportComponents(r *Result, components *pca.Result, options PCAOptions) {
@@ -126,19 +148,19 @@ func reportComponents(r *Result, components *pca.Result, options PCAOptions) {
 	}
 	var heldOut []Coordinate
 	for k := range count {
-		if largestIsNegative(saved.weights.Row(k)) {
-			floats.Scale(-1, saved.weights.Row(k))
+		if largestIsNegative(saved.Main.Weights.Row(k)) {
+			saved.Main.ScaleForm(k, -1)
 			components.Flip(k)
 		}
 		name := fmt.Sprint("pc", k+1)
-		saved.addCoordinate(name, 0)
+		saved.addCoordinate(name)
 		r.Coordinates = append(r.Coordinates, Coordinate{name, components.Scores.Col(k)})
 		heldOut = append(heldOut, Coordinate{name + heldOutSuffix, components.HeldOutScores.Col(k)})
 		decomposition.VarianceHeldOut = append(decomposition.VarianceHeldOut, validate.Defined(components.HeldOutVariance[k]))
 	}
 	r.Coordinates = append(r.Coordinates, heldOut...)
 	r.Summary.Decomposition, r.Summary.Notes = decomposition, append(r.Summary.Notes, components.Notes...)
-	r.addMaps("components", slices.Clone(saved.Forms), saved.weights.RowRange(0, count))
+	r.addMaps("components", slices.Clone(saved.Forms), saved.Main.Weights.RowRange(0, count))
 }
 
 const heldOutSuffix = "_held_out"

@@ -4,12 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/table"
-	"example.org/sigspace/gram"
+	"example.org/sigspace/internal/design"
+	"example.org/sigspace/internal/predictor"
 	"example.org/sigspace/learn"
 	"example.org/sigspace/novelty"
 	"example.org/sigspace/prep"
@@ -18,18 +17,19 @@ import (
 // mostMissing is the share of a model's features that a new sample may lack.
 const mostMissing = 0.01
 
-// PredictOptions says how the alarm finds the training samples, which it needs.
+// PredictOptions says how to find the training samples, which the alarm and kernel models need.
 type PredictOptions struct {
-	NoAlarm      bool   // predict from the weights alone
+	NoAlarm      bool
 	TrainingData string // the folder that the training files have moved to
 }
 
-// Prediction is a model's answer for one sample.
+// Prediction is a model's answer for one sample and target.
 type Prediction struct {
-	ID            string
+	ID, Target    string
 	Value                   // unset if the model has no target
-	Coordinates   []float64 // on the model's directions, if it has any
+	Lower, Upper  float64   // the 90% interval of a number
 	Probabilities []float64 // of each of the model's classes
+	Coordinates   []float64 // on the model's directions, if it has any
 	Novelty       *Novelty  // nil with NoAlarm
 	Missing       int       // values that were not finite, and took the training mean
 }
@@ -44,67 +44,78 @@ type Novelty struct {
 // Open reads new samples and lines their features up with the model's.
 func (m *Model) Open(ctx context.Context, in Input) (*Set, error) {
 	in.Like = m.saved.Space
-	return Open(ctx, in)
+	return Open(ctx, m.saved.study().claimInputs(in))
 }
 
-// Predict answers for each sample of a set from [Model.Open] or [FromRows]. A
-// sample's numbers do not depend on what else is in the set.
+// Predict answers for each sample of a set from [Model.Open] or [FromRows], target
+// after target. Unless samples are prepared within levels, a sample's numbers do
+// not depend on what else is in the set.
 func (m *Model) Predict(ctx context.Context, set *Set, options PredictOptions) ([]Prediction, error) {
-	if err := m.checkSpace(set); err != nil {
-		return nil, err
-	}
-	values, err := m.prepare(ctx, set)
+	batch, release, err := m.newBatch(ctx, set, options)
 	if err != nil {
 		return nil, err
 	}
-	forms, err := gram.Apply(ctx, values, m.saved.mean, m.saved.weights)
+	defer release()
+	predictions, err := m.describe(ctx, batch)
 	if err != nil {
 		return nil, err
-	}
-	if err := m.checkMissing(set.IDs, forms.Missing); err != nil {
-		return nil, err
-	}
-	predictions := make([]Prediction, forms.Values.Rows)
-	for i := range predictions {
-		predictions[i] = m.answer(forms.Values.RowRange(i, i+1))
-		predictions[i].ID, predictions[i].Missing = set.IDs[i], forms.Missing[i]
 	}
 	if !options.NoAlarm {
-		if err := m.judge(ctx, values, options.TrainingData, predictions); err != nil {
+		if err := m.judge(ctx, batch, predictions); err != nil {
 			return nil, err
 		}
 	}
-	return predictions, nil
+	return m.answer(ctx, batch, predictions)
 }
 
-// prepare treats a set's values as the training ones were treated.
-func (m *Model) prepare(ctx context.Context, set *Set) (data.Source, error) {
-	if !m.saved.ssm() {
-		return set.Source, nil
+// newBatch prepares the new samples and, if they are needed, the training ones.
+func (m *Model) newBatch(ctx context.Context, set *Set, options PredictOptions) (batch *predictor.Batch, release func(), err error) {
+	if err := m.checkSpace(set); err != nil {
+		return nil, nil, err
 	}
-	return prep.Subprofiles(ctx, set, usable(m.saved.mean))
+	saved := &m.saved
+	batch, release = &predictor.Batch{Main: saved.Main, Gram: saved.gram}, func() {}
+	if batch.Views, err = parseViews(saved.Views); err != nil {
+		return nil, nil, err
+	}
+	if batch.Fresh, err = m.prepare(ctx, set); err != nil {
+		return nil, nil, err
+	}
+	hasTerms := func(p *predictor.Predictor) bool { return p.Terms != nil }
+	kernel := hasTerms(saved.Main) || slices.ContainsFunc(saved.Folds, hasTerms)
+	if !kernel && (options.NoAlarm || saved.Ellipsoid != nil) {
+		return batch, release, nil
+	}
+	training, release, err := m.trainingSamples(ctx, options.TrainingData)
+	switch {
+	case err != nil && kernel:
+		return nil, nil, fmt.Errorf("%w; this model needs its training samples as they were: name their folder with --training-data DIR", err)
+	case err != nil:
+		return nil, nil, fmt.Errorf("%w; the alarm needs the training samples as they were: name their folder with --training-data DIR, or do without it with --no-alarm", err)
+	}
+	if batch.Training, err = m.prepare(ctx, training); err == nil && len(batch.Training.Set.IDs) != len(saved.Groups) {
+		err = errors.New("the training samples do not fit the model; fit it again")
+	}
+	if err != nil {
+		release()
+		return nil, nil, err
+	}
+	return batch, release, nil
 }
 
-// answer interprets one sample's forms.
-func (m *Model) answer(forms *data.Matrix) (p Prediction) {
-	for k, offset := range m.saved.Offsets {
-		p.Coordinates = append(p.Coordinates, forms.At(0, k)+offset)
+// prepare treats a set as the training one was treated, up to the learned steps.
+func (m *Model) prepare(ctx context.Context, set *Set) (samples predictor.Samples, err error) {
+	chain, _ := prep.Parse(m.saved.study().Prep)
+	own := *set
+	own.Space = m.saved.Space
+	if samples.Set, err = applyFixed(ctx, chain, &own, m.saved.unusable); err != nil {
+		return samples, err
 	}
-	if m.saved.Task == "" {
-		return p
+	if samples.Set.Space.Features != m.saved.Features {
+		return samples, errors.New("the prepared samples do not fit the model; fit it again")
 	}
-	var outputs []float64
-	if m.saved.Rule != nil {
-		outputs = m.saved.Rule.Outputs(forms.Row(0))
-	} else {
-		outputs = m.saved.head.Apply(forms).Row(0)
-	}
-	p.Value = decide(outputs, m.saved.Classes)
-	if m.saved.Task == Classify {
-		learn.Softmax(outputs)
-		p.Probabilities = outputs
-	}
-	return p
+	samples.Confounds, err = design.Encode(samples.Set.Sheet, m.saved.Confounds)
+	return samples, err
 }
 
 func (m *Model) checkSpace(set *Set) error {
@@ -121,46 +132,53 @@ func (m *Model) checkSpace(set *Set) error {
 	return nil
 }
 
-func (m *Model) checkMissing(ids []string, missing []int) error {
-	used := data.Count(usable(m.saved.mean))
-	for i, count := range missing {
-		if float64(count) > mostMissing*float64(used) {
-			return fmt.Errorf("sample %s has no finite value for %d of the model's %d features, and at most 1%% can be filled in; mend the sample, or leave it out",
-				data.Quote(ids[i]), count, used)
-		}
+// describe starts each sample's prediction, and refuses one that lacks too much.
+func (m *Model) describe(ctx context.Context, batch *predictor.Batch) ([]Prediction, error) {
+	missing, err := batch.Missing(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	used, predictions := countUsable(m.saved.Main.Mean), make([]Prediction, len(missing))
+	for i, id := range batch.Fresh.Set.IDs {
+		if float64(missing[i]) > mostMissing*float64(used) {
+			return nil, fmt.Errorf("sample %s has no finite value for %d of the model's %d features, and at most 1%% can be filled in; mend the sample, or leave it out",
+				data.Quote(id), missing[i], used)
+		}
+		predictions[i] = Prediction{ID: id, Missing: missing[i]}
+	}
+	return predictions, nil
 }
 
-// WritePredictions writes what [Model.Predict] returned as CSV.
-func (m *Model) WritePredictions(w io.Writer, predictions []Prediction) error {
-	csv := table.NewWriter(w)
-	csv.Text("id")
-	if m.saved.Task != "" {
-		csv.Text("predicted")
+// answer completes each sample's prediction, once for each target.
+func (m *Model) answer(ctx context.Context, batch *predictor.Batch, samples []Prediction) ([]Prediction, error) {
+	saved := &m.saved
+	forms, err := batch.Forms(ctx, saved.Main)
+	if err != nil {
+		return nil, err
 	}
-	for _, class := range m.saved.Classes {
-		csv.Text("p_" + class)
+	for i := range samples {
+		samples[i].Coordinates = forms.Row(i)[:saved.Coordinates]
 	}
-	csv.Text(m.Coordinates()...)
-	if len(predictions) > 0 && predictions[0].Novelty != nil {
-		csv.Text("distance", "elevation", "novelty_p", "novel")
+	if saved.Targets == nil {
+		return samples, nil
 	}
-	csv.Text("missing")
-	csv.EndRow()
-	for _, p := range predictions {
-		csv.Text(p.ID)
-		if m.saved.Task != "" {
-			p.write(csv)
+	lower, upper, err := batch.Intervals(ctx, saved.Folds, len(saved.Targets))
+	if err != nil {
+		return nil, err
+	}
+	outputs, predictions := saved.Main.Outputs(forms), make([]Prediction, 0, len(samples)*len(saved.Targets))
+	for t, target := range saved.Targets {
+		for i, p := range samples {
+			p.Target, p.Value = target, decide(outputs.Row(i), saved.Classes, t)
+			if saved.Classes == nil {
+				// The final model saw more samples than any fold's, and may stand outside their range.
+				p.Lower, p.Upper = min(lower.At(i, t), p.Number), max(upper.At(i, t), p.Number)
+			} else {
+				p.Probabilities = outputs.Row(i)
+				learn.Softmax(p.Probabilities)
+			}
+			predictions = append(predictions, p)
 		}
-		csv.Number(p.Probabilities...)
-		csv.Number(p.Coordinates...)
-		if n := p.Novelty; n != nil {
-			csv.Number(n.Distance, n.Elevation, n.P)
-			csv.Text(fmt.Sprint(n.Novel))
-		}
-		csv.Number(float64(p.Missing))
-		csv.EndRow()
 	}
-	return csv.Flush()
+	return predictions, nil
 }

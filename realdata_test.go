@@ -11,68 +11,91 @@ import (
 
 // published is a public data set, with the way that it is read and validated.
 type published struct {
-	folder, data, mask string
-	where              []string
-	options            sigspace.FitOptions
+	folder, mask string
+	data, where  []string
+	study        sigspace.Study
 }
 
 var (
-	haxby      = published{folder: "haxby-slice", mask: "mask.nii.gz", where: []string{"label=face,house"}, options: sigspace.FitOptions{Study: sigspace.Study{Target: "label", Group: "run"}}}
-	gasoline   = published{folder: "gasoline", data: "spectra.csv", options: sigspace.FitOptions{Study: sigspace.Study{Target: "octane", Folds: "fold10"}}}
-	riboflavin = published{folder: "riboflavin", data: "expression.csv", options: sigspace.FitOptions{Study: sigspace.Study{Target: "log_rate", Group: "batch", Folds: "fold5_by_batch"}}}
+	haxby      = published{folder: "haxby-slice", mask: "mask.nii.gz", where: []string{"label=face,house"}, study: sigspace.Study{Target: "label", Group: "run"}}
+	haxby8     = published{folder: "haxby-slice", mask: "mask.nii.gz", where: []string{"label!=rest"}, study: haxby.study}
+	gasoline   = published{folder: "gasoline", data: []string{"spectra.csv"}, study: sigspace.Study{Target: "octane", Folds: "fold10"}}
+	peach      = published{folder: "peach-brix", data: []string{"peach_spectra_brix.csv"}, study: sigspace.Study{Target: "brix", Folds: "fold5"}}
+	riboflavin = published{folder: "riboflavin", data: []string{"expression.csv"}, study: sigspace.Study{Target: "log_rate", Group: "batch", Folds: "fold5_by_batch"}}
 )
+
+func (p published) after(prep string) published {
+	p.study.Prep = prep
+	return p
+}
 
 func (p published) open(t *testing.T, where ...string) *sigspace.Set {
 	dir := oracle.RealData(t, p.folder)
 	in := sigspace.Input{Samples: filepath.Join(dir, "samples.csv"), Where: append(where, p.where...)}
-	if p.data != "" {
-		in.Data = []string{filepath.Join(dir, p.data)}
+	for _, file := range p.data {
+		in.Data = append(in.Data, filepath.Join(dir, file))
 	}
 	if p.mask != "" {
 		in.Mask = filepath.Join(dir, p.mask)
 	}
-	set := oracle.Must(sigspace.Open(t.Context(), p.options.Claim(in)))
+	set := oracle.Must(sigspace.Open(t.Context(), p.study.Claim(in)))
 	t.Cleanup(func() { _ = set.Close() })
 	return set
 }
 
 func headline(scores sigspace.Scores) float64 { return *cmp.Or(scores.R2, scores.Accuracy) }
 
+// The least scores are those of scikit-learn, or of a NumPy blend, less 0.03; for
+// the peaches, which are noisy, less 0.08. A 0 skips the model.
 func TestScoresOnRealData(t *testing.T) {
+	const runs = "detrend=run,zscore=run"
 	for _, c := range []struct {
 		published
-		model string
-		least float64
+		ridge, pls, logistic, auto, net float64
 	}{
-		{haxby, sigspace.Ridge, 0.96},
-		{gasoline, sigspace.Ridge, 0.975},
-		{gasoline, sigspace.Network, 0.96},
-		{riboflavin, sigspace.Ridge, 0.70},
-		{riboflavin, sigspace.Network, 0.65},
+		{haxby, .96, .905, .942, .938, 0},
+		{haxby.after(runs), .965, .961, .961, .965, 0},
+		{haxby8.after(runs), .654, .637, .620, 0, 0},
+		{haxby8.after(runs + ",average=run+label"), .824, .783, .762, .824, 0},
+		{gasoline, .975, .943, 0, .948, .96},
+		{peach, .121, .104, 0, .085, 0},
+		{peach.after("savgol=17:2:2"), .329, .279, 0, .128, 0},
+		{riboflavin, .70, .712, 0, .661, .65},
 	} {
-		t.Run(c.folder+"/"+c.model, func(t *testing.T) {
-			c.options.Model = c.model
-			score := headline(oracle.Must(sigspace.Fit(t.Context(), c.open(t), c.options)).Summary.CV)
-			t.Logf("score %.3f", score)
-			if score < c.least {
-				t.Errorf("want at least %g", c.least)
+		for model, least := range map[string]float64{sigspace.Ridge: c.ridge, sigspace.PLS: c.pls, sigspace.Logistic: c.logistic, sigspace.Auto: c.auto, sigspace.Network: c.net} {
+			if least == 0 {
+				continue
 			}
-		})
+			t.Run(c.folder+"/"+c.study.Prep+"/"+model, func(t *testing.T) {
+				options := sigspace.FitOptions{Study: c.study, Model: model, Permutations: new(0), Brief: true}
+				score := headline(oracle.Must(sigspace.Fit(t.Context(), c.open(t), options)).Summary.CV)
+				if t.Logf("score %.3f", score); score < least {
+					t.Errorf("want at least %g", least)
+				}
+			})
+		}
 	}
 }
 
 func TestANewRunOfRealScansRarelyAlarms(t *testing.T) {
-	alarms, total := 0, 0
-	for _, run := range []string{"1", "4", "7", "10"} {
-		model := oracle.Must(sigspace.Fit(t.Context(), haxby.open(t, "run!="+run), haxby.options)).Model
-		for _, p := range oracle.Must(model.Predict(t.Context(), haxby.open(t, "run="+run), sigspace.PredictOptions{})) {
-			total++
-			if p.Novelty.Novel {
-				alarms++
+	for _, scans := range []published{haxby, haxby.after("detrend=run,zscore=run")} {
+		alarms, right, total := 0, 0, 0
+		for _, run := range []string{"1", "4", "7", "10"} {
+			result := oracle.Must(sigspace.Fit(t.Context(), scans.open(t, "run!="+run), sigspace.FitOptions{Study: scans.study, Permutations: new(0), Brief: true}))
+			fresh := scans.open(t, "run="+run)
+			labels := oracle.Must(oracle.Must(sigspace.Prepare(t.Context(), fresh, scans.study.Prep)).Sheet.Text("label"))
+			for i, p := range oracle.Must(oracle.Must(sigspace.Load(save(t, result, false))).Predict(t.Context(), fresh, sigspace.PredictOptions{})) {
+				total++
+				if p.Novelty.Novel {
+					alarms++
+				}
+				if p.Class == labels[i] {
+					right++
+				}
 			}
 		}
-	}
-	if 20*alarms > total {
-		t.Errorf("%d of %d volumes alarm", alarms, total)
+		if total != 72 || 20*alarms > total || right < 66 {
+			t.Errorf("%q: of %d volumes, %d alarm and %d are right", scans.study.Prep, total, alarms, right)
+		}
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"example.org/sigspace/format/npy"
-	"example.org/sigspace/format/table"
 	"example.org/sigspace/internal/input"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/store"
@@ -20,6 +19,7 @@ const (
 	predictionsFile = "predictions.csv"
 	trainingFitFile = "training_fit.csv"
 	scoresFile      = "scores.csv"
+	rankingFile     = "ranked_features.csv"
 	modelFile       = "model.safetensors"
 	embeddedFile    = "training.npy"
 )
@@ -46,8 +46,8 @@ func (r *Result) writeTo(ctx context.Context, folder *store.Folder, embed bool) 
 	m := r.Model
 	var files []file
 	for _, stem := range slices.Sorted(maps.Keys(r.Maps)) {
-		files = append(files, file{stem + input.MapExtension(m.saved.Space), func(w io.Writer) error {
-			return input.WriteMaps(w, m.saved.Space, r.Maps[stem].Names, r.Maps[stem].Values)
+		files = append(files, file{stem + input.MapExtension(r.Space), func(w io.Writer) error {
+			return input.WriteMaps(w, r.Space, r.Maps[stem].Names, r.Maps[stem].Values)
 		}})
 	}
 	files = append(files, file{summaryFile, func(w io.Writer) error { return writeJSON(w, r.Summary) }})
@@ -57,7 +57,10 @@ func (r *Result) writeTo(ctx context.Context, folder *store.Folder, embed bool) 
 			file{trainingFitFile, func(w io.Writer) error { return writeOutcomes(w, r.TrainingFit) }})
 	}
 	if r.Coordinates != nil {
-		files = append(files, file{scoresFile, func(w io.Writer) error { return writeCoordinates(w, r.ids, r.Coordinates) }})
+		files = append(files, file{scoresFile, r.writeCoordinates})
+	}
+	if m.saved.Fit != nil && r.Space.Names != nil {
+		files = append(files, file{rankingFile, r.writeRanking})
 	}
 	return m.writeTo(ctx, folder, embed, files)
 }
@@ -70,8 +73,7 @@ type file struct {
 // writeTo writes the model and the other files of its result.
 func (m *Model) writeTo(ctx context.Context, folder *store.Folder, embed bool, files []file) error {
 	embed = embed && m.saved.Ellipsoid == nil // whose alarm needs no samples
-	// Components with their scores give the samples away, as do maps that span signal space.
-	if embed || m.saved.PCA != nil || m.saved.gram != nil && m.saved.weights.Rows >= m.saved.gram.Rows-1 {
+	if embed || m.saved.revealing() {
 		if err := folder.Restrict(); err != nil {
 			return err
 		}
@@ -94,48 +96,4 @@ func writeJSON(w io.Writer, value any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
-}
-
-func writeOutcomes(w io.Writer, outcomes []Outcome) error {
-	csv, heldOut := table.NewWriter(w), outcomes[0].Fold != ""
-	csv.Text("id", "observed", "predicted")
-	if heldOut {
-		csv.Text("fold")
-	}
-	csv.EndRow()
-	for _, outcome := range outcomes {
-		csv.Text(outcome.ID)
-		outcome.Observed.write(csv)
-		outcome.Predicted.write(csv)
-		if heldOut {
-			csv.Text(outcome.Fold)
-		}
-		csv.EndRow()
-	}
-	return csv.Flush()
-}
-
-func writeCoordinates(w io.Writer, ids []string, coordinates []Coordinate) error {
-	csv := table.NewWriter(w)
-	csv.Text("id")
-	for _, c := range coordinates {
-		csv.Text(c.Name)
-	}
-	csv.EndRow()
-	for i, id := range ids {
-		csv.Text(id)
-		for _, c := range coordinates {
-			csv.Number(c.Values[i])
-		}
-		csv.EndRow()
-	}
-	return csv.Flush()
-}
-
-func (v Value) write(csv *table.Writer) {
-	if v.Class != "" {
-		csv.Text(v.Class)
-	} else {
-		csv.Number(v.Number)
-	}
 }

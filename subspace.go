@@ -3,14 +3,11 @@ package sigspace
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/linalg"
 	"example.org/sigspace/subspace"
-	"example.org/sigspace/validate"
 )
 
 // The methods of finding a subspace, after Blum and Kannan.
@@ -37,10 +34,8 @@ func (o SubspaceOptions) Check() error {
 	case !slices.Contains([]subspace.Method{"", Refined, Moments, Slices}, o.Method):
 		return fmt.Errorf("--method %s: choose %s, %s or %s", o.Method, Refined, Moments, Slices)
 	}
-	return o.check()
+	return o.checkPlain()
 }
-
-var errNoTarget = errors.New("--target is missing; name the column to learn")
 
 func (o SubspaceOptions) settings() subspace.Settings {
 	return subspace.Settings{Method: o.Method, Dimension: o.Dimension, Seed: o.Seed}
@@ -53,9 +48,6 @@ type Relevance struct {
 	// Eigenvalues above NullEdge are more than shuffled labels would give.
 	Eigenvalues []float64 `json:"eigenvalues"`
 	NullEdge    float64   `json:"null_edge"`
-	// Components is the number of leading principal components that were searched
-	// in wide data, and 0 where all features were.
-	Components int `json:"components,omitempty"`
 }
 
 // Subspace finds the few directions that the target depends on, learns inside
@@ -65,50 +57,37 @@ func Subspace(ctx context.Context, set *Set, options SubspaceOptions) (*Result, 
 	if err := options.Check(); err != nil {
 		return nil, err
 	}
-	tall := isTall(set)
-	if !tall {
-		if err := checkSize(set); err != nil {
-			return nil, err
-		}
-	}
-	study, err := readStudy(set, options.Study)
+	study, err := readStudy(ctx, set, request{Subspace: &options})
 	if err != nil {
 		return nil, err
 	}
-	if tall {
-		return tallSubspace(ctx, set, study, options)
+	if study.isTall() {
+		return tallSubspace(ctx, study, options)
 	}
-	space, err := newSignalSpace(ctx, set, study.groups, false, nil)
+	space, err := newSignalSpace(ctx, study, nil, nil)
 	if err != nil {
 		return nil, err
 	}
-	validated, err := study.validate(ctx, space, subspace.Wide{Settings: options.settings()})
+	validated, err := space.validate(ctx, space.job(subspace.Wide{Settings: options.settings()}), "", nil)
 	if err != nil {
 		return nil, err
 	}
-	result, err := space.newResult(ctx, request{Subspace: &options}, validated.Model.Dual)
-	if err != nil {
+	if err := space.finish(ctx, validated.Fold, validated.Model); err != nil {
 		return nil, err
 	}
-	found := validated.Model.Rule.(subspace.WideRule)
-	reportSubspace(result, study, validated, found.Model, linalg.MulT(space.G, validated.Model.Dual))
-	result.Summary.Components = found.Components
-	return result, nil
+	reportSubspace(space.result, validated.Model.Rule.(subspace.WideRule).Model, validated.Model.FormsOf(validated.Fold.Own()))
+	return space.result, nil
 }
 
 // reportSubspace completes a result whose forms are the basis that was found.
-func reportSubspace(r *Result, study *study, validated *validate.Result, found *subspace.Model, coordinates *data.Matrix) {
-	study.report(r, string(cmp.Or(found.Method, Refined)), validated)
+func reportSubspace(r *Result, found *subspace.Model, coordinates *data.Matrix) {
 	saved := &r.Model.saved
-	saved.Rule = &found.Rule
-	r.Summary.Decay, r.Summary.EffectiveParameters = nil, nil
+	r.Summary.Model, r.Summary.Decay, r.Summary.EffectiveParameters = string(cmp.Or(found.Method, Refined)), nil, nil
 	r.Summary.Relevance = &Relevance{Dimension: coordinates.Cols, Halfspaces: found.Halfspaces, Eigenvalues: found.Eigenvalues, NullEdge: found.NullEdge}
 	for k := range coordinates.Cols {
 		name := fmt.Sprint("direction_", k+1)
-		saved.addCoordinate(name, 0)
+		saved.addCoordinate(name)
 		r.Coordinates = append(r.Coordinates, Coordinate{name, coordinates.Col(k)})
 	}
-	if coordinates.Cols > 0 {
-		r.addMaps("basis", saved.Forms, saved.weights)
-	}
+	r.addMaps("basis", saved.Forms, saved.Main.Prep.Expand(saved.Main.Weights))
 }

@@ -11,6 +11,7 @@ import (
 	"example.org/sigspace/folds"
 	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/predictor"
 	"example.org/sigspace/internal/progress"
 	"example.org/sigspace/learn"
 	"example.org/sigspace/novelty"
@@ -22,56 +23,73 @@ const (
 	// With fewer samples per feature, second moments are mostly noise.
 	tallSamplesPerFeature = 6
 	mostTallFeatures      = 3000
-	// calibrationSamples is enough held-out samples to place the alarm's level.
+	// calibrationSamples is enough held-out samples to calibrate the alarm and the intervals.
 	calibrationSamples = 2000
 )
 
-func isTall(set *Set) bool {
-	if set.Source == nil {
-		return false
-	}
-	samples, features := set.Source.Dims()
-	return samples >= tallSamplesPerFeature*features && features <= mostTallFeatures
+// isTall is false after a learned step, which only signal space refits in each fold.
+func (s *study) isTall() bool {
+	samples, features := s.set.Source.Dims()
+	return samples >= tallSamplesPerFeature*features && features <= mostTallFeatures && !s.chain.Learned()
 }
 
 // tallSubspace is [Subspace] in feature space.
-func tallSubspace(ctx context.Context, set *Set, study *study, options SubspaceOptions) (*Result, error) {
-	origin, err := findOrigin(ctx, set.Source)
+func tallSubspace(ctx context.Context, study *study, options SubspaceOptions) (*Result, error) {
+	source, splits := study.set.Source, study.plan.Splits
+	origin, err := findOrigin(ctx, source)
 	if err != nil {
 		return nil, err
 	}
-	search := tallSearch{subspace.Samples{Source: set.Source, Target: study.target.Target, Groups: study.groups.Of, Origin: origin}, options.settings()}
-	splits, everyone := study.plan.Splits, data.Indices(len(set.IDs))
+	result := study.newResult(origin)
+	saved := &result.Model.saved
+	search := tallSearch{subspace.Samples{Source: source, Target: study.target.Target, Groups: study.groups.Of, Origin: origin}, options.settings()}
 	advance := progress.Start(ctx, "Searching", 1+len(splits))
 	ctx = progress.With(ctx, nil)
 
+	everyone := data.Indices(len(study.set.IDs))
 	found, coordinates, err := search.run(ctx, folds.Split{Train: everyone, Test: everyone})
 	if err != nil {
 		return nil, err
 	}
-	model, outputs := &learn.Model{Rule: found.Rule, Notes: found.Notes}, make([]*data.Matrix, len(splits))
+	saved.Main = predictorOf(found)
+	outputs := make([]*data.Matrix, len(splits))
 	for f, split := range splits {
 		advance(1)
 		inFold, heldOut, err := search.run(ctx, split)
 		if err != nil {
 			return nil, split.Blame(err)
 		}
-		outputs[f] = (&learn.Model{Rule: inFold.Rule}).Outputs(heldOut)
+		fold := predictorOf(inFold)
+		if outputs[f] = fold.Outputs(heldOut); !study.target.IsClass() {
+			some := probes(split, len(splits))
+			fold.Errors = absoluteErrors(outputs[f].PickRows(some), study.target.Pick(data.Pick(split.Test, some)))
+			saved.Folds = append(saved.Folds, fold)
+		}
 	}
-	ellipsoid, calibration, err := search.calibrate(ctx, splits)
-	if err != nil {
+	if saved.Ellipsoid, saved.Alarm, err = search.calibrate(ctx, splits); err != nil {
 		return nil, err
 	}
 	advance(1)
 
-	result := &Result{Summary: describeSet(set, study.groups, origin), Model: &Model{training: set, saved: saved{
-		request: request{Subspace: &options}, Space: set.Space, Alarm: calibration, Ellipsoid: ellipsoid,
-		mean: found.Mean, weights: found.Basis,
-	}}, ids: set.IDs, files: data.Files(set.Origins)}
-	result.Summary.Seed = options.Seed
 	result.Summary.Notes = append(result.Summary.Notes, result.Model.AlarmNotes()...)
-	reportSubspace(result, study, validate.Gather(model, model.Outputs(coordinates), splits, outputs), found, coordinates)
+	study.report(result, "", &validate.Result{
+		Model: &learn.Model{Notes: found.Notes}, HeldOut: validate.Gather(splits, outputs), Training: validate.OnAll(saved.Main.Outputs(coordinates)),
+	})
+	reportSubspace(result, found, coordinates)
 	return result, nil
+}
+
+func predictorOf(found *subspace.Model) *predictor.Predictor {
+	return &predictor.Predictor{Mean: found.Mean, Weights: found.Basis, Offset: make([]float64, found.Basis.Rows), Rule: &found.Rule}
+}
+
+// probes returns evenly spread positions among the test samples of one of so many splits.
+func probes(split folds.Split, splits int) []int {
+	positions := make([]int, min(len(split.Test), 1+calibrationSamples/splits))
+	for i := range positions {
+		positions[i] = i * len(split.Test) / len(positions)
+	}
+	return positions
 }
 
 // findOrigin returns a point near the mean, with NaN for features that are not finite throughout.
@@ -127,22 +145,18 @@ func (t tallSearch) calibrate(ctx context.Context, splits []folds.Split) (*novel
 		return nil, calibration, err
 	}
 	for _, split := range splits {
-		count := min(len(split.Test), 1+calibrationSamples/len(splits))
-		probes := make([]int, count)
-		for i := range probes {
-			probes[i] = split.Test[i*len(split.Test)/count]
-		}
-		positions, err := t.locateHeldOut(ctx, split, probes, sum, outer)
+		some := data.Pick(split.Test, probes(split, len(splits)))
+		positions, err := t.locateHeldOut(ctx, split, some, sum, outer)
 		if err != nil {
 			return nil, calibration, err
 		}
-		calibration.Add(positions, data.Pick(t.Groups, probes))
+		calibration.Add(positions, data.Pick(t.Groups, some))
 	}
 	ellipsoid, err := novelty.NewEllipsoid(samples, sum, outer)
 	return ellipsoid, calibration, err
 }
 
-func (t tallSearch) locateHeldOut(ctx context.Context, split folds.Split, probes []int, allSum []float64, allOuter *data.Matrix) ([]novelty.Position, error) {
+func (t tallSearch) locateHeldOut(ctx context.Context, split folds.Split, samples []int, allSum []float64, allOuter *data.Matrix) ([]novelty.Position, error) {
 	sum, outer, err := gram.Scatter(ctx, t.Source, split.Test, t.Origin)
 	if err != nil {
 		return nil, err
@@ -156,5 +170,5 @@ func (t tallSearch) locateHeldOut(ctx context.Context, split folds.Split, probes
 	if err != nil {
 		return nil, err
 	}
-	return ellipsoid.Locate(ctx, data.Choose(t.Source, probes), floats.AddScaledTo(sum, t.Origin, 1/float64(len(split.Train)), sum))
+	return ellipsoid.Locate(ctx, data.Choose(t.Source, samples), floats.AddScaledTo(sum, t.Origin, 1/float64(len(split.Train)), sum))
 }

@@ -84,7 +84,7 @@ func TestNoRelevantDirectionIsAnAnswer(t *testing.T) {
 
 func TestAWideSubspaceOfRealData(t *testing.T) {
 	for _, options := range []sigspace.SubspaceOptions{{Method: sigspace.Refined}, {Method: sigspace.Moments}} {
-		options.Study = haxby.options.Study
+		options.Study = haxby.study
 		set := haxby.open(t)
 		result := oracle.Must(sigspace.Subspace(t.Context(), set, options))
 		t.Logf("%s: accuracy %.3f", options.Method, *result.Summary.CV.Accuracy)

@@ -184,23 +184,22 @@ func (s *Sheet) Pick(rows []int) *Sheet {
 	return &picked
 }
 
-// Extract returns the rows of the named columns, none of whose cells may be
-// missing, in a form that no longer depends on the file's decimal mark.
+// Extract returns the rows of the named columns, in a form that no longer depends
+// on the file's decimal mark.
 func (s *Sheet) Extract(names []string) (rows [][]string, err error) {
 	for _, name := range names {
-		cells, err := s.Text(name)
+		col, err := s.Column(name)
 		if err != nil {
 			return nil, err
 		}
-		if _, err := s.Numbers(name); err == nil {
-			for i, cell := range cells {
-				cells[i] = strings.Replace(cell, ",", ".", 1)
-			}
-		}
 		if rows == nil {
-			rows = make([][]string, len(cells))
+			rows = make([][]string, len(s.Rows))
 		}
-		for i, cell := range cells {
+		for i := range rows {
+			cell := s.Cell(i, col)
+			if _, isNumber := s.origin(col).Decimal.Parse(cell); isNumber {
+				cell = strings.Replace(cell, ",", ".", 1)
+			}
 			rows[i] = append(rows[i], cell)
 		}
 	}

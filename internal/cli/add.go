@@ -33,7 +33,7 @@ func (a *app) addCommand() *cobra.Command {
 				func(ctx context.Context, in sigspace.Input) (*sigspace.Set, error) {
 					return model.OpenWith(ctx, in, trainingData)
 				},
-				func(set *sigspace.Set) (*sigspace.Result, error) { return model.Refit(ctx, set) })
+				func(set *sigspace.Set) (*sigspace.Result, error) { return model.Refit(ctx, set, a.noReport) })
 		}),
 	}
 	call.register(command, nil).StringVar(&trainingData, "training-data", "", trainingDataHelp)

@@ -28,6 +28,7 @@ func (c *analysis) register(command *cobra.Command, study *sigspace.Study) *pfla
 	flags.StringVar(&c.out, "out", "", "write the result to the new folder `DIR`")
 	flags.BoolVar(&c.embed, "embed", false, "store the training samples in the result, readable by you alone")
 	if study != nil {
+		registerPrep(flags, &study.Prep)
 		flags.StringVar(&study.Target, "target", "", "the `COL` to learn")
 		flags.StringVar((*string)(&study.Task), "task", "", "`regress|classify` (default by the target's values)")
 		flags.StringVar(&study.Group, "group", "", "the `COL` of what must be held out whole, such as a subject")

@@ -27,9 +27,9 @@ type app struct {
 	stdout, stderr io.Writer
 	bars           *bars
 
-	seed         uint64
-	threads      int
-	force, quiet bool
+	seed                   uint64
+	threads                int
+	force, quiet, noReport bool
 }
 
 // jobError marks an error from the work itself. Any other is a wrong call.
@@ -81,8 +81,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.IntVar(&a.threads, "threads", 0, "use `T` cores (default all); results do not depend on it")
 	flags.BoolVar(&a.force, "force", false, "replace an earlier result")
 	flags.BoolVar(&a.quiet, "quiet", false, "show no progress and no notes")
-	flags.Bool("no-report", false, "accepted for scripts; no command writes a report")
-	flags.Lookup("no-report").Hidden = true
+	flags.BoolVar(&a.noReport, "no-report", false, "skip the learning curve and the split-half map")
 	root.AddCommand(a.demoCommand(), a.inspectCommand(), a.fitCommand(), a.predictCommand(), a.addCommand(), a.pcaCommand(), a.subspaceCommand())
 	return root
 }

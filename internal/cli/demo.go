@@ -40,7 +40,7 @@ func demoLines(demo *sigspace.Demonstration, dir string) lines {
 	var l lines
 	l.add("Simulated", "a PET study: 4 subjects do a task at 7 frequencies, which we read from the scans")
 	l = append(l, summaryLines(demo.Summary)...)
-	l.add("Training fit", "%s; optimistic, as the network has seen these scans", scores(demo.Summary.TrainingFit, sigspace.Scores{}))
+	l.add("Training fit", "R² %.3f; optimistic, as the network has seen these scans", *demo.Summary.TrainingFit.R2)
 	frequencies, training := meanPredictions(demo.TrainingFit)
 	_, heldOut := meanPredictions(demo.HeldOut)
 	l.add("", "true frequency    %s", row(frequencies))

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -24,14 +23,14 @@ func (a *app) fitCommand() *cobra.Command {
 		Example: "  sigspace fit --samples scans.csv --mask brain.nii.gz --target diagnosis --group subject --out result\n" +
 			"  sigspace fit spectra.csv --samples fuels.csv --target octane --model net --out result",
 		PreRunE: func(command *cobra.Command, args []string) error {
-			options.Seed = a.seed
+			options.Seed, options.Brief = a.seed, a.noReport
 			if command.Flags().Changed("decay") {
 				options.Decay = &decay
 			}
-			if permutations != 0 {
-				return errors.New("this sigspace has no permutation test; leave out --permutations")
+			if command.Flags().Changed("permutations") {
+				options.Permutations = &permutations
 			}
-			return cmp.Or(call.take(args), options.Check(), notZero(command.Flags(), "hidden", "effective-parameters"))
+			return cmp.Or(call.take(args), options.Check(), notZero(command.Flags(), "hidden", "components", "effective-parameters"))
 		},
 		RunE: a.job(func(ctx context.Context, _ []string) error {
 			return a.analyse(ctx, &call, opening(options.Study), func(set *sigspace.Set) (*sigspace.Result, error) {
@@ -40,11 +39,13 @@ func (a *app) fitCommand() *cobra.Command {
 		}),
 	}
 	flags := call.register(command, &options.Study)
-	flags.StringVar(&options.Model, "model", sigspace.Ridge, "`ridge|net`")
+	flags.StringVar(&options.Model, "model", sigspace.Ridge, "`ridge|net|logistic|pls|kernel|auto`")
+	flags.StringVar(&options.Confounds, "confound", "", "regress `COL,…` out of the features, inside each fold")
 	flags.IntVar(&options.Hidden, "hidden", 0, "give the network `H` hidden units (default 3, or more for many classes)")
 	flags.Float64Var(&decay, "decay", 0, "fix the weight decay at `A` (default tuned inside each fold)")
 	flags.Float64Var(&options.EffectiveParameters, "effective-parameters", 0, "take the decay that leaves `N` effective parameters")
-	flags.IntVar(&permutations, "permutations", 0, "only 0 is accepted: there is no permutation test")
-	flags.Lookup("permutations").Hidden = true
+	flags.IntVar(&options.Components, "components", 0, "give pls `K` components (default tuned)")
+	flags.IntVar(&permutations, "permutations", 0, "test the score on `B` shuffles (default 1000 for ridge, else 0)")
+	flags.BoolVar(&options.MapP, "map-p", false, "map each weight's permutation p-value, corrected over all features")
 	return command
 }

@@ -23,6 +23,10 @@ func (in *inputFlags) register(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&in.Where, "where", nil, "keep the samples with `COL=a,b` or COL!=a; may be repeated")
 }
 
+func registerPrep(flags *pflag.FlagSet, steps *string) {
+	flags.StringVar(steps, "prep", "", "prepare the samples by `STEP,…`, such as log,snv,scale; see docs/prep.md")
+}
+
 // take adds the data files to the flags, and checks the whole.
 func (in *inputFlags) take(files []string) error {
 	in.Data = files

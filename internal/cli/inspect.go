@@ -12,10 +12,12 @@ import (
 	"example.org/sigspace"
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/store"
+	"example.org/sigspace/prep"
 )
 
 type inspectCall struct {
 	input  inputFlags
+	prep   string
 	asJSON bool
 	dump   string
 }
@@ -27,12 +29,16 @@ func (a *app) inspectCommand() *cobra.Command {
 		Short:   "Say what sigspace understands from the files",
 		Long:    "Say what sigspace understands from the files, without learning anything.\n\n" + inputHelp,
 		Example: "  sigspace inspect expression.csv --samples patients.csv",
-		PreRunE: func(_ *cobra.Command, args []string) error { return call.input.take(args) },
-		RunE:    a.job(func(ctx context.Context, _ []string) error { return a.inspect(ctx, &call) }),
+		PreRunE: func(_ *cobra.Command, args []string) error {
+			_, err := prep.Parse(call.prep)
+			return cmp.Or(call.input.take(args), err)
+		},
+		RunE: a.job(func(ctx context.Context, _ []string) error { return a.inspect(ctx, &call) }),
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
 	call.input.register(flags)
+	registerPrep(flags, &call.prep)
 	flags.BoolVar(&call.asJSON, "json", false, "print JSON")
 	flags.StringVar(&call.dump, "dump", "", "write the samples × features values to `X.npy`")
 	return command
@@ -44,11 +50,15 @@ func (a *app) inspect(ctx context.Context, call *inspectCall) error {
 			return err
 		}
 	}
-	set, err := sigspace.Open(ctx, call.input.Input)
+	raw, err := sigspace.Open(ctx, sigspace.Study{Prep: call.prep}.Claim(call.input.Input))
 	if err != nil {
 		return err
 	}
-	defer set.Close()
+	defer raw.Close()
+	set, err := sigspace.Prepare(ctx, raw, call.prep)
+	if err != nil {
+		return err
+	}
 	inspection, err := sigspace.Inspect(ctx, set)
 	if err != nil {
 		return err

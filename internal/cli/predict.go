@@ -58,13 +58,13 @@ func (a *app) predict(ctx context.Context, dir string, input sigspace.Input, opt
 	}
 	var novel []string
 	for _, p := range predictions {
-		if p.Novelty != nil && p.Novelty.Novel {
+		if p.Novelty != nil && p.Novelty.Novel && p.Target == predictions[0].Target {
 			novel = append(novel, p.ID)
 		}
 	}
 	if novel != nil {
-		a.note(fmt.Sprintf("The alarm went off for %d of %s: %s. They are unlike the training samples, so do not trust their predictions; if they are sound, 'sigspace add' learns from them.",
-			len(novel), count(len(predictions), "sample"), some(novel)))
+		a.note(fmt.Sprintf("The alarm went off for %s: %s. They are unlike the training samples, so do not trust their predictions; if they are sound, 'sigspace add' learns from them.",
+			count(len(novel), "sample"), some(novel)))
 		a.note(model.AlarmNotes()...)
 	}
 	return nil

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"example.org/sigspace"
@@ -15,13 +14,20 @@ func summaryLines(s sigspace.Summary) lines {
 		groups = " in " + count(s.Groups, "group")
 	}
 	l.add("Read", "%s%s, %s", count(s.Samples, "sample"), groups, count(s.Features, "feature"))
+	if s.Prep != "" {
+		l.add("Prepared", "by %s", s.Prep)
+	}
+	if s.Confounds != nil {
+		l.add("Confounds", "%s", confounds(s))
+	}
 	if s.Decomposition != nil {
 		l.addComponents(s.Decomposition)
 	}
 	if s.Learned != nil {
-		l.addModel(s)
-		l.add("Held out", "%s", scores(s.CV, s.Chance))
-		l.add("", "by %s", s.Validation)
+		for _, scored := range s.Each() {
+			l.addModel(s, scored)
+			l.addScores(s, scored)
+		}
 	}
 	for _, warning := range s.Warnings {
 		l.add("Warning", "%s", warning)
@@ -29,14 +35,24 @@ func summaryLines(s sigspace.Summary) lines {
 	return l
 }
 
-func (l *lines) addModel(s sigspace.Summary) {
-	target := s.Target
+func confounds(s sigspace.Summary) string {
+	var names []string
+	for _, c := range s.Confounds {
+		if names = append(names, c.Column); c.Levels != nil {
+			names[len(names)-1] += " (" + count(len(c.Levels), "level") + ")"
+		}
+	}
+	return some(names)
+}
+
+func (l *lines) addModel(s sigspace.Summary, scored *sigspace.Scored) {
+	target := scored.Target
 	if s.Classes != nil {
 		target += " (" + some(s.Classes) + ")"
 	}
 	switch {
 	case s.Decomposition != nil:
-		l.add("Pattern", "of %s for %s", count(int(*s.EffectiveParameters), "component"), target)
+		l.add("Pattern", "of %s for %s", count(scored.Components, "component"), target)
 		if s.Reference != "" {
 			l.add("", "expression is standardised on %s", s.Reference)
 		}
@@ -45,14 +61,45 @@ func (l *lines) addModel(s sigspace.Summary) {
 		l.addSubspace(s, target)
 		return
 	case s.Model == sigspace.Network:
-		l.add("Model", "network of %s for %s", count(len(s.Maps["weights"]), "hidden unit"), target)
+		l.add("Model", "network of %s for %s", count(len(s.Maps["weights"])/len(s.Each()), "hidden unit"), target)
 	default:
 		l.add("Model", "%s for %s", s.Model, target)
 	}
+	l.add("", "%s", strings.Join(settings(scored), ", "))
+}
+
+func settings(s *sigspace.Scored) (parts []string) {
+	for _, share := range s.Blend[:min(4, len(s.Blend))] {
+		parts = append(parts, fmt.Sprintf("%.0f%% [%s]", 100*share.Weight, share.Name))
+	}
+	if s.Blend != nil {
+		return parts
+	}
+	if s.Components > 0 {
+		parts = append(parts, count(s.Components, "component"))
+	}
+	if s.Decay != nil {
+		parts = append(parts, fmt.Sprintf("decay %.3g", *s.Decay))
+	}
 	if s.EffectiveParameters != nil {
-		l.add("", "decay %.3g, %.1f effective parameters", *s.Decay, *s.EffectiveParameters)
-	} else {
-		l.add("", "decay %.3g", *s.Decay)
+		parts = append(parts, fmt.Sprintf("%.1f effective parameters", *s.EffectiveParameters))
+	}
+	return parts
+}
+
+func (l *lines) addScores(s sigspace.Summary, scored *sigspace.Scored) {
+	heading := "Held out"
+	for _, score := range scored.Rows() {
+		interval := ""
+		if score.Interval != nil {
+			interval = fmt.Sprintf(", 95%% interval %s to %s", score.Format(score.Interval[0]), score.Format(score.Interval[1]))
+		}
+		l.add(heading, "%s %s (chance %s)%s", score.Name, score.Format(score.Value), score.FormatChance(), interval)
+		heading = ""
+	}
+	l.add(heading, "by %s", s.Validation)
+	if scored.PermutationP != nil {
+		l.add("Significance", "p = %.3g from %s", *scored.PermutationP, count(scored.Permutations, "permutation"))
 	}
 }
 
@@ -91,34 +138,4 @@ func (l *lines) addComponents(d *sigspace.Decomposition) {
 	l.add("", "training%s", &training)
 	l.add("", "held out%s", &heldOut)
 	l.add("", "by %s", d.HeldOutBy)
-}
-
-// scores words each score that is defined, beside its chance level if given.
-func scores(s, chance sigspace.Scores) string {
-	var parts []string
-	for _, score := range []struct {
-		name, format  string
-		value, chance *float64
-	}{
-		{"R²", "%.3f", s.R2, chance.R2},
-		{"RMSE", "%.4g", s.RMSE, chance.RMSE},
-		{"accuracy", "%.3f", s.Accuracy, chance.Accuracy},
-		{"balanced", "%.3f", s.BalancedAccuracy, chance.BalancedAccuracy},
-		{"AUC", "%.3f", s.AUC, chance.AUC},
-	} {
-		if score.value == nil {
-			continue
-		}
-		part := score.name + " " + fmt.Sprintf(score.format, *score.value)
-		if score.chance != nil {
-			part += fmt.Sprintf(" (chance %.4g)", roundTo(score.format, *score.chance))
-		}
-		parts = append(parts, part)
-	}
-	return strings.Join(parts, ", ")
-}
-
-func roundTo(format string, v float64) float64 {
-	rounded, _ := strconv.ParseFloat(fmt.Sprintf(format, v), 64)
-	return rounded
 }

@@ -18,11 +18,11 @@ func plan(y, g, f string, task Task, count int) (*Plan, error) {
 		set.Sheet.Lines = append(set.Sheet.Lines, i+2)
 	}
 	named := map[bool]string{true: "g"}
-	target, err := ReadTarget(set.Sheet, "y", task)
+	target, err := ReadTargets(set.Sheet, []string{"y"}, task)
 	if err != nil {
 		return nil, err
 	}
-	groups, err := ReadGroups(set, named[g != ""])
+	groups, err := ReadGroups(set, named[g != ""], nil)
 	if err != nil {
 		return nil, err
 	}

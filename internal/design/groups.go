@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/folds"
 )
 
 // Groups says which samples are held out together.
@@ -19,8 +20,13 @@ type Groups struct {
 	Names []string
 }
 
-// ReadGroups reads the named column or, with none, makes each sample a group.
-func ReadGroups(set *data.Set, column string) (*Groups, error) {
+// ReadGroups reads the named column or, with none, makes each sample a group. The
+// levels of the columns in whole are prepared together, so no group may cut one;
+// the first of those is the default.
+func ReadGroups(set *data.Set, column string, whole []string) (*Groups, error) {
+	if column == "" && len(whole) > 0 {
+		column = whole[0]
+	}
 	groups := &Groups{Column: column}
 	if column == "" {
 		groups.Names, groups.Of = data.Levels(set.IDs)
@@ -32,6 +38,15 @@ func ReadGroups(set *data.Set, column string) (*Groups, error) {
 	}
 	if len(groups.Names) < 2 {
 		return nil, columnError(set.Sheet, column, "every sample is in group %s, so none can be held out; select more groups, or leave out --group", data.Quote(groups.Names[0]))
+	}
+	for _, other := range whole {
+		_, levels, err := readLevels(set.Sheet, other)
+		if err != nil {
+			return nil, err
+		}
+		if groups = groups.Join(folds.Members(len(levels), levels)); len(groups.Names) < 2 {
+			return nil, columnError(set.Sheet, other, "its levels are prepared whole and link every %s, so nothing can be held out; give each %s levels of its own", column, column)
+		}
 	}
 	return groups, nil
 }
@@ -71,8 +86,8 @@ var wholeNumber = regexp.MustCompile(`^(-?)0*(\d+)([.,]0+)?$`)
 // withoutZeros spells 007 and 7.0 as 7.
 func withoutZeros(cell string) string { return wholeNumber.ReplaceAllString(cell, "$1$2") }
 
-// Join returns the groups merged so that each set of duplicates is in one: a
-// copy of a held-out sample among the training ones would give its answer away.
+// Join returns the groups merged so that each of some sets of samples is in one.
+// A copy of a held-out sample among the training ones would give its answer away.
 func (g *Groups) Join(duplicates [][]int) *Groups {
 	parent := data.Indices(len(g.Names))
 	root := func(group int) int {

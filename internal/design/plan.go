@@ -25,9 +25,10 @@ type Folds struct {
 
 // Plan is the outer cross-validation of a study.
 type Plan struct {
-	Splits []folds.Split
-	Scheme string // in words
-	Notes  []string
+	Splits     []folds.Split
+	Scheme     string // in words
+	Stratified bool   // the splits were made from the labels
+	Notes      []string
 }
 
 // NewPlan makes the requested folds, and checks that each can be learned from.
@@ -37,8 +38,8 @@ func NewPlan(sheet *data.Sheet, target *Target, groups *Groups, request Folds) (
 	if target.Task == Classify {
 		counts, pure := perClass(members, target)
 		if rarest := slices.Index(counts, 1); rarest >= 0 {
-			return nil, columnError(sheet, target.Name, "class %s has only %s, so it cannot be both learned and held out; add samples of it, or drop it with --where %s",
-				data.Quote(target.ClassNames[rarest]), groups.count(1), shellWord(target.Name+"!="+target.ClassNames[rarest]))
+			return nil, columnError(sheet, target.Names[0], "class %s has only %s, so it cannot be both learned and held out; add samples of it, or drop it with --where %s",
+				data.Quote(target.ClassNames[rarest]), groups.count(1), shellWord(target.Names[0]+"!="+target.ClassNames[rarest]))
 		}
 		if pure {
 			mostFolds = slices.Min(counts)
@@ -79,7 +80,7 @@ func generate(members [][]int, target *Target, groups *Groups, request Folds, mo
 	}
 	plan := &Plan{Splits: folds.Stratified(samples, members, target.Labels, k, request.Seed), Scheme: fmt.Sprintf("%d folds", k)}
 	if target.Task == Classify {
-		plan.Scheme = fmt.Sprintf("%d stratified folds", k)
+		plan.Scheme, plan.Stratified = fmt.Sprintf("%d stratified folds", k), true
 	}
 	if groups.Column != "" {
 		plan.Scheme += " that keep each " + groups.Column + " whole"

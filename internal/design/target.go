@@ -3,6 +3,7 @@
 package design
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -27,19 +28,47 @@ const ambiguousValues = 10
 // Target is a column of the sheet in the form that learners take.
 type Target struct {
 	learn.Target
-	Name       string
+	Names      []string // of its columns; several only for amounts
 	Task       Task
 	ClassNames []string // in natural order
 }
 
-// ReadTarget reads the named column.
-func ReadTarget(sheet *data.Sheet, column string, task Task) (*Target, error) {
+// OutputNames names a model's outputs.
+func (t *Target) OutputNames() []string {
+	if t.IsClass() {
+		return t.ClassNames
+	}
+	return t.Names
+}
+
+// ReadTargets reads the named columns: one of classes, or any number of amounts.
+func ReadTargets(sheet *data.Sheet, columns []string, task Task) (*Target, error) {
+	if len(columns) == 1 {
+		return readTarget(sheet, columns[0], task)
+	}
+	all := &Target{Task: Regress}
+	var values []*data.Matrix
+	for _, column := range columns {
+		one, err := readTarget(sheet, column, cmp.Or(task, Regress))
+		if err != nil {
+			return nil, fmt.Errorf("%w (several targets must all be amounts)", err)
+		}
+		if one.IsClass() || slices.Contains(all.Names, one.Names[0]) {
+			return nil, columnError(sheet, column, "several targets must be different amounts; fit each column of classes by itself")
+		}
+		all.Names, values = append(all.Names, one.Names[0]), append(values, one.Values.Transposed())
+	}
+	all.Values = linalg.Stack(values...).Transposed()
+	return all, nil
+}
+
+func readTarget(sheet *data.Sheet, column string, task Task) (*Target, error) {
 	cells, err := sheet.Text(column)
 	if err != nil {
 		return nil, err
 	}
 	col, _ := sheet.Find(column)
-	target := &Target{Name: sheet.Columns[col], Task: task}
+	target := &Target{Names: []string{sheet.Columns[col]}, Task: task}
 	if task == "" {
 		if target.Task, err = inferTask(sheet, column, cells); err != nil {
 			return nil, err

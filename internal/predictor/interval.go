@@ -15,9 +15,9 @@ const coverage = 90
 
 // Intervals returns the CV+ bounds of Barber et al., new samples × targets: the
 // quantiles of each fold's prediction, less and plus the errors that it made on
-// the samples it held out. Errors has a row per training sample. The bounds are
+// the samples it held out. The bounds are
 // infinite where too few samples were held out to promise the coverage.
-func (b *Batch) Intervals(ctx context.Context, folds []*Predictor, errors *data.Matrix) (lower, upper *data.Matrix, err error) {
+func (b *Batch) Intervals(ctx context.Context, folds []*Predictor, targets int) (lower, upper *data.Matrix, err error) {
 	outputs := make([]*data.Matrix, len(folds))
 	for f, p := range folds {
 		forms, err := b.Forms(ctx, p)
@@ -27,13 +27,14 @@ func (b *Batch) Intervals(ctx context.Context, folds []*Predictor, errors *data.
 		outputs[f] = p.Outputs(forms)
 	}
 	samples := len(b.Fresh.Set.IDs)
-	lower, upper = linalg.New(samples, errors.Cols), linalg.New(samples, errors.Cols)
+	lower, upper = linalg.New(samples, targets), linalg.New(samples, targets)
 	return lower, upper, parallel.For(ctx, samples, func(_, i int) error {
-		for t := range errors.Cols {
+		for t := range targets {
 			var negatedLows, highs []float64
 			for f, p := range folds {
-				for _, held := range p.HeldOut {
-					negatedLows, highs = append(negatedLows, errors.At(held, t)-outputs[f].At(i, t)), append(highs, errors.At(held, t)+outputs[f].At(i, t))
+				for held := range p.Errors.Rows {
+					size, centre := p.Errors.At(held, t), outputs[f].At(i, t)
+					negatedLows, highs = append(negatedLows, size-centre), append(highs, size+centre)
 				}
 			}
 			lower.Set(i, t, -conformalQuantile(negatedLows))

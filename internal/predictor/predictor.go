@@ -35,12 +35,17 @@ type Predictor struct {
 	Weights *data.Matrix `json:"-"`
 	Effect  *data.Matrix `json:"-"`
 	Head    learn.Head   `json:"-"`
+	// Errors holds the size of a fold's errors on held-out samples × targets.
+	Errors *data.Matrix `json:"-"`
 }
 
 // New returns the predictor of a fold's model. It has its weights once the easel is drawn.
 func New(ctx context.Context, easel *validate.Easel, fold *validate.Fold, model *learn.Model) (*Predictor, error) {
 	g := fold.Form.Grams[0]
 	p := &Predictor{Prep: fold.Form.Prep, Terms: model.Terms, Head: model.Head, HeldOut: fold.Test}
+	if found, ok := model.Rule.(subspace.WideRule); ok {
+		p.Rule = &found.Rule
+	}
 	if p.Prep != nil || fold.Test == nil {
 		p.Mean = g.Mean
 	}
@@ -68,6 +73,14 @@ func New(ctx context.Context, easel *validate.Easel, fold *validate.Fold, model 
 	return p, easel.Add(ctx, fold, 0, model.Dual, func(maps *data.Matrix) { p.Weights = maps })
 }
 
+// Forms is the number of forms.
+func (p *Predictor) Forms() int {
+	if len(p.Terms) > 0 {
+		return len(p.Terms[0].Offset)
+	}
+	return len(p.Offset)
+}
+
 // ScaleForm multiplies one form, and leaves the head as it is.
 func (p *Predictor) ScaleForm(k int, factor float64) {
 	floats.Scale(factor, p.Weights.Row(k))
@@ -88,8 +101,11 @@ func (p *Predictor) Outputs(forms *data.Matrix) *data.Matrix {
 
 // AddTensors adds the predictor's arrays to those of a saved model, under a prefix.
 func (p *Predictor) AddTensors(tensors map[string]any, prefix string) {
+	if p == nil {
+		return
+	}
 	own := map[string]any{
-		"mean": &p.Mean, "weights": &p.Weights, "effect": &p.Effect,
+		"mean": &p.Mean, "weights": &p.Weights, "effect": &p.Effect, "errors": &p.Errors,
 		"head.hidden_bias": &p.Head.HiddenBias, "head.weights": &p.Head.Weights, "head.intercept": &p.Head.Intercept,
 	}
 	for name, tensor := range p.Prep.Tensors() {
@@ -105,7 +121,7 @@ func (p *Predictor) AddTensors(tensors map[string]any, prefix string) {
 
 // Shape is what the parts of a predictor must fit. Features are those after the
 // fixed preparation, and Outputs is 0 without a target.
-type Shape struct{ Samples, Features, Confounds, Views, Forms, Outputs int }
+type Shape struct{ Samples, Features, Confounds, Views, Outputs int }
 
 // Consistent reports whether a predictor read from a file can be applied.
 func (p *Predictor) Consistent(s Shape) bool {
@@ -124,19 +140,19 @@ func (p *Predictor) Consistent(s Shape) bool {
 func (p *Predictor) formsFit(s Shape) bool {
 	if len(p.Terms) > 0 {
 		return !slices.ContainsFunc(p.Terms, func(t learn.Term) bool {
-			return t.View < 0 || t.View > s.Views || len(t.Offset) != s.Forms || !t.Dual.HasShape(s.Forms, s.Samples-len(p.HeldOut))
+			return t.View < 0 || t.View > s.Views || len(t.Offset) != p.Forms() || !t.Dual.HasShape(p.Forms(), s.Samples-len(p.HeldOut))
 		})
 	}
 	if p.Weights == nil { // a subspace of no dimensions
 		p.Weights = linalg.New(0, s.Features)
 	}
-	return p.Weights.HasShape(s.Forms, s.Features) && len(p.Offset) == s.Forms && (p.Effect == nil || p.Effect.HasShape(s.Forms, s.Confounds))
+	return p.Weights.HasShape(p.Forms(), s.Features) && (p.Effect == nil || p.Effect.HasShape(p.Forms(), s.Confounds))
 }
 
 func (p *Predictor) headFits(s Shape) bool {
 	if p.Rule != nil {
-		return p.Rule.Consistent(s.Forms, s.Outputs)
+		return p.Rule.Consistent(p.Forms(), s.Outputs)
 	}
-	return s.Outputs == 0 || p.Head.Weights.HasShape(s.Outputs, s.Forms) && len(p.Head.Intercept) == s.Outputs &&
-		(p.Head.HiddenBias == nil || len(p.Head.HiddenBias) == s.Forms)
+	return s.Outputs == 0 || p.Head.Weights.HasShape(s.Outputs, p.Forms()) && len(p.Head.Intercept) == s.Outputs &&
+		(p.Head.HiddenBias == nil || len(p.Head.HiddenBias) == p.Forms())
 }

@@ -28,12 +28,13 @@ type Record struct {
 	// Columns and Rows are what the analysis read from the sheet.
 	Columns []string   `json:"columns,omitempty"`
 	Rows    [][]string `json:"rows,omitempty"`
+	Kept    []int      `json:"kept,omitempty"` // as in [data.Set]
 }
 
 // Of returns the record of a set and some of its sheet's columns, at the cost of
 // one pass over its values.
 func Of(ctx context.Context, set *data.Set, columns []string) (r Record, err error) {
-	r = Record{IDs: set.IDs, Origins: set.Origins, Columns: columns}
+	r = Record{IDs: set.IDs, Origins: set.Origins, Columns: columns, Kept: set.Kept}
 	if r.Rows, err = set.Sheet.Extract(columns); err != nil {
 		return r, err
 	}
@@ -100,6 +101,7 @@ func (r Record) Reopen(ctx context.Context, space *data.Space, moved string) (*d
 	if err := r.Verify(ctx, set.Source); err != nil {
 		return nil, errors.Join(err, set.Close())
 	}
+	set.IDs, set.Kept, set.Sheet = r.IDs, r.Kept, &data.Sheet{Columns: r.Columns, Rows: r.Rows}
 	return set, nil
 }
 
@@ -131,5 +133,6 @@ func relocate(origins []data.Origin, dir string) []data.Origin {
 func (r Record) Consistent() bool {
 	return len(r.Checksums) == len(r.IDs) && (r.Origins == nil || len(r.Origins) == len(r.IDs)) &&
 		(r.Columns == nil || len(r.Rows) == len(r.IDs)) &&
+		!slices.ContainsFunc(r.Kept, func(i int) bool { return i < 0 || i >= len(r.IDs) }) &&
 		!slices.ContainsFunc(r.Origins, func(o data.Origin) bool { return o.Index < 0 })
 }

@@ -14,6 +14,9 @@ import (
 	"example.org/sigspace/internal/parallel"
 )
 
+// mostRefits bounds the folds where each costs a pass over the data.
+const mostRefits = 20
+
 // heldOut describes each sample by the components refitted without it.
 type heldOut struct {
 	scores, values *data.Matrix // samples × components; values are the refit's eigenvalues; NaN past its rank
@@ -31,20 +34,33 @@ type totals struct {
 }
 
 // holdOut leaves out each unit, or folds of units where that would be slow.
-func holdOut(ctx context.Context, g *data.Matrix, spectrum *gram.Spectrum, units [][]int, depth int, seed uint64) (*heldOut, error) {
+func holdOut(ctx context.Context, g *data.Matrix, spectrum *gram.Spectrum, units [][]int, depth int, s Settings) (*heldOut, error) {
 	n := g.Rows
 	h := &heldOut{scores: linalg.New(n, depth), values: linalg.New(n, depth), totals: make([]totals, n), units: units}
-	if len(units) == n {
+	if len(units) == n && s.Refit == nil {
 		h.scheme = "leave one sample out"
 		return h, h.downdate(ctx, spectrum, rounding(g))
 	}
 	h.scheme = fmt.Sprintf("leave one of %d groups out", len(units))
 	count := min(len(units), Affordable(n))
+	if s.Refit != nil {
+		count = min(count, mostRefits)
+	}
 	if count < len(units) {
 		h.scheme = fmt.Sprintf("%d folds that keep the %d groups whole", count, len(units))
 	}
-	splits := folds.Stratified(n, units, nil, count, seed)
-	return h, parallel.For(ctx, count, func(_, f int) error { return h.refit(g, spectrum, splits[f]) })
+	splits, workers := folds.Stratified(n, units, nil, count, s.Seed), parallel.Workers(count)
+	foldOf := func(split folds.Split) (gram.Fold, error) { return gram.Split(g, split.Train, split.Test), nil }
+	if s.Refit != nil {
+		foldOf, workers = s.Refit, 1
+	}
+	return h, parallel.Limit(ctx, workers, count, func(_, f int) error {
+		fold, err := foldOf(splits[f])
+		if err != nil {
+			return err
+		}
+		return h.refit(g, spectrum, splits[f], fold)
+	})
 }
 
 // downdate leaves out each sample in turn. With z its scores on all components
@@ -92,8 +108,7 @@ func (h *heldOut) downdate(ctx context.Context, spectrum *gram.Spectrum, floor f
 }
 
 // refit decomposes a split's training samples and scores its test samples.
-func (h *heldOut) refit(g *data.Matrix, spectrum *gram.Spectrum, split folds.Split) error {
-	fold := gram.Split(g, split.Train, split.Test)
+func (h *heldOut) refit(g *data.Matrix, spectrum *gram.Spectrum, split folds.Split, fold gram.Fold) error {
 	basis, err := Leading(fold.Gram, g, h.scores.Cols)
 	if err != nil {
 		return err

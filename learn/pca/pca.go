@@ -25,6 +25,9 @@ type Settings struct {
 	Components int    // 0: chosen by held-out error
 	Sanger     bool   // train Sanger's network for them
 	Seed       uint64 // for the folds and the network's start
+	// Refit, if not nil, supplies the held-out folds, which g alone cannot give
+	// after a preparation that was learned from the samples.
+	Refit func(folds.Split) (gram.Fold, error)
 }
 
 // Result holds the leading components, largest first.
@@ -63,7 +66,7 @@ func Analyse(ctx context.Context, g *data.Matrix, groups []int, s Settings) (*Re
 	if count == 0 {
 		depth = min(MostChosen+1, spectrum.Rank) // each number is judged by the components after it
 	}
-	held, err := holdOut(ctx, g, spectrum, folds.Units(g.Rows, groups), depth, s.Seed)
+	held, err := holdOut(ctx, g, spectrum, folds.Units(g.Rows, groups), depth, s)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,105 @@
+package sigspace
+
+import (
+	"context"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/explain"
+	"example.org/sigspace/validate"
+)
+
+// evidence adds to the result of a fit what goes beyond its scores.
+type evidence struct {
+	*signalSpace
+	options   FitOptions
+	job       validate.Job
+	validated *validate.Result
+}
+
+func (e evidence) permute(ctx context.Context) error {
+	count, stratified := e.options.permutations(), e.plan.Stratified
+	if count == 0 {
+		return nil
+	}
+	tests, err := e.job.Permute(ctx, count, stratified)
+	if err != nil {
+		return err
+	}
+	summary := &e.result.Summary
+	for t, scored := range summary.Each() {
+		test := &tests[t]
+		scored.Permutation, scored.PermutationP, scored.Permutations, scored.PermutationScheme = test, validate.Defined(test.P), test.Count, test.Scheme
+		for _, note := range test.Notes {
+			summary.note("%s", note)
+		}
+	}
+	if !e.options.MapP {
+		return nil
+	}
+	nulls, err := e.job.NullTargets(count, stratified)
+	if err != nil {
+		return err
+	}
+	p, err := explain.FamilyWise(ctx, e.job, e.validated, nulls)
+	e.addFormMaps("p_corrected", p)
+	return err
+}
+
+// drawModel finishes the model, and draws its weights and pattern in the same pass.
+func (e evidence) drawModel(ctx context.Context) error {
+	fold, model := e.validated.Fold, e.validated.Model
+	var weights, pattern *data.Matrix
+	if err := explain.Pattern(ctx, e.easel, e.validated, func(maps *data.Matrix) { pattern = maps }); err != nil {
+		return err
+	}
+	if model.Terms != nil {
+		note, err := explain.Gradient(ctx, e.easel, e.validated, func(maps *data.Matrix) { weights = maps })
+		if err != nil {
+			return err
+		}
+		e.result.Summary.Notes = append(e.result.Summary.Notes, given(note)...)
+	}
+	if err := e.finish(ctx, fold, model); err != nil {
+		return err
+	}
+	if model.Terms == nil {
+		weights = fold.Form.Prep.Expand(e.result.Model.saved.Main.Weights)
+	}
+	e.addFormMaps("weights", weights)
+	e.addFormMaps("pattern", pattern)
+	return nil
+}
+
+func (e evidence) addFormMaps(stem string, maps *data.Matrix) {
+	e.result.addMaps(stem, e.result.Model.saved.Forms, maps)
+}
+
+func (e evidence) drawImportance(ctx context.Context) error {
+	sensitivity, err := explain.Sensitivity(ctx, e.validated)
+	if err != nil {
+		return err
+	}
+	e.result.addMaps("sensitivity", []string{"sensitivity"}, sensitivity)
+	vip, err := explain.Importance(ctx, e.validated)
+	e.result.addMaps("vip", []string{"vip"}, vip)
+	return err
+}
+
+// refit adds what takes further fits, on parts of the samples.
+func (e evidence) refit(ctx context.Context) error {
+	if e.options.Brief {
+		return nil
+	}
+	z, correlation, err := explain.Reproducibility(ctx, e.job, e.validated)
+	if err != nil {
+		return err
+	}
+	if names := e.target.OutputNames(); z != nil {
+		e.result.addMaps("reproducibility", names[len(names)-z.Rows:], z)
+		for _, r := range correlation {
+			e.result.Summary.SplitHalf = append(e.result.Summary.SplitHalf, validate.Defined(r))
+		}
+	}
+	e.result.Summary.LearningCurve, err = explain.LearningCurve(ctx, e.job, e.validated)
+	return err
+}

@@ -1,0 +1,137 @@
+package sigspace
+
+import (
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/explain"
+	"example.org/sigspace/learn"
+	"example.org/sigspace/validate"
+)
+
+// Scores holds those of R², RMSE, accuracy, balanced accuracy and AUC that apply.
+type Scores = validate.Scores
+
+// Learned describes a model and its validation.
+type Learned struct {
+	Task       Task     `json:"task"`
+	Classes    []string `json:"classes,omitempty"`
+	Model      string   `json:"model"`
+	Validation string   `json:"validation"` // the outer folds, in words
+	Folds      int      `json:"folds"`
+	// With several targets, each is scored in Targets, and Scored has only their mean R².
+	Scored
+	Targets []Scored `json:"targets,omitempty"`
+}
+
+// Scored is the evidence about one target.
+type Scored struct {
+	Target string `json:"target"`
+	// The settings of the final model; nil or empty where it has none.
+	Decay               *float64      `json:"decay"`
+	EffectiveParameters *float64      `json:"effective_parameters"`
+	Components          int           `json:"components,omitempty"`
+	Blend               []learn.Share `json:"blend,omitempty"`
+
+	CV          Scores                  `json:"cv"`           // on held-out samples
+	CVInterval  validate.ScoreIntervals `json:"cv_interval"`  // 95%, from resampling groups
+	Chance      Scores                  `json:"chance"`       // of giving every held-out sample the best single answer
+	TrainingFit Scores                  `json:"training_fit"` // optimistic: not an estimate for new samples
+
+	PermutationP      *float64              `json:"permutation_p"` // nil without permutations
+	Permutations      int                   `json:"permutations"`
+	PermutationScheme string                `json:"permutation_scheme,omitempty"`
+	Permutation       *validate.Permutation `json:"-"`
+
+	Tuning        []learn.Trial   `json:"tuning,omitempty"`
+	LearningCurve []explain.Point `json:"learning_curve,omitempty"`
+}
+
+// Rows lists the held-out scores that are defined, the main one first.
+func (s *Scored) Rows() []validate.Row { return validate.Rows(s.CV, s.Chance, s.CVInterval) }
+
+// Each returns the evidence about each target, however many there are.
+func (l *Learned) Each() []*Scored {
+	if l.Targets == nil {
+		return []*Scored{&l.Scored}
+	}
+	each := make([]*Scored, len(l.Targets))
+	for t := range each {
+		each[t] = &l.Targets[t]
+	}
+	return each
+}
+
+// Outcome sets a prediction beside the truth.
+type Outcome struct {
+	ID, Target          string
+	Fold                string // empty in the training fit
+	Observed, Predicted Value
+}
+
+// Value is a class or, where Class is empty, a number.
+type Value struct {
+	Class  string
+	Number float64
+}
+
+// decide turns a model's outputs for one sample into its prediction of a target.
+func decide(outputs []float64, classes []string, target int) Value {
+	if classes == nil {
+		return Value{Number: outputs[target]}
+	}
+	return Value{Class: classes[floats.MaxIdx(outputs)]}
+}
+
+// report adds the evidence about a validated model to a result.
+func (s *study) report(r *Result, name string, validated *validate.Result) {
+	target, saved := s.target, &r.Model.saved
+	saved.Task, saved.Targets, saved.Classes = target.Task, target.Names, target.ClassNames
+	learned := &Learned{Task: target.Task, Classes: target.ClassNames, Model: name, Validation: s.plan.Scheme, Folds: len(s.plan.Splits)}
+	r.Summary.Learned, r.Summary.Notes = learned, slices.Concat(r.Summary.Notes, s.plan.Notes, validated.Model.Notes)
+	r.HeldOut, r.TrainingFit, r.heldOut = s.outcomes(validated.HeldOut, true), s.outcomes(validated.Training, false), validated.HeldOut
+	if len(target.Names) == 1 {
+		learned.Scored = s.score(target.Names[0], target.Target, validated.Model, validated.HeldOut, validated.Training)
+		return
+	}
+	sum := 0.0
+	for t, name := range target.Names {
+		scored := s.score(name, target.Column(t), validated.Model.Parts[t], validated.HeldOut.Column(t), validated.Training.Column(t))
+		if learned.Targets = append(learned.Targets, scored); scored.CV.R2 != nil {
+			sum += *scored.CV.R2
+		}
+	}
+	learned.Target, learned.CV.R2 = strings.Join(target.Names, ","), new(sum/float64(len(target.Names)))
+}
+
+func (s *study) score(name string, target learn.Target, model *learn.Model, heldOut, training validate.Predictions) Scored {
+	scored := Scored{
+		Target: name, Decay: validate.Defined(model.Decay), EffectiveParameters: validate.Defined(model.EffectiveParameters),
+		Components: model.Components, Blend: model.Blend, Tuning: model.Tuning,
+		CVInterval: validate.Intervals(target, heldOut, s.groups.Of, s.folds.Seed),
+	}
+	scored.CV, scored.Chance = validate.Score(target, heldOut)
+	scored.TrainingFit, _ = validate.Score(target, training)
+	return scored
+}
+
+func (s *study) outcomes(p validate.Predictions, heldOut bool) []Outcome {
+	outcomes := make([]Outcome, 0, len(p.Samples)*len(s.target.Names))
+	for t, name := range s.target.Names {
+		for row, i := range p.Samples {
+			outcome := Outcome{ID: s.set.IDs[i], Target: name, Predicted: decide(p.Outputs.Row(row), s.target.ClassNames, t)}
+			if s.target.IsClass() {
+				outcome.Observed.Class = s.target.ClassNames[s.target.Labels[i]]
+			} else {
+				outcome.Observed.Number = s.target.Values.At(i, t)
+			}
+			if heldOut {
+				outcome.Fold = s.plan.Splits[p.Folds[row]].Name
+			}
+			outcomes = append(outcomes, outcome)
+		}
+	}
+	return outcomes
+}

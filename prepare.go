@@ -1,0 +1,63 @@
+package sigspace
+
+import (
+	"context"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/prep"
+)
+
+// Prepare returns a set after those of the steps, such as "log,snv", that come
+// before any learned one. It is valid while set is open. An analysis does this
+// itself, so call it only to see what the analysis will see.
+func Prepare(ctx context.Context, set *Set, steps string) (*Set, error) {
+	p, err := prepare(ctx, set, steps)
+	if err != nil {
+		return nil, err
+	}
+	return p.set, nil
+}
+
+// prepared is a set before and after its fixed preparation.
+type prepared struct {
+	raw, set *Set
+	chain    prep.Chain
+	unusable []int32 // the raw features that are not finite throughout, if any step needs to know
+}
+
+func prepare(ctx context.Context, raw *Set, steps string) (p *prepared, err error) {
+	if raw.Source == nil {
+		return nil, errClosed
+	}
+	p = &prepared{raw: raw}
+	if p.chain, err = prep.Parse(steps); err != nil {
+		return nil, err
+	}
+	if !p.chain.Empty() {
+		extent, err := data.Survey(ctx, raw.Source)
+		if err != nil {
+			return nil, err
+		}
+		for j, finite := range extent.Finite {
+			if !finite {
+				p.unusable = append(p.unusable, int32(j))
+			}
+		}
+	}
+	p.set, err = applyFixed(ctx, p.chain, raw, p.unusable)
+	return p, err
+}
+
+func applyFixed(ctx context.Context, chain prep.Chain, raw *Set, unusable []int32) (*Set, error) {
+	usable := make([]bool, raw.Space.Features)
+	for j := range usable {
+		usable[j] = true
+	}
+	for _, j := range unusable {
+		usable[j] = false
+	}
+	if len(unusable) == len(usable) {
+		return nil, errNoFiniteFeature
+	}
+	return chain.Fixed(ctx, raw, usable)
+}

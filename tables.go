@@ -1,0 +1,139 @@
+package sigspace
+
+import (
+	"cmp"
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/format/table"
+)
+
+// column is one column of a CSV file: its name, and how to write a row's cell.
+type column struct {
+	name string
+	cell func(csv *table.Writer, row int)
+}
+
+func textColumn(name string, cell func(row int) string) column {
+	return column{name, func(csv *table.Writer, row int) { csv.Text(cell(row)) }}
+}
+
+func numberColumn(name string, cell func(row int) float64) column {
+	return column{name, func(csv *table.Writer, row int) { csv.Number(cell(row)) }}
+}
+
+func valueColumn(name string, cell func(row int) Value) column {
+	return column{name, func(csv *table.Writer, row int) {
+		if v := cell(row); v.Class != "" {
+			csv.Text(v.Class)
+		} else {
+			csv.Number(v.Number)
+		}
+	}}
+}
+
+func writeColumns(w io.Writer, rows int, columns []column) error {
+	csv := table.NewWriter(w)
+	for _, c := range columns {
+		csv.Text(c.name)
+	}
+	csv.EndRow()
+	for row := range rows {
+		for _, c := range columns {
+			c.cell(csv, row)
+		}
+		csv.EndRow()
+	}
+	return csv.Flush()
+}
+
+// WritePredictions writes what [Model.Predict] returned as CSV.
+func (m *Model) WritePredictions(w io.Writer, p []Prediction) error {
+	columns := []column{textColumn("id", func(i int) string { return p[i].ID })}
+	if m.saved.Targets != nil {
+		columns = append(columns, valueColumn("predicted", func(i int) Value { return p[i].Value }))
+	}
+	if m.saved.Task == Regress {
+		columns = append(columns, numberColumn("lower", func(i int) float64 { return p[i].Lower }), numberColumn("upper", func(i int) float64 { return p[i].Upper }))
+	}
+	for k, class := range m.saved.Classes {
+		columns = append(columns, numberColumn("p_"+class, func(i int) float64 { return p[i].Probabilities[k] }))
+	}
+	for k, name := range m.Coordinates() {
+		columns = append(columns, numberColumn(name, func(i int) float64 { return p[i].Coordinates[k] }))
+	}
+	if len(p) > 0 && p[0].Novelty != nil {
+		columns = append(columns,
+			numberColumn("distance", func(i int) float64 { return p[i].Novelty.Distance }),
+			numberColumn("elevation", func(i int) float64 { return p[i].Novelty.Elevation }),
+			numberColumn("novelty_p", func(i int) float64 { return p[i].Novelty.P }),
+			textColumn("novel", func(i int) string { return strconv.FormatBool(p[i].Novelty.Novel) }))
+	}
+	columns = append(columns, numberColumn("missing", func(i int) float64 { return float64(p[i].Missing) }))
+	if len(m.saved.Targets) > 1 {
+		columns = append(columns, textColumn("target", func(i int) string { return p[i].Target }))
+	}
+	return writeColumns(w, len(p), columns)
+}
+
+func writeOutcomes(w io.Writer, o []Outcome) error {
+	columns := []column{
+		textColumn("id", func(i int) string { return o[i].ID }),
+		valueColumn("observed", func(i int) Value { return o[i].Observed }),
+		valueColumn("predicted", func(i int) Value { return o[i].Predicted }),
+	}
+	if o[0].Fold != "" {
+		columns = append(columns, textColumn("fold", func(i int) string { return o[i].Fold }))
+	}
+	if o[0].Target != o[len(o)-1].Target {
+		columns = append(columns, textColumn("target", func(i int) string { return o[i].Target }))
+	}
+	return writeColumns(w, len(o), columns)
+}
+
+func (r *Result) writeCoordinates(w io.Writer) error {
+	columns := []column{textColumn("id", func(i int) string { return r.IDs[i] })}
+	for _, c := range r.Coordinates {
+		columns = append(columns, numberColumn(c.Name, func(i int) float64 { return c.Values[i] }))
+	}
+	return writeColumns(w, len(r.IDs), columns)
+}
+
+// ranking lists the features that a fit leans on most: by sensitivity if it is
+// not linear, and else by their largest weight.
+func (r *Result) ranking(most int) []int {
+	by := cmp.Or(r.Maps["sensitivity"].Values, r.Maps["weights"].Values)
+	size := make([]float64, by.Cols)
+	for k := range by.Rows {
+		for j, v := range by.Row(k) {
+			size[j] = max(size[j], math.Abs(v))
+		}
+	}
+	least := slices.Sorted(slices.Values(size))[max(0, len(size)-most)]
+	order := slices.DeleteFunc(data.Indices(len(size)), func(j int) bool { return size[j] < least || size[j] == 0 })
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(size[b], size[a]) })
+	return order[:min(most, len(order))]
+}
+
+// writeRanking writes the leading named features, with their value in every map.
+func (r *Result) writeRanking(w io.Writer) error {
+	order := r.ranking(1000)
+	columns := []column{
+		numberColumn("rank", func(i int) float64 { return float64(i + 1) }),
+		textColumn("feature", func(i int) string { return r.Space.Names[order[i]] }),
+	}
+	for _, stem := range slices.Backward(slices.Sorted(maps.Keys(r.Maps))) {
+		m := r.Maps[stem]
+		for k, name := range m.Names {
+			if name = stem + "_" + name; len(m.Names) == 1 {
+				name = stem
+			}
+			columns = append(columns, numberColumn(name, func(i int) float64 { return m.Values.At(k, order[i]) }))
+		}
+	}
+	return writeColumns(w, len(order), columns)
+}

@@ -1,0 +1,38 @@
+package validate
+
+import (
+	"fmt"
+	"strconv"
+)
+
+// Row is one score, ready to be shown.
+type Row struct {
+	Name          string
+	Value, Chance float64
+	Interval      *Interval // nil if there is none
+	verb          string
+}
+
+// Format writes a value of the row's score to the digits that matter.
+func (r Row) Format(value float64) string { return fmt.Sprintf(r.verb, value) }
+
+// FormatChance is Format for the chance level, without trailing zeros.
+func (r Row) FormatChance() string {
+	rounded, _ := strconv.ParseFloat(r.Format(r.Chance), 64)
+	return fmt.Sprint(rounded)
+}
+
+// Rows lists the scores that are defined, the main one first.
+func Rows(scores, chance Scores, intervals ScoreIntervals) (rows []Row) {
+	add := func(name, verb string, value, chance *float64, interval *Interval) {
+		if value != nil && chance != nil {
+			rows = append(rows, Row{name, *value, *chance, interval, verb})
+		}
+	}
+	add("R²", "%.3f", scores.R2, chance.R2, intervals.R2)
+	add("RMSE", "%.4g", scores.RMSE, chance.RMSE, intervals.RMSE)
+	add("accuracy", "%.3f", scores.Accuracy, chance.Accuracy, intervals.Accuracy)
+	add("balanced accuracy", "%.3f", scores.BalancedAccuracy, chance.BalancedAccuracy, intervals.BalancedAccuracy)
+	add("AUC", "%.3f", scores.AUC, chance.AUC, intervals.AUC)
+	return rows
+}

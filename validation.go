@@ -1,0 +1,138 @@
+package sigspace
+
+import (
+	"context"
+	"math"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/folds"
+	"example.org/sigspace/internal/predictor"
+	"example.org/sigspace/internal/provenance"
+	"example.org/sigspace/learn"
+	"example.org/sigspace/novelty"
+	"example.org/sigspace/validate"
+)
+
+// heldOutFold is what a model keeps of one outer fold.
+type heldOutFold struct {
+	predictor *predictor.Predictor // for intervals; nil for classes
+	samples   []int                // that it held out, and
+	positions []novelty.Position   // their places, if no closed form gives them
+}
+
+func (s *signalSpace) job(learner learn.Learner) validate.Job {
+	return validate.Job{Samples: s.samples, Learner: learner, Target: s.target.Target, Splits: s.plan.Splits}
+}
+
+// validate runs a job and reports its scores under the model's name. Visit, unless
+// it is nil, sees each outer fold's model too.
+func (s *signalSpace) validate(ctx context.Context, job validate.Job, name string, visit func(*validate.Fold, *learn.Model)) (*validate.Result, error) {
+	s.heldOut = make([]heldOutFold, len(job.Splits))
+	validated, err := job.Run(ctx, func(f int, fold *validate.Fold, model *learn.Model) (err error) {
+		if visit != nil {
+			visit(fold, model)
+		}
+		if err := s.place(f, fold); err != nil || s.target.IsClass() {
+			return err
+		}
+		if s.heldOut[f].predictor, err = predictor.New(ctx, s.easel, fold, model); err == nil {
+			s.heldOut[f].predictor.Errors = absoluteErrors(model.PredictFold(fold.Views), job.Target.Pick(fold.Test))
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if model := validated.Model; s.samples.Refits() && s.target.IsClass() && model.Rule == nil {
+		// The learner calibrated on samples that the learned preparation had seen.
+		model.Head = model.Head.Calibrated(learn.Calibrate(validated.HeldOut.Outputs, data.Pick(job.Target.Labels, validated.HeldOut.Samples)))
+		validated.Training.Outputs = model.PredictFold(validated.Fold.Own())
+	}
+	s.report(s.result, name, validated)
+	return validated, nil
+}
+
+// absoluteErrors overwrites outputs.
+func absoluteErrors(outputs *data.Matrix, truth learn.Target) *data.Matrix {
+	for i := range outputs.Rows {
+		for t, v := range outputs.Row(i) {
+			outputs.Set(i, t, math.Abs(v-truth.Values.At(i, t)))
+		}
+	}
+	return outputs
+}
+
+// place locates a fold's held-out samples, where the alarm must be calibrated on them.
+func (s *signalSpace) place(f int, fold *validate.Fold) (err error) {
+	if view := fold.Views[0]; s.samples.Refits() {
+		s.heldOut[f].samples = fold.Test
+		s.heldOut[f].positions, err = novelty.Locate(view.Gram, nil, view.Products, view.Norms)
+	}
+	return err
+}
+
+// finish makes the result's model of one that was fitted on the fold of all
+// samples: it draws every map that has been asked for, and calibrates the alarm.
+func (s *signalSpace) finish(ctx context.Context, fold *validate.Fold, model *learn.Model) (err error) {
+	saved, summary, g := &s.result.Model.saved, &s.result.Summary, fold.Form.Grams[0]
+	saved.Groups, saved.Rounding, saved.gram = s.groups.Of, g.Rounding, g.G
+	if g.Single() {
+		summary.Precision = "float32"
+	}
+	if saved.Main, err = predictor.New(ctx, s.easel, fold, model); err != nil {
+		return err
+	}
+	if err := s.easel.Draw(ctx); err != nil {
+		return err
+	}
+	for _, held := range s.heldOut {
+		if held.predictor != nil {
+			saved.Folds = append(saved.Folds, held.predictor)
+		}
+	}
+	if saved.Training, err = provenance.Of(ctx, s.raw, s.asked.study().columns()); err != nil {
+		return err
+	}
+	return s.calibrateAlarm(ctx, g.G)
+}
+
+func (s *signalSpace) calibrateAlarm(ctx context.Context, g *data.Matrix) error {
+	saved, summary := &s.result.Model.saved, &s.result.Summary
+	placed := s.heldOut
+	if !s.samples.Refits() {
+		positions, err := novelty.LeaveOut(ctx, g, saved.members())
+		if err != nil {
+			return err
+		}
+		placed = []heldOutFold{{samples: data.Indices(g.Rows), positions: positions}}
+	}
+	for _, held := range placed {
+		saved.Alarm.Add(held.positions, data.Pick(s.groups.Of, held.samples))
+		s.result.calibrated = append(s.result.calibrated, held.samples...)
+	}
+	if outliers := data.Pick(s.result.calibrated, novelty.NewAlarm(saved.Alarm).Outliers); len(outliers) > 0 {
+		summary.Outliers = data.Pick(s.set.IDs, outliers)
+		summary.note("Outliers, far from all other training samples: %s. They are learned from, so check them.", s.list(outliers))
+	}
+	summary.Notes = append(summary.Notes, s.result.Model.AlarmNotes()...)
+	return nil
+}
+
+// placeWithoutTarget does for the alarm what validate does, where there is nothing to validate.
+func (s *signalSpace) placeWithoutTarget(ctx context.Context) error {
+	if !s.samples.Refits() {
+		return nil
+	}
+	splits := folds.Inner(s.samples.Len(), s.groups.Of, nil, 10, s.samples.Seed)
+	s.heldOut = make([]heldOutFold, len(splits))
+	for f, split := range splits {
+		fold, err := s.samples.Fold(ctx, split, learn.Target{})
+		if err != nil {
+			return err
+		}
+		if err := s.place(f, fold); err != nil {
+			return err
+		}
+	}
+	return nil
+}
