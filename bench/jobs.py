@@ -18,10 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
-FIT = (
-    "fit --samples samples.csv --target y --task regress --group subject --folds fold"
-    " --permutations 0 --no-report"
-)
+FIT = "fit --samples samples.csv --target y --task regress --group subject --folds fold --no-report"
 # These two make OpenBLAS use an older, slower kernel.
 ENVIRONMENT = {
     name: value
@@ -36,6 +33,7 @@ class Job:
     task: str
     arguments: str
     peers: tuple[str, ...] = ("usual", "expert")
+    permutations: int = 0
 
 
 JOBS = {
@@ -45,6 +43,7 @@ JOBS = {
     ),
     "vbm-ridge": Job("vbm", "ridge", f"{FIT} --mask mask.nii.gz"),
     "omics-ridge": Job("omics", "ridge", f"{FIT} x.csv"),
+    "omics-permutations": Job("omics", "ridge", f"{FIT} x.csv", ("expert",), 5000),
     "matrix-ridge": Job("matrix", "ridge", f"{FIT} x.npy"),
     "matrix-pca": Job("matrix", "pca", "pca x.npy --components 10 --no-report"),
 }
@@ -84,6 +83,9 @@ def compare(name: str, job: Job, binary: Path, args: argparse.Namespace) -> bool
     commands = {"sigspace": [str(binary), *job.arguments.split(), "--out", str(out)]}
     for peer in job.peers:
         commands[peer] = [sys.executable, str(args.peers / "peers.py"), ".", job.task, peer]
+    if job.task != "pca":
+        for command in commands.values():
+            command.append(f"--permutations={job.permutations}")
     runs: dict[str, list[Run]] = {tool: [] for tool in commands}
     for _ in range(args.runs):
         shutil.rmtree(out, ignore_errors=True)
