@@ -17,7 +17,8 @@ import (
 )
 
 // Learner is the network with its settings. With neither Decay nor
-// EffectiveParameters, the decay is tuned by inner cross-validation.
+// EffectiveParameters, the decay is tuned by inner cross-validation. The
+// probabilities of classes are always calibrated on inner folds.
 //
 // The model's hidden units come in order of influence, the spread of what they
 // add to the outputs. Each is signed so that it raises the output on which it
@@ -40,11 +41,29 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, 
 	if err != nil {
 		return nil, err
 	}
-	best, err := l.train(ctx, problem, newTrainer(set, l.Hidden, problem.Seed))
+	var tuned choice
+	if l.Decay == nil && l.EffectiveParameters == 0 {
+		if tuned, err = tune(ctx, problem, l.Hidden); err != nil {
+			return nil, err
+		}
+		l.Decay = &tuned.decay
+	}
+	best, err := l.train(ctx, newTrainer(set, l.Hidden, problem.Seed))
 	if err != nil {
 		return nil, err
 	}
-	return best.publish(), nil
+	model := best.publish()
+	model.Tuning = tuned.trials
+	if !problem.Target.IsClass() || problem.Gram.Rows < 2 {
+		return model, nil
+	}
+	if tuned.outputs == nil {
+		if tuned.outputs, err = heldOutAt(ctx, problem, l.Hidden, model.Decay); err != nil {
+			return nil, err
+		}
+	}
+	model.Head = model.Head.Calibrated(learn.Calibrate(tuned.outputs, problem.Target.Labels))
+	return model, nil
 }
 
 func (l Learner) check() error {
@@ -62,16 +81,9 @@ func (l Learner) check() error {
 	return nil
 }
 
-func (l Learner) train(ctx context.Context, problem learn.Problem, t *trainer) (optimum, error) {
-	switch {
-	case l.Decay != nil:
+func (l Learner) train(ctx context.Context, t *trainer) (optimum, error) {
+	if l.Decay != nil {
 		return t.fit(ctx, *l.Decay)
-	case l.EffectiveParameters != 0:
-		return solve(ctx, t, l.EffectiveParameters)
 	}
-	decay, err := tune(ctx, problem, l.Hidden)
-	if err != nil {
-		return optimum{}, err
-	}
-	return t.fit(ctx, decay)
+	return solve(ctx, t, l.EffectiveParameters)
 }

@@ -63,10 +63,16 @@ func TestTuningKeepsGroupsWhole(t *testing.T) {
 }
 
 func TestTunedDecayGivesTheSameModelAgain(t *testing.T) {
-	problem := simulate(1, 30, 50).problem("one number")
-	tuned := mustFit(t, Learner{}, problem)
-	if !reflect.DeepEqual(tuned, mustFit(t, Learner{Decay: &tuned.Decay}, problem)) {
-		t.Error("the models differ")
+	for _, kind := range []string{"one number", "two classes"} {
+		problem := simulate(1, 30, 50).problem(kind)
+		tuned := mustFit(t, Learner{}, problem)
+		if !slices.ContainsFunc(tuned.Tuning, func(trial learn.Trial) bool { return trial.Chosen && trial.Decay == tuned.Decay }) {
+			t.Errorf("%s: decay %g is not the chosen one of %v", kind, tuned.Decay, tuned.Tuning)
+		}
+		tuned.Tuning = nil
+		if !reflect.DeepEqual(tuned, mustFit(t, Learner{Decay: &tuned.Decay}, problem)) {
+			t.Errorf("%s: the models differ", kind)
+		}
 	}
 }
 

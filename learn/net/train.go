@@ -45,15 +45,20 @@ func newTrainer(set *trainingSet, units int, seed uint64) *trainer {
 // fit walks down to the decay as tuning does, so that a tuned decay, when given
 // again, yields the same model.
 func (t *trainer) fit(ctx context.Context, decay float64) (optimum, error) {
-	for k := 0; k < allRungs && rung(k) > 1.01*decay; k++ {
-		if err := t.advance(ctx, rung(k)); err != nil {
-			return optimum{}, err
-		}
-	}
-	if err := t.advance(ctx, decay); err != nil {
+	if err := t.walk(ctx, decay); err != nil {
 		return optimum{}, err
 	}
 	return t.settle(ctx, t.theta, decay)
+}
+
+// walk trains roughly at each rung above the decay, and then at the decay.
+func (t *trainer) walk(ctx context.Context, decay float64) error {
+	for k := 0; k < allRungs && rung(k) > 1.01*decay; k++ {
+		if err := t.advance(ctx, rung(k)); err != nil {
+			return err
+		}
+	}
+	return t.advance(ctx, decay)
 }
 
 // advance trains roughly at the next decay. Strong decay leaves units at zero or

@@ -18,34 +18,65 @@ const innerFolds = 5
 type innerFold struct {
 	*trainer
 	products *linalg.Matrix
-	heldOut  learn.Target
+	test     []int
+}
+
+// choice is a decay, and the outputs that it gave each sample when held out.
+type choice struct {
+	decay   float64
+	outputs *linalg.Matrix
+	trials  []learn.Trial
 }
 
 // tune returns the decay with the least held-out loss; of equals, the strongest.
-func tune(ctx context.Context, problem learn.Problem, units int) (float64, error) {
-	if problem.Gram.Rows < 2 {
-		return rung(0), nil // nothing can be held out
+func tune(ctx context.Context, problem learn.Problem, units int) (choice, error) {
+	samples := problem.Gram.Rows
+	if samples < 2 {
+		return choice{decay: rung(0)}, nil // nothing can be held out
 	}
 	inner, err := newInnerFolds(ctx, problem, units)
 	if err != nil {
-		return 0, err
+		return choice{}, err
 	}
 	heldOutLoss := lossFor(problem.Target)
 	var curve []float64
-	losses := make([]float64, len(inner))
+	var best choice
 	for k := 0; k < tunedRungs && !overfitting(curve); k++ {
-		err := parallel.For(ctx, len(inner), func(_, f int) error {
-			fold := inner[f]
-			err := fold.advance(ctx, rung(k))
-			losses[f] = heldOutLoss(fold.model(fold.theta).Predict(fold.products), fold.heldOut)
-			return err
-		})
+		outputs, err := heldOut(ctx, problem, inner, func(t *trainer) error { return t.advance(ctx, rung(k)) })
 		if err != nil {
-			return 0, err
+			return choice{}, err
 		}
-		curve = append(curve, floats.Sum(losses))
+		curve = append(curve, heldOutLoss(outputs, problem.Target))
+		best.trials = append(best.trials, learn.Trial{Decay: rung(k), Error: curve[k] / float64(samples)})
+		if floats.MinIdx(curve) == k { // MinIdx passes over NaN
+			best.decay, best.outputs = rung(k), outputs
+		}
 	}
-	return rung(floats.MinIdx(curve)), nil // MinIdx passes over NaN
+	best.trials[floats.MinIdx(curve)].Chosen = true
+	return best, nil
+}
+
+// heldOutAt returns the outputs that tuning would find at a decay.
+func heldOutAt(ctx context.Context, problem learn.Problem, units int, decay float64) (*linalg.Matrix, error) {
+	inner, err := newInnerFolds(ctx, problem, units)
+	if err != nil {
+		return nil, err
+	}
+	return heldOut(ctx, problem, inner, func(t *trainer) error { return t.walk(ctx, decay) })
+}
+
+// heldOut trains each fold further, and returns every sample's held-out outputs.
+func heldOut(ctx context.Context, problem learn.Problem, inner []innerFold, train func(*trainer) error) (*linalg.Matrix, error) {
+	outputs := linalg.New(problem.Gram.Rows, problem.Target.Outputs())
+	return outputs, parallel.For(ctx, len(inner), func(_, f int) error {
+		fold := inner[f]
+		err := train(fold.trainer)
+		own := fold.model(fold.theta).Predict(fold.products)
+		for t, i := range fold.test {
+			copy(outputs.Row(i), own.Row(t))
+		}
+		return err
+	})
 }
 
 // overfitting reports that the held-out loss has fallen clearly and then risen
@@ -69,7 +100,7 @@ func newInnerFolds(ctx context.Context, problem learn.Problem, units int) ([]inn
 		if err != nil {
 			return err
 		}
-		inner[f] = innerFold{newTrainer(set, units, problem.Seed), views[0].Products, problem.Target.Pick(splits[f].Test)}
+		inner[f] = innerFold{newTrainer(set, units, problem.Seed), views[0].Products, splits[f].Test}
 		return nil
 	})
 }

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	mostTried = 50 // components, besides one per target
-	patience  = 12 // components past the best so far: the error of spectra may rise before it falls
+	mostTried = 50      // components, besides one per target
+	patience  = 12      // components past the best so far: the error of spectra may rise before it falls
+	foldWork  = 400_000 // inner folds times samples², where that allows more than five
 )
 
 // choice is a number of components, and how it did on held-out samples.
@@ -62,12 +63,13 @@ type innerFold struct {
 
 type innerFolds []innerFold
 
-// newInnerFolds makes from 5 to 10: more for few samples, where they are cheap and needed.
+// newInnerFolds makes five or more. Few samples are left out one group at a time:
+// that is cheap, and their choice would otherwise hang on the luck of the split.
 func newInnerFolds(ctx context.Context, problem learn.Problem, y *linalg.Matrix) (innerFolds, error) {
 	if y.Rows < 2 {
 		return nil, nil // nothing can be held out
 	}
-	splits := folds.Inner(y.Rows, problem.Groups, problem.Target.Labels, min(max(2000/y.Rows, 5), 10), problem.Seed)
+	splits := folds.Inner(y.Rows, problem.Groups, problem.Target.Labels, max(5, foldWork/y.Rows/y.Rows), problem.Seed)
 	inner := make(innerFolds, len(splits))
 	return inner, parallel.For(ctx, len(splits), func(_, f int) error {
 		part, views, err := problem.Split(splits[f])
