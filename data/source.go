@@ -38,6 +38,17 @@ func IsSingle(src Source) bool {
 type Block struct {
 	F32 [][]float32
 	F64 [][]float64
+
+	scratch []float64
+}
+
+// Scratch returns room for n values, for a source that computes its rows. It is
+// the same memory from one call to the next, unless n grows.
+func (b *Block) Scratch(n int) []float64 {
+	if len(b.scratch) < n {
+		b.scratch = make([]float64, n)
+	}
+	return b.scratch[:n]
 }
 
 // Reset empties the block and keeps its memory.

@@ -82,6 +82,7 @@ func (c choice) Read(block *Block, samples, features Span) error {
 			return err
 		}
 		block.F32, block.F64 = append(block.F32, one.F32...), append(block.F64, one.F64...)
+		one.scratch = nil // the row may lie there
 	}
 	return nil
 }

@@ -2,69 +2,94 @@
 //
 // A [Chain] has two parts. The fixed steps, those before the first learned one,
 // are applied once. The rest are fitted anew to each training fold.
+//
+// A value that is not finite is a gap: it stays NaN, and no statistic counts it.
 package prep
 
 import (
 	"context"
-	"errors"
+	"slices"
+	"strings"
 
 	"example.org/sigspace/data"
 )
 
 // Chain is a list of steps, run from left to right. The zero Chain does nothing.
-type Chain struct{}
+type Chain struct{ steps []step }
 
-// Parse reads steps separated by commas, such as "log,scale".
-func Parse(text string) (Chain, error) {
-	if text != "" {
-		return Chain{}, errors.New("not written yet")
+// String returns the chain as Parse reads it.
+func (c Chain) String() string {
+	texts := make([]string, len(c.steps))
+	for i, s := range c.steps {
+		texts[i] = s.text
 	}
-	return Chain{}, nil
+	return strings.Join(texts, ",")
 }
 
 // Empty reports whether the chain has no steps.
-func (c Chain) Empty() bool { return true }
+func (c Chain) Empty() bool { return len(c.steps) == 0 }
 
 // Learned reports whether any step is learned from data.
-func (c Chain) Learned() bool { return false }
+func (c Chain) Learned() bool { return slices.ContainsFunc(c.steps, step.learned) }
 
 // Supervised reports whether any step is learned from the target.
-func (c Chain) Supervised() bool { return false }
+func (c Chain) Supervised() bool { return slices.ContainsFunc(c.steps, step.supervised) }
 
 // Columns lists the columns of the sheet that the steps read.
-func (c Chain) Columns() []string { return nil }
+func (c Chain) Columns() []string { return c.columns(func(step) bool { return true }) }
 
 // Levels lists the columns within whose levels samples are detrended or z-scored.
-func (c Chain) Levels() []string { return nil }
+func (c Chain) Levels() []string { return c.columns(step.wholeLevels) }
+
+func (c Chain) columns(counts func(step) bool) (names []string) {
+	for _, s := range c.steps {
+		for _, name := range s.columns {
+			if counts(s) && !slices.ContainsFunc(names, func(seen string) bool { return data.FoldName(seen) == data.FoldName(name) }) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// before splits steps at the first that matches, or else at their end.
+func before(steps []step, matches func(step) bool) (head, rest []step) {
+	if i := slices.IndexFunc(steps, matches); i >= 0 {
+		return steps[:i], steps[i:]
+	}
+	return steps, nil
+}
 
 // Fixed returns the set after the fixed steps, cut to its Kept samples. Only the
 // usable features count, and the others become NaN. If usable is nil, they are
-// those that are finite in every sample. The result is set itself if nothing changes.
-func (c Chain) Fixed(_ context.Context, set *data.Set, _ []bool) (*data.Set, error) { return set, nil }
-
-// Target is what a supervised step learns from, for all samples: amounts, or else classes.
-type Target struct {
-	Values *data.Matrix
-	Labels []int
+// those that are finite in every sample. The result is set itself if nothing
+// changes, and may be a view of it if there is no fixed step.
+func (c Chain) Fixed(ctx context.Context, set *data.Set, usable []bool) (*data.Set, error) {
+	steps, _ := before(c.steps, step.learned)
+	if len(steps) == 0 && set.Kept == nil {
+		return set, nil
+	}
+	if len(steps) > 0 && usable == nil {
+		extent, err := data.Survey(ctx, set.Source)
+		if err != nil {
+			return nil, err
+		}
+		usable = extent.Finite
+	}
+	// Samples that are not kept stay only as long as a step needs whole levels.
+	early, _ := before(steps, func(s step) bool { return s.name == "average" })
+	for len(early) > 0 && !early[len(early)-1].wholeLevels() {
+		early = early[:len(early)-1]
+	}
+	w := newWork(set, usable)
+	if err := w.run(ctx, early); err != nil {
+		return nil, err
+	}
+	if set.Kept != nil {
+		w.keep(set.Kept)
+	}
+	if err := w.run(ctx, steps[len(early):]); err != nil {
+		return nil, err
+	}
+	return &w.Set, nil
 }
-
-// Fitted holds the steps after the fixed ones, as learned from some samples. It
-// is saved as JSON and tensors. A nil Fitted does nothing.
-type Fitted struct{}
-
-// Fit learns from the listed samples of a set that Fixed returned, of whose features only the usable count.
-func (c Chain) Fit(_ context.Context, _ *data.Set, _ []bool, _ []int, _ Target) (*Fitted, error) {
-	return nil, nil
-}
-
-// Apply returns a set that Fixed returned after the remaining steps, which may drop features.
-func (f *Fitted) Apply(_ context.Context, set *data.Set) (*data.Set, error) { return set, nil }
-
-// Expand puts maps of the features that Apply keeps among zeros for those that it drops.
-func (f *Fitted) Expand(maps *data.Matrix) *data.Matrix { return maps }
-
-// Tensors names the large arrays, each a *[]float64 or a *[]int32, which the JSON leaves out.
-func (f *Fitted) Tensors() map[string]any { return nil }
-
-// Consistent reports whether steps read from a file can be applied to so many features.
-func (f *Fitted) Consistent(_ int) bool { return true }

@@ -15,7 +15,8 @@ type roster struct {
 	spec  Spec
 	kind  data.Kind
 	sheet *data.Sheet
-	rows  []int    // of the sheet, that --where keeps
+	rows  []int    // of the sheet, to be read
+	kept  []int    // those of rows that --where keeps; nil if it keeps all
 	named []string // the file of each of rows; nil if the sheet does not name files
 	files []string // to be read, each once
 }
@@ -36,7 +37,7 @@ func newRoster(spec Spec, sheet *data.Sheet, kind data.Kind) (*roster, error) {
 		return r, nil
 	}
 	var err error
-	if r.rows, err = selectRows(sheet, spec.Where); err != nil {
+	if r.rows, r.kept, err = selectLevels(sheet, spec.Where, spec.Levels); err != nil {
 		return nil, err
 	}
 	if len(spec.Data) == 0 {
@@ -161,8 +162,8 @@ func (r *roster) describe(set *data.Set) {
 	if r.sheet == nil {
 		return
 	}
-	set.Sheet = r.sheet.Pick(r.rows)
-	if left := len(r.sheet.Rows) - len(r.rows); left > 0 {
+	set.Sheet, set.Kept = r.sheet.Pick(r.rows), r.kept
+	if left := leftOut(len(r.sheet.Rows), r.rows, r.kept); left > 0 {
 		set.Notes = append(set.Notes, fmt.Sprintf("--where left out %d of %d samples", left, len(r.sheet.Rows)))
 	}
 }

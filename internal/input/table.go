@@ -59,7 +59,7 @@ func (c *choice) read(ctx context.Context, spec Spec) (*data.Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	set := &data.Set{Source: f.values, Space: f.space(spec.Like), IDs: c.sampleIDs, Sheet: c.sheet}
+	set := &data.Set{Source: f.values, Space: f.space(spec.Like), IDs: c.sampleIDs, Sheet: c.sheet, Kept: c.kept}
 	for _, note := range slices.Concat(c.Notes, c.describe(), c.notes) {
 		set.Notes = append(set.Notes, filepath.Base(file)+": "+note)
 	}

@@ -12,6 +12,7 @@ import (
 type choice struct {
 	*layout
 	picked    []int // indices into samples
+	kept      []int // those of picked that --where keeps; nil if it keeps all
 	sampleIDs []string
 	sheet     *data.Sheet // with the columns that the table lends it; nil if there are none
 	notes     []string
@@ -20,7 +21,7 @@ type choice struct {
 
 // wantedColumns lists what spec asks for that the sheet does not have.
 func wantedColumns(spec Spec, sheet *data.Sheet) ([]string, error) {
-	names := slices.Concat(spec.Targets, spec.Columns)
+	names := slices.Concat(spec.Targets, spec.Columns, spec.Levels)
 	for _, text := range spec.Where {
 		c, err := parseCondition(text)
 		if err != nil {
@@ -63,7 +64,7 @@ func chooseAlone(ctx context.Context, s *survey, spec Spec, wanted []string) (*c
 				l.Path, data.Quote(target), data.List(l.top))
 		}
 	}
-	return c, c.keepWhere(spec.Where)
+	return c, c.keepWhere(spec)
 }
 
 // idName heads the ids in a sheet that is made from the table. Ids that we
@@ -105,7 +106,15 @@ func chooseListed(ctx context.Context, s *survey, spec Spec, sheet *data.Sheet, 
 	if err := c.lendColumns(ctx, wanted); err != nil {
 		return nil, err
 	}
-	return c, c.keepWhere(spec.Where)
+	if len(spec.Levels) > 0 { // whole levels may need more samples
+		if needed, _, err = selectLevels(c.sheet, spec.Where, spec.Levels); err != nil {
+			return nil, err
+		}
+		if err := j.check(sheet, ids, needed); err != nil {
+			return nil, err
+		}
+	}
+	return c, c.keepWhere(spec)
 }
 
 // lendColumns copies the wanted fields of the table into the sheet.
@@ -183,14 +192,15 @@ func (l *layout) cell(sample, field int) (row, col int) {
 	return sample, field
 }
 
-func (c *choice) keepWhere(where []string) error {
-	rows, err := selectRows(c.sheet, where)
+func (c *choice) keepWhere(spec Spec) error {
+	rows, kept, err := selectLevels(c.sheet, spec.Where, spec.Levels)
 	if err != nil {
 		return err
 	}
-	if left := len(c.picked) - len(rows); left > 0 {
+	if left := leftOut(len(c.picked), rows, kept); left > 0 {
 		c.notes = append(c.notes, fmt.Sprintf("samples left out by --where: %d", left))
 	}
+	c.kept = kept
 	c.picked, c.sampleIDs, c.sheet = data.Pick(c.picked, rows), data.Pick(c.sampleIDs, rows), c.sheet.Pick(rows)
 	return nil
 }

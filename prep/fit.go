@@ -1,0 +1,95 @@
+package prep
+
+import (
+	"context"
+	"slices"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/progress"
+)
+
+// Target is what a supervised step learns from, for all samples: amounts, or else classes.
+type Target struct {
+	Values *data.Matrix
+	Labels []int
+}
+
+// Fit learns from the listed samples of a set that Fixed returned, of whose
+// features only the usable count. Without a learned step it returns nil.
+func (c Chain) Fit(ctx context.Context, set *data.Set, usable []bool, train []int, target Target) (*Fitted, error) {
+	fitted, err := c.FitMany(ctx, set, usable, train, []Target{target})
+	if err != nil {
+		return nil, err
+	}
+	return fitted[0], nil
+}
+
+// FitMany is Fit for each of the targets. They share the steps before top, and
+// one pass over the data for its scores.
+func (c Chain) FitMany(ctx context.Context, set *data.Set, usable []bool, train []int, targets []Target) ([]*Fitted, error) {
+	_, steps := before(c.steps, step.learned)
+	if len(steps) == 0 || len(targets) == 0 {
+		return make([]*Fitted, len(targets)), nil
+	}
+	w := newWork(set, usable)
+	w.Sheet = nil
+	w.keep(train)
+	return w.fit(ctx, Fitted{Features: set.Space.Features}, slices.Clone(steps), 0, train, targets)
+}
+
+// fit learns steps[from:] and adds them to those that are done. The steps before
+// from are fitted but not yet applied to w, which happens only if a later one needs it.
+func (w *work) fit(ctx context.Context, done Fitted, steps []step, from int, train []int, targets []Target) ([]*Fitted, error) {
+	applied := 0
+	for k := from; k < len(steps); k++ {
+		s, learnt := steps[k], Stage{Step: steps[k].text}
+		if s.learned() {
+			if err := w.run(ctx, steps[applied:k]); err != nil {
+				return nil, err
+			}
+			applied = k
+			if s.supervised() {
+				return w.branch(ctx, done, steps[k:], train, targets)
+			}
+			if err := w.measure(ctx, &learnt, s.name == "scale"); err != nil {
+				return nil, err
+			}
+		}
+		steps[k], done.Stages = s.with(learnt), append(slices.Clip(done.Stages), learnt)
+	}
+	return slices.Repeat([]*Fitted{&done}, len(targets)), nil
+}
+
+// branch learns the first step, which is top, for all targets at once, and the rest for each alone.
+func (w *work) branch(ctx context.Context, done Fitted, steps []step, train []int, targets []Target) ([]*Fitted, error) {
+	picked, err := w.best(ctx, steps[0].count, train, targets)
+	if err != nil {
+		return nil, err
+	}
+	ctx = progress.With(ctx, nil)
+	fitted := make([]*Fitted, len(targets))
+	for t := range targets {
+		own, rest, learnt := done, slices.Clone(steps), Stage{Step: steps[0].text, Picked: picked[t]}
+		rest[0], own.Stages = rest[0].with(learnt), append(slices.Clip(done.Stages), learnt)
+		one, err := newWork(&w.Set, w.usable).fit(ctx, own, rest, 1, train, targets[t:t+1])
+		if err != nil {
+			return nil, err
+		}
+		fitted[t] = one[0]
+	}
+	return fitted, nil
+}
+
+// measure finds each feature's mean and, if asked, the factor that standardises it.
+func (w *work) measure(ctx context.Context, learnt *Stage, factors bool) error {
+	learnt.Mean = make([]float64, w.Space.Features)
+	if factors {
+		learnt.Factor = make([]float64, w.Space.Features)
+	}
+	return w.eachStrip(ctx, func(_ int, s *strip) {
+		copy(learnt.Mean[s.features.Lo:], s.mean)
+		for j := 0; factors && j < len(s.mean); j++ {
+			learnt.Factor[s.features.Lo+j] = s.factor(j)
+		}
+	})
+}

@@ -1,0 +1,143 @@
+package prep
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.org/sigspace/data"
+)
+
+// step is one link of a chain.
+type step struct {
+	text, name string
+	perSample  binder   // nil unless the step sees one sample at a time
+	columns    []string // of a step within levels
+	count      int      // of top
+	learnt     Stage    // of a learned step, once it is fitted
+}
+
+func (s step) learned() bool     { return s.name == "scale" || s.name == "msc" || s.supervised() }
+func (s step) supervised() bool  { return s.name == "top" }
+func (s step) wholeLevels() bool { return s.name == "detrend" || s.name == "zscore" }
+
+// forms shows how each step is written.
+var forms = []string{
+	"log", "log2", "log10", "clip=LO:HI", "centre", "snv", "unit", "savgol=WINDOW:ORDER:DERIVATIVE", "range=LO:HI", "smooth=FWHM_MM",
+	"scale", "msc", "top=K", "detrend=COL", "zscore=COL", "average=COL+COL",
+}
+
+// Parse reads steps separated by commas, such as "log,scale".
+func Parse(text string) (Chain, error) {
+	var c Chain
+	if strings.TrimSpace(text) == "" {
+		return c, nil
+	}
+	for part := range strings.SplitSeq(text, ",") {
+		s, err := parseStep(part)
+		for _, earlier := range c.steps {
+			if err == nil {
+				err = s.follows(earlier)
+			}
+		}
+		if err != nil {
+			return Chain{}, fmt.Errorf("--prep %s: %w", data.Quote(strings.TrimSpace(part)), err)
+		}
+		c.steps = append(c.steps, s)
+	}
+	return c, nil
+}
+
+// follows says why s makes no sense anywhere after an earlier step.
+func (s step) follows(earlier step) error {
+	var why string
+	switch {
+	case earlier.supervised() && (s.name == "range" || s.name == "smooth" || s.name == "savgol"):
+		why = "which leaves features without their neighbours"
+	case earlier.learned() && (s.name == "range" || s.columns != nil):
+		why = "which is fitted anew in every fold, when the samples and features must be settled"
+	case earlier.name == "scale" && s.name == "msc":
+		why = "which leaves a mean sample of zeros to compare with"
+	default:
+		return nil
+	}
+	return fmt.Errorf("it cannot follow %s, %s; put it before %[1]s", earlier.name, why)
+}
+
+func parseStep(text string) (step, error) {
+	name, argument, given := strings.Cut(text, "=")
+	name, argument = strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(argument)
+	if name == "center" {
+		name = "centre"
+	}
+	at := slices.IndexFunc(forms, func(form string) bool { return form == name || strings.HasPrefix(form, name+"=") })
+	if at < 0 {
+		return step{}, fmt.Errorf("there is no such step; the steps, separated by commas, are %s", strings.Join(forms, ", "))
+	}
+	s := step{text: name, name: name}
+	if given != (forms[at] != name) {
+		return s, fmt.Errorf("the step is not written so; write %s", forms[at])
+	}
+	if given {
+		s.text += "=" + argument
+	}
+	if err := s.configure(argument); err != nil {
+		return s, fmt.Errorf("%w; write %s", err, forms[at])
+	}
+	return s, nil
+}
+
+func (s *step) configure(argument string) (err error) {
+	switch s.name {
+	case "log":
+		s.perSample = logarithm(math.Log)
+	case "log2":
+		s.perSample = logarithm(math.Log2)
+	case "log10":
+		s.perSample = logarithm(math.Log10)
+	case "centre":
+		s.perSample = plain(centre)
+	case "snv":
+		s.perSample = plain(snv)
+	case "unit":
+		s.perSample = plain(unit)
+	case "clip":
+		s.perSample, err = parseClip(argument)
+	case "range":
+		s.perSample, err = parseRange(argument)
+	case "savgol":
+		s.perSample, err = parseSavgol(argument)
+	case "smooth":
+		s.perSample, err = parseSmooth(argument)
+	case "top":
+		if s.count, err = strconv.Atoi(argument); err != nil || s.count < 1 {
+			return errors.New("K must be a whole number above 0")
+		}
+	case "detrend", "zscore":
+		s.columns = []string{argument}
+	case "average":
+		for column := range strings.SplitSeq(argument, "+") {
+			s.columns = append(s.columns, strings.TrimSpace(column))
+		}
+	}
+	if slices.Contains(s.columns, "") {
+		return errors.New("a column's name is missing")
+	}
+	return err
+}
+
+// parseLimits reads LO:HI. An empty side is infinite.
+func parseLimits(argument string) (lo, hi float64, err error) {
+	left, right, found := strings.Cut(argument, ":")
+	left, right = strings.TrimSpace(left), strings.TrimSpace(right)
+	lo, loErr := strconv.ParseFloat(cmp.Or(left, "-Inf"), 64)
+	hi, hiErr := strconv.ParseFloat(cmp.Or(right, "+Inf"), 64)
+	if !found || loErr != nil || hiErr != nil || !(finite(lo) || lo < 0) || !(finite(hi) || hi > 0) || left+right == "" {
+		return 0, 0, errors.New("LO and HI must be numbers, of which one may be left out")
+	}
+	return lo, hi, nil
+}

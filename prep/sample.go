@@ -1,0 +1,128 @@
+package prep
+
+import (
+	"errors"
+	"fmt"
+	"math"
+)
+
+func logarithm(log func(float64) float64) binder {
+	return func(w *work) (func() rowFunc, error) {
+		space := w.Space
+		return plain(func(row []float64) error {
+			for j, v := range row {
+				if v <= 0 {
+					return fmt.Errorf("%s is %g, which has no logarithm; give a --mask inside which every value is above 0, or raise low values first, as with --prep clip=1:,log", space.Describe(j), v)
+				}
+				row[j] = log(v)
+			}
+			return nil
+		})(w)
+	}
+}
+
+func parseClip(argument string) (binder, error) {
+	lo, hi, err := parseLimits(argument)
+	if err == nil && lo >= hi {
+		err = errors.New("LO must be below HI")
+	}
+	return plain(func(row []float64) error {
+		for j, v := range row {
+			row[j] = min(max(v, lo), hi)
+		}
+		return nil
+	}), err
+}
+
+// meanOf returns the mean of the finite values, which is exact if they are equal, and their number.
+func meanOf(values []float64) (mean, count float64) {
+	for len(values) > 1 && !finite(values[0]) {
+		values = values[1:]
+	}
+	sum, origin, n := 0.0, values[0], 0
+	for _, v := range values {
+		if finite(v) {
+			sum += v - origin
+			n++
+		}
+	}
+	return origin + sum/float64(n), float64(n)
+}
+
+func squaresAbout(values []float64, mean float64) (squares float64) {
+	for _, v := range values {
+		if finite(v) {
+			squares += (v - mean) * (v - mean)
+		}
+	}
+	return squares
+}
+
+// varies reports whether values differ by more than their rounding.
+func varies(mean, squares, count float64) bool {
+	const rounding = 1e-14
+	return math.Sqrt(squares/count) > rounding*math.Abs(mean)
+}
+
+func errConstant(step string) error {
+	return fmt.Errorf("its values are all the same or missing, so --prep %s cannot rescale it; leave the sample out", step)
+}
+
+func rescale(row []float64, origin, factor float64) {
+	for j, v := range row {
+		row[j] = (v - origin) * factor
+	}
+}
+
+func centre(row []float64) error {
+	mean, _ := meanOf(row)
+	rescale(row, mean, 1)
+	return nil
+}
+
+func snv(row []float64) error {
+	mean, count := meanOf(row)
+	squares := squaresAbout(row, mean)
+	if !varies(mean, squares, count) {
+		return errConstant("snv")
+	}
+	rescale(row, mean, math.Sqrt(count/squares))
+	return nil
+}
+
+func unit(row []float64) error {
+	mean, count := meanOf(row)
+	squares := squaresAbout(row, mean)
+	if !varies(mean, squares, count) {
+		return errConstant("unit")
+	}
+	rescale(row, 0, 1/math.Sqrt(squares+count*mean*mean))
+	return nil
+}
+
+// msc fits a sample as offset + slope·reference, and takes both out.
+func msc(reference []float64) rowFunc {
+	level, _ := meanOf(reference)
+	return func(row []float64) error {
+		for j, r := range reference {
+			row[j] += r * 0 // a gap in the reference is one in the sample
+		}
+		mean, count := meanOf(row)
+		var sum, squares, product, own float64
+		for j, v := range row {
+			if finite(v) {
+				x, r := v-mean, reference[j]-level
+				sum, squares, product, own = sum+r, squares+r*r, product+r*x, own+x*x
+			}
+		}
+		if !varies(mean, own, count) {
+			return errConstant("msc")
+		}
+		slope := product / (squares - sum*sum/count)
+		if !finite(slope) || !finite(1/slope) {
+			return errors.New("it has nothing in common with the mean sample, so --prep msc cannot rescale it; use snv instead")
+		}
+		rescale(row, mean-slope*(level+sum/count), 1/slope)
+		return nil
+	}
+}

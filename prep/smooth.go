@@ -1,0 +1,144 @@
+package prep
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"strconv"
+
+	"example.org/sigspace/data"
+)
+
+func parseSmooth(argument string) (binder, error) {
+	fwhm, err := strconv.ParseFloat(argument, 64)
+	if err != nil || !finite(fwhm) || fwhm <= 0 {
+		return nil, errors.New("FWHM_MM must be a number of millimetres above 0")
+	}
+	return func(w *work) (func() rowFunc, error) {
+		if w.Space.Kind != data.Image {
+			return nil, errors.New("these are not images; smooth spectra with savgol=WINDOW:ORDER:0")
+		}
+		return newGaussian(w.Space, fwhm).smoother, nil
+	}, nil
+}
+
+// gaussian blurs within the box around a mask. Each line of the box starts
+// with as many zeros as the first axis's weights reach, and so does the end.
+type gaussian struct {
+	weights [3][]float64
+	shape   [3]int
+	line    int   // distance between lines
+	at      []int // each feature's place in the box
+}
+
+func newGaussian(space *data.Space, fwhm float64) *gaussian {
+	grid := space.Grid.Shape
+	place := func(voxel int32) [3]int {
+		return [3]int{int(voxel) % grid[0], int(voxel) / grid[0] % grid[1], int(voxel) / (grid[0] * grid[1])}
+	}
+	lo, hi := grid, [3]int{}
+	for _, voxel := range space.Voxels {
+		for axis, v := range place(voxel) {
+			lo[axis], hi[axis] = min(lo[axis], v), max(hi[axis], v)
+		}
+	}
+	g := &gaussian{at: make([]int, len(space.Voxels))}
+	for axis := range 3 {
+		g.shape[axis] = hi[axis] - lo[axis] + 1
+		sigma := fwhm / math.Sqrt(8*math.Ln2) / (space.Grid.Spacing(axis) * millimetres(space.Grid))
+		g.weights[axis] = bell(sigma, g.shape[axis]-1)
+	}
+	reach := len(g.weights[0]) / 2
+	g.line = reach + g.shape[0]
+	for j, voxel := range space.Voxels {
+		p := place(voxel)
+		g.at[j] = reach + p[0] - lo[0] + g.line*(p[1]-lo[1]+g.shape[1]*(p[2]-lo[2]))
+	}
+	return g
+}
+
+// millimetres is the length of the grid's unit.
+func millimetres(grid *data.Grid) float64 {
+	const spatial, metre, micron = 7, 1, 3
+	switch grid.Frame.Units & spatial {
+	case metre:
+		return 1000
+	case micron:
+		return 0.001
+	}
+	return 1
+}
+
+// bell returns Gaussian weights out to four deviations, as SciPy does, but no farther than limit.
+func bell(sigma float64, limit int) []float64 {
+	reach := int(min(4*sigma+0.5, float64(limit)))
+	weights := make([]float64, 2*reach+1)
+	weights[reach] = 1
+	for k := 1; k <= reach; k++ {
+		weight := math.Exp(-float64(k*k) / (2 * sigma * sigma))
+		weights[reach-k], weights[reach+k] = weight, weight
+	}
+	return weights
+}
+
+// smoother divides the blurred values by the blurred indicator of where there
+// are any, which it keeps for as long as samples have the same gaps.
+func (g *gaussian) smoother() rowFunc {
+	size := g.line*g.shape[1]*g.shape[2] + len(g.weights[0])/2
+	in, out := make([]float64, size), make([]float64, size)
+	var gaps, known []int
+	var shares []float64
+	return func(row []float64) error {
+		gaps = gaps[:0]
+		for j, v := range row {
+			if !finite(v) {
+				gaps = append(gaps, j)
+			}
+		}
+		if shares == nil || !slices.Equal(gaps, known) {
+			shares, known = slices.Repeat([]float64{1}, len(row)), slices.Clone(gaps)
+			g.blur(shares, gaps, in, out)
+		}
+		g.blur(row, gaps, in, out)
+		for j, share := range shares {
+			row[j] /= share
+		}
+		return nil
+	}
+}
+
+// blur replaces each value but the gaps by the weighted sum of those around it.
+func (g *gaussian) blur(values []float64, gaps []int, a, b []float64) {
+	clear(a)
+	for j, at := range g.at {
+		a[at] = values[j]
+	}
+	for _, j := range gaps {
+		a[g.at[j]] = 0
+	}
+	reach, plane := len(g.weights[0])/2, g.line*g.shape[1]
+	for start := 0; start < plane*g.shape[2]; start += plane {
+		convolve(b[start+reach:start+plane], g.weights[0], a[start:], 1)
+		for y := range g.shape[1] {
+			g.across(1, y, a[start:], b[start:], g.line)
+		}
+	}
+	for y := range g.shape[1] {
+		for z := range g.shape[2] {
+			g.across(2, z, b[y*g.line:], a[y*g.line:], plane)
+		}
+	}
+	for j, at := range g.at {
+		values[j] = b[at]
+	}
+	for _, j := range gaps {
+		values[j] = math.NaN()
+	}
+}
+
+// across blurs into line i of out from the lines of in, which lie stride apart along an axis.
+func (g *gaussian) across(axis, i int, out, in []float64, stride int) {
+	reach := len(g.weights[axis]) / 2
+	lo, hi := max(0, i-reach), min(g.shape[axis], i+reach+1)
+	convolve(out[i*stride:][:g.line], g.weights[axis][lo-i+reach:hi-i+reach], in[lo*stride:], stride)
+}
