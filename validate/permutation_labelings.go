@@ -1,0 +1,119 @@
+package validate
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/learn"
+)
+
+func (e *exchange) random(labeling int) *rand.Rand {
+	return rand.New(rand.NewPCG(e.seed, uint64(labeling+1)*0x9e3779b97f4a7c15))
+}
+
+// sources returns, for each slot, the slot whose label it takes in a labeling.
+func (e *exchange) sources(labeling int) []int {
+	sources, random := data.Indices(len(e.slots)), e.random(labeling)
+	switch {
+	case labeling == 0:
+	case e.hub != nil:
+		return e.walk(slices.Clone(e.hub), random)
+	case e.exhaustive:
+		for _, block := range e.blocks {
+			ways := int(e.labelings([][]int{block}))
+			e.arrange(sources, block, labeling%ways, ways, random)
+			labeling /= ways
+		}
+	default:
+		for _, block := range e.blocks {
+			for n := len(block) - 1; n > 0; n-- {
+				a, b := block[n], block[random.IntN(n+1)]
+				sources[a], sources[b] = sources[b], sources[a]
+			}
+		}
+	}
+	return sources
+}
+
+// arrange gives a block one of its distinct arrangements; rank 0 is the true one.
+// Which of several equal labels goes where is left to chance, for the folds that follow them.
+func (e *exchange) arrange(sources, block []int, rank, ways int, random *rand.Rand) {
+	kinds := e.kinds(block)
+	places := slices.Concat(kinds...)
+	for _, kind := range kinds {
+		random.Shuffle(len(kind), func(a, b int) { kind[a], kind[b] = kind[b], kind[a] })
+	}
+	for n, place := range places {
+		for k, kind := range kinds {
+			starting := ways * len(kind) / (len(places) - n)
+			if rank < starting {
+				sources[place], kinds[k], ways = kind[0], kind[1:], starting
+				break
+			}
+			rank -= starting
+		}
+	}
+}
+
+// relabel writes a labeling into the labels of a target, or one of its columns.
+func (e *exchange) relabel(target learn.Target, column int, sources []int) {
+	for s, source := range sources {
+		own, taken := &e.slots[s], e.slots[source].value
+		for _, i := range own.samples {
+			if target.IsClass() {
+				target.Labels[i] = int(taken)
+			} else {
+				target.Values.Set(i, column, e.target.Values.At(i, 0)-own.value+taken)
+			}
+		}
+	}
+}
+
+// tests returns the samples that each of so many folds holds out, when folds follow the labels.
+func (e *exchange) tests(splits int, sources []int) [][]int {
+	tests := make([][]int, splits+1)
+	for s, source := range sources {
+		fold := e.slots[source].fold
+		tests[fold] = append(tests[fold], e.slots[s].samples...)
+	}
+	for _, test := range tests {
+		slices.Sort(test)
+	}
+	return tests[:splits]
+}
+
+// exchanges has an exchange for each column of a target.
+type exchanges []*exchange
+
+func (j Job) exchanges(count int, stratified bool) (all exchanges, err error) {
+	all = make(exchanges, 1)
+	if !j.Target.IsClass() {
+		all = make(exchanges, j.Target.Outputs())
+	}
+	for t := range all {
+		if all[t], err = j.newExchange(j.Target.Column(t), count, stratified); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+// count is the largest number of labelings other than the true one.
+func (all exchanges) count() int {
+	return slices.MaxFunc(all, func(a, b *exchange) int { return a.count - b.count }).count
+}
+
+// target returns a labeling of every column. One that has run out starts again.
+func (all exchanges) target(labeling int) (target learn.Target) {
+	if own := all[0].target; own.IsClass() {
+		target = learn.Target{Labels: make([]int, len(own.Labels)), Classes: own.Classes}
+	} else {
+		target.Values = linalg.New(own.Values.Rows, len(all))
+	}
+	for t, e := range all {
+		e.relabel(target, t, e.sources(labeling%(e.count+1)))
+	}
+	return target
+}
