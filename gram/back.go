@@ -20,19 +20,35 @@ const (
 // Features that g left out get 0. It reads src once for all maps, and always
 // works in float64, since the terms of a dual solution can cancel.
 func Back(ctx context.Context, src data.Source, g *Gram, dual *data.Matrix) (*data.Matrix, error) {
+	maps := linalg.New(dual.Rows, len(g.Mean))
+	err := BackBlocks(ctx, src, g, dual, func(features data.Span, block *data.Matrix) {
+		for k := range block.Rows {
+			copy(maps.Row(k)[features.Lo:], block.Row(k))
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return maps, nil
+}
+
+// BackBlocks is Back for more maps than are worth holding. It shows visit all the
+// maps on one block of features after another, several at a time and in any order.
+// The blocks are always the same ones. Visit may overwrite a block but not keep it.
+func BackBlocks(ctx context.Context, src data.Source, g *Gram, dual *data.Matrix, visit func(features data.Span, block *data.Matrix)) error {
 	samples, features := src.Dims()
 	if dual.Cols != samples || len(g.Mean) != features {
-		return nil, fmt.Errorf("the data have %d samples and %d features, but the fit has %d and %d; use the data that were fitted",
+		return fmt.Errorf("the data have %d samples and %d features, but the fit has %d and %d; use the data that were fitted",
 			samples, features, dual.Cols, len(g.Mean))
 	}
-	maps := linalg.New(dual.Rows, features)
 	blocks := pieces(features, rectangleFeatures)
 	advance := progress.Start(ctx, "Drawing maps", blocks)
 	readers := make([]centredReader, parallel.Workers(blocks))
-	err := parallel.Limit(ctx, len(readers), blocks, func(worker, b int) error {
+	scratch := linalg.New(len(readers), dual.Rows*min(features, rectangleFeatures))
+	return parallel.Limit(ctx, len(readers), blocks, func(worker, b int) error {
 		cols := piece(b, features, rectangleFeatures)
-		out := maps.View(0, maps.Rows, cols.Lo, cols.Hi)
-		out.Touch()
+		out := linalg.Wrap(dual.Rows, cols.Len(), scratch.Row(worker))
+		clear(out.Data)
 		for i := range pieces(samples, rectangleSamples) {
 			rows := piece(i, samples, rectangleSamples)
 			x, err := readers[worker].read(src, rows, cols, g.Mean)
@@ -41,13 +57,13 @@ func Back(ctx context.Context, src data.Source, g *Gram, dual *data.Matrix) (*da
 			}
 			linalg.AddProduct(out, 1, dual.View(0, dual.Rows, rows.Lo, rows.Hi), linalg.AsIs, x, linalg.AsIs)
 		}
+		if err := checkOverflow(out); err != nil {
+			return err
+		}
+		visit(cols, out)
 		advance(1)
-		return checkOverflow(out)
+		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	return maps, nil
 }
 
 func checkOverflow(m *data.Matrix) error {

@@ -12,9 +12,6 @@ import (
 	"math"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/folds"
-	"example.org/sigspace/gram"
-	"example.org/sigspace/internal/linalg"
 	"example.org/sigspace/learn"
 )
 
@@ -27,38 +24,11 @@ type Learner struct {
 
 // Fit implements [learn.Learner].
 func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, error) {
-	spectrum, err := problem.Spectrum(problem.Gram)
+	solution, err := l.solve(ctx, problem, problem.Gram, problem.Target.IsClass())
 	if err != nil {
 		return nil, err
 	}
-	decays, err := l.candidates(spectrum, gram.Scale(problem.Gram))
-	if err != nil {
-		return nil, err
-	}
-	y := learn.Code(problem.Target)
-	path := newPath(spectrum, y)
-
-	decay := decays[0]
-	var residuals *data.Matrix
-	if len(decays) > 1 || problem.Target.IsClass() {
-		all, err := path.leaveOut(ctx, folds.Units(y.Rows, problem.Groups), decays)
-		if err != nil {
-			return nil, err
-		}
-		best := leastError(all)
-		decay, residuals = decays[best], all[best]
-	}
-
-	model := &learn.Model{
-		Dual:                path.dual(decay),
-		Head:                learn.Head{Weights: linalg.Identity(y.Cols), Intercept: path.mean},
-		Decay:               decay,
-		EffectiveParameters: effectiveParameters(spectrum, decay),
-	}
-	if problem.Target.IsClass() {
-		model.Head = learn.ClassHead(problem.Target, y, residuals, path.mean)
-	}
-	return model, nil
+	return solution.Model(problem.Target, l.Decay == nil), nil
 }
 
 // leastError returns the index of the smallest sum of squares. A later, weaker
@@ -66,13 +36,7 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, 
 func leastError(residuals []*data.Matrix) int {
 	best, least := 0, math.Inf(1)
 	for l, residual := range residuals {
-		sum := 0.0
-		for i := range residual.Rows {
-			for _, r := range residual.Row(i) {
-				sum += r * r
-			}
-		}
-		if sum < least*(1-1e-7) {
+		if sum := errorPerSample(residual); sum < least*(1-1e-7) {
 			best, least = l, sum
 		}
 	}

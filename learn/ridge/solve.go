@@ -1,0 +1,92 @@
+package ridge
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/folds"
+	"example.org/sigspace/gram"
+	"example.org/sigspace/learn"
+)
+
+// Solution is the regression of a target's codes on one matrix of products.
+type Solution struct {
+	Dual                *data.Matrix // codes × samples; each row sums to 0
+	Mean                []float64    // of each code
+	Decay               float64
+	EffectiveParameters float64
+	Residuals           *data.Matrix  // samples × codes, each from a fit without its group
+	Error               float64       // their sum of squares per sample; +Inf if rounding spoiled them
+	Tuning              []learn.Trial // nil unless the decay was tuned
+}
+
+// Solve is Fit with g in place of the problem's Gram matrix, and without a head.
+// Any centred, positive semi-definite matrix will do.
+func (l Learner) Solve(ctx context.Context, problem learn.Problem, g *data.Matrix) (*Solution, error) {
+	return l.solve(ctx, problem, g, true)
+}
+
+// solve leaves groups out only if it has to tune, or if the residuals are wanted.
+func (l Learner) solve(ctx context.Context, problem learn.Problem, g *data.Matrix, wantResiduals bool) (*Solution, error) {
+	spectrum, err := problem.Spectrum(g)
+	if err != nil {
+		return nil, err
+	}
+	decays, err := l.candidates(spectrum, gram.Scale(g))
+	if err != nil {
+		return nil, err
+	}
+	path := newPath(spectrum, learn.Code(problem.Target))
+	s := &Solution{Mean: path.mean, Decay: decays[0]}
+	if len(decays) > 1 || wantResiduals {
+		all, err := path.leaveOut(ctx, folds.Units(g.Rows, problem.Groups), decays)
+		if err != nil {
+			return nil, err
+		}
+		best := leastError(all)
+		s.Decay, s.Residuals, s.Error = decays[best], all[best].Clone(), errorPerSample(all[best])
+		if len(decays) > 1 {
+			s.Tuning = trials(spectrum, decays, all, best)
+		}
+	}
+	s.Dual, s.EffectiveParameters = path.dual(s.Decay), effectiveParameters(spectrum, s.Decay)
+	return s, nil
+}
+
+// Model gives the solution a head. Unless rebalance is set, the class with the
+// largest predicted code wins, as in other programs' ridge at the same decay.
+func (s *Solution) Model(target learn.Target, rebalance bool) *learn.Model {
+	model := &learn.Model{Dual: s.Dual, Decay: s.Decay, EffectiveParameters: s.EffectiveParameters, Tuning: s.Tuning}
+	switch {
+	case !target.IsClass():
+		model.Head = learn.LinearHead(target, s.Mean)
+	case rebalance:
+		model.Head = learn.ClassHead(target, learn.Code(target), s.Residuals, s.Mean)
+	default:
+		model.Head = learn.SharpenedHead(target, learn.Code(target), s.Residuals, s.Mean)
+	}
+	return model
+}
+
+func trials(spectrum *gram.Spectrum, decays []float64, residuals []*data.Matrix, best int) (tried []learn.Trial) {
+	for l, decay := range decays {
+		if loss := errorPerSample(residuals[l]); !math.IsInf(loss, 1) {
+			tried = append(tried, learn.Trial{Decay: decay, EffectiveParameters: effectiveParameters(spectrum, decay), Error: loss, Chosen: l == best})
+		}
+	}
+	return tried
+}
+
+func errorPerSample(residuals *data.Matrix) float64 {
+	sum := 0.0
+	for i := range residuals.Rows {
+		sum += floats.Dot(residuals.Row(i), residuals.Row(i))
+	}
+	if math.IsNaN(sum) {
+		return math.Inf(1)
+	}
+	return sum / float64(residuals.Rows)
+}
