@@ -115,7 +115,7 @@ func (s *step) configure(argument string) (err error) {
 		s.perSample, err = parseSmooth(argument)
 	case "top":
 		if s.count, err = strconv.Atoi(argument); err != nil || s.count < 1 {
-			return errors.New("K must be a whole number above 0")
+			return errors.New("the number of features must be whole and above 0")
 		}
 	case "detrend", "zscore":
 		s.columns = []string{argument}

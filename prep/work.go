@@ -170,7 +170,7 @@ func (r *rowReader) read(row []float64, i int) error {
 
 func markGaps[T data.Float](out []float64, row []T) {
 	for j, v := range row[:len(out)] {
-		out[j] = float64(v - (v - v)) //nolint:staticcheck // v − v is NaN for an infinity, and else 0
+		out[j] = float64(v + 0*v) // an infinity becomes NaN
 	}
 }
 
