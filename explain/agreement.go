@@ -16,11 +16,23 @@ import (
 type agreement struct {
 	views         []int // of each map
 	count         int
+	lengths       []float64    // summed over the halves: 1 each, or 0 for an empty map
 	sums, squares *data.Matrix // maps × features
 }
 
 func newAgreement(views []int, features int) *agreement {
-	return &agreement{views: views, sums: linalg.New(len(views), features), squares: linalg.New(len(views), features)}
+	return &agreement{views: views, lengths: make([]float64, len(views)), sums: linalg.New(len(views), features), squares: linalg.New(len(views), features)}
+}
+
+func (a *agreement) enrol(pair [2]*half) {
+	a.count++
+	for _, h := range pair {
+		for k := range a.lengths {
+			if floats.Norm(h.dual.Row(k), 1) > 0 {
+				a.lengths[k]++
+			}
+		}
+	}
 }
 
 // add takes two halves' maps in one view, on the features from first on.
@@ -39,7 +51,7 @@ func (a *agreement) add(view, first int, u, v *data.Matrix) {
 
 // addApart adds a halving whose halves have forms of their own.
 func (a *agreement) addApart(ctx context.Context, pair [2]*half) error {
-	a.count++
+	a.enrol(pair)
 	for _, view := range distinct(a.views) {
 		var maps [2]*data.Matrix
 		for side, h := range pair {
@@ -59,9 +71,9 @@ func (a *agreement) addTogether(ctx context.Context, form *validate.Form, pairs 
 	if len(pairs) == 0 {
 		return nil
 	}
-	a.count += len(pairs)
 	var duals []*data.Matrix
 	for _, pair := range pairs {
+		a.enrol(pair)
 		duals = append(duals, pair[0].dual, pair[1].dual)
 	}
 	maps := len(a.views)
@@ -84,14 +96,13 @@ func (a *agreement) scores() (z *data.Matrix, correlation []float64) {
 	for k := range a.views {
 		sums, squares := a.sums.Row(k), a.squares.Row(k)
 		noise := floats.Sum(squares)
-		// For unit maps u·v = 1 − |u − v|²/2. Maps that never differ leave no noise to judge them by.
+		// 2 u·v = |u|² + |v|² − |u − v|²
+		correlation = append(correlation, (a.lengths[k]-noise)/(2*count))
 		used := floats.Count(func(v float64) bool { return v > 0 }, squares)
-		if used == 0 {
-			correlation = append(correlation, min(1, floats.Norm(sums, 2)))
+		if used == 0 { // maps that never differ leave no noise to judge them by
 			clear(sums)
 			continue
 		}
-		correlation = append(correlation, 1-noise/(2*count))
 		for j, own := range squares {
 			sums[j] /= math.Sqrt(count * max(own, noise/float64(used)))
 		}

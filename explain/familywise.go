@@ -100,7 +100,8 @@ func peaksTogether(ctx context.Context, job validate.Job, result *validate.Resul
 }
 
 // peaksApart is peaksTogether where each target selects its own features. Most are
-// then seldom weighted, so a feature's standard deviation stands for its usual size.
+// then seldom weighted, so a feature's usual size is the spread of its ridge weight
+// over targets of white noise.
 func peaksApart(ctx context.Context, job validate.Job, result *validate.Result, nulls []learn.Target) (*data.Matrix, []float64, error) {
 	maxima := make([]float64, len(nulls))
 	err := eachNull(ctx, job.Workers(len(nulls)), len(nulls), func(ctx context.Context, b int) error {
@@ -110,23 +111,28 @@ func peaksApart(ctx context.Context, job validate.Job, result *validate.Result, 
 		if err != nil {
 			return err
 		}
-		_, peaks, err := overDeviation(ctx, fold, model)
+		_, peaks, err := overNoise(ctx, fold, model)
 		maxima[b] = highest(peaks)
 		return err
 	})
 	if err != nil {
 		return nil, nil, err
 	}
-	observed, peaks, err := overDeviation(ctx, result.Fold, result.Model)
+	observed, peaks, err := overNoise(ctx, result.Fold, result.Model)
 	if err != nil {
 		return nil, nil, err
 	}
 	return overTypical(observed, peaks), maxima, nil
 }
 
-func overDeviation(ctx context.Context, fold *validate.Fold, model *learn.Model) (*data.Matrix, []peak, error) {
-	// The maps of the identity are the samples themselves.
-	lifted, err := fold.Lift(linalg.Stack(model.Dual, linalg.Identity(model.Dual.Cols)))
+func overNoise(ctx context.Context, fold *validate.Fold, model *learn.Model) (*data.Matrix, []peak, error) {
+	// Each row's map is what one sample's target adds to the weights, at a middling decay.
+	noise := fold.Problem.Gram.Clone()
+	noise.AddDiagonal(gram.Scale(noise))
+	if err := linalg.InvertPositive(noise); err != nil {
+		return nil, nil, err
+	}
+	lifted, err := fold.Lift(linalg.Stack(model.Dual, noise))
 	if err != nil {
 		return nil, nil, err
 	}
