@@ -13,15 +13,20 @@ import (
 	"example.org/sigspace/learn"
 )
 
-const (
-	// overlap multiplies the variance of a cross-validated score. Each fold's samples
-	// train the other folds' models, which ties their errors together in a way that
-	// resampling the predictions cannot see. It is set by simulation.
-	overlap = 1.5
-	// unseen is the weight of the doubt that groups succeed or fail as wholes. It
-	// decides the width where the groups seen hardly differ, as when all are right.
-	unseen = 0.1
-)
+// unseen is the weight of the doubt that groups succeed or fail as wholes. It
+// decides the width where the groups seen hardly differ, as when all are right.
+const unseen = 0.1
+
+// overlap multiplies the variance of a cross-validated score. Each fold's samples
+// train the other folds' models, which ties their errors together in a way that
+// resampling the predictions cannot see. Squared errors suffer more, and most where
+// few samples make tuning unsteady. The figures are set by simulation.
+func overlap(target learn.Target, samples int) float64 {
+	if target.IsClass() {
+		return 1.75
+	}
+	return min(5, 2+120/float64(samples))
+}
 
 // Interval is a low and a high bound.
 type Interval [2]float64
@@ -44,7 +49,7 @@ func Intervals(target learn.Target, p Predictions, groups []int, _ uint64) Score
 		return ScoreIntervals{}
 	}
 	if slices.Min(p.Folds) < slices.Max(p.Folds) {
-		j.widening = overlap
+		j.widening = overlap(target, len(p.Samples))
 	}
 	j.quantile = distuv.StudentsT{Sigma: 1, Nu: float64(len(j.members) - 1)}.Quantile(0.975)
 	if target = target.Pick(p.Samples); target.IsClass() {

@@ -15,6 +15,7 @@ import (
 	"example.org/sigspace/internal/oracle"
 	"example.org/sigspace/learn"
 	"example.org/sigspace/learn/ridge"
+	"example.org/sigspace/prep"
 	"example.org/sigspace/validate"
 )
 
@@ -64,7 +65,7 @@ func (s study) draw(random *rand.Rand) (x, confounds *data.Matrix, target learn.
 func (s study) job(tb testing.TB, seed uint64) (validate.Job, *data.Matrix) {
 	tb.Helper()
 	x, confounds, target, groups := s.draw(rand.New(rand.NewPCG(seed, 77)))
-	set, names := &data.Set{Source: data.MatrixRows(x)}, make([]string, max(s.groups, s.classes))
+	set, names := &data.Set{Source: data.MatrixRows(x), Space: &data.Space{Features: s.features}}, make([]string, max(s.groups, s.classes))
 	for g := range names {
 		names[g] = strconv.Itoa(g)
 	}
@@ -149,6 +150,45 @@ func TestSeparableClassesReachTheFloor(t *testing.T) {
 			t.Errorf("%s: p %g, notes %q", test.Statistic, test.P, test.Notes)
 		}
 	}
+}
+
+func TestSelectionIsRepeatedForEachLabeling(t *testing.T) {
+	job, _ := study{groups: 24, size: 1, features: 200, folds: 3}.job(t, 1)
+	var err error
+	if job.Prep, err = prep.Parse("top=10"); err != nil {
+		t.Fatal(err)
+	}
+	null := permute(t, job, 70)[0].Null
+	targets, err := job.NullTargets(70, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, b := range []int{0, 69} {
+		job.Target = targets[b]
+		result, err := job.Run(t.Context(), func(int, *validate.Fold, *learn.Model) error { return nil })
+		if err != nil {
+			t.Fatal(err)
+		}
+		scores, _ := validate.Score(job.Target, result.HeldOut)
+		oracle.Near(t, "R²", null[b:b+1], []float64{*scores.R2}, 1e-9)
+	}
+}
+
+func TestLabelingsIgnoreTheOrderOfSamples(t *testing.T) {
+	job, _ := study{groups: 24, size: 1, features: 5, folds: 2}.job(t, 1)
+	backwards := data.Indices(job.Len())
+	slices.Reverse(backwards)
+	job.Splits = nil
+	forth, err := job.NullTargets(3, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	job.Groups, job.Target = data.Pick(job.Groups, backwards), job.Target.Pick(backwards)
+	back, err := job.NullTargets(3, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	oracle.Near(t, "labels", back[2].Pick(backwards).Values.Data, forth[2].Values.Data, 1e-15)
 }
 
 var nullStudies = map[string]study{

@@ -189,50 +189,6 @@ func (t *trial) solve(ctx context.Context, r round, coded, predicted *data.Matri
 	return nil
 }
 
-// refit does as solve does for any learner, one labeling at a time.
-func (t *trial) refit(ctx context.Context, r round, targets []learn.Target, predicted *data.Matrix, advance func(int)) error {
-	prepare, workers := func(target learn.Target) (*Fold, error) { return t.Fold(ctx, r.Split, target) }, t.Workers(len(r.labelings))
-	if !t.Prep.Supervised() {
-		shared, err := prepare(t.Target)
-		if err != nil {
-			return err
-		}
-		prepare = func(target learn.Target) (*Fold, error) {
-			fold := *shared
-			fold.Problem.Target = target.Pick(r.Train)
-			return &fold, nil
-		}
-	}
-	if t.Len() <= sideBySideSamples && !t.Prep.Supervised() { // they share one copy of the data
-		workers = parallel.Workers(len(r.labelings))
-	}
-	return parallel.Limit(ctx, workers, len(r.labelings), func(_, n int) error {
-		defer advance(1)
-		b := r.labelings[n]
-		fold, err := prepare(targets[b])
-		if err != nil {
-			return err
-		}
-		model, err := t.Learner.Fit(ctx, fold.Problem)
-		if err != nil {
-			return err
-		}
-		outputs := model.PredictFold(fold.Views)
-		if t.Target.IsClass() {
-			for c := range outputs.Rows {
-				learn.Softmax(outputs.Row(c))
-			}
-			outputs = linalg.Mul(outputs, t.codes)
-		}
-		for c, i := range r.Test {
-			for k, output := range outputs.Row(c) {
-				predicted.Set(b*t.width+k, i, output)
-			}
-		}
-		return nil
-	})
-}
-
 // explained sets each target's R² on the tested samples, pooled over its coded rows.
 func explained(statistics []float64, coded, predicted *data.Matrix, tested []int) {
 	each := coded.Rows / len(statistics)

@@ -56,10 +56,11 @@ func typicalCurves(spectrum *gram.Spectrum, decays []float64) *data.Matrix {
 	poles := floats.LogSpan(make([]float64, 16+int(6*math.Log10(largest/least))), least, largest)
 	curves := linalg.New(len(decays), 1+2*len(poles))
 	for d, decay := range decays {
-		row := append(curves.Row(d)[:0], 1)
-		for _, s := range poles {
+		row := curves.Row(d)
+		row[0] = 1
+		for k, s := range poles {
 			kept := s / (s + decay)
-			row = append(row, kept, kept*kept)
+			row[1+2*k], row[2+2*k] = kept, kept*kept
 		}
 	}
 	return curves

@@ -1,0 +1,99 @@
+package validate
+
+import (
+	"context"
+	"slices"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/folds"
+	"example.org/sigspace/gram"
+	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/learn"
+	"example.org/sigspace/prep"
+)
+
+// selectionsPerPass is the number of labelings whose supervised steps are fitted together.
+const selectionsPerPass = 64
+
+// refit does as solve does for any learner, one labeling at a time.
+func (t *trial) refit(ctx context.Context, r round, targets []learn.Target, predicted *data.Matrix, advance func(int)) error {
+	learnEach := func(labelings []int, prepare func(n int) (*Fold, error)) error {
+		workers := parallel.Workers(len(labelings))
+		if t.Len() > sideBySideSamples {
+			workers = 1
+		}
+		return parallel.Limit(ctx, workers, len(labelings), func(_, n int) error {
+			defer advance(1)
+			fold, err := prepare(n)
+			if err != nil {
+				return err
+			}
+			return t.predict(ctx, fold, t.rowsOf(predicted, labelings[n]))
+		})
+	}
+	if !t.Prep.Supervised() {
+		shared, err := t.Fold(ctx, r.Split, t.Target)
+		if err != nil {
+			return err
+		}
+		return learnEach(r.labelings, func(n int) (*Fold, error) {
+			fold := *shared
+			fold.Problem.Target = targets[r.labelings[n]].Pick(r.Train)
+			return &fold, nil
+		})
+	}
+	for labelings := range slices.Chunk(r.labelings, selectionsPerPass) {
+		own := make([]prep.Target, len(labelings))
+		for n, b := range labelings {
+			own[n] = prep.Target{Values: targets[b].Values, Labels: targets[b].Labels}
+		}
+		fitted, err := t.Prep.FitMany(ctx, t.Set, gram.Usable(t.Plain.Grams[0].Mean), r.Train, own)
+		if err != nil {
+			return err
+		}
+		err = learnEach(labelings, func(n int) (*Fold, error) { return t.foldAfter(ctx, fitted[n], r.Split, targets[labelings[n]]) })
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// foldAfter is Fold for learned steps that have been fitted to the split already.
+func (t *trial) foldAfter(ctx context.Context, fitted *prep.Fitted, split folds.Split, target learn.Target) (*Fold, error) {
+	set, err := fitted.Apply(ctx, t.Set)
+	if err != nil {
+		return nil, err
+	}
+	g, err := gram.Compute(ctx, set.Source)
+	if err != nil {
+		return nil, err
+	}
+	samples, err := NewSamples(ctx, set, g, Recipe{Views: t.Views, Confounds: t.Confounds}, t.Groups, t.Seed)
+	if err != nil {
+		return nil, err
+	}
+	return samples.Fold(ctx, split, target)
+}
+
+// predict learns from a fold, and writes the coded predictions into its test samples' columns.
+func (t *trial) predict(ctx context.Context, fold *Fold, predicted *data.Matrix) error {
+	model, err := t.Learner.Fit(ctx, fold.Problem)
+	if err != nil {
+		return err
+	}
+	outputs := model.PredictFold(fold.Views)
+	if t.Target.IsClass() {
+		for c := range outputs.Rows {
+			learn.Softmax(outputs.Row(c))
+		}
+		outputs = linalg.Mul(outputs, t.codes)
+	}
+	for c, i := range fold.Test {
+		for k, output := range outputs.Row(c) {
+			predicted.Set(k, i, output)
+		}
+	}
+	return nil
+}
