@@ -1,6 +1,7 @@
 package sigspace
 
 import (
+	"cmp"
 	"context"
 
 	"example.org/sigspace/data"
@@ -33,15 +34,19 @@ func (e evidence) permute(ctx context.Context) error {
 			summary.note("%s", note)
 		}
 	}
+	return nil
+}
+
+func (e evidence) testFeatures(ctx context.Context) error {
 	if !e.options.MapP {
 		return nil
 	}
-	nulls, err := e.job.NullTargets(count, stratified)
+	nulls, err := e.job.NullTargets(cmp.Or(e.options.permutations(), DefaultPermutations), e.plan.Stratified)
 	if err != nil {
 		return err
 	}
 	p, err := explain.FamilyWise(ctx, e.job, e.validated, nulls)
-	e.addFormMaps("p_corrected", p)
+	e.addOutputMaps("p_corrected", p)
 	return err
 }
 
@@ -74,6 +79,13 @@ func (e evidence) addFormMaps(stem string, maps *data.Matrix) {
 	e.result.addMaps(stem, e.result.Model.saved.Forms, maps)
 }
 
+// addOutputMaps adds a map per output, if any; two classes share the second's.
+func (e evidence) addOutputMaps(stem string, maps *data.Matrix) {
+	if names := e.target.OutputNames(); maps != nil {
+		e.result.addMaps(stem, names[len(names)-maps.Rows:], maps)
+	}
+}
+
 func (e evidence) drawImportance(ctx context.Context) error {
 	sensitivity, err := explain.Sensitivity(ctx, e.validated)
 	if err != nil {
@@ -81,7 +93,7 @@ func (e evidence) drawImportance(ctx context.Context) error {
 	}
 	e.result.addMaps("sensitivity", []string{"sensitivity"}, sensitivity)
 	vip, err := explain.Importance(ctx, e.validated)
-	e.result.addMaps("vip", []string{"vip"}, vip)
+	e.result.addMaps("vip", e.target.Names, vip)
 	return err
 }
 
@@ -94,12 +106,10 @@ func (e evidence) refit(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if names := e.target.OutputNames(); z != nil {
-		e.result.addMaps("reproducibility", names[len(names)-z.Rows:], z)
-		for _, r := range correlation {
-			e.result.Summary.SplitHalf = append(e.result.Summary.SplitHalf, validate.Defined(r))
-		}
+	e.addOutputMaps("reproducibility", z)
+	for _, r := range correlation {
+		e.result.Summary.SplitHalf = append(e.result.Summary.SplitHalf, validate.Defined(r))
 	}
-	e.result.Summary.LearningCurve, err = explain.LearningCurve(ctx, e.job, e.validated)
+	e.result.Summary.Each()[0].LearningCurve, err = explain.LearningCurve(ctx, e.job, e.validated)
 	return err
 }

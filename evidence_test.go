@@ -98,6 +98,15 @@ func TestIntervalsCoverAndTheAlarmHoldsItsLevel(t *testing.T) {
 	}
 }
 
+func TestTheAlarmAllowsForMoreSamplesThanItsFoldsHad(t *testing.T) {
+	s := simulate(1, 700, 3000, 0)
+	model := s.first(400).fit(t, sigspace.FitOptions{Study: sigspace.Study{Target: "y", Folds: "fold", Confounds: "age"}, Permutations: new(0), Brief: true}).Model
+	got := oracle.Must(model.Predict(t.Context(), s.set(), sigspace.PredictOptions{}))[400:]
+	if alarms := len(slices.DeleteFunc(got, func(p sigspace.Prediction) bool { return !p.Novelty.Novel })); alarms > 15 {
+		t.Errorf("%d of 300 normal samples alarm", alarms)
+	}
+}
+
 func TestProbabilitiesOfNoiseStayModestAfterSelection(t *testing.T) {
 	confidence := 0.0
 	for seed := range 20 {

@@ -44,7 +44,7 @@ func fit(ctx context.Context, set *Set, options FitOptions, earlier *gram.Gram) 
 	}
 	space.result.Model.saved.Forms = formNames(study.target, validated.Model)
 	evidence := evidence{space, options, job, validated}
-	for _, step := range []func(context.Context) error{evidence.permute, evidence.drawModel, evidence.drawImportance, evidence.refit} {
+	for _, step := range []func(context.Context) error{evidence.permute, evidence.testFeatures, evidence.drawModel, evidence.drawImportance, evidence.refit} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}

@@ -49,7 +49,7 @@ type FitOptions struct {
 
 	// Permutations is by default DefaultPermutations for ridge, and none for other models.
 	Permutations *int `json:"permutations,omitempty"`
-	MapP         bool `json:"map_p,omitempty"` // test each feature's weight by permutation too
+	MapP         bool `json:"map_p,omitempty"` // test each feature by permutation too
 	// Brief leaves out the learning curve and the split-half map, which cost further fits.
 	Brief bool `json:"-"`
 }
@@ -75,15 +75,12 @@ func (o FitOptions) Check() error {
 		return fmt.Errorf("--components %d: give a number above 0", o.Components)
 	case o.permutations() < 0 || o.permutations() > MaxPermutations:
 		return fmt.Errorf("--permutations %d: give from 0 to %d", o.permutations(), MaxPermutations)
-	case o.MapP && o.permutations() == 0:
-		return errors.New("--map-p needs permutations; give --permutations 1000, say")
 	}
 	return cmp.Or(
 		o.only("--decay", o.Decay != nil, Ridge, Network, Logistic, Kernel),
 		o.only("--effective-parameters", o.EffectiveParameters > 0, Ridge, Network),
 		o.only("--hidden", o.Hidden > 0, Network),
 		o.only("--components", o.Components > 0, PLS),
-		o.only("--map-p", o.MapP, Ridge, Logistic, PLS),
 		o.check())
 }
 

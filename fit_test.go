@@ -132,8 +132,12 @@ func TestNoiseScoresAtChance(t *testing.T) {
 			}
 		}
 		if options.Target == "y" {
-			if mean := stat.Mean(r2, nil); mean > 0 || mean < -0.5 {
-				t.Errorf("mean R² %.3f, want a little below 0", mean)
+			least := -0.5
+			if strings.Contains(options.Prep, "top") {
+				least = -1 // the decay is tuned on the chosen features, so the guesses are too bold
+			}
+			if mean := stat.Mean(r2, nil); mean > 0 || mean < least {
+				t.Errorf("mean R² %.3f, want from %g to 0", mean, least)
 			}
 		} else {
 			oracle.Near(t, "mean accuracy and AUC", []float64{stat.Mean(accuracy, nil), stat.Mean(auc, nil)}, []float64{0.5, 0.5}, 0.15)

@@ -110,7 +110,7 @@ func (s *study) score(name string, target learn.Target, model *learn.Model, held
 	scored := Scored{
 		Target: name, Decay: validate.Defined(model.Decay), EffectiveParameters: validate.Defined(model.EffectiveParameters),
 		Components: model.Components, Blend: model.Blend, Tuning: model.Tuning,
-		CVInterval: validate.Intervals(target, heldOut, s.groups.Of, s.folds.Seed),
+		CVInterval: validate.Intervals(target, heldOut, s.groups.Of),
 	}
 	scored.CV, scored.Chance = validate.Score(target, heldOut)
 	scored.TrainingFit, _ = validate.Score(target, training)

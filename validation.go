@@ -110,12 +110,29 @@ func (s *signalSpace) calibrateAlarm(ctx context.Context, g *data.Matrix) error 
 		saved.Alarm.Add(held.positions, data.Pick(s.groups.Of, held.samples))
 		s.result.calibrated = append(s.result.calibrated, held.samples...)
 	}
+	saved.Alarm.Growth = float64(g.Rows) / (float64(g.Rows) - s.typicalHeldOut())
 	if outliers := data.Pick(s.result.calibrated, novelty.NewAlarm(saved.Alarm).Outliers); len(outliers) > 0 {
 		summary.Outliers = data.Pick(s.set.IDs, outliers)
 		summary.note("Outliers, far from all other training samples: %s. They are learned from, so check them.", s.list(outliers))
 	}
 	summary.Notes = append(summary.Notes, s.result.Model.AlarmNotes()...)
 	return nil
+}
+
+// typicalHeldOut is the number of samples that were left out along with a typical one.
+func (s *signalSpace) typicalHeldOut() float64 {
+	sets := s.result.Model.saved.members()
+	if s.samples.Refits() {
+		sets = nil
+		for _, held := range s.heldOut {
+			sets = append(sets, held.samples)
+		}
+	}
+	pairs, samples := 0, 0
+	for _, set := range sets {
+		pairs, samples = pairs+len(set)*len(set), samples+len(set)
+	}
+	return float64(pairs) / float64(samples)
 }
 
 // placeWithoutTarget does for the alarm what validate does, where there is nothing to validate.

@@ -104,8 +104,3 @@ func parts(model *learn.Model) []*learn.Model {
 	}
 	return []*learn.Model{model}
 }
-
-// isLinear reports whether the model's learner gives linear models whatever the target.
-func isLinear(model *learn.Model) bool {
-	return model.Terms == nil && model.Head.HiddenBias == nil && model.Rule == nil && parts(model)[0].Blend == nil
-}

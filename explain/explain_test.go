@@ -85,9 +85,6 @@ func TestMapsEqualThoseOfInputSpace(t *testing.T) {
 			if z, _, err := Reproducibility(t.Context(), job, result); err != nil || !z.HasShape(target.Outputs(), 4) {
 				t.Errorf("%T: Z map %v, error %v", learner, z, err)
 			}
-			if _, err := FamilyWise(t.Context(), job, result, nil); err == nil {
-				t.Errorf("%T: p-values of a model that is not linear", learner)
-			}
 		}
 	}
 }

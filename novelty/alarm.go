@@ -28,6 +28,7 @@ type Alarm struct {
 
 	distance, leverage spread
 	nearest            float64     // the least left-out distance
+	shrink             float64     // brings a leverage among all samples to the scale of the left-out ones
 	scores             [][]float64 // of the left-out samples, by group
 }
 
@@ -36,6 +37,9 @@ type Alarm struct {
 type Calibration struct {
 	LeftOut []Position `json:"left_out"`
 	Groups  []int      `json:"groups"` // of each
+	// Growth is the number of training samples over the number that a left-out
+	// sample was placed among. Up to 1, it has no effect.
+	Growth float64 `json:"growth"`
 }
 
 // Add appends positions, and their samples' groups.
@@ -54,6 +58,10 @@ func NewAlarm(calibration Calibration) *Alarm {
 		distances[i], leverages[i] = p.Distance, p.Leverage
 	}
 	a := &Alarm{distance: spreadOf(distances), leverage: spreadOf(leverages), nearest: slices.Min(distances)}
+	// Leverage from noise is γ/(1 − γ) for γ samples per effective feature, so it is
+	// larger among more samples, and without bound as they come to span the features.
+	typical, growth := math.Exp(a.leverage.centre), max(calibration.Growth, 1)
+	a.shrink = max(0, (1+typical)/growth-typical)
 	for _, group := range calibration.Members() {
 		var scores []float64
 		for _, i := range group {
@@ -86,7 +94,7 @@ func (a *Alarm) Judge(p Position) (pValue float64, novel bool) {
 	if p.Distance < a.nearest {
 		resemblance = max(resemblance, 1-(p.Distance/a.nearest)*(p.Distance/a.nearest))
 	}
-	score := a.score(p.Distance, p.Leverage-min(resemblance, 1))
+	score := a.score(p.Distance, a.shrink*(p.Leverage-min(resemblance, 1)))
 
 	total, atLeast, groups := 0, 0, 0
 	for _, scores := range a.scores {

@@ -42,8 +42,8 @@ type ScoreIntervals struct {
 
 // Intervals says how far the scores of held-out predictions can be trusted, by
 // leaving out each group of them in turn. The target and groups are those of all
-// samples. One group gives no interval. Nothing is random, so the seed has no effect.
-func Intervals(target learn.Target, p Predictions, groups []int, _ uint64) ScoreIntervals {
+// samples. One group gives no interval.
+func Intervals(target learn.Target, p Predictions, groups []int) ScoreIntervals {
 	j := jackknife{members: folds.Members(len(p.Samples), data.Pick(groups, p.Samples)), widening: 1}
 	if len(j.members) < 2 {
 		return ScoreIntervals{}

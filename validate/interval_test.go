@@ -16,7 +16,7 @@ import (
 func TestPerfectScoresLeaveDoubtAndFewGroupsMore(t *testing.T) {
 	target := learn.Target{Labels: slices.Repeat([]int{0, 1}, 6), Classes: 2}
 	p := twoClasses(slices.Repeat([]float64{-1, 1}, 6), make([]int, 12))
-	single, grouped := validate.Intervals(target, p, nil, 0), validate.Intervals(target, p, []int{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2}, 0)
+	single, grouped := validate.Intervals(target, p, nil), validate.Intervals(target, p, []int{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2})
 	if single.Accuracy[0] > 0.75 || single.Accuracy[1] != 1 || single.AUC[0] > 0.8 || grouped.Accuracy[0] >= single.Accuracy[0] {
 		t.Errorf("accuracy %v, AUC %v, accuracy of three groups %v", single.Accuracy, single.AUC, grouped.Accuracy)
 	}
@@ -48,7 +48,7 @@ func (s study) coverage(tb testing.TB, simulations int) map[string]float64 {
 				covered[name] += 1 / float64(simulations)
 			}
 		}
-		intervals := validate.Intervals(job.Target, result.HeldOut, job.Groups, 0)
+		intervals := validate.Intervals(job.Target, result.HeldOut, job.Groups)
 		count("r2", scores.R2, intervals.R2)
 		count("rmse", scores.RMSE, intervals.RMSE)
 		count("accuracy", scores.Accuracy, intervals.Accuracy)
@@ -90,7 +90,7 @@ func BenchmarkIntervals(b *testing.B) {
 			}
 			p := twoClasses(margins, foldOf)
 			for b.Loop() {
-				validate.Intervals(target, p, nil, 0)
+				validate.Intervals(target, p, nil)
 			}
 		})
 	}

@@ -46,6 +46,6 @@ func (a *app) fitCommand() *cobra.Command {
 	flags.Float64Var(&options.EffectiveParameters, "effective-parameters", 0, "take the decay that leaves `N` effective parameters")
 	flags.IntVar(&options.Components, "components", 0, "give pls `K` components (default tuned)")
 	flags.IntVar(&permutations, "permutations", 0, "test the score on `B` shuffles (default 1000 for ridge, else 0)")
-	flags.BoolVar(&options.MapP, "map-p", false, "map each weight's permutation p-value, corrected over all features")
+	flags.BoolVar(&options.MapP, "map-p", false, "map each feature's permutation p-value, corrected over them all")
 	return command
 }

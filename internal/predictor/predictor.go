@@ -129,9 +129,7 @@ func (p *Predictor) Consistent(s Shape) bool {
 		!slices.IsSorted(p.HeldOut) || len(slices.Compact(slices.Clone(p.HeldOut))) != len(p.HeldOut) {
 		return false
 	}
-	if p.Mean != nil {
-		s.Features = len(p.Mean)
-	} else if p.Prep != nil {
+	if s.Features = p.Prep.Width(s.Features); len(p.Mean) != s.Features && (p.Mean != nil || p.Prep != nil) {
 		return false
 	}
 	return p.formsFit(s) && p.headFits(s)
