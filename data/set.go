@@ -31,6 +31,10 @@ type Origin struct {
 	Name string `json:"name,omitempty"`
 	// InColumn is set where the file has one column per sample.
 	InColumn bool `json:"in_column,omitempty"`
+	// Part names what holds the sample within the file, such as a MATLAB variable.
+	Part string `json:"part,omitempty"`
+	// Resampled is set where the sample was interpolated, and so may be again.
+	Resampled bool `json:"resampled,omitempty"`
 }
 
 // Files lists the files of origins.

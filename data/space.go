@@ -10,9 +10,10 @@ type Kind string
 
 // The kinds of space.
 const (
-	Image Kind = "image" // brain images: features are voxels
-	Table Kind = "table" // text tables: features have names, or positions
-	Array Kind = "array" // .npy: features have positions
+	Image   Kind = "image"   // brain images: features are voxels
+	Table   Kind = "table"   // text tables: features have names, or positions
+	Array   Kind = "array"   // .npy: features have positions
+	Picture Kind = "picture" // features are pixels
 )
 
 // Space says what the features of a source are. A saved model keeps it, to

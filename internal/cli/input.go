@@ -20,6 +20,7 @@ func (in *inputFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&in.Samples, "samples", "", "the sample `SHEET`, one row per sample")
 	flags.StringVar(&in.ID, "id", "", "the sheet's `COL` that identifies a sample (default the first)")
 	flags.StringVar(&in.Mask, "mask", "", "use only the voxels that are not 0 in this `IMAGE`")
+	flags.BoolVar(&in.Resample, "resample", false, "interpolate samples to the grid or axis of the mask, or else of the first")
 	flags.StringArrayVar(&in.Where, "where", nil, "keep the samples with `COL=a,b` or COL!=a; may be repeated")
 }
 

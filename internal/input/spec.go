@@ -9,6 +9,9 @@ type Spec struct {
 	ID      string   // the sheet's id column, if not the first
 	Mask    string   // an image whose non-zero voxels are the features
 	Where   []string // conditions COL=a,b or COL!=a, all of which must hold
+	// Resample interpolates images, pictures and spectra that lie on other grids or
+	// axes to Like, or else to the mask, or else to the first sample.
+	Resample bool
 	// Targets and Columns name what will be asked of the sheet: the values to
 	// learn, and groups or folds. They may be columns of the data table instead,
 	// and are then no features; nor is a column that repeats a target.

@@ -50,16 +50,19 @@ func holdOut(ctx context.Context, g *data.Matrix, spectrum *gram.Spectrum, units
 		h.scheme = fmt.Sprintf("%d folds that keep the %d groups whole", count, len(units))
 	}
 	splits, workers := folds.Stratified(n, units, nil, count, s.Seed), parallel.Workers(count)
-	foldOf := func(split folds.Split) (gram.Fold, error) { return gram.Split(g, split.Train, split.Test), nil }
 	if s.Refit != nil {
-		foldOf, workers = s.Refit, 1
+		workers = 1
 	}
 	return h, parallel.Limit(ctx, workers, count, func(_, f int) error {
-		fold, err := foldOf(splits[f])
+		split := splits[f]
+		if s.Refit == nil {
+			return h.refit(g, spectrum, split, gram.Split(g, split.Train, split.Test))
+		}
+		fold, err := s.Refit(split)
 		if err != nil {
 			return err
 		}
-		return h.refit(g, spectrum, splits[f], fold)
+		return h.refit(g, spectrum, split, fold)
 	})
 }
 
