@@ -162,3 +162,41 @@ func TestADefaultFitBringsItsEvidence(t *testing.T) {
 	}
 	oracle.Near(t, "the pattern", result.Maps["pattern"].Values.Row(0)[:5], []float64{3, 3, 3, 3, 3}, 0.2)
 }
+
+func TestARareClassIsFoundAndItsProbabilityIsTrue(t *testing.T) {
+	for _, model := range []string{sigspace.Ridge, sigspace.Logistic, sigspace.PLS} {
+		balanced, probability := 0.0, 0.0
+		for seed := range 8 {
+			s := simulate(seed, 300, 200, 0)
+			for i := range s.x {
+				if s.class[i] = "common"; i%10 == 0 {
+					s.class[i] = "rare"
+					floats.AddConst(0.7, s.x[i][:20])
+				}
+			}
+			result := s.first(100).fit(t, sigspace.FitOptions{Study: sigspace.Study{Target: "class"}, Model: model, Permutations: new(0), Brief: true})
+			balanced += *result.Summary.CV.BalancedAccuracy / 8
+			for _, p := range oracle.Must(predict(t, result.Model, s.x[100:])) {
+				probability += p.Probabilities[1] / 1600
+			}
+		}
+		if balanced < 0.7 || math.Abs(probability-0.1) > 0.03 {
+			t.Errorf("%s: balanced accuracy %.2f, mean probability %.3f at a prevalence of 0.1", model, balanced, probability)
+		}
+	}
+}
+
+func TestALopsidedTestSetDoesNotTipTheModel(t *testing.T) {
+	s, parts := simulate(1, 280, 100, 0.5), make([]string, 80)
+	for i := range parts {
+		if parts[i] = "train"; i >= 40 && s.class[i] == "été" {
+			parts[i] = "test"
+		}
+	}
+	set := oracle.Must(sigspace.FromRows(s.x[:80], sigspace.NewColumn("class", s.class[:80]), sigspace.NewColumn("part", parts)))
+	model := oracle.Must(sigspace.Fit(t.Context(), set, sigspace.FitOptions{Study: sigspace.Study{Target: "class", Folds: "part", Prep: "scale"}})).Model
+	summers := slices.DeleteFunc(oracle.Must(predict(t, model, s.x[80:])), func(p sigspace.Prediction) bool { return p.Class != "été" })
+	if len(summers) < 60 || len(summers) > 140 {
+		t.Errorf("%d of 200 balanced samples are called été", len(summers))
+	}
+}

@@ -38,9 +38,13 @@ func fit(ctx context.Context, set *Set, options FitOptions, earlier *gram.Gram) 
 		learner = learn.Each{Learner: learner, Names: study.target.Names}
 	}
 	job := space.job(learner)
+	job.Balance = options.Decay == nil // a given decay decides as other tools do
 	validated, err := space.validate(ctx, job, options.model(), nil)
 	if err != nil {
 		return nil, err
+	}
+	if space.result.Model.saved.Handicap != nil {
+		space.result.Summary.note("The classes are unbalanced, so the prediction is the class whose probability has risen most above its share of the samples.")
 	}
 	space.result.Model.saved.Forms = formNames(study.target, validated.Model)
 	evidence := evidence{space, options, job, validated}
@@ -58,10 +62,15 @@ func (s *study) views(ctx context.Context, model string) ([]string, error) {
 	if model != Auto || s.set.Space.Features < 20 || s.chain.Supervised() {
 		return nil, nil
 	}
-	if smooth, err := blend.LooksLikeSpectra(ctx, s.set); !smooth {
-		return []string{"snv"}, err
+	var views []string
+	if s.confounds == nil { // SNV would bend their effect out of the reach of a linear regression
+		views = []string{"snv"}
 	}
-	return []string{"snv", "savgol=17:2:1", "savgol=17:2:2"}, nil
+	smooth, err := blend.LooksLikeSpectra(ctx, s.set)
+	if smooth {
+		views = append(views, "savgol=17:2:1", "savgol=17:2:2")
+	}
+	return views, err
 }
 
 func formNames(target *design.Target, model *learn.Model) []string {

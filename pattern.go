@@ -46,7 +46,12 @@ func newPattern(s *study, options PCAOptions) (*pattern, error) {
 	if reference < 0 && options.Reference != "" {
 		return nil, fmt.Errorf("--reference %s is no class of column %s; name one, or leave it out", options.Reference, data.Quote(s.target.Names[0]))
 	}
-	return &pattern{study: s, components: options.Components, reference: max(reference, 0)}, nil
+	reference = max(reference, 0)
+	others := slices.DeleteFunc(slices.Clone(s.target.Labels), func(label int) bool { return label == reference })
+	if count := len(s.target.Labels) - len(others); s.target.IsClass() && count < 3 {
+		return nil, fmt.Errorf("expression is standardised on class %s, which has %d samples and needs 3; add some, or choose another --reference", data.Quote(classes[reference]), count)
+	}
+	return &pattern{study: s, components: options.Components, reference: reference}, nil
 }
 
 // learn validates the pattern, and adds its form to those of the components' model.

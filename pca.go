@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -46,6 +47,11 @@ func (o PCAOptions) Check() error {
 		return fmt.Errorf("--method %s: choose %s or %s", o.Method, Exact, Sanger)
 	case o.Target == "" && (o.Reference != "" || o.Folds != "" || o.Task != ""):
 		return errors.New("--reference, --folds and --task belong to the pattern of a target; add --target")
+	}
+	for _, step := range list(o.Prep) {
+		if name, _, _ := strings.Cut(strings.ToLower(step), "="); o.SSM && !slices.Contains([]string{"clip", "smooth", "range", "average"}, name) {
+			return fmt.Errorf("--ssm takes logarithms and centres them after --prep, so %s would spoil it; only clip, smooth, range and average go with it", step)
+		}
 	}
 	if chain, _ := prep.Parse(o.Prep); chain.Supervised() {
 		return errors.New("--prep top chooses features by the target, and components must not depend on it; leave it out")

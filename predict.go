@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/predictor"
@@ -174,6 +176,9 @@ func (m *Model) answer(ctx context.Context, batch *predictor.Batch, samples []Pr
 				// The final model saw more samples than any fold's, and may stand outside their range.
 				p.Lower, p.Upper = min(lower.At(i, t), p.Number), max(upper.At(i, t), p.Number)
 			} else {
+				if saved.Handicap != nil {
+					p.Value = decide(floats.AddTo(make([]float64, outputs.Cols), outputs.Row(i), saved.Handicap), saved.Classes, t)
+				}
 				p.Probabilities = outputs.Row(i)
 				learn.Softmax(p.Probabilities)
 			}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/gram"
@@ -33,7 +32,7 @@ func newSignalSpace(ctx context.Context, study *study, views []string, earlier *
 		return nil, err
 	}
 	s := &signalSpace{study: study, result: study.newResult(g.Mean)}
-	if err := s.keepTogether(gram.Duplicates(g.G)); err != nil {
+	if err := s.keepTogether(&s.result.Summary, gram.Duplicates(g.G)); err != nil {
 		return nil, err
 	}
 	recipe := validate.Recipe{Prep: s.chain}
@@ -87,37 +86,3 @@ func reduce(ctx context.Context, set *Set, earlier *gram.Gram) (g *gram.Gram, er
 
 func countUsable(mean []float64) int { return data.Count(gram.Usable(mean)) }
 
-// keepTogether names sets of identical samples, and makes each one group. Our own
-// folds are made again; folds that the user chose are left as they are.
-func (s *signalSpace) keepTogether(duplicates [][]int) (err error) {
-	if duplicates == nil {
-		return nil
-	}
-	const named = 3
-	summary := &s.result.Summary
-	for i, copies := range duplicates {
-		summary.Duplicates = append(summary.Duplicates, data.Pick(s.set.IDs, copies))
-		if i < named {
-			summary.note("Samples %s are identical: duplicates count as one group.", s.list(copies))
-		}
-	}
-	if more := len(duplicates) - named; more > 0 {
-		summary.note("The summary lists %d more sets of duplicates.", more)
-	}
-	switch s.groups = s.groups.Join(duplicates); {
-	case len(s.groups.Names) < 2:
-		return fmt.Errorf("samples %s are identical, and such copies link all the groups, so none can be held out; remove the copies", s.list(duplicates[0]))
-	case s.plan == nil:
-	case s.folds.Column == "":
-		s.plan, err = design.NewPlan(s.set.Sheet, s.target, s.groups, s.folds)
-	default:
-		if cut := slices.IndexFunc(duplicates, s.plan.Cuts); cut >= 0 {
-			summary.Warnings = append(summary.Warnings, fmt.Sprintf(
-				"The score is optimistic: column %s puts the identical samples %s in different folds. Drop a copy, or leave out --folds.", s.folds.Column, s.list(duplicates[cut])))
-		}
-	}
-	return err
-}
-
-// list names samples for a message.
-func (s *signalSpace) list(samples []int) string { return data.List(data.Pick(s.set.IDs, samples)) }

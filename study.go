@@ -3,6 +3,7 @@ package sigspace
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
@@ -68,3 +69,37 @@ func (s *study) newResult(mean []float64) *Result {
 	}
 	return r
 }
+
+// keepTogether names sets of identical samples, and makes each one group. Our own
+// folds are made again; folds that the user chose are left as they are.
+func (s *study) keepTogether(summary *Summary, duplicates [][]int) (err error) {
+	if duplicates == nil {
+		return nil
+	}
+	const named = 3
+	for i, copies := range duplicates {
+		summary.Duplicates = append(summary.Duplicates, data.Pick(s.set.IDs, copies))
+		if i < named {
+			summary.note("Samples %s are identical: duplicates count as one group.", s.list(copies))
+		}
+	}
+	if more := len(duplicates) - named; more > 0 {
+		summary.note("The summary lists %d more sets of duplicates.", more)
+	}
+	switch s.groups = s.groups.Join(duplicates); {
+	case len(s.groups.Names) < 2:
+		return fmt.Errorf("samples %s are identical, and such copies link all the groups, so none can be held out; remove the copies", s.list(duplicates[0]))
+	case s.plan == nil:
+	case s.folds.Column == "":
+		s.plan, err = design.NewPlan(s.set.Sheet, s.target, s.groups, s.folds)
+	default:
+		if cut := slices.IndexFunc(duplicates, s.plan.Cuts); cut >= 0 {
+			summary.Warnings = append(summary.Warnings, fmt.Sprintf(
+				"The score is optimistic: column %s puts the identical samples %s in different folds. Drop a copy, or leave out --folds.", s.folds.Column, s.list(duplicates[cut])))
+		}
+	}
+	return err
+}
+
+// list names samples for a message.
+func (s *study) list(samples []int) string { return data.List(data.Pick(s.set.IDs, samples)) }

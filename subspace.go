@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/subspace"
@@ -61,8 +62,15 @@ func Subspace(ctx context.Context, set *Set, options SubspaceOptions) (*Result, 
 	if err != nil {
 		return nil, err
 	}
-	if study.isTall() {
-		return tallSubspace(ctx, study, options)
+	if steps := list(options.Prep); study.isTall() {
+		switch last := len(steps) - 1; {
+		case !study.chain.Learned():
+			return tallSubspace(ctx, study, options)
+		case strings.EqualFold(steps[last], "scale"): // the search whitens, which does as much
+			options.Prep = strings.Join(steps[:last], ",")
+			return Subspace(ctx, set, options)
+		}
+		return nil, fmt.Errorf("--prep %s: with this many samples per feature the search streams them and weighs every feature itself; leave out the steps that are learned", options.Prep)
 	}
 	space, err := newSignalSpace(ctx, study, nil, nil)
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 	"example.org/sigspace/internal/linalg"
 	"example.org/sigspace/internal/predictor"
 	"example.org/sigspace/internal/progress"
+	"example.org/sigspace/internal/provenance"
 	"example.org/sigspace/learn"
 	"example.org/sigspace/novelty"
 	"example.org/sigspace/subspace"
@@ -27,21 +28,27 @@ const (
 	calibrationSamples = 2000
 )
 
-// isTall is false after a learned step, which only signal space refits in each fold.
 func (s *study) isTall() bool {
 	samples, features := s.set.Source.Dims()
-	return samples >= tallSamplesPerFeature*features && features <= mostTallFeatures && !s.chain.Learned()
+	return samples >= tallSamplesPerFeature*features && features <= mostTallFeatures
 }
 
 // tallSubspace is [Subspace] in feature space.
 func tallSubspace(ctx context.Context, study *study, options SubspaceOptions) (*Result, error) {
-	source, splits := study.set.Source, study.plan.Splits
+	source := study.set.Source
 	origin, err := findOrigin(ctx, source)
 	if err != nil {
 		return nil, err
 	}
 	result := study.newResult(origin)
-	saved := &result.Model.saved
+	duplicates, err := provenance.Duplicates(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	if err := study.keepTogether(&result.Summary, duplicates); err != nil {
+		return nil, err
+	}
+	saved, splits := &result.Model.saved, study.plan.Splits
 	search := tallSearch{subspace.Samples{Source: source, Target: study.target.Target, Groups: study.groups.Of, Origin: origin}, options.settings()}
 	advance := progress.Start(ctx, "Searching", 1+len(splits))
 	ctx = progress.With(ctx, nil)

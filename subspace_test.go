@@ -94,3 +94,14 @@ func TestAWideSubspaceOfRealData(t *testing.T) {
 		}
 	}
 }
+
+func TestDuplicatesCannotLeakInTallData(t *testing.T) {
+	s := simulate(5, 240, 20, 0)
+	for i := range s.x {
+		s.x[i], s.class[i] = s.x[i%60], s.class[i%60]
+	}
+	summary := s.subspace(t, sigspace.SubspaceOptions{Study: sigspace.Study{Target: "class", Prep: "scale"}}).Summary
+	if *summary.CV.Accuracy > 0.7 || summary.Dimension != 0 || len(summary.Duplicates) != 60 {
+		t.Errorf("accuracy %.2f, dimension %d, %d sets of duplicates", *summary.CV.Accuracy, summary.Dimension, len(summary.Duplicates))
+	}
+}

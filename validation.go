@@ -16,7 +16,8 @@ import (
 // heldOutFold is what a model keeps of one outer fold.
 type heldOutFold struct {
 	predictor *predictor.Predictor // for intervals; nil for classes
-	samples   []int                // that it held out, and
+	outputs   *data.Matrix         // on the samples that it held out
+	samples   []int                // those samples and
 	positions []novelty.Position   // their places, if no closed form gives them
 }
 
@@ -27,29 +28,72 @@ func (s *signalSpace) job(learner learn.Learner) validate.Job {
 // validate runs a job and reports its scores under the model's name. Visit, unless
 // it is nil, sees each outer fold's model too.
 func (s *signalSpace) validate(ctx context.Context, job validate.Job, name string, visit func(*validate.Fold, *learn.Model)) (*validate.Result, error) {
-	s.heldOut = make([]heldOutFold, len(job.Splits))
-	validated, err := job.Run(ctx, func(f int, fold *validate.Fold, model *learn.Model) (err error) {
+	// The test samples of a single split are too few, or of the wrong mix, to calibrate on.
+	calibration := job
+	apart := len(job.Splits) == 1 && (s.samples.Refits() || !s.target.IsClass())
+	if apart {
+		calibration.Splits = s.innerSplits(job.Target.Labels)
+	}
+	s.heldOut = make([]heldOutFold, len(calibration.Splits))
+	keep := func(f int, fold *validate.Fold, model *learn.Model) error {
+		return s.keep(ctx, &s.heldOut[f], fold, model)
+	}
+	validated, err := job.Run(ctx, func(f int, fold *validate.Fold, model *learn.Model) error {
 		if visit != nil {
 			visit(fold, model)
 		}
-		if err := s.place(f, fold); err != nil || s.target.IsClass() {
-			return err
+		if apart {
+			return nil
 		}
-		if s.heldOut[f].predictor, err = predictor.New(ctx, s.easel, fold, model); err == nil {
-			s.heldOut[f].predictor.Errors = absoluteErrors(model.PredictFold(fold.Views), job.Target.Pick(fold.Test))
-		}
-		return err
+		return keep(f, fold, model)
 	})
+	if err == nil && apart {
+		_, err = calibration.Run(ctx, keep)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if model := validated.Model; s.samples.Refits() && s.target.IsClass() && model.Rule == nil {
-		// The learner calibrated on samples that the learned preparation had seen.
-		model.Head = model.Head.Calibrated(learn.Calibrate(validated.HeldOut.Outputs, data.Pick(job.Target.Labels, validated.HeldOut.Samples)))
-		validated.Training.Outputs = model.PredictFold(validated.Fold.Own())
+	if s.samples.Refits() && s.target.IsClass() && validated.Model.Rule == nil {
+		s.recalibrate(validated.Model, calibration.Splits)
+		validated.Training.Outputs = job.Judge(validated.Fold, validated.Model, validated.Fold.Own())
 	}
+	s.result.Model.saved.Handicap = job.Handicap(validated.Fold)
 	s.report(s.result, name, validated)
 	return validated, nil
+}
+
+func (s *signalSpace) innerSplits(labels []int) []folds.Split {
+	return folds.Inner(s.samples.Len(), s.groups.Of, labels, 10, s.samples.Seed)
+}
+
+// keep takes from a fold what calibrates the alarm, the intervals and the probabilities.
+func (s *signalSpace) keep(ctx context.Context, held *heldOutFold, fold *validate.Fold, model *learn.Model) (err error) {
+	held.outputs = model.PredictFold(fold.Views)
+	if err := s.place(held, fold); err != nil || s.target.IsClass() {
+		return err
+	}
+	if held.predictor, err = predictor.New(ctx, s.easel, fold, model); err == nil {
+		held.predictor.Errors = absoluteErrors(held.outputs, s.target.Pick(fold.Test))
+	}
+	return err
+}
+
+// recalibrate corrects a classifier that calibrated itself on samples which the
+// learned preparation had seen. A given decay keeps its decisions, and for logistic
+// regression its probabilities, as other tools would give them.
+func (s *signalSpace) recalibrate(model *learn.Model, splits []folds.Split) {
+	outputs := make([]*data.Matrix, len(splits))
+	for f, held := range s.heldOut {
+		outputs[f] = held.outputs
+	}
+	heldOut := validate.Gather(splits, outputs)
+	labels := data.Pick(s.target.Labels, heldOut.Samples)
+	switch fit := s.asked.Fit; {
+	case fit == nil || fit.Decay == nil:
+		model.Head = model.Head.Calibrated(learn.Calibrate(heldOut.Outputs, labels))
+	case fit.Model != Logistic:
+		model.Head = model.Head.Calibrated(learn.Sharpness(heldOut.Outputs, labels), make([]float64, s.target.Classes))
+	}
 }
 
 // absoluteErrors overwrites outputs.
@@ -63,10 +107,10 @@ func absoluteErrors(outputs *data.Matrix, truth learn.Target) *data.Matrix {
 }
 
 // place locates a fold's held-out samples, where the alarm must be calibrated on them.
-func (s *signalSpace) place(f int, fold *validate.Fold) (err error) {
+func (s *signalSpace) place(held *heldOutFold, fold *validate.Fold) (err error) {
 	if view := fold.Views[0]; s.samples.Refits() {
-		s.heldOut[f].samples = fold.Test
-		s.heldOut[f].positions, err = novelty.Locate(view.Gram, nil, view.Products, view.Norms)
+		held.samples = fold.Test
+		held.positions, err = novelty.Locate(view.Gram, nil, view.Products, view.Norms)
 	}
 	return err
 }
@@ -140,14 +184,14 @@ func (s *signalSpace) placeWithoutTarget(ctx context.Context) error {
 	if !s.samples.Refits() {
 		return nil
 	}
-	splits := folds.Inner(s.samples.Len(), s.groups.Of, nil, 10, s.samples.Seed)
+	splits := s.innerSplits(nil)
 	s.heldOut = make([]heldOutFold, len(splits))
 	for f, split := range splits {
 		fold, err := s.samples.Fold(ctx, split, learn.Target{})
 		if err != nil {
 			return err
 		}
-		if err := s.place(f, fold); err != nil {
+		if err := s.place(&s.heldOut[f], fold); err != nil {
 			return err
 		}
 	}

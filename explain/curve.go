@@ -59,7 +59,7 @@ func holdOut(ctx context.Context, job validate.Job, splits []folds.Split) (heldO
 	err := parallel.Limit(ctx, job.Workers(len(splits)), len(splits), func(_, s int) error {
 		fold, model, err := job.Fit(ctx, splits[s])
 		if err == nil {
-			outputs[s] = model.PredictFold(fold.Views)
+			outputs[s] = job.Judge(fold, model, fold.Views)
 		}
 		return err
 	})

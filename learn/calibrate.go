@@ -44,6 +44,23 @@ func (h Head) Calibrated(sharpness float64, bias []float64) Head {
 	return h
 }
 
+// Handicap returns what to add to the outputs so that the largest is the class
+// whose probability has risen most above its share of the labels. It is nil unless
+// the classes are unbalanced, when the most probable one is nearly always the commonest.
+func Handicap(target Target) []float64 {
+	if !target.IsClass() {
+		return nil
+	}
+	counts := classCounts(target.Labels, target.Classes)
+	if !unbalanced(counts) {
+		return nil
+	}
+	for class, count := range counts {
+		counts[class] = -math.Log(max(count, 1))
+	}
+	return counts
+}
+
 func classCounts(labels []int, classes int) []float64 {
 	counts := make([]float64, classes)
 	for _, label := range labels {

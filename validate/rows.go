@@ -2,6 +2,7 @@ package validate
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 )
 
@@ -33,6 +34,9 @@ func Rows(scores, chance Scores, intervals ScoreIntervals) (rows []Row) {
 	add("RMSE", "%.4g", scores.RMSE, chance.RMSE, intervals.RMSE)
 	add("accuracy", "%.3f", scores.Accuracy, chance.Accuracy, intervals.Accuracy)
 	add("balanced accuracy", "%.3f", scores.BalancedAccuracy, chance.BalancedAccuracy, intervals.BalancedAccuracy)
+	if len(rows) == 2 && chance.Accuracy != nil && *chance.Accuracy >= 1.2**chance.BalancedAccuracy {
+		slices.Reverse(rows) // accuracy would mostly count the commonest class
+	}
 	add("AUC", "%.3f", scores.AUC, chance.AUC, intervals.AUC)
 	return rows
 }

@@ -5,8 +5,11 @@ import (
 	"context"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.org/sigspace/data"
 	"example.org/sigspace/folds"
+	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/linalg"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/progress"
@@ -31,6 +34,28 @@ type Job struct {
 	Learner learn.Learner
 	Target  learn.Target
 	Splits  []folds.Split
+	// Balance has unbalanced classes decided as if they were equally common.
+	Balance bool
+}
+
+// Handicap returns what is added to a fold's outputs to decide a class, or nil.
+func (j Job) Handicap(fold *Fold) []float64 {
+	if !j.Balance {
+		return nil
+	}
+	return learn.Handicap(fold.Problem.Target)
+}
+
+// Judge returns the outputs of a fold's model on some views, as they are scored:
+// the largest is the class that is decided on.
+func (j Job) Judge(fold *Fold, model *learn.Model, views []gram.Fold) *data.Matrix {
+	outputs := model.PredictFold(views)
+	if handicap := j.Handicap(fold); handicap != nil {
+		for i := range outputs.Rows {
+			floats.Add(outputs.Row(i), handicap)
+		}
+	}
+	return outputs
 }
 
 // Workers is the number of fits to run at a time, of so many.
@@ -73,10 +98,10 @@ func (j Job) Run(ctx context.Context, visit func(split int, fold *Fold, model *l
 			return err
 		}
 		if s == 0 {
-			result.Fold, result.Model, outputs[s] = fold, model, model.PredictFold(fold.Own())
+			result.Fold, result.Model, outputs[s] = fold, model, j.Judge(fold, model, fold.Own())
 			return nil
 		}
-		outputs[s] = model.PredictFold(fold.Views)
+		outputs[s] = j.Judge(fold, model, fold.Views)
 		return visit(s-1, fold, model)
 	})
 	if err != nil {

@@ -65,6 +65,27 @@ func checksums(ctx context.Context, src data.Source) ([]string, error) {
 	})
 }
 
+// Duplicates lists the sets of samples whose values are the same to the last bit.
+func Duplicates(ctx context.Context, src data.Source) (sets [][]int, err error) {
+	sums, err := checksums(ctx, src)
+	if err != nil {
+		return nil, err
+	}
+	first, setOf := make(map[string]int, len(sums)), map[int]int{}
+	for i, sum := range sums {
+		original, seen := first[sum]
+		if !seen {
+			first[sum] = i
+			continue
+		}
+		if _, listed := setOf[original]; !listed {
+			setOf[original], sets = len(sets), append(sets, []int{original})
+		}
+		sets[setOf[original]] = append(sets[setOf[original]], i)
+	}
+	return sets, nil
+}
+
 // Verify checks that src holds the recorded samples.
 func (r Record) Verify(ctx context.Context, src data.Source) error {
 	sums, err := checksums(ctx, src)
