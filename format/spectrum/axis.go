@@ -6,6 +6,7 @@ import (
 	"math"
 	"sort"
 	"strconv"
+	"strings"
 )
 
 // rounding is how far a point may move, as a share of the step beside it, and
@@ -15,13 +16,13 @@ const rounding = 0.01
 // Axis is the positions of a spectrum's values.
 type Axis []float64
 
-// ParseAxis reads the names of features as positions. It reports whether all
-// are numbers, and form a valid axis.
-func ParseAxis(names []string) (Axis, bool) {
-	axis := make(Axis, len(names))
+// ParseAxis reads the names of features as positions. It is nil unless all are
+// numbers, with a decimal point or comma; ok reports whether they are in order too.
+func ParseAxis(names []string) (axis Axis, ok bool) {
+	axis = make(Axis, len(names))
 	for i, name := range names {
 		var err error
-		if axis[i], err = strconv.ParseFloat(name, 64); err != nil {
+		if axis[i], err = strconv.ParseFloat(strings.Replace(name, ",", ".", 1), 64); err != nil {
 			return nil, false
 		}
 	}
@@ -84,12 +85,14 @@ func (a Axis) near(i int, x float64) bool {
 type Interpolation struct {
 	// Outside counts the points of the new axis that lie beyond the ends of the old.
 	Outside int
+	// Between counts those that lie between two of its points.
+	Between int
 
 	before []int     // the old point at or before each new one; -1 outside
 	share  []float64 // of the way from there to the next
 }
 
-// Interpolate plans linear interpolation. Either axis may ascend or descend. A
+// Interpolate plans linear interpolation. Only from need be in order, either way. A
 // point that both have, up to rounding, keeps its value exactly, so between
 // axes that are the Same it only copies or turns.
 func Interpolate(from, to Axis) *Interpolation {
@@ -107,6 +110,7 @@ func Interpolate(from, to Axis) *Interpolation {
 			p.Outside++
 		default:
 			p.before[i], p.share[i] = next-1, (x-from[next-1])/(from[next]-from[next-1])
+			p.Between++
 		}
 	}
 	return p
