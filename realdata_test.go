@@ -13,14 +13,18 @@ import (
 type published struct {
 	folder, mask string
 	data, where  []string
+	resample     bool
 	study        sigspace.Study
 }
 
 var (
 	haxby      = published{folder: "haxby-slice", mask: "mask.nii.gz", where: []string{"label=face,house"}, study: sigspace.Study{Target: "label", Group: "run"}}
 	haxby8     = published{folder: "haxby-slice", mask: "mask.nii.gz", where: []string{"label!=rest"}, study: haxby.study}
+	wordsFaces = published{folder: "words-faces", resample: true, study: sigspace.Study{Target: "label", Folds: "fold5"}}
+	orlFaces   = published{folder: "orl-faces", study: sigspace.Study{Target: "person", Task: "classify", Folds: "split"}}
 	gasoline   = published{folder: "gasoline", data: []string{"spectra.csv"}, study: sigspace.Study{Target: "octane", Folds: "fold10"}}
 	peach      = published{folder: "peach-brix", data: []string{"peach_spectra_brix.csv"}, study: sigspace.Study{Target: "brix", Folds: "fold5"}}
+	golub      = published{folder: "golub", data: []string{"data_set_ALL_AML_train.csv", "data_set_ALL_AML_independent.csv"}, study: sigspace.Study{Target: "cancer", Folds: "split"}}
 	riboflavin = published{folder: "riboflavin", data: []string{"expression.csv"}, study: sigspace.Study{Target: "log_rate", Group: "batch", Folds: "fold5_by_batch"}}
 )
 
@@ -31,7 +35,7 @@ func (p published) after(prep string) published {
 
 func (p published) open(t *testing.T, where ...string) *sigspace.Set {
 	dir := oracle.RealData(t, p.folder)
-	in := sigspace.Input{Samples: filepath.Join(dir, "samples.csv"), Where: append(where, p.where...)}
+	in := sigspace.Input{Samples: filepath.Join(dir, "samples.csv"), Where: append(where, p.where...), Resample: p.resample}
 	for _, file := range p.data {
 		in.Data = append(in.Data, filepath.Join(dir, file))
 	}
@@ -57,9 +61,13 @@ func TestScoresOnRealData(t *testing.T) {
 		{haxby.after(runs), .965, .961, .961, .965, 0},
 		{haxby8.after(runs), .654, .637, .620, 0, 0},
 		{haxby8.after(runs + ",average=run+label"), .824, .783, .762, .824, 0},
+		{wordsFaces, .703, .77, .77, .937, 0},
+		{wordsFaces.after("snv"), .937, .937, .937, .937, 0},
+		{orlFaces, .84, .79, .88, .92, 0},
 		{gasoline, .975, .943, 0, .948, .96},
 		{peach, .121, .104, 0, .085, 0},
 		{peach.after("savgol=17:2:2"), .329, .279, 0, .128, 0},
+		{golub.after("clip=100:16000,log10"), .97, .941, .941, .941, 0},
 		{riboflavin, .70, .712, 0, .661, .65},
 	} {
 		for model, least := range map[string]float64{sigspace.Ridge: c.ridge, sigspace.PLS: c.pls, sigspace.Logistic: c.logistic, sigspace.Auto: c.auto, sigspace.Network: c.net} {

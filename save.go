@@ -49,6 +49,9 @@ func (r *Result) writeTo(ctx context.Context, folder *store.Folder, embed bool) 
 		files = append(files, file{stem + input.MapExtension(r.Space), func(w io.Writer) error {
 			return input.WriteMaps(w, r.Space, r.Maps[stem].Names, r.Maps[stem].Values)
 		}})
+		if extension := input.ExactMapExtension(r.Space); extension != "" {
+			files = append(files, file{stem + extension, func(w io.Writer) error { return input.WriteExactMaps(w, r.Maps[stem].Values) }})
+		}
 	}
 	files = append(files, file{summaryFile, func(w io.Writer) error { return writeJSON(w, r.Summary) }})
 	if r.HeldOut != nil {

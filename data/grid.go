@@ -31,6 +31,47 @@ func NewGrid(shape [3]int, affine [3][4]float64) *Grid {
 	return g
 }
 
+// NewPictureGrid returns the grid of a picture, given its width, height and
+// channels. Pixels are one unit apart, and channels so far that nothing which
+// goes by distance mixes them.
+func NewPictureGrid(shape [3]int) *Grid {
+	return NewGrid(shape, [3][4]float64{{1}, {0, 1}, {0, 0, 1e9}})
+}
+
+// Oriented reports whether the file said where the grid lies in the world.
+func (g *Grid) Oriented() bool { return g.Frame.SformCode > 0 || g.Frame.QformCode > 0 }
+
+// Place returns the indices of the voxel at an offset, x fastest.
+func (g *Grid) Place(voxel int) [3]int {
+	line := voxel / g.Shape[0]
+	return [3]int{voxel % g.Shape[0], line % g.Shape[1], line / g.Shape[1]}
+}
+
+// Storage is the layout of a file that holds g as it is.
+func (g *Grid) Storage() Layout { return Layout{Step: [3]int{1, g.Shape[0], g.Shape[0] * g.Shape[1]}} }
+
+// IndicesIn returns the affine from g's indices to those of other. It fails if other is flat.
+// The conversions forbid fused multiply-adds, so that every machine gets the same bits.
+func (g *Grid) IndicesIn(other *Grid) (mapping [3][4]float64, ok bool) {
+	a, determinant := &other.Affine, 0.0
+	cofactor := func(w, axis int) float64 {
+		w1, w2, a1, a2 := (w+1)%3, (w+2)%3, (axis+1)%3, (axis+2)%3
+		return float64(a[w1][a1]*a[w2][a2]) - float64(a[w1][a2]*a[w2][a1])
+	}
+	for w := range 3 {
+		determinant += float64(a[w][0] * cofactor(w, 0))
+	}
+	for w, row := range g.Affine {
+		row[3] -= a[w][3]
+		for axis := range 3 {
+			for i, v := range row {
+				mapping[axis][i] += cofactor(w, axis) * v / determinant
+			}
+		}
+	}
+	return mapping, math.Abs(determinant) > 1e-9*other.Spacing(0)*other.Spacing(1)*other.Spacing(2)
+}
+
 // Size is the number of voxels.
 func (g *Grid) Size() int { return g.Shape[0] * g.Shape[1] * g.Shape[2] }
 
@@ -68,7 +109,7 @@ type Layout struct {
 // LayoutIn finds g's voxels in the storage of other. It fails unless the two
 // have the same voxels, up to rounding and to the order and direction of axes.
 func (g *Grid) LayoutIn(other *Grid) (layout Layout, ok bool) {
-	strides := [3]int{1, other.Shape[0], other.Shape[0] * other.Shape[1]}
+	strides := other.Storage().Step
 	for _, order := range [][3]int{{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}} {
 		for flips := range 8 {
 			turned, layout := *other, Layout{}

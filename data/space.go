@@ -22,7 +22,8 @@ type Space struct {
 	Kind     Kind     `json:"kind"`
 	Features int      `json:"features"`
 	Names    []string `json:"names,omitempty"` // of a table's features; nil if the file gave none
-	Grid     *Grid    `json:"grid,omitempty"`  // of an image
+	Grid     *Grid    `json:"grid,omitempty"`  // of an image; of a picture, width × height × channels
+	Depth    int      `json:"depth,omitempty"` // of a picture: the bits of each value
 	// Voxels holds each feature's offset in Grid, x fastest, ascending. A saved
 	// model stores it as a tensor.
 	Voxels []int32 `json:"-"`
@@ -33,10 +34,13 @@ func (s *Space) Consistent() bool {
 	if s == nil || s.Features < 1 || s.Names != nil && len(s.Names) != s.Features {
 		return false
 	}
-	if s.Kind != Image {
+	if s.Kind != Image && s.Kind != Picture {
 		return s.Kind == Table || s.Kind == Array
 	}
 	if s.Grid == nil || len(s.Voxels) != s.Features {
+		return false
+	}
+	if channels := s.Grid.Shape[2]; s.Kind == Picture && channels != 1 && channels != len(channelNames) {
 		return false
 	}
 	size := 1.0
@@ -53,12 +57,20 @@ func (s *Space) Consistent() bool {
 	return float64(previous) < size && size <= math.MaxInt32
 }
 
+var channelNames = [...]string{"red", "green", "blue"}
+
 // Describe names a feature in a message.
 func (s *Space) Describe(feature int) string {
 	switch {
 	case s.Kind == Image:
-		voxel, shape := int(s.Voxels[feature]), s.Grid.Shape
-		return fmt.Sprintf("voxel (%d, %d, %d)", voxel%shape[0], voxel/shape[0]%shape[1], voxel/(shape[0]*shape[1]))
+		at := s.Grid.Place(int(s.Voxels[feature]))
+		return fmt.Sprintf("voxel (%d, %d, %d)", at[0], at[1], at[2])
+	case s.Kind == Picture:
+		at := s.Grid.Place(int(s.Voxels[feature]))
+		if s.Grid.Shape[2] > 1 {
+			return fmt.Sprintf("%s of pixel (%d, %d)", channelNames[at[2]], at[0], at[1])
+		}
+		return fmt.Sprintf("pixel (%d, %d)", at[0], at[1])
 	case s.Names != nil:
 		return "feature " + Quote(s.Names[feature])
 	}

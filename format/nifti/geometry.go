@@ -9,16 +9,12 @@ import (
 
 // parseGeometry takes the affine from the sform, else from the qform, else from
 // the voxel sizes alone: the specification's methods 3, 2 and 1.
-func (h *Header) parseGeometry(f *fields) error {
+func (h *Header) parseGeometry(f *wideFields) error {
 	grid := &h.Grid
 	grid.Frame = parseFrame(f)
 	switch {
 	case grid.Frame.SformCode > 0:
-		for w, row := range f.Srow {
-			for i, v := range row {
-				grid.Affine[w][i] = float64(v)
-			}
-		}
+		grid.Affine = f.Srow
 	case grid.Frame.QformCode > 0:
 		grid.Affine = qform(grid.Frame)
 	default:
@@ -44,17 +40,18 @@ func frameSum(frame data.Frame) (sum float64) {
 	return sum
 }
 
-func parseFrame(f *fields) data.Frame {
+func parseFrame(f *wideFields) data.Frame {
 	frame := data.Frame{
 		SformCode:  knownCode(f.SformCode),
 		QformCode:  knownCode(f.QformCode),
 		LeftHanded: f.Pixdim[0] < 0,
-		Units:      int(f.Units),
+		Units:      int(uint8(f.Units)),
+		Quaternion: f.Quaternion,
+		Offset:     f.Qoffset,
 	}
 	for axis := range 3 {
-		frame.Quaternion[axis], frame.Offset[axis] = float64(f.Quaternion[axis]), float64(f.Qoffset[axis])
 		frame.VoxelSize[axis] = 1
-		if size := math.Abs(float64(f.Pixdim[axis+1])); finite(size) {
+		if size := math.Abs(f.Pixdim[axis+1]); finite(size) {
 			frame.VoxelSize[axis] = cmp.Or(size, 1)
 		}
 	}
@@ -62,7 +59,7 @@ func parseFrame(f *fields) data.Frame {
 }
 
 // knownCode turns a code that names no coordinate system into 0, which is unset.
-func knownCode(code int16) int {
+func knownCode(code int32) int {
 	const last = 5 // a template other than Talairach or MNI 152
 	if code < 0 || code > last {
 		return 0
@@ -96,18 +93,13 @@ func qform(frame data.Frame) (affine [3][4]float64) {
 }
 
 // setGeometry is the reverse of parseGeometry.
-func (f *fields) setGeometry(grid *data.Grid) {
+func (f *wideFields) setGeometry(grid *data.Grid) {
 	frame := grid.Frame
-	f.SformCode, f.QformCode, f.Units = int16(frame.SformCode), int16(frame.QformCode), uint8(frame.Units)
-	f.Pixdim = [8]float32{1, 1, 1, 1, 1, 1, 1, 1}
+	f.SformCode, f.QformCode, f.Units = int32(frame.SformCode), int32(frame.QformCode), int32(frame.Units)
+	f.Quaternion, f.Qoffset, f.Srow = frame.Quaternion, frame.Offset, grid.Affine
+	f.Pixdim = [8]float64{1, 1, 1, 1, 1, 1, 1, 1}
+	copy(f.Pixdim[1:], frame.VoxelSize[:])
 	if frame.LeftHanded {
 		f.Pixdim[0] = -1
-	}
-	for axis := range 3 {
-		f.Pixdim[axis+1] = float32(frame.VoxelSize[axis])
-		f.Quaternion[axis], f.Qoffset[axis] = float32(frame.Quaternion[axis]), float32(frame.Offset[axis])
-		for i, v := range grid.Affine[axis] {
-			f.Srow[axis][i] = float32(v)
-		}
 	}
 }

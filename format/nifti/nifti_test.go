@@ -48,14 +48,18 @@ func lastVolume(t *testing.T, content []byte) (*Header, []float64, error) {
 	if err := os.WriteFile(path, content, 0o600); err != nil {
 		t.Fatal(err)
 	}
+	return lastVolumeOf(t, path)
+}
+
+func lastVolumeOf(t *testing.T, path string) (*Header, []float64, error) {
 	var r Reader
 	defer r.Close()
 	h, err := r.Open(t.Context(), path)
 	if err != nil {
 		return nil, nil, err
 	}
-	shape, values := h.Grid.Shape, make([]float64, h.Grid.Size())
-	all := Select(&h.Grid, nil, data.Layout{Step: [3]int{1, shape[0], shape[0] * shape[1]}})
+	values := make([]float64, h.Grid.Size())
+	all := Select(&h.Grid, nil, h.Grid.Storage())
 	if err := Read(t.Context(), &r, values, h.Volumes-1, all); err != nil {
 		return nil, nil, err
 	}
@@ -149,7 +153,7 @@ func badFiles() map[string][]byte {
 	wrongSum := slices.Clone(packed)
 	wrongSum[len(wrongSum)-6]++
 	return map[string][]byte{
-		"not a NIfTI-1":   []byte("id,y\n"),
+		"not a NIfTI":     []byte("id,y\n"),
 		"cut short":       plain[:len(plain)-1],
 		"ends before":     gzipped(plain[:len(plain)-1]),
 		"its last voxel":  packed[:len(packed)-3],
@@ -159,7 +163,9 @@ func badFiles() map[string][]byte {
 		"length -3":       floatImage(func(f *fields) { f.Dim[1] = -3 }),
 		"5 dimensions":    floatImage(func(f *fields) { f.Dim = [8]int16{5, 1, 1, 1, 1, 3} }),
 		"complex":         floatImage(func(f *fields) { f.Datatype = 32 }),
-		"NIfTI-2":         floatImage(func(f *fields) { f.Size = nifti2Size }),
+		"CIFTI":           wideImage(binary.LittleEndian, func(f *wideFields) { f.Intent = 3001 }),
+		"line ends":       wideImage(binary.LittleEndian, func(f *wideFields) { f.LineEnds[0] = '\n' }),
+		"limit of":        wideImage(binary.BigEndian, func(f *wideFields) { f.Dim = [8]int64{3, 1 << 30, 1 << 30, 1 << 4} }),
 		".hdr/.img":       floatImage(func(f *fields) { f.Magic = pairMagic }),
 		"start at byte":   floatImage(func(f *fields) { f.VoxOffset = nan }),
 		"intercept NaN":   floatImage(func(f *fields) { f.Slope, f.Intercept = 2, nan }),
@@ -189,15 +195,17 @@ func TestAPlausiblePromiseCostsNoMemory(t *testing.T) {
 
 func FuzzHeader(f *testing.F) {
 	f.Add(floatImage(func(f *fields) { f.QformCode = 1 }))
+	f.Add(analyzeHeader(3, func(*fields) {}))
+	f.Add(wideImage(binary.BigEndian, func(f *wideFields) { f.QformCode = 1 }))
 	for _, content := range badFiles() {
 		f.Add(content)
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
-		h, err := parseHeader(content)
+		h, err := parseHeader(content, len(content) == headerSize)
 		if err != nil {
 			return
 		}
-		if size := h.Grid.Size(); size < 1 || size > data.MaxFeatures || h.start(h.Volumes) <= firstOffset {
+		if size := h.Grid.Size(); size < 1 || size > data.MaxFeatures || h.start(h.Volumes) <= 0 {
 			t.Errorf("accepted %+v", h)
 		}
 		if _, err := json.Marshal(h.Grid); err != nil {

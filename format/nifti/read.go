@@ -32,32 +32,72 @@ var errCut = errors.New("the file ends before its last voxel; it was cut short, 
 
 // Open reads the header of the image at path, and makes sure that the file can
 // hold what the header promises. The content, not the name, tells whether it
-// is compressed. Call Close afterwards, also after an error.
+// is compressed. Path may be either half of a pair.
+// Call Close afterwards, also after an error.
 func (r *Reader) Open(ctx context.Context, path string) (*Header, error) {
-	var err error
-	if r.file, err = os.Open(path); err != nil {
+	headerFile, voxelFile, err := filesOf(path)
+	if err != nil {
 		return nil, err
 	}
-	var start [headerSize]byte
-	n, err := r.file.ReadAt(start[:], 0)
-	if err != nil && !errors.Is(err, io.EOF) {
+	paired := headerFile != voxelFile
+	start, compressed, err := r.readStart(headerFile)
+	if err != nil {
 		return nil, err
 	}
-	compressed := start[0] == 0x1f && start[1] == 0x8b
-	if compressed {
-		if err := r.rewind(); err != nil {
-			return nil, err
-		}
-		if n, err = io.ReadFull(&r.inflater, start[:]); err != nil {
-			return nil, explain(err)
-		}
-		r.position = headerSize
-	}
-	if r.header, err = parseHeader(start[:n]); err != nil {
+	if r.header, err = parseHeader(start, paired); err != nil {
 		return nil, err
 	}
 	r.header.Compressed = compressed
+	if paired {
+		if err := r.openVoxels(voxelFile); err != nil {
+			return nil, err
+		}
+	}
 	return r.header, r.checkSize(ctx)
+}
+
+// readStart opens a file and returns its header's bytes, and no voxel of a compressed one.
+func (r *Reader) readStart(path string) (start []byte, compressed bool, err error) {
+	if r.file, err = os.Open(path); err != nil {
+		return nil, false, err
+	}
+	start = make([]byte, nifti2Size)
+	n, err := r.file.ReadAt(start, 0)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, false, err
+	}
+	if start[0] != 0x1f || start[1] != 0x8b {
+		return start[:n], false, nil
+	}
+	if err := r.rewind(); err != nil {
+		return nil, true, err
+	}
+	n, err = io.ReadFull(&r.inflater, start[:headerSize])
+	if err == nil && (binary.LittleEndian.Uint32(start) == nifti2Size || binary.BigEndian.Uint32(start) == nifti2Size) {
+		n = nifti2Size
+		_, err = io.ReadFull(&r.inflater, start[headerSize:])
+	}
+	r.position = int64(n)
+	return start[:n], true, explain(err)
+}
+
+// openVoxels turns to the .img of a pair. Its name says whether it is
+// compressed, since voxels may start with any bytes.
+func (r *Reader) openVoxels(path string) (err error) {
+	if r.header.Format == Analyze {
+		if err := refuseSidecar(path); err != nil {
+			return err
+		}
+	}
+	r.Close()
+	if r.file, err = os.Open(path); err != nil {
+		return err
+	}
+	_, _, zipped := splitPair(path)
+	if r.header.Compressed = zipped != ""; r.header.Compressed {
+		return r.rewind()
+	}
+	return nil
 }
 
 // Close closes the open file.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/kernel"
@@ -12,24 +13,31 @@ import (
 
 // Write writes an uncompressed float32 image: 3-D for one volume, 4-D for
 // several. Each volume has a value for every voxel of grid, x fastest.
+// The format is NIfTI-1, unless a dimension is too long for it.
 func Write(w io.Writer, grid *data.Grid, volumes ...[]float32) error {
-	f := fields{Size: headerSize, Datatype: float32Code, Bitpix: 32, VoxOffset: firstOffset, Slope: 1, Magic: singleMagic}
-	f.Dim = [8]int16{3, 1, 1, 1, 1, 1, 1, 1}
+	f := &wideFields{
+		Size: nifti2Size, Magic: singleMagic2, LineEnds: lineEnds, VoxOffset: nifti2Size + extender,
+		Datatype: float32Code, Bitpix: 32, Slope: 1, Dim: [8]int64{3, 1, 1, 1, 1, 1, 1, 1},
+	}
 	if len(volumes) > 1 {
 		f.Dim[0] = 4
 	}
 	for i, n := range append(grid.Shape[:], len(volumes)) {
-		if n < 1 || n > math.MaxInt16 {
-			return fmt.Errorf("dimension %d has length %d, but NIfTI-1 allows 1 to %d", i+1, n, math.MaxInt16)
+		if n < 1 {
+			return fmt.Errorf("dimension %d has length %d", i+1, n)
 		}
-		f.Dim[i+1] = int16(n)
+		f.Dim[i+1] = int64(n)
 	}
 	f.setGeometry(grid)
-	header := make([]byte, firstOffset)
-	if _, err := binary.Encode(header, binary.NativeEndian, f); err != nil {
+	var stored any = f
+	if slices.Max(f.Dim[:]) <= math.MaxInt16 {
+		stored = f.narrow()
+	}
+	header, err := binary.Append(nil, binary.NativeEndian, stored)
+	if err != nil {
 		return err
 	}
-	parts := [][]byte{header}
+	parts := [][]byte{append(header, make([]byte, extender)...)}
 	for i, volume := range volumes {
 		if len(volume) != grid.Size() {
 			return fmt.Errorf("volume %d has %d values, but its grid has %d voxels", i, len(volume), grid.Size())

@@ -58,7 +58,7 @@ func reopenImages(ctx context.Context, origins []data.Origin, space *data.Space)
 	if err != nil {
 		return nil, err
 	}
-	region, err := regionOf(space)
+	region, err := regionOf(space, wasResampled(origins))
 	if err != nil {
 		return nil, err
 	}
@@ -67,8 +67,8 @@ func reopenImages(ctx context.Context, origins []data.Origin, space *data.Space)
 
 // withoutMask returns the data files but for the mask, which *.nii.gz often takes in.
 func withoutMask(spec Spec) []string {
-	mask := absolute(spec.Mask)
-	return slices.DeleteFunc(slices.Clone(spec.Data), func(path string) bool { return absolute(path) == mask })
+	mask := nifti.Identity(absolute(spec.Mask))
+	return slices.DeleteFunc(slices.Clone(spec.Data), func(path string) bool { return nifti.Identity(absolute(path)) == mask })
 }
 
 func readImageHeaders(ctx context.Context, files []string) (*images, error) {
@@ -99,31 +99,47 @@ func (im *images) read(ctx context.Context, samples []sample, region *region) (*
 	if slices.ContainsFunc(im.headers, func(h *nifti.Header) bool { return !h.FitsFloat32() }) {
 		decode = decodeImages[float64]
 	}
-	source, err := decode(ctx, im.readers, jobs, samples, region.features())
+	unmasked := region.voxels == nil
+	source, err := decode(ctx, im.readers, jobs, samples, region)
 	if err != nil {
 		return nil, err
 	}
 	set := newSet(samples, region.space())
-	set.Source, set.Notes = source, im.notes(region)
+	set.Source, set.Notes = source, []string{im.describe(), describeGrid(region.grid)}
+	if size := region.grid.Size(); unmasked && region.voxels != nil {
+		noteOmission(set, fmt.Sprintf("no mask: %d of %d voxels are 0 or not finite in every sample, and were left out as background", size-len(region.voxels), size))
+	} else {
+		set.Notes = append(set.Notes, region.note)
+	}
+	im.noteChanges(set, jobs, region)
 	return set, nil
 }
 
-func (im *images) notes(region *region) []string {
-	var storage []string
-	turned := 0
+func (im *images) describe() string {
+	var formats, storage []string
 	for _, h := range im.headers {
-		storage = append(storage, h.Storage())
-		if h.Grid.Orientation() != region.grid.Orientation() {
-			turned++
+		formats, storage = append(formats, h.Format), append(storage, h.Storage())
+	}
+	return strings.Join(distinct(formats), ", ") + ", stored as " + strings.Join(distinct(storage), ", ")
+}
+
+// noteChanges records which files were reoriented or resampled.
+func (im *images) noteChanges(set *data.Set, jobs []imageJob, region *region) {
+	turned, resampled := map[string]bool{}, map[string]bool{}
+	for _, job := range jobs {
+		if job.way.resampler != nil {
+			resampled[job.file] = true
+			for _, at := range job.positions {
+				set.Origins[at].Resampled = true
+			}
+		} else if job.header.Grid.Orientation() != region.grid.Orientation() {
+			turned[job.file] = true
 		}
 	}
-	notes := []string{
-		fmt.Sprintf("NIfTI-1, stored as %s", strings.Join(distinct(storage), ", ")),
-		describeGrid(region.grid),
-		region.note,
+	if len(turned) > 0 {
+		set.Notes = append(set.Notes, fmt.Sprintf("%d of %d files were reoriented to %s", len(turned), len(im.files), region.grid.Orientation()))
 	}
-	if turned > 0 {
-		notes = append(notes, fmt.Sprintf("%d of %d files were reoriented to %s", turned, len(im.files), region.grid.Orientation()))
+	if len(resampled) > 0 {
+		set.Notes = append(set.Notes, fmt.Sprintf("%d of %d files were resampled (trilinear) to the grid of %s", len(resampled), len(im.files), region.owner))
 	}
-	return notes
 }

@@ -16,7 +16,7 @@ import (
 type imageJob struct {
 	file      string
 	header    *nifti.Header
-	voxels    *nifti.Selection
+	way       way
 	positions []int // among the samples, by ascending volume
 }
 
@@ -25,15 +25,19 @@ type imageJob struct {
 func (im *images) plan(samples []sample, region *region) ([]imageJob, error) {
 	const volumesPerJob = 32
 	var jobs []imageJob
-	positions, selections := byFile(samples), map[data.Layout]*nifti.Selection{}
+	positions, exact := byFile(samples), map[data.Layout]way{}
 	for i, file := range im.files {
 		header, wanted := im.headers[i], positions[file]
-		layout, err := region.layoutIn(file, &header.Grid)
-		if err != nil {
-			return nil, err
+		layout, same := region.grid.LayoutIn(&header.Grid)
+		way, known := exact[layout]
+		if !same || !known {
+			var err error
+			if way, err = region.wayInto(file, header, region.mayResample(file)); err != nil {
+				return nil, err
+			}
 		}
-		if selections[layout] == nil {
-			selections[layout] = nifti.Select(region.grid, region.voxels, layout)
+		if same {
+			exact[layout] = way
 		}
 		slices.SortFunc(wanted, func(a, b int) int { return samples[a].index - samples[b].index })
 		size := volumesPerJob
@@ -41,24 +45,55 @@ func (im *images) plan(samples []sample, region *region) ([]imageJob, error) {
 			size = len(wanted)
 		}
 		for part := range slices.Chunk(wanted, size) {
-			jobs = append(jobs, imageJob{file, header, selections[layout], part})
+			jobs = append(jobs, imageJob{file, header, way, part})
 		}
 	}
 	return jobs, nil
 }
 
-func decodeImages[T data.Float](ctx context.Context, readers []nifti.Reader, jobs []imageJob, samples []sample, features int) (data.Source, error) {
+// decodeImages reads the region of each sample. A region of all voxels loses its background.
+func decodeImages[T data.Float](ctx context.Context, readers []nifti.Reader, jobs []imageJob, samples []sample, region *region) (data.Source, error) {
+	features := region.features()
 	values, rows := memory.Floats[T](len(samples)*features), make(data.Rows[T], len(samples))
 	for i := range rows {
 		rows[i] = values[i*features:][:features:features]
 	}
+	decoders := make([]imageDecoder[T], min(len(readers), len(jobs)))
+	for i := range decoders {
+		decoders[i].reader = &readers[i]
+	}
 	advance := progress.Start(ctx, stage, len(samples))
-	return rows, parallel.Limit(ctx, min(len(readers), len(jobs)), len(jobs), func(worker, i int) error {
-		return inFile(jobs[i].file, decodeJob(ctx, &readers[worker], jobs[i], samples, rows, advance))
+	err := parallel.Limit(ctx, len(decoders), len(jobs), func(worker, i int) error {
+		return inFile(jobs[i].file, decoders[worker].run(ctx, jobs[i], samples, rows, advance))
 	})
+	if err != nil || region.voxels != nil {
+		return rows, err
+	}
+	region.voxels, err = dropBackground(ctx, rows)
+	return rows, inFile(region.owner, err)
 }
 
-func decodeJob[T data.Float](ctx context.Context, reader *nifti.Reader, job imageJob, samples []sample, rows data.Rows[T], advance func(int)) error {
+// imageDecoder is one worker's means.
+type imageDecoder[T data.Float] struct {
+	reader *nifti.Reader
+	volume []T // before it is resampled
+}
+
+func (d *imageDecoder[T]) read(ctx context.Context, job imageJob, dst []T, index int) error {
+	if job.way.resampler == nil {
+		return nifti.Read(ctx, d.reader, dst, index, job.way.selection)
+	}
+	size := job.header.Grid.Size()
+	d.volume = slices.Grow(d.volume[:0], size)[:size]
+	if err := nifti.Read(ctx, d.reader, d.volume, index, job.way.selection); err != nil {
+		return err
+	}
+	resample(job.way.resampler, dst, d.volume)
+	return nil
+}
+
+func (d *imageDecoder[T]) run(ctx context.Context, job imageJob, samples []sample, rows data.Rows[T], advance func(int)) error {
+	reader := d.reader
 	defer reader.Close()
 	header, err := reader.Open(ctx, job.file)
 	if err != nil {
@@ -70,7 +105,7 @@ func decodeJob[T data.Float](ctx context.Context, reader *nifti.Reader, job imag
 	for i, at := range job.positions {
 		if i > 0 && samples[job.positions[i-1]].index == samples[at].index { // a model may have met a sample twice
 			copy(rows[at], rows[job.positions[i-1]])
-		} else if err := nifti.Read(ctx, reader, rows[at], samples[at].index, job.voxels); err != nil {
+		} else if err := d.read(ctx, job, rows[at], samples[at].index); err != nil {
 			return err
 		}
 		advance(1)

@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/format/nifti"
-	"example.org/sigspace/internal/memory"
 )
 
 // region is the part of a grid whose voxels are the features.
@@ -18,36 +16,46 @@ type region struct {
 	voxels []int32 // nil for all, which are not listed until the files have proved to hold them
 	owner  string  // whose grid it is, for messages
 	note   string
+	// mayResample says which files on other grids are interpolated.
+	mayResample func(file string) bool
 }
 
-// chooseRegion takes the model's voxels, else those of the mask, else all, on the first image's grid.
+// chooseRegion takes the model's voxels, else those of the mask, else all. The
+// grid is the first image's, unless --resample leads to a mask with other voxels.
 func chooseRegion(ctx context.Context, spec Spec, im *images) (*region, error) {
+	mayResample := func(string) bool { return spec.Resample }
 	if spec.Like != nil {
-		r, err := regionOf(spec.Like)
+		r, err := regionOf(spec.Like, mayResample)
 		if err != nil || spec.Mask == "" {
 			return r, err
 		}
-		return r, r.checkWithin(ctx, spec.Mask)
+		return r, r.checkWithin(ctx, spec)
 	}
-	r := &region{grid: &im.headers[0].Grid, owner: im.files[0], note: "no mask: every voxel is a feature"}
+	r := &region{grid: &im.headers[0].Grid, owner: im.files[0], note: "no mask: every voxel is a feature", mayResample: mayResample}
 	if spec.Mask == "" {
 		return r, nil
 	}
-	var err error
-	if r.voxels, err = r.readMask(ctx, spec.Mask); err != nil {
+	mask, err := readMaskHeader(ctx, spec.Mask)
+	if err != nil {
+		return nil, err
+	}
+	if _, same := r.grid.LayoutIn(&mask.Grid); !same && spec.Resample {
+		r.grid, r.owner = &mask.Grid, spec.Mask
+	}
+	if r.voxels, err = r.readMask(ctx, spec.Mask, mask, false); err != nil {
 		return nil, err
 	}
 	r.note = fmt.Sprintf("the mask keeps %d of %d voxels", len(r.voxels), r.grid.Size())
 	return r, nil
 }
 
-func regionOf(space *data.Space) (*region, error) {
+func regionOf(space *data.Space, mayResample func(string) bool) (*region, error) {
 	grid, voxels := space.Grid, space.Voxels
 	if grid == nil || len(voxels) == 0 || len(voxels) != space.Features ||
 		!slices.IsSorted(voxels) || voxels[0] < 0 || int(voxels[len(voxels)-1]) >= grid.Size() {
 		return nil, errors.New("the model's voxels do not fit its grid; the model is damaged, so fit it again")
 	}
-	return &region{grid, voxels, "the model", fmt.Sprintf("the model uses %d of %d voxels", len(voxels), grid.Size())}, nil
+	return &region{grid, voxels, "the model", fmt.Sprintf("the model uses %d of %d voxels", len(voxels), grid.Size()), mayResample}, nil
 }
 
 func (r *region) features() int {
@@ -68,83 +76,55 @@ func (r *region) space() *data.Space {
 	return &data.Space{Kind: data.Image, Features: len(voxels), Grid: r.grid, Voxels: voxels}
 }
 
-// layoutIn finds the region's grid in the storage of a file, or says how the two differ.
-func (r *region) layoutIn(file string, grid *data.Grid) (data.Layout, error) {
-	layout, ok := r.grid.LayoutIn(grid)
-	if ok {
-		return layout, nil
+// way leads from the storage of a file to the voxels of a region.
+type way struct {
+	selection *nifti.Selection
+	resampler *resampler // if set, selection is the whole volume, to be interpolated
+}
+
+// wayInto finds the region in a file: exactly if it can, else by interpolation if it may.
+func (r *region) wayInto(file string, header *nifti.Header, mayResample bool) (way, error) {
+	grid := &header.Grid
+	if layout, ok := r.grid.LayoutIn(grid); ok {
+		return way{selection: nifti.Select(r.grid, r.voxels, layout)}, nil
 	}
-	const remedy = "resample the images to one grid"
+	if !mayResample || !grid.Oriented() || !r.grid.Oriented() {
+		return way{}, fmt.Errorf("%s: %s; %s", file, r.difference(grid), r.remedy(file, grid))
+	}
+	mapping, ok := r.grid.IndicesIn(grid)
+	if !ok {
+		return way{}, fmt.Errorf("%s: header: its affine gives the voxels no volume, so it cannot be resampled; correct the header", file)
+	}
+	return way{nifti.Select(grid, nil, grid.Storage()), &resampler{to: r.grid, voxels: r.voxels, from: grid.Shape, mapping: mapping, single: header.FitsFloat32()}}, nil
+}
+
+func (r *region) difference(grid *data.Grid) string {
 	if ours, theirs := describeGrid(r.grid), describeGrid(grid); ours != theirs {
-		return layout, fmt.Errorf("%s: its grid (%s) is not that of %s (%s); %s", file, theirs, r.owner, ours, remedy)
+		return fmt.Sprintf("its grid (%s) is not that of %s (%s)", theirs, r.owner, ours)
 	}
-	return layout, fmt.Errorf("%s: its voxels lie up to %.3g %s from those of %s; %s", file, r.grid.Distance(grid), unitOf(grid), r.owner, remedy)
+	return fmt.Sprintf("its voxels lie up to %.3g %s from those of %s", r.grid.Distance(grid), unitOf(grid), r.owner)
 }
 
-// readMask returns the voxels of the region's grid at which the mask is neither zero nor NaN.
-func (r *region) readMask(ctx context.Context, path string) ([]int32, error) {
-	kind, err := kindOfFile(path)
-	if err != nil {
-		return nil, err
+// remedy does not offer --resample for an image with no stated orientation:
+// programs disagree on where it lies, and nibabel mirrors and centres it.
+func (r *region) remedy(file string, grid *data.Grid) string {
+	if grid.Oriented() && r.grid.Oriented() {
+		return "give --resample to interpolate the images to one grid"
 	}
-	if kind != data.Image {
-		return nil, fmt.Errorf("%s: the mask is %s; give a .nii or .nii.gz image", path, kindNames[kind])
+	unplaced := r.owner
+	if !grid.Oriented() {
+		unplaced = file
 	}
-	var reader nifti.Reader
-	defer reader.Close()
-	header, err := reader.Open(ctx, path)
-	if err != nil {
-		return nil, inFile(path, err)
+	remedy := "--resample cannot place " + unplaced + ", which states no orientation, so "
+	if grid.Shape != r.grid.Shape {
+		return remedy + "set its sform or qform first"
 	}
-	if header.Volumes > 1 {
-		return nil, fmt.Errorf("%s: the mask has %d volumes; give a 3-D image", path, header.Volumes)
-	}
-	layout, err := r.layoutIn(path, &header.Grid)
-	if err != nil {
-		return nil, err
-	}
-	read := readNonZero[float64]
-	if header.FitsFloat32() {
-		read = readNonZero[float32]
-	}
-	voxels, err := read(ctx, &reader, r.grid, layout)
-	if err == nil && len(voxels) == 0 {
-		err = errors.New("the mask is empty: every voxel is 0 or NaN; give one that is non-zero at the voxels to use")
-	}
-	return voxels, inFile(path, err)
-}
-
-func readNonZero[T data.Float](ctx context.Context, reader *nifti.Reader, grid *data.Grid, layout data.Layout) ([]int32, error) {
-	values := memory.Floats[T](grid.Size())
-	if err := nifti.Read(ctx, reader, values, 0, nifti.Select(grid, nil, layout)); err != nil {
-		return nil, err
-	}
-	voxels := make([]int32, 0, len(values)) // the pages that stay unused cost nothing
-	for i, v := range values {
-		if math.Abs(float64(v)) > 0 {
-			voxels = append(voxels, int32(i))
-		}
-	}
-	return voxels, reader.Verify(ctx)
-}
-
-// checkWithin refuses a mask that asks to leave out voxels of the model.
-func (r *region) checkWithin(ctx context.Context, mask string) error {
-	inside, err := r.readMask(ctx, mask)
-	if err != nil {
-		return err
-	}
-	for _, voxel := range r.voxels {
-		if _, found := slices.BinarySearch(inside, voxel); !found {
-			return fmt.Errorf("%s: the mask leaves out voxels that the model uses; leave out --mask, since the model has its own", mask)
-		}
-	}
-	return nil
+	return remedy + "if the two match voxel for voxel, save one with the other's header: nibabel.Nifti1Image(values, None, other.header)"
 }
 
 func describeGrid(g *data.Grid) string {
 	orientation := "orientation " + g.Orientation()
-	if g.Frame.SformCode == 0 && g.Frame.QformCode == 0 {
+	if !g.Oriented() {
 		orientation = "no orientation stated"
 	}
 	return fmt.Sprintf("%d × %d × %d voxels of %.4g × %.4g × %.4g %s, %s",

@@ -26,7 +26,7 @@ var (
 	longer    = data.NewGrid([3]int{6, 1, 1}, rightward.Affine)
 )
 
-func saveBytes(t *testing.T, path string, content []byte) {
+func saveBytes(t testing.TB, path string, content []byte) {
 	t.Helper()
 	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, content, 0o600)); err != nil {
 		t.Fatal(err)
@@ -161,11 +161,11 @@ func TestBadImagesAndArraysAreExplained(t *testing.T) {
 		{Spec{}, "", "no samples"},
 		{dataFiles("gone.nii"), "", "gone.nii: file does not exist"},
 		{dataFiles("s1"), "", "s1: this is a folder"},
-		{dataFiles("scan.img"), "", "does not read .hdr/.img"},
+		{dataFiles("scan.img"), "", "scan.hdr, with its header, is missing"},
 		{dataFiles("IM0001"), "", "not a text table"},
 		{dataFiles("a.nii", "t.csv"), "", "one kind"},
 		{dataFiles("a.nii", "./a.nii"), "", "given twice"},
-		{dataFiles("a.nii", "shifted.nii"), "", "shifted.nii: its voxels lie up to 3 mm from those of a.nii"},
+		{dataFiles("a.nii", "shifted.nii"), "", "shifted.nii: its voxels lie up to 3 mm from those of a.nii; give --resample"},
 		{dataFiles("a.nii", "longer.nii"), "", "is not that of a.nii"},
 		{dataFiles("x.npy", "narrow.npy"), "", "but x.npy has 6"},
 		{Spec{Data: []string{"a.nii"}, Mask: "shifted.nii"}, "", "shifted.nii: its voxels"},
@@ -176,7 +176,7 @@ func TestBadImagesAndArraysAreExplained(t *testing.T) {
 		{Spec{Data: []string{"a.nii"}, Like: &data.Space{Kind: data.Array}}, "", "learned from a .npy array"},
 		{Spec{Data: []string{"x.npy"}, Like: &data.Space{Kind: data.Array, Features: 2}}, "", "the model has 2"},
 		{Spec{}, "id,y|s1,1", "names no .nii"},
-		{Spec{}, "id,y|a.nii,1|scan.img,2", "does not read .hdr/.img"},
+		{Spec{}, "id,y|a.nii,1|scan.img,2", "half of a .hdr/.img pair"},
 		{Spec{}, "id,y|a.nii,1|one.npy,2", "one kind"},
 		{Spec{}, "id,y|a.nii,1|./a.nii,2", "listed twice"},
 		{Spec{}, "id,y|bold.nii.gz,1", "holds 3 samples"},
@@ -216,7 +216,7 @@ func TestMaskedImagesAndTheirMaps(t *testing.T) {
 	}
 	path := "maps" + MapExtension(set.Space)
 	saveBytes(t, path, written.Bytes())
-	maps, err := Open(t.Context(), dataFiles(path))
+	maps, err := Open(t.Context(), Spec{Data: []string{path}, Mask: "a.nii"})
 	if got := openedValues(t, maps, err); !slices.Equal(got.Data, []float64{10, 11, 0, 0, 0, 15, 30, 31, 0, 0, 0, 35}) || *maps.Space.Grid != *rightward {
 		t.Errorf("maps: got %v on %v", got.Data, maps.Space.Grid)
 	}
@@ -257,8 +257,9 @@ func TestRealScansEqualNibabel(t *testing.T) {
 	} {
 		set, err := Open(t.Context(), dataFiles(filepath.Join(root, path)))
 		sum := 0.0
-		for i, v := range openedValues(t, set, err).Data {
-			sum += v * float64(i%101)
+		values := openedValues(t, set, err)
+		for i, v := range values.Data {
+			sum += v * float64((i/values.Cols*set.Space.Grid.Size()+int(set.Space.Voxels[i%values.Cols]))%101)
 		}
 		if !(math.Abs(sum-want) <= 1e-11*math.Abs(want)) {
 			t.Errorf("%s: got %v, want %v", path, sum, want)

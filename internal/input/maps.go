@@ -10,6 +10,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/format/nifti"
 	"example.org/sigspace/format/npy"
+	"example.org/sigspace/format/picture"
 	"example.org/sigspace/internal/memory"
 )
 
@@ -20,6 +21,8 @@ func MapExtension(space *data.Space) string {
 		return ".nii.gz"
 	case data.Array:
 		return ".npy"
+	case data.Picture:
+		return ".png"
 	}
 	return ".csv"
 }
@@ -34,9 +37,25 @@ func WriteMaps(w io.Writer, space *data.Space, names []string, maps *data.Matrix
 	case data.Image:
 		return writeImageMaps(w, space, maps)
 	case data.Array:
-		return npy.Write(context.Background(), w, data.MatrixRows(maps))
+		return WriteExactMaps(w, maps)
+	case data.Picture:
+		return picture.WriteMaps(w, space, maps)
 	}
 	return writeTableMaps(w, space, names, maps)
+}
+
+// ExactMapExtension ends the name of a second file, for WriteExactMaps, where
+// WriteMaps only draws the values. It is empty where none is needed.
+func ExactMapExtension(space *data.Space) string {
+	if space.Kind == data.Picture {
+		return ".npy"
+	}
+	return ""
+}
+
+// WriteExactMaps writes maps × features as an array.
+func WriteExactMaps(w io.Writer, maps *data.Matrix) error {
+	return npy.Write(context.Background(), w, data.MatrixRows(maps))
 }
 
 func writeImageMaps(w io.Writer, space *data.Space, maps *data.Matrix) error {

@@ -105,7 +105,7 @@ func namesFiles(sheet *data.Sheet, kind data.Kind, paths []string, matches [][]s
 	}
 	for row := range sheet.Rows {
 		// A row of x.npy may well be called "x".
-		if _, k := splitExtension(fileIn(sheet, row)); k == kind || kind == data.Image && matches[row] != nil {
+		if _, k := splitExtension(fileIn(sheet, row)); k == kind || kind != data.Array && matches[row] != nil {
 			return true
 		}
 	}

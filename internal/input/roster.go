@@ -6,9 +6,10 @@ import (
 	"strconv"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/format/nifti"
 )
 
-// roster works out which samples to read from images or arrays, and what to
+// roster works out which samples to read from images, pictures or arrays, and what to
 // call them. It comes in two steps, because the files must be known before
 // their headers can say how many samples each holds: newRoster, then enrol.
 type roster struct {
@@ -29,11 +30,13 @@ type sample struct {
 }
 
 func newRoster(spec Spec, sheet *data.Sheet, kind data.Kind) (*roster, error) {
+	spec.Data = oncePerPair(spec.Data)
 	r := &roster{spec: spec, kind: kind, sheet: sheet, files: spec.Data}
 	if i, j, found := firstRepeat(spec.Data, absolute); found {
 		return nil, fmt.Errorf("%s: the file is given twice, first as %s; give it once", spec.Data[j], spec.Data[i])
 	}
 	if sheet == nil {
+		r.files = naturally(r.files)
 		return r, nil
 	}
 	var err error
@@ -84,7 +87,10 @@ func (r *roster) enrol(counts map[string]int) ([]sample, error) {
 			return nil, err
 		}
 	}
-	if i, j, found := firstRepeat(originsOf(samples), func(o data.Origin) data.Origin { return o }); found {
+	if i, j, found := firstRepeat(originsOf(samples), func(o data.Origin) data.Origin {
+		o.File = nifti.Identity(o.File)
+		return o
+	}); found {
 		return nil, fmt.Errorf("%s: %s is listed twice, first at %s; list each sample once",
 			r.sheet.Place(r.rows[j], r.sheet.ID), data.Quote(samples[j].id), r.sheet.Place(r.rows[i], r.sheet.ID))
 	}
@@ -160,6 +166,9 @@ func (r *roster) preferSheetIDs(samples []sample) {
 // describe adds what the sheet knows to the set of the enrolled samples.
 func (r *roster) describe(set *data.Set) {
 	if r.sheet == nil {
+		if !slices.Equal(r.files, r.spec.Data) {
+			set.Notes = append(set.Notes, "the files were put in natural order, with 2 before 10")
+		}
 		return
 	}
 	set.Sheet, set.Kept = r.sheet.Pick(r.rows), r.kept

@@ -35,6 +35,20 @@ func filesOf(origins []data.Origin) []string {
 	return distinct(files)
 }
 
+// wasResampled tells which files may be interpolated when they are read again.
+func wasResampled(origins []data.Origin) func(file string) bool {
+	resampled := map[string]bool{}
+	for _, origin := range origins {
+		resampled[origin.File] = resampled[origin.File] || origin.Resampled
+	}
+	return func(file string) bool { return resampled[file] }
+}
+
+// noteOmission says what was left out, in a note that a fit passes on.
+func noteOmission(set *data.Set, note string) {
+	set.Notes, set.Omissions = append(set.Notes, note), append(set.Omissions, note)
+}
+
 // samplesAt is the reverse of originsOf, given how many samples each file holds now.
 func samplesAt(origins []data.Origin, counts map[string]int) ([]sample, error) {
 	samples := make([]sample, len(origins))
