@@ -2,8 +2,10 @@ package table
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -14,17 +16,26 @@ import (
 	"example.org/sigspace/internal/memory"
 )
 
-// Open finds the table in a file. The caller closes it.
-func Open(path string) (*Table, error) {
+// Open finds the table in a file: text, which may be in gzip, or a workbook.
+// Part names a worksheet, and may be empty. The caller closes the table.
+func Open(ctx context.Context, path, part string) (*Table, error) {
 	content, release, err := load(path)
 	if err != nil {
 		return nil, err
 	}
-	t, err := Parse(path, content)
-	if err != nil {
-		return nil, errors.Join(err, release())
+	t := &Table{Path: path, release: release}
+	if isZip(content) {
+		t.Part = part
+		err = t.parseWorkbook(ctx, content)
+	} else {
+		err = t.parse(content)
 	}
-	t.release = release
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), release())
+	}
+	if part != "" {
+		t.Path += ":" + part
+	}
 	return t, nil
 }
 

@@ -1,4 +1,4 @@
-// Package table reads text tables as people save them, and writes CSV.
+// Package table reads tables, in text or workbooks, as people save them, and writes CSV.
 //
 // Reading finds the encoding, the dialect and the rows, and skips titles,
 // comments and empty rows. Cells stay in the file's bytes until they are asked
@@ -6,6 +6,7 @@
 package table
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -25,6 +26,11 @@ type Table struct {
 	ShortHeader bool
 	// Notes says how the file is written, and what was skipped.
 	Notes []string
+	// Part is the worksheet, if the file is a workbook. If none was asked for,
+	// OtherParts lists the later ones that hold tables too.
+	Part       string
+	OtherParts []string
+	GCT        *GCT // nil for any other file
 
 	separator byte
 	rows      []record
@@ -41,26 +47,59 @@ func Parse(path string, content []byte) (*Table, error) {
 	return t, nil
 }
 
-func (t *Table) parse(content []byte) error {
+func (t *Table) parse(content []byte) (err error) {
+	if isGzip(content) {
+		if content, err = inflate(content, maxInflated); err != nil {
+			return err
+		}
+	}
 	text, encoding, err := decode(content)
 	if err != nil {
 		return err
 	}
 	t.separator = findSeparator(text)
+	if err := t.findRows(text); err != nil {
+		return err
+	}
+	t.Decimal = findDecimal(head(t.rows), t.separator)
+	t.Notes = slices.Insert(t.Notes, 0, t.describe(encoding))
+	return nil
+}
+
+// findRows cuts text into records, and keeps those of the table.
+func (t *Table) findRows(text []byte) error {
+	if isPastLimit(text, t.separator, data.MaxFeatures) {
+		return fmt.Errorf("the table has more rows or columns than the limit of %d features; leave some out", data.MaxFeatures)
+	}
 	var records []record
-	err = splitRecords(text, t.separator, func(r record) bool {
+	err := splitRecords(text, t.separator, func(r record) bool {
 		records = append(records, r)
 		return true
 	})
 	if err != nil {
 		return err
 	}
+	if len(records) > 0 && gctVersion.Match(records[0].text) {
+		return t.frameGCT(string(gctVersion.FindSubmatch(records[0].text)[1]), records)
+	}
 	if err := t.frame(records); err != nil {
 		return err
 	}
-	t.Decimal = findDecimal(head(t.rows), t.separator)
-	t.Notes = slices.Insert(t.Notes, 0, t.describe(encoding))
 	return t.refuseTotals()
+}
+
+// isPastLimit counts lines, and the cells of the first few, without spending memory on them.
+func isPastLimit(text []byte, separator byte, features int) bool {
+	most := features + 1000 // with room for labels and titles
+	if len(text) <= most {
+		return false
+	}
+	past := bytes.Count(text, []byte("\n")) > most
+	for _, r := range splitHead(text, separator) {
+		padded := separator == ' ' && bytes.Contains(r.text, []byte("  "))
+		past = past || (!padded && bytes.Count(r.text, []byte{separator}) > most)
+	}
+	return past
 }
 
 // Len is the number of rows.

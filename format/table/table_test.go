@@ -129,6 +129,8 @@ func FuzzParse(f *testing.F) {
 	for _, content := range savedForms {
 		f.Add([]byte(content[:min(len(content), 200)]))
 	}
+	f.Add([]byte("#1.3\n1\t2\t0\t1\nid\tu\tv\ny\t1\t2\na\t3\t4\n"))
+	f.Add(pack([]byte("a,b\n1,2\n")))
 	f.Fuzz(func(t *testing.T, content []byte) {
 		table, err := Parse("t.csv", content)
 		if err != nil {

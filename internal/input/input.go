@@ -18,7 +18,7 @@ func Open(ctx context.Context, spec Spec) (*data.Set, error) {
 	if len(spec.Data) == 0 && spec.Samples == "" {
 		return nil, errors.New("no samples were given; name data files, or give --samples with a sheet that names them")
 	}
-	sheet, err := readSheet(spec)
+	sheet, err := readSheet(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
@@ -42,6 +42,9 @@ func Open(ctx context.Context, spec Spec) (*data.Set, error) {
 	if kind == data.Image {
 		return openImages(ctx, spec, sheet)
 	}
+	if kind == data.Picture {
+		return openPictures(ctx, spec, sheet)
+	}
 	return openArrays(ctx, spec, sheet)
 }
 
@@ -54,6 +57,8 @@ func Reopen(ctx context.Context, origins []data.Origin, space *data.Space) (*dat
 	switch space.Kind {
 	case data.Image:
 		return reopenImages(ctx, origins, space)
+	case data.Picture:
+		return reopenPictures(ctx, origins, space)
 	case data.Array:
 		return reopenArrays(ctx, origins, space)
 	}

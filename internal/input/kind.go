@@ -1,11 +1,9 @@
 package input
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,12 +11,17 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/format/table"
 )
 
-var kindNames = map[data.Kind]string{data.Image: "a brain image", data.Table: "a text table", data.Array: "a .npy array"}
+var kindNames = map[data.Kind]string{data.Image: "a brain image", data.Picture: "a picture", data.Table: "a text table", data.Array: "a .npy array"}
 
 // extensions are those of the binary formats that are read. Any other file may be a table.
-var extensions = map[string]data.Kind{".nii": data.Image, ".nii.gz": data.Image, ".npy": data.Array}
+var extensions = map[string]data.Kind{
+	".nii": data.Image, ".nii.gz": data.Image, ".hdr": data.Image, ".hdr.gz": data.Image, ".img": data.Image, ".img.gz": data.Image,
+	".png": data.Picture, ".jpg": data.Picture, ".jpeg": data.Picture, ".tif": data.Picture, ".tiff": data.Picture, ".pgm": data.Picture,
+	".npy": data.Array,
+}
 
 const (
 	toImage = "convert it to .nii or .nii.gz"
@@ -27,18 +30,19 @@ const (
 
 // unread lists formats that people bring and that no reader takes.
 var unread = []struct{ extensions, name, remedy string }{
-	{".hdr .img", ".hdr/.img pairs", "save the pair as one .nii file"},
 	{".dcm .ima", "DICOM", toImage + ", for example with dcm2niix"},
-	{".mgz .mgh .mnc .nrrd .nhdr .mha .mhd .brik .head .par .rec", "this format of image", toImage},
-	{".gii", "GIFTI", toTable},
-	{".png .jpg .jpeg .tif .tiff .pgm .bmp .gif", "pictures", toTable},
-	{".xlsx .xlsm .xls .ods", "workbooks", "save the sheet as CSV"},
+	{".mgz .mgh", "MGZ", toImage + ", for example with mri_convert"},
+	{".mnc .nrrd .nhdr .mha .mhd .brik .head .par .rec", "this format of image", toImage},
+	{".gii", "GIFTI", toTable + ", for example from nibabel's agg_data()"},
+	{".bmp .gif .ppm .pbm .webp .heic", "this format of picture", "save it as PNG"},
+	{".xls .xlsb .ods", "old .xls, encrypted or other workbooks", "save it as .xlsx without a password, or as CSV"},
 	{".mat", "MATLAB files", toTable},
-	{".h5 .hdf5 .h5ad .nc", "HDF5", toTable},
-	{".rdata .rda .rds", "R's data files", toTable},
+	{".h5 .hdf5 .h5ad .nc", "HDF5 or MAT 7.3", toTable + ", for example with h5py, or in MATLAB with writematrix"},
+	{".rdata .rda .rds", "R's data files", "load it in R and save the table with write.csv"},
 	{".jdx .dx .jcm .spc", "this format of spectrum", toTable},
 	{".npz", ".npz archives", "save the one array with numpy.save"},
-	{".parquet .feather .pkl .pickle .json .sav .dta", "this format", toTable},
+	{".parquet", "Parquet", "save it as CSV, for example with pandas' read_parquet and to_csv"},
+	{".feather .pkl .pickle .json .sav .dta", "this format", toTable},
 	{".zip .tar .tgz .bz2 .xz .zst .7z", "archives", "unpack it first"},
 }
 
@@ -55,7 +59,10 @@ func splitExtension(name string) (stem string, kind data.Kind) {
 
 // refuseUnread returns an error if the name is that of a format in unread.
 func refuseUnread(name string) error {
-	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
+	return refuseFormat(name, filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")))
+}
+
+func refuseFormat(name, extension string) error {
 	for _, format := range unread {
 		if slices.Contains(strings.Fields(format.extensions), extension) {
 			return fmt.Errorf("%s: sigspace does not read %s; %s", name, format.name, format.remedy)
@@ -104,6 +111,7 @@ func notAFile(sheet *data.Sheet, row int) error {
 }
 
 func kindOfFile(path string) (data.Kind, error) {
+	path, _ = table.SplitPart(path)
 	info, err := os.Stat(path)
 	if err != nil {
 		return "", inFile(path, err)
@@ -111,28 +119,19 @@ func kindOfFile(path string) (data.Kind, error) {
 	if info.IsDir() {
 		return "", fmt.Errorf("%s: this is a folder; name the files in it, such as %s", path, filepath.Join(path, "*.nii.gz"))
 	}
+	if err := refuseCIFTI(path); err != nil {
+		return "", err
+	}
 	if _, kind := splitExtension(path); kind != "" {
 		return kind, nil
 	}
 	if err := refuseUnread(path); err != nil {
 		return "", err
 	}
-	if info.Mode().IsRegular() && isBinary(path) { // looking into a pipe would use it up
-		return "", fmt.Errorf("%s: this is not a text table, nor named .nii, .nii.gz or .npy; convert it to one of these, or correct its name", path)
+	if !info.Mode().IsRegular() { // looking into a pipe would use it up
+		return data.Table, nil
 	}
-	return data.Table, nil
-}
-
-// isBinary reports whether a file starts with zero bytes that neither UTF-16
-// nor a compressed table would explain. The table reader reports a file that cannot be read.
-func isBinary(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, 512))
-	return bytes.Contains(start, []byte{0, 0, 0}) && !bytes.HasPrefix(start, []byte{0x1f, 0x8b})
+	return data.Table, refuseContent(path)
 }
 
 // inFile puts the name of a file before a reader's error.

@@ -1,7 +1,9 @@
 package input
 
 import (
+	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,15 +12,23 @@ import (
 )
 
 // readSheet reads the sample sheet, and returns nil if spec names none.
-func readSheet(spec Spec) (*data.Sheet, error) {
+func readSheet(ctx context.Context, spec Spec) (*data.Sheet, error) {
 	if spec.Samples == "" {
 		return nil, nil
 	}
-	t, err := table.Open(spec.Samples)
+	path, part := table.SplitPart(spec.Samples)
+	if err := refuseUnread(path); err != nil {
+		return nil, err
+	}
+	t, err := table.Open(ctx, path, part)
 	if err != nil {
 		return nil, err
 	}
 	defer t.Close()
+	if len(t.OtherParts) > 0 {
+		return nil, fmt.Errorf("%s: several worksheets hold tables: %s; name the one that lists the samples, as in --samples %s",
+			path, data.List(append([]string{t.Part}, t.OtherParts...)), data.Quote(filepath.Base(path)+":"+t.Part))
+	}
 	if t.Len() < 2 {
 		return nil, fmt.Errorf("%s: the sheet lists no samples; give it a header, then one row per sample", t.Path)
 	}
@@ -45,7 +55,7 @@ func readSheet(spec Spec) (*data.Sheet, error) {
 }
 
 // idColumn is the column that spec names, or else the first. If the first is a
-// target, or row numbers that R or pandas added, a column named like ids wins.
+// target, row numbers that R or pandas added, or has repeats, a column named like ids wins.
 func idColumn(sheet *data.Sheet, spec Spec) (int, error) {
 	if spec.ID != "" {
 		return sheet.Column(spec.ID)
@@ -60,7 +70,9 @@ func idColumn(sheet *data.Sheet, spec Spec) (int, error) {
 	})
 	isIndex := named == 1 && sheet.Columns[0] == "" &&
 		!slices.ContainsFunc(sheetColumn(sheet, 0), func(cell string) bool { return !data.MeansNumber(cell) })
-	if _, repeats := repeatAt(sheetColumn(sheet, named)); (isTarget || isIndex) && (!repeats || sheet.Has("volume")) {
+	_, isShared := repeatAt(sheetColumn(sheet, 0))
+	isShared = isShared && len(spec.Data) > 0 // a file of several samples may be named again
+	if _, repeats := repeatAt(sheetColumn(sheet, named)); (isTarget || isIndex || (isShared && !sheet.Has("volume"))) && (!repeats || sheet.Has("volume")) {
 		return named, nil
 	}
 	return 0, nil
@@ -78,7 +90,9 @@ func sheetColumn(sheet *data.Sheet, col int) []string {
 func sheetIDs(sheet *data.Sheet) ([]string, error) {
 	const remedy = "give each sample an id of its own, or name the column of ids with --id"
 	ids := sheetColumn(sheet, sheet.ID)
-	if row := slices.Index(ids, ""); row >= 0 {
+	if row := slices.Index(ids, ""); row == 0 {
+		return nil, fmt.Errorf("%s: the id is empty; remove the row if it holds units, or else %s", sheet.Place(row, sheet.ID), remedy)
+	} else if row > 0 {
 		return nil, fmt.Errorf("%s: the id is empty; %s", sheet.Place(row, sheet.ID), remedy)
 	}
 	if row, repeats := repeatAt(ids); repeats {

@@ -2,6 +2,7 @@ package input
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -10,33 +11,24 @@ import (
 	"example.org/sigspace/format/table"
 )
 
-// openTable reads the samples of a text table. The sheet, if any, is whole:
+// openTable reads the samples of tables. The sheet, if any, is whole:
 // spec.Where is applied here, since it may name the table's own columns.
 //
 // A survey of the table finds its header and labels, a layout says which way the
 // samples lie, a join ties them to the sheet, and the features are what is left.
 func openTable(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, error) {
-	if len(spec.Data) != 1 {
-		return nil, fmt.Errorf("%s: only one table can be read at a time; join them into one file", data.List(spec.Data))
-	}
 	wanted, err := wantedColumns(spec, sheet)
 	if err != nil {
 		return nil, err
 	}
-	t, err := table.Open(spec.Data[0])
+	if len(spec.Data) > 1 {
+		return openStack(ctx, spec, sheet, wanted)
+	}
+	s, err := openSurvey(ctx, spec.Data[0], sheet)
 	if err != nil {
 		return nil, err
 	}
-	defer t.Close()
-	s, err := surveyTable(ctx, t, func(name string) bool {
-		return sheet != nil && data.FoldName(name) == data.FoldName(sheet.Columns[sheet.ID])
-	})
-	if err != nil {
-		return nil, err
-	}
-	if s.Len() == s.body() {
-		return nil, fmt.Errorf("%s: the table has a header and no data; check that it was saved whole", t.Path)
-	}
+	defer s.Close()
 	var c *choice
 	if sheet == nil {
 		c, err = chooseAlone(ctx, s, spec, wanted)
@@ -46,13 +38,7 @@ func openTable(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, er
 	if err != nil {
 		return nil, err
 	}
-	return c.read(ctx, spec)
-}
-
-// read makes the set of the chosen samples.
-func (c *choice) read(ctx context.Context, spec Spec) (*data.Set, error) {
-	file, err := filepath.Abs(c.Path)
-	if err != nil {
+	if err := c.keepWhere(spec); err != nil {
 		return nil, err
 	}
 	f, err := readFeatures(ctx, c, spec)
@@ -60,19 +46,55 @@ func (c *choice) read(ctx context.Context, spec Spec) (*data.Set, error) {
 		return nil, err
 	}
 	set := &data.Set{Source: f.values, Space: f.space(spec.Like), IDs: c.sampleIDs, Sheet: c.sheet, Kept: c.kept}
-	for _, note := range slices.Concat(c.Notes, c.describe(), c.notes) {
-		set.Notes = append(set.Notes, filepath.Base(file)+": "+note)
+	f.explain(set)
+	set.Origins, err = f.origins()
+	return set, err
+}
+
+// openSurvey opens a table as the user names it, and looks it over. The caller closes it.
+func openSurvey(ctx context.Context, name string, sheet *data.Sheet) (*survey, error) {
+	path, part := table.SplitPart(name)
+	t, err := table.Open(ctx, path, part)
+	if err != nil {
+		return nil, err
 	}
-	for _, note := range slices.Concat(c.omissions, f.notes) {
-		set.Omissions = append(set.Omissions, filepath.Base(file)+": "+note)
+	s, err := surveyTable(ctx, t, func(name string) bool {
+		return sheet != nil && data.FoldName(name) == data.FoldName(sheet.Columns[sheet.ID])
+	})
+	if err == nil && s.Len() == s.body() {
+		err = fmt.Errorf("%s: the table has a header and no data; check that it was saved whole", t.Path)
 	}
-	set.Notes = append(set.Notes, set.Omissions...)
-	for _, i := range c.picked {
-		origin := data.Origin{File: file, Index: i, InColumn: c.inColumns}
-		if c.ids != nil {
-			origin.Name = c.ids[i]
+	if err != nil {
+		return nil, errors.Join(err, t.Close())
+	}
+	return s, nil
+}
+
+// explain adds to a set's notes what was understood of the table, and what was left out.
+func (f *features) explain(set *data.Set) {
+	name := filepath.Base(f.Path)
+	for _, note := range slices.Concat(f.Notes, f.describe(), f.choice.notes) {
+		set.Notes = append(set.Notes, name+": "+note)
+	}
+	omissions := slices.Concat(f.omissions, f.notes)
+	if len(f.OtherParts) > 0 {
+		omissions = append(omissions, fmt.Sprintf("only worksheet %s is read, not %s; to choose another, write %s:NAME",
+			data.Quote(f.Part), data.List(f.OtherParts), name))
+	}
+	for _, note := range omissions {
+		set.Notes, set.Omissions = append(set.Notes, name+": "+note), append(set.Omissions, name+": "+note)
+	}
+}
+
+func (f *features) origins() ([]data.Origin, error) {
+	path, _ := table.SplitPart(f.Path)
+	file, err := filepath.Abs(path)
+	origins := make([]data.Origin, len(f.picked))
+	for k, i := range f.picked {
+		origins[k] = data.Origin{File: file, Part: f.Part, Index: i, InColumn: f.inColumns, Resampled: f.resampled}
+		if f.ids != nil {
+			origins[k].Name = f.ids[i]
 		}
-		set.Origins = append(set.Origins, origin)
 	}
-	return set, nil
+	return origins, err
 }

@@ -19,6 +19,8 @@ type features struct {
 	// the features of a table without names, once one of those is left out.
 	places []int
 	notes  []string
+	// resampled is set once values have been interpolated to another axis.
+	resampled bool
 }
 
 const placePrefix = "feature "
@@ -31,8 +33,11 @@ func errNoFeatures(path string) error {
 func readFeatures(ctx context.Context, c *choice, spec Spec) (*features, error) {
 	f := &features{choice: c, kept: data.Indices(len(c.fields))}
 	byName := spec.Like != nil && spec.Like.Names != nil && c.names != nil
+	otherAxis := byName && f.onOtherAxis(spec.Like.Names)
 	if !byName {
 		f.dropDescriptions()
+	} else if otherAxis {
+		f.kept = f.points()
 	} else if err := f.lineUpByName(spec.Like.Names); err != nil {
 		return nil, err
 	}
@@ -54,6 +59,8 @@ func readFeatures(ctx context.Context, c *choice, spec Spec) (*features, error) 
 	switch {
 	case spec.Like == nil:
 		f.dropRepeatsOf(spec.Targets)
+	case otherAxis:
+		err = f.resample(spec.Like.Names, "the model", spec.Resample)
 	case !byName:
 		err = f.lineUpByCount(spec.Like)
 	}
@@ -115,6 +122,9 @@ func (f *features) drop(why string, leave func(j int) bool) (stay []int) {
 
 // dropDescriptions leaves out what is known by its name or place to describe the samples.
 func (f *features) dropDescriptions() {
+	if f.GCT != nil {
+		f.drop("they annotate the samples", func(j int) bool { return f.fields[f.kept[j]] <= f.GCT.LabelRows })
+	}
 	if f.sheet != nil && f.names != nil {
 		inSheet := map[string]bool{}
 		for _, column := range f.sheet.Columns {

@@ -18,6 +18,13 @@ type join struct {
 // joinSheet finds the sheet's ids in the table, which tells its orientation.
 // Only a table that has none of them, and no others, goes by position.
 func (s *survey) joinSheet(sheet *data.Sheet, ids, known []string) (*join, error) {
+	if s.GCT != nil {
+		if j := s.idsInColumns(ids, known); j != nil {
+			return j, nil
+		}
+		return nil, fmt.Errorf("%s: none of the ids of %s (%s) is in the header (%s); make the ids agree, or name the sheet's column of ids with --id",
+			s.Path, sheet.Path, data.List(ids), data.List(s.top[s.GCT.LabelColumns:]))
+	}
 	rows, err := s.idsInRows(sheet, ids)
 	if err != nil {
 		return nil, err
@@ -135,6 +142,9 @@ func (s *survey) idsInColumns(ids, known []string) *join {
 
 func (s *survey) joinByPosition(sheet *data.Sheet, ids, known []string) (*join, error) {
 	s.countInHeader(known)
+	if err := s.refuseUnits(); err != nil {
+		return nil, err
+	}
 	l := s.inRows(nil)
 	own := s.ownIDs(known)
 	switch {
@@ -181,6 +191,9 @@ func (j *join) omissions() (notes []string) {
 		return nil
 	}
 	unlisted := slices.Clone(j.ids)
+	if !j.inColumns && j.hasUnits() && !slices.Contains(j.at, 0) {
+		notes, unlisted[0] = append(notes, fmt.Sprintf("line %d is skipped as a row of units", j.Line(1))), ""
+	}
 	for _, at := range j.at {
 		if at >= 0 {
 			unlisted[at] = ""

@@ -112,7 +112,7 @@ func (s *survey) countInHeader(known []string) int {
 }
 
 // layOutAlone finds the samples of a table that has no sheet. They are rows,
-// unless the names that spec knows, or the count of features, say otherwise.
+// unless the file, the names that spec knows or the count of features say otherwise.
 func (s *survey) layOutAlone(spec Spec, wanted []string) (*layout, error) {
 	known := knownNames(spec, wanted)
 	across, down := s.countInHeader(known), 0
@@ -126,9 +126,12 @@ func (s *survey) layOutAlone(spec Spec, wanted []string) (*layout, error) {
 		inColumns = len(s.numberColumns()) != like.Features && len(s.bodyRows()) == like.Features && (like.Names == nil || !s.header)
 	}
 	var l *layout
-	if inColumns {
+	if inColumns || s.GCT != nil || (across == 0 && s.headsFeatures()) {
 		l = s.inColumns(nil, known)
 	} else {
+		if err := s.refuseUnits(); err != nil {
+			return nil, err
+		}
 		l = s.inRows(s.ownIDs(known))
 	}
 	if i := slices.Index(l.ids, ""); i >= 0 {
@@ -138,6 +141,17 @@ func (s *survey) layOutAlone(spec Spec, wanted []string) (*layout, error) {
 		return nil, l.errRepeated(l.ids[i])
 	}
 	return l, nil
+}
+
+// headsFeatures reports whether the first column says that it names features.
+func (s *survey) headsFeatures() bool {
+	name := data.FoldName(s.name(0))
+	return isAxisName(name) || (s.text[0] && isFeatureTitle(name))
+}
+
+// mayLieOtherWay reports whether rows that are taken as samples are so many that they may be features.
+func (l *layout) mayLieOtherWay() bool {
+	return !l.inColumns && l.header && l.ids != nil && len(l.samples) >= max(500, 5*len(l.fields))
 }
 
 // ownIDs picks the column that identifies the rows: one that is named so, or
@@ -209,7 +223,7 @@ func (l *layout) describe() []string {
 			text = append(text, cmp.Or(l.name(col), fmt.Sprintf("#%d", col+1)))
 		}
 	}
-	if text != nil {
+	if text = slices.Compact(text); text != nil {
 		notes = append(notes, "columns left out because they hold text: "+data.List(text))
 	}
 	return notes

@@ -117,8 +117,20 @@ func isLabelName(name string) bool {
 	case "name", "no", "nr", "number", "row", "feature", "gene", "geneid", "probe":
 		return true
 	}
+	return isIDName(name) || isAxisName(name)
+}
+
+// isFeatureTitle reports whether a name, such as "Gene Symbol" but not "gene_1", heads the names of features.
+func isFeatureTitle(name string) bool {
+	name = data.FoldName(name)
+	first := name[:strings.IndexAny(name+" ", " _.(")]
+	return !strings.ContainsAny(name, "0123456789") && slices.Contains([]string{"feature", "gene", "geneid", "probe", "probeset"}, first)
+}
+
+// isAxisName reports whether a folded name is that of a spectrum's axis.
+func isAxisName(name string) bool {
 	quantity, _, _ := strings.Cut(name, "(") // before its unit
-	return isIDName(name) || slices.Contains([]string{"wavelength", "wavenumber", "nm", "cm-1", "m/z"}, strings.TrimSpace(quantity))
+	return slices.Contains([]string{"wavelength", "wavenumber", "nm", "cm-1", "m/z"}, strings.TrimSpace(quantity))
 }
 
 func lastWord(name string) string { return name[strings.LastIndexAny(name, " _.-#")+1:] }

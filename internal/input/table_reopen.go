@@ -11,13 +11,18 @@ import (
 
 // reopenTable reads samples of text tables again, in the order of origins, lined up with space.
 func reopenTable(ctx context.Context, origins []data.Origin, space *data.Space) (*data.Set, error) {
-	byFile := map[string][]int{}
-	var files []string
+	type place struct {
+		file, part string
+		resampled  bool
+	}
+	byFile := map[place][]int{}
+	var files []place
 	for i, origin := range origins {
-		if byFile[origin.File] == nil {
-			files = append(files, origin.File)
+		file := place{origin.File, origin.Part, origin.Resampled}
+		if byFile[file] == nil {
+			files = append(files, file)
 		}
-		byFile[origin.File] = append(byFile[origin.File], i)
+		byFile[file] = append(byFile[file], i)
 	}
 	rows, ids := make(data.Rows[float64], len(origins)), make([]string, len(origins))
 	for _, file := range files {
@@ -34,7 +39,7 @@ func reopenTable(ctx context.Context, origins []data.Origin, space *data.Space) 
 
 // reread reads the samples of one file.
 func reread(ctx context.Context, origins []data.Origin, space *data.Space) (*features, error) {
-	t, err := table.Open(origins[0].File)
+	t, err := table.Open(ctx, origins[0].File, origins[0].Part)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +56,7 @@ func reread(ctx context.Context, origins []data.Origin, space *data.Space) (*fea
 	if c == nil {
 		return nil, fmt.Errorf("%s: the table no longer holds each of the samples once; restore the file as it was", t.Path)
 	}
-	return readFeatures(ctx, c, Spec{Like: space})
+	return readFeatures(ctx, c, Spec{Like: space, Resample: origins[0].Resampled})
 }
 
 // chooseAgain finds the samples by their names, or else their positions. It returns nil if it cannot.

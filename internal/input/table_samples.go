@@ -45,6 +45,10 @@ func chooseAlone(ctx context.Context, s *survey, spec Spec, wanted []string) (*c
 	if len(c.picked) == 0 {
 		return nil, errNoFeatures(l.Path)
 	}
+	if len(wanted) == 0 && spec.Like == nil && l.mayLieOtherWay() {
+		c.omissions = append(c.omissions, fmt.Sprintf("its %d rows are taken as samples; if they are features, such as genes, "+
+			"give --samples with a sheet that lists the columns, or head the first column \"feature\"", len(l.samples)))
+	}
 	if len(wanted) == 0 {
 		return c, nil
 	}
@@ -64,7 +68,7 @@ func chooseAlone(ctx context.Context, s *survey, spec Spec, wanted []string) (*c
 				l.Path, data.Quote(target), data.List(l.top))
 		}
 	}
-	return c, c.keepWhere(spec)
+	return c, nil
 }
 
 // idName heads the ids in a sheet that is made from the table. Ids that we
@@ -82,11 +86,7 @@ func chooseListed(ctx context.Context, s *survey, spec Spec, sheet *data.Sheet, 
 	if err != nil {
 		return nil, err
 	}
-	// Samples that the sheet alone rules out need not be in the table.
-	needed, err := selectRows(sheet, slices.DeleteFunc(slices.Clone(spec.Where), func(text string) bool {
-		c, _ := parseCondition(text)
-		return !sheet.Has(c.column)
-	}))
+	needed, err := neededRows(sheet, spec.Where)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +97,7 @@ func chooseListed(ctx context.Context, s *survey, spec Spec, sheet *data.Sheet, 
 	if err := j.check(sheet, ids, needed); err != nil {
 		return nil, err
 	}
-	c := &choice{layout: j.layout, picked: j.at, sampleIDs: ids, sheet: sheet.Pick(data.Indices(len(ids))), notes: j.notes(), omissions: j.omissions()}
+	c := j.choose(sheet, ids)
 	if !j.byID {
 		if err := j.checkSharedTargets(ctx, sheet, spec.Targets); err != nil {
 			return nil, err
@@ -114,7 +114,20 @@ func chooseListed(ctx context.Context, s *survey, spec Spec, sheet *data.Sheet, 
 			return nil, err
 		}
 	}
-	return c, c.keepWhere(spec)
+	return c, nil
+}
+
+// choose takes every row of the sheet. Those that the table lacks are picked as -1.
+func (j *join) choose(sheet *data.Sheet, ids []string) *choice {
+	return &choice{layout: j.layout, picked: j.at, sampleIDs: ids, sheet: sheet.Pick(data.Indices(len(ids))), notes: j.notes(), omissions: j.omissions()}
+}
+
+// neededRows lists the samples that must be in a table: those that the sheet alone does not rule out.
+func neededRows(sheet *data.Sheet, where []string) ([]int, error) {
+	return selectRows(sheet, slices.DeleteFunc(slices.Clone(where), func(text string) bool {
+		c, _ := parseCondition(text)
+		return !sheet.Has(c.column)
+	}))
 }
 
 // lendColumns copies the wanted fields of the table into the sheet.
@@ -193,6 +206,9 @@ func (l *layout) cell(sample, field int) (row, col int) {
 }
 
 func (c *choice) keepWhere(spec Spec) error {
+	if c.sheet == nil {
+		return nil
+	}
 	rows, kept, err := selectLevels(c.sheet, spec.Where, spec.Levels)
 	if err != nil {
 		return err

@@ -41,10 +41,15 @@ func surveyTable(ctx context.Context, t *table.Table, suspect func(name string) 
 	}
 	s := &survey{Table: t, top: append(top, make([]string, t.Width-len(top))...)}
 	s.classifyColumns()
-	s.header = s.looksLikeHeader()
+	s.header = t.GCT != nil || s.looksLikeHeader()
+	if t.GCT != nil {
+		for col := range s.text {
+			s.text[col] = col < t.GCT.LabelColumns
+		}
+	}
 
 	cols := []int{0}
-	for col := 1; col < t.Width; col++ {
+	for col := 1; col < t.Width && t.GCT == nil; col++ {
 		room := len(cols) < maxLabelers
 		if (room && s.text[col]) || (len(cols) < 2*maxLabelers && (s.text[col] || s.whole[col]) && (isIDName(s.top[col]) || suspect(s.top[col]))) {
 			cols = append(cols, col)
@@ -117,7 +122,7 @@ func (s *survey) looksLikeHeader() bool {
 		}
 	}
 	corner := s.top[0]
-	if s.ShortHeader || names >= len(numbers) || isLabelName(corner) || (corner == "" && s.text[0]) ||
+	if s.ShortHeader || names >= len(numbers) || isLabelName(corner) || (corner == "" && s.text[0]) || s.titlesFeatures() ||
 		(s.Len() > 1 && isAxis(numbers, beside)) {
 		return true
 	}
@@ -130,6 +135,15 @@ func (s *survey) looksLikeHeader() bool {
 	return !repeats && (titled || (len(numbers) >= 5 && !slices.ContainsFunc(beside, isWhole)))
 }
 
+// titlesFeatures reports whether the corner is a title such as "Gene Symbol", and not the first of gene_a, gene_b.
+func (s *survey) titlesFeatures() bool {
+	if !s.text[0] || !isFeatureTitle(s.top[0]) {
+		return false
+	}
+	last, _ := s.Row(s.Len() - 1) // a faulty row is reported when it is read
+	return len(last) > 0 && !isFeatureTitle(last[0])
+}
+
 // firstColumnIsAxis reports whether the first column holds row numbers, ascending codes or wavelengths.
 func (s *survey) firstColumnIsAxis() bool {
 	var numbers, beside []float64
@@ -138,6 +152,31 @@ func (s *survey) firstColumnIsAxis() bool {
 		numbers, beside = append(numbers, values[0]), append(beside, values[min(1, s.Width-1)])
 	}
 	return isAxis(numbers, beside)
+}
+
+// hasUnits reports whether the row below the header has text, and no number, where later rows have numbers.
+func (s *survey) hasUnits() bool {
+	if !s.header || s.Len() < 3 {
+		return false
+	}
+	first, later, units := s.Peek(1), s.Peek(2), 0
+	for col, value := range first {
+		if !math.IsNaN(value) {
+			return false
+		}
+		if table.IsText(value) && !math.IsNaN(later[col]) {
+			units++
+		}
+	}
+	return units > 0
+}
+
+// refuseUnits is for tables in which every row would be a sample.
+func (s *survey) refuseUnits() error {
+	if s.hasUnits() {
+		return fmt.Errorf("%s: line %d: this row has no numbers, and looks like units or a second header; remove it, or start it with \"# \"", s.Path, s.Line(1))
+	}
+	return nil
 }
 
 // name is the header of a column, or "" if the table has no header.

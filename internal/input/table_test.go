@@ -19,6 +19,7 @@ import (
 // describeTable prints, or else fails is part of the error.
 type tableCase struct {
 	name, table, sheet string
+	second             string // another table, if any
 	spec               Spec
 	want, note, fails  string
 }
@@ -33,6 +34,9 @@ func (c tableCase) open(t testing.TB, dir string) (*data.Set, error) {
 		return path
 	}
 	c.spec.Data = []string{save("x.csv", c.table)}
+	if c.second != "" {
+		c.spec.Data = append(c.spec.Data, save("z.csv", c.second))
+	}
 	if c.sheet != "" {
 		c.spec.Samples = save("samples.csv", c.sheet)
 	}
@@ -111,6 +115,7 @@ func TestTableJoin(t *testing.T) {
 		{name: "row numbers before ids", table: ",a,animal|1,1.5,3|2,3.5,1|3,0.5,2", sheet: "animal|1|2|3", want: "[1 2 3] [a] [[3.5] [0.5] [1.5]]"},
 		{name: "row numbers in the sheet", table: byRows, sheet: ",id|1,s3|2,s1|3,s2", want: joined},
 		{name: "target first in the sheet", table: byRows, sheet: "y,id|7,s3|5,s1|6,s2", spec: targetY, want: joined + " [7 5 6]"},
+		{name: "repeats first in the sheet", table: byRows, sheet: "site,id|u,s3|u,s1|v,s2", want: joined},
 		{name: "--id", table: byRows, sheet: "y,code|7,s3|5,s1|6,s2", spec: Spec{ID: " Code"}, want: joined},
 		{name: "numbers alone", table: "0.5,9|1.5,2|3.5,4", sheet: shuffled, want: unnamed, note: "no ids"},
 		{name: "numbers alone, transposed", table: "0.5,1.5,3.5|9,2,4", sheet: shuffled, want: unnamed},
@@ -274,7 +279,7 @@ func TestRealTables(t *testing.T) {
 
 // FuzzOpenTable checks that whatever opens is whole, and opens again the same.
 func FuzzOpenTable(f *testing.F) {
-	for _, table := range []string{byRows, byColumns, "0.5,7,9|1.5,5,2|3.5,6,4", ",1,2,y|0,1,2,3|1,4,5,6|2,7,8,9"} {
+	for _, table := range []string{byRows, byColumns, "0.5,7,9|1.5,5,2|3.5,6,4", ",1,2,y|0,1,2,3|1,4,5,6|2,7,8,9", "#1.3|1,3,1,1|id,n,s1,s2,s3|y,na,5,6,7|a,3,1.5,3.5,0.5"} {
 		f.Add(table, shuffled)
 		f.Add(table, "")
 		f.Add(table, "id,y|1,1|2,3|0,2")

@@ -1,0 +1,118 @@
+package input
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/format/spectrum"
+	"example.org/sigspace/internal/parallel"
+)
+
+// follow puts the features in the order of another table's, which must be the same ones.
+func (f *features) follow(first *features, resample bool) error {
+	want, have := data.Pick(first.names, first.kept), data.Pick(f.names, f.kept)
+	if want == nil || have == nil {
+		if len(f.kept) != len(first.kept) || (want == nil) != (have == nil) {
+			return fmt.Errorf("%s: its %d features cannot be matched with the %d of %s without names; name the features in every table",
+				f.Path, len(f.kept), len(first.kept), first.Path)
+		}
+		return nil
+	}
+	if slices.Equal(want, have) {
+		return nil
+	}
+	m := matchNames(want, have)
+	if f.onOtherAxis(want) {
+		return f.resample(want, first.Path, resample)
+	}
+	if m.found < len(want) {
+		return errLacks(f.Path, first.Path, m.missing(want, data.Indices(len(want))))
+	}
+	if m.found < len(have) {
+		if !isSpectral(want) || !isSpectral(have) {
+			return errLacks(first.Path, f.Path, matchNames(have, want).missing(have, data.Indices(len(have))))
+		}
+		if !resample {
+			return f.errAxis(want, first.Path)
+		}
+		f.notes = append(f.notes, fmt.Sprintf("points left out because %s lacks them: %d", first.Path, len(have)-m.found))
+	}
+	parallel.Each(len(f.values), func(_, sample int) {
+		row := f.values[sample]
+		f.values[sample] = row[:copy(row, data.Pick(row, m.at))]
+	})
+	f.kept = data.Pick(f.kept, m.at)
+	return nil
+}
+
+func errLacks(path, other string, missing []string) error {
+	return fmt.Errorf("%s: the table has no numbers for %d of the features of %s: %s; give every table the same features",
+		path, len(missing), other, data.List(missing))
+}
+
+// namedAxis reads names as an axis, whichever their decimal mark.
+func namedAxis(names []string) (spectrum.Axis, bool) {
+	if len(names) == 0 || !data.MeansNumber(names[0]) {
+		return nil, false
+	}
+	pointed := make([]string, len(names))
+	for i, name := range names {
+		pointed[i] = strings.Replace(name, ",", ".", 1)
+	}
+	return spectrum.ParseAxis(pointed)
+}
+
+// isSpectral reports whether names are wavelengths or the like.
+func isSpectral(names []string) bool {
+	_, ok := namedAxis(names)
+	return ok
+}
+
+// points returns those of the kept fields that are named by numbers.
+func (f *features) points() []int {
+	return slices.DeleteFunc(slices.Clone(f.kept), func(i int) bool { return !data.MeansNumber(f.names[i]) })
+}
+
+// onOtherAxis reports whether names are an axis, and the table has one that lacks some of its points.
+func (f *features) onOtherAxis(names []string) bool {
+	if !isSpectral(names) {
+		return false
+	}
+	own := data.Pick(f.names, f.points())
+	return isSpectral(own) && matchNames(names, own).found < len(names)
+}
+
+func (f *features) errAxis(names []string, whose string) error {
+	span := func(names []string) string {
+		return fmt.Sprintf("%d points from %s to %s", len(names), names[0], names[len(names)-1])
+	}
+	return fmt.Errorf("%s: its axis has %s, and differs from that of %s, with %s; give the same features or, if these are spectra, interpolate them with --resample",
+		f.Path, span(data.Pick(f.names, f.points())), whose, span(names))
+}
+
+// resample interpolates the values to the axis that names make, if that is allowed.
+func (f *features) resample(names []string, whose string, allowed bool) error {
+	own := data.Pick(f.names, f.kept)
+	from, ok := namedAxis(own)
+	if !ok {
+		return errLacks(whose, f.Path, slices.DeleteFunc(own, data.MeansNumber))
+	}
+	to, _ := namedAxis(names)
+	if f.resampled = !from.Same(to); f.resampled && !allowed {
+		return f.errAxis(names, whose)
+	}
+	plan := spectrum.Interpolate(from, to)
+	if plan.Outside == len(to) {
+		return fmt.Errorf("%s: its axis does not overlap that of %s; give both in the same unit", f.Path, whose)
+	}
+	parallel.Each(len(f.values), func(_, sample int) { f.values[sample] = plan.Apply(f.values[sample]) })
+	if f.resampled {
+		f.choice.notes = append(f.choice.notes, "interpolated to the axis of "+whose)
+	}
+	if plan.Outside > 0 {
+		f.notes = append(f.notes, fmt.Sprintf("points of %s that lie beyond its axis, and so are missing: %d", whose, plan.Outside))
+	}
+	return nil
+}
