@@ -32,6 +32,6 @@ require (
 	github.com/xuri/excelize/v2 v2.11.1
 	github.com/xuri/nfp v0.0.2-0.20250530014748-2ddeb826f9a9 // indirect
 	golang.org/x/crypto v0.60.0 // indirect
-	golang.org/x/image v0.49.0 // indirect
+	golang.org/x/image v0.49.0
 	golang.org/x/tools v0.53.0 // indirect
 )
