@@ -6,18 +6,38 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/format/mat"
 	"example.org/sigspace/format/npy"
 	"example.org/sigspace/internal/progress"
 )
 
-// arrays are the .npy files to be read, with headers that are turned to have one row per sample.
+// arrays are the .npy files and MATLAB variables to be read, turned to have one row per sample.
 type arrays struct {
-	files    []string
-	headers  []*npy.Header
+	files    []string // as the user named them, so with any :variable
+	stored   []storedArray
 	inColumn map[string]bool // the files that have one column per sample
+}
+
+// storedArray is the header of a .npy file, or else a MATLAB variable.
+type storedArray struct {
+	header   *npy.Header
+	variable *mat.Variable
+}
+
+func (s storedArray) dims() (rows, cols int) {
+	if s.variable != nil {
+		return s.variable.Rows, s.variable.Cols
+	}
+	return s.header.Rows, s.header.Cols
+}
+
+func (s storedArray) describe() (note string, fitsFloat32 bool) {
+	if v := s.variable; v != nil {
+		return fmt.Sprintf("MATLAB variable %s, stored as %s", data.Quote(v.Name), v.Storage()), v.FitsFloat32()
+	}
+	return ".npy, stored as " + s.header.Storage(), s.header.FitsFloat32()
 }
 
 func openArrays(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, error) {
@@ -25,12 +45,19 @@ func openArrays(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, e
 	if err != nil {
 		return nil, err
 	}
-	a, err := readArrayHeaders(roster.files)
+	var want wantedShape
+	if sheet != nil && roster.named == nil {
+		want.samples = len(sheet.Rows)
+	}
+	if spec.Like != nil {
+		want.features = spec.Like.Features
+	}
+	a, err := findArrays(ctx, roster.files, want)
 	if err != nil {
 		return nil, err
 	}
 	// Only the sheet's count of rows can vouch for turning an array.
-	if h := a.headers[0]; sheet != nil && roster.named == nil && h.Rows != len(sheet.Rows) && h.Cols == len(sheet.Rows) {
+	if rows, cols := a.stored[0].dims(); want.samples > 0 && rows != want.samples && cols == want.samples {
 		a.turn(0)
 	}
 	samples, err := roster.enrol(a.counts())
@@ -46,7 +73,8 @@ func openArrays(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, e
 }
 
 func reopenArrays(ctx context.Context, origins []data.Origin, space *data.Space) (*data.Set, error) {
-	a, err := readArrayHeaders(filesOf(origins))
+	origins = withVariables(origins)
+	a, err := findArrays(ctx, filesOf(origins), wantedShape{})
 	if err != nil {
 		return nil, err
 	}
@@ -62,67 +90,90 @@ func reopenArrays(ctx context.Context, origins []data.Origin, space *data.Space)
 	return a.read(ctx, samples, space)
 }
 
-func readArrayHeaders(files []string) (*arrays, error) {
-	a := &arrays{files, make([]*npy.Header, len(files)), map[string]bool{}}
-	for i, path := range files {
+func findArrays(ctx context.Context, files []string, want wantedShape) (*arrays, error) {
+	a := &arrays{files, make([]storedArray, len(files)), map[string]bool{}}
+	for i, name := range files {
 		var err error
-		if a.headers[i], err = readArrayHeader(path); err != nil {
-			return nil, inFile(path, err)
+		if a.stored[i], err = findArray(ctx, name, want); err != nil {
+			return nil, inFile(withoutVariable(name), err)
 		}
 	}
 	return a, nil
 }
 
-func readArrayHeader(path string) (*npy.Header, error) {
+func findArray(ctx context.Context, name string, want wantedShape) (s storedArray, err error) {
+	path, variable, isMatlab := splitVariable(name)
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return s, err
 	}
 	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
-		return nil, err
+		return s, err
 	}
-	return npy.ReadHeader(file, info.Size())
+	if !isMatlab {
+		s.header, err = npy.ReadHeader(file, info.Size())
+		return s, err
+	}
+	variables, err := mat.List(ctx, file, info.Size())
+	if err == nil {
+		s.variable, err = chooseVariable(variables, variable, want)
+	}
+	return s, err
 }
 
-func (a *arrays) turn(i int) { a.headers[i], a.inColumn[a.files[i]] = a.headers[i].Transposed(), true }
+func (a *arrays) turn(i int) {
+	if s := &a.stored[i]; s.variable != nil {
+		s.variable = s.variable.Transposed()
+	} else {
+		s.header = s.header.Transposed()
+	}
+	a.inColumn[a.files[i]] = true
+}
 
 func (a *arrays) counts() map[string]int {
 	counts := map[string]int{}
 	for i, file := range a.files {
-		counts[file] = a.headers[i].Rows
+		counts[file], _ = a.stored[i].dims()
 	}
 	return counts
 }
 
 // read loads the samples, as float32 if that loses nothing. Like may be nil.
 func (a *arrays) read(ctx context.Context, samples []sample, like *data.Space) (*data.Set, error) {
-	features, owner := a.headers[0].Cols, a.files[0]
+	_, features := a.stored[0].dims()
+	owner := a.files[0]
 	if like != nil {
 		features, owner = like.Features, "the model"
 	}
 	load := loadArrays[float32]
 	var storage []string
-	for i, h := range a.headers {
-		if h.Cols != features {
+	variables := map[string]string{}
+	for i, stored := range a.stored {
+		if rows, cols := stored.dims(); cols != features {
 			return nil, fmt.Errorf("%s: its %d samples have %d features each, but %s has %d; give the same features, with one row per sample",
-				a.files[i], h.Rows, h.Cols, owner, features)
+				a.files[i], rows, cols, owner, features)
 		}
-		if !h.FitsFloat32() {
+		note, fitsFloat32 := stored.describe()
+		if !fitsFloat32 {
 			load = loadArrays[float64]
 		}
-		storage = append(storage, h.Storage())
+		storage = append(storage, note)
+		if stored.variable != nil {
+			variables[a.files[i]] = stored.variable.Name
+		}
 	}
 	set := newSet(samples, &data.Space{Kind: data.Array, Features: features})
 	for i, s := range samples {
-		set.Origins[i].InColumn = a.inColumn[s.file]
+		origin := &set.Origins[i]
+		origin.File, origin.Part, origin.InColumn = withoutVariable(origin.File), variables[s.file], a.inColumn[s.file]
 	}
 	layout := "one row per sample"
 	if len(a.inColumn) > 0 {
 		layout = "one column per sample, since only the columns are as many as the rows of the sheet"
 	}
-	set.Notes = []string{".npy, stored as " + strings.Join(distinct(storage), ", "), layout}
+	set.Notes = append(distinct(storage), layout)
 	if err := load(ctx, a, samples, set); err != nil {
 		_ = set.Close()
 		return nil, err
@@ -146,7 +197,7 @@ func loadArrays[T data.Float](ctx context.Context, a *arrays, samples []sample, 
 		for _, at := range positions[path] {
 			indices = append(indices, samples[at].index)
 		}
-		values, release, err := loadArray[T](ctx, path, a.headers[i], indices)
+		values, release, err := loadArray[T](ctx, withoutVariable(path), a.stored[i], indices)
 		if err != nil {
 			return inFile(path, err)
 		}
@@ -160,11 +211,15 @@ func loadArrays[T data.Float](ctx context.Context, a *arrays, samples []sample, 
 	return ctx.Err()
 }
 
-func loadArray[T data.Float](ctx context.Context, path string, h *npy.Header, rows []int) (data.Rows[T], func() error, error) {
+func loadArray[T data.Float](ctx context.Context, path string, s storedArray, rows []int) (data.Rows[T], func() error, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer file.Close()
-	return npy.Read[T](ctx, file, h, rows)
+	if s.variable == nil {
+		return npy.Read[T](ctx, file, s.header, rows)
+	}
+	values, err := mat.Read[T](ctx, file, s.variable, rows)
+	return values, func() error { return nil }, err
 }

@@ -1,0 +1,138 @@
+package input
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/progress"
+)
+
+// spectrumPart starts the Part of a spectrum's origin, and the units that its
+// axis was converted to follow. No worksheet's name can hold a bracket.
+const spectrumPart = "[spectrum]"
+
+func isSpectrum(origin data.Origin) bool { return strings.HasPrefix(origin.Part, spectrumPart) }
+
+func hasSpectra(origins []data.Origin) bool { return slices.ContainsFunc(origins, isSpectrum) }
+
+// spectrumFiles are the files that have been read, by name.
+type spectrumFiles map[string]*spectrumFile
+
+// openSpectra makes a table of spectra, whose features are named by the axis.
+func openSpectra(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, error) {
+	roster, err := newRoster(spec, sheet, data.Table)
+	if err != nil {
+		return nil, err
+	}
+	files, counts, err := readSpectrumFiles(ctx, roster.files)
+	if err != nil {
+		return nil, err
+	}
+	samples, err := roster.enrol(counts)
+	if err != nil {
+		return nil, err
+	}
+	axis, err := newCommonAxis(spec, files.trace(samples[0]))
+	if err != nil {
+		return nil, err
+	}
+	set, rows := newSet(samples, axis.space), make(data.Rows[float64], len(samples))
+	for i, s := range samples {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if rows[i], err = axis.place(files.trace(s), &set.Origins[i]); err != nil {
+			return nil, err
+		}
+	}
+	set.Source, set.Omissions = rows, axis.omissions()
+	var forms []string
+	for _, path := range roster.files {
+		forms = append(forms, "spectra in "+files[path].form)
+		for _, doubt := range files[path].doubts {
+			set.Omissions = append(set.Omissions, path+": "+doubt)
+		}
+	}
+	if most := 8; len(set.Omissions) > most {
+		set.Omissions = append(set.Omissions[:most], fmt.Sprintf("and %d more such notes", len(set.Omissions)-most))
+	}
+	set.Notes = slices.Concat(distinct(forms), axis.notes(), set.Omissions)
+	roster.describe(set)
+	return set, nil
+}
+
+// reopenSpectra reads spectra again, and the rows of any tables that were added to them.
+func reopenSpectra(ctx context.Context, origins []data.Origin, space *data.Space) (*data.Set, error) {
+	var spectra, others []int
+	for i, origin := range origins {
+		if isSpectrum(origin) {
+			spectra = append(spectra, i)
+		} else {
+			others = append(others, i)
+		}
+	}
+	rows, ids := make(data.Rows[float64], len(origins)), make([]string, len(origins))
+	files, counts, err := readSpectrumFiles(ctx, filesOf(data.Pick(origins, spectra)))
+	if err != nil {
+		return nil, err
+	}
+	samples, err := samplesAt(data.Pick(origins, spectra), counts)
+	if err != nil {
+		return nil, err
+	}
+	axis, err := newCommonAxis(Spec{Like: space}, files.trace(samples[0]))
+	if err != nil {
+		return nil, err
+	}
+	for k, i := range spectra {
+		ids[i] = samples[k].id
+		if rows[i], err = axis.placeAgain(files.trace(samples[k]), origins[i]); err != nil {
+			return nil, err
+		}
+	}
+	if others != nil {
+		tables, err := reopenTable(ctx, data.Pick(origins, others), space)
+		if err != nil {
+			return nil, err
+		}
+		defer tables.Close()
+		var block data.Block
+		if err := tables.Source.Read(&block, data.Span{Hi: len(others)}, data.Span{Hi: space.Features}); err != nil {
+			return nil, err
+		}
+		for k, i := range others {
+			rows[i], ids[i] = make([]float64, space.Features), tables.IDs[k]
+			block.Row(rows[i], k)
+		}
+	}
+	return &data.Set{Source: rows, Space: space, IDs: ids, Origins: origins}, nil
+}
+
+// readSpectrumFiles also returns how many samples each file holds.
+func readSpectrumFiles(ctx context.Context, paths []string) (spectrumFiles, map[string]int, error) {
+	read, advance := make([]*spectrumFile, len(paths)), progress.Start(ctx, stage, len(paths))
+	err := parallel.For(ctx, len(paths), func(_, i int) (err error) {
+		read[i], err = readSpectrumFile(ctx, paths[i])
+		advance(1)
+		return err
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	files, counts := spectrumFiles{}, map[string]int{}
+	for i, path := range paths {
+		files[path], counts[path] = read[i], len(read[i].spectra)
+	}
+	return files, counts, nil
+}
+
+func (files spectrumFiles) trace(s sample) trace {
+	spectra := files[s.file].spectra
+	t := trace{sampleAt(s.file, s.index, len(spectra)).id, spectra[s.index]}
+	t.XUnits, t.YUnits = usualUnits(t.XUnits), usualUnits(t.YUnits)
+	return t
+}
