@@ -107,3 +107,23 @@ func TestANewRunOfRealScansRarelyAlarms(t *testing.T) {
 		}
 	}
 }
+
+func TestSSMNeedsNoMaskOverAZeroBackground(t *testing.T) {
+	scans := haxby
+	scans.mask = ""
+	result := oracle.Must(sigspace.PCA(t.Context(), scans.open(t), sigspace.PCAOptions{SSM: true, Components: 2}))
+	if result.Summary.Features != 530 {
+		t.Errorf("got %d features", result.Summary.Features)
+	}
+}
+
+func TestMapsOfPicturesAreDrawnAndExact(t *testing.T) {
+	options := sigspace.FitOptions{Study: orlFaces.study, Permutations: new(0), Brief: true}
+	dir := save(t, oracle.Must(sigspace.Fit(t.Context(), orlFaces.open(t, "person=1,2,3"), options)), false)
+	for name, features := range map[string]int{"weights.png": (3*92 + 2*8) * 112 * 3, "weights.npy": 92 * 112} {
+		maps := oracle.Must(sigspace.Open(t.Context(), sigspace.Input{Data: []string{filepath.Join(dir, name)}}))
+		if err := maps.Close(); err != nil || maps.Space.Features != features {
+			t.Errorf("%s: got %d features, %v", name, maps.Space.Features, err)
+		}
+	}
+}

@@ -9,11 +9,11 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	_ "image/jpeg" // registers the format, as do the next two
-	_ "image/png"
+	_ "image/jpeg" // registers the format
+	_ "image/png"  // registers the format
 	"slices"
 
-	_ "golang.org/x/image/tiff"
+	_ "golang.org/x/image/tiff" // registers the format
 )
 
 // Picture holds the values of a file as they are stored.
