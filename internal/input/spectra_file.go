@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/format/jcamp"
@@ -87,18 +89,32 @@ func looksLikeSpectrum(ctx context.Context, path string) bool {
 
 // pointRows leaves out the lines of text that instruments write above and below the points.
 func pointRows(t *table.Table) []int {
-	isText := func(row int) bool {
-		cells := t.Peek(row)
-		return len(cells) == 0 || table.IsText(cells[0]) || math.IsNaN(cells[0]) && !table.IsFault(cells[0])
-	}
 	rows := data.Indices(t.Len())
-	for len(rows) > 0 && isText(rows[0]) {
+	for len(rows) > 0 && isRemark(t, rows[0]) {
 		rows = rows[1:]
 	}
-	for len(rows) > 0 && isText(rows[len(rows)-1]) {
+	for len(rows) > 0 && isRemark(t, rows[len(rows)-1]) {
 		rows = rows[:len(rows)-1]
 	}
 	return rows
+}
+
+// isRemark tells a line of text from a point, even one whose position is damaged.
+func isRemark(t *table.Table, row int) bool {
+	values := t.Peek(row)
+	cells, _ := t.Row(row)
+	switch {
+	case len(values) == 0 || len(cells) == 0:
+		return true
+	case !math.IsNaN(values[0]):
+		return false
+	case len(values) < 2 || math.IsNaN(values[1]):
+		return true
+	case cells[0] == "":
+		return row == 0 // pandas heads a series ",0"
+	}
+	first, _ := utf8.DecodeRuneInString(cells[0])
+	return table.IsText(values[0]) && unicode.IsLetter(first) // a setting and its value
 }
 
 func hasTwoCells(t *table.Table, row int) bool {

@@ -28,6 +28,7 @@ func enterSpectra(t *testing.T) {
 		"c.txt":      "Wavelength (nm) Absorbance (AU)|400 3|500 2|600 1",
 		"short.txt":  "450 1|550 3|650 5",
 		"bad.txt":    "400 1|500 x|600 5",
+		"gap.csv":    "nm,A|NA,1|500,2|600,3",
 		"t1.csv":     "id,u|1,0.5|2,0.7|3,0.1",
 		"t2.csv":     "id,v|1,5.5|2,7.5|3,1.5",
 		"wide.csv":   "id,400,500,600|w,0.1,0.7,0.3",
@@ -54,6 +55,7 @@ func TestSpectra(t *testing.T) {
 		{"a.jdx micro.txt", "", Spec{}, `micro.txt: its axis is in "µm", but that of a.jdx is in "nm"`},
 		{"a.jdx micro.txt", "", Spec{Resample: true}, "[[1 2 4] [3 5 7]]"},
 		{"a.jdx light.jdx", "", Spec{Resample: true}, `light.jdx: its values are in "transmittance"`},
+		{"gap.csv", "", Spec{Like: model, Resample: true}, `gap.csv: line 2, column 1: "NA"`},
 		{"bad.txt c.txt", "", Spec{}, `bad.txt: line 2, column 2: "x"`},
 	} {
 		c.spec.Data = strings.Fields(c.files)
