@@ -33,11 +33,14 @@ func Open(ctx context.Context, spec Spec) (*data.Set, error) {
 	if spec.Mask != "" && kind != data.Image {
 		return nil, fmt.Errorf("%s: this is %s, and --mask is for images; leave it out", example, kindNames[kind])
 	}
-	if kind == data.Table {
+	if kind == data.Table && !holdsSpectra(ctx, spec, sheet) {
 		return openTable(ctx, spec, sheet)
 	}
 	if sheet == nil && len(spec.Where) > 0 {
 		return nil, errors.New("--where picks rows of a sample sheet, and there is none; give --samples")
+	}
+	if kind == data.Table {
+		return openSpectra(ctx, spec, sheet)
 	}
 	if kind == data.Image {
 		return openImages(ctx, spec, sheet)
@@ -61,6 +64,9 @@ func Reopen(ctx context.Context, origins []data.Origin, space *data.Space) (*dat
 		return reopenPictures(ctx, origins, space)
 	case data.Array:
 		return reopenArrays(ctx, origins, space)
+	}
+	if hasSpectra(origins) {
+		return reopenSpectra(ctx, origins, space)
 	}
 	return reopenTable(ctx, origins, space)
 }

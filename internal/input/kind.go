@@ -36,10 +36,9 @@ var unread = []struct{ extensions, name, remedy string }{
 	{".gii", "GIFTI", toTable + ", for example from nibabel's agg_data()"},
 	{".bmp .gif .ppm .pbm .webp .heic", "this format of picture", "save it as PNG"},
 	{".xls .xlsb .ods", "old .xls, encrypted or other workbooks", "save it as .xlsx without a password, or as CSV"},
-	{".mat", "MATLAB files", toTable},
 	{".h5 .hdf5 .h5ad .nc", "HDF5 or MAT 7.3", toTable + ", for example with h5py, or in MATLAB with writematrix"},
 	{".rdata .rda .rds", "R's data files", "load it in R and save the table with write.csv"},
-	{".jdx .dx .jcm .spc", "this format of spectrum", toTable},
+	{".spc .spa", "this format of spectrum", "export it as JCAMP-DX or as two columns of text"},
 	{".npz", ".npz archives", "save the one array with numpy.save"},
 	{".parquet", "Parquet", "save it as CSV, for example with pandas' read_parquet and to_csv"},
 	{".feather .pkl .pickle .json .sav .dta", "this format", toTable},
@@ -53,6 +52,12 @@ func splitExtension(name string) (stem string, kind data.Kind) {
 		if cut := len(name) - len(extension); cut >= 0 && strings.EqualFold(name[cut:], extension) {
 			return name[:cut], kind
 		}
+	}
+	if path, _, isMatlab := splitVariable(name); isMatlab {
+		return path[:len(path)-len(".mat")], data.Array
+	}
+	if extension := filepath.Ext(name); slices.Contains(spectrumExtensions, strings.ToLower(extension)) {
+		return strings.TrimSuffix(name, extension), data.Table
 	}
 	return name, ""
 }
@@ -111,7 +116,7 @@ func notAFile(sheet *data.Sheet, row int) error {
 }
 
 func kindOfFile(path string) (data.Kind, error) {
-	path, _ = table.SplitPart(path)
+	path, _ = table.SplitPart(withoutVariable(path))
 	info, err := os.Stat(path)
 	if err != nil {
 		return "", inFile(path, err)
@@ -122,7 +127,7 @@ func kindOfFile(path string) (data.Kind, error) {
 	if err := refuseCIFTI(path); err != nil {
 		return "", err
 	}
-	if _, kind := splitExtension(path); kind != "" {
+	if _, kind := splitExtension(path); kind != "" && kind != data.Table {
 		return kind, nil
 	}
 	if err := refuseUnread(path); err != nil {

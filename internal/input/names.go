@@ -11,7 +11,7 @@ import (
 
 // splitVolume takes an id of the form file:volume apart. Any other id comes back whole.
 func splitVolume(id string) (name, volume string) {
-	if at := strings.LastIndexByte(id, ':'); at >= 0 {
+	if at := strings.LastIndexByte(id, ':'); at >= 0 && withoutVariable(id) == id {
 		if _, kind := splitExtension(id[:at]); kind != "" {
 			return id[:at], id[at+1:]
 		}
