@@ -9,7 +9,6 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/gram"
-	"example.org/sigspace/prep"
 )
 
 // OpenWith reads the model's training samples and, after them, the new ones that
@@ -86,7 +85,7 @@ func (m *Model) Refit(ctx context.Context, set *Set, brief bool) (*Result, error
 		return nil, err
 	}
 	var earlier *gram.Gram
-	chain, _ := prep.Parse(m.saved.study().Prep)
+	chain := m.chain()
 	known, perSample := len(m.saved.Training.IDs), !chain.Learned() && chain.Columns() == nil
 	if m.saved.gram != nil && perSample && len(set.IDs) > known && m.saved.Training.Verify(ctx, data.Samples(set.Source, data.Span{Hi: known})) == nil {
 		earlier = &gram.Gram{G: m.saved.gram, Mean: m.saved.Main.Mean, Rounding: m.saved.Rounding}

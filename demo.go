@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/stat"
@@ -45,12 +46,12 @@ type Demonstration struct {
 // Demo repeats the study of Hansen et al. on simulated scans: 4 subjects at 7
 // frequencies, and a network of 3 hidden units with 10 effective parameters.
 // It writes the scans and the result to the new folder dir.
-func Demo(ctx context.Context, dir string, seed uint64, force bool) (demo *Demonstration, err error) {
+func Demo(ctx context.Context, dir string, seed uint64, options SaveOptions) (demo *Demonstration, err error) {
 	home, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
-	err = store.Publish(ctx, dir, force, func(folder *store.Folder) error {
+	err = store.Publish(ctx, dir, options.Force, func(folder *store.Folder) error {
 		study := simulate.NewStudy(seed)
 		planted := study.Activation(simulate.Frequencies[len(simulate.Frequencies)-1])
 		if err := writeDemoScans(ctx, folder, study, planted); err != nil {
@@ -63,7 +64,7 @@ func Demo(ctx context.Context, dir string, seed uint64, force bool) (demo *Demon
 		if err := folder.Write(demoVerdicts, func(w io.Writer) error { return demo.Model.WritePredictions(w, demo.NewScans) }); err != nil {
 			return err
 		}
-		return demo.writeTo(ctx, folder, false)
+		return demo.writeTo(ctx, folder, options)
 	})
 	if err != nil {
 		return nil, err
@@ -111,6 +112,7 @@ func learnDemo(ctx context.Context, folder *store.Folder, home string, seed uint
 	if err != nil {
 		return nil, err
 	}
+	result.Summary.Notes = slices.Insert(result.Summary.Notes, 0, "These scans are simulated.")
 	fresh, err := result.Model.Open(ctx, Input{Data: []string{folder.Path(demoNormal), folder.Path(demoCorrupted)}})
 	if err != nil {
 		return nil, err

@@ -11,7 +11,7 @@ import (
 
 func TestDemoRepeatsThePaper(t *testing.T) {
 	for seed := range uint64(3) {
-		demo := oracle.Must(sigspace.Demo(t.Context(), filepath.Join(t.TempDir(), "demo"), seed, false))
+		demo := oracle.Must(sigspace.Demo(t.Context(), filepath.Join(t.TempDir(), "demo"), seed, sigspace.SaveOptions{}))
 		s := demo.Summary
 		if s.Samples != 28 || demo.Space.Grid.Shape != [3]int{65, 87, 26} || len(s.Maps["weights"]) != 3 || math.Abs(*s.EffectiveParameters-10) > 0.1 {
 			t.Errorf("seed %d: %d × %d, maps %v, %g effective parameters", seed, s.Samples, s.Features, s.Maps, *s.EffectiveParameters)

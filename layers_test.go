@@ -14,11 +14,11 @@ import (
 
 // layers lists the packages from the bottom up; a folder stands for those below it too.
 var layers = [][]string{
-	{"internal/kernel", "internal/parallel", "internal/progress"},
+	{"internal/kernel", "internal/parallel", "internal/progress", "internal/words"},
 	{"internal/linalg", "internal/memory", "internal/minimize", "data", "folds"},
 	{"gram", "prep", "format", "internal/simulate", "internal/oracle"},
 	{"learn", "subspace", "novelty", "internal/input"},
-	{"validate", "explain", "internal/predictor", "internal/design", "internal/provenance", "internal/store"},
+	{"validate", "explain", "internal/report", "internal/predictor", "internal/design", "internal/provenance", "internal/store"},
 	{"."},
 	{"internal/cli", "cmd", "bench"},
 }

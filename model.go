@@ -10,6 +10,7 @@ import (
 
 	"example.org/sigspace/internal/store"
 	"example.org/sigspace/novelty"
+	"example.org/sigspace/prep"
 )
 
 // Model predicts new samples. It never changes once made, so several goroutines
@@ -41,6 +42,11 @@ func Load(dir string) (*Model, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return m, nil
+}
+
+func (m *Model) chain() prep.Chain {
+	chain, _ := prep.Parse(m.saved.study().Prep) // checked when the model was made or loaded
+	return chain
 }
 
 // Classes returns the classes in the order of a prediction's probabilities, or

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -11,9 +12,9 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/predictor"
+	"example.org/sigspace/internal/store"
 	"example.org/sigspace/learn"
 	"example.org/sigspace/novelty"
-	"example.org/sigspace/prep"
 )
 
 // mostMissing is the share of a model's features that a new sample may lack.
@@ -23,6 +24,10 @@ const mostMissing = 0.01
 type PredictOptions struct {
 	NoAlarm      bool
 	TrainingData string // the folder that the training files have moved to
+
+	Report  string // if not empty, the new file for a page about the samples
+	Force   bool   // replace that file
+	Command string // to quote in it
 }
 
 // Prediction is a model's answer for one sample and target.
@@ -53,6 +58,12 @@ func (m *Model) Open(ctx context.Context, in Input) (*Set, error) {
 // after target. Unless samples are prepared within levels, a sample's numbers do
 // not depend on what else is in the set.
 func (m *Model) Predict(ctx context.Context, set *Set, options PredictOptions) ([]Prediction, error) {
+	if options.Report != "" {
+		inputs := slices.Concat(data.Files(set.Origins), data.Files(m.saved.Training.Origins), []string{filepath.Join(m.dir, modelFile)})
+		if err := store.CheckFile(options.Report, options.Force, inputs...); err != nil {
+			return nil, err
+		}
+	}
 	batch, release, err := m.newBatch(ctx, set, options)
 	if err != nil {
 		return nil, err
@@ -67,7 +78,13 @@ func (m *Model) Predict(ctx context.Context, set *Set, options PredictOptions) (
 			return nil, err
 		}
 	}
-	return m.answer(ctx, batch, predictions)
+	if predictions, err = m.answer(ctx, batch, predictions); err == nil && options.Report != "" {
+		err = m.saveReport(ctx, set, batch, predictions, options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return predictions, nil
 }
 
 // newBatch prepares the new samples and, if they are needed, the training ones.
@@ -107,10 +124,9 @@ func (m *Model) newBatch(ctx context.Context, set *Set, options PredictOptions) 
 
 // prepare treats a set as the training one was treated, up to the learned steps.
 func (m *Model) prepare(ctx context.Context, set *Set) (samples predictor.Samples, err error) {
-	chain, _ := prep.Parse(m.saved.study().Prep)
 	own := *set
 	own.Space = m.saved.Space
-	if samples.Set, err = applyFixed(ctx, chain, &own, m.saved.unusable); err != nil {
+	if samples.Set, err = applyFixed(ctx, m.chain(), &own, m.saved.unusable); err != nil {
 		return samples, err
 	}
 	if samples.Set.Space.Features != m.saved.Features {

@@ -26,6 +26,8 @@ type Result struct {
 	Coordinates []Coordinate
 
 	files      []string // that the samples came from
+	sheet      *data.Sheet
+	mean       []float64 // what maps are shown with
 	heldOut    validate.Predictions
 	calibrated []int // the sample of each position in the alarm's calibration
 }
@@ -71,6 +73,13 @@ type Summary struct {
 	Seed       uint64     `json:"seed"`
 	Warnings   []string   `json:"warnings,omitempty"` // reasons to distrust the scores
 	Notes      []string   `json:"notes,omitempty"`
+
+	worries []string // those of Notes that a reader must not miss
+}
+
+func (s *Summary) worry(format string, args ...any) {
+	s.note(format, args...)
+	s.worries = append(s.worries, fmt.Sprintf(format, args...))
 }
 
 // note says a thing once.

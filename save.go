@@ -20,6 +20,7 @@ const (
 	trainingFitFile = "training_fit.csv"
 	scoresFile      = "scores.csv"
 	rankingFile     = "ranked_features.csv"
+	reportFile      = "report.html"
 	modelFile       = "model.safetensors"
 	embeddedFile    = "training.npy"
 )
@@ -29,7 +30,9 @@ type SaveOptions struct {
 	Force bool // replace an earlier result
 	// Embed stores the training samples too, so that the alarm needs no other
 	// files, and makes the result readable by its owner alone.
-	Embed bool
+	Embed    bool
+	NoReport bool   // leave out report.html
+	Command  string // to quote in it
 }
 
 // Save writes the result to a new folder, which appears whole or not at all.
@@ -38,13 +41,16 @@ func (r *Result) Save(ctx context.Context, dir string, options SaveOptions) erro
 		return err
 	}
 	return store.Publish(ctx, dir, options.Force, func(folder *store.Folder) error {
-		return r.writeTo(ctx, folder, options.Embed)
+		return r.writeTo(ctx, folder, options)
 	})
 }
 
-func (r *Result) writeTo(ctx context.Context, folder *store.Folder, embed bool) error {
+func (r *Result) writeTo(ctx context.Context, folder *store.Folder, options SaveOptions) error {
 	m := r.Model
 	var files []file
+	if !options.NoReport {
+		files = append(files, file{reportFile, func(w io.Writer) error { return r.WriteReport(w, options.Command) }})
+	}
 	for _, stem := range slices.Sorted(maps.Keys(r.Maps)) {
 		files = append(files, file{stem + input.MapExtension(r.Space), func(w io.Writer) error {
 			return input.WriteMaps(w, r.Space, r.Maps[stem].Names, r.Maps[stem].Values)
@@ -65,7 +71,7 @@ func (r *Result) writeTo(ctx context.Context, folder *store.Folder, embed bool) 
 	if m.saved.Fit != nil && r.Space.Names != nil {
 		files = append(files, file{rankingFile, r.writeRanking})
 	}
-	return m.writeTo(ctx, folder, embed, files)
+	return m.writeTo(ctx, folder, options.Embed, files)
 }
 
 type file struct {

@@ -85,4 +85,3 @@ func reduce(ctx context.Context, set *Set, earlier *gram.Gram) (g *gram.Gram, er
 }
 
 func countUsable(mean []float64) int { return data.Count(gram.Usable(mean)) }
-

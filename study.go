@@ -7,6 +7,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
+	"example.org/sigspace/internal/linalg"
 )
 
 const leastSamples = 3
@@ -58,7 +59,7 @@ func (s *study) newResult(mean []float64) *Result {
 		Model: &Model{training: s.raw, saved: saved{
 			request: s.asked, Space: s.raw.Space, Features: len(mean), Confounds: s.confounds, unusable: s.unusable,
 		}},
-		Maps: map[string]Maps{}, Space: s.set.Space, IDs: s.set.IDs, files: data.Files(s.raw.Origins),
+		Maps: map[string]Maps{}, Space: s.set.Space, IDs: s.set.IDs, sheet: s.set.Sheet, mean: s.backdrop(mean), files: data.Files(s.raw.Origins),
 	}
 	r.Summary.Notes = append(r.Summary.Notes, s.raw.Omissions...)
 	if s.groups.Column != "" {
@@ -68,6 +69,24 @@ func (s *study) newResult(mean []float64) *Result {
 		r.Summary.note("Left out %d of %d features that are not finite in every sample; their weights are 0.", r.Summary.FeaturesLeftOut, len(mean))
 	}
 	return r
+}
+
+// backdrop returns what maps are shown with: the mean, but for images that
+// preparation may have robbed of their anatomy, the mean of a few raw ones.
+func (p *prepared) backdrop(mean []float64) []float64 {
+	if p.chain.Empty() || p.set.Space.Grid == nil {
+		return mean
+	}
+	var block data.Block
+	samples := spreadOut(len(p.raw.IDs), 8)
+	if data.Choose(p.raw.Source, samples).Read(&block, data.Span{Hi: len(samples)}, data.Span{Hi: len(mean)}) != nil {
+		return mean // the analysis will meet the same error, and report it
+	}
+	rows := linalg.New(len(samples), len(mean))
+	for i := range samples {
+		block.Row(rows.Row(i), i)
+	}
+	return rows.ColMeans()
 }
 
 // keepTogether names sets of identical samples, and makes each one group. Our own
@@ -80,7 +99,7 @@ func (s *study) keepTogether(summary *Summary, duplicates [][]int) (err error) {
 	for i, copies := range duplicates {
 		summary.Duplicates = append(summary.Duplicates, data.Pick(s.set.IDs, copies))
 		if i < named {
-			summary.note("Samples %s are identical: duplicates count as one group.", s.list(copies))
+			summary.worry("Samples %s are identical: duplicates count as one group.", s.list(copies))
 		}
 	}
 	if more := len(duplicates) - named; more > 0 {

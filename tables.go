@@ -12,28 +12,24 @@ import (
 	"example.org/sigspace/format/table"
 )
 
-// column is one column of a CSV file: its name, and how to write a row's cell.
+// column is one column of a table: of text, or else of numbers.
 type column struct {
-	name string
-	cell func(csv *table.Writer, row int)
+	name   string
+	text   func(row int) string
+	number func(row int) float64
 }
 
-func textColumn(name string, cell func(row int) string) column {
-	return column{name, func(csv *table.Writer, row int) { csv.Text(cell(row)) }}
-}
+func textColumn(name string, cell func(row int) string) column { return column{name: name, text: cell} }
 
 func numberColumn(name string, cell func(row int) float64) column {
-	return column{name, func(csv *table.Writer, row int) { csv.Number(cell(row)) }}
+	return column{name: name, number: cell}
 }
 
-func valueColumn(name string, cell func(row int) Value) column {
-	return column{name, func(csv *table.Writer, row int) {
-		if v := cell(row); v.Class != "" {
-			csv.Text(v.Class)
-		} else {
-			csv.Number(v.Number)
-		}
-	}}
+func valueColumn(name string, classes bool, cell func(row int) Value) column {
+	if classes {
+		return textColumn(name, func(row int) string { return cell(row).Class })
+	}
+	return numberColumn(name, func(row int) float64 { return cell(row).Number })
 }
 
 func writeColumns(w io.Writer, rows int, columns []column) error {
@@ -44,7 +40,11 @@ func writeColumns(w io.Writer, rows int, columns []column) error {
 	csv.EndRow()
 	for row := range rows {
 		for _, c := range columns {
-			c.cell(csv, row)
+			if c.number != nil {
+				csv.Number(c.number(row))
+			} else {
+				csv.Text(c.text(row))
+			}
 		}
 		csv.EndRow()
 	}
@@ -53,9 +53,13 @@ func writeColumns(w io.Writer, rows int, columns []column) error {
 
 // WritePredictions writes what [Model.Predict] returned as CSV.
 func (m *Model) WritePredictions(w io.Writer, p []Prediction) error {
+	return writeColumns(w, len(p), m.predictionColumns(p))
+}
+
+func (m *Model) predictionColumns(p []Prediction) []column {
 	columns := []column{textColumn("id", func(i int) string { return p[i].ID })}
 	if m.saved.Targets != nil {
-		columns = append(columns, valueColumn("predicted", func(i int) Value { return p[i].Value }))
+		columns = append(columns, valueColumn("predicted", m.saved.Task == Classify, func(i int) Value { return p[i].Value }))
 	}
 	if m.saved.Task == Regress {
 		columns = append(columns, numberColumn("lower", func(i int) float64 { return p[i].Lower }), numberColumn("upper", func(i int) float64 { return p[i].Upper }))
@@ -77,14 +81,15 @@ func (m *Model) WritePredictions(w io.Writer, p []Prediction) error {
 	if len(m.saved.Targets) > 1 {
 		columns = append(columns, textColumn("target", func(i int) string { return p[i].Target }))
 	}
-	return writeColumns(w, len(p), columns)
+	return columns
 }
 
 func writeOutcomes(w io.Writer, o []Outcome) error {
+	classes := o[0].Observed.Class != ""
 	columns := []column{
 		textColumn("id", func(i int) string { return o[i].ID }),
-		valueColumn("observed", func(i int) Value { return o[i].Observed }),
-		valueColumn("predicted", func(i int) Value { return o[i].Predicted }),
+		valueColumn("observed", classes, func(i int) Value { return o[i].Observed }),
+		valueColumn("predicted", classes, func(i int) Value { return o[i].Predicted }),
 	}
 	if o[0].Fold != "" {
 		columns = append(columns, textColumn("fold", func(i int) string { return o[i].Fold }))
@@ -103,10 +108,14 @@ func (r *Result) writeCoordinates(w io.Writer) error {
 	return writeColumns(w, len(r.IDs), columns)
 }
 
-// ranking lists the features that a fit leans on most: by sensitivity if it is
-// not linear, and else by their largest weight.
-func (r *Result) ranking(most int) []int {
-	by := cmp.Or(r.Maps["sensitivity"].Values, r.Maps["weights"].Values)
+// leadingMaps returns the maps that rank features: sensitivity if a model is not
+// linear, and else its weights or directions.
+func (r *Result) leadingMaps() *data.Matrix {
+	return cmp.Or(r.Maps["sensitivity"].Values, r.Maps["weights"].Values, r.Maps["components"].Values, r.Maps["basis"].Values)
+}
+
+// largestFeatures lists at most so many features, by their largest size in any of the maps.
+func largestFeatures(by *data.Matrix, most int) []int {
 	size := make([]float64, by.Cols)
 	for k := range by.Rows {
 		for j, v := range by.Row(k) {
@@ -121,7 +130,7 @@ func (r *Result) ranking(most int) []int {
 
 // writeRanking writes the leading named features, with their value in every map.
 func (r *Result) writeRanking(w io.Writer) error {
-	order := r.ranking(1000)
+	order := largestFeatures(r.leadingMaps(), 1000)
 	columns := []column{
 		numberColumn("rank", func(i int) float64 { return float64(i + 1) }),
 		textColumn("feature", func(i int) string { return r.Space.Names[order[i]] }),

@@ -157,7 +157,7 @@ func (s *signalSpace) calibrateAlarm(ctx context.Context, g *data.Matrix) error 
 	saved.Alarm.Growth = float64(g.Rows) / (float64(g.Rows) - s.typicalHeldOut())
 	if outliers := data.Pick(s.result.calibrated, novelty.NewAlarm(saved.Alarm).Outliers); len(outliers) > 0 {
 		summary.Outliers = data.Pick(s.set.IDs, outliers)
-		summary.note("Outliers, far from all other training samples: %s. They are learned from, so check them.", s.list(outliers))
+		summary.worry("Outliers, far from all other training samples: %s. They are learned from, so check them.", s.list(outliers))
 	}
 	summary.Notes = append(summary.Notes, s.result.Model.AlarmNotes()...)
 	return nil

@@ -94,6 +94,12 @@ func (c *Confounding) Residual(rows *data.Matrix) *data.Matrix {
 	return residual
 }
 
+// Explained returns new × training samples: the mixture of training samples that
+// the regression subtracts from each new one, given its confounds.
+func (c *Confounding) Explained(confounds *data.Matrix) *data.Matrix {
+	return linalg.MulT(linalg.MulT(c.centred(confounds), c.whitener), c.Basis)
+}
+
 // Effect returns rows × confounds: the slope of each row, a value per training
 // sample, on each confound.
 func (c *Confounding) Effect(rows *data.Matrix) *data.Matrix {

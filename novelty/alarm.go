@@ -117,6 +117,20 @@ func (a *Alarm) Judge(p Position) (pValue float64, novel bool) {
 	return pValue, pValue <= Level || atLeast == 0
 }
 
+// DistanceLimit is the distance beyond which any sample is novel.
+func (a *Alarm) DistanceLimit() float64 {
+	low, high := a.distance.centre-50, a.distance.centre+50
+	for range 50 {
+		middle := (low + high) / 2
+		if _, novel := a.Judge(Position{Distance: math.Exp(middle)}); novel {
+			high = middle
+		} else {
+			low = middle
+		}
+	}
+	return math.Exp(high)
+}
+
 // spread is the median and robust standard deviation of logarithms.
 type spread struct{ centre, width float64 }
 

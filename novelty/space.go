@@ -73,6 +73,17 @@ func Locate(g *data.Matrix, groups [][]int, products *data.Matrix, norms []float
 	return positions, nil
 }
 
+// Mixtures returns, for new samples as in [Locate], the c of each one's [Position].
+func Mixtures(g, products *data.Matrix) (*data.Matrix, error) {
+	factor, _ := shifted(g)
+	if err := linalg.Cholesky(factor); err != nil {
+		return nil, err
+	}
+	c := products.Transposed()
+	linalg.CholeskySolve(factor, c)
+	return c.Transposed(), nil
+}
+
 // LeaveOut places each training sample relative to the samples outside its
 // group, in closed form from one inverse of g. There must be two groups or more.
 func LeaveOut(ctx context.Context, g *data.Matrix, groups [][]int) ([]Position, error) {

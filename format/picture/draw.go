@@ -31,7 +31,7 @@ func WriteMaps(w io.Writer, space *data.Space, maps *data.Matrix) error {
 		}
 		for feature, v := range maps.Row(i) {
 			if at := space.Grid.Place(int(space.Voxels[feature])); finite(v) {
-				canvas.SetRGBA(i*stride+at[2]*(width+gap)+at[0], at[1], diverging(v/largest))
+				canvas.SetRGBA(i*stride+at[2]*(width+gap)+at[0], at[1], Diverging(v/largest))
 			}
 		}
 	}
@@ -40,12 +40,3 @@ func WriteMaps(w io.Writer, space *data.Space, maps *data.Matrix) error {
 }
 
 func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
-
-// diverging colours a value from -1 to 1.
-func diverging(v float64) color.RGBA {
-	pale := uint8(math.Round(255 * (1 - math.Abs(v))))
-	if v < 0 {
-		return color.RGBA{R: pale, G: pale, B: 255, A: 255}
-	}
-	return color.RGBA{R: 255, G: pale, B: pale, A: 255}
-}

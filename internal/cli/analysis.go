@@ -64,6 +64,10 @@ func opening(study sigspace.Study) opener {
 	}
 }
 
+func (a *app) saving(embed bool) sigspace.SaveOptions {
+	return sigspace.SaveOptions{Force: a.force, Embed: embed, NoReport: a.noReport, Command: a.command}
+}
+
 // analyse reads the samples, has run make a result of them, saves it and sums it up.
 func (a *app) analyse(ctx context.Context, call *analysis, open opener, run func(*sigspace.Set) (*sigspace.Result, error)) error {
 	if err := store.CheckFolder(call.out, a.force, call.input.files()...); err != nil {
@@ -78,7 +82,7 @@ func (a *app) analyse(ctx context.Context, call *analysis, open opener, run func
 	if err != nil {
 		return err
 	}
-	if err := result.Save(ctx, call.out, sigspace.SaveOptions{Force: a.force, Embed: call.embed}); err != nil {
+	if err := result.Save(ctx, call.out, a.saving(call.embed)); err != nil {
 		return err
 	}
 	lines := summaryLines(result.Summary)

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.org/sigspace"
+	"example.org/sigspace/internal/words"
 )
 
 // The exit codes.
@@ -25,6 +26,7 @@ const (
 // app is one run of the program, with the flags that every command takes.
 type app struct {
 	stdout, stderr io.Writer
+	command        string // as it was typed
 	bars           *bars
 
 	seed                   uint64
@@ -41,7 +43,7 @@ func Run(args []string, stdout, stderr io.Writer) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 
-	root := (&app{stdout: stdout, stderr: stderr}).rootCommand()
+	root := (&app{stdout: stdout, stderr: stderr, command: "sigspace " + words.Shell(args...)}).rootCommand()
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
 	switch {
@@ -81,7 +83,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.IntVar(&a.threads, "threads", 0, "use `T` cores (default all); results do not depend on it")
 	flags.BoolVar(&a.force, "force", false, "replace an earlier result")
 	flags.BoolVar(&a.quiet, "quiet", false, "show no progress and no notes")
-	flags.BoolVar(&a.noReport, "no-report", false, "skip the learning curve and the split-half map")
+	flags.BoolVar(&a.noReport, "no-report", false, "skip report.html, and the learning curve and split-half map that it shows")
 	root.AddCommand(a.demoCommand(), a.inspectCommand(), a.fitCommand(), a.predictCommand(), a.addCommand(), a.pcaCommand(), a.subspaceCommand())
 	return root
 }

@@ -23,7 +23,7 @@ func (a *app) demoCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		PreRunE: func(*cobra.Command, []string) error { return needOut(out) },
 		RunE: a.job(func(ctx context.Context, _ []string) error {
-			demo, err := sigspace.Demo(ctx, out, a.seed, a.force)
+			demo, err := sigspace.Demo(ctx, out, a.seed, a.saving(false))
 			if err != nil {
 				return err
 			}

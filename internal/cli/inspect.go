@@ -12,6 +12,7 @@ import (
 	"example.org/sigspace"
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/store"
+	"example.org/sigspace/internal/words"
 	"example.org/sigspace/prep"
 )
 
@@ -76,23 +77,23 @@ func (a *app) inspect(ctx context.Context, call *inspectCall) error {
 
 func inspectionLines(in *sigspace.Inspection) lines {
 	var l lines
-	l.add("Read", "%s, %s", count(in.Samples, "sample"), count(in.Features, "feature"))
+	l.add("Read", "%s, %s", words.Count(in.Samples, "sample"), words.Count(in.Features, "feature"))
 	for _, note := range in.Notes {
 		l.add("", "%s", note)
 	}
-	l.add("Samples", "%s", some(in.IDs))
+	l.add("Samples", "%s", words.Some(in.IDs))
 	if in.FeatureNames != nil {
-		l.add("Features", "%s", some(in.FeatureNames))
+		l.add("Features", "%s", words.Some(in.FeatureNames))
 	}
 	if in.Columns != nil {
-		l.add("Columns", "%s", some(in.Columns))
+		l.add("Columns", "%s", words.Some(in.Columns))
 	}
 	if in.Min != nil {
 		l.add("Values", "from %.6g to %.6g", *in.Min, *in.Max)
 	}
 	if in.NotFinite > 0 {
-		l.add("Not finite", "%s in at least one sample, which a fit leaves out", count(in.NotFinite, "feature"))
-		l.add("", "most in %s", some(worstGaps(in)))
+		l.add("Not finite", "%s in at least one sample, which a fit leaves out", words.Count(in.NotFinite, "feature"))
+		l.add("", "most in %s", words.Some(worstGaps(in)))
 	}
 	return l
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.org/sigspace"
+	"example.org/sigspace/internal/store"
+	"example.org/sigspace/internal/words"
 )
 
 var errNoResult = errors.New("no result was given; name the --out folder of an earlier job, then the new samples")
@@ -29,22 +31,28 @@ func (a *app) predictCommand() *cobra.Command {
 			}
 			return input.take(args[1:])
 		},
-		RunE: a.job(func(ctx context.Context, args []string) error { return a.predict(ctx, args[0], input.Input, options) }),
+		RunE: a.job(func(ctx context.Context, args []string) error { return a.predict(ctx, args[0], &input, options) }),
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
 	input.register(flags)
+	flags.StringVar(&options.Report, "report", "", "write a page about the new samples to `FILE`")
 	flags.BoolVar(&options.NoAlarm, "no-alarm", false, "skip the alarm, which needs the training samples")
 	flags.StringVar(&options.TrainingData, "training-data", "", trainingDataHelp)
 	return command
 }
 
-func (a *app) predict(ctx context.Context, dir string, input sigspace.Input, options sigspace.PredictOptions) error {
+func (a *app) predict(ctx context.Context, dir string, input *inputFlags, options sigspace.PredictOptions) error {
+	if options.Force, options.Command = a.force, a.command; options.Report != "" {
+		if err := store.CheckFile(options.Report, a.force, input.files()...); err != nil {
+			return err
+		}
+	}
 	model, err := sigspace.Load(dir)
 	if err != nil {
 		return err
 	}
-	set, err := model.Open(ctx, input)
+	set, err := model.Open(ctx, input.Input)
 	if err != nil {
 		return err
 	}
@@ -64,7 +72,7 @@ func (a *app) predict(ctx context.Context, dir string, input sigspace.Input, opt
 	}
 	if novel != nil {
 		a.note(fmt.Sprintf("The alarm went off for %s: %s. They are unlike the training samples, so do not trust their predictions; if they are sound, 'sigspace add' learns from them.",
-			count(len(novel), "sample"), some(novel)))
+			words.Count(len(novel), "sample"), words.Some(novel)))
 		a.note(model.AlarmNotes()...)
 	}
 	return nil

@@ -5,15 +5,16 @@ import (
 	"strings"
 
 	"example.org/sigspace"
+	"example.org/sigspace/internal/words"
 )
 
 func summaryLines(s sigspace.Summary) lines {
 	var l lines
 	groups := ""
 	if s.Groups > 0 {
-		groups = " in " + count(s.Groups, "group")
+		groups = " in " + words.Count(s.Groups, "group")
 	}
-	l.add("Read", "%s%s, %s", count(s.Samples, "sample"), groups, count(s.Features, "feature"))
+	l.add("Read", "%s%s, %s", words.Count(s.Samples, "sample"), groups, words.Count(s.Features, "feature"))
 	if s.Prep != "" {
 		l.add("Prepared", "by %s", s.Prep)
 	}
@@ -39,20 +40,20 @@ func confounds(s sigspace.Summary) string {
 	var names []string
 	for _, c := range s.Confounds {
 		if names = append(names, c.Column); c.Levels != nil {
-			names[len(names)-1] += " (" + count(len(c.Levels), "level") + ")"
+			names[len(names)-1] += " (" + words.Count(len(c.Levels), "level") + ")"
 		}
 	}
-	return some(names)
+	return words.Some(names)
 }
 
 func (l *lines) addModel(s sigspace.Summary, scored *sigspace.Scored) {
 	target := scored.Target
 	if s.Classes != nil {
-		target += " (" + some(s.Classes) + ")"
+		target += " (" + words.Some(s.Classes) + ")"
 	}
 	switch {
 	case s.Decomposition != nil:
-		l.add("Pattern", "of %s for %s", count(scored.Components, "component"), target)
+		l.add("Pattern", "of %s for %s", words.Count(scored.Components, "component"), target)
 		if s.Reference != "" {
 			l.add("", "expression is standardised on %s", s.Reference)
 		}
@@ -61,7 +62,7 @@ func (l *lines) addModel(s sigspace.Summary, scored *sigspace.Scored) {
 		l.addSubspace(s, target)
 		return
 	case s.Model == sigspace.Network:
-		l.add("Model", "network of %s for %s", count(len(s.Maps["weights"])/len(s.Each()), "hidden unit"), target)
+		l.add("Model", "network of %s for %s", words.Count(len(s.Maps["weights"])/len(s.Each()), "hidden unit"), target)
 	default:
 		l.add("Model", "%s for %s", s.Model, target)
 	}
@@ -76,7 +77,7 @@ func settings(s *sigspace.Scored) (parts []string) {
 		return parts
 	}
 	if s.Components > 0 {
-		parts = append(parts, count(s.Components, "component"))
+		parts = append(parts, words.Count(s.Components, "component"))
 	}
 	if s.Decay != nil {
 		parts = append(parts, fmt.Sprintf("decay %.3g", *s.Decay))
@@ -99,22 +100,22 @@ func (l *lines) addScores(s sigspace.Summary, scored *sigspace.Scored) {
 	}
 	l.add(heading, "by %s", s.Validation)
 	if scored.PermutationP != nil {
-		l.add("Significance", "p = %.3g from %s", *scored.PermutationP, count(scored.Permutations, "permutation"))
+		l.add("Significance", "p = %.3g from %s", *scored.PermutationP, words.Count(scored.Permutations, "permutation"))
 	}
 }
 
 func (l *lines) addSubspace(s sigspace.Summary, target string) {
 	found := "no relevant direction found"
 	if s.Dimension > 0 {
-		found = count(s.Dimension, "relevant direction")
+		found = words.Count(s.Dimension, "relevant direction")
 	}
 	l.add("Subspace", "%s for %s", found, target)
 	how := "by method " + s.Model
 	if s.Halfspaces > 0 {
-		how += ", with " + count(s.Halfspaces, "halfspace")
+		how += ", with " + words.Count(s.Halfspaces, "halfspace")
 	}
 	if s.Components > 0 {
-		how += ", among " + count(s.Components, "principal component")
+		how += ", among " + words.Count(s.Components, "principal component")
 	}
 	l.add("", "%s", how)
 }

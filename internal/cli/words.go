@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strconv"
 	"strings"
 	"unicode"
 )
@@ -19,27 +18,6 @@ func (l *lines) add(heading, format string, args ...any) {
 func (l lines) print(w io.Writer) error {
 	_, err := fmt.Fprintln(w, strings.Join(l, "\n"))
 	return err
-}
-
-// count words a number of things, as in "147,030 features".
-func count(n int, thing string) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	if n != 1 {
-		thing += "s"
-	}
-	return digits + " " + thing
-}
-
-// some lists the first few of names.
-func some(names []string) string {
-	const shown = 8
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown-2], ", "), len(names)-shown+2)
 }
 
 // listFolder names a result and its files.

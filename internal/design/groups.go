@@ -2,13 +2,13 @@ package design
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/folds"
+	"example.org/sigspace/internal/words"
 )
 
 // Groups says which samples are held out together.
@@ -121,10 +121,7 @@ func (g *Groups) count(n int) string {
 	if g.Column != "" {
 		unit = "group"
 	}
-	if n != 1 {
-		unit += "s"
-	}
-	return fmt.Sprintf("%d %s", n, unit)
+	return words.Count(n, unit)
 }
 
 // perClass counts the groups in which each class occurs, and reports whether

@@ -8,6 +8,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/folds"
+	"example.org/sigspace/internal/words"
 )
 
 const (
@@ -39,7 +40,7 @@ func NewPlan(sheet *data.Sheet, target *Target, groups *Groups, request Folds) (
 		counts, pure := perClass(members, target)
 		if rarest := slices.Index(counts, 1); rarest >= 0 {
 			return nil, columnError(sheet, target.Names[0], "class %s has only %s, so it cannot be both learned and held out; add samples of it, or drop it with --where %s",
-				data.Quote(target.ClassNames[rarest]), groups.count(1), shellWord(target.Names[0]+"!="+target.ClassNames[rarest]))
+				data.Quote(target.ClassNames[rarest]), groups.count(1), words.Shell(target.Names[0]+"!="+target.ClassNames[rarest]))
 		}
 		if pure {
 			mostFolds = slices.Min(counts)
@@ -159,6 +160,3 @@ func ParseFolds(value string, seed uint64) (Folds, error) {
 	}
 	return Folds{Column: value, Seed: seed}, nil
 }
-
-// shellWord quotes text so that a shell passes it on unchanged.
-func shellWord(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

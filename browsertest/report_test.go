@@ -1,0 +1,175 @@
+package browsertest
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/format/nifti"
+	"example.org/sigspace/internal/cli"
+	"example.org/sigspace/internal/oracle"
+)
+
+func sigspace(t *testing.T, args ...string) {
+	t.Helper()
+	var stderr strings.Builder
+	if cli.Run(args, new(bytes.Buffer), &stderr) != 0 {
+		t.Fatal(stderr.String())
+	}
+}
+
+func write(t *testing.T, name string, content []byte) {
+	if err := os.WriteFile(name, content, 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func absolute(name string) string { return oracle.Must(filepath.Abs(name)) }
+
+// writeScans simulates scans whose target shows in a blob at x = −20 mm, on the
+// left, stored with x rising or falling by the given step.
+func writeScans(t *testing.T, step float64) {
+	grid := data.NewGrid([3]int{17, 12, 9}, [3][4]float64{{step, 0, 0, -8 * step}, {0, 4, 0, -24}, {0, 0, 4, -16}})
+	sheet, random := "file,y\n", oracle.Random(1)
+	for i := range 16 {
+		volume := make([]float32, grid.Size())
+		for v := range volume {
+			x, y, z := step*float64(v%17-8), 4*float64(v/17%12-6), 4*float64(v/(17*12)-4)
+			volume[v] = float32(100 + random.NormFloat64() + float64(i)*max(0, 3-((x+20)*(x+20)+y*y+z*z)/20))
+		}
+		var file bytes.Buffer
+		if err := nifti.Write(&file, grid, volume); err != nil {
+			t.Fatal(err)
+		}
+		write(t, fmt.Sprint(i, ".nii"), file.Bytes())
+		sheet += fmt.Sprintf("%d.nii,%d\n", i, i)
+	}
+	write(t, "samples.csv", []byte(sheet))
+}
+
+// redAndLeft gives, for each plane that has left and right, how far across the
+// page the red pixels are, and the mark L, from the plane's middle.
+const redAndLeft = `Promise.all([...document.querySelectorAll('.plane[data-axes^="0"]')].map(async plane => {
+	const element = plane.querySelector("image"), image = new Image(), box = element.getBoundingClientRect();
+	image.src = element.getAttribute("href");
+	await image.decode();
+	const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d");
+	canvas.drawImage(image, 0, 0);
+	const pixels = canvas.getImageData(0, 0, image.width, image.height).data, red = [];
+	for (let i = 0; i < pixels.length; i += 4) if (pixels[i] > pixels[i + 2] + 60) red.push((i / 4 % image.width + 0.5) / image.width - 0.5);
+	const mark = [...plane.nextElementSibling.children].find(text => text.textContent === "L").getBoundingClientRect();
+	return [red.reduce((a, b) => a + b) / red.length, (mark.x - box.x) / box.width - 0.5];
+}))`
+
+func TestTheViewerShowsLeftOnTheLeftAndFollowsAClick(t *testing.T) {
+	for _, step := range []float64{4, -4} {
+		t.Run(fmt.Sprint("step ", step), func(t *testing.T) {
+			t.Chdir(t.TempDir())
+			writeScans(t, step)
+			sigspace(t, "fit", "--samples", "samples.csv", "--target", "y", "--out", "r")
+			b := open(t, absolute("r/report.html"))
+			planes := evaluate[[][2]float64](b, redAndLeft)
+			if len(planes) != 2 || planes[0][0] > -0.2 || planes[1][0] > -0.2 || planes[0][1] > -0.5 || planes[1][1] > -0.5 {
+				t.Errorf("the blob and the mark L lie at %v from the middle", planes)
+			}
+			if reading, peak := b.text(".reading"), b.text(".viewer td"); !strings.Contains(reading, "(-20, 0, 0) mm") || peak != "-20" {
+				t.Errorf("the viewer starts at %q, and the first peak has x = %s", reading, peak)
+			}
+			b.run(chromedp.MouseClickXY(b.place(`.plane[data-axes="01"] image`, 0.99, 0.01)))
+			if reading := b.text(".reading"); !strings.Contains(reading, "(32, 20, 0) mm") {
+				t.Errorf("after a click at the right front: %q", reading)
+			}
+		})
+	}
+}
+
+const hostile = `</script><img src=x onerror=alert(1)>'&`
+
+// writeHostileTable simulates genes whose every name, id and class tries to be markup.
+func writeHostileTable(t *testing.T, name string, spread float64) {
+	text, random := "id,kind", oracle.Random(int(spread))
+	for j := range 30 {
+		text += fmt.Sprintf(",%sg%d", hostile, 30-j)
+	}
+	for i := range 24 {
+		text += fmt.Sprintf("\n%s%d,%s%d", hostile, i, hostile, i%2)
+		for j := range 30 {
+			text += fmt.Sprint(",", spread*random.NormFloat64()+float64(4*(i%2)*max(0, 3-j)))
+		}
+	}
+	write(t, name, []byte(text))
+}
+
+func TestHostileNamesStayTextInEveryReport(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeHostileTable(t, "genes.csv", 1)
+	writeHostileTable(t, "new.csv", 5)
+	for _, command := range []string{"fit", "pca", "subspace"} {
+		sigspace(t, command, "genes.csv", "--target", "kind", "--out", command)
+	}
+	sigspace(t, "predict", "fit", "new.csv", "--report", "new.html")
+	for _, path := range []string{"fit/report.html", "pca/report.html", "subspace/report.html", "new.html"} {
+		t.Run(path, func(t *testing.T) {
+			b := open(t, absolute(path))
+			if evaluate[int](b, `document.images.length + document.scripts.length`) != 1 || !strings.Contains(b.text("tbody"), hostile) {
+				t.Error("a name became markup")
+			}
+			x, y := b.place(`circle[data-tip^="<"]`, 0.5, 0.5)
+			b.run(chromedp.MouseEvent(chromedp.MouseMoved, x, y))
+			if tip := b.text("#tip"); !strings.HasPrefix(tip, hostile) {
+				t.Errorf("hovering shows %q", tip)
+			}
+		})
+	}
+}
+
+// saved presses every save button, and describes each file that comes of it.
+const saved = `(async () => {
+	const files = [];
+	for (const button of document.querySelectorAll(".bar button")) {
+		const [blob, name] = await new Promise(done => { download = (...args) => done(args); button.click(); });
+		const image = new Image();
+		image.src = URL.createObjectURL(blob);
+		await image.decode();
+		files.push(name + " " + blob.type + " " + image.width);
+	}
+	return files;
+})()`
+
+func TestTheDemosFiguresCanBeSaved(t *testing.T) {
+	t.Chdir(t.TempDir())
+	sigspace(t, "demo", "--out", "demo")
+	b := open(t, absolute("demo/report.html"))
+	files := strings.Join(evaluate[[]string](b, saved), "\n")
+	for _, want := range []string{"brain-maps.svg image/svg+xml 980", "brain-maps.png image/png 2940", "training-fit.png image/png 1410"} {
+		if !strings.Contains(files, want) {
+			t.Errorf("no %q among\n%s", want, files)
+		}
+	}
+	if page := b.text("body"); !strings.Contains(page, "sigspace demo --out demo") || !strings.Contains(page, "better than chance") {
+		t.Error("the command or the verdict is missing")
+	}
+
+	sigspace(t, "predict", "demo", "demo/scans/new_normal.nii", "demo/scans/new_corrupted.nii", "--report", "new.html")
+	if reading := open(t, absolute("new.html")).text(".reading"); !strings.Contains(reading, "new_corrupted.nii") || !strings.Contains(reading, "(-24, 48, ") {
+		t.Errorf("the corrupted scan differs most at %q, want its hot spot", reading)
+	}
+}
+
+func TestTheRankedTableSorts(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeHostileTable(t, "genes.csv", 1)
+	sigspace(t, "fit", "genes.csv", "--target", "kind", "--out", "r")
+	b := open(t, absolute("r/report.html"))
+	before := b.text("tbody td:nth-child(2)")
+	b.run(chromedp.MouseClickXY(b.place("th:nth-child(2)", 0.5, 0.5)))
+	if after := b.text("tbody td:nth-child(2)"); before != hostile+"g30" || after != hostile+"g1" {
+		t.Errorf("the first feature is %q by rank and %q by name", before, after)
+	}
+}

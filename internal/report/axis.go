@@ -1,0 +1,92 @@
+package report
+
+import (
+	"math"
+	"strconv"
+)
+
+// Axis is one direction of a chart.
+type Axis struct {
+	Label   string
+	Log     bool
+	Whole   bool      // ticks only at whole numbers
+	Include []float64 // values that must be in range besides the data
+}
+
+// scale places an axis's values between two coordinates of a drawing.
+type scale struct {
+	Axis
+	low, high float64 // in logarithms, if the axis is
+	from, to  float64
+}
+
+func (a Axis) transform(v float64) float64 {
+	if a.Log {
+		return math.Log10(v)
+	}
+	return v
+}
+
+func (a Axis) fit(values []float64) scale {
+	s := scale{Axis: a, low: math.Inf(1), high: math.Inf(-1)}
+	for _, v := range append(values, a.Include...) {
+		if v = a.transform(v); finite(v) {
+			s.low, s.high = min(s.low, v), max(s.high, v)
+		}
+	}
+	if s.low > s.high {
+		s.low, s.high = 0, 1
+	}
+	margin := 0.04 * (s.high - s.low)
+	if margin <= 1e-9*math.Abs(s.high) {
+		margin = max(0.05*math.Abs(s.high), 1e-9)
+	}
+	s.low, s.high = s.low-margin, s.high+margin
+	return s
+}
+
+func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+
+func (s scale) place(v float64) float64 {
+	return s.from + (s.transform(v)-s.low)/(s.high-s.low)*(s.to-s.from)
+}
+
+type tick struct {
+	value float64
+	text  string
+}
+
+// ticks returns at most about so many round values.
+func (s scale) ticks(most int) (ticks []tick) {
+	low, high, powers := s.low, s.high, s.Log && s.high-s.low > 1.5
+	if s.Log && !powers {
+		low, high = math.Pow(10, low), math.Pow(10, high)
+	}
+	step := roundStep((high - low) / float64(most))
+	if powers || s.Whole {
+		step = max(step, 1)
+	}
+	for i := math.Ceil(low / step); i*step <= high; i++ {
+		v := i*step + 0 // not −0
+		if powers {
+			v = math.Pow(10, v)
+		}
+		text := Number(v)
+		if !powers && step < 1e-3*math.Abs(v) { // four digits cannot tell the ticks apart
+			text = strconv.FormatFloat(v, 'g', 10, 64)
+		}
+		ticks = append(ticks, tick{v, text})
+	}
+	return ticks
+}
+
+// roundStep returns the least of 1, 2 or 5 times a power of ten that is at least step.
+func roundStep(step float64) float64 {
+	power := math.Pow(10, math.Floor(math.Log10(step)))
+	for _, factor := range []float64{1, 2, 5} {
+		if factor*power >= step {
+			return factor * power
+		}
+	}
+	return 10 * power
+}

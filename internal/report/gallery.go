@@ -1,0 +1,78 @@
+package report
+
+import (
+	"html/template"
+	"image"
+	"image/color"
+	"math"
+
+	"example.org/sigspace/data"
+)
+
+// Map is a named value for each feature.
+type Map struct {
+	Group, Name string // such as "weights" and a class
+	Values      []float64
+}
+
+// Gallery shows maps as pictures, after the mean picture, on one colour scale.
+type Gallery struct {
+	Space *data.Space
+	Mean  []float64
+	Maps  []Map
+}
+
+func (g Gallery) markup(bool) template.HTML {
+	const gap, most = 12.0, 6
+	shape, largest := g.Space.Grid.Shape, 0.0
+	for _, m := range g.Maps {
+		largest = max(largest, largestSize(m.Values))
+	}
+	columns := max(3, min(most, 1+len(g.Maps)))
+	width := (fullWidth+gap)/float64(columns) - gap
+	height := width * float64(shape[1]*shape[2]) / float64(shape[0]) // channels are stacked
+	if height > 360 {
+		width, height = width*360/height, 360
+	}
+	var d drawing
+	bottom := float64(len(g.Maps)/columns+1) * (height + 26)
+	d.open(fullWidth, bottom+36)
+	tile := func(i int, name string, values []float64, colour func(float64) color.NRGBA) {
+		x, y := float64(i%columns)*(width+gap), float64(i/columns)*(height+26)
+		d.image("", x, y, width, height, g.picture(values, colour))
+		d.text(x+width/2, y+height+15, "middle", shorten(name, 22))
+	}
+	grey := greyScale(g.Mean)
+	tile(0, "mean", g.Mean, func(v float64) color.NRGBA { return color.NRGBA{grey(v), grey(v), grey(v), 255} })
+	for i, m := range g.Maps {
+		tile(1+i, m.Name, m.Values, func(v float64) color.NRGBA { return diverging(v / max(largest, math.SmallestNonzeroFloat64)) })
+	}
+	d.colourBar(fullWidth/2, bottom+4, Number(-largest), Number(largest))
+	return d.close()
+}
+
+// picture takes every so many pixels of a large picture.
+func (g Gallery) picture(values []float64, colour func(float64) color.NRGBA) image.Image {
+	width, height := g.Space.Grid.Shape[0], g.Space.Grid.Shape[1]*g.Space.Grid.Shape[2]
+	step := 1 + max(width, height)/320
+	pixels := image.NewNRGBA(image.Rect(0, 0, (width+step-1)/step, (height+step-1)/step))
+	for j, offset := range g.Space.Voxels {
+		if x, y := int(offset)%width, int(offset)/width; x%step == 0 && y%step == 0 && finite(values[j]) {
+			pixels.SetNRGBA(x/step, y/step, colour(values[j]))
+		}
+	}
+	return pixels
+}
+
+// greyScale spreads the finite values from dark to light grey, so that they stand
+// out from a black background and under a map's colours.
+func greyScale(values []float64) func(float64) uint8 {
+	span := Axis{}.fit(append([]float64(nil), values...))
+	span.from, span.to = 25, 215
+	return func(v float64) uint8 {
+		if !finite(v) {
+			return 0
+		}
+		return uint8(span.place(v))
+	}
+}

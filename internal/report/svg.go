@@ -1,0 +1,152 @@
+package report
+
+import (
+	"bytes"
+	"encoding/base64"
+	"fmt"
+	"html"
+	"html/template"
+	"image"
+	"image/color"
+	"image/png"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"example.org/sigspace/format/picture"
+)
+
+// Widths of figures in their own units, which are about a pixel on a laptop.
+const (
+	halfWidth = 470
+	fullWidth = 980
+)
+
+const (
+	ink   = "#1f2933"
+	quiet = "#5c6770"
+	faint = "#e6eaed"
+)
+
+// Colour is one of the colours of series.
+type Colour int
+
+// The colours with a meaning. Those from 0 up, which tell classes apart, are
+// Okabe and Ito's, chosen for colour-blind readers.
+const (
+	Blue   Colour = 0
+	Orange Colour = 1
+	Grey   Colour = -1
+	Black  Colour = -2
+)
+
+// Colours is the number of classes that can be told apart.
+const Colours = 8
+
+func (c Colour) String() string {
+	palette := []string{ink, "#9aa5ad", "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e6a000", "#56b4e9", "#6b4c2a", "#4b4b4b"}
+	return palette[2+int(c)%Colours]
+}
+
+// drawing is SVG text. Its styles are attributes, so that it can be saved alone.
+type drawing struct{ strings.Builder }
+
+// add formats markup, and escapes every string among its arguments.
+func (d *drawing) add(format string, args ...any) {
+	for i, arg := range args {
+		if text, ok := arg.(string); ok {
+			args[i] = escape(text)
+		}
+	}
+	fmt.Fprintf(d, format, args...)
+}
+
+// escape also replaces the control characters, which a saved SVG may not hold.
+func escape(text string) string {
+	return html.EscapeString(strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text))
+}
+
+func (d *drawing) open(width, height float64) {
+	d.add(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %.0f %.0f" width="%.0[1]f" height="%.0[2]f" font-family="Helvetica, Arial, sans-serif" font-size="12" fill="%s">`, width, height, ink)
+	d.add(`<rect width="100%%" height="100%%" fill="#fff"/>`)
+}
+
+func (d *drawing) close() template.HTML {
+	d.add(`</svg>`)
+	return d.done()
+}
+
+func (d *drawing) done() template.HTML { return template.HTML(d.String()) }
+
+func (d *drawing) text(x, y float64, anchor, text string) {
+	d.add(`<text x="%.1f" y="%.1f" text-anchor="%s">%s</text>`, x, y, anchor, text)
+}
+
+// upright writes text that reads from bottom to top.
+func (d *drawing) upright(x, y float64, anchor, text string) {
+	d.add(`<text transform="translate(%.1f %.1f) rotate(-90)" text-anchor="%s">%s</text>`, x, y, anchor, text)
+}
+
+func (d *drawing) image(class string, x, y, width, height float64, pixels image.Image) {
+	var file bytes.Buffer
+	if pixels != nil {
+		_ = png.Encode(&file, pixels) // fails only if the writer does
+	}
+	d.add(`<image class="%s" x="%.1f" y="%.1f" width="%.1f" height="%.1f" preserveAspectRatio="none" style="image-rendering:pixelated"`, class, x, y, width, height)
+	if pixels != nil {
+		d.add(` href="data:image/png;base64,%s"`, base64.StdEncoding.EncodeToString(file.Bytes()))
+	}
+	d.add(`/>`)
+}
+
+// colourBar draws the diverging scale, centred on x, with texts at its ends.
+func (d *drawing) colourBar(x, y float64, low, high string) {
+	const half = 130
+	bar := image.NewNRGBA(image.Rect(0, 0, 255, 1))
+	for i := range 255 {
+		bar.SetNRGBA(i, 0, diverging(float64(i-127)/127))
+	}
+	d.image("scale", x-half, y, 2*half, 12, bar)
+	d.add(`<text class="low" x="%.1f" y="%.1f" text-anchor="end">%s</text>`, x-half-6, y+10, low)
+	d.add(`<text class="high" x="%.1f" y="%.1f">%s</text>`, x+half+6, y+10, high)
+	d.text(x, y+26, "middle", "0")
+}
+
+// diverging is the scale of all maps, from −1 to 1.
+func diverging(share float64) color.NRGBA { return color.NRGBA(picture.Diverging(share)) }
+
+// textWidth is a generous estimate, in the drawing's units.
+func textWidth(text string) float64 { return 6.6 * float64(len([]rune(text))) }
+
+func shorten(text string, most int) string {
+	if letters := []rune(text); len(letters) > most {
+		return string(letters[:most-1]) + "…"
+	}
+	return text
+}
+
+// Number writes a value to the four digits that a reader can use; NaN is empty.
+func Number(v float64) string {
+	switch size := math.Abs(v); {
+	case math.IsNaN(v):
+		return ""
+	case size >= 1e4 && size < 1e6:
+		return strconv.FormatFloat(v, 'f', 0, 64)
+	}
+	return strings.NewReplacer("e+0", "e", "e-0", "e-", "e+", "e").Replace(strconv.FormatFloat(v, 'g', 4, 64))
+}
+
+func largestSize(values []float64) (largest float64) {
+	for _, v := range values {
+		if size := math.Abs(v); size > largest && !math.IsInf(size, 0) {
+			largest = size
+		}
+	}
+	return largest
+}

@@ -1,0 +1,170 @@
+package sigspace
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/report"
+	"example.org/sigspace/internal/words"
+	"example.org/sigspace/novelty"
+)
+
+// mostPoints is the most samples that one chart shows.
+const mostPoints = 2500
+
+// WriteReport writes the result as one HTML page that works offline. Command, which
+// may be empty, is quoted in its methods.
+func (r *Result) WriteReport(w io.Writer, command string) error {
+	s := &r.Summary
+	page := &report.Page{Subtitle: r.subtitle(), Worries: slices.Clone(s.Warnings), Methods: r.methods(), Command: command}
+	if s.Learned != nil {
+		r.judgeModel(page)
+	}
+	switch {
+	case s.Decomposition != nil:
+		r.drawComponents(page)
+	case s.Relevance != nil:
+		r.drawSubspace(page)
+	default:
+		page.Title = fmt.Sprintf("Predicting %s with %s", s.Target, modelNames[s.Model])
+	}
+	if s.Learned != nil {
+		for t, scored := range s.Each() {
+			r.drawEvidence(page, t, scored)
+		}
+	}
+	page.Add("Maps", mapsIntro(r.Maps), mapFigures(r.Space, r.mean, r.shownMaps(), r.rankingFigure())...)
+	page.Add("The alarm", "", distanceFigure(r.Model.saved.Alarm, data.Pick(r.IDs, r.calibrated), nil))
+	for _, note := range s.Notes {
+		if slices.Contains(s.worries, note) {
+			page.Worries = append(page.Worries, note)
+		} else {
+			page.Notes = append(page.Notes, note)
+		}
+	}
+	return page.Write(w)
+}
+
+func (r *Result) subtitle() string {
+	parts := []string{words.Count(r.Summary.Samples, "sample"), words.Count(r.Summary.Features, "feature")}
+	if r.Summary.Groups > 0 {
+		parts[0] += " in " + words.Count(r.Summary.Groups, "group")
+	}
+	if r.Summary.Prep != "" {
+		parts = append(parts, "prepared by "+r.Summary.Prep)
+	}
+	return strings.Join(append(parts, "sigspace "+Version()), " · ")
+}
+
+// judgeModel puts the verdict on each target's score at the top of the page.
+func (r *Result) judgeModel(page *report.Page) {
+	var verdicts []string
+	for _, scored := range r.Summary.Each() {
+		rows := scored.Rows()
+		if rows == nil {
+			continue
+		}
+		verdict, doubtful := verdictOn(scored)
+		verdicts, page.Doubtful = append(verdicts, verdict), page.Doubtful || doubtful
+		if r.Summary.Targets != nil {
+			rows = rows[:1]
+			rows[0].Name += " of " + scored.Target
+		}
+		for _, row := range rows {
+			detail := "chance " + row.FormatChance()
+			if row.Interval != nil {
+				detail = fmt.Sprintf("%s to %s; %s", row.Format(row.Interval[0]), row.Format(row.Interval[1]), detail)
+			}
+			page.Facts = append(page.Facts, report.Fact{Label: "Held-out " + row.Name, Value: row.Format(row.Value), Detail: detail})
+		}
+		if p := scored.PermutationP; p != nil {
+			page.Facts = append(page.Facts, report.Fact{Label: "p-value", Value: fmt.Sprintf("%.2g", *p), Detail: words.Count(scored.Permutations, "permutation")})
+		}
+	}
+	page.Verdict = strings.Join(verdicts, " ")
+	switch groups := r.Summary.Groups; {
+	case groups == 0:
+		page.Notes = append(page.Notes, "Samples were taken to be independent. If several come from one subject, run or batch, the score is optimistic until --group names that column.")
+	case groups < 10:
+		page.Worries = append(page.Worries, fmt.Sprintf("The score rests on only %d groups, so it is a rough guide to new ones.", groups))
+	}
+}
+
+// scoreInWords states the main score with all that qualifies it.
+func scoreInWords(scored *Scored) string {
+	row, p := scored.Rows()[0], scored.PermutationP
+	evidence := fmt.Sprintf("held-out %s is %s", row.Name, row.Format(row.Value))
+	if row.Interval != nil {
+		evidence += fmt.Sprintf(" (95%% interval %s to %s)", row.Format(row.Interval[0]), row.Format(row.Interval[1]))
+	}
+	evidence += ", where chance is " + row.FormatChance()
+	if p != nil {
+		evidence += fmt.Sprintf("; p = %.2g", *p)
+	}
+	return evidence
+}
+
+func verdictOn(scored *Scored) (verdict string, doubtful bool) {
+	row, p, evidence := scored.Rows()[0], scored.PermutationP, scoreInWords(scored)
+	switch {
+	case row.Value <= row.Chance:
+		return fmt.Sprintf("The model predicts %s no better than chance: %s.", scored.Target, evidence), true
+	case p != nil && *p > novelty.Level, p == nil && (row.Interval == nil || row.Interval[0] <= row.Chance):
+		return fmt.Sprintf("The model may be no better than chance at predicting %s: %s.", scored.Target, evidence), true
+	}
+	return fmt.Sprintf("The model predicts %s better than chance: %s.", scored.Target, evidence), false
+}
+
+// spreadOut returns at most so many of n positions, evenly spaced.
+func spreadOut(n, most int) []int {
+	positions := make([]int, min(n, most))
+	for i := range positions {
+		positions[i] = i * n / len(positions)
+	}
+	return positions
+}
+
+// distanceFigure ranks the left-out distances, and sets any new samples after them.
+// Ids names the former, and may be nil.
+func distanceFigure(calibration novelty.Calibration, ids []string, fresh []Prediction) report.Figure {
+	order := data.Indices(len(calibration.LeftOut))
+	slices.SortStableFunc(order, func(a, b int) int {
+		return cmp.Compare(calibration.LeftOut[a].Distance, calibration.LeftOut[b].Distance)
+	})
+	alarm := novelty.NewAlarm(calibration)
+	usual := report.Series{Name: "training, left out", Colour: report.Grey}
+	passed, alarmed := report.Series{Name: "new", Colour: report.Blue}, report.Series{Name: "new, alarmed", Colour: report.Orange}
+	if fresh == nil {
+		alarmed.Name = "outlier"
+	}
+	for rank, i := range order {
+		name, series := "", &usual
+		if len(ids) > 0 {
+			name = ids[i]
+		}
+		if fresh == nil && slices.Contains(alarm.Outliers, i) {
+			series = &alarmed
+		}
+		if series != &usual || rank%(1+len(order)/mostPoints) == 0 {
+			series.Add(float64(rank+1), calibration.LeftOut[i].Distance, name)
+		}
+	}
+	for k, i := range spreadOut(len(fresh), mostPoints) {
+		series := &passed
+		if fresh[i].Novelty.Novel {
+			series = &alarmed
+		}
+		series.Add(float64(len(order)+1+k), fresh[i].Novelty.Distance, fresh[i].ID)
+	}
+	chart := report.Chart{
+		X: report.Axis{Label: "Sample", Whole: true}, Y: report.Axis{Label: "Distance"}, Flat: true,
+		Series: slices.DeleteFunc([]report.Series{usual, passed, alarmed}, func(s report.Series) bool { return s.X == nil }),
+		Guides: []report.Guide{{Name: "alarm threshold", At: alarm.DistanceLimit(), Colour: report.Orange}},
+	}
+	return report.NewFigure("Distance from the space of the training samples",
+		"Each training sample is measured with its own group left out. A new sample raises the alarm above the threshold, or below it if it lies far out within that space.", chart).Widened()
+}

@@ -1,0 +1,187 @@
+package sigspace
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/report"
+	"example.org/sigspace/learn"
+	"example.org/sigspace/validate"
+)
+
+// drawEvidence adds the figures behind the score of the target with the given number.
+func (r *Result) drawEvidence(page *report.Page, t int, scored *Scored) {
+	title, count := "Evidence", len(r.heldOut.Samples)
+	if r.Summary.Targets != nil {
+		title += " for " + scored.Target
+	}
+	heldOut := r.HeldOut[t*count:][:count]
+	var figures []report.Figure
+	if r.Summary.Task == Classify {
+		figures = append(figures, confusionFigure(r.Summary.Classes, heldOut), r.rocFigure())
+	} else {
+		figures = append(figures, scatterFigure("Predicted against observed", "Each sample is predicted by a model that never saw it or its group.", heldOut, report.Blue))
+		if r.Summary.Model == Network {
+			figures = append(figures, scatterFigure("Training fit", "The final network on its own training samples. This is optimistic, and no estimate for new samples.",
+				r.TrainingFit[t*len(r.IDs):][:len(r.IDs)], report.Grey))
+		}
+	}
+	figures = append(figures, permutationFigure(scored), tuningFigure(scored.Tuning), learningFigure(scored))
+	page.Add(title, "Cross-validation: "+r.Summary.Validation+". Hover over a point for its name.", figures...)
+}
+
+func scatterFigure(title, caption string, outcomes []Outcome, colour report.Colour) report.Figure {
+	points := report.Series{Colour: colour}
+	for _, o := range data.Pick(outcomes, spreadOut(len(outcomes), mostPoints)) {
+		points.Add(o.Observed.Number, o.Predicted.Number, o.ID)
+	}
+	ends := []float64{slices.Min(points.X), slices.Max(points.X)}
+	return report.NewFigure(title, caption+" The dashed line is a perfect prediction.", report.Chart{
+		X: report.Axis{Label: "Observed " + outcomes[0].Target}, Y: report.Axis{Label: "Predicted " + outcomes[0].Target},
+		Series: []report.Series{{Mark: report.Dashes, Colour: report.Grey, X: ends, Y: ends}, points},
+	})
+}
+
+func confusionFigure(classes []string, outcomes []Outcome) report.Figure {
+	counts, index := make([][]int, len(classes)), map[string]int{}
+	for k, class := range classes {
+		counts[k], index[class] = make([]int, len(classes)), k
+	}
+	for _, o := range outcomes {
+		counts[index[o.Observed.Class]][index[o.Predicted.Class]]++
+	}
+	return report.NewFigure("Confusion matrix", "Counts of held-out samples. The shade is the share of each observed class.", report.Heatmap{Classes: classes, Counts: counts})
+}
+
+func (r *Result) rocFigure() report.Figure {
+	classes, probabilities := r.Summary.Classes, r.heldOut.Outputs.Clone()
+	for i := range probabilities.Rows {
+		learn.Softmax(probabilities.Row(i))
+	}
+	chart := report.Chart{
+		X: report.Axis{Label: "False positive rate"}, Y: report.Axis{Label: "True positive rate"},
+		Series: []report.Series{{Mark: report.Dashes, Colour: report.Grey, X: []float64{0, 1}, Y: []float64{0, 1}}},
+	}
+	// Two classes need one curve, and too many for a legend share one.
+	curves := [][]int{{1}}
+	if len(classes) > report.Colours {
+		curves = [][]int{data.Indices(len(classes))}
+	} else if len(classes) > 2 {
+		curves = slices.Collect(slices.Chunk(data.Indices(len(classes)), 1))
+	}
+	for c, pooled := range curves {
+		var calls []call
+		for _, k := range pooled {
+			for i, o := range r.HeldOut {
+				calls = append(calls, call{probabilities.At(i, k), o.Observed.Class == classes[k]})
+			}
+		}
+		name := "all classes"
+		if len(pooled) == 1 {
+			name = classes[pooled[0]]
+		}
+		x, y := roc(calls)
+		chart.Series = append(chart.Series, report.Curve(name, report.Colour(c), x, y))
+	}
+	return report.NewFigure("ROC curve", "A class against the rest, from the held-out outputs of all folds together. The AUC above compares samples only within a fold.", chart)
+}
+
+// call is the probability given to a class, and whether the sample is of it.
+type call struct {
+	probability float64
+	right       bool
+}
+
+func roc(calls []call) (falseRate, trueRate []float64) {
+	slices.SortFunc(calls, func(a, b call) int { return cmp.Compare(b.probability, a.probability) })
+	falseRate, trueRate = []float64{0}, []float64{0}
+	wrong, right := 0.0, 0.0
+	for i, c := range calls {
+		if c.right {
+			right++
+		} else {
+			wrong++
+		}
+		if i == len(calls)-1 || calls[i+1].probability != c.probability {
+			falseRate, trueRate = append(falseRate, wrong), append(trueRate, right)
+		}
+	}
+	for i := range falseRate {
+		falseRate[i], trueRate[i] = falseRate[i]/wrong, trueRate[i]/right
+	}
+	return falseRate, trueRate
+}
+
+func permutationFigure(scored *Scored) report.Figure {
+	test := scored.Permutation
+	if test == nil {
+		return report.Figure{}
+	}
+	// A few wild fits would squeeze the rest into one bar.
+	floor := min(-1, test.Observed)
+	null := slices.Clone(test.Null)
+	for i := range null {
+		null[i] = max(null[i], floor)
+	}
+	caption := fmt.Sprintf("The whole validation, repeated on shuffled targets (%s).", test.Scheme)
+	if slices.Contains(null, floor) {
+		caption += fmt.Sprintf(" The first bar holds all below %.2g.", floor)
+	}
+	return report.NewFigure("Permutation test", caption, report.Chart{
+		X: report.Axis{Label: test.Statistic}, Y: report.Axis{Label: "Permutations", Whole: true},
+		Series: []report.Series{report.Histogram("shuffled", null, test.Observed)},
+		Guides: []report.Guide{{Name: "observed", At: test.Observed, Vertical: true, Colour: report.Orange}},
+	})
+}
+
+func tuningFigure(trials []learn.Trial) report.Figure {
+	if len(trials) < 2 {
+		return report.Figure{}
+	}
+	errors := report.Axis{Label: "Inner held-out error", Log: true}
+	figure := report.Figure{Title: "Tuning", Chooser: "Against", Caption: "The final model's tuning. Each outer fold tuned for itself, so this minimum is not the score."}
+	for _, along := range []struct {
+		axis  report.Axis
+		value func(learn.Trial) float64
+	}{
+		{report.Axis{Label: "Effective parameters"}, func(t learn.Trial) float64 { return t.EffectiveParameters }},
+		{report.Axis{Label: "Decay", Log: true}, func(t learn.Trial) float64 { return t.Decay }},
+		{report.Axis{Label: "Components", Whole: true}, func(t learn.Trial) float64 { return float64(t.Components) }},
+	} {
+		line, points, chosen := report.Series{Mark: report.Line}, report.Series{}, report.Series{Name: "chosen", Colour: report.Orange}
+		for _, trial := range trials {
+			x, tip := along.value(trial), fmt.Sprintf("%s %s, error %s", along.axis.Label, report.Number(along.value(trial)), report.Number(trial.Error))
+			if line.Add(x, trial.Error, ""); trial.Chosen {
+				chosen.Add(x, trial.Error, tip)
+			} else {
+				points.Add(x, trial.Error, tip)
+			}
+		}
+		if slices.Max(line.X) > 0 {
+			figure.Panels = append(figure.Panels, report.Panel{Name: along.axis.Label, Body: report.Chart{X: along.axis, Y: errors, Series: []report.Series{line, points, chosen}}})
+		}
+	}
+	return figure
+}
+
+func learningFigure(scored *Scored) report.Figure {
+	if len(scored.LearningCurve) < 2 || scored.Rows() == nil {
+		return report.Figure{}
+	}
+	row, points := scored.Rows()[0], report.Series{}
+	for _, point := range scored.LearningCurve {
+		score := math.NaN()
+		if rows := validate.Rows(point.Scores, scored.Chance, validate.ScoreIntervals{}); rows != nil {
+			score = rows[0].Value
+		}
+		points.Add(float64(point.Samples), score, fmt.Sprintf("%d samples: %s", point.Samples, row.Format(score)))
+	}
+	return report.NewFigure("Learning curve", "The same folds, trained on part of their groups. If the curve still rises at its end, more samples would help.", report.Chart{
+		X: report.Axis{Label: "Training samples", Whole: true, Include: []float64{0}}, Y: report.Axis{Label: "Held-out " + row.Name},
+		Series: []report.Series{{Mark: report.Line, X: points.X, Y: points.Y}, points},
+		Guides: []report.Guide{{Name: "chance", At: row.Chance, Colour: report.Grey}},
+	})
+}

@@ -1,0 +1,198 @@
+package sigspace
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/report"
+)
+
+// mapKinds says what each kind of map means, in the order in which they are shown.
+var mapKinds = []struct{ stem, meaning string }{
+	{"weights", "Weights are what the model multiplies by; a large one may only cancel noise."},
+	{"components", "Components have length 1."},
+	{"basis", "The basis spans the relevant directions."},
+	{"pattern", "The pattern is how each feature varies with the model's output."},
+	{"sensitivity", "Sensitivity is the typical size of the output's gradient."},
+	{"vip", "VIP scores above 1 matter more than the average."},
+	{"reproducibility", "Reproducibility is a Z score of how two halves of the samples agree."},
+	{"p_corrected", "Corrected p-values are shown as −log₁₀ p, so 1.3 is 0.05."},
+}
+
+func mapsIntro(maps map[string]Maps) string {
+	var meanings []string
+	for _, kind := range mapKinds {
+		if _, ok := maps[kind.stem]; ok {
+			meanings = append(meanings, kind.meaning)
+		}
+	}
+	return strings.Join(meanings, " ")
+}
+
+// shownMaps returns the leading maps of each kind, as many as keep the page small.
+func (r *Result) shownMaps() (shown []report.Map) {
+	const values, mostOfAKind = 3_000_000, 11
+	each := max(1, min(mostOfAKind, values/(r.Space.Features*max(1, len(r.Maps)))))
+	rows := r.distinctForms()
+	for _, kind := range mapKinds {
+		maps, count := r.Maps[kind.stem], 0
+		for k, name := range maps.Names {
+			if rows != nil && slices.Equal(maps.Names, r.Model.saved.Forms) {
+				name = rows[k]
+			}
+			if name != "" && count < each {
+				shown, count = append(shown, displayed(kind.stem, name, maps.Values.Row(k))), count+1
+			}
+		}
+	}
+	return shown
+}
+
+func displayed(stem, name string, values []float64) report.Map {
+	if stem != "p_corrected" {
+		return report.Map{Group: stem, Name: name, Values: values}
+	}
+	logs := make([]float64, len(values))
+	for j, p := range values {
+		logs[j] = math.Log10(1 / p)
+	}
+	return report.Map{Group: "−log₁₀ p", Name: name, Values: logs}
+}
+
+// distinctForms names a network's hidden units, where one that coincides with an
+// earlier one is named with it and has no name of its own. It is nil for other models.
+func (r *Result) distinctForms() []string {
+	if r.Summary.Learned == nil || r.Summary.Model != Network {
+		return nil
+	}
+	weights := r.Maps["weights"]
+	names := slices.Clone(weights.Names)
+	for k := range names {
+		for earlier := range k {
+			a, b := weights.Values.Row(earlier), weights.Values.Row(k)
+			if names[earlier] != "" && math.Abs(floats.Dot(a, b)) >= 0.999*floats.Norm(a, 2)*floats.Norm(b, 2) {
+				if floats.Norm(b, 2) > 0 {
+					names[earlier] += " = " + names[k]
+				}
+				names[k] = ""
+				break
+			}
+		}
+	}
+	return names
+}
+
+// mapFigures shows maps in the form of their features. Ranked is their table, if they have one.
+func mapFigures(space *data.Space, mean []float64, maps []report.Map, ranked func() report.Figure) []report.Figure {
+	const rest = " The files hold every map, exactly."
+	switch {
+	case len(maps) == 0:
+		return nil
+	case space.Kind == data.Image:
+		viewer := report.Viewer{Space: space, Mean: mean, Maps: maps, Unoriented: !space.Grid.Oriented()}
+		return []report.Figure{report.NewFigure("Brain maps", "Over the mean image, with the subject's left on the left. Click or drag to move, or click a peak."+rest, viewer).Widened()}
+	case space.Kind == data.Picture:
+		figure := report.Figure{Title: "Maps as pictures", Chooser: "Kind", Wide: true, Caption: "Red is positive and blue negative." + rest}
+		for _, kind := range byGroup(maps) {
+			figure.Panels = append(figure.Panels, report.Panel{Name: kind[0].Group, Body: report.Gallery{Space: space, Mean: mean, Maps: kind}})
+		}
+		return []report.Figure{figure}
+	}
+	if axis, label := spectralAxis(space, mean); axis != nil {
+		return spectrumFigures(axis, label, mean, maps)
+	}
+	return []report.Figure{ranked()}
+}
+
+func byGroup(maps []report.Map) (groups [][]report.Map) {
+	for i, m := range maps {
+		if i == 0 || m.Group != maps[i-1].Group {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], m)
+	}
+	return groups
+}
+
+var numberInName = regexp.MustCompile(`^\D*?(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)`)
+
+// spectralAxis returns the position of each feature if they lie along a curve:
+// their names are numbers in order, or the mean is smooth.
+func spectralAxis(space *data.Space, mean []float64) (axis []float64, label string) {
+	finite := slices.DeleteFunc(slices.Clone(mean), math.IsNaN)
+	smooth := len(finite) >= 20 && stat.Correlation(finite[1:], finite[:len(finite)-1], nil) > 0.9
+	plain := space.Names != nil
+	for _, name := range space.Names {
+		match := numberInName.FindStringSubmatch(name)
+		if match == nil || match[1] != name && !smooth {
+			return nil, ""
+		}
+		position, _ := strconv.ParseFloat(match[1], 64)
+		axis, plain = append(axis, position), plain && match[1] == name
+	}
+	ordered := slices.IsSorted(axis) || slices.IsSortedFunc(axis, func(a, b float64) int { return cmp.Compare(b, a) })
+	switch {
+	case plain && ordered && (smooth || axis[0] > 1):
+		return axis, "Wavelength, as the file gives it"
+	case !smooth || !ordered:
+		return nil, ""
+	case axis == nil:
+		axis = floats.Span(make([]float64, len(mean)), 1, float64(len(mean)))
+	}
+	return axis, "Feature"
+}
+
+func spectrumFigures(axis []float64, label string, mean []float64, maps []report.Map) []report.Figure {
+	x := report.Axis{Label: label}
+	figure := report.Figure{Title: "Maps along the spectrum", Chooser: "Map", Wide: true, Caption: "On the same axis as the mean spectrum below."}
+	for _, m := range maps {
+		figure.Panels = append(figure.Panels, report.Panel{Name: m.Group + ": " + m.Name, Body: report.Chart{
+			X: x, Y: report.Axis{Label: m.Group}, Flat: true, Guides: []report.Guide{{Colour: report.Grey}},
+			Series: []report.Series{report.Curve(m.Name, report.Blue, axis, m.Values)},
+		}})
+	}
+	chart := report.Chart{X: x, Y: report.Axis{Label: "mean"}, Flat: true, Series: []report.Series{report.Curve("", report.Black, axis, mean)}}
+	return []report.Figure{figure, report.NewFigure("Mean spectrum", "Of the training samples, after any fixed preparation.", chart).Widened()}
+}
+
+// rankedFigure tabulates the features that are largest in by, with their value in each map.
+func rankedFigure(space *data.Space, by *data.Matrix, maps []report.Map) report.Figure {
+	const rows, columns = 200, 9
+	maps = maps[:min(columns, len(maps))]
+	table := report.Table{Columns: []string{"Rank", "Feature"}, Numeric: []bool{true, false}}
+	for _, kind := range byGroup(maps) {
+		for _, m := range kind {
+			heading := m.Group
+			if len(kind) == len(maps) {
+				heading = m.Name
+			} else if len(kind) > 1 {
+				heading += ": " + m.Name
+			}
+			table.Columns, table.Numeric = append(table.Columns, heading), append(table.Numeric, true)
+		}
+	}
+	for rank, j := range largestFeatures(by, rows) {
+		row := []string{strconv.Itoa(rank + 1), strconv.Itoa(j + 1)}
+		if space.Names != nil {
+			row[1] = space.Names[j]
+		}
+		for _, m := range maps {
+			row = append(row, report.Number(m.Values[j]))
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	return report.NewFigure("Leading features", fmt.Sprintf("The %d features of largest size. Click a heading to sort.", len(table.Rows)), table).Widened()
+}
+
+func (r *Result) rankingFigure() func() report.Figure {
+	return func() report.Figure { return rankedFigure(r.Space, r.leadingMaps(), r.shownMaps()) }
+}

@@ -1,0 +1,81 @@
+package sigspace
+
+import (
+	"fmt"
+	"strings"
+
+	"example.org/sigspace/internal/words"
+)
+
+var modelNames = map[string]string{
+	Ridge:           "ridge regression",
+	Network:         "a feed-forward network",
+	Logistic:        "logistic regression",
+	PLS:             "partial least squares",
+	Kernel:          "RBF kernel ridge regression",
+	Auto:            "a blend of linear and RBF ridge regressions",
+	"pcr":           "regression on the leading components",
+	string(Refined): "an intersection of soft halfspaces, started from the moments of Blum and Kannan",
+	string(Moments): "the moments of the target's classes or slices, after Blum and Kannan",
+	string(Slices):  "the recursive slicing of Blum and Kannan",
+}
+
+// paragraph gathers sentences.
+type paragraph []string
+
+func (p *paragraph) say(format string, args ...any) { *p = append(*p, fmt.Sprintf(format, args...)) }
+
+// methods returns a paragraph for a manuscript.
+func (r *Result) methods() string {
+	s := &r.Summary
+	var p paragraph
+	p.say("We analysed %s of %s with sigspace %s (seed %d).", words.Count(s.Samples, "sample"), words.Count(s.Features, "feature"), Version(), s.Seed)
+	if s.Prep != "" {
+		p.say("Samples were prepared by the steps %s, and any step that is learned from data was fitted within each training fold.", s.Prep)
+	}
+	if s.Confounds != nil {
+		p.say("The confounds %s were regressed out of every feature within each training fold.", strings.Join(list(r.Model.saved.study().Confounds), ", "))
+	}
+	if d := s.Decomposition; d != nil {
+		how := "were computed from the Gram matrix of the centred samples"
+		if d.Method == Sanger {
+			how = "were found by Sanger's network in signal space (Hansen et al., 1994)"
+		}
+		p.say("Principal components %s. We kept %d, and estimated their variances in new samples by refitting them (%s).", how, len(d.Variance), d.HeldOutBy)
+		if d.HeldOutError != nil {
+			p.say("Their number was chosen by held-out error.")
+		}
+	}
+	if s.Learned != nil {
+		r.sayLearned(&p)
+	}
+	return strings.Join(p, " ")
+}
+
+func (r *Result) sayLearned(p *paragraph) {
+	s := &r.Summary
+	if s.Relevance != nil {
+		p.say("The subspace relevant to %s was found by %s, and had dimension %d.", s.Target, modelNames[s.Model], s.Dimension)
+	} else {
+		p.say("We predicted %s by %s in signal space (Hansen et al., 1994).", s.Target, modelNames[s.Model])
+	}
+	if s.Decay != nil && s.Blend == nil {
+		p.say("The final model had a weight decay of %.3g.", *s.Decay)
+	}
+	if s.EffectiveParameters != nil && s.Blend == nil {
+		p.say("It had %.1f effective parameters.", *s.EffectiveParameters)
+	}
+	p.say("Performance was estimated by cross-validation (%s), with every choice made from the data repeated within each training fold.", s.Validation)
+	if group := r.Model.saved.study().Group; group != "" {
+		p.say("Samples of the same %s were always held out together.", group)
+	}
+	for _, scored := range s.Each() {
+		if scored.Rows() != nil {
+			p.say("For %s, %s.", scored.Target, scoreInWords(scored))
+		}
+	}
+	p.say("Intervals are from a jackknife over held-out groups, widened for the overlap of training folds.")
+	if first := s.Each()[0]; first.PermutationP != nil {
+		p.say("Significance was tested by repeating the validation on %s (%s).", words.Count(first.Permutations, "permutation"), first.PermutationScheme)
+	}
+}

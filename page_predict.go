@@ -1,0 +1,96 @@
+package sigspace
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/predictor"
+	"example.org/sigspace/internal/report"
+	"example.org/sigspace/internal/store"
+	"example.org/sigspace/internal/words"
+)
+
+// saveReport writes the page about new samples. It shows parts of them, so its
+// owner alone may read it.
+func (m *Model) saveReport(ctx context.Context, raw *Set, batch *predictor.Batch, predictions []Prediction, options PredictOptions) error {
+	samples := predictions[:len(batch.Fresh.Set.IDs)]
+	page := &report.Page{
+		Title: "Predictions for " + words.Count(len(samples), "new sample"), Subtitle: "sigspace " + Version(), Command: options.Command,
+		Verdict: "The alarm was not used, so nothing says whether these samples are like the training ones.", Doubtful: true,
+		Facts:   []report.Fact{{Label: "New samples", Value: fmt.Sprint(len(samples))}},
+		Methods: fmt.Sprintf("New samples were predicted with sigspace %s, from a model fitted with seed %d.", Version(), m.saved.study().Seed),
+	}
+	if m.saved.Task == Regress {
+		page.Methods += " Intervals are 90% CV+ intervals."
+	}
+	page.Add("Predictions", "", m.predictionTable(predictions))
+	if !options.NoAlarm {
+		if err := m.drawAlarm(ctx, page, raw, batch, samples); err != nil {
+			return err
+		}
+	}
+	return store.PublishFile(ctx, options.Report, options.Force, 0o600, func(w io.Writer) error { return page.Write(w) })
+}
+
+func (m *Model) predictionTable(predictions []Prediction) report.Figure {
+	const mostRows, mostColumns = 1000, 14
+	shown := slices.Clone(predictions)
+	isNovel := func(p Prediction) bool { return p.Novelty != nil && p.Novelty.Novel }
+	shown = append(slices.DeleteFunc(slices.Clone(shown), func(p Prediction) bool { return !isNovel(p) }), slices.DeleteFunc(shown, isNovel)...)
+	shown = shown[:min(mostRows, len(shown))]
+	columns := m.predictionColumns(shown)
+	if extra := len(columns) - mostColumns; extra > 0 { // of many classes or components
+		columns = slices.Delete(columns, 6, 6+extra)
+	}
+	table := report.Table{Rows: make([][]string, len(shown))}
+	for _, c := range columns {
+		table.Columns, table.Numeric = append(table.Columns, c.name), append(table.Numeric, c.number != nil)
+		for i := range shown {
+			if c.number != nil {
+				table.Rows[i] = append(table.Rows[i], report.Number(c.number(i)))
+			} else {
+				table.Rows[i] = append(table.Rows[i], c.text(i))
+			}
+		}
+	}
+	for _, p := range shown {
+		table.Marked = append(table.Marked, isNovel(p))
+	}
+	return report.NewFigure("Samples", fmt.Sprintf("%d of %d rows, those that alarmed first. Click a heading to sort.", len(shown), len(predictions)), table).Widened()
+}
+
+func (m *Model) drawAlarm(ctx context.Context, page *report.Page, raw *Set, batch *predictor.Batch, samples []Prediction) error {
+	alarmed := slices.DeleteFunc(data.Indices(len(samples)), func(i int) bool { return !samples[i].Novelty.Novel })
+	page.Verdict, page.Doubtful, page.Worries = "No new sample is unlike the training samples.", len(alarmed) > 0, m.AlarmNotes()
+	page.Facts = append(page.Facts, report.Fact{Label: "Alarms", Value: fmt.Sprint(len(alarmed)), Detail: "up to 5% of normal samples alarm"})
+	page.Methods += " A sample was called novel if its distance from the space of the training samples, or its leverage within it, ranked in the top 5% of those of left-out training groups (after Hansen et al., 1994)."
+	page.Add("The alarm", "", distanceFigure(m.saved.Alarm, nil, samples))
+	if len(alarmed) == 0 {
+		return nil
+	}
+	ids := data.Pick(batch.Fresh.Set.IDs, alarmed)
+	page.Verdict = fmt.Sprintf("The alarm went off for %s: %s. Do not trust the predictions of samples that are so unlike the training ones.", words.Count(len(ids), "sample"), words.Some(ids))
+
+	const mostMaps = 8
+	slices.SortStableFunc(alarmed, func(a, b int) int { return cmp.Compare(samples[b].Novelty.Distance, samples[a].Novelty.Distance) })
+	alarmed = alarmed[:min(mostMaps, len(alarmed))]
+	residuals, err := batch.Residuals(ctx, alarmed)
+	if err != nil {
+		return err
+	}
+	var maps []report.Map
+	for k, i := range alarmed {
+		maps = append(maps, report.Map{Group: "difference", Name: samples[i].ID, Values: residuals.Row(k)})
+	}
+	space := batch.Fresh.Set.Space
+	mean := m.saved.Main.Prep.Expand(linalg.Wrap(1, len(m.saved.Main.Mean), m.saved.Main.Mean)).Data
+	mean = (&prepared{raw: raw, set: batch.Fresh.Set, chain: m.chain()}).backdrop(mean)
+	page.Add("Where they differ", "The part of each alarmed sample, the farthest first, that no mixture of training samples can make: its orthogonal component.",
+		mapFigures(space, mean, maps, func() report.Figure { return rankedFigure(space, residuals, maps) })...)
+	return nil
+}
