@@ -1,7 +1,6 @@
 package sigspace
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -101,7 +100,7 @@ func mapFigures(space *data.Space, mean []float64, maps []report.Map, ranked fun
 		viewer := report.Viewer{Space: space, Mean: mean, Maps: maps, Unoriented: !space.Grid.Oriented()}
 		return []report.Figure{report.NewFigure("Brain maps", "Over the mean image, with the subject's left on the left. Click or drag to move, or click a peak."+rest, viewer).Widened()}
 	case space.Kind == data.Picture:
-		figure := report.Figure{Title: "Maps as pictures", Chooser: "Kind", Wide: true, Caption: "Red is positive and blue negative." + rest}
+		figure := report.Figure{Title: "Maps as pictures", Chooser: "Kind", Wide: true, Caption: "Each map is scaled to its own largest size." + rest}
 		for _, kind := range byGroup(maps) {
 			figure.Panels = append(figure.Panels, report.Panel{Name: kind[0].Group, Body: report.Gallery{Space: space, Mean: mean, Maps: kind}})
 		}
@@ -139,7 +138,10 @@ func spectralAxis(space *data.Space, mean []float64) (axis []float64, label stri
 		position, _ := strconv.ParseFloat(match[1], 64)
 		axis, plain = append(axis, position), plain && match[1] == name
 	}
-	ordered := slices.IsSorted(axis) || slices.IsSortedFunc(axis, func(a, b float64) int { return cmp.Compare(b, a) })
+	ordered := true
+	for j := 2; j < len(axis); j++ {
+		ordered = ordered && (axis[j]-axis[j-1])*(axis[1]-axis[0]) > 0
+	}
 	switch {
 	case plain && ordered && (smooth || axis[0] > 1):
 		return axis, "Wavelength, as the file gives it"

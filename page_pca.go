@@ -94,7 +94,7 @@ func (r *Result) colourings() (all []colouring) {
 	const most = 6
 	study := r.Model.saved.study()
 	columns := given(study.Target, study.Group)
-	if r.sheet != nil {
+	if r.sheet != nil && len(r.sheet.Columns) > 0 {
 		columns = append(columns, slices.Delete(slices.Clone(r.sheet.Columns), r.sheet.ID, r.sheet.ID+1)...)
 	}
 	for _, column := range columns {

@@ -15,7 +15,7 @@ func parseRange(argument string) (binder, error) {
 	lo, hi, err := parseLimits(argument)
 	lo, hi = min(lo, hi), max(lo, hi)
 	return func(w *work) (func() rowFunc, error) {
-		if w.Space.Kind == data.Image {
+		if w.Space.Grid != nil {
 			return nil, errors.New("these are images, whose voxels have no range; give a --mask instead")
 		}
 		places, by := placesOf(w.Space)
@@ -69,7 +69,7 @@ func placesOf(space *data.Space) (places []float64, by string) {
 func (w *work) narrow(features []int) {
 	space := *w.Space
 	space.Features, space.Names, space.Voxels = len(features), data.Pick(space.Names, features), data.Pick(space.Voxels, features)
-	if space.Names == nil && space.Kind != data.Image {
+	if space.Names == nil && space.Grid == nil {
 		for _, j := range features {
 			space.Names = append(space.Names, strconv.Itoa(j+1))
 		}

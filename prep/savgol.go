@@ -45,7 +45,7 @@ func parseSavgol(argument string) (binder, error) {
 
 func (s savgol) bind(w *work) (func() rowFunc, error) {
 	features := w.Space.Features
-	if w.Space.Kind == data.Image {
+	if w.Space.Grid != nil {
 		return nil, errors.New("these are images, and savgol is for spectra; use smooth=FWHM_MM")
 	}
 	if s.window > features {

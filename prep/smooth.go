@@ -15,7 +15,7 @@ func parseSmooth(argument string) (binder, error) {
 		return nil, errors.New("FWHM_MM must be a number of millimetres above 0")
 	}
 	return func(w *work) (func() rowFunc, error) {
-		if w.Space.Kind != data.Image {
+		if w.Space.Grid == nil {
 			return nil, errors.New("these are not images; smooth spectra with savgol=WINDOW:ORDER:0")
 		}
 		return newGaussian(w.Space, fwhm).smoother, nil

@@ -106,7 +106,7 @@ func TestMapsStandSideBySide(t *testing.T) {
 	if err != nil || m.Bounds().Dx() != 30 {
 		t.Fatalf("got %v, %v", m, err)
 	}
-	for x, want := range map[int]color.RGBA{0: {0, 0, 255, 255}, 1: {128, 128, 128, 255}, 5: {255, 255, 255, 255}, 10: {255, 128, 128, 255}, 29: {255, 0, 0, 255}} {
+	for x, want := range map[int]color.RGBA{0: {33, 102, 172, 255}, 1: {128, 128, 128, 255}, 5: {255, 255, 255, 255}, 10: {246, 179, 149, 255}, 29: {178, 24, 43, 255}} {
 		if m.At(x, 0) != want {
 			t.Errorf("at %d: got %v", x, m.At(x, 0))
 		}

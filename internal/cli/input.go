@@ -10,7 +10,8 @@ import (
 	"example.org/sigspace"
 )
 
-const inputHelp = `DATA are NIfTI images, a CSV or TSV table, or a .npy array. With no DATA, the
+const inputHelp = `DATA are brain images (NIfTI, Analyze), tables (CSV, TSV, GCT, .xlsx), spectra
+(JCAMP-DX, two-column text), pictures, or arrays (.npy, .mat). With no DATA, the
 first column of the sample sheet names the files.`
 
 // inputFlags are the flags that say which samples to read.
@@ -43,4 +44,12 @@ func (in *inputFlags) take(files []string) error {
 }
 
 // files lists the files that the flags name, which no output may replace.
-func (in *inputFlags) files() []string { return append([]string{in.Samples, in.Mask}, in.Data...) }
+func (in *inputFlags) files() []string {
+	files := append([]string{in.Samples, in.Mask}, in.Data...)
+	for _, name := range files {
+		if colon := strings.LastIndexByte(name, ':'); colon > 0 { // a sheet of a workbook, or a variable
+			files = append(files, name[:colon])
+		}
+	}
+	return files
+}

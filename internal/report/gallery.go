@@ -15,7 +15,7 @@ type Map struct {
 	Values      []float64
 }
 
-// Gallery shows maps as pictures, after the mean picture, on one colour scale.
+// Gallery shows maps as pictures, after the mean picture.
 type Gallery struct {
 	Space *data.Space
 	Mean  []float64
@@ -24,10 +24,7 @@ type Gallery struct {
 
 func (g Gallery) markup(bool) template.HTML {
 	const gap, most = 12.0, 6
-	shape, largest := g.Space.Grid.Shape, 0.0
-	for _, m := range g.Maps {
-		largest = max(largest, largestSize(m.Values))
-	}
+	shape := g.Space.Grid.Shape
 	columns := max(3, min(most, 1+len(g.Maps)))
 	width := (fullWidth+gap)/float64(columns) - gap
 	height := width * float64(shape[1]*shape[2]) / float64(shape[0]) // channels are stacked
@@ -45,9 +42,10 @@ func (g Gallery) markup(bool) template.HTML {
 	grey := greyScale(g.Mean)
 	tile(0, "mean", g.Mean, func(v float64) color.NRGBA { return color.NRGBA{grey(v), grey(v), grey(v), 255} })
 	for i, m := range g.Maps {
+		largest := largestSize(m.Values)
 		tile(1+i, m.Name, m.Values, func(v float64) color.NRGBA { return diverging(v / max(largest, math.SmallestNonzeroFloat64)) })
 	}
-	d.colourBar(fullWidth/2, bottom+4, Number(-largest), Number(largest))
+	d.colourBar(fullWidth/2, bottom+4, "−largest", "+largest")
 	return d.close()
 }
 

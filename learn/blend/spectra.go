@@ -23,7 +23,7 @@ const (
 // It reads no target, and only a few hundred features.
 func LooksLikeSpectra(ctx context.Context, set *data.Set) (bool, error) {
 	samples, features := set.Source.Dims()
-	if features < stretch || set.Space != nil && set.Space.Kind == data.Image {
+	if features < stretch || set.Space != nil && set.Space.Grid != nil {
 		return false, nil
 	}
 	var block data.Block
