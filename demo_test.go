@@ -13,7 +13,7 @@ func TestDemoRepeatsThePaper(t *testing.T) {
 	for seed := range uint64(3) {
 		demo := oracle.Must(sigspace.Demo(t.Context(), filepath.Join(t.TempDir(), "demo"), seed, sigspace.SaveOptions{}))
 		s := demo.Summary
-		if s.Samples != 28 || demo.Space.Grid.Shape != [3]int{65, 87, 26} || len(s.Maps["weights"]) != 3 || math.Abs(*s.EffectiveParameters-10) > 0.1 {
+		if s.Samples != 28 || s.Features != 65*87*26 || len(s.Maps["weights"]) != 3 || math.Abs(*s.EffectiveParameters-10) > 0.1 {
 			t.Errorf("seed %d: %d × %d, maps %v, %g effective parameters", seed, s.Samples, s.Features, s.Maps, *s.EffectiveParameters)
 		}
 		if math.Abs(demo.Correlation) < 0.6 {

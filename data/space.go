@@ -22,8 +22,11 @@ type Space struct {
 	Kind     Kind     `json:"kind"`
 	Features int      `json:"features"`
 	Names    []string `json:"names,omitempty"` // of a table's features; nil if the file gave none
-	Grid     *Grid    `json:"grid,omitempty"`  // of an image; of a picture, width × height × channels
-	Depth    int      `json:"depth,omitempty"` // of a picture: the bits of each value
+	// XUnits and YUnits are those of a spectrum's axis and values, where its file states them.
+	XUnits string `json:"x_units,omitempty"`
+	YUnits string `json:"y_units,omitempty"`
+	Grid   *Grid  `json:"grid,omitempty"`  // of an image; of a picture, width × height × channels
+	Depth  int    `json:"depth,omitempty"` // of a picture: the bits of each value
 	// Voxels holds each feature's offset in Grid, x fastest, ascending. A saved
 	// model stores it as a tensor.
 	Voxels []int32 `json:"-"`

@@ -14,7 +14,7 @@ import (
 	"example.org/sigspace/format/table"
 )
 
-var kindNames = map[data.Kind]string{data.Image: "a brain image", data.Picture: "a picture", data.Table: "a text table", data.Array: "a .npy array"}
+var kindNames = map[data.Kind]string{data.Image: "a brain image", data.Picture: "a picture", data.Table: "a text table or a spectrum", data.Array: "a .npy or .mat array"}
 
 // extensions are those of the binary formats that are read. Any other file may be a table.
 var extensions = map[string]data.Kind{
@@ -111,7 +111,7 @@ func notAFile(sheet *data.Sheet, row int) error {
 	if err := refuseUnread(cell); err != nil {
 		return fmt.Errorf("%s: %w", sheet.Place(row, sheet.ID), err)
 	}
-	return fmt.Errorf("%s: %s names no .nii, .nii.gz or .npy file; give the data files too, or --id with the column that names them",
+	return fmt.Errorf("%s: %s names no image, spectrum or array file; give the data files too, or --id with the column that names them",
 		sheet.Place(row, sheet.ID), data.Quote(cell))
 }
 

@@ -39,7 +39,7 @@ func refuseContent(path string) error {
 	}
 	// UTF-16 has no three zeros in a row, but a workbook has.
 	if bytes.Contains(start, []byte{0, 0, 0}) && !bytes.HasPrefix(start, []byte("PK\x03\x04")) {
-		return fmt.Errorf("%s: this is not a text table, nor named .nii, .nii.gz or .npy; convert it to one of these, or correct its name", path)
+		return fmt.Errorf("%s: this is not a text table, nor named as a format that sigspace reads, such as .nii, .xlsx, .mat or .npy; convert it, or correct its name", path)
 	}
 	return nil
 }

@@ -41,7 +41,8 @@ func newCommonAxis(spec Spec, first trace) (*commonAxis, error) {
 	if len(x) == 0 {
 		return nil, fmt.Errorf("%s: this is a spectrum, but the model's features are not named by numbers; give a table like the one it learned from, or fit on one headed by wavelengths", first.name)
 	}
-	return &commonAxis{space: spec.Like, x: x, owner: "the model", fromModel: true, resample: spec.Resample}, nil
+	model := trace{"the model", jcamp.Spectrum{XUnits: spec.Like.XUnits, YUnits: spec.Like.YUnits}}
+	return &commonAxis{space: spec.Like, x: x, owner: model.name, fromModel: true, resample: spec.Resample, xUnits: model, yUnits: model}, nil
 }
 
 // place returns a spectrum's values on the common axis, and records how it got them.
@@ -52,6 +53,9 @@ func (c *commonAxis) place(t trace, origin *data.Origin) ([]float64, error) {
 	if c.yUnits.YUnits == "" {
 		c.yUnits = t
 	}
+	if !c.fromModel {
+		c.space.XUnits, c.space.YUnits = c.xUnits.XUnits, c.yUnits.YUnits
+	}
 	if t.YUnits != "" && t.YUnits != c.yUnits.YUnits {
 		return nil, fmt.Errorf("%s: its values are in %s, but those of %s are in %s, which --resample cannot mend; export all spectra in the same units",
 			t.name, data.Quote(t.YUnits), c.yUnits.name, data.Quote(c.yUnits.YUnits))
@@ -60,7 +64,7 @@ func (c *commonAxis) place(t trace, origin *data.Origin) ([]float64, error) {
 	if units := c.xUnits.XUnits; t.XUnits != "" && t.XUnits != units {
 		// Only the units of the spectrum that set the axis are known to be the axis's.
 		if !c.resample || c.xUnits.name != c.owner || !t.convert(units) {
-			return nil, fmt.Errorf("%s: its axis is in %s, but that of %s is in %s; export all spectra in the same units, or when fitting give --resample, which converts nm, µm and 1/cm",
+			return nil, fmt.Errorf("%s: its axis is in %s, but that of %s is in %s; export all spectra in the same units, or give --resample, which converts nm, µm and 1/cm",
 				t.name, data.Quote(t.XUnits), c.xUnits.name, data.Quote(units))
 		}
 		origin.Part += units

@@ -70,7 +70,7 @@ func TestTablesOnOtherAxes(t *testing.T) {
 		{name: "finer", table: first, second: "id,900,901,902,904|s2,1,2,3,4", fails: "--resample"},
 		{name: "files resampled", table: first, second: other, spec: Spec{Resample: true}, want: "[s1 s2] [900 902 904] [[1.5 2 3] [1.5 3 6]]"},
 		{name: "model", table: other, spec: Spec{Like: model}, fails: "--resample"},
-		{name: "model resampled", table: "nm,s2|899,1|901,2|903,4|905,8", spec: Spec{Like: model, Resample: true}, want: "[s2] [900 902 904] [[1.5 3 6]]"},
+		{name: "model resampled", table: "nm,s2,s3|899,1,0|901,2,2|903,4,0|905,8,2", spec: Spec{Like: model, Resample: true}, want: "[s2 s3] [900 902 904] [[1.5 3 6] [1 1 1]]"},
 		{name: "other unit", table: "id,1,2,3|s2,.1,.2,.4", spec: Spec{Like: model, Resample: true}, fails: "does not overlap"},
 	})
 }

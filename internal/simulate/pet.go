@@ -16,6 +16,7 @@ const (
 	subjectSpread = 8
 	scanNoise     = 8
 	peakResponse  = 130
+	scatter       = 60 // what the scanner counts outside the brain
 	artefactPeak  = 400
 )
 
@@ -89,7 +90,7 @@ func (s *Study) Scan(subject, frequency int) []float32 {
 		if base > 0 {
 			scan[v] += base + subjectSpread*person[v] + scanNoise*noise[v]
 		} else {
-			scan[v] = 0
+			scan[v] = scatter * (1 + 0.01*noise[v])
 		}
 	}
 	return scan

@@ -76,7 +76,7 @@ func TestLooksLikeSpectra(t *testing.T) {
 	}
 	for name, set := range map[string]*data.Set{
 		"curves": {Source: data.MatrixRows(curves)},
-		"image":  {Source: data.MatrixRows(curves), Space: &data.Space{Kind: data.Image}},
+		"image":  {Source: data.MatrixRows(curves), Space: &data.Space{Kind: data.Image, Grid: &data.Grid{}}},
 		"noise":  {Source: data.Rows[float64](noise)},
 		"gains":  {Source: data.MatrixRows(gains)},
 	} {
