@@ -9,6 +9,10 @@ import (
 	"example.org/sigspace/validate"
 )
 
+// mostSelectedSamples bounds the default permutation test where each shuffle
+// chooses its own features, and so needs its own decompositions.
+const mostSelectedSamples = 150
+
 // evidence adds to the result of a fit what goes beyond its scores.
 type evidence struct {
 	*signalSpace
@@ -19,6 +23,10 @@ type evidence struct {
 
 func (e evidence) permute(ctx context.Context) error {
 	count, stratified := e.options.permutations(), e.plan.Stratified
+	if e.options.Permutations == nil && count > 0 && e.chain.Supervised() && e.samples.Len() > mostSelectedSamples {
+		e.result.Summary.note("With top and over %d samples each permutation costs a whole validation, so none were run; ask for them with --permutations.", mostSelectedSamples)
+		return nil
+	}
 	if count == 0 {
 		return nil
 	}

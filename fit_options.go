@@ -73,8 +73,8 @@ func (o FitOptions) Check() error {
 		return fmt.Errorf("--hidden %d: give from 1 to %d units", o.Hidden, MaxHidden)
 	case o.Components < 0:
 		return fmt.Errorf("--components %d: give a number above 0", o.Components)
-	case o.permutations() < 0 || o.permutations() > MaxPermutations:
-		return fmt.Errorf("--permutations %d: give from 0 to %d", o.permutations(), MaxPermutations)
+	case o.Permutations != nil && (*o.Permutations < 0 || *o.Permutations > MaxPermutations):
+		return fmt.Errorf("--permutations %d: give from 0 to %d", *o.Permutations, MaxPermutations)
 	}
 	return cmp.Or(
 		o.only("--decay", o.Decay != nil, Ridge, Network, Logistic, Kernel),

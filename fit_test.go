@@ -254,13 +254,16 @@ func TestEachStageStopsWhenCancelled(t *testing.T) {
 	}
 }
 
+// BenchmarkFit is the library's side of bench/sweep.py, with default settings.
 func BenchmarkFit(b *testing.B) {
-	for _, size := range [][2]int{{30, 150_000}, {300, 50_000}, {3000, 10_000}} {
-		s := simulate(1, size[0], size[1], 20)
-		b.Run(fmt.Sprintf("%dx%d", size[0], size[1]), func(b *testing.B) {
-			for b.Loop() {
-				s.fit(b, sigspace.FitOptions{Study: sigspace.Study{Target: "y", Group: "subject"}})
-			}
-		})
+	for _, samples := range []int{30, 300, 3000} {
+		for _, model := range []string{sigspace.Ridge, sigspace.PLS, sigspace.Kernel, sigspace.Auto, sigspace.Network} {
+			b.Run(fmt.Sprintf("samples=%d/%s", samples, model), func(b *testing.B) {
+				s := simulate(1, samples, 20_000, 20)
+				for b.Loop() {
+					s.fit(b, sigspace.FitOptions{Study: sigspace.Study{Target: "y", Group: "subject"}, Model: model})
+				}
+			})
+		}
 	}
 }

@@ -9,6 +9,7 @@ import argparse
 import json
 import math
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -19,6 +20,7 @@ from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 FIT = "fit --samples samples.csv --target y --task regress --group subject --folds fold --no-report"
+SLOW = 5  # seconds beyond which one run tells enough
 # These two make OpenBLAS use an older, slower kernel.
 ENVIRONMENT = {
     name: value
@@ -52,20 +54,34 @@ JOBS = {
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    megabytes: float  # peak resident, mapped files included
+    megabytes: float  # peak private memory: resident, less mapped files
     output: bytes
 
 
-def measure(command: list[str], folder: Path) -> Run:
-    start = time.perf_counter()
+def private_kilobytes(pid: int) -> int:
+    found = re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(found[1]) if found else 0
+
+
+def measure(command: list[str], folder: Path, watch: bool) -> Run:
+    """Run a command. Watching its memory takes time, so such a run is not one to time."""
+    start, peak = time.perf_counter(), 0
     with subprocess.Popen(
         command, cwd=folder, env=ENVIRONMENT, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
     ) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
+        while watch and process.poll() is None:
+            peak = max(peak, private_kilobytes(process.pid))
+            time.sleep(0.001)
+        output, _ = process.communicate()
+    if process.returncode != 0:
         sys.exit(f"failed in {folder}: {' '.join(command)}")
-    return Run(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
+    return Run(time.perf_counter() - start, peak / 1024, output)
+
+
+def build(scratch: Path) -> Path:
+    binary = scratch / "sigspace"
+    subprocess.run(["go", "build", "-o", binary, "./cmd/sigspace"], cwd=REPOSITORY, check=True)
+    return binary
 
 
 def prepare(workload: str, args: argparse.Namespace) -> Path:
@@ -77,20 +93,21 @@ def prepare(workload: str, args: argparse.Namespace) -> Path:
     return folder
 
 
-def compare(name: str, job: Job, binary: Path, args: argparse.Namespace) -> bool:
-    """Print one job's rows, and say whether the answers agree."""
+def compare(name: str, job: Job, binary: Path, args: argparse.Namespace) -> dict[str, float]:
+    """Print one job's rows, and return how many times longer each peer took."""
     folder, out = prepare(job.workload, args), args.scratch / "result"
     commands = {"sigspace": [str(binary), *job.arguments.split(), "--out", str(out)]}
-    for peer in job.peers:
+    for peer in (peer for peer in job.peers if peer in args.against):
         commands[peer] = [sys.executable, str(args.peers / "peers.py"), ".", job.task, peer]
     if job.task != "pca":
         for command in commands.values():
             command.append(f"--permutations={job.permutations}")
     runs: dict[str, list[Run]] = {tool: [] for tool in commands}
-    for _ in range(args.runs):
+    for turn in range(1 + args.runs):  # the first also warms the cache
         shutil.rmtree(out, ignore_errors=True)
         for tool, command in commands.items():
-            runs[tool].append(measure(command, folder))
+            if turn == 0 or runs[tool][0].seconds < SLOW:
+                runs[tool].append(measure(command, folder, watch=turn == 0))
 
     summary = json.loads((out / "summary.json").read_text())
     if job.task == "pca":
@@ -99,16 +116,19 @@ def compare(name: str, job: Job, binary: Path, args: argparse.Namespace) -> bool
         key, ours = "r2", summary["cv"]["r2"]
     # The networks differ in their start and their loss, so they need not agree.
     tolerance = {"ridge": 0.01, "pca": 1e-5 * ours, "net": math.inf}[job.task]
-    seconds = {tool: statistics.median(run.seconds for run in runs[tool]) for tool in runs}
-    agree = True
+    seconds = {
+        tool: statistics.median(run.seconds for run in runs[tool][1:] or runs[tool])
+        for tool in runs
+    }
     for tool in runs:
         answer = ours if tool == "sigspace" else json.loads(runs[tool][0].output)[key]
-        agree &= abs(answer - ours) <= tolerance
+        if abs(answer - ours) > tolerance:
+            sys.exit(f"{name}: {tool} gives {answer}, and sigspace {ours}")
         megabytes = max(run.megabytes for run in runs[tool])
         ratio = seconds[tool] / seconds["sigspace"]
         figures = f"{seconds[tool]:8.3f} s{ratio:7.1f}×{megabytes:7.0f} MB{answer:12.4f}"
         print(f"{name:19}{tool:9}{figures}", flush=True)
-    return agree
+    return {tool: seconds[tool] / seconds["sigspace"] for tool in runs}
 
 
 def main() -> None:
@@ -116,15 +136,16 @@ def main() -> None:
     parser.add_argument("peers", type=lambda path: Path(path).resolve())
     parser.add_argument("scratch", type=lambda path: Path(path).resolve())
     parser.add_argument("--jobs", nargs="+", choices=JOBS, default=list(JOBS))
+    parser.add_argument("--against", nargs="*", default=["usual", "expert"])
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--scale", type=float, default=1)
     args = parser.parse_args()
-    binary = args.scratch / "sigspace"
-    subprocess.run(["go", "build", "-o", binary, "./cmd/sigspace"], cwd=REPOSITORY, check=True)
-    differing = [name for name in args.jobs if not compare(name, JOBS[name], binary, args)]
-    if differing:
-        sys.exit(f"the answers differ in: {', '.join(differing)}")
+    binary = build(args.scratch)
+    ratios = [compare(name, JOBS[name], binary, args) for name in args.jobs]
+    for peer in args.against:
+        if against := [job[peer] for job in ratios if peer in job]:
+            print(f"geometric mean against {peer}: {statistics.geometric_mean(against):.1f}×")
 
 
 if __name__ == "__main__":

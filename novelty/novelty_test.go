@@ -63,6 +63,17 @@ func TestTheEllipsoidEqualsBruteForce(t *testing.T) {
 	}
 }
 
+func TestAPositionDoesNotDependOnItsCompany(t *testing.T) {
+	x := oracle.Noise(oracle.Random(4), 400, 350)
+	g, products, norms := oracle.Products(x[:300], x[:300]), oracle.Products(x[300:], x[:300]), slices.Repeat([]float64{400}, 100)
+	all := oracle.Must(novelty.Locate(g, nil, products, norms))
+	for _, i := range []int{1, 23, 47, 99} {
+		if alone := oracle.Must(novelty.Locate(g, nil, products.RowRange(i, i+1), norms))[0]; alone != all[i] {
+			t.Errorf("sample %d: %+v alone, and %+v among others", i, alone, all[i])
+		}
+	}
+}
+
 func blocks(samples, size int) [][]int {
 	numbers := make([]int, samples)
 	for i := range numbers {

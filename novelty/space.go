@@ -50,26 +50,24 @@ func shifted(g *data.Matrix) (a *data.Matrix, onesValue float64) {
 // groups, the new × training centred products and the new samples' squared lengths.
 // It costs one Cholesky factorisation of g.
 func Locate(g *data.Matrix, groups [][]int, products *data.Matrix, norms []float64) ([]Position, error) {
-	factor, _ := shifted(g)
-	if err := linalg.Cholesky(factor); err != nil {
+	mixtures, err := Mixtures(g, products)
+	if err != nil {
 		return nil, err
 	}
 	positions := make([]Position, products.Rows)
-	// One solve per sample, so that its numbers do not depend on its company.
-	parallel.Each(len(positions), func(_, i int) {
-		c := products.RowRange(i, i+1).Transposed()
-		linalg.CholeskySolve(factor, c)
-		explained := floats.Dot(c.Data, products.Row(i))
-		floats.AddConst(1/float64(g.Rows), c.Data)
-		positions[i] = position(norms[i]-explained, norms[i], floats.Dot(c.Data, c.Data))
+	for i := range positions {
+		c := mixtures.Row(i)
+		explained := floats.Dot(c, products.Row(i))
+		floats.AddConst(1/float64(g.Rows), c)
+		positions[i] = position(norms[i]-explained, norms[i], floats.Dot(c, c))
 		for _, group := range groups {
 			part := 0.0
 			for _, j := range group {
-				part += c.Data[j] * c.Data[j]
+				part += c[j] * c[j]
 			}
 			positions[i].Kinship = max(positions[i].Kinship, part)
 		}
-	})
+	}
 	return positions, nil
 }
 
@@ -79,9 +77,16 @@ func Mixtures(g, products *data.Matrix) (*data.Matrix, error) {
 	if err := linalg.Cholesky(factor); err != nil {
 		return nil, err
 	}
-	c := products.Transposed()
-	linalg.CholeskySolve(factor, c)
-	return c.Transposed(), nil
+	// Every solve has the same width, so that a sample's numbers do not depend on its company.
+	const width = 48
+	mixtures := linalg.New(products.Rows, products.Cols)
+	parallel.Each((products.Rows+width-1)/width, func(_, batch int) {
+		first, count := batch*width, min(width, products.Rows-batch*width)
+		c := linalg.Stack(products.RowRange(first, first+count), linalg.New(width-count, products.Cols)).Transposed()
+		linalg.CholeskySolve(factor, c)
+		copy(mixtures.Data[first*mixtures.Cols:], c.Transposed().Data[:count*mixtures.Cols])
+	})
+	return mixtures, nil
 }
 
 // LeaveOut places each training sample relative to the samples outside its
