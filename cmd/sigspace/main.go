@@ -5,6 +5,10 @@ import (
 	"os"
 
 	"example.org/sigspace/internal/cli"
+	"example.org/sigspace/internal/memory"
 )
 
-func main() { os.Exit(cli.Run(os.Args[1:], os.Stdout, os.Stderr)) }
+func main() {
+	memory.Pace(16 << 20)
+	os.Exit(cli.Run(os.Args[1:], os.Stdout, os.Stderr))
+}
