@@ -16,7 +16,7 @@ func TestStripReadsNothingPastItsFactors(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer syscall.Munmap(memory)
+	defer func() { _ = syscall.Munmap(memory) }()
 	if err := syscall.Mprotect(memory[page:], syscall.PROT_NONE); err != nil {
 		t.Fatal(err)
 	}
