@@ -8,18 +8,15 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/kernel"
 	"example.org/sigspace/internal/linalg"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/progress"
 )
 
-const (
-	stripFeatures    = 256 // centred at a time, for a group of samples to stay in the first-level cache
-	samplesPerThread = 100 // the fewest that repay another thread within one block
-)
+// samplesPerThread is the fewest that repay another thread within one block.
+const samplesPerThread = 100
 
-// blockFeatures is the number of features that are read, averaged and packed at a time.
+// blockFeatures is the number of features that are read at a time.
 func blockFeatures(samples int) int {
 	if samples <= 256 {
 		return 1024
@@ -94,63 +91,4 @@ func (p *part) merge(other part) {
 		floats.Add(p.sum.Row(i)[:i+1], other.sum.Row(i)[:i+1])
 	}
 	p.blockNorm = math.Hypot(p.blockNorm, other.blockNorm)
-}
-
-// multiplier adds blocks of features to a sum, on a team of threads.
-type multiplier[T data.Float] struct {
-	src    data.Source
-	block  data.Block
-	origin []float64
-	strips [][]T // one per thread
-	packed *linalg.Packed[T]
-}
-
-func newMultiplier[T data.Float](src data.Source, width, threads int) *multiplier[T] {
-	samples, _ := src.Dims()
-	m := &multiplier[T]{src: src, origin: kernel.Aligned[float64](width), packed: linalg.NewPacked[T](samples, width)}
-	for range threads {
-		m.strips = append(m.strips, kernel.Aligned[T](kernel.Best[T]().Lanes*(stripFeatures+rowPadding)))
-	}
-	return m
-}
-
-// addBlock finds the mean of some features, and adds their products to p.
-func (m *multiplier[T]) addBlock(ctx context.Context, p *part, features data.Span, mean []float64) error {
-	samples, width, threads := p.sum.Rows, features.Len(), len(m.strips)
-	if err := m.src.Read(&m.block, data.Span{Hi: samples}, features); err != nil {
-		return err
-	}
-	mean = mean[features.Lo:features.Hi]
-	err := parallel.Limit(ctx, threads, threads, func(thread, i int) error {
-		own := share(i, pieces(width, rowPadding), threads)
-		own = data.Span{Lo: min(own.Lo*rowPadding, width), Hi: min(own.Hi*rowPadding, width)}
-		if err := findMeans(mean, m.origin, &m.block, own); err != nil {
-			return err
-		}
-		m.pack(m.strips[thread], samples, own, mean)
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	if err := m.packed.AddGram(ctx, p.sum, width, threads); err != nil {
-		return err
-	}
-	trace := p.sum.Trace()
-	p.trace, p.blockNorm = trace, math.Hypot(p.blockNorm, trace-p.trace)
-	return nil
-}
-
-// pack centres some features of the block on their way to the packed form.
-func (m *multiplier[T]) pack(strip []T, samples int, features data.Span, mean []float64) {
-	const stride = stripFeatures + rowPadding
-	lanes := kernel.Best[T]().Lanes
-	for group := range pieces(samples, lanes) {
-		rows := piece(group, samples, lanes)
-		for lo := features.Lo; lo < features.Hi; lo += stripFeatures {
-			cols := data.Span{Lo: lo, Hi: min(lo+stripFeatures, features.Hi)}
-			centreRows(strip, stride, &m.block, rows, cols, mean, nextBlock)
-			m.packed.SetGroup(group, lo, strip, stride, rows.Len(), cols.Len())
-		}
-	}
 }

@@ -21,31 +21,20 @@ func piece(i, n, size int) data.Span { return data.Span{Lo: i * size, Hi: min((i
 // share returns part i of [0, n) cut into nearly equal parts.
 func share(i, n, parts int) data.Span { return data.Span{Lo: i * n / parts, Hi: (i + 1) * n / parts} }
 
-// lookAhead says what to ask from memory while a row is centred.
-type lookAhead bool
-
-const (
-	laterRow  lookAhead = false // for a block that has not been touched yet
-	nextBlock lookAhead = true  // for one that has: what follows each row, if it is a view of a longer one
-)
-
 // centreRows writes a rectangle of block to out, in rows stride apart, less
 // the mean. Features whose mean is NaN become 0. Mean spans the block.
-func centreRows[T data.Float](out []T, stride int, block *data.Block, samples, features data.Span, mean []float64, look lookAhead) {
+func centreRows[T data.Float](out []T, stride int, block *data.Block, samples, features data.Span, mean []float64) {
 	if len(block.F32) > 0 {
-		centreFrom(out, stride, block.F32, samples, features, mean, look)
+		centreFrom(out, stride, block.F32, samples, features, mean)
 	} else {
-		centreFrom(out, stride, block.F64, samples, features, mean, look)
+		centreFrom(out, stride, block.F64, samples, features, mean)
 	}
 }
 
-func centreFrom[T, S data.Float](out []T, stride int, rows [][]S, samples, features data.Span, mean []float64, look lookAhead) {
+func centreFrom[T, S data.Float](out []T, stride int, rows [][]S, samples, features data.Span, mean []float64) {
 	set := kernel.Best[T]()
 	for i := samples.Lo; i < samples.Hi; i++ {
 		row, ahead := rows[i], rows[min(i+rowsAhead, len(rows)-1)]
-		if look == nextBlock && cap(row) >= 2*len(row) {
-			ahead = row[len(row):cap(row)]
-		}
 		kernel.Centre(set, out[(i-samples.Lo)*stride:], row[features.Lo:features.Hi], ahead[features.Lo:], mean[features.Lo:])
 	}
 }
@@ -65,6 +54,6 @@ func (c *centredReader) read(src data.Source, samples, features data.Span, mean 
 	if size := samples.Len() * stride; len(c.values) < size {
 		c.values = kernel.Aligned[float64](size)
 	}
-	centreRows(c.values, stride, &c.block, data.Span{Hi: samples.Len()}, data.Span{Hi: features.Len()}, mean[features.Lo:], laterRow)
+	centreRows(c.values, stride, &c.block, data.Span{Hi: samples.Len()}, data.Span{Hi: features.Len()}, mean[features.Lo:])
 	return &data.Matrix{Rows: samples.Len(), Cols: features.Len(), Stride: stride, Data: c.values}, nil
 }

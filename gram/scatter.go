@@ -92,7 +92,7 @@ func Gather(out []float64, stride int, src data.Source, block *data.Block, rows 
 		if err := src.Read(block, data.Span{Lo: rows[done], Hi: rows[done] + run}, features); err != nil {
 			return err
 		}
-		centreRows(out[done*stride:], stride, block, data.Span{Hi: run}, features, origin, laterRow)
+		centreRows(out[done*stride:], stride, block, data.Span{Hi: run}, features, origin)
 		done += run
 	}
 	return nil

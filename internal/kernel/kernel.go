@@ -31,6 +31,11 @@ type Set[T Float] struct {
 	addOffsets            centreFunc[float64, T]
 	centre32              centreFunc[T, float32]
 	centre64              centreFunc[T, float64]
+
+	// These are optional. Each does at once what the ones above do in several steps.
+	sumOffsets    fusedFunc[float64, T]
+	packCentred32 fusedFunc[T, float32]
+	packCentred64 fusedFunc[T, float64]
 }
 
 // The sets that this CPU can run, fastest first.

@@ -38,6 +38,12 @@ func avx512F32CentreF32(out []float32, x []float32, ahead []float32, mean []floa
 func avx512F32CentreF64(out []float32, x []float64, ahead []float64, mean []float64)
 
 //go:noescape
+func avx512F32SumOffsets(sums []float64, rows [][]float32, first int, origin []float64)
+
+//go:noescape
+func avx512F32PackCentredF32(panel []float32, rows [][]float32, first int, origin []float32)
+
+//go:noescape
 func avx512F64Tile4x1(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
 
 //go:noescape
@@ -69,6 +75,15 @@ func avx512F64CentreF32(out []float64, x []float32, ahead []float32, mean []floa
 
 //go:noescape
 func avx512F64CentreF64(out []float64, x []float64, ahead []float64, mean []float64)
+
+//go:noescape
+func avx512F64SumOffsets(sums []float64, rows [][]float64, first int, origin []float64)
+
+//go:noescape
+func avx512F64PackCentredF64(panel []float64, rows [][]float64, first int, origin []float64)
+
+//go:noescape
+func avx512F64PackCentredF32(panel []float64, rows [][]float32, first int, origin []float64)
 
 //go:noescape
 func avx512F64DotRows(dots []float64, rows []float64, stride int, x []float64)
@@ -107,6 +122,12 @@ func avx2F32CentreF32(out []float32, x []float32, ahead []float32, mean []float6
 func avx2F32CentreF64(out []float32, x []float64, ahead []float64, mean []float64)
 
 //go:noescape
+func avx2F32SumOffsets(sums []float64, rows [][]float32, first int, origin []float64)
+
+//go:noescape
+func avx2F32PackCentredF32(panel []float32, rows [][]float32, first int, origin []float32)
+
+//go:noescape
 func avx2F64Tile4x1(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
 
 //go:noescape
@@ -129,6 +150,15 @@ func avx2F64CentreF32(out []float64, x []float32, ahead []float32, mean []float6
 
 //go:noescape
 func avx2F64CentreF64(out []float64, x []float64, ahead []float64, mean []float64)
+
+//go:noescape
+func avx2F64SumOffsets(sums []float64, rows [][]float64, first int, origin []float64)
+
+//go:noescape
+func avx2F64PackCentredF64(panel []float64, rows [][]float64, first int, origin []float64)
+
+//go:noescape
+func avx2F64PackCentredF32(panel []float64, rows [][]float32, first int, origin []float64)
 
 //go:noescape
 func avx2F64DotRows(dots []float64, rows []float64, stride int, x []float64)

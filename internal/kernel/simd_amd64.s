@@ -1834,8 +1834,8 @@ square:
 	VMOVUPS    Z12, 832(AX)
 	VMOVUPS    Z10, 896(AX)
 	VMOVUPS    Z15, 960(AX)
-	ADDQ       $0x40, CX
 	ADDQ       $0x00000400, AX
+	ADDQ       $0x40, CX
 	SUBQ       $0x10, DX
 	JG         square
 	VZEROUPPER
@@ -1942,6 +1942,304 @@ line:
 	ADDQ       $0x08, DI
 	CMPQ       DI, SI
 	JL         line
+	VZEROUPPER
+	RET
+
+// func avx512F32SumOffsets(sums []float64, rows [][]float32, first int, origin []float64)
+// Requires: AVX, AVX512F
+TEXT ·avx512F32SumOffsets(SB), $0-80
+	MOVQ sums_base+0(FP), AX
+	MOVQ origin_base+56(FP), CX
+	MOVQ first+48(FP), DX
+	SHLQ $0x02, DX
+	MOVQ sums_len+8(FP), BX
+
+columns:
+	VMOVUPD (AX), Z0
+	VMOVUPD (CX), Z4
+	VMOVUPD 64(AX), Z1
+	VMOVUPD 64(CX), Z5
+	VMOVUPD 128(AX), Z2
+	VMOVUPD 128(CX), Z6
+	VMOVUPD 192(AX), Z3
+	VMOVUPD 192(CX), Z7
+	MOVQ    rows_base+24(FP), SI
+	MOVQ    rows_len+32(FP), R8
+
+row:
+	MOVQ      (SI), DI
+	VCVTPS2PD (DI)(DX*1), Z8
+	VSUBPD    Z4, Z8, Z8
+	VADDPD    Z8, Z0, Z0
+	VCVTPS2PD 32(DI)(DX*1), Z8
+	VSUBPD    Z5, Z8, Z8
+	VADDPD    Z8, Z1, Z1
+	VCVTPS2PD 64(DI)(DX*1), Z8
+	VSUBPD    Z6, Z8, Z8
+	VADDPD    Z8, Z2, Z2
+	VCVTPS2PD 96(DI)(DX*1), Z8
+	VSUBPD    Z7, Z8, Z8
+	VADDPD    Z8, Z3, Z3
+	ADDQ      $0x18, SI
+	DECQ      R8
+	JNZ       row
+	VMOVUPD   Z0, (AX)
+	VMOVUPD   Z1, 64(AX)
+	VMOVUPD   Z2, 128(AX)
+	VMOVUPD   Z3, 192(AX)
+	ADDQ      $0x00000100, AX
+	ADDQ      $0x00000100, CX
+	ADDQ      $0x00000080, DX
+	SUBQ      $0x20, BX
+	JG        columns
+	VZEROUPPER
+	RET
+
+// func avx512F32PackCentredF32(panel []float32, rows [][]float32, first int, origin []float32)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·avx512F32PackCentredF32(SB), $128-80
+	MOVQ    rows_base+24(FP), AX
+	MOVQ    rows_len+32(FP), CX
+	DECQ    CX
+	MOVQ    $0x00000018, DX
+	MOVQ    $0x00000000, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, (SP)
+	MOVQ    $0x00000001, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 8(SP)
+	MOVQ    $0x00000002, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 16(SP)
+	MOVQ    $0x00000003, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 24(SP)
+	MOVQ    $0x00000004, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 32(SP)
+	MOVQ    $0x00000005, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 40(SP)
+	MOVQ    $0x00000006, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 48(SP)
+	MOVQ    $0x00000007, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 56(SP)
+	MOVQ    $0x00000008, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 64(SP)
+	MOVQ    $0x00000009, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 72(SP)
+	MOVQ    $0x0000000a, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 80(SP)
+	MOVQ    $0x0000000b, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 88(SP)
+	MOVQ    $0x0000000c, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 96(SP)
+	MOVQ    $0x0000000d, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 104(SP)
+	MOVQ    $0x0000000e, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 112(SP)
+	MOVQ    $0x0000000f, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 120(SP)
+	MOVQ    panel_base+0(FP), AX
+	MOVQ    origin_base+56(FP), CX
+	MOVQ    first+48(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    origin_len+64(FP), SI
+
+square:
+	VMOVUPS    (CX), Z17
+	VCMPPS     $0x07, Z17, Z17, K1
+	MOVQ       (SP), BX
+	VMOVUPS    (BX)(DX*1), Z0
+	VSUBPS.Z   Z17, Z0, K1, Z0
+	MOVQ       8(SP), BX
+	VMOVUPS    (BX)(DX*1), Z1
+	VSUBPS.Z   Z17, Z1, K1, Z1
+	MOVQ       16(SP), BX
+	VMOVUPS    (BX)(DX*1), Z2
+	VSUBPS.Z   Z17, Z2, K1, Z2
+	MOVQ       24(SP), BX
+	VMOVUPS    (BX)(DX*1), Z3
+	VSUBPS.Z   Z17, Z3, K1, Z3
+	MOVQ       32(SP), BX
+	VMOVUPS    (BX)(DX*1), Z4
+	VSUBPS.Z   Z17, Z4, K1, Z4
+	MOVQ       40(SP), BX
+	VMOVUPS    (BX)(DX*1), Z5
+	VSUBPS.Z   Z17, Z5, K1, Z5
+	MOVQ       48(SP), BX
+	VMOVUPS    (BX)(DX*1), Z6
+	VSUBPS.Z   Z17, Z6, K1, Z6
+	MOVQ       56(SP), BX
+	VMOVUPS    (BX)(DX*1), Z7
+	VSUBPS.Z   Z17, Z7, K1, Z7
+	MOVQ       64(SP), BX
+	VMOVUPS    (BX)(DX*1), Z8
+	VSUBPS.Z   Z17, Z8, K1, Z8
+	MOVQ       72(SP), BX
+	VMOVUPS    (BX)(DX*1), Z9
+	VSUBPS.Z   Z17, Z9, K1, Z9
+	MOVQ       80(SP), BX
+	VMOVUPS    (BX)(DX*1), Z10
+	VSUBPS.Z   Z17, Z10, K1, Z10
+	MOVQ       88(SP), BX
+	VMOVUPS    (BX)(DX*1), Z11
+	VSUBPS.Z   Z17, Z11, K1, Z11
+	MOVQ       96(SP), BX
+	VMOVUPS    (BX)(DX*1), Z12
+	VSUBPS.Z   Z17, Z12, K1, Z12
+	MOVQ       104(SP), BX
+	VMOVUPS    (BX)(DX*1), Z13
+	VSUBPS.Z   Z17, Z13, K1, Z13
+	MOVQ       112(SP), BX
+	VMOVUPS    (BX)(DX*1), Z14
+	VSUBPS.Z   Z17, Z14, K1, Z14
+	MOVQ       120(SP), BX
+	VMOVUPS    (BX)(DX*1), Z15
+	VSUBPS.Z   Z17, Z15, K1, Z15
+	VUNPCKLPS  Z1, Z0, Z16
+	VUNPCKHPS  Z1, Z0, Z1
+	VUNPCKLPS  Z3, Z2, Z0
+	VUNPCKHPS  Z3, Z2, Z3
+	VUNPCKLPS  Z5, Z4, Z2
+	VUNPCKHPS  Z5, Z4, Z5
+	VUNPCKLPS  Z7, Z6, Z4
+	VUNPCKHPS  Z7, Z6, Z7
+	VUNPCKLPS  Z9, Z8, Z6
+	VUNPCKHPS  Z9, Z8, Z9
+	VUNPCKLPS  Z11, Z10, Z8
+	VUNPCKHPS  Z11, Z10, Z11
+	VUNPCKLPS  Z13, Z12, Z10
+	VUNPCKHPS  Z13, Z12, Z13
+	VUNPCKLPS  Z15, Z14, Z12
+	VUNPCKHPS  Z15, Z14, Z15
+	VUNPCKLPD  Z0, Z16, Z14
+	VUNPCKHPD  Z0, Z16, Z0
+	VUNPCKLPD  Z3, Z1, Z16
+	VUNPCKHPD  Z3, Z1, Z3
+	VUNPCKLPD  Z4, Z2, Z1
+	VUNPCKHPD  Z4, Z2, Z4
+	VUNPCKLPD  Z7, Z5, Z2
+	VUNPCKHPD  Z7, Z5, Z7
+	VUNPCKLPD  Z8, Z6, Z5
+	VUNPCKHPD  Z8, Z6, Z8
+	VUNPCKLPD  Z11, Z9, Z6
+	VUNPCKHPD  Z11, Z9, Z11
+	VUNPCKLPD  Z12, Z10, Z9
+	VUNPCKHPD  Z12, Z10, Z12
+	VUNPCKLPD  Z15, Z13, Z10
+	VUNPCKHPD  Z15, Z13, Z15
+	VSHUFF64X2 $0x88, Z1, Z14, Z13
+	VSHUFF64X2 $0xdd, Z1, Z14, Z1
+	VSHUFF64X2 $0x88, Z4, Z0, Z14
+	VSHUFF64X2 $0xdd, Z4, Z0, Z4
+	VSHUFF64X2 $0x88, Z2, Z16, Z0
+	VSHUFF64X2 $0xdd, Z2, Z16, Z2
+	VSHUFF64X2 $0x88, Z7, Z3, Z16
+	VSHUFF64X2 $0xdd, Z7, Z3, Z7
+	VSHUFF64X2 $0x88, Z9, Z5, Z3
+	VSHUFF64X2 $0xdd, Z9, Z5, Z9
+	VSHUFF64X2 $0x88, Z12, Z8, Z5
+	VSHUFF64X2 $0xdd, Z12, Z8, Z12
+	VSHUFF64X2 $0x88, Z10, Z6, Z8
+	VSHUFF64X2 $0xdd, Z10, Z6, Z10
+	VSHUFF64X2 $0x88, Z15, Z11, Z6
+	VSHUFF64X2 $0xdd, Z15, Z11, Z15
+	VSHUFF64X2 $0x88, Z3, Z13, Z11
+	VSHUFF64X2 $0xdd, Z3, Z13, Z3
+	VSHUFF64X2 $0x88, Z5, Z14, Z13
+	VSHUFF64X2 $0xdd, Z5, Z14, Z5
+	VSHUFF64X2 $0x88, Z8, Z0, Z14
+	VSHUFF64X2 $0xdd, Z8, Z0, Z8
+	VSHUFF64X2 $0x88, Z6, Z16, Z0
+	VSHUFF64X2 $0xdd, Z6, Z16, Z6
+	VSHUFF64X2 $0x88, Z9, Z1, Z16
+	VSHUFF64X2 $0xdd, Z9, Z1, Z9
+	VSHUFF64X2 $0x88, Z12, Z4, Z1
+	VSHUFF64X2 $0xdd, Z12, Z4, Z12
+	VSHUFF64X2 $0x88, Z10, Z2, Z4
+	VSHUFF64X2 $0xdd, Z10, Z2, Z10
+	VSHUFF64X2 $0x88, Z15, Z7, Z2
+	VSHUFF64X2 $0xdd, Z15, Z7, Z15
+	VMOVUPS    Z11, (AX)
+	VMOVUPS    Z13, 64(AX)
+	VMOVUPS    Z14, 128(AX)
+	VMOVUPS    Z0, 192(AX)
+	VMOVUPS    Z16, 256(AX)
+	VMOVUPS    Z1, 320(AX)
+	VMOVUPS    Z4, 384(AX)
+	VMOVUPS    Z2, 448(AX)
+	VMOVUPS    Z3, 512(AX)
+	VMOVUPS    Z5, 576(AX)
+	VMOVUPS    Z8, 640(AX)
+	VMOVUPS    Z6, 704(AX)
+	VMOVUPS    Z9, 768(AX)
+	VMOVUPS    Z12, 832(AX)
+	VMOVUPS    Z10, 896(AX)
+	VMOVUPS    Z15, 960(AX)
+	ADDQ       $0x00000400, AX
+	ADDQ       $0x40, CX
+	ADDQ       $0x40, DX
+	SUBQ       $0x10, SI
+	JG         square
 	VZEROUPPER
 	RET
 
@@ -2963,8 +3261,8 @@ square:
 	VMOVUPS    Z2, 320(AX)
 	VMOVUPS    Z4, 384(AX)
 	VMOVUPS    Z7, 448(AX)
-	ADDQ       $0x40, CX
 	ADDQ       $0x00000200, AX
+	ADDQ       $0x40, CX
 	SUBQ       $0x08, DX
 	JG         square
 	VZEROUPPER
@@ -3064,6 +3362,312 @@ line:
 	ADDQ       $0x08, DI
 	CMPQ       DI, SI
 	JL         line
+	VZEROUPPER
+	RET
+
+// func avx512F64SumOffsets(sums []float64, rows [][]float64, first int, origin []float64)
+// Requires: AVX, AVX512F
+TEXT ·avx512F64SumOffsets(SB), $0-80
+	MOVQ sums_base+0(FP), AX
+	MOVQ origin_base+56(FP), CX
+	MOVQ first+48(FP), DX
+	SHLQ $0x03, DX
+	MOVQ sums_len+8(FP), BX
+
+columns:
+	VMOVUPD (AX), Z0
+	VMOVUPD (CX), Z4
+	VMOVUPD 64(AX), Z1
+	VMOVUPD 64(CX), Z5
+	VMOVUPD 128(AX), Z2
+	VMOVUPD 128(CX), Z6
+	VMOVUPD 192(AX), Z3
+	VMOVUPD 192(CX), Z7
+	MOVQ    rows_base+24(FP), SI
+	MOVQ    rows_len+32(FP), R8
+
+row:
+	MOVQ    (SI), DI
+	VMOVUPD (DI)(DX*1), Z8
+	VSUBPD  Z4, Z8, Z8
+	VADDPD  Z8, Z0, Z0
+	VMOVUPD 64(DI)(DX*1), Z8
+	VSUBPD  Z5, Z8, Z8
+	VADDPD  Z8, Z1, Z1
+	VMOVUPD 128(DI)(DX*1), Z8
+	VSUBPD  Z6, Z8, Z8
+	VADDPD  Z8, Z2, Z2
+	VMOVUPD 192(DI)(DX*1), Z8
+	VSUBPD  Z7, Z8, Z8
+	VADDPD  Z8, Z3, Z3
+	ADDQ    $0x18, SI
+	DECQ    R8
+	JNZ     row
+	VMOVUPD Z0, (AX)
+	VMOVUPD Z1, 64(AX)
+	VMOVUPD Z2, 128(AX)
+	VMOVUPD Z3, 192(AX)
+	ADDQ    $0x00000100, AX
+	ADDQ    $0x00000100, CX
+	ADDQ    $0x00000100, DX
+	SUBQ    $0x20, BX
+	JG      columns
+	VZEROUPPER
+	RET
+
+// func avx512F64PackCentredF64(panel []float64, rows [][]float64, first int, origin []float64)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·avx512F64PackCentredF64(SB), $64-80
+	MOVQ    rows_base+24(FP), AX
+	MOVQ    rows_len+32(FP), CX
+	DECQ    CX
+	MOVQ    $0x00000018, DX
+	MOVQ    $0x00000000, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, (SP)
+	MOVQ    $0x00000001, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 8(SP)
+	MOVQ    $0x00000002, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 16(SP)
+	MOVQ    $0x00000003, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 24(SP)
+	MOVQ    $0x00000004, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 32(SP)
+	MOVQ    $0x00000005, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 40(SP)
+	MOVQ    $0x00000006, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 48(SP)
+	MOVQ    $0x00000007, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 56(SP)
+	MOVQ    panel_base+0(FP), AX
+	MOVQ    origin_base+56(FP), CX
+	MOVQ    first+48(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    origin_len+64(FP), SI
+
+square:
+	VMOVUPS    (CX), Z9
+	VCMPPD     $0x07, Z9, Z9, K1
+	MOVQ       (SP), BX
+	VMOVUPS    (BX)(DX*1), Z0
+	VSUBPD.Z   Z9, Z0, K1, Z0
+	MOVQ       8(SP), BX
+	VMOVUPS    (BX)(DX*1), Z1
+	VSUBPD.Z   Z9, Z1, K1, Z1
+	MOVQ       16(SP), BX
+	VMOVUPS    (BX)(DX*1), Z2
+	VSUBPD.Z   Z9, Z2, K1, Z2
+	MOVQ       24(SP), BX
+	VMOVUPS    (BX)(DX*1), Z3
+	VSUBPD.Z   Z9, Z3, K1, Z3
+	MOVQ       32(SP), BX
+	VMOVUPS    (BX)(DX*1), Z4
+	VSUBPD.Z   Z9, Z4, K1, Z4
+	MOVQ       40(SP), BX
+	VMOVUPS    (BX)(DX*1), Z5
+	VSUBPD.Z   Z9, Z5, K1, Z5
+	MOVQ       48(SP), BX
+	VMOVUPS    (BX)(DX*1), Z6
+	VSUBPD.Z   Z9, Z6, K1, Z6
+	MOVQ       56(SP), BX
+	VMOVUPS    (BX)(DX*1), Z7
+	VSUBPD.Z   Z9, Z7, K1, Z7
+	VUNPCKLPD  Z1, Z0, Z8
+	VUNPCKHPD  Z1, Z0, Z1
+	VUNPCKLPD  Z3, Z2, Z0
+	VUNPCKHPD  Z3, Z2, Z3
+	VUNPCKLPD  Z5, Z4, Z2
+	VUNPCKHPD  Z5, Z4, Z5
+	VUNPCKLPD  Z7, Z6, Z4
+	VUNPCKHPD  Z7, Z6, Z7
+	VSHUFF64X2 $0x88, Z0, Z8, Z6
+	VSHUFF64X2 $0xdd, Z0, Z8, Z0
+	VSHUFF64X2 $0x88, Z3, Z1, Z8
+	VSHUFF64X2 $0xdd, Z3, Z1, Z3
+	VSHUFF64X2 $0x88, Z4, Z2, Z1
+	VSHUFF64X2 $0xdd, Z4, Z2, Z4
+	VSHUFF64X2 $0x88, Z7, Z5, Z2
+	VSHUFF64X2 $0xdd, Z7, Z5, Z7
+	VSHUFF64X2 $0x88, Z1, Z6, Z5
+	VSHUFF64X2 $0xdd, Z1, Z6, Z1
+	VSHUFF64X2 $0x88, Z2, Z8, Z6
+	VSHUFF64X2 $0xdd, Z2, Z8, Z2
+	VSHUFF64X2 $0x88, Z4, Z0, Z8
+	VSHUFF64X2 $0xdd, Z4, Z0, Z4
+	VSHUFF64X2 $0x88, Z7, Z3, Z0
+	VSHUFF64X2 $0xdd, Z7, Z3, Z7
+	VMOVUPS    Z5, (AX)
+	VMOVUPS    Z6, 64(AX)
+	VMOVUPS    Z8, 128(AX)
+	VMOVUPS    Z0, 192(AX)
+	VMOVUPS    Z1, 256(AX)
+	VMOVUPS    Z2, 320(AX)
+	VMOVUPS    Z4, 384(AX)
+	VMOVUPS    Z7, 448(AX)
+	ADDQ       $0x00000200, AX
+	ADDQ       $0x40, CX
+	ADDQ       $0x40, DX
+	SUBQ       $0x08, SI
+	JG         square
+	VZEROUPPER
+	RET
+
+// func avx512F64PackCentredF32(panel []float64, rows [][]float32, first int, origin []float64)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·avx512F64PackCentredF32(SB), $64-80
+	MOVQ    rows_base+24(FP), AX
+	MOVQ    rows_len+32(FP), CX
+	DECQ    CX
+	MOVQ    $0x00000018, DX
+	MOVQ    $0x00000000, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, (SP)
+	MOVQ    $0x00000001, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 8(SP)
+	MOVQ    $0x00000002, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 16(SP)
+	MOVQ    $0x00000003, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 24(SP)
+	MOVQ    $0x00000004, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 32(SP)
+	MOVQ    $0x00000005, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 40(SP)
+	MOVQ    $0x00000006, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 48(SP)
+	MOVQ    $0x00000007, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 56(SP)
+	MOVQ    panel_base+0(FP), AX
+	MOVQ    origin_base+56(FP), CX
+	MOVQ    first+48(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    origin_len+64(FP), SI
+
+square:
+	VMOVUPS    (CX), Z9
+	VCMPPD     $0x07, Z9, Z9, K1
+	MOVQ       (SP), BX
+	VCVTPS2PD  (BX)(DX*1), Z0
+	VSUBPD.Z   Z9, Z0, K1, Z0
+	MOVQ       8(SP), BX
+	VCVTPS2PD  (BX)(DX*1), Z1
+	VSUBPD.Z   Z9, Z1, K1, Z1
+	MOVQ       16(SP), BX
+	VCVTPS2PD  (BX)(DX*1), Z2
+	VSUBPD.Z   Z9, Z2, K1, Z2
+	MOVQ       24(SP), BX
+	VCVTPS2PD  (BX)(DX*1), Z3
+	VSUBPD.Z   Z9, Z3, K1, Z3
+	MOVQ       32(SP), BX
+	VCVTPS2PD  (BX)(DX*1), Z4
+	VSUBPD.Z   Z9, Z4, K1, Z4
+	MOVQ       40(SP), BX
+	VCVTPS2PD  (BX)(DX*1), Z5
+	VSUBPD.Z   Z9, Z5, K1, Z5
+	MOVQ       48(SP), BX
+	VCVTPS2PD  (BX)(DX*1), Z6
+	VSUBPD.Z   Z9, Z6, K1, Z6
+	MOVQ       56(SP), BX
+	VCVTPS2PD  (BX)(DX*1), Z7
+	VSUBPD.Z   Z9, Z7, K1, Z7
+	VUNPCKLPD  Z1, Z0, Z8
+	VUNPCKHPD  Z1, Z0, Z1
+	VUNPCKLPD  Z3, Z2, Z0
+	VUNPCKHPD  Z3, Z2, Z3
+	VUNPCKLPD  Z5, Z4, Z2
+	VUNPCKHPD  Z5, Z4, Z5
+	VUNPCKLPD  Z7, Z6, Z4
+	VUNPCKHPD  Z7, Z6, Z7
+	VSHUFF64X2 $0x88, Z0, Z8, Z6
+	VSHUFF64X2 $0xdd, Z0, Z8, Z0
+	VSHUFF64X2 $0x88, Z3, Z1, Z8
+	VSHUFF64X2 $0xdd, Z3, Z1, Z3
+	VSHUFF64X2 $0x88, Z4, Z2, Z1
+	VSHUFF64X2 $0xdd, Z4, Z2, Z4
+	VSHUFF64X2 $0x88, Z7, Z5, Z2
+	VSHUFF64X2 $0xdd, Z7, Z5, Z7
+	VSHUFF64X2 $0x88, Z1, Z6, Z5
+	VSHUFF64X2 $0xdd, Z1, Z6, Z1
+	VSHUFF64X2 $0x88, Z2, Z8, Z6
+	VSHUFF64X2 $0xdd, Z2, Z8, Z2
+	VSHUFF64X2 $0x88, Z4, Z0, Z8
+	VSHUFF64X2 $0xdd, Z4, Z0, Z4
+	VSHUFF64X2 $0x88, Z7, Z3, Z0
+	VSHUFF64X2 $0xdd, Z7, Z3, Z7
+	VMOVUPS    Z5, (AX)
+	VMOVUPS    Z6, 64(AX)
+	VMOVUPS    Z8, 128(AX)
+	VMOVUPS    Z0, 192(AX)
+	VMOVUPS    Z1, 256(AX)
+	VMOVUPS    Z2, 320(AX)
+	VMOVUPS    Z4, 384(AX)
+	VMOVUPS    Z7, 448(AX)
+	ADDQ       $0x00000200, AX
+	ADDQ       $0x40, CX
+	ADDQ       $0x20, DX
+	SUBQ       $0x08, SI
+	JG         square
 	VZEROUPPER
 	RET
 
@@ -4310,8 +4914,8 @@ square:
 	VMOVUPS    Y4, 160(AX)
 	VMOVUPS    Y2, 192(AX)
 	VMOVUPS    Y7, 224(AX)
-	ADDQ       $0x20, CX
 	ADDQ       $0x00000100, AX
+	ADDQ       $0x20, CX
 	SUBQ       $0x08, DX
 	JG         square
 	VZEROUPPER
@@ -4450,6 +5054,192 @@ line:
 	ADDQ       $0x08, DI
 	CMPQ       DI, SI
 	JL         line
+	VZEROUPPER
+	RET
+
+// func avx2F32SumOffsets(sums []float64, rows [][]float32, first int, origin []float64)
+// Requires: AVX
+TEXT ·avx2F32SumOffsets(SB), $0-80
+	MOVQ sums_base+0(FP), AX
+	MOVQ origin_base+56(FP), CX
+	MOVQ first+48(FP), DX
+	SHLQ $0x02, DX
+	MOVQ sums_len+8(FP), BX
+
+columns:
+	VMOVUPD (AX), Y0
+	VMOVUPD (CX), Y4
+	VMOVUPD 32(AX), Y1
+	VMOVUPD 32(CX), Y5
+	VMOVUPD 64(AX), Y2
+	VMOVUPD 64(CX), Y6
+	VMOVUPD 96(AX), Y3
+	VMOVUPD 96(CX), Y7
+	MOVQ    rows_base+24(FP), SI
+	MOVQ    rows_len+32(FP), R8
+
+row:
+	MOVQ      (SI), DI
+	VCVTPS2PD (DI)(DX*1), Y8
+	VSUBPD    Y4, Y8, Y8
+	VADDPD    Y8, Y0, Y0
+	VCVTPS2PD 16(DI)(DX*1), Y8
+	VSUBPD    Y5, Y8, Y8
+	VADDPD    Y8, Y1, Y1
+	VCVTPS2PD 32(DI)(DX*1), Y8
+	VSUBPD    Y6, Y8, Y8
+	VADDPD    Y8, Y2, Y2
+	VCVTPS2PD 48(DI)(DX*1), Y8
+	VSUBPD    Y7, Y8, Y8
+	VADDPD    Y8, Y3, Y3
+	ADDQ      $0x18, SI
+	DECQ      R8
+	JNZ       row
+	VMOVUPD   Y0, (AX)
+	VMOVUPD   Y1, 32(AX)
+	VMOVUPD   Y2, 64(AX)
+	VMOVUPD   Y3, 96(AX)
+	ADDQ      $0x00000080, AX
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000040, DX
+	SUBQ      $0x10, BX
+	JG        columns
+	VZEROUPPER
+	RET
+
+// func avx2F32PackCentredF32(panel []float32, rows [][]float32, first int, origin []float32)
+// Requires: AVX, CMOV
+TEXT ·avx2F32PackCentredF32(SB), $64-80
+	MOVQ    rows_base+24(FP), AX
+	MOVQ    rows_len+32(FP), CX
+	DECQ    CX
+	MOVQ    $0x00000018, DX
+	MOVQ    $0x00000000, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, (SP)
+	MOVQ    $0x00000001, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 8(SP)
+	MOVQ    $0x00000002, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 16(SP)
+	MOVQ    $0x00000003, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 24(SP)
+	MOVQ    $0x00000004, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 32(SP)
+	MOVQ    $0x00000005, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 40(SP)
+	MOVQ    $0x00000006, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 48(SP)
+	MOVQ    $0x00000007, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 56(SP)
+	MOVQ    panel_base+0(FP), AX
+	MOVQ    origin_base+56(FP), CX
+	MOVQ    first+48(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    origin_len+64(FP), SI
+
+square:
+	VMOVUPS    (CX), Y9
+	VCMPPS     $0x07, Y9, Y9, Y10
+	MOVQ       (SP), BX
+	VMOVUPS    (BX)(DX*1), Y0
+	VSUBPS     Y9, Y0, Y0
+	VANDPS     Y10, Y0, Y0
+	MOVQ       8(SP), BX
+	VMOVUPS    (BX)(DX*1), Y1
+	VSUBPS     Y9, Y1, Y1
+	VANDPS     Y10, Y1, Y1
+	MOVQ       16(SP), BX
+	VMOVUPS    (BX)(DX*1), Y2
+	VSUBPS     Y9, Y2, Y2
+	VANDPS     Y10, Y2, Y2
+	MOVQ       24(SP), BX
+	VMOVUPS    (BX)(DX*1), Y3
+	VSUBPS     Y9, Y3, Y3
+	VANDPS     Y10, Y3, Y3
+	MOVQ       32(SP), BX
+	VMOVUPS    (BX)(DX*1), Y4
+	VSUBPS     Y9, Y4, Y4
+	VANDPS     Y10, Y4, Y4
+	MOVQ       40(SP), BX
+	VMOVUPS    (BX)(DX*1), Y5
+	VSUBPS     Y9, Y5, Y5
+	VANDPS     Y10, Y5, Y5
+	MOVQ       48(SP), BX
+	VMOVUPS    (BX)(DX*1), Y6
+	VSUBPS     Y9, Y6, Y6
+	VANDPS     Y10, Y6, Y6
+	MOVQ       56(SP), BX
+	VMOVUPS    (BX)(DX*1), Y7
+	VSUBPS     Y9, Y7, Y7
+	VANDPS     Y10, Y7, Y7
+	VUNPCKLPS  Y1, Y0, Y8
+	VUNPCKHPS  Y1, Y0, Y1
+	VUNPCKLPS  Y3, Y2, Y0
+	VUNPCKHPS  Y3, Y2, Y3
+	VUNPCKLPS  Y5, Y4, Y2
+	VUNPCKHPS  Y5, Y4, Y5
+	VUNPCKLPS  Y7, Y6, Y4
+	VUNPCKHPS  Y7, Y6, Y7
+	VUNPCKLPD  Y0, Y8, Y6
+	VUNPCKHPD  Y0, Y8, Y0
+	VUNPCKLPD  Y3, Y1, Y8
+	VUNPCKHPD  Y3, Y1, Y3
+	VUNPCKLPD  Y4, Y2, Y1
+	VUNPCKHPD  Y4, Y2, Y4
+	VUNPCKLPD  Y7, Y5, Y2
+	VUNPCKHPD  Y7, Y5, Y7
+	VPERM2F128 $0x20, Y1, Y6, Y5
+	VPERM2F128 $0x31, Y1, Y6, Y1
+	VPERM2F128 $0x20, Y4, Y0, Y6
+	VPERM2F128 $0x31, Y4, Y0, Y4
+	VPERM2F128 $0x20, Y2, Y8, Y0
+	VPERM2F128 $0x31, Y2, Y8, Y2
+	VPERM2F128 $0x20, Y7, Y3, Y8
+	VPERM2F128 $0x31, Y7, Y3, Y7
+	VMOVUPS    Y5, (AX)
+	VMOVUPS    Y6, 32(AX)
+	VMOVUPS    Y0, 64(AX)
+	VMOVUPS    Y8, 96(AX)
+	VMOVUPS    Y1, 128(AX)
+	VMOVUPS    Y4, 160(AX)
+	VMOVUPS    Y2, 192(AX)
+	VMOVUPS    Y7, 224(AX)
+	ADDQ       $0x00000100, AX
+	ADDQ       $0x20, CX
+	ADDQ       $0x20, DX
+	SUBQ       $0x08, SI
+	JG         square
 	VZEROUPPER
 	RET
 
@@ -4881,8 +5671,8 @@ square:
 	VMOVUPS    Y4, 32(AX)
 	VMOVUPS    Y0, 64(AX)
 	VMOVUPS    Y3, 96(AX)
-	ADDQ       $0x20, CX
 	ADDQ       $0x00000080, AX
+	ADDQ       $0x20, CX
 	SUBQ       $0x04, DX
 	JG         square
 	VZEROUPPER
@@ -5007,6 +5797,208 @@ line:
 	ADDQ       $0x08, DI
 	CMPQ       DI, SI
 	JL         line
+	VZEROUPPER
+	RET
+
+// func avx2F64SumOffsets(sums []float64, rows [][]float64, first int, origin []float64)
+// Requires: AVX
+TEXT ·avx2F64SumOffsets(SB), $0-80
+	MOVQ sums_base+0(FP), AX
+	MOVQ origin_base+56(FP), CX
+	MOVQ first+48(FP), DX
+	SHLQ $0x03, DX
+	MOVQ sums_len+8(FP), BX
+
+columns:
+	VMOVUPD (AX), Y0
+	VMOVUPD (CX), Y4
+	VMOVUPD 32(AX), Y1
+	VMOVUPD 32(CX), Y5
+	VMOVUPD 64(AX), Y2
+	VMOVUPD 64(CX), Y6
+	VMOVUPD 96(AX), Y3
+	VMOVUPD 96(CX), Y7
+	MOVQ    rows_base+24(FP), SI
+	MOVQ    rows_len+32(FP), R8
+
+row:
+	MOVQ    (SI), DI
+	VMOVUPD (DI)(DX*1), Y8
+	VSUBPD  Y4, Y8, Y8
+	VADDPD  Y8, Y0, Y0
+	VMOVUPD 32(DI)(DX*1), Y8
+	VSUBPD  Y5, Y8, Y8
+	VADDPD  Y8, Y1, Y1
+	VMOVUPD 64(DI)(DX*1), Y8
+	VSUBPD  Y6, Y8, Y8
+	VADDPD  Y8, Y2, Y2
+	VMOVUPD 96(DI)(DX*1), Y8
+	VSUBPD  Y7, Y8, Y8
+	VADDPD  Y8, Y3, Y3
+	ADDQ    $0x18, SI
+	DECQ    R8
+	JNZ     row
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	VMOVUPD Y2, 64(AX)
+	VMOVUPD Y3, 96(AX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000080, DX
+	SUBQ    $0x10, BX
+	JG      columns
+	VZEROUPPER
+	RET
+
+// func avx2F64PackCentredF64(panel []float64, rows [][]float64, first int, origin []float64)
+// Requires: AVX, CMOV
+TEXT ·avx2F64PackCentredF64(SB), $32-80
+	MOVQ    rows_base+24(FP), AX
+	MOVQ    rows_len+32(FP), CX
+	DECQ    CX
+	MOVQ    $0x00000018, DX
+	MOVQ    $0x00000000, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, (SP)
+	MOVQ    $0x00000001, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 8(SP)
+	MOVQ    $0x00000002, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 16(SP)
+	MOVQ    $0x00000003, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 24(SP)
+	MOVQ    panel_base+0(FP), AX
+	MOVQ    origin_base+56(FP), CX
+	MOVQ    first+48(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    origin_len+64(FP), SI
+
+square:
+	VMOVUPS    (CX), Y5
+	VCMPPD     $0x07, Y5, Y5, Y6
+	MOVQ       (SP), BX
+	VMOVUPS    (BX)(DX*1), Y0
+	VSUBPD     Y5, Y0, Y0
+	VANDPS     Y6, Y0, Y0
+	MOVQ       8(SP), BX
+	VMOVUPS    (BX)(DX*1), Y1
+	VSUBPD     Y5, Y1, Y1
+	VANDPS     Y6, Y1, Y1
+	MOVQ       16(SP), BX
+	VMOVUPS    (BX)(DX*1), Y2
+	VSUBPD     Y5, Y2, Y2
+	VANDPS     Y6, Y2, Y2
+	MOVQ       24(SP), BX
+	VMOVUPS    (BX)(DX*1), Y3
+	VSUBPD     Y5, Y3, Y3
+	VANDPS     Y6, Y3, Y3
+	VUNPCKLPD  Y1, Y0, Y4
+	VUNPCKHPD  Y1, Y0, Y1
+	VUNPCKLPD  Y3, Y2, Y0
+	VUNPCKHPD  Y3, Y2, Y3
+	VPERM2F128 $0x20, Y0, Y4, Y2
+	VPERM2F128 $0x31, Y0, Y4, Y0
+	VPERM2F128 $0x20, Y3, Y1, Y4
+	VPERM2F128 $0x31, Y3, Y1, Y3
+	VMOVUPS    Y2, (AX)
+	VMOVUPS    Y4, 32(AX)
+	VMOVUPS    Y0, 64(AX)
+	VMOVUPS    Y3, 96(AX)
+	ADDQ       $0x00000080, AX
+	ADDQ       $0x20, CX
+	ADDQ       $0x20, DX
+	SUBQ       $0x04, SI
+	JG         square
+	VZEROUPPER
+	RET
+
+// func avx2F64PackCentredF32(panel []float64, rows [][]float32, first int, origin []float64)
+// Requires: AVX, CMOV
+TEXT ·avx2F64PackCentredF32(SB), $32-80
+	MOVQ    rows_base+24(FP), AX
+	MOVQ    rows_len+32(FP), CX
+	DECQ    CX
+	MOVQ    $0x00000018, DX
+	MOVQ    $0x00000000, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, (SP)
+	MOVQ    $0x00000001, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 8(SP)
+	MOVQ    $0x00000002, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 16(SP)
+	MOVQ    $0x00000003, BX
+	CMPQ    CX, BX
+	CMOVQLT CX, BX
+	IMULQ   DX, BX
+	MOVQ    (AX)(BX*1), BX
+	MOVQ    BX, 24(SP)
+	MOVQ    panel_base+0(FP), AX
+	MOVQ    origin_base+56(FP), CX
+	MOVQ    first+48(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    origin_len+64(FP), SI
+
+square:
+	VMOVUPS    (CX), Y5
+	VCMPPD     $0x07, Y5, Y5, Y6
+	MOVQ       (SP), BX
+	VCVTPS2PD  (BX)(DX*1), Y0
+	VSUBPD     Y5, Y0, Y0
+	VANDPS     Y6, Y0, Y0
+	MOVQ       8(SP), BX
+	VCVTPS2PD  (BX)(DX*1), Y1
+	VSUBPD     Y5, Y1, Y1
+	VANDPS     Y6, Y1, Y1
+	MOVQ       16(SP), BX
+	VCVTPS2PD  (BX)(DX*1), Y2
+	VSUBPD     Y5, Y2, Y2
+	VANDPS     Y6, Y2, Y2
+	MOVQ       24(SP), BX
+	VCVTPS2PD  (BX)(DX*1), Y3
+	VSUBPD     Y5, Y3, Y3
+	VANDPS     Y6, Y3, Y3
+	VUNPCKLPD  Y1, Y0, Y4
+	VUNPCKHPD  Y1, Y0, Y1
+	VUNPCKLPD  Y3, Y2, Y0
+	VUNPCKHPD  Y3, Y2, Y3
+	VPERM2F128 $0x20, Y0, Y4, Y2
+	VPERM2F128 $0x31, Y0, Y4, Y0
+	VPERM2F128 $0x20, Y3, Y1, Y4
+	VPERM2F128 $0x31, Y3, Y1, Y3
+	VMOVUPS    Y2, (AX)
+	VMOVUPS    Y4, 32(AX)
+	VMOVUPS    Y0, 64(AX)
+	VMOVUPS    Y3, 96(AX)
+	ADDQ       $0x00000080, AX
+	ADDQ       $0x20, CX
+	ADDQ       $0x10, DX
+	SUBQ       $0x04, SI
+	JG         square
 	VZEROUPPER
 	RET
 

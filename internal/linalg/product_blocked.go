@@ -12,6 +12,7 @@ const (
 	threadedWork   = 1 << 23 // multiplications that repay waking other cores
 	tasksPerWorker = 4
 	minTaskRows    = 128     // enough to repay packing the right factor for each task
+	inPlaceRows    = 16      // so few rows read the right factor too seldom to repay packing it
 	cachedValues   = 1 << 13 // a factor no larger is read as fast in place as packed
 )
 
@@ -144,7 +145,7 @@ func (p *blockedProduct) add(r region) {
 	set := doubleKernels
 	rows, cols := r.i1-r.i0, r.j1-r.j0
 	packA := p.a.step > 1 && cols > kernel.TileVectors*set.Lanes && p.a.step*p.depth > cachedValues
-	packB := p.b.line != 1 || rows > set.Height && p.b.step*p.depth > cachedValues
+	packB := p.b.line != 1 || rows > inPlaceRows && p.b.step*p.depth > cachedValues
 	var aSpace, bSpace []float64
 	if packA || packB {
 		space := packSpace.Get().(*[]float64)

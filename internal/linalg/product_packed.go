@@ -19,11 +19,9 @@ func NewPacked[T kernel.Float](rows, depth int) *Packed[T] {
 	return &Packed[T]{set, panels(set, kernel.Aligned[T](ceilDiv(rows, set.Lanes)*set.Lanes*depth), depth)}
 }
 
-// SetGroup stores count rows of depth values, stride apart in values, in the given
-// group from column k on. A group has as many rows as the best kernels have lanes.
-func (p *Packed[T]) SetGroup(group, k int, values []T, stride, count, depth int) {
-	p.set.PackRows(p.panels.from(group, k).data, values, stride, count, depth)
-}
+// Panel returns the room for a group of rows, from column k on. A group has as
+// many rows as the best kernels have lanes.
+func (p *Packed[T]) Panel(group, k int) []T { return p.panels.from(group, k).data }
 
 // AddGram adds the products of the rows' first depth values to the lower
 // triangle of g. Sums join g in float64 at intervals of the kernels' Depth.

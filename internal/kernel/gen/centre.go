@@ -11,7 +11,7 @@ import (
 // stream runs body on each vector of x, widened to float64 in register 0, and
 // prefetches the same part of ahead. The length of x is a multiple of a cache line.
 func stream(from vector, body func(x reg.VecPhysical, at func(slice reg.Register, size int) Mem)) {
-	x, ahead, n, i := base("x"), base("ahead"), Load(Param("x").Len(), GP64()), GP64()
+	x, ahead, n, i := base("x"), base("ahead"), length("x"), GP64()
 	perLine := cacheLine / from.size()
 	XORQ(i, i)
 	Label("line")
@@ -40,7 +40,6 @@ func addOffsets(v vector) {
 }
 
 func centre(to, from vector) {
-	const ordered = U8(7) // the comparison that holds unless an operand is NaN
 	to.text(fmt.Sprintf("CentreF%d", from.bits), fmt.Sprintf("func(out []float%%[1]d, x, ahead []float%d, mean []float64)", from.bits))
 	out, means, mean := base("out"), base("mean"), to.register(1)
 	stream(from, func(x reg.VecPhysical, at func(reg.Register, int) Mem) {

@@ -25,7 +25,10 @@ func main() {
 			addOffsets(v)
 			centre(v, vector{set, 32})
 			centre(v, vector{set, 64})
+			sumOffsets(v)
+			packCentred(v, v)
 		}
+		packCentred(vector{set, 64}, vector{set, 32})
 		rowKernels(vector{set, 64})
 	}
 	Generate()

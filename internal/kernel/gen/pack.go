@@ -38,12 +38,8 @@ func packRows(v vector) {
 		MOVQ(offsets.Offset(8*i), offset)
 		VMOVUPS(Mem{Base: from, Index: offset, Scale: 1}, s.rows[i])
 	}
-	s.transpose()
-	for i, row := range s.rows {
-		VMOVUPS(row, Mem{Base: panel, Disp: i * v.bytes})
-	}
+	s.storeTransposed(panel)
 	ADDQ(U8(v.bytes), from)
-	ADDQ(U32(v.lanes()*v.bytes), panel)
 	SUBQ(U8(v.lanes()), depth)
 	JG(LabelRef("square"))
 	finish()
@@ -57,6 +53,15 @@ type square struct {
 }
 
 type shuffle func(ops ...Op)
+
+// storeTransposed writes the transpose at panel, and moves panel past it.
+func (s *square) storeTransposed(panel reg.Register) {
+	s.transpose()
+	for i, row := range s.rows {
+		VMOVUPS(row, Mem{Base: panel, Disp: i * s.bytes})
+	}
+	ADDQ(U32(s.lanes()*s.bytes), panel)
+}
 
 // transpose works first within 128-bit quarters or halves, then among them.
 func (s *square) transpose() {
