@@ -15,5 +15,8 @@ func Map(f *os.File, size int) (content []byte, release func() error, err error)
 	if err != nil {
 		return load(f, size) // some network and virtual file systems cannot map
 	}
-	return content, func() error { return unix.Munmap(content) }, nil
+	return content, func() error {
+		dropPages(content)
+		return unix.Munmap(content)
+	}, nil
 }
