@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
-
 	"example.org/sigspace/folds"
 	"example.org/sigspace/gram"
 	"example.org/sigspace/learn"
@@ -133,7 +131,11 @@ func (s *signalSpace) decompose(ctx context.Context, options PCAOptions) (*valid
 		}
 	}
 	g := fold.Form.Grams[0]
-	components, err := pca.Analyse(ctx, g.G, s.groups.Of, settings)
+	var components *pca.Result
+	err = s.whileRecording(ctx, func() (err error) {
+		components, err = pca.Analyse(ctx, g.G, s.groups.Of, settings)
+		return err
+	})
 	if err != nil || components.Gap*gram.Scale(g.G) >= g.Rounding {
 		return fold, components, err
 	}
@@ -174,6 +176,11 @@ const heldOutSuffix = "_held_out"
 // largestIsNegative gives the sign of the first of the largest weights, where
 // ties within rounding count, so that the order of the samples cannot decide it.
 func largestIsNegative(weights []float64) bool {
-	largest := floats.Norm(weights, math.Inf(1))
+	largest := 0.0
+	for _, w := range weights { // several times faster than floats.Norm
+		if math.Abs(w) > largest {
+			largest = math.Abs(w)
+		}
+	}
 	return weights[slices.IndexFunc(weights, func(w float64) bool { return math.Abs(w) >= largest*(1-1e-6) })] < 0
 }

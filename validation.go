@@ -6,6 +6,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/folds"
+	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/predictor"
 	"example.org/sigspace/internal/provenance"
 	"example.org/sigspace/learn"
@@ -134,10 +135,26 @@ func (s *signalSpace) finish(ctx context.Context, fold *validate.Fold, model *le
 			saved.Folds = append(saved.Folds, held.predictor)
 		}
 	}
-	if saved.Training, err = provenance.Of(ctx, s.raw, s.asked.study().columns()); err != nil {
-		return err
+	return s.whileRecording(ctx, func() error { return s.calibrateAlarm(ctx, g.G) })
+}
+
+// whileRecording runs a step that leaves cores idle, and meanwhile records the
+// training samples, unless that has been done.
+func (s *signalSpace) whileRecording(ctx context.Context, step func() error) error {
+	saved := &s.result.Model.saved
+	if saved.Training.Checksums != nil {
+		return step()
 	}
-	return s.calibrateAlarm(ctx, g.G)
+	var record provenance.Record
+	err := parallel.For(ctx, 2, func(_, job int) (err error) {
+		if job == 0 {
+			return step()
+		}
+		record, err = provenance.Of(ctx, s.raw, s.asked.study().columns())
+		return err
+	})
+	saved.Training = record
+	return err
 }
 
 func (s *signalSpace) calibrateAlarm(ctx context.Context, g *data.Matrix) error {
