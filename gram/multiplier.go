@@ -21,11 +21,11 @@ func sliceFeatures(samples int) int {
 
 // multiplier adds blocks of features to a sum, on a team of threads.
 type multiplier[T data.Float] struct {
-	src      data.Source
-	block    data.Block
-	origin   []float64
-	centrers []*kernel.Centrer[T] // one per thread
-	packed   *linalg.Packed[T]
+	src     data.Source
+	block   data.Block
+	origin  []float64
+	packers []*kernel.Centrer[T] // one per thread
+	packed  *linalg.Packed[T]
 }
 
 func newMultiplier[T data.Float](src data.Source, width, threads int) *multiplier[T] {
@@ -35,7 +35,7 @@ func newMultiplier[T data.Float](src data.Source, width, threads int) *multiplie
 		src: src, origin: kernel.Aligned[float64](width), packed: linalg.NewPacked[T](samples, slice),
 	}
 	for range threads {
-		m.centrers = append(m.centrers, kernel.NewCentrer(kernel.Best[T](), slice))
+		m.packers = append(m.packers, kernel.NewCentrer(kernel.Best[T](), slice))
 	}
 	return m
 }
@@ -64,7 +64,7 @@ func (m *multiplier[T]) addBlock(ctx context.Context, p *part, features data.Spa
 
 // addSlice is addBlock for some features of the block, which mean spans.
 func addSlice[T, S data.Float](ctx context.Context, m *multiplier[T], sum *data.Matrix, rows [][]S, slice data.Span, mean []float64) error {
-	threads, lanes := len(m.centrers), kernel.Best[T]().Lanes
+	threads, lanes := len(m.packers), kernel.Best[T]().Lanes
 	err := parallel.Limit(ctx, threads, threads, func(thread, i int) error {
 		// Shares are whole units, so that the kernels treat a feature alike in any of them.
 		own := share(i, pieces(slice.Len(), kernel.FusedUnit), threads)
@@ -75,10 +75,10 @@ func addSlice[T, S data.Float](ctx context.Context, m *multiplier[T], sum *data.
 		if err := findMeans(mean[lo:hi], m.origin[lo:hi], rows, lo); err != nil {
 			return err
 		}
-		m.centrers[thread].SetMean(mean[lo:hi])
+		m.packers[thread].SetMean(mean[lo:hi])
 		for group := range pieces(len(rows), lanes) {
 			members := piece(group, len(rows), lanes)
-			kernel.PackCentred(m.centrers[thread], m.packed.Panel(group, lo-slice.Lo), rows[members.Lo:members.Hi], lo)
+			kernel.PackCentred(m.packers[thread], m.packed.Panel(group, lo-slice.Lo), rows[members.Lo:members.Hi], lo)
 		}
 		return nil
 	})
