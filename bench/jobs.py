@@ -116,10 +116,8 @@ def compare(name: str, job: Job, binary: Path, args: argparse.Namespace) -> dict
         key, ours = "r2", summary["cv"]["r2"]
     # The networks differ in their start and their loss, so they need not agree.
     tolerance = {"ridge": 0.01, "pca": 1e-5 * ours, "net": math.inf}[job.task]
-    seconds = {
-        tool: statistics.median(run.seconds for run in runs[tool][1:] or runs[tool])
-        for tool in runs
-    }
+    # The best run, since one that follows another tool may pay for its freed memory.
+    seconds = {tool: min(run.seconds for run in runs[tool][1:] or runs[tool]) for tool in runs}
     for tool in runs:
         answer = ours if tool == "sigspace" else json.loads(runs[tool][0].output)[key]
         if abs(answer - ours) > tolerance:
