@@ -104,9 +104,10 @@ def compare(name: str, job: Job, binary: Path, args: argparse.Namespace) -> dict
             command.append(f"--permutations={job.permutations}")
     runs: dict[str, list[Run]] = {tool: [] for tool in commands}
     for turn in range(1 + args.runs):  # the first also warms the cache
-        shutil.rmtree(out, ignore_errors=True)
         for tool, command in commands.items():
             if turn == 0 or runs[tool][0].seconds < SLOW:
+                if tool == "sigspace":
+                    shutil.rmtree(out, ignore_errors=True)
                 runs[tool].append(measure(command, folder, watch=turn == 0))
 
     summary = json.loads((out / "summary.json").read_text())

@@ -6,7 +6,7 @@ import (
 	"runtime/metrics"
 )
 
-// Pace has the garbage collector run after every so many new bytes, or a tenth
+// Pace has the garbage collector run after every so many new bytes, or a fiftieth
 // of the live heap if that is more. Its default, to let the heap double, collects
 // a small heap too often and leaves as much garbage as there is data beside a large
 // one, which holds no pointers and costs nothing to keep. It affects the whole
@@ -14,6 +14,6 @@ import (
 func Pace(garbage uint64) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(int(max(10, 100*garbage/max(live[0].Value.Uint64(), 4<<20))))
+	debug.SetGCPercent(int(max(2, 100*garbage/max(live[0].Value.Uint64(), 4<<20))))
 	runtime.AddCleanup(new([64]byte), Pace, garbage) // again after the next collection
 }
