@@ -54,7 +54,7 @@ def seconds(command: list[str], folder: Path, limit: float) -> str:
     shutil.rmtree(folder / "out", ignore_errors=True)
     start = time.perf_counter()
     try:
-        subprocess.run(command, cwd=folder, check=True, timeout=limit, stdout=subprocess.DEVNULL)
+        subprocess.run(command, cwd=folder, check=True, timeout=limit, stdout=subprocess.PIPE)
     except subprocess.TimeoutExpired:
         return f"> {limit:g}"
     return f"{time.perf_counter() - start:.2f}"
