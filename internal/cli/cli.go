@@ -9,9 +9,11 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"example.org/sigspace"
 	"example.org/sigspace/internal/words"
@@ -66,6 +68,7 @@ func (a *app) rootCommand() *cobra.Command {
 		Short: "Learn from few, very wide samples: brain scans, spectra, gene expression",
 		Long: "sigspace learns from few, very wide samples: brain scans, spectra, gene expression.\n" +
 			"Start with 'sigspace demo'.",
+		Version:       sigspace.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(*cobra.Command, []string) error {
@@ -85,7 +88,20 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.BoolVar(&a.quiet, "quiet", false, "show no progress and no notes")
 	flags.BoolVar(&a.noReport, "no-report", false, "skip report.html, and the learning curve and split-half map that it shows")
 	root.AddCommand(a.demoCommand(), a.inspectCommand(), a.fitCommand(), a.predictCommand(), a.addCommand(), a.pcaCommand(), a.subspaceCommand())
+	for _, command := range root.Commands() {
+		offerChoices(command)
+	}
 	return root
+}
+
+// offerChoices has the shell complete each flag whose help lists its values, as in `exact|sanger`.
+func offerChoices(command *cobra.Command) {
+	command.Flags().VisitAll(func(flag *pflag.Flag) {
+		if values, _ := pflag.UnquoteUsage(flag); strings.Contains(values, "|") && values == strings.ToLower(values) {
+			// It fails only for a flag that is unknown, or has choices already.
+			_ = command.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(strings.Split(values, "|"), cobra.ShellCompDirectiveNoFileComp))
+		}
+	})
 }
 
 const mostThreads = 1024

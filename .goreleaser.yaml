@@ -1,0 +1,21 @@
+version: 2
+project_name: sigspace
+
+builds:
+  - main: ./cmd/sigspace
+    env: [CGO_ENABLED=0]
+    goos: [linux, darwin, windows]
+    goarch: [amd64, arm64]
+    flags: [-trimpath]
+    ldflags: ["-s -w -X example.org/sigspace.release={{ .Version }}"]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+
+archives:
+  - formats: [tar.gz]
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+    files: [LICENSE, README.md, CHANGELOG.md, docs/*, testdata/simulated-*]
+
+changelog:
+  disable: true # CHANGELOG.md is written for users
