@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"testing"
 
 	"github.com/nlpodyssey/safetensors"
@@ -24,6 +26,18 @@ type rewritten struct {
 func (r rewritten) MarshalJSON() ([]byte, error) { return r.description, nil }
 func (r rewritten) Tensors() map[string]any      { return r.tensors }
 
+var jsonValue = regexp.MustCompile(`[:\[](-?\d+\b|\[[^\[\]{}]*\]|\{[^\[\]{}]*\}|"[a-z=,:\d]*")[,}]`)
+
+// mutants returns the description with each of its small values in turn made wrong.
+func mutants(description []byte) (all [][]byte) {
+	for _, at := range jsonValue.FindAllSubmatchIndex(description, -1) {
+		for _, wrong := range []string{"null", "-1", "99", "[]", "[99]", `""`} {
+			all = append(all, slices.Concat(description[:at[2]], []byte(wrong), description[at[3]:]))
+		}
+	}
+	return all
+}
+
 // FuzzLoad gives Load damaged files, and sound files whose description is wrong,
 // which no checksum catches. Whatever loads must predict or refuse, never panic.
 func FuzzLoad(f *testing.F) {
@@ -36,7 +50,9 @@ func FuzzLoad(f *testing.F) {
 		content := oracle.Must(os.ReadFile(filepath.Join(save(f, s.fit(f, options), true), "model.safetensors")))
 		description, _ := oracle.Must(safetensors.Deserialize(content)).Tensor("description")
 		files = append(files, content)
-		f.Add(uint8(i), description.Data())
+		for _, mutant := range mutants(description.Data()) {
+			f.Add(uint8(i), mutant)
+		}
 		f.Add(uint8(i), content)
 	}
 	dir := save(f, s.fit(f, sigspace.FitOptions{Study: sigspace.Study{Target: "y"}}), true)
