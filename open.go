@@ -9,6 +9,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/input"
+	"example.org/sigspace/internal/memory"
 	"example.org/sigspace/internal/progress"
 )
 
@@ -71,5 +72,12 @@ func FromRows[T data.Float](rows [][]T, columns ...Column) (*Set, error) {
 func WithProgress(ctx context.Context, report func(stage string, done, total int)) context.Context {
 	return progress.With(ctx, report)
 }
+
+// WithMemory returns a context under which work keeps its private memory within so
+// many bytes: wide data that pass their share go to scratch files in the temporary
+// folder. No result depends on it. The default is three quarters of what the machine,
+// container or Slurm job allows. Garbage is the program's affair; see
+// [runtime/debug.SetMemoryLimit].
+func WithMemory(ctx context.Context, bytes int64) context.Context { return memory.With(ctx, bytes) }
 
 var errClosed = errors.New("the set of samples has been closed")

@@ -27,6 +27,10 @@ type signalSpace struct {
 // Earlier, if not nil, is the Gram matrix of the leading samples, which need not
 // be multiplied again.
 func newSignalSpace(ctx context.Context, study *study, views []string, earlier *gram.Gram) (*signalSpace, error) {
+	recipe, err := study.recipe(ctx, views)
+	if err != nil {
+		return nil, err
+	}
 	g, err := reduce(ctx, study.set, earlier)
 	if err != nil {
 		return nil, err
@@ -35,19 +39,24 @@ func newSignalSpace(ctx context.Context, study *study, views []string, earlier *
 	if err := s.keepTogether(&s.result.Summary, gram.Duplicates(g.G)); err != nil {
 		return nil, err
 	}
-	recipe := validate.Recipe{Prep: s.chain}
-	if recipe.Confounds, err = design.Encode(s.set.Sheet, s.confounds); err != nil {
-		return nil, err
-	}
-	if recipe.Views, err = parseViews(views); err != nil {
-		return nil, err
-	}
 	s.result.Model.saved.Views = views
 	if s.samples, err = validate.NewSamples(ctx, s.set, g, recipe, s.groups.Of, s.asked.study().Seed); err != nil {
 		return nil, err
 	}
 	s.easel = validate.NewEasel(s.samples.Plain)
 	return s, nil
+}
+
+// recipe returns what is done to the samples in each fold, unless the memory budget cannot hold that.
+func (s *study) recipe(ctx context.Context, views []string) (recipe validate.Recipe, err error) {
+	recipe.Prep = s.chain
+	if recipe.Confounds, err = design.Encode(s.set.Sheet, s.confounds); err != nil {
+		return recipe, err
+	}
+	if recipe.Views, err = parseViews(views); err != nil || len(s.set.IDs) > data.MaxSamples { // which no budget would mend
+		return recipe, err
+	}
+	return recipe, recipe.Size(s.set).Check(ctx)
 }
 
 func parseViews(views []string) (chains []prep.Chain, err error) {

@@ -40,6 +40,7 @@ type Block struct {
 	F64 [][]float64
 
 	scratch []float64
+	owner   any // of the rows, if the collector cannot tell
 }
 
 // Scratch returns room for n values, for a source that computes its rows. It is

@@ -82,7 +82,22 @@ func (c choice) Read(block *Block, samples, features Span) error {
 			return err
 		}
 		block.F32, block.F64 = append(block.F32, one.F32...), append(block.F64, one.F64...)
+		block.owner = one.owner
 		one.scratch = nil // the row may lie there
 	}
 	return nil
+}
+
+// Owned returns a view of src that keeps owner reachable, for values that lie
+// outside the heap and last only as long as it does.
+func Owned(src Source, owner any) Source { return owned{src, owner} }
+
+type owned struct {
+	Source
+	owner any
+}
+
+func (o owned) Read(block *Block, samples, features Span) error {
+	block.owner = o.owner
+	return o.Source.Read(block, samples, features)
 }

@@ -77,7 +77,10 @@ func (w *work) withinLevels(ctx context.Context, s step) error {
 				s.text, data.Quote(l.name), len(l.samples), least)
 		}
 	}
-	out := w.room(w.Space.Features)
+	out, err := w.room(ctx, w.Space.Features)
+	if err != nil {
+		return err
+	}
 	err = w.eachLevel(ctx, levels, func(l int, s *strip) {
 		change(s)
 		for _, gap := range s.gaps {
@@ -87,7 +90,7 @@ func (w *work) withinLevels(ctx context.Context, s step) error {
 			copy(out[i][s.features.Lo:], s.values.Row(k))
 		}
 	})
-	w.Source, w.own = out, out
+	w.adopt(out)
 	return err
 }
 
@@ -142,10 +145,14 @@ func (w *work) average(ctx context.Context, s step) error {
 	if err != nil {
 		return err
 	}
-	out := newRows(len(levels), w.Space.Features)
+	out, err := w.newRows(ctx, len(levels), w.Space.Features)
+	if err != nil {
+		return err
+	}
 	err = w.eachLevel(ctx, levels, func(l int, s *strip) { copy(out[l][s.features.Lo:], s.mean) })
 	w.Notes = append(w.Notes, fmt.Sprintf("%s made %d samples of %d", s.text, len(levels), len(w.IDs)))
-	w.Source, w.own, w.Sheet, w.IDs = out, out, averageSheet(w.Sheet, levels, s.text), nil
+	w.adopt(out)
+	w.Sheet, w.IDs = averageSheet(w.Sheet, levels, s.text), nil
 	for _, l := range levels {
 		w.IDs = append(w.IDs, l.name)
 	}

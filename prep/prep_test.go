@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/memory"
 )
 
 type table = data.Rows[float64]
@@ -267,4 +268,8 @@ func TestChainDescribesItself(t *testing.T) {
 	if got := fmt.Sprint(c, c.Columns(), c.Levels(), c.Learned(), c.Supervised()); got != "detrend=run,zscore=Run,average=run+label,top=5 [run label] [run] true true" {
 		t.Error(got)
 	}
+}
+
+func newRows(samples, features int) data.Rows[float64] {
+	return memory.Cut(make([]float64, samples*features), samples, features)
 }

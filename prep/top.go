@@ -182,8 +182,12 @@ func (w *work) gather(ctx context.Context, picked []int32) error {
 		w.Source = src.Source
 	}
 	samples, width := w.Source.Dims()
-	out, blocks := newRows(samples, len(picked)), make([]data.Block, parallel.Workers(samples))
-	err := parallel.For(ctx, samples, func(worker, i int) error {
+	out, err := w.newRows(ctx, samples, len(picked))
+	if err != nil {
+		return err
+	}
+	blocks := make([]data.Block, parallel.Workers(samples))
+	err = parallel.For(ctx, samples, func(worker, i int) error {
 		block := &blocks[worker]
 		err := w.Source.Read(block, data.Span{Lo: i, Hi: i + 1}, data.Span{Hi: width})
 		if err == nil && len(block.F32) > 0 {
@@ -194,7 +198,7 @@ func (w *work) gather(ctx context.Context, picked []int32) error {
 		return err
 	})
 	w.narrow(features)
-	w.Source, w.own = out, out
+	w.adopt(out)
 	if src.Source != nil {
 		w.Source = scaled{out, data.Pick(src.mean, features), data.Pick(src.factor, features)}
 	}

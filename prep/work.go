@@ -20,10 +20,11 @@ type work struct {
 	data.Set
 	usable []bool             // nil if all features are
 	own    data.Rows[float64] // the values behind Source, if steps may overwrite them
+	arena  *memory.Arena
 }
 
 func newWork(set *data.Set, usable []bool) *work {
-	return &work{usable: usable, Set: data.Set{
+	return &work{usable: usable, arena: new(memory.Arena), Set: data.Set{
 		Source: set.Source, Space: set.Space, IDs: set.IDs, Sheet: set.Sheet,
 		Notes: slices.Clip(set.Notes), Omissions: slices.Clip(set.Omissions),
 	}}
@@ -33,7 +34,7 @@ func newWork(set *data.Set, usable []bool) *work {
 func (w *work) keep(samples []int) {
 	w.IDs, w.Sheet, w.own = data.Pick(w.IDs, samples), w.Sheet.Pick(samples), data.Pick(w.own, samples)
 	if w.own != nil {
-		w.Source = w.own
+		w.adopt(w.own)
 	} else {
 		w.Source = data.Choose(w.Source, samples)
 	}
@@ -62,21 +63,20 @@ func (w *work) run(ctx context.Context, steps []step) (err error) {
 }
 
 // room returns rows for the next step's result: those of the last, if they fit.
-func (w *work) room(features int) data.Rows[float64] {
+func (w *work) room(ctx context.Context, features int) (data.Rows[float64], error) {
 	if _, width := w.own.Dims(); width == features {
-		return w.own
+		return w.own, nil
 	}
 	samples, _ := w.Source.Dims()
-	return newRows(samples, features)
+	return w.newRows(ctx, samples, features)
 }
 
-func newRows(samples, features int) data.Rows[float64] {
-	values, rows := memory.Floats[float64](samples*features), make(data.Rows[float64], samples)
-	for i := range rows {
-		rows[i] = values[i*features:][:features:features]
-	}
-	return rows
+func (w *work) newRows(ctx context.Context, samples, features int) (data.Rows[float64], error) {
+	return memory.Rows[float64](memory.Into(ctx, w.arena), samples, features)
 }
+
+// adopt makes rows from the work's arena its values.
+func (w *work) adopt(rows data.Rows[float64]) { w.Source, w.own = data.Owned(rows, w.arena), rows }
 
 // A rowFunc changes one sample in place. If it drops features, it moves the others to the front.
 type rowFunc func(row []float64) error
@@ -101,7 +101,11 @@ func (w *work) eachSample(ctx context.Context, steps []step) (err error) {
 			return fmt.Errorf("--prep %s: %w", s.text, err)
 		}
 	}
-	out, funcs, advance := w.room(w.Space.Features), make([][]rowFunc, len(readers)), progress.Start(ctx, stage, samples)
+	out, err := w.room(ctx, w.Space.Features)
+	if err != nil {
+		return err
+	}
+	funcs, advance := make([][]rowFunc, len(readers)), progress.Start(ctx, stage, samples)
 	err = parallel.For(ctx, samples, func(worker, i int) error {
 		defer advance(1)
 		for _, maker := range makers[len(funcs[worker]):] {
@@ -122,7 +126,7 @@ func (w *work) eachSample(ctx context.Context, steps []step) (err error) {
 		copy(out[i], row)
 		return nil
 	})
-	w.Source, w.own = out, out
+	w.adopt(out)
 	return err
 }
 

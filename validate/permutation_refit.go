@@ -19,11 +19,7 @@ const selectionsPerPass = 64
 // refit does as solve does for any learner, one labeling at a time.
 func (t *trial) refit(ctx context.Context, r round, targets []learn.Target, predicted *data.Matrix, advance func(int)) error {
 	learnEach := func(labelings []int, prepare func(n int) (*Fold, error)) error {
-		workers := parallel.Workers(len(labelings))
-		if t.Len() > sideBySideSamples {
-			workers = 1
-		}
-		return parallel.Limit(ctx, workers, len(labelings), func(_, n int) error {
+		return parallel.Limit(ctx, t.learners(len(labelings)), len(labelings), func(_, n int) error {
 			defer advance(1)
 			fold, err := prepare(n)
 			if err != nil {

@@ -16,8 +16,13 @@ import (
 	"example.org/sigspace/learn/ridge"
 )
 
-// batchValues bounds the values of the labelings that are held at one time.
-const batchValues = 1 << 23
+// The values of the labelings that are held at one time lie between these, as the
+// memory budget allows. Each is held in several forms, which take bytesPerValue.
+const (
+	leastBatchValues = 1 << 18
+	mostBatchValues  = 1 << 23
+	bytesPerValue    = 64
+)
 
 // trial validates a job on each labeling, the true one among them.
 type trial struct {
@@ -78,6 +83,7 @@ func (t *trial) statistic() string {
 // run returns labelings × targets: the statistics.
 func (t *trial) run(ctx context.Context) (*data.Matrix, error) {
 	total := t.exchanges.count() + 1
+	batchValues := int(max(leastBatchValues, min(t.size.Spare(ctx)/2/bytesPerValue, mostBatchValues)))
 	statistics, size := linalg.New(total, len(t.exchanges)), max(1, batchValues/(t.Len()*t.width))
 	advance := progress.Start(ctx, "Permuting", total*len(t.Splits))
 	ctx = progress.With(ctx, nil)

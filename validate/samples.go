@@ -7,6 +7,7 @@ import (
 	"example.org/sigspace/folds"
 	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/memory"
 	"example.org/sigspace/internal/progress"
 	"example.org/sigspace/learn"
 	"example.org/sigspace/prep"
@@ -19,6 +20,19 @@ type Recipe struct {
 	Confounds *data.Matrix // samples × confounds, or nil
 }
 
+// Size returns what decides the memory that learning from set takes.
+func (r Recipe) Size(set *data.Set) memory.Job {
+	copies := 2 // of each view's Gram matrix: the whole one and a fold's
+	if r.Prep.Learned() {
+		copies += 3
+	}
+	if r.Confounds != nil {
+		copies += 3
+	}
+	samples, features := set.Source.Dims()
+	return memory.Job{Samples: samples, Features: features, Extra: copies*(1+len(r.Views)) - 2}
+}
+
 // Samples hands out folds in which everything that is learned from data has been
 // learned from the training samples alone. It is the only way to a learner.
 type Samples struct {
@@ -28,6 +42,9 @@ type Samples struct {
 	Seed   uint64
 	// Plain is the form of Set, before any learned step.
 	Plain *Form
+
+	size       memory.Job
+	sideBySide int // the fits that the memory budget holds at a time
 }
 
 // Form is all samples after one fit of the learned steps, in each view.
@@ -40,6 +57,8 @@ type Form struct {
 // NewSamples takes the Gram matrix of set, and computes those of its further views.
 func NewSamples(ctx context.Context, set *data.Set, g *gram.Gram, recipe Recipe, groups []int, seed uint64) (*Samples, error) {
 	s := &Samples{Recipe: recipe, Set: set, Groups: groups, Seed: seed, Plain: &Form{Values: []data.Source{set.Source}, Grams: []*gram.Gram{g}}}
+	s.size = recipe.Size(set)
+	s.sideBySide = s.size.SideBySide(ctx)
 	if recipe.Prep.Learned() {
 		return s, nil
 	}

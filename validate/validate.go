@@ -60,10 +60,18 @@ func (j Job) Judge(fold *Fold, model *learn.Model, views []gram.Fold) *data.Matr
 
 // Workers is the number of fits to run at a time, of so many.
 func (s *Samples) Workers(fits int) int {
-	if s.Len() > sideBySideSamples || s.Prep.Learned() { // each fold would hold a copy of the data
+	if s.Prep.Learned() { // each fold would hold a copy of the data
 		return 1
 	}
-	return parallel.Workers(fits)
+	return s.learners(fits)
+}
+
+// learners is Workers for fits that hold no copy of the data.
+func (s *Samples) learners(fits int) int {
+	if s.Len() > sideBySideSamples {
+		return 1
+	}
+	return parallel.Workers(min(fits, s.sideBySide))
 }
 
 // Fit learns from a split's training samples alone.

@@ -19,9 +19,9 @@ func Read[T data.Float](ctx context.Context, file io.ReaderAt, v *Variable, rows
 	if v.Cols > data.MaxFeatures {
 		return nil, fmt.Errorf("a sample has %d features, more than the limit of %d; save fewer", v.Cols, data.MaxFeatures)
 	}
-	values, all := make(data.Rows[T], len(rows)), memory.Floats[T](len(rows)*v.Cols)
-	for i := range values {
-		values[i] = all[i*v.Cols:][:v.Cols:v.Cols]
+	values, err := memory.Rows[T](ctx, len(rows), v.Cols)
+	if err != nil {
+		return nil, err
 	}
 	if v.transposed {
 		return values, v.eachChunk(ctx, file, v.Cols, v.Rows, func(packed []byte, first, n int) {

@@ -18,21 +18,20 @@ const chunkBytes = 1 << 20
 // file already holds as T are mapped, not copied: they are read-only, and last
 // until release is called.
 func Read[T data.Float](ctx context.Context, file *os.File, h *Header, rows []int) (values data.Rows[T], release func() error, err error) {
-	values = make(data.Rows[T], len(rows))
 	if size := h.Rows * h.Cols * h.kind.Size(); size >= chunkBytes && storedAs[T](h) {
 		content, release, err := memory.Map(file, int(h.offset)+size)
 		if err != nil {
 			return nil, nil, err
 		}
 		all := kernel.Numbers[T](content[h.offset:])
+		values = make(data.Rows[T], len(rows))
 		for i, row := range rows {
 			values[i] = all[row*h.Cols:][:h.Cols:h.Cols]
 		}
 		return values, release, nil
 	}
-	all := memory.Floats[T](len(rows) * h.Cols)
-	for i := range values {
-		values[i] = all[i*h.Cols:][:h.Cols:h.Cols]
+	if values, err = memory.Rows[T](ctx, len(rows), h.Cols); err != nil {
+		return nil, nil, err
 	}
 	convert := convertRows[T]
 	if h.columnMajor {

@@ -23,15 +23,16 @@ func Open(ctx context.Context, path, part string) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{Path: path, release: release}
+	inflated := new(memory.Arena)
+	t := &Table{Path: path, release: func() error { return errors.Join(release(), inflated.Close()) }}
 	if isZip(content) {
 		t.Part = part
 		err = t.parseWorkbook(ctx, content)
 	} else {
-		err = t.parse(content)
+		err = t.parse(memory.Into(ctx, inflated), content)
 	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), release())
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), t.Close())
 	}
 	if part != "" {
 		t.Path += ":" + part

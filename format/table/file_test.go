@@ -27,16 +27,16 @@ func pack(text []byte) []byte {
 
 func TestInflate(t *testing.T) {
 	member := pack(bytes.Repeat([]byte("1,2\n"), 25))
-	if text, err := inflate(bytes.Repeat(member, 3), 300); err != nil || string(text) != strings.Repeat("1,2\n", 75) {
+	if text, err := inflate(t.Context(), bytes.Repeat(member, 3), 300); err != nil || string(text) != strings.Repeat("1,2\n", 75) {
 		t.Errorf("three members: %q, %v", text, err)
 	}
 	for members, limit := range map[int]int64{1: 99, 3: 299} {
-		if _, err := inflate(bytes.Repeat(member, members), limit); !errors.Is(err, errInflated) {
+		if _, err := inflate(t.Context(), bytes.Repeat(member, members), limit); !errors.Is(err, errInflated) {
 			t.Errorf("%d members: %v", members, err)
 		}
 	}
 	for n := 2; n < len(member); n++ {
-		if _, err := inflate(member[:n], maxInflated); err == nil {
+		if _, err := inflate(t.Context(), member[:n], maxInflated); err == nil {
 			t.Errorf("cut to %d bytes: no error", n)
 		}
 	}

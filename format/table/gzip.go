@@ -2,15 +2,18 @@ package table
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 
 	"github.com/klauspost/compress/gzip"
+
+	"example.org/sigspace/internal/memory"
 )
 
-// maxInflated is the most text that a gzip file may hold. Unlike a plain file, which is mapped, it must fit in memory.
+// maxInflated is the most text that a gzip file may hold.
 const maxInflated = 2 << 30
 
 var errInflated = fmt.Errorf("the unpacked table is past the limit of %d GB; unpack it with gunzip, which also shows whether it was cut short", maxInflated>>30)
@@ -19,7 +22,7 @@ func isGzip(content []byte) bool { return bytes.HasPrefix(content, []byte{0x1f, 
 
 // inflate unpacks gzip into one allocation. The trailer gives the size of the
 // last member alone, so a file of several, as bgzip writes, is measured first.
-func inflate(packed []byte, limit int64) ([]byte, error) {
+func inflate(ctx context.Context, packed []byte, limit int64) ([]byte, error) {
 	const bestRatio = 1032 // of the deflate format
 	var size int64
 	if len(packed) >= 4 {
@@ -29,7 +32,11 @@ func inflate(packed []byte, limit int64) ([]byte, error) {
 		size = 0 // no trailer
 	}
 	for size <= limit {
-		text, more, err := inflateUpTo(packed, size, limit)
+		text, err := memory.Text(ctx, int(size))
+		if err != nil {
+			return nil, err
+		}
+		more, err := inflateInto(text, packed, limit)
 		if err != nil {
 			return nil, fmt.Errorf("the gzip data are damaged or cut short (%w); copy or download the file again", err)
 		}
@@ -41,18 +48,17 @@ func inflate(packed []byte, limit int64) ([]byte, error) {
 	return nil, errInflated
 }
 
-// inflateUpTo returns the first size bytes, and counts the others until the limit is passed.
-func inflateUpTo(packed []byte, size, limit int64) (text []byte, more int64, err error) {
+// inflateInto fills text, and counts the other bytes until the limit is passed.
+func inflateInto(text, packed []byte, limit int64) (more int64, err error) {
 	r, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
-		return nil, 0, err
+		return 0, err
 	}
-	text = make([]byte, size)
 	if _, err := io.ReadFull(r, text); err != nil {
-		return nil, 0, err
+		return 0, err
 	}
-	if more, err = io.CopyN(io.Discard, r, limit-size+1); errors.Is(err, io.EOF) {
+	if more, err = io.CopyN(io.Discard, r, limit-int64(len(text))+1); errors.Is(err, io.EOF) {
 		err = nil
 	}
-	return text, more, err
+	return more, err
 }

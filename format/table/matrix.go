@@ -24,10 +24,13 @@ func (t *Table) Numbers(ctx context.Context, s Selection) (matrix data.Rows[floa
 			return nil, false, t.errShort(row)
 		}
 	}
-	values := memory.Floats[float64](len(s.Rows) * len(s.Columns))
 	height, width, rowStep, columnStep := len(s.Rows), len(s.Columns), len(s.Columns), 1
 	if s.Transpose {
 		height, width, rowStep, columnStep = width, height, 1, height
+	}
+	values, err := memory.Wide[float64](ctx, height, width)
+	if err != nil {
+		return nil, false, err
 	}
 	offsets := make([]int, t.Width)
 	for col := range offsets {
@@ -60,11 +63,7 @@ func (t *Table) Numbers(ctx context.Context, s Selection) (matrix data.Rows[floa
 	if err != nil {
 		return nil, false, err
 	}
-	matrix = make(data.Rows[float64], height)
-	for i := range matrix {
-		matrix[i] = values[i*width : (i+1)*width : (i+1)*width]
-	}
-	return matrix, anyFault.Load(), nil
+	return memory.Cut(values, height, width), anyFault.Load(), nil
 }
 
 // readRow stores each cell of a row in dst at its column's offset, unless that is negative.

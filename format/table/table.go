@@ -41,15 +41,15 @@ type Table struct {
 // is for messages.
 func Parse(path string, content []byte) (*Table, error) {
 	t := &Table{Path: path}
-	if err := t.parse(content); err != nil {
+	if err := t.parse(context.Background(), content); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return t, nil
 }
 
-func (t *Table) parse(content []byte) (err error) {
+func (t *Table) parse(ctx context.Context, content []byte) (err error) {
 	if isGzip(content) {
-		if content, err = inflate(content, maxInflated); err != nil {
+		if content, err = inflate(ctx, content, maxInflated); err != nil {
 			return err
 		}
 	}

@@ -60,6 +60,7 @@ type opener func(context.Context, sigspace.Input) (*sigspace.Set, error)
 
 func opening(study sigspace.Study) opener {
 	return func(ctx context.Context, in sigspace.Input) (*sigspace.Set, error) {
+		in.Learns = study.Prep == "" // steps may change the counts
 		return sigspace.Open(ctx, study.Claim(in))
 	}
 }

@@ -33,6 +33,7 @@ type app struct {
 
 	seed                   uint64
 	threads                int
+	memory                 byteSize
 	force, quiet, noReport bool
 }
 
@@ -84,10 +85,11 @@ func (a *app) rootCommand() *cobra.Command {
 	flags := root.PersistentFlags()
 	flags.Uint64Var(&a.seed, "seed", 0, "seed `S` of every random choice")
 	flags.IntVar(&a.threads, "threads", 0, "use `T` cores (default all); results do not depend on it")
+	flags.Var(&a.memory, "memory", "keep within `SIZE`, such as 4GB, by using scratch files (default 3/4 of what is allowed)")
 	flags.BoolVar(&a.force, "force", false, "replace an earlier result")
 	flags.BoolVar(&a.quiet, "quiet", false, "show no progress and no notes")
 	flags.BoolVar(&a.noReport, "no-report", false, "skip report.html, and the learning curve and split-half map that it shows")
-	root.AddCommand(a.demoCommand(), a.inspectCommand(), a.fitCommand(), a.predictCommand(), a.addCommand(), a.pcaCommand(), a.subspaceCommand())
+	root.AddCommand(a.demoCommand(), a.inspectCommand(), a.fitCommand(), a.predictCommand(), a.addCommand(), a.pcaCommand(), a.subspaceCommand(), a.exportCommand())
 	for _, command := range root.Commands() {
 		offerChoices(command)
 	}
@@ -109,7 +111,7 @@ const mostThreads = 1024
 // job adapts a command's work to cobra, with progress bars on a terminal.
 func (a *app) job(work func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
-		ctx := command.Context()
+		ctx := a.memory.bound(command.Context())
 		if !a.quiet && isTerminal(a.stderr) {
 			a.bars = newBars(a.stderr)
 			ctx = sigspace.WithProgress(ctx, a.bars.report)

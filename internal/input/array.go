@@ -10,6 +10,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/format/mat"
 	"example.org/sigspace/format/npy"
+	"example.org/sigspace/internal/memory"
 	"example.org/sigspace/internal/progress"
 )
 
@@ -146,6 +147,9 @@ func (a *arrays) read(ctx context.Context, samples []sample, like *data.Space) (
 	owner := a.files[0]
 	if like != nil {
 		features, owner = like.Features, "the model"
+	}
+	if err := memory.Expect(ctx, len(samples), features); err != nil {
+		return nil, err
 	}
 	load := loadArrays[float32]
 	var storage []string

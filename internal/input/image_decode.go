@@ -53,17 +53,17 @@ func (im *images) plan(samples []sample, region *region) ([]imageJob, error) {
 
 // decodeImages reads the region of each sample. A region of all voxels loses its background.
 func decodeImages[T data.Float](ctx context.Context, readers []nifti.Reader, jobs []imageJob, samples []sample, region *region) (data.Source, error) {
-	features := region.features()
-	values, rows := memory.Floats[T](len(samples)*features), make(data.Rows[T], len(samples))
-	for i := range rows {
-		rows[i] = values[i*features:][:features:features]
+	values, err := memory.Rows[T](ctx, len(samples), region.features())
+	if err != nil {
+		return nil, err
 	}
+	rows := data.Rows[T](values)
 	decoders := make([]imageDecoder[T], min(len(readers), len(jobs)))
 	for i := range decoders {
 		decoders[i].reader = &readers[i]
 	}
 	advance := progress.Start(ctx, stage, len(samples))
-	err := parallel.Limit(ctx, len(decoders), len(jobs), func(worker, i int) error {
+	err = parallel.Limit(ctx, len(decoders), len(jobs), func(worker, i int) error {
 		return inFile(jobs[i].file, decoders[worker].run(ctx, jobs[i], samples, rows, advance))
 	})
 	if err != nil || region.voxels != nil {

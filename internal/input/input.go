@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/memory"
 )
 
 // stage is what progress calls the reading of samples.
@@ -15,6 +16,10 @@ const stage = "Reading"
 
 // Open reads the samples that spec names, with the reader that the names of their files call for.
 func Open(ctx context.Context, spec Spec) (*data.Set, error) {
+	return inArena(ctx, &memory.Arena{Learns: spec.Learns}, func(ctx context.Context) (*data.Set, error) { return openByKind(ctx, spec) })
+}
+
+func openByKind(ctx context.Context, spec Spec) (*data.Set, error) {
 	if len(spec.Data) == 0 && spec.Samples == "" {
 		return nil, errors.New("no samples were given; name data files, or give --samples with a sheet that names them")
 	}
@@ -54,6 +59,10 @@ func Open(ctx context.Context, spec Spec) (*data.Set, error) {
 // Reopen reads samples again, in the order of origins, lined up with space.
 // If a file is gone, the error wraps fs.ErrNotExist.
 func Reopen(ctx context.Context, origins []data.Origin, space *data.Space) (*data.Set, error) {
+	return inArena(ctx, new(memory.Arena), func(ctx context.Context) (*data.Set, error) { return reopenByKind(ctx, origins, space) })
+}
+
+func reopenByKind(ctx context.Context, origins []data.Origin, space *data.Space) (*data.Set, error) {
 	if len(origins) == 0 {
 		return nil, errors.New("the samples did not come from files, so they cannot be read again")
 	}

@@ -10,6 +10,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/format/picture"
+	"example.org/sigspace/internal/memory"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/progress"
 )
@@ -68,6 +69,9 @@ func readPictures(ctx context.Context, samples []sample, like *data.Space, mayRe
 		}
 		f = frame{like.Grid.Shape, like.Depth, "the model"}
 	}
+	if err := memory.Expect(ctx, len(samples), f.shape[0]*f.shape[1]); err != nil {
+		return nil, err
+	}
 	advance := progress.Start(ctx, stage, len(samples))
 	err = parallel.For(ctx, len(samples), func(_, i int) (err error) {
 		defer advance(1)
@@ -78,13 +82,25 @@ func readPictures(ctx context.Context, samples []sample, like *data.Space, mayRe
 		if err == nil {
 			resized[i], err = f.fit(pictures[i], mayResample(file))
 		}
-		return inFile(file, err)
+		if err != nil {
+			return inFile(file, err)
+		}
+		pictures[i].Values, err = memory.Keep(ctx, pictures[i].Values)
+		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	if like == nil && !slices.ContainsFunc(pictures, func(p *picture.Picture) bool { return p.Shape[2] > 1 }) {
 		f.shape[2] = 1
+	}
+	for _, p := range pictures {
+		if p.Shape[2] < f.shape[2] {
+			p.Colour()
+			if p.Values, err = memory.Keep(ctx, p.Values); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return f.gather(samples, pictures, resized), nil
 }
@@ -127,9 +143,6 @@ func (f frame) gather(samples []sample, pictures []*picture.Picture, resized []b
 	var formats []string
 	translucent, stretched := 0, 0
 	for i, p := range pictures {
-		if f.shape[2] > 1 {
-			p.Colour()
-		}
 		rows[i], formats, set.Origins[i].Resampled = p.Values, append(formats, p.Format), resized[i]
 		if p.Translucent {
 			translucent++

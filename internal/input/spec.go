@@ -19,6 +19,9 @@ type Spec struct {
 	// Levels names columns whose levels are prepared whole: samples that Where
 	// leaves out are read too if they share a level with one that it keeps.
 	Levels []string
+	// Learns says that the samples that are read will be learned from as they are
+	// counted here, so that too small a memory budget is refused before the reading.
+	Learns bool
 	// Like, if set, is the space that the samples must be lined up with.
 	Like *data.Space
 }

@@ -17,3 +17,8 @@ func Pace(garbage uint64) {
 	debug.SetGCPercent(int(max(2, 100*garbage/max(live[0].Value.Uint64(), 4<<20))))
 	runtime.AddCleanup(new([64]byte), Pace, garbage) // again after the next collection
 }
+
+// Confine has the runtime collect garbage, and return it to the system, before
+// the process passes a budget. Its limit is soft, hence the margin. Like Pace,
+// it affects the whole process.
+func Confine(budget int64) { debug.SetMemoryLimit(budget / 5 * 4) }

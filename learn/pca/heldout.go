@@ -11,6 +11,7 @@ import (
 	"example.org/sigspace/folds"
 	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/memory"
 	"example.org/sigspace/internal/parallel"
 )
 
@@ -49,7 +50,7 @@ func holdOut(ctx context.Context, g *data.Matrix, spectrum *gram.Spectrum, units
 	if count < len(units) {
 		h.scheme = fmt.Sprintf("%d folds that keep the %d groups whole", count, len(units))
 	}
-	splits, workers := folds.Stratified(n, units, nil, count, s.Seed), parallel.Workers(count)
+	splits, workers := folds.Stratified(n, units, nil, count, s.Seed), parallel.Workers(min(count, memory.Job{Samples: n}.SideBySide(ctx)))
 	if s.Refit != nil {
 		workers = 1
 	}

@@ -1,0 +1,113 @@
+package memory
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"runtime"
+	"strconv"
+	"sync"
+	"sync/atomic"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/dustin/go-humanize"
+)
+
+// What learning takes beside the wide data, as measured.
+const (
+	baseBytes       = 32e6 // the runtime, and the buffers of readers and kernels
+	bytesPerFeature = 256  // means, maps and the report's pictures
+	// fitMatrices is how many samples × samples matrices one fit holds: the Gram
+	// matrix, a fold's copy of it, and three to decompose that.
+	fitMatrices = 5
+)
+
+// budget is the private memory that the work under one context may take.
+type budget struct {
+	limit int64
+	held  atomic.Int64 // by wide data on the heap
+}
+
+type budgetKey struct{}
+
+// With returns a context whose work shares a budget of so many bytes.
+func With(ctx context.Context, bytes int64) context.Context {
+	return context.WithValue(ctx, budgetKey{}, &budget{limit: bytes})
+}
+
+// Limit returns the bytes of a context's budget.
+func Limit(ctx context.Context) int64 { return budgetOf(ctx).limit }
+
+func budgetOf(ctx context.Context) *budget {
+	if b, ok := ctx.Value(budgetKey{}).(*budget); ok {
+		return b
+	}
+	return defaultBudget()
+}
+
+var defaultBudget = sync.OnceValue(func() *budget { return &budget{limit: allowed() / 4 * 3} })
+
+// allowed is the least of what the machine, the container and the Slurm job allow.
+func allowed() int64 {
+	machine, _ := memlimit.FromSystem()
+	container, _ := memlimit.FromCgroup()
+	number := func(name string) uint64 {
+		n, _ := strconv.ParseUint(os.Getenv(name), 10, 64)
+		return n
+	}
+	least := uint64(math.MaxInt64)
+	for _, bytes := range []uint64{machine, container, number("SLURM_MEM_PER_NODE") << 20, number("SLURM_MEM_PER_CPU") * number("SLURM_CPUS_ON_NODE") << 20} {
+		if bytes > 0 { // else unknown, or no limit
+			least = min(least, bytes)
+		}
+	}
+	return int64(least)
+}
+
+// Job is the size of a piece of learning in signal space.
+type Job struct {
+	Samples, Features int
+	Extra             int // samples × samples matrices beyond those of a plain fit
+}
+
+func (j Job) fitBytes() int64 {
+	return 8 * int64(fitMatrices+j.Extra) * int64(j.Samples) * int64(j.Samples)
+}
+
+// need is the least budget, with the wide data on disk and one fit at a time.
+func (j Job) need() int64 { return baseBytes + bytesPerFeature*int64(j.Features) + j.fitBytes() }
+
+// Check refuses a job that the budget cannot hold.
+func (j Job) Check(ctx context.Context) error {
+	if limit := Limit(ctx); j.need() > limit {
+		need := (j.need() + 1e6 - 1) / 1e6
+		return fmt.Errorf("the Gram matrix, decompositions and maps of %d samples with %d features need %d MB of memory, and the budget is %s; give --memory %dMB or more, or keep fewer samples with --where",
+			j.Samples, j.Features, need, humanize.BytesN(uint64(max(limit, 0)), 3), need)
+	}
+	return nil
+}
+
+// Spare returns the bytes that a job may spend on going faster. It is half of what
+// the job does not need; wide data may take the other half.
+func (j Job) Spare(ctx context.Context) int64 { return max(0, Limit(ctx)-j.need()) / 2 }
+
+// SideBySide is the number of a job's fits that the budget holds at a time. They
+// leave half of the spare bytes to batches of work.
+func (j Job) SideBySide(ctx context.Context) int {
+	return 1 + int(min(j.Spare(ctx)/2/max(1, j.fitBytes()), math.MaxInt32))
+}
+
+// admit counts bytes of wide data as held, unless that would pass share.
+func (b *budget) admit(bytes, share int64) bool {
+	if b.held.Add(bytes) > share {
+		b.held.Add(-bytes)
+		return false
+	}
+	return true
+}
+
+// refundWith returns the bytes of admitted values to the budget once they are collected.
+func refundWith[T float](b *budget, values []T) {
+	runtime.AddCleanup(&values[0], func(bytes int64) { b.held.Add(-bytes) }, bytesOf[T](len(values)))
+}

@@ -1,0 +1,12 @@
+//go:build !linux
+
+package memory
+
+import (
+	"errors"
+	"os"
+)
+
+func scratchFolder() string { return os.TempDir() }
+
+func reserve(*os.File, int) error { return errors.ErrUnsupported }
