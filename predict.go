@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -59,7 +58,7 @@ func (m *Model) Open(ctx context.Context, in Input) (*Set, error) {
 // not depend on what else is in the set.
 func (m *Model) Predict(ctx context.Context, set *Set, options PredictOptions) ([]Prediction, error) {
 	if options.Report != "" {
-		inputs := slices.Concat(data.Files(set.Origins), data.Files(m.saved.Training.Origins), []string{filepath.Join(m.dir, modelFile)})
+		inputs := slices.Concat(data.Files(set.Origins), m.files())
 		if err := store.CheckFile(options.Report, options.Force, inputs...); err != nil {
 			return nil, err
 		}

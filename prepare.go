@@ -48,14 +48,20 @@ func prepare(ctx context.Context, raw *Set, steps string) (p *prepared, err erro
 	return p, err
 }
 
-func applyFixed(ctx context.Context, chain prep.Chain, raw *Set, unusable []int32) (*Set, error) {
-	usable := make([]bool, raw.Space.Features)
+// usableBut flags all features but the listed ones.
+func usableBut(unusable []int32, features int) []bool {
+	usable := make([]bool, features)
 	for j := range usable {
 		usable[j] = true
 	}
 	for _, j := range unusable {
 		usable[j] = false
 	}
+	return usable
+}
+
+func applyFixed(ctx context.Context, chain prep.Chain, raw *Set, unusable []int32) (*Set, error) {
+	usable := usableBut(unusable, raw.Space.Features)
 	if len(unusable) == len(usable) {
 		return nil, errNoFiniteFeature
 	}

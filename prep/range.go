@@ -13,18 +13,12 @@ import (
 
 func parseRange(argument string) (binder, error) {
 	lo, hi, err := parseLimits(argument)
-	lo, hi = min(lo, hi), max(lo, hi)
 	return func(w *work) (func() rowFunc, error) {
 		if w.Space.Grid != nil {
 			return nil, errors.New("these are images, whose voxels have no range; give a --mask instead")
 		}
 		places, by := placesOf(w.Space)
-		var kept []int
-		for j, place := range places {
-			if place >= lo && place <= hi {
-				kept = append(kept, j)
-			}
-		}
+		kept := between(places, lo, hi)
 		if kept == nil {
 			return nil, fmt.Errorf("no feature is in that range; by %s they run from %s to %s, so give limits between those",
 				by, w.Space.Describe(0), w.Space.Describe(len(places)-1))
@@ -38,6 +32,16 @@ func parseRange(argument string) (binder, error) {
 			return nil
 		})(w)
 	}, err
+}
+
+// between lists the places within two limits, which may come in either order.
+func between(places []float64, a, b float64) (kept []int) {
+	for j, place := range places {
+		if place >= min(a, b) && place <= max(a, b) {
+			kept = append(kept, j)
+		}
+	}
+	return kept
 }
 
 // numericName matches 900, 900.5 nm, 4000cm-1, and X900 as R writes it.

@@ -58,10 +58,12 @@ func squaresAbout(values []float64, mean float64) (squares float64) {
 	return squares
 }
 
+// Flat is the share of their mean up to which values' deviation is only rounding.
+const Flat = 1e-14
+
 // varies reports whether values differ by more than their rounding.
 func varies(mean, squares, count float64) bool {
-	const rounding = 1e-14
-	return math.Sqrt(squares/count) > rounding*math.Abs(mean)
+	return math.Sqrt(squares/count) > Flat*math.Abs(mean)
 }
 
 func errConstant(step string) error {

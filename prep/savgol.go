@@ -21,26 +21,29 @@ const maxWindow, maxOrder = 1001, 12
 type savgol struct{ window, order, derivative int }
 
 func parseSavgol(argument string) (binder, error) {
-	var s savgol
+	s, err := readSavgol(argument)
+	return s.bind, err
+}
+
+func readSavgol(argument string) (s savgol, err error) {
 	parts := strings.Split(argument, ":")
 	if len(parts) != 3 {
-		return nil, errors.New("three numbers are needed, such as 17:2:1")
+		return s, errors.New("three numbers are needed, such as 17:2:1")
 	}
 	for i, field := range []*int{&s.window, &s.order, &s.derivative} {
-		var err error
 		if *field, err = strconv.Atoi(strings.TrimSpace(parts[i])); err != nil || *field < 0 {
-			return nil, fmt.Errorf("%s is not a whole number from 0 up", data.Quote(parts[i]))
+			return s, fmt.Errorf("%s is not a whole number from 0 up", data.Quote(parts[i]))
 		}
 	}
 	switch {
 	case s.window%2 == 0 || s.window < 3 || s.window > maxWindow:
-		return nil, fmt.Errorf("WINDOW must be odd, from 3 to %d", maxWindow)
+		return s, fmt.Errorf("WINDOW must be odd, from 3 to %d", maxWindow)
 	case s.order >= s.window || s.order > maxOrder:
-		return nil, fmt.Errorf("ORDER must be below WINDOW, and at most %d", maxOrder)
+		return s, fmt.Errorf("ORDER must be below WINDOW, and at most %d", maxOrder)
 	case s.derivative > s.order:
-		return nil, errors.New("DERIVATIVE must be at most ORDER")
+		return s, errors.New("DERIVATIVE must be at most ORDER")
 	}
-	return s.bind, nil
+	return s, nil
 }
 
 func (s savgol) bind(w *work) (func() rowFunc, error) {

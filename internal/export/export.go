@@ -1,0 +1,113 @@
+// Package export restates a predictor, and the preparation before it, as an ONNX graph.
+//
+// The graph follows predict: it computes in float64, and a gap is a NaN that no
+// statistic counts. A graph cannot stop with an error, so a sample that predict
+// would refuse gets NaN for every number, and no class.
+package export
+
+import (
+	"math"
+	"slices"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/format/onnx"
+	"example.org/sigspace/gram"
+	"example.org/sigspace/internal/predictor"
+	"example.org/sigspace/prep"
+)
+
+// Model is all that goes into a graph.
+type Model struct {
+	Space       *data.Space
+	Usable      []bool // the features of Space that preparation counts
+	Steps       []prep.Operation
+	Predictor   *predictor.Predictor // with weights, and no rule
+	MostMissing float64              // the share of its features that a sample may lack
+	Scores      int                  // the number of leading forms that are outputs
+	Targets     int
+	Classes     []string
+	Handicap    []float64
+}
+
+var samples = onnx.Dim{Name: "samples"}
+
+// Graph returns the model's graph, or an error that names a step which has none.
+func Graph(m Model) (*onnx.Graph, error) {
+	b := &builder{usable: m.Usable}
+	x := b.markGaps(b.double(b.features(m.Space)))
+	for _, step := range m.Steps {
+		var err error
+		if x, err = b.prepare(x, step); err != nil {
+			return nil, err
+		}
+	}
+	forms := b.forms(x, m.Predictor, m.MostMissing)
+	switch {
+	case m.Classes != nil:
+		b.classify(b.head(forms, m.Predictor), m.Classes, m.Handicap)
+	case m.Targets > 0:
+		b.answer("predicted", b.head(forms, m.Predictor), m.Targets)
+	}
+	if m.Scores > 0 {
+		b.answer("scores", b.columns(forms, 0, m.Scores), m.Scores)
+	}
+	return &b.Graph, nil
+}
+
+// features declares the input. For masked images, its width tells the features from whole volumes.
+func (b *builder) features(space *data.Space) onnx.Value {
+	if space.Grid == nil || space.Grid.Size() == space.Features {
+		return b.Input("features", onnx.Float, samples, onnx.Dim{Size: space.Features})
+	}
+	x := b.Input("features", onnx.Float, samples, onnx.Dim{Name: "features_or_voxels"})
+	voxels := make([]int, space.Features)
+	for j, voxel := range space.Voxels {
+		voxels[j] = int(voxel)
+	}
+	whole := b.Op("Equal", b.Op("Gather", b.Op("Shape", x), b.Ints(1)), b.Ints(space.Grid.Size()))
+	// Any third width fails here. To Reshape, 0 means "as it is".
+	x = b.Op("Reshape", x, b.Op("Where", whole, b.Ints(0, space.Grid.Size()), b.Ints(0, space.Features)))
+	return b.pick(x, b.Op("Where", whole, b.Ints(voxels...), b.Ints(data.Indices(space.Features)...)))
+}
+
+func (b *builder) forms(x onnx.Value, p *predictor.Predictor, mostMissing float64) onnx.Value {
+	used, weights := gram.Usable(p.Mean), p.Weights.Transposed()
+	for j, ok := range used {
+		if !ok {
+			clear(weights.Row(j))
+		}
+	}
+	x = b.Op("Sub", x, b.vector(p.Mean))
+	present, count := b.finite(x), float64(data.Count(used))
+	b.refuse(b.Op("Greater", b.Op("Sub", b.scalar(count), b.count(present)), b.scalar(mostMissing*count)))
+	forms := b.times(b.Op("Where", present, x, b.scalar(0)), weights)
+	if p.Effect != nil {
+		confounds := b.double(b.Input("confounds", onnx.Float, samples, onnx.Dim{Size: p.Effect.Cols}))
+		b.refuseGaps(confounds)
+		forms = b.Op("Sub", forms, b.times(confounds, p.Effect.Transposed()))
+	}
+	return b.Op("Add", forms, b.vector(p.Offset))
+}
+
+func (b *builder) head(forms onnx.Value, p *predictor.Predictor) onnx.Value {
+	if p.Head.HiddenBias != nil {
+		forms = b.Op("Tanh", b.Op("Add", forms, b.vector(p.Head.HiddenBias)))
+	}
+	return b.Op("Add", b.times(forms, p.Head.Weights.Transposed()), b.vector(p.Head.Intercept))
+}
+
+func (b *builder) classify(outputs onnx.Value, classes []string, handicap []float64) {
+	favour := outputs
+	if handicap != nil {
+		favour = b.Op("Add", outputs, b.vector(handicap))
+	}
+	class := b.Op("Where", b.refused, b.Ints(len(classes)), b.OpWith("ArgMax", alongRows, favour))
+	labels := b.Strings(append(slices.Clone(classes), "")...)
+	b.Output("predicted", b.Op("Gather", labels, b.Op("Squeeze", class, b.Ints(1))), onnx.String, samples)
+	b.answer("probabilities", b.Op("Softmax", outputs), len(classes))
+}
+
+// answer declares an output of numbers. Every refusal must have been made.
+func (b *builder) answer(name string, v onnx.Value, width int) {
+	b.Output(name, b.Op("Where", b.refused, b.scalar(math.NaN()), v), onnx.Double, samples, onnx.Dim{Size: width})
+}
