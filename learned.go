@@ -92,6 +92,7 @@ func (s *study) report(r *Result, name string, validated *validate.Result) {
 	learned := &Learned{Task: target.Task, Classes: target.ClassNames, Model: name, Validation: s.plan.Scheme, Folds: len(s.plan.Splits)}
 	r.Summary.Learned, r.Summary.Notes = learned, slices.Concat(r.Summary.Notes, s.plan.Notes, validated.Model.Notes)
 	r.HeldOut, r.TrainingFit, r.heldOut = s.outcomes(validated.HeldOut, true), s.outcomes(validated.Training, false), validated.HeldOut
+	defer func() { saved.Evidence = learned.inWords() }()
 	if len(target.Names) == 1 {
 		learned.Scored = s.score(target.Names[0], target.Target, validated.Model, validated.HeldOut, validated.Training)
 		return
@@ -104,6 +105,16 @@ func (s *study) report(r *Result, name string, validated *validate.Result) {
 		}
 	}
 	learned.Target, learned.CV.R2 = strings.Join(target.Names, ","), new(sum/float64(len(target.Names)))
+}
+
+func (l *Learned) inWords() string {
+	var p paragraph
+	for _, scored := range l.Each() {
+		if scored.Rows() != nil {
+			p.say("For %s, the model's %s.", scored.Target, scoreInWords(scored))
+		}
+	}
+	return strings.Join(p, " ")
 }
 
 func (s *study) score(name string, target learn.Target, model *learn.Model, heldOut, training validate.Predictions) Scored {

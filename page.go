@@ -77,11 +77,11 @@ func (r *Result) judgeModel(page *report.Page) {
 		for _, row := range rows {
 			detail := "chance " + row.FormatChance()
 			if row.Interval != nil {
-				detail = fmt.Sprintf("%s to %s; %s", row.Format(row.Interval[0]), row.Format(row.Interval[1]), detail)
+				detail = row.FormatInterval() + "; " + detail
 			}
 			page.Facts = append(page.Facts, report.Fact{Label: "Held-out " + row.Name, Value: row.Format(row.Value), Detail: detail})
 		}
-		if p := scored.PermutationP; p != nil {
+		if p := scored.PermutationP; p != nil && r.Summary.Targets == nil {
 			page.Facts = append(page.Facts, report.Fact{Label: "p-value", Value: fmt.Sprintf("%.2g", *p), Detail: words.Count(scored.Permutations, "permutation")})
 		}
 	}
@@ -99,7 +99,7 @@ func scoreInWords(scored *Scored) string {
 	row, p := scored.Rows()[0], scored.PermutationP
 	evidence := fmt.Sprintf("held-out %s is %s", row.Name, row.Format(row.Value))
 	if row.Interval != nil {
-		evidence += fmt.Sprintf(" (95%% interval %s to %s)", row.Format(row.Interval[0]), row.Format(row.Interval[1]))
+		evidence += " (95% interval " + row.FormatInterval() + ")"
 	}
 	evidence += ", where chance is " + row.FormatChance()
 	if p != nil {
@@ -110,11 +110,14 @@ func scoreInWords(scored *Scored) string {
 
 func verdictOn(scored *Scored) (verdict string, doubtful bool) {
 	row, p, evidence := scored.Rows()[0], scored.PermutationP, scoreInWords(scored)
+	clearOfChance := row.Interval != nil && row.Interval[0] > row.Chance
 	switch {
 	case row.Value <= row.Chance:
 		return fmt.Sprintf("The model predicts %s no better than chance: %s.", scored.Target, evidence), true
-	case p != nil && *p > novelty.Level, p == nil && (row.Interval == nil || row.Interval[0] <= row.Chance):
+	case p != nil && *p > novelty.Level, p == nil && !clearOfChance:
 		return fmt.Sprintf("The model may be no better than chance at predicting %s: %s.", scored.Target, evidence), true
+	case !clearOfChance:
+		return fmt.Sprintf("The samples carry information about %s, but how well new ones are predicted is uncertain: %s.", scored.Target, evidence), true
 	}
 	return fmt.Sprintf("The model predicts %s better than chance: %s.", scored.Target, evidence), false
 }
@@ -161,7 +164,7 @@ func distanceFigure(calibration novelty.Calibration, ids []string, fresh []Predi
 		series.Add(float64(len(order)+1+k), fresh[i].Novelty.Distance, fresh[i].ID)
 	}
 	chart := report.Chart{
-		X: report.Axis{Label: "Sample", Whole: true}, Y: report.Axis{Label: "Distance"}, Flat: true,
+		X: report.Axis{Label: "Sample", Whole: true}, Y: report.Axis{Label: "Distance", Log: len(alarmed.Y) > 0 && slices.Max(alarmed.Y) > 10*alarm.DistanceLimit()}, Flat: true,
 		Series: slices.DeleteFunc([]report.Series{usual, passed, alarmed}, func(s report.Series) bool { return s.X == nil }),
 		Guides: []report.Guide{{Name: "alarm threshold", At: alarm.DistanceLimit(), Colour: report.Orange}},
 	}

@@ -30,7 +30,7 @@ func (r *Result) drawEvidence(page *report.Page, t int, scored *Scored) {
 		}
 	}
 	figures = append(figures, permutationFigure(scored), tuningFigure(scored.Tuning), learningFigure(scored))
-	page.Add(title, "Cross-validation: "+r.Summary.Validation+". Hover over a point for its name.", figures...)
+	page.Add(title, "Validation: "+r.Summary.Validation+". Hover over a point for its name.", figures...)
 }
 
 func scatterFigure(title, caption string, outcomes []Outcome, colour report.Colour) report.Figure {
@@ -53,7 +53,7 @@ func confusionFigure(classes []string, outcomes []Outcome) report.Figure {
 	for _, o := range outcomes {
 		counts[index[o.Observed.Class]][index[o.Predicted.Class]]++
 	}
-	return report.NewFigure("Confusion matrix", "Counts of held-out samples. The shade is the share of each observed class.", report.Heatmap{Classes: classes, Counts: counts})
+	return report.NewFigure("Confusion matrix", "Held-out samples. The shade is the share of each observed class; hover for the count.", report.Heatmap{Classes: classes, Counts: counts})
 }
 
 func (r *Result) rocFigure() report.Figure {

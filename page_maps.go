@@ -1,7 +1,6 @@
 package sigspace
 
 import (
-	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -13,6 +12,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/report"
+	"example.org/sigspace/internal/words"
 )
 
 // mapKinds says what each kind of map means, in the order in which they are shown.
@@ -100,7 +100,7 @@ func mapFigures(space *data.Space, mean []float64, maps []report.Map, ranked fun
 		viewer := report.Viewer{Space: space, Mean: mean, Maps: maps, Unoriented: !space.Grid.Oriented()}
 		return []report.Figure{report.NewFigure("Brain maps", "Over the mean image, with the subject's left on the left. Click or drag to move, or click a peak."+rest, viewer).Widened()}
 	case space.Kind == data.Picture:
-		figure := report.Figure{Title: "Maps as pictures", Chooser: "Kind", Wide: true, Caption: "Each map is scaled to its own largest size." + rest}
+		figure := report.Figure{Title: "Maps as pictures", Chooser: "Kind", Wide: true, Caption: "Each map is scaled to its own largest size; of colour pictures, the red, green and blue channels are stacked." + rest}
 		for _, kind := range byGroup(maps) {
 			figure.Panels = append(figure.Panels, report.Panel{Name: kind[0].Group, Body: report.Gallery{Space: space, Mean: mean, Maps: kind}})
 		}
@@ -143,8 +143,12 @@ func spectralAxis(space *data.Space, mean []float64) (axis []float64, label stri
 		ordered = ordered && (axis[j]-axis[j-1])*(axis[1]-axis[0]) > 0
 	}
 	switch {
+	case space.XUnits == "1/cm":
+		return axis, "Wavenumber (1/cm)"
+	case space.XUnits != "":
+		return axis, "Position (" + space.XUnits + ")"
 	case plain && ordered && (smooth || axis[0] > 1):
-		return axis, "Wavelength, as the file gives it"
+		return axis, "Wavelength or wavenumber, as in the file"
 	case !smooth || !ordered:
 		return nil, ""
 	case axis == nil:
@@ -179,7 +183,7 @@ func rankedFigure(space *data.Space, by *data.Matrix, maps []report.Map) report.
 			} else if len(kind) > 1 {
 				heading += ": " + m.Name
 			}
-			table.Columns, table.Numeric = append(table.Columns, heading), append(table.Numeric, true)
+			table.Columns, table.Numeric = append(table.Columns, report.Shorten(heading, 24)), append(table.Numeric, true)
 		}
 	}
 	for rank, j := range largestFeatures(by, rows) {
@@ -192,7 +196,7 @@ func rankedFigure(space *data.Space, by *data.Matrix, maps []report.Map) report.
 		}
 		table.Rows = append(table.Rows, row)
 	}
-	return report.NewFigure("Leading features", fmt.Sprintf("The %d features of largest size. Click a heading to sort.", len(table.Rows)), table).Widened()
+	return report.NewFigure("Leading features", "The "+words.Count(len(table.Rows), "feature")+" of largest size. Click a heading to sort.", table).Widened()
 }
 
 func (r *Result) rankingFigure() func() report.Figure {

@@ -42,7 +42,7 @@ func (r *Result) methods() string {
 			how = "were found by Sanger's network in signal space (Hansen et al., 1994)"
 		}
 		p.say("Principal components %s. We kept %d, and estimated their variances in new samples by refitting them (%s).", how, len(d.Variance), d.HeldOutBy)
-		if d.HeldOutError != nil {
+		if len(d.HeldOutError) > 2 {
 			p.say("Their number was chosen by held-out error.")
 		}
 	}
@@ -55,7 +55,8 @@ func (r *Result) methods() string {
 func (r *Result) sayLearned(p *paragraph) {
 	s := &r.Summary
 	if s.Relevance != nil {
-		p.say("The subspace relevant to %s was found by %s, and had dimension %d.", s.Target, modelNames[s.Model], s.Dimension)
+		p.say("The subspace relevant to %s was found by %s, and had dimension %d%s.", s.Target, modelNames[s.Model], s.Dimension,
+			map[bool]string{true: ", which we fixed"}[r.Model.saved.Subspace.Dimension > 0])
 	} else {
 		p.say("We predicted %s by %s in signal space (Hansen et al., 1994).", s.Target, modelNames[s.Model])
 	}
@@ -65,7 +66,11 @@ func (r *Result) sayLearned(p *paragraph) {
 	if s.EffectiveParameters != nil && s.Blend == nil {
 		p.say("It had %.1f effective parameters.", *s.EffectiveParameters)
 	}
-	p.say("Performance was estimated by cross-validation (%s), with every choice made from the data repeated within each training fold.", s.Validation)
+	if tested := len(r.heldOut.Samples); s.Folds == 1 {
+		p.say("Performance was estimated on %d test samples, with every choice made on the %d training ones.", tested, s.Samples-tested)
+	} else {
+		p.say("Performance was estimated by cross-validation (%s), with every choice made from the data repeated within each training fold.", s.Validation)
+	}
 	if group := r.Model.saved.study().Group; group != "" {
 		p.say("Samples of the same %s were always held out together.", group)
 	}
@@ -74,8 +79,8 @@ func (r *Result) sayLearned(p *paragraph) {
 			p.say("For %s, %s.", scored.Target, scoreInWords(scored))
 		}
 	}
-	p.say("Intervals are from a jackknife over held-out groups, widened for the overlap of training folds.")
+	p.say("Intervals are from a jackknife over held-out groups, widened to allow for the choice of training samples.")
 	if first := s.Each()[0]; first.PermutationP != nil {
-		p.say("Significance was tested by repeating the validation on %s (%s).", words.Count(first.Permutations, "permutation"), first.PermutationScheme)
+		p.say("Significance was tested by repeating the validation on %s (%s), with the %s as the statistic.", words.Count(first.Permutations, "permutation"), first.PermutationScheme, first.Permutation.Statistic)
 	}
 }

@@ -3,6 +3,7 @@ package sigspace
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -59,7 +60,7 @@ func (r *Result) scoreFigure(first, second, title, caption string) report.Figure
 	axes := report.Chart{X: report.Axis{Label: first}, Y: report.Axis{Label: second}}
 	if y == nil {
 		x, y = floats.Span(make([]float64, len(x)), 1, float64(len(x))), x
-		axes = report.Chart{X: report.Axis{Label: "Sample", Whole: true}, Y: axes.X}
+		axes = report.Chart{X: report.Axis{Label: "Sample", Whole: true}, Y: report.Axis{Label: strings.ReplaceAll(first, "_", " ")}}
 	}
 	figure := report.Figure{Title: title, Caption: caption, Chooser: "Colour by"}
 	for _, colouring := range r.colourings() {

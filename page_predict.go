@@ -25,6 +25,9 @@ func (m *Model) saveReport(ctx context.Context, raw *Set, batch *predictor.Batch
 		Facts:   []report.Fact{{Label: "New samples", Value: fmt.Sprint(len(samples))}},
 		Methods: fmt.Sprintf("New samples were predicted with sigspace %s, from a model fitted with seed %d.", Version(), m.saved.study().Seed),
 	}
+	if m.saved.Evidence != "" {
+		page.Notes = []string{m.saved.Evidence}
+	}
 	if m.saved.Task == Regress {
 		page.Methods += " Intervals are 90% CV+ intervals."
 	}
@@ -67,8 +70,8 @@ func (m *Model) predictionTable(predictions []Prediction) report.Figure {
 func (m *Model) drawAlarm(ctx context.Context, page *report.Page, raw *Set, batch *predictor.Batch, samples []Prediction) error {
 	alarmed := slices.DeleteFunc(data.Indices(len(samples)), func(i int) bool { return !samples[i].Novelty.Novel })
 	page.Verdict, page.Doubtful, page.Worries = "No new sample is unlike the training samples.", len(alarmed) > 0, m.AlarmNotes()
-	page.Facts = append(page.Facts, report.Fact{Label: "Alarms", Value: fmt.Sprint(len(alarmed)), Detail: "up to 5% of normal samples alarm"})
-	page.Methods += " A sample was called novel if its distance from the space of the training samples, or its leverage within it, ranked in the top 5% of those of left-out training groups (after Hansen et al., 1994)."
+	page.Facts = append(page.Facts, report.Fact{Label: "Alarms", Value: fmt.Sprint(len(alarmed))})
+	page.Methods += " A sample was called novel if its distance from the space of the training samples, or its leverage within it, ranked in the top 5% of those of left-out training groups, or above them all where they were too few for that (after Hansen et al., 1994)."
 	page.Add("The alarm", "", distanceFigure(m.saved.Alarm, nil, samples))
 	if len(alarmed) == 0 {
 		return nil
@@ -90,7 +93,11 @@ func (m *Model) drawAlarm(ctx context.Context, page *report.Page, raw *Set, batc
 	space := batch.Fresh.Set.Space
 	mean := m.saved.Main.Prep.Expand(linalg.Wrap(1, len(m.saved.Main.Mean), m.saved.Main.Mean)).Data
 	mean = (&prepared{raw: raw, set: batch.Fresh.Set, chain: m.chain()}).backdrop(mean)
-	page.Add("Where they differ", "The part of each alarmed sample, the farthest first, that no mixture of training samples can make: its orthogonal component.",
+	meaning := "The part of each alarmed sample, the farthest first, that no mixture of training samples can make: its orthogonal component."
+	if batch.Training.Set == nil {
+		meaning = "Each alarmed sample less the training mean. The training samples span every feature, so nothing is orthogonal to them."
+	}
+	page.Add("Where they differ", meaning,
 		mapFigures(space, mean, maps, func() report.Figure { return rankedFigure(space, residuals, maps) })...)
 	return nil
 }

@@ -20,6 +20,9 @@ func (r *Result) drawSubspace(page *report.Page) {
 	if found.Dimension > 0 {
 		finding = fmt.Sprintf("The target depends on %s. ", words.Count(found.Dimension, "direction"))
 	}
+	if r.Model.saved.Subspace.Dimension > 0 {
+		finding = fmt.Sprintf("The dimension, %d, was given and not found. ", found.Dimension)
+	}
 	if found.Halfspaces > 0 {
 		detail = words.Count(found.Halfspaces, "halfspace")
 	}

@@ -24,6 +24,7 @@ type saved struct {
 	Task     Task      `json:"task,omitempty"` // empty without a target
 	Targets  []string  `json:"targets,omitempty"`
 	Classes  []string  `json:"classes,omitempty"`
+	Evidence string    `json:"evidence,omitempty"` // the verdict on the model, in words
 	Handicap []float64 `json:"handicap,omitempty"` // added to the outputs to decide a class
 	Forms    []string  `json:"forms"`
 	// Coordinates is the number of leading forms that are reported.

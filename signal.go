@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/gram"
@@ -82,6 +83,9 @@ func reduce(ctx context.Context, set *Set, earlier *gram.Gram) (g *gram.Gram, er
 	if err != nil {
 		return nil, err
 	}
+	if err := checkGaps(ctx, set, g.Mean); err != nil {
+		return nil, err
+	}
 	switch swamping := gram.Swamping(g.G); {
 	case countUsable(g.Mean) == 0:
 		return nil, errNoFiniteFeature
@@ -91,6 +95,24 @@ func reduce(ctx context.Context, set *Set, earlier *gram.Gram) (g *gram.Gram, er
 		return nil, fmt.Errorf("sample %s is over 100,000 times farther from the others than they are from each other, which drowns them in rounding; look for a fill value or a wrong unit in it, or drop it with --where", data.Quote(set.IDs[swamping]))
 	}
 	return g, nil
+}
+
+// checkGaps refuses a set in which one broken sample costs most of the features.
+func checkGaps(ctx context.Context, set *Set, mean []float64) error {
+	used := countUsable(mean)
+	if 2*used >= len(mean) {
+		return nil
+	}
+	extent, err := data.Survey(ctx, set.Source)
+	if err != nil {
+		return err
+	}
+	worst, typical := slices.Max(extent.Gaps), slices.Sorted(slices.Values(extent.Gaps))[len(extent.Gaps)/2]
+	if 2*(len(mean)-worst) >= len(mean)-typical {
+		return nil
+	}
+	return fmt.Errorf("sample %s has no finite value for %d of the %d features, which would leave only %d for all samples; mend it, or drop it with --where",
+		data.Quote(set.IDs[slices.Index(extent.Gaps, worst)]), worst, len(mean), used)
 }
 
 func countUsable(mean []float64) int { return data.Count(gram.Usable(mean)) }

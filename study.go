@@ -65,8 +65,11 @@ func (s *study) newResult(mean []float64) *Result {
 	if s.groups.Column != "" {
 		r.Summary.Groups = len(s.groups.Names)
 	}
-	if r.Summary.FeaturesLeftOut > 0 {
-		r.Summary.note("Left out %d of %d features that are not finite in every sample; their weights are 0.", r.Summary.FeaturesLeftOut, len(mean))
+	if tell := r.Summary.note; r.Summary.FeaturesLeftOut > 0 {
+		if 10*r.Summary.FeaturesLeftOut > len(mean) {
+			tell = r.Summary.worry
+		}
+		tell("Left out %d of %d features that are not finite in every sample; their weights are 0.", r.Summary.FeaturesLeftOut, len(mean))
 	}
 	return r
 }

@@ -2,6 +2,7 @@ package validate
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 )
@@ -15,7 +16,20 @@ type Row struct {
 }
 
 // Format writes a value of the row's score to the digits that matter.
-func (r Row) Format(value float64) string { return fmt.Sprintf(r.verb, value) }
+func (r Row) Format(value float64) string {
+	if math.Abs(value) >= 1e4 {
+		return fmt.Sprintf("%.4g", value)
+	}
+	return fmt.Sprintf(r.verb, value)
+}
+
+// FormatInterval writes the row's interval. Below an R² of −1, how far no longer matters.
+func (r Row) FormatInterval() string {
+	if r.Interval[0] < -1 && r.Interval[1] > -1 {
+		return "below -1 to " + r.Format(r.Interval[1])
+	}
+	return r.Format(r.Interval[0]) + " to " + r.Format(r.Interval[1])
+}
 
 // FormatChance is Format for the chance level, without trailing zeros.
 func (r Row) FormatChance() string {

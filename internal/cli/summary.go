@@ -93,7 +93,7 @@ func (l *lines) addScores(s sigspace.Summary, scored *sigspace.Scored) {
 	for _, score := range scored.Rows() {
 		interval := ""
 		if score.Interval != nil {
-			interval = fmt.Sprintf(", 95%% interval %s to %s", score.Format(score.Interval[0]), score.Format(score.Interval[1]))
+			interval = ", 95% interval " + score.FormatInterval()
 		}
 		l.add(heading, "%s %s (chance %s)%s", score.Name, score.Format(score.Value), score.FormatChance(), interval)
 		heading = ""

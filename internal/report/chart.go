@@ -78,8 +78,8 @@ func (c Chart) markup(wide bool) template.HTML {
 		d.text(x.place(t.value), y.from+17, "middle", t.text)
 	}
 	d.add(`<path d="M%.1f %.1fV%.1fH%.1f" fill="none" stroke="%s"/>`, x.from, y.to, y.from, x.to, quiet)
-	d.text((x.from+x.to)/2, height-7, "middle", shorten(c.X.Label, 60))
-	d.upright(13, (y.from+y.to)/2, "middle", shorten(c.Y.Label, int(height/8)))
+	d.text((x.from+x.to)/2, height-7, "middle", Shorten(c.X.Label, 60))
+	d.upright(13, (y.from+y.to)/2, "middle", Shorten(c.Y.Label, int(height/8)))
 	for _, s := range c.Series {
 		s.draw(&d, x, y)
 	}
@@ -115,7 +115,7 @@ func (c Chart) drawLegend(d *drawing, left, right float64) (height float64) {
 	}
 	x := math.Inf(1)
 	for _, s := range entries {
-		name := shorten(s.Name, 28)
+		name := Shorten(s.Name, 28)
 		if name == "" {
 			continue
 		}

@@ -37,7 +37,7 @@ func (g Gallery) markup(bool) template.HTML {
 	tile := func(i int, name string, values []float64, colour func(float64) color.NRGBA) {
 		x, y := float64(i%columns)*(width+gap), float64(i/columns)*(height+26)
 		d.image("", x, y, width, height, g.picture(values, colour))
-		d.text(x+width/2, y+height+15, "middle", shorten(name, 22))
+		d.text(x+width/2, y+height+15, "middle", Shorten(name, 22))
 	}
 	grey := greyScale(g.Mean)
 	tile(0, "mean", g.Mean, func(v float64) color.NRGBA { return color.NRGBA{grey(v), grey(v), grey(v), 255} })

@@ -124,9 +124,10 @@ func diverging(share float64) color.NRGBA { return color.NRGBA(picture.Diverging
 // textWidth is a generous estimate, in the drawing's units.
 func textWidth(text string) float64 { return 6.6 * float64(len([]rune(text))) }
 
-func shorten(text string, most int) string {
+// Shorten cuts the middle out of a long text, since names often differ only at one end.
+func Shorten(text string, most int) string {
 	if letters := []rune(text); len(letters) > most {
-		return string(letters[:most-1]) + "…"
+		return string(letters[:most/2]) + "…" + string(letters[len(letters)-(most-1)/2:])
 	}
 	return text
 }

@@ -41,7 +41,7 @@ type Heatmap struct {
 func (h Heatmap) markup(bool) template.HTML {
 	n, margin := float64(len(h.Classes)), 0.0
 	for _, class := range h.Classes {
-		margin = max(margin, textWidth(shorten(class, 14)))
+		margin = max(margin, textWidth(Shorten(class, 14)))
 	}
 	cell, under := min(250, 330-margin)/n, margin
 	level := margin < cell // the names fit under their columns
@@ -60,14 +60,14 @@ func (h Heatmap) markup(bool) template.HTML {
 		if i%every != 0 {
 			continue
 		}
-		if d.text(left-6, top+at+4, "end", shorten(class, 14)); level {
-			d.text(left+at, top+side+16, "middle", shorten(class, 14))
+		if d.text(left-6, top+at+4, "end", Shorten(class, 14)); level {
+			d.text(left+at, top+side+16, "middle", Shorten(class, 14))
 		} else {
-			d.upright(left+at+4, top+side+6, "end", shorten(class, 14))
+			d.upright(left+at+4, top+side+6, "end", Shorten(class, 14))
 		}
 	}
 	d.add(`<rect x="%.1f" y="%.1f" width="%.1f" height="%.1[3]f" fill="none" stroke="%s"/>`, left, top, side, faint)
-	d.upright(left-margin-14, top+side/2, "middle", "Observed")
+	d.upright(left-margin-20, top+side/2, "middle", "Observed")
 	d.text(left+side/2, top+side+under+26, "middle", "Predicted")
 	return d.close()
 }
@@ -78,13 +78,13 @@ func (h Heatmap) drawRow(d *drawing, i int, left, top, cell float64) {
 		total += count
 	}
 	for j, count := range h.Counts[i] {
-		if count == 0 && cell < 20 {
+		if count == 0 && cell < 16 {
 			continue
 		}
 		x, share := left+float64(j)*cell, float64(count)/float64(max(total, 1))
 		d.add(`<rect x="%.1f" y="%.1f" width="%.1f" height="%.1[3]f" fill="%s" fill-opacity="%.2f" data-tip="%s"/>`,
 			x, top, cell, Blue, share, fmt.Sprintf("%d of %d %s predicted as %s", count, total, h.Classes[i], h.Classes[j]))
-		if cell >= 20 {
+		if cell >= 16 {
 			d.add(`<text x="%.1f" y="%.1f" text-anchor="middle" pointer-events="none" fill="%s">%d</text>`, x+cell/2, top+cell/2+4, map[bool]string{true: "#fff", false: ink}[share > 0.6], count)
 		}
 	}
