@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"internal/linalg", "internal/memory", "internal/minimize", "data", "folds"},
 	{"gram", "prep", "format", "internal/simulate", "internal/oracle"},
 	{"learn", "subspace", "novelty", "internal/input"},
-	{"validate", "explain", "internal/report", "internal/predictor", "internal/export", "internal/design", "internal/provenance", "internal/store"},
+	{"validate", "explain", "internal/report", "internal/predictor", "internal/export", "internal/design", "internal/provenance", "internal/store", "internal/cluster"},
 	{"."},
 	{"internal/cli", "cmd", "bench"},
 }

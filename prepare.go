@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/cluster"
 	"example.org/sigspace/prep"
 )
 
@@ -32,6 +33,12 @@ func prepare(ctx context.Context, raw *Set, steps string) (p *prepared, err erro
 	p = &prepared{raw: raw}
 	if p.chain, err = prep.Parse(steps); err != nil {
 		return nil, err
+	}
+	if steps, ok := raw.Source.(*cluster.Samples); ok {
+		if p.set = steps.Prepared; !p.chain.Empty() {
+			p.unusable = steps.Unusable
+		}
+		return p, nil
 	}
 	if !p.chain.Empty() {
 		extent, err := data.Survey(ctx, raw.Source)

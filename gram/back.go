@@ -41,6 +41,11 @@ func BackBlocks(ctx context.Context, src data.Source, g *Gram, dual *data.Matrix
 		return fmt.Errorf("the data have %d samples and %d features, but the fit has %d and %d; use the data that were fitted",
 			samples, features, dual.Cols, len(g.Mean))
 	}
+	if delegate, ok := src.(Delegate); ok {
+		if done, err := delegate.BackBlocks(ctx, dual, visit); done || err != nil {
+			return err
+		}
+	}
 	blocks := pieces(features, rectangleFeatures)
 	advance := progress.Start(ctx, "Drawing maps", blocks)
 	readers := make([]centredReader, parallel.Workers(blocks))

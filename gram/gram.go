@@ -41,7 +41,7 @@ func (g *Gram) Single() bool { return g.Rounding > 0 }
 // It tries float32 kernels on large, wide sources, and reads src a second time,
 // in float64, unless the spectrum shows that their rounding was harmless.
 func Compute(ctx context.Context, src data.Source) (*Gram, error) {
-	if worthTryingSingle(src.Dims()) {
+	if _, delegated := src.(Delegate); !delegated && worthTryingSingle(src.Dims()) {
 		g, blockNorm, err := compute[float32](ctx, src)
 		if err != nil && !errors.Is(err, errOverflow) {
 			return nil, err
@@ -57,6 +57,9 @@ func Compute(ctx context.Context, src data.Source) (*Gram, error) {
 
 // ComputeDouble is Compute on float64 kernels.
 func ComputeDouble(ctx context.Context, src data.Source) (*Gram, error) {
+	if delegate, ok := src.(Delegate); ok {
+		return delegate.Gram(), nil
+	}
 	g, _, err := compute[float64](ctx, src)
 	return g, err
 }
@@ -68,9 +71,8 @@ func compute[T data.Float](ctx context.Context, src data.Source) (g *Gram, block
 	if err != nil {
 		return nil, 0, err
 	}
-	// The trace bounds every element, and later steps sum whole rows.
-	if !finite(4 * float64(g.G.Rows) * g.G.Trace()) {
-		return nil, 0, errOverflow
+	if err := g.checkSize(); err != nil {
+		return nil, 0, err
 	}
 	g.G.MirrorLower()
 	recentre(g.G)

@@ -71,7 +71,7 @@ func (a *app) saving(embed bool) sigspace.SaveOptions {
 
 // analyse reads the samples, has run make a result of them, saves it and sums it up.
 func (a *app) analyse(ctx context.Context, call *analysis, open opener, run func(*sigspace.Set) (*sigspace.Result, error)) error {
-	if err := store.CheckFolder(call.out, a.force, call.input.files()...); err != nil {
+	if err := store.CheckFolder(call.out, a.force, call.input.Files()...); err != nil {
 		return err
 	}
 	set, err := open(ctx, call.input.Input)
@@ -86,9 +86,13 @@ func (a *app) analyse(ctx context.Context, call *analysis, open opener, run func
 	if err := result.Save(ctx, call.out, a.saving(call.embed)); err != nil {
 		return err
 	}
-	lines := summaryLines(result.Summary)
-	lines.add("Result", "%s", listFolder(call.out))
-	err = lines.print(a.results())
-	a.note(result.Summary.Notes...)
+	return a.sumUp(result.Summary, call.out)
+}
+
+func (a *app) sumUp(summary sigspace.Summary, out string) error {
+	lines := summaryLines(summary)
+	lines.add("Result", "%s", listFolder(out))
+	err := lines.print(a.results())
+	a.note(summary.Notes...)
 	return err
 }

@@ -47,5 +47,6 @@ func (a *app) fitCommand() *cobra.Command {
 	flags.IntVar(&options.Components, "components", 0, "give pls `K` components (default tuned)")
 	flags.IntVar(&permutations, "permutations", 0, "test the score on `B` shuffles (default 1000 for ridge, else 0)")
 	flags.BoolVar(&options.MapP, "map-p", false, "map each feature's permutation p-value, corrected over them all")
+	a.offerSteps(command, &call, sigspace.Job{Fit: &options})
 	return command
 }

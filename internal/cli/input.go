@@ -42,14 +42,3 @@ func (in *inputFlags) take(files []string) error {
 	}
 	return nil
 }
-
-// files lists the files that the flags name, which no output may replace.
-func (in *inputFlags) files() []string {
-	files := append([]string{in.Samples, in.Mask}, in.Data...)
-	for _, name := range files {
-		if colon := strings.LastIndexByte(name, ':'); colon > 0 { // a sheet of a workbook, or a variable
-			files = append(files, name[:colon])
-		}
-	}
-	return files
-}

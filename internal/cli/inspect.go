@@ -47,7 +47,7 @@ func (a *app) inspectCommand() *cobra.Command {
 
 func (a *app) inspect(ctx context.Context, call *inspectCall) error {
 	if call.dump != "" {
-		if err := store.CheckFile(call.dump, a.force, call.input.files()...); err != nil {
+		if err := store.CheckFile(call.dump, a.force, call.input.Files()...); err != nil {
 			return err
 		}
 	}

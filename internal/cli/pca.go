@@ -34,5 +34,6 @@ func (a *app) pcaCommand() *cobra.Command {
 	flags.StringVar(&options.Method, "method", sigspace.Exact, "`exact|sanger`")
 	flags.BoolVar(&options.SSM, "ssm", false, "Scaled Subprofile Model: take logs, and centre each sample too")
 	flags.StringVar(&options.Reference, "reference", "", "standardise expression scores on this `CLASS` (default control, or the like)")
+	a.offerSteps(command, &call, sigspace.Job{PCA: &options})
 	return command
 }

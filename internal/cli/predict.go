@@ -44,7 +44,7 @@ func (a *app) predictCommand() *cobra.Command {
 
 func (a *app) predict(ctx context.Context, dir string, input *inputFlags, options sigspace.PredictOptions) error {
 	if options.Force, options.Command = a.force, a.command; options.Report != "" {
-		if err := store.CheckFile(options.Report, a.force, input.files()...); err != nil {
+		if err := store.CheckFile(options.Report, a.force, input.Files()...); err != nil {
 			return err
 		}
 	}

@@ -19,7 +19,10 @@ type images struct {
 	readers []nifti.Reader // one for each worker
 }
 
-func openImages(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, error) {
+// imageReader makes the set of some samples within a region.
+type imageReader func(*images, context.Context, []sample, *region) (*data.Set, error)
+
+func openImages(ctx context.Context, spec Spec, sheet *data.Sheet, read imageReader) (*data.Set, error) {
 	var notes []string
 	if scans := withoutMask(spec); len(scans) > 0 && len(scans) < len(spec.Data) {
 		spec.Data, notes = scans, []string{spec.Mask + " is the mask, so it is not a sample"}
@@ -40,7 +43,7 @@ func openImages(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, e
 	if err != nil {
 		return nil, err
 	}
-	set, err := im.read(ctx, samples, region)
+	set, err := read(im, ctx, samples, region)
 	if err != nil {
 		return nil, err
 	}
@@ -89,6 +92,10 @@ func (im *images) counts() map[string]int {
 	return counts
 }
 
+func (im *images) fitFloat32() bool {
+	return !slices.ContainsFunc(im.headers, func(h *nifti.Header) bool { return !h.FitsFloat32() })
+}
+
 // read decodes the region's voxels of the samples, as float32 if that loses nothing.
 func (im *images) read(ctx context.Context, samples []sample, region *region) (*data.Set, error) {
 	jobs, err := im.plan(samples, region)
@@ -96,7 +103,7 @@ func (im *images) read(ctx context.Context, samples []sample, region *region) (*
 		return nil, err
 	}
 	decode := decodeImages[float32]
-	if slices.ContainsFunc(im.headers, func(h *nifti.Header) bool { return !h.FitsFloat32() }) {
+	if !im.fitFloat32() {
 		decode = decodeImages[float64]
 	}
 	unmasked := region.voxels == nil
@@ -106,8 +113,8 @@ func (im *images) read(ctx context.Context, samples []sample, region *region) (*
 	}
 	set := newSet(samples, region.space())
 	set.Source, set.Notes = source, []string{im.describe(), describeGrid(region.grid)}
-	if size := region.grid.Size(); unmasked && region.voxels != nil {
-		noteOmission(set, fmt.Sprintf("no mask: %d of %d voxels are 0 or not finite in every sample, and were left out as background", size-len(region.voxels), size))
+	if unmasked && region.voxels != nil {
+		noteBackground(set)
 	} else {
 		set.Notes = append(set.Notes, region.note)
 	}

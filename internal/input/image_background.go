@@ -10,6 +10,8 @@ import (
 	"example.org/sigspace/internal/parallel"
 )
 
+var errAllBackground = errors.New("every voxel is 0 or not finite, in every sample; check the files")
+
 // dropBackground removes, in place, the voxels that are 0 or not finite in
 // every row, and returns the others: nil if that is all of them.
 func dropBackground[T data.Float](ctx context.Context, rows data.Rows[T]) ([]int32, error) {
@@ -34,7 +36,7 @@ func dropBackground[T data.Float](ctx context.Context, rows data.Rows[T]) ([]int
 		next = run.Hi
 	}
 	if len(voxels) == 0 {
-		return nil, errors.New("every voxel is 0 or not finite, in every sample; check the files")
+		return nil, errAllBackground
 	}
 	return voxels, parallel.For(ctx, len(rows), func(_, i int) error {
 		n := 0

@@ -1,6 +1,10 @@
 package input
 
-import "example.org/sigspace/data"
+import (
+	"strings"
+
+	"example.org/sigspace/data"
+)
 
 // Spec names the files of a set of samples, and says which to keep.
 type Spec struct {
@@ -24,4 +28,15 @@ type Spec struct {
 	Learns bool
 	// Like, if set, is the space that the samples must be lined up with.
 	Like *data.Space
+}
+
+// Files lists the files that s may name, which no output may replace.
+func (s Spec) Files() []string {
+	files := append([]string{s.Samples, s.Mask}, s.Data...)
+	for _, name := range files {
+		if colon := strings.LastIndexByte(name, ':'); colon > 0 { // a sheet of a workbook, or a variable
+			files = append(files, name[:colon])
+		}
+	}
+	return files
 }

@@ -45,6 +45,9 @@ func Of(ctx context.Context, set *data.Set, columns []string) (r Record, err err
 // checksums hashes values rather than files, so that a table may gain rows, or
 // an image be compressed again, without disowning its models.
 func checksums(ctx context.Context, src data.Source) ([]string, error) {
+	if known, ok := src.(interface{ Checksums() []string }); ok {
+		return known.Checksums(), nil
+	}
 	const stride = 1 << 20
 	samples, features := src.Dims()
 	sums, blocks := make([]string, samples), make([]data.Block, parallel.Workers(samples))

@@ -1,0 +1,177 @@
+// Package cluster cuts an analysis into steps that share nothing but a folder of
+// files, and hands them to Slurm. The analysis itself is the ordinary one, run on
+// a source whose wide products other tasks have worked out.
+package cluster
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/input"
+)
+
+// The names within a work folder.
+const (
+	markerFile  = ".sigspace-work"
+	planFile    = "plan"
+	logFolder   = "logs"
+	shardSuffix = ".shard"
+	stagePrefix = ".sigspace-" // of what store leaves if it is killed
+)
+
+// MaxShards is the largest job array that Slurm takes by default.
+const MaxShards = 1000
+
+// Plan is all that the steps need to know.
+type Plan struct {
+	Version string // of the program, since another may reckon otherwise
+	Dir     string // from which the input's paths start
+	Input   input.Spec
+	// Listing describes images, which several tasks can read; nil for other input.
+	Listing  *input.Listing
+	Shards   int
+	Analysis []byte // the caller's account of what is asked
+	// Delivery is the caller's too, but may change without making any shard stale.
+	Delivery []byte
+}
+
+func (p *Plan) id() (string, error) {
+	facts := []any{p.Version, p.Dir, p.Input, p.Shards, p.Analysis}
+	if l := p.Listing; l != nil {
+		facts = append(facts, l.Single, l.Unmasked, l.Set.IDs, l.Set.Origins, l.Set.Sheet, l.Set.Space, l.Set.Space.Voxels)
+	}
+	text, err := json.Marshal(facts)
+	return fmt.Sprintf("%016x", xxh3.Hash(text)), err
+}
+
+// parts deals the listed samples out to the tasks that read, a file to only one.
+func (p *Plan) parts() [][]int {
+	if p.Listing == nil {
+		return make([][]int, 1)
+	}
+	files := byFile(p.Listing.Set.Origins, data.Indices(len(p.Listing.Set.Origins)))
+	parts := make([][]int, min(p.Shards, len(files)))
+	for task := range parts {
+		own := share(task, len(files), len(parts))
+		parts[task] = slices.Concat(files[own.Lo:own.Hi]...)
+	}
+	return parts
+}
+
+// byFile groups samples by their file, in the order of each file's first.
+func byFile(origins []data.Origin, samples []int) (files [][]int) {
+	place := map[string]int{}
+	for _, i := range samples {
+		file := origins[i].File
+		if _, seen := place[file]; !seen {
+			place[file], files = len(files), append(files, nil)
+		}
+		files[place[file]] = append(files[place[file]], i)
+	}
+	return files
+}
+
+// share returns part i of [0, n) cut into nearly equal parts.
+func share(i, n, parts int) data.Span { return data.Span{Lo: i * n / parts, Hi: (i + 1) * n / parts} }
+
+// Work is a folder that holds a plan, and the shards that its tasks have written.
+type Work struct {
+	Plan
+	Path  string // absolute
+	id    string
+	parts [][]int
+}
+
+// Create writes a plan to a new folder, or to one that an earlier plan made. The
+// shards there are kept if that plan was the same.
+func Create(ctx context.Context, path string, plan Plan) (*Work, error) {
+	id, err := plan.id()
+	if err != nil {
+		return nil, err
+	}
+	if err := claim(path); err != nil {
+		return nil, err
+	}
+	if earlier, err := Open(path); err != nil || earlier.id != id {
+		if err := removeShards(path); err != nil {
+			return nil, err
+		}
+	}
+	if err := writeShard(ctx, filepath.Join(path, planFile), identity{Plan: id}, func(*writer) (any, error) { return plan, nil }); err != nil {
+		return nil, err
+	}
+	return Open(path)
+}
+
+// claim makes a folder that only its owner can enter, or makes sure that we made it.
+func claim(path string) error {
+	marker := filepath.Join(path, markerFile)
+	info, err := os.Lstat(path)
+	if err != nil {
+		if err = errors.Join(os.MkdirAll(filepath.Dir(filepath.Clean(path)), 0o777), os.Mkdir(path, 0o700)); err != nil {
+			return fmt.Errorf("%s: cannot be made: %w; choose another work folder", path, err)
+		}
+		return os.WriteFile(marker, nil, 0o600)
+	}
+	// Only the owner can change the mode.
+	if _, err := os.Lstat(marker); err != nil || !info.IsDir() || os.Chmod(path, 0o700) != nil {
+		return fmt.Errorf("%s: already exists and is not a work folder that sigspace made for you; choose another", path)
+	}
+	return nil
+}
+
+// Open reads the plan in a folder.
+func Open(path string) (w *Work, err error) {
+	w = &Work{}
+	if w.Path, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	name := filepath.Join(path, planFile)
+	s, err := openShard(name, func(err error) error {
+		return fmt.Errorf("%s: %w; write it with fit or pca and --plan", name, plainly(err))
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(s.note(&w.Plan), s.release()); err != nil {
+		return nil, err
+	}
+	w.id, w.parts = s.Plan, w.Plan.parts()
+	return w, nil
+}
+
+func plainly(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return errors.New("is missing")
+	}
+	return err
+}
+
+func removeShards(path string) error {
+	entries, err := os.ReadDir(path)
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasSuffix(name, shardSuffix) || strings.HasPrefix(name, stagePrefix) && name != markerFile {
+			err = errors.Join(err, os.Remove(filepath.Join(path, name)))
+		}
+	}
+	return err
+}
+
+// Remove deletes what the plan and its tasks wrote, and the folder unless it holds more.
+func (w *Work) Remove() error {
+	err := errors.Join(removeShards(w.Path), os.RemoveAll(filepath.Join(w.Path, logFolder)), os.Remove(filepath.Join(w.Path, planFile)))
+	if left, _ := os.ReadDir(w.Path); err != nil || len(left) > 1 {
+		return err
+	}
+	return errors.Join(os.Remove(filepath.Join(w.Path, markerFile)), os.Remove(w.Path))
+}

@@ -1,0 +1,267 @@
+package cluster
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/binary"
+	"encoding/gob"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/kernel"
+	"example.org/sigspace/internal/memory"
+	"example.org/sigspace/internal/store"
+)
+
+// A shard is the file that one task writes: a matrix by rows, a note in gob, a
+// label in JSON, and then the label's length and checksum.
+const footerSize = 16
+
+// bandWidth is the number of columns under one checksum, so that a task can
+// check the features that it reads without reading the others.
+const bandWidth = 1 << 13
+
+var errDamaged = errors.New("is damaged")
+
+// identity says which task of which plan a shard belongs to.
+type identity struct {
+	Plan, Step string
+	Task       int
+	Basis      uint64 // the checksum of the labels of the step before
+}
+
+type label struct {
+	identity
+	Rows, Cols int
+	Single     bool
+	Bands      []uint64
+	NoteSize   int
+	NoteSum    uint64
+}
+
+func (l *label) valueSize() int {
+	if l.Single {
+		return 4
+	}
+	return 8
+}
+
+func (l *label) matrixSize() int { return l.Rows * l.Cols * l.valueSize() }
+
+// band returns the bytes of a row that are under checksum b.
+func (l *label) band(row []byte, b int) []byte {
+	return row[b*bandWidth*l.valueSize() : min((b+1)*bandWidth, l.Cols)*l.valueSize()]
+}
+
+func bandsIn(cols int) int { return (cols + bandWidth - 1) / bandWidth }
+
+// writer fills the matrix of a shard. Single may be set before the first row.
+type writer struct {
+	label
+	out   *bufio.Writer
+	bands []xxh3.Hasher
+}
+
+// writeShard has fill add any rows and return the note. The file appears whole or not at all.
+func writeShard(ctx context.Context, path string, id identity, fill func(*writer) (note any, err error)) error {
+	var failure error // kept from PublishFile, which would take it for a failure to write
+	err := store.PublishFile(ctx, path, true, 0o600, func(file io.Writer) error {
+		w := &writer{label: label{identity: id}, out: bufio.NewWriterSize(file, 1<<20)}
+		note, err := fill(w)
+		if err != nil && w.out.Flush() == nil {
+			failure = err
+		}
+		if err != nil {
+			return err
+		}
+		return w.close(note)
+	})
+	if failure != nil {
+		return failure
+	}
+	return err
+}
+
+// add appends the samples of src.
+func (w *writer) add(ctx context.Context, src data.Source) error {
+	samples, features := src.Dims()
+	if w.Rows == 0 {
+		w.Cols, w.bands = features, make([]xxh3.Hasher, bandsIn(features))
+	}
+	if features != w.Cols || w.Single && !data.IsSingle(src) {
+		return errors.New("the files have changed since the plan was made; make it again")
+	}
+	var block data.Block
+	wide := make([]float64, features)
+	for i := range samples {
+		if err := errors.Join(ctx.Err(), src.Read(&block, data.Span{Lo: i, Hi: i + 1}, data.Span{Hi: features})); err != nil {
+			return err
+		}
+		row := kernel.Bytes(wide)
+		if w.Single {
+			row = kernel.Bytes(block.F32[0])
+		} else {
+			block.Row(wide, 0)
+		}
+		for b := range w.bands {
+			_, _ = w.bands[b].Write(w.band(row, b))
+		}
+		if _, err := w.out.Write(row); err != nil {
+			return err
+		}
+		w.Rows++
+	}
+	return nil
+}
+
+func (w *writer) close(note any) error {
+	var tail bytes.Buffer
+	if note != nil {
+		if err := gob.NewEncoder(&tail).Encode(note); err != nil {
+			return err
+		}
+	}
+	w.NoteSize, w.NoteSum = tail.Len(), xxh3.Hash(tail.Bytes())
+	for b := range w.bands {
+		w.Bands = append(w.Bands, w.bands[b].Sum64())
+	}
+	text, err := json.Marshal(w.label)
+	if err != nil {
+		return err
+	}
+	tail.Write(text)
+	_, err = w.out.Write(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(tail.Bytes(), uint64(len(text))), xxh3.Hash(text)))
+	return errors.Join(err, w.out.Flush())
+}
+
+// shard is a shard whose label is sound. The rest is checked as it is read.
+type shard struct {
+	label
+	sum     uint64 // of the label, and so of everything
+	content func() ([]byte, error)
+	release func() error
+	checks  []func() error // by band
+	blame   func(error) error
+}
+
+// openShard reads a label. Blame words every error, now or later.
+func openShard(path string, blame func(error) error) (*shard, error) {
+	s := &shard{blame: blame, release: func() error { return nil }}
+	if err := s.readLabel(path); err != nil {
+		return nil, blame(err)
+	}
+	s.content = sync.OnceValues(func() ([]byte, error) { return s.load(path) })
+	for b := range s.Bands {
+		s.checks = append(s.checks, sync.OnceValue(func() error { return s.checkBand(b) }))
+	}
+	return s, nil
+}
+
+func (s *shard) readLabel(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	var footer [2]uint64
+	end, err := file.Seek(-footerSize, io.SeekEnd)
+	if err != nil || binary.Read(file, binary.LittleEndian, &footer) != nil || footer[0] > uint64(min(end, 1<<24)) {
+		return errDamaged
+	}
+	text, start := make([]byte, footer[0]), end-int64(footer[0])
+	if _, err := file.ReadAt(text, start); err != nil {
+		return err
+	}
+	if s.sum = footer[1]; xxh3.Hash(text) != s.sum || json.Unmarshal(text, &s.label) != nil || int64(s.matrixSize()+s.NoteSize) != start {
+		return errDamaged
+	}
+	return nil
+}
+
+func (s *shard) load(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, s.blame(err)
+	}
+	defer file.Close()
+	size := s.matrixSize() + s.NoteSize + footerSize
+	if info, err := file.Stat(); err != nil || info.Size() < int64(size) {
+		return nil, s.blame(errDamaged)
+	}
+	content, release, err := memory.Map(file, size)
+	if err != nil {
+		return nil, s.blame(err)
+	}
+	s.release = release
+	return content, nil
+}
+
+func (s *shard) rowIn(content []byte, i int) []byte {
+	size := s.Cols * s.valueSize()
+	return content[i*size:][:size]
+}
+
+func (s *shard) checkBand(b int) error {
+	content, err := s.content()
+	if err != nil {
+		return err
+	}
+	var hash xxh3.Hasher
+	for i := range s.Rows {
+		_, _ = hash.Write(s.band(s.rowIn(content, i), b))
+	}
+	if hash.Sum64() != s.Bands[b] {
+		return s.blame(errDamaged)
+	}
+	return nil
+}
+
+// row returns the bytes of some columns of a row, once their bands have proved sound.
+func (s *shard) row(i int, cols data.Span) ([]byte, error) {
+	for _, check := range s.checks[cols.Lo/bandWidth : bandsIn(cols.Hi)] {
+		if err := check(); err != nil {
+			return nil, err
+		}
+	}
+	content, err := s.content()
+	if err != nil {
+		return nil, err
+	}
+	return s.rowIn(content, i)[cols.Lo*s.valueSize() : cols.Hi*s.valueSize()], nil
+}
+
+// values returns a whole row of float64 values, which is read-only.
+func (s *shard) values(i int) ([]float64, error) {
+	row, err := s.row(i, data.Span{Hi: s.Cols})
+	return kernel.Numbers[float64](row), err
+}
+
+// note checks the note, and decodes it unless into is nil.
+func (s *shard) note(into any) error {
+	content, err := s.content()
+	if err != nil {
+		return err
+	}
+	note := content[s.matrixSize():][:s.NoteSize]
+	if xxh3.Hash(note) != s.NoteSum || into != nil && gob.NewDecoder(bytes.NewReader(note)).Decode(into) != nil {
+		return s.blame(errDamaged)
+	}
+	return nil
+}
+
+// sound reads the whole shard, and reports whether it is as it was written.
+func (s *shard) sound(ctx context.Context) bool {
+	for _, check := range s.checks {
+		if ctx.Err() != nil || check() != nil {
+			return false
+		}
+	}
+	return s.note(nil) == nil
+}

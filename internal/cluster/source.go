@@ -1,0 +1,123 @@
+package cluster
+
+import (
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/kernel"
+)
+
+// place is where a sample is stored.
+type place struct {
+	shard *shard
+	row   int
+}
+
+// stack is the source whose samples lie in the shards of one step.
+type stack[T data.Float] struct {
+	places  []place
+	columns []int32 // those that are features; nil if all are
+}
+
+func (t *task) stack(step string, columns []int32) data.Source {
+	shards, samples := t.shards[step], 0
+	for _, s := range shards {
+		samples += s.Rows
+	}
+	places := make([]place, samples)
+	for index, s := range shards {
+		for row, i := range t.part(index) {
+			places[i] = place{s, row}
+		}
+	}
+	if shards[0].Single {
+		return stack[float32]{places, columns}
+	}
+	return stack[float64]{places, columns}
+}
+
+func (s stack[T]) Dims() (samples, features int) {
+	if s.columns != nil {
+		return len(s.places), len(s.columns)
+	}
+	return len(s.places), s.places[0].shard.Cols
+}
+
+func (s stack[T]) Read(block *data.Block, samples, features data.Span) error {
+	block.Reset()
+	rows, stored := data.RowsOf[T](block), features
+	var room []T
+	if s.columns != nil {
+		stored = data.Span{Lo: int(s.columns[features.Lo]), Hi: int(s.columns[features.Hi-1]) + 1}
+		room = kernel.Numbers[T](kernel.Bytes(block.Scratch(samples.Len() * features.Len())))
+	}
+	for i, at := range s.places[samples.Lo:samples.Hi] {
+		content, err := at.shard.row(at.row, stored)
+		if err != nil {
+			return err
+		}
+		row := kernel.Numbers[T](content)
+		if stored.Len() > features.Len() {
+			picked := room[i*features.Len():][:features.Len()]
+			for j, column := range s.columns[features.Lo:features.Hi] {
+				picked[j] = row[int(column)-stored.Lo]
+			}
+			row = picked
+		}
+		*rows = append(*rows, row)
+	}
+	return nil
+}
+
+// strip is some consecutive features of a source.
+type strip struct {
+	src      data.Source
+	features data.Span
+}
+
+func (s strip) Dims() (samples, features int) {
+	samples, _ = s.src.Dims()
+	return samples, s.features.Len()
+}
+
+func (s strip) Read(block *data.Block, samples, features data.Span) error {
+	return s.src.Read(block, samples, data.Span{Lo: s.features.Lo + features.Lo, Hi: s.features.Lo + features.Hi})
+}
+
+// Samples is the source of the set that an [Analysis] gets: the raw values, with
+// what the steps have already made of them.
+type Samples struct {
+	data.Source
+	Prepared  *data.Set // whose source is a [gram.Delegate]
+	Unusable  []int32   // the features that are not finite in every sample
+	checksums []string
+}
+
+// Checksums spares provenance a pass over the values.
+func (s *Samples) Checksums() []string { return s.checksums }
+
+// assemble returns the set to analyse, and gives d its values.
+func (t *task) assemble(d *delegate) (*data.Set, error) {
+	raw, err := t.raw()
+	if err != nil {
+		return nil, err
+	}
+	if d.Source, err = t.prepared(); err != nil {
+		return nil, err
+	}
+	prepared := *raw.Set
+	prepared.Source = d
+	samples := &Samples{raw.Set.Source, &prepared, raw.Unusable, make([]string, len(raw.Set.IDs))}
+	for index, s := range t.shards[Prepare] {
+		var note prepareNote
+		if err := s.note(&note); err != nil {
+			return nil, err
+		}
+		for row, i := range t.part(index) {
+			samples.checksums[i] = note.Checksums[row]
+		}
+		if note.Space != nil {
+			prepared.Space = note.Space
+		}
+	}
+	raw.Set.Source = samples
+	return raw.Set, nil
+}
