@@ -9,6 +9,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/design"
+	"example.org/sigspace/internal/memory"
 	"example.org/sigspace/prep"
 	"example.org/sigspace/validate"
 )
@@ -57,7 +58,27 @@ func (s *study) recipe(ctx context.Context, views []string) (recipe validate.Rec
 	if recipe.Views, err = parseViews(views); err != nil || len(s.set.IDs) > data.MaxSamples { // which no budget would mend
 		return recipe, err
 	}
-	return recipe, recipe.Size(s.set).Check(ctx)
+	return recipe, s.size(recipe).Check(ctx)
+}
+
+// size adds to a recipe's size what the study keeps.
+func (s *study) size(recipe validate.Recipe) memory.Job {
+	size := recipe.Size(s.set)
+	if s.target != nil {
+		each := 3 // weights, pattern and reproducibility
+		if !s.target.IsClass() {
+			each += len(s.plan.Splits) // each fold's weights, for intervals
+		}
+		size.Maps = each * len(s.target.OutputNames())
+	}
+	if fit := s.asked.Fit; fit != nil {
+		size.Batch = validate.PermutationBytes(fit.permutations(), size.Samples, len(s.target.OutputNames()))
+	}
+	if pca := s.asked.PCA; pca != nil {
+		size.Extra += 2 // the whole spectrum and the held-out scores, beside a fold's
+		size.Maps += pca.Components
+	}
+	return size
 }
 
 func parseViews(views []string) (chains []prep.Chain, err error) {

@@ -17,12 +17,8 @@ type Fold struct {
 }
 
 // Split derives a fold from the Gram matrix of all samples, exactly, since
-// centring is linear. It costs one copy of g, unless it trains on all samples in
-// their order: then it shares g, which is centred already.
+// centring is linear. It costs one copy of g.
 func Split(g *data.Matrix, train, test []int) Fold {
-	if len(test) == 0 && slices.Equal(train, data.Indices(g.Rows)) {
-		return Fold{Gram: g, Products: g.PickRows(nil)}
-	}
 	return Fold{g.Pick(train, train), g.Pick(test, train), data.Pick(g.Diagonal(), test)}.centred()
 }
 

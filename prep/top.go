@@ -200,7 +200,7 @@ func (w *work) gather(ctx context.Context, picked []int32) error {
 	w.narrow(features)
 	w.adopt(out)
 	if src.Source != nil {
-		w.Source = scaled{out, data.Pick(src.mean, features), data.Pick(src.factor, features)}
+		w.Source = scaled{w.Source, data.Pick(src.mean, features), data.Pick(src.factor, features)}
 	}
 	return err
 }

@@ -16,13 +16,16 @@ import (
 	"example.org/sigspace/learn/ridge"
 )
 
-// The values of the labelings that are held at one time lie between these, as the
-// memory budget allows. Each is held in several forms, which take bytesPerValue.
-const (
-	leastBatchValues = 1 << 18
-	mostBatchValues  = 1 << 23
-	bytesPerValue    = 64
-)
+// batchValues bounds the values of the labelings that are held at one time. Few
+// samples are quick to decompose again, so their batches can be small. It ignores
+// the memory budget, since a labeling's place in its batch affects its rounding.
+func batchValues(samples int) int { return min(max(16*samples*samples, 1<<21), 1<<23) }
+
+// PermutationBytes is the memory that so many permutations of a target's outputs
+// hold: as targets, coded, picked for a fold and predicted.
+func PermutationBytes(count, samples, outputs int) int64 {
+	return 4 * 8 * min(int64(count)*int64(samples)*int64(outputs), int64(batchValues(samples)))
+}
 
 // trial validates a job on each labeling, the true one among them.
 type trial struct {
@@ -83,8 +86,7 @@ func (t *trial) statistic() string {
 // run returns labelings × targets: the statistics.
 func (t *trial) run(ctx context.Context) (*data.Matrix, error) {
 	total := t.exchanges.count() + 1
-	batchValues := int(max(leastBatchValues, min(t.size.Spare(ctx)/2/bytesPerValue, mostBatchValues)))
-	statistics, size := linalg.New(total, len(t.exchanges)), max(1, batchValues/(t.Len()*t.width))
+	statistics, size := linalg.New(total, len(t.exchanges)), max(1, batchValues(t.Len())/(t.Len()*t.width))
 	advance := progress.Start(ctx, "Permuting", total*len(t.Splits))
 	ctx = progress.With(ctx, nil)
 	for first := 0; first < total; first += size {

@@ -2,6 +2,7 @@ package validate
 
 import (
 	"context"
+	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/folds"
@@ -43,7 +44,6 @@ type Samples struct {
 	// Plain is the form of Set, before any learned step.
 	Plain *Form
 
-	size       memory.Job
 	sideBySide int // the fits that the memory budget holds at a time
 }
 
@@ -57,8 +57,7 @@ type Form struct {
 // NewSamples takes the Gram matrix of set, and computes those of its further views.
 func NewSamples(ctx context.Context, set *data.Set, g *gram.Gram, recipe Recipe, groups []int, seed uint64) (*Samples, error) {
 	s := &Samples{Recipe: recipe, Set: set, Groups: groups, Seed: seed, Plain: &Form{Values: []data.Source{set.Source}, Grams: []*gram.Gram{g}}}
-	s.size = recipe.Size(set)
-	s.sideBySide = s.size.SideBySide(ctx)
+	s.sideBySide = recipe.Size(set).SideBySide(ctx)
 	if recipe.Prep.Learned() {
 		return s, nil
 	}
@@ -108,7 +107,11 @@ func (s *Samples) Fold(ctx context.Context, split folds.Split, target learn.Targ
 	}
 	views := make([]gram.Fold, len(form.Grams))
 	for v, g := range form.Grams {
-		views[v] = gram.Split(g.G, split.Train, split.Test)
+		if len(split.Train) == s.Len() && slices.IsSorted(split.Train) { // centred already, so no copy is needed
+			views[v] = gram.Fold{Gram: g.G, Products: g.G.PickRows(nil)}
+		} else {
+			views[v] = gram.Split(g.G, split.Train, split.Test)
+		}
 	}
 	fold, all := &Fold{Split: split, Form: form}, learn.Problem{Target: target, Groups: s.Groups, Confounds: s.Confounds, Seed: s.Seed}
 	fold.Problem, fold.Views, err = all.Within(split, views)

@@ -40,7 +40,7 @@ func Expect(ctx context.Context, samples, features int) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	const extra = 8 // the model is not known yet, and data on the heap cannot make way for it later
-	a.job = Job{max(a.job.Samples, samples), max(a.job.Features, features), extra}
+	a.job = Job{Samples: max(a.job.Samples, samples), Features: max(a.job.Features, features), Extra: extra}
 	if a.Learns {
 		return Job{Samples: samples, Features: features}.Check(ctx)
 	}
@@ -97,7 +97,7 @@ func place[T float](ctx context.Context, n int, heap func(n int) []T) ([]T, erro
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if b := budgetOf(ctx); b.admit(bytesOf[T](n), a.job.Spare(ctx)) {
+	if b := budgetOf(ctx); b.admit(bytesOf[T](n), a.job.spare(ctx)) {
 		values := heap(n)
 		refundWith(b, values)
 		return values, nil

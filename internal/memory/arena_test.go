@@ -68,7 +68,7 @@ func TestHeapIsSharedAndRefunded(t *testing.T) {
 
 func TestSmallBudgetNamesOneThatDoes(t *testing.T) {
 	job := Job{Samples: 3000, Features: 1000}
-	if err := job.Check(With(t.Context(), 100e6)); err == nil || !strings.Contains(err.Error(), "--memory 393MB") {
+	if err := job.Check(With(t.Context(), 100e6)); err == nil || !strings.Contains(err.Error(), "at least 393 MB") {
 		t.Errorf("got %v", err)
 	}
 	tight := With(t.Context(), 393e6)

@@ -16,8 +16,9 @@ import (
 
 // What learning takes beside the wide data, as measured.
 const (
-	baseBytes       = 32e6 // the runtime, and the buffers of readers and kernels
-	bytesPerFeature = 256  // means, maps and the report's pictures
+	baseBytes        = 32e6 // the runtime, and the buffers of readers and kernels
+	bytesPerMapValue = 16   // a map is copied as it is saved
+	leastMaps        = 16   // also stands for the means and the report's pictures
 	// fitMatrices is how many samples × samples matrices one fit holds: the Gram
 	// matrix, a fold's copy of it, and three to decompose that.
 	fitMatrices = 5
@@ -68,7 +69,9 @@ func allowed() int64 {
 // Job is the size of a piece of learning in signal space.
 type Job struct {
 	Samples, Features int
-	Extra             int // samples × samples matrices beyond those of a plain fit
+	Extra             int   // samples × samples matrices beyond those of a plain fit
+	Maps              int   // that are held at one time
+	Batch             int64 // bytes of the permutations that are
 }
 
 func (j Job) fitBytes() int64 {
@@ -76,26 +79,29 @@ func (j Job) fitBytes() int64 {
 }
 
 // need is the least budget, with the wide data on disk and one fit at a time.
-func (j Job) need() int64 { return baseBytes + bytesPerFeature*int64(j.Features) + j.fitBytes() }
+func (j Job) need() int64 {
+	return baseBytes + bytesPerMapValue*int64(max(j.Maps, leastMaps))*int64(j.Features) + j.fitBytes() + j.Batch
+}
 
-// Check refuses a job that the budget cannot hold.
+// Check refuses a job that the budget cannot hold. It advises a margin, since a job
+// that is checked before the reading knows only its shape.
 func (j Job) Check(ctx context.Context) error {
 	if limit := Limit(ctx); j.need() > limit {
 		need := (j.need() + 1e6 - 1) / 1e6
-		return fmt.Errorf("the Gram matrix, decompositions and maps of %d samples with %d features need %d MB of memory, and the budget is %s; give --memory %dMB or more, or keep fewer samples with --where",
-			j.Samples, j.Features, need, humanize.BytesN(uint64(max(limit, 0)), 3), need)
+		return fmt.Errorf("the Gram matrix, decompositions and maps of %d samples with %d features need at least %d MB of memory, and the budget is %s; give --memory %dMB, or keep fewer samples with --where",
+			j.Samples, j.Features, need, humanize.BytesN(uint64(max(limit, 0)), 3), need*3/2)
 	}
 	return nil
 }
 
-// Spare returns the bytes that a job may spend on going faster. It is half of what
+// spare returns the bytes that a job may spend on going faster. It is half of what
 // the job does not need; wide data may take the other half.
-func (j Job) Spare(ctx context.Context) int64 { return max(0, Limit(ctx)-j.need()) / 2 }
+func (j Job) spare(ctx context.Context) int64 { return max(0, Limit(ctx)-j.need()) / 2 }
 
 // SideBySide is the number of a job's fits that the budget holds at a time. They
-// leave half of the spare bytes to batches of work.
+// leave half of the spare bytes to their batches and to garbage.
 func (j Job) SideBySide(ctx context.Context) int {
-	return 1 + int(min(j.Spare(ctx)/2/max(1, j.fitBytes()), math.MaxInt32))
+	return 1 + int(min(j.spare(ctx)/2/max(1, j.fitBytes()), math.MaxInt32))
 }
 
 // admit counts bytes of wide data as held, unless that would pass share.
