@@ -21,6 +21,8 @@ type Sheet struct {
 	Decimal Decimal
 	// Borrowed lists the columns that came from another file.
 	Borrowed []Borrowed
+	// Assumptions says what the file left open, such as its encoding.
+	Assumptions []string
 }
 
 // Borrowed is a column of a sheet that a data table supplied. Its fields stand

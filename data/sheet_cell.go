@@ -14,7 +14,7 @@ import (
 // "None" and "Na" are values: a treatment, an element.
 func IsMissing(cell string) bool {
 	switch strings.TrimSpace(cell) {
-	case "", "NA", "na", "N/A", "n/a", "#N/A", "#NV", "<NA>", "NaN", "nan", "NAN", "-nan", "NULL", "null":
+	case "", ".", "NA", "na", "N/A", "n/a", "#N/A", "#NV", "<NA>", "NaN", "nan", "NAN", "-nan", "NULL", "null":
 		return true
 	}
 	return false

@@ -27,6 +27,7 @@ type Space struct {
 	YUnits string `json:"y_units,omitempty"`
 	Grid   *Grid  `json:"grid,omitempty"`  // of an image; of a picture, width × height × channels
 	Depth  int    `json:"depth,omitempty"` // of a picture: the bits of each value
+	White  int    `json:"white,omitempty"` // of a picture: the value of white, if less than Depth allows
 	// Voxels holds each feature's offset in Grid, x fastest, ascending. A saved
 	// model stores it as a tensor.
 	Voxels []int32 `json:"-"`

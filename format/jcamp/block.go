@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -13,6 +14,9 @@ import (
 )
 
 const exportAgain = "export the spectrum again"
+
+// commaNumbers fits two numbers in a row of which the second may have a decimal comma.
+var commaNumbers = regexp.MustCompile(`\d[ \t;,+-]+\d+,\d`)
 
 // block is the records of one spectrum.
 type block struct {
@@ -80,6 +84,9 @@ func (b *block) read(ctx context.Context) (s Spectrum, err error) {
 		}
 	} else {
 		s.X, s.Y, err = b.readPairs(ctx)
+	}
+	if err != nil && ctx.Err() == nil && commaNumbers.Match(b.table.body) && !bytes.Contains(b.table.body, []byte(".")) {
+		err = fmt.Errorf("%w, with decimal points if the table has decimal commas, which JCAMP-DX takes to separate numbers", err)
 	}
 	for i := range s.Y {
 		s.Y[i] *= b.yFactor

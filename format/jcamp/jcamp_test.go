@@ -121,3 +121,10 @@ func BenchmarkParse(b *testing.B) {
 		})
 	}
 }
+
+func TestDecimalCommasAreNamed(t *testing.T) {
+	_, err := Parse(t.Context(), []byte(strings.ReplaceAll(even(3, "1 0,5 0,25 0,75"), "|", "\n")))
+	if err == nil || !strings.Contains(err.Error(), "decimal commas") {
+		t.Errorf("got %v", err)
+	}
+}

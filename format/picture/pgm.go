@@ -52,6 +52,9 @@ func decodePGM(content []byte) (*Picture, error) {
 	if white > math.MaxUint8 {
 		p.Depth = 16
 	}
+	if white < 1<<p.Depth-1 {
+		p.White = white
+	}
 	// One character ends the header, but some programs write a Windows line end there.
 	if bytes.HasPrefix(rest, []byte("\r\n")) && len(rest)-2 == width*height*p.Depth/8 {
 		rest = rest[1:]

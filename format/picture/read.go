@@ -21,6 +21,8 @@ type Picture struct {
 	Format string // "PNG", "JPEG", "TIFF" or "PGM"
 	Shape  [3]int // width, height, and 1 channel or, if any pixel has colour, 3
 	Depth  int    // 8 or 16 bits
+	// White is the greatest value that a PGM allows, if that is less than Depth does; else 0.
+	White int
 	// Translucent is set if some pixel is not opaque. Values take no account of that.
 	Translucent bool
 	Values      []float32 // x fastest, top row first, then red, green and blue

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	"example.org/sigspace/data"
@@ -19,9 +20,9 @@ const (
 )
 
 // separators are the candidates, in the order that settles a tie.
-const separators = "\t;, "
+const separators = "\t;,| "
 
-var separatorNames = map[byte]string{'\t': "tabs", ';': "semicolons", ',': "commas", ' ': "spaces"}
+var separatorNames = map[byte]string{'\t': "tabs", ';': "semicolons", ',': "commas", '|': "bars", ' ': "spaces"}
 
 // sepLine is the first line by which a file tells Excel its separator.
 var sepLine = regexp.MustCompile(`^"?sep=([^\r\n])"?[\t;,]*(?:[\r\n]|$)`)
@@ -72,11 +73,26 @@ func findSeparator(text []byte) byte {
 	}
 	best, bestScore := byte(','), math.MinInt
 	for _, separator := range []byte(separators) {
-		if score, splits := rate(splitHead(text, separator), separator); splits && score > bestScore {
+		records := splitHead(text, separator)
+		if separator == '\t' && isTabbed(records) {
+			return separator
+		}
+		if score, splits := rate(records, separator); splits && score > bestScore {
 			best, bestScore = separator, score
 		}
 	}
 	return best
+}
+
+// isTabbed reports whether tabs alone cut the first record, and every other as
+// often. Cells may then hold lists of numbers, as featureCounts' do.
+func isTabbed(records []record) bool {
+	if len(records) < 2 || bytes.ContainsAny(records[0].text, ";,| ") {
+		return false
+	}
+	tabs := func(r record) int { return bytes.Count(r.text, []byte("\t")) }
+	want := tabs(records[0])
+	return want > 0 && !slices.ContainsFunc(records, func(r record) bool { return tabs(r) != want })
 }
 
 // splitHead returns the head of text, without comments. An open quote ends it, and is reported later.
@@ -112,7 +128,7 @@ func rate(records []record, separator byte) (score int, splits bool) {
 			score += numbers
 		}
 	}
-	if separator == ' ' && score <= 0 { // a list of file names may have spaces too
+	if separator == '|' || (separator == ' ' && score <= 0) { // gene ids may have bars, and file names spaces
 		return score, cut == rows
 	}
 	return score, cut > 1 || cut == rows

@@ -40,7 +40,11 @@ func TestNumbersEqualStrconvBitForBit(t *testing.T) {
 		want, err := strconv.ParseFloat(text, 64)
 		for decimal, mark := range map[data.Decimal]string{data.DecimalPoint: ".", data.DecimalComma: ","} {
 			got := cell{text: []byte(strings.ReplaceAll(text, ".", mark))}.value(decimal)
-			if IsFault(got) != (err != nil) || (err == nil && !math.IsNaN(want) && math.Float64bits(got) != math.Float64bits(want)) {
+			if text == "." && mark == "." { // how SAS and Stata write a missing value
+				if !math.IsNaN(got) || IsFault(got) {
+					t.Fatalf("a lone point: got %v, want a missing value", got)
+				}
+			} else if IsFault(got) != (err != nil) || (err == nil && !math.IsNaN(want) && math.Float64bits(got) != math.Float64bits(want)) {
 				t.Fatalf("%s with %q: got %v, want %v, %v", text, mark, got, want, err)
 			}
 		}

@@ -72,12 +72,12 @@ func countLineEnds(text []byte) int {
 	return bytes.Count(text, []byte("\n")) + bytes.Count(text, []byte("\r")) - bytes.Count(text, []byte("\r\n"))
 }
 
-// isComment tells "# note", "## note" and a code fence from a row whose first cell is #12.
+// isComment tells "# note", "## note", GEO's "!note" and a code fence from a row whose first cell is #12.
 func isComment(line []byte) bool {
 	if len(line) > 0 && line[0] == '#' {
 		return len(line) == 1 || line[1] == ' ' || line[1] == '#'
 	}
-	return bytes.HasPrefix(line, []byte("```"))
+	return bytes.HasPrefix(line, []byte("!")) || bytes.HasPrefix(line, []byte("```"))
 }
 
 func isEmpty(line []byte, separator byte) bool {

@@ -26,6 +26,8 @@ type Table struct {
 	ShortHeader bool
 	// Notes says how the file is written, and what was skipped.
 	Notes []string
+	// Assumptions says what the file left open, and the user should check.
+	Assumptions []string
 	// Part is the worksheet, if the file is a workbook. If none was asked for,
 	// OtherParts lists the later ones that hold tables too.
 	Part       string
@@ -56,6 +58,9 @@ func (t *Table) parse(ctx context.Context, content []byte) (err error) {
 	text, encoding, err := decode(content)
 	if err != nil {
 		return err
+	}
+	if encoding == "windows-1252" {
+		t.Assumptions = []string{"the text is not UTF-8, and is read as Windows-1252; if names look wrong, save it as UTF-8"}
 	}
 	t.separator = findSeparator(text)
 	if err := t.findRows(text); err != nil {

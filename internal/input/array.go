@@ -57,9 +57,14 @@ func openArrays(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, e
 	if err != nil {
 		return nil, err
 	}
-	// Only the sheet's count of rows can vouch for turning an array.
+	// Only the sheet's count of rows, or else the model's of features, can vouch for turning an array.
 	if rows, cols := a.stored[0].dims(); want.samples > 0 && rows != want.samples && cols == want.samples {
 		a.turn(0)
+	}
+	for i, stored := range a.stored {
+		if rows, cols := stored.dims(); want.samples == 0 && want.features > 0 && cols != want.features && rows == want.features {
+			a.turn(i)
+		}
 	}
 	samples, err := roster.enrol(a.counts())
 	if err != nil {
@@ -175,7 +180,7 @@ func (a *arrays) read(ctx context.Context, samples []sample, like *data.Space) (
 	}
 	layout := "one row per sample"
 	if len(a.inColumn) > 0 {
-		layout = "one column per sample, since only the columns are as many as the rows of the sheet"
+		layout = "one column per sample, since only that way fits the sheet or the model"
 	}
 	set.Notes = append(distinct(storage), layout)
 	if err := load(ctx, a, samples, set); err != nil {

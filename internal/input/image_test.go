@@ -174,7 +174,7 @@ func TestBadImagesAndArraysAreExplained(t *testing.T) {
 		{Spec{Data: []string{"t.csv"}, Mask: "mask.nii"}, "", "--mask is for images"},
 		{Spec{Data: []string{"a.nii"}, Where: []string{"y=1"}}, "", "give --samples"},
 		{Spec{Data: []string{"a.nii"}, Like: &data.Space{Kind: data.Array}}, "", "learned from a .npy or"},
-		{Spec{Data: []string{"x.npy"}, Like: &data.Space{Kind: data.Array, Features: 2}}, "", "the model has 2"},
+		{Spec{Data: []string{"x.npy"}, Like: &data.Space{Kind: data.Array, Features: 3}}, "", "the model has 3"},
 		{Spec{}, "id,y|s1,1", "names no image"},
 		{Spec{}, "id,y|a.nii,1|scan.img,2", "half of a .hdr/.img pair"},
 		{Spec{}, "id,y|a.nii,1|one.npy,2", "one kind"},

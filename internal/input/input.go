@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/memory"
@@ -26,6 +27,16 @@ func openByKind(ctx context.Context, spec Spec) (*data.Set, error) {
 	if err != nil {
 		return nil, err
 	}
+	set, err := openWithSheet(ctx, spec, sheet, kind)
+	if err == nil && sheet != nil {
+		for _, note := range sheet.Assumptions {
+			noteOmission(set, filepath.Base(sheet.Path)+": "+note)
+		}
+	}
+	return set, err
+}
+
+func openWithSheet(ctx context.Context, spec Spec, sheet *data.Sheet, kind data.Kind) (*data.Set, error) {
 	if kind == data.Table && !holdsSpectra(ctx, spec, sheet) {
 		return openTable(ctx, spec, sheet)
 	}

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,6 +53,7 @@ func oneEach(files []string) map[string]int {
 type frame struct {
 	shape [3]int
 	depth int
+	white int    // as in [picture.Picture]
 	owner string // whose it is, for messages
 }
 
@@ -62,12 +64,12 @@ func readPictures(ctx context.Context, samples []sample, like *data.Space, mayRe
 	if pictures[0], err = readPicture(samples[0].file); err != nil {
 		return nil, inFile(samples[0].file, err)
 	}
-	f := frame{[3]int{pictures[0].Shape[0], pictures[0].Shape[1], 3}, pictures[0].Depth, samples[0].file}
+	f := frame{[3]int{pictures[0].Shape[0], pictures[0].Shape[1], 3}, pictures[0].Depth, pictures[0].White, samples[0].file}
 	if like != nil {
 		if !like.Consistent() || like.Features != like.Grid.Size() {
 			return nil, errors.New("the model's pixels do not fit its pictures; the model is damaged, so fit it again")
 		}
-		f = frame{like.Grid.Shape, like.Depth, "the model"}
+		f = frame{like.Grid.Shape, like.Depth, like.White, "the model"}
 	}
 	if err := memory.Expect(ctx, len(samples), f.shape[0]*f.shape[1]); err != nil {
 		return nil, err
@@ -118,6 +120,10 @@ func (f frame) fit(p *picture.Picture, mayResample bool) (resized bool, err erro
 	switch {
 	case p.Depth != f.depth:
 		return false, fmt.Errorf("it has %d bits per value, but %s has %d, so their scales differ; save all pictures at one depth", p.Depth, f.owner, f.depth)
+	case p.White != f.white:
+		full := 1<<f.depth - 1
+		return false, fmt.Errorf("its white (maxval) is %d, but that of %s is %d, so their scales differ; save all pictures with one maxval",
+			cmp.Or(p.White, full), f.owner, cmp.Or(f.white, full))
 	case p.Shape[2] > f.shape[2]:
 		return false, errors.New("it has colour, but the model learned from grey pictures; make it grey in the way that they were")
 	case p.Shape[0] == f.shape[0] && p.Shape[1] == f.shape[1]:
@@ -138,7 +144,7 @@ func (f frame) fit(p *picture.Picture, mayResample bool) (resized bool, err erro
 
 func (f frame) gather(samples []sample, pictures []*picture.Picture, resized []bool) *data.Set {
 	space := (&region{grid: data.NewPictureGrid(f.shape)}).space()
-	space.Kind, space.Depth = data.Picture, f.depth
+	space.Kind, space.Depth, space.White = data.Picture, f.depth, f.white
 	set, rows := newSet(samples, space), make(data.Rows[float32], len(samples))
 	var formats []string
 	translucent, stretched := 0, 0

@@ -24,6 +24,7 @@ func enterAlbum(t *testing.T) {
 	}
 	saveBytes(t, "narrow.PGM", []byte("P2 2 1 255 10 20"))
 	saveBytes(t, "deep.pgm", []byte("P2 3 1 999 1 2 3"))
+	saveBytes(t, "dim.pgm", []byte("P2 3 1 15 1 2 3"))
 	var colour bytes.Buffer
 	if err := png.Encode(&colour, &image.NRGBA{Pix: []byte{1, 2, 3, 9, 4, 5, 6, 9, 7, 8, 9, 9}, Stride: 12, Rect: image.Rect(0, 0, 3, 1)}); err != nil {
 		t.Fatal(err)
@@ -68,8 +69,10 @@ func TestPicturesShareOneFrame(t *testing.T) {
 	openedValues(t, grey, err)
 	for want, spec := range map[string]Spec{
 		"narrow.PGM: it has 2 × 1 pixels, but colour.png has 3 × 1; give --resample": dataFiles("colour.png", "narrow.PGM"),
-		"deep.pgm: it has 16 bits":  {Data: []string{"deep.pgm"}, Like: grey.Space},
-		"colour.png: it has colour": {Data: []string{"colour.png"}, Like: grey.Space},
+		"dim.pgm: its white (maxval) is 15, but that of the model is 255":            {Data: []string{"dim.pgm"}, Like: grey.Space},
+		"is 255, but that of dim.pgm is 15":                                          dataFiles("dim.pgm", "my faces/1.pgm"),
+		"deep.pgm: it has 16 bits":                                                   {Data: []string{"deep.pgm"}, Like: grey.Space},
+		"colour.png: it has colour":                                                  {Data: []string{"colour.png"}, Like: grey.Space},
 	} {
 		if _, err := Open(t.Context(), spec); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)

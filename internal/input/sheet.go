@@ -32,7 +32,7 @@ func readSheet(ctx context.Context, spec Spec) (*data.Sheet, error) {
 	if t.Len() < 2 {
 		return nil, fmt.Errorf("%s: the sheet lists no samples; give it a header, then one row per sample", t.Path)
 	}
-	sheet := &data.Sheet{Path: t.Path, Decimal: t.Decimal}
+	sheet := &data.Sheet{Path: t.Path, Decimal: t.Decimal, Assumptions: t.Assumptions}
 	if sheet.Columns, err = t.Row(0); err != nil {
 		return nil, err
 	}

@@ -76,7 +76,7 @@ func (f *features) explain(set *data.Set) {
 	for _, note := range slices.Concat(f.Notes, f.describe(), f.choice.notes) {
 		set.Notes = append(set.Notes, name+": "+note)
 	}
-	omissions := slices.Concat(f.omissions, f.notes)
+	omissions := slices.Concat(f.Assumptions, f.doubts, f.omissions, f.notes)
 	if len(f.OtherParts) > 0 {
 		omissions = append(omissions, fmt.Sprintf("only worksheet %s is read, not %s; to choose another, write %s:NAME",
 			data.Quote(f.Part), data.List(f.OtherParts), name))

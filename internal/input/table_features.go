@@ -132,6 +132,12 @@ func (f *features) dropDescriptions() {
 		}
 		f.drop("they describe the samples", func(j int) bool { return inSheet[data.FoldName(f.names[f.kept[j]])] })
 	}
+	if f.inColumns && f.names != nil {
+		f.drop("they sum up other rows or count unassigned reads", func(j int) bool {
+			i := f.kept[j]
+			return slices.Contains(htseqCounters, f.names[i]) || (i == len(f.names)-1 && isMeanName(data.FoldName(f.names[i])))
+		})
+	}
 	if !f.inColumns {
 		labels := map[int]bool{}
 		for _, l := range f.labelers {

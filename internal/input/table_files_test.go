@@ -29,7 +29,7 @@ func TestGCT(t *testing.T) {
 
 func TestUnitsAndFeatureColumns(t *testing.T) {
 	const units = "id,a,b|,mg,mm|s1,1.5,2|s2,3.5,4|s3,0.5,9"
-	long := "code,u,v"
+	long := "sample,u,v"
 	for i := range 500 {
 		long += fmt.Sprintf("|g%d,0.5,1.5", i)
 	}

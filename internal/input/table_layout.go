@@ -22,6 +22,8 @@ type layout struct {
 	names     []string // by field; nil if the table has none
 	// nameColumn is where names are if samples are columns, or -1.
 	nameColumn int
+	// doubts says what was guessed about the samples, and which columns were taken for none.
+	doubts []string
 }
 
 // inRows lays the table out with a sample per row, and ids from the given column, if any.
@@ -51,6 +53,7 @@ func (s *survey) inColumns(listed []int, known []string) *layout {
 	for _, col := range listed {
 		isSample[col] = true
 	}
+	l.doubts = s.unmarkAnnotation(isSample, listed)
 	if names := s.fieldNames(isSample, listed, known); names != nil {
 		l.names, l.nameColumn, isSample[names.col] = names.cells[s.body():], names.col, false
 	}
@@ -128,6 +131,10 @@ func (s *survey) layOutAlone(spec Spec, wanted []string) (*layout, error) {
 	var l *layout
 	if inColumns || s.GCT != nil || (across == 0 && s.headsFeatures()) {
 		l = s.inColumns(nil, known)
+	} else if spec.Like == nil && across == 0 && s.seemsToListFeatures() {
+		l = s.inColumns(nil, known)
+		l.doubts = append(l.doubts, fmt.Sprintf("its %d columns are taken as samples and its %d rows as features; "+
+			"if the rows are the samples, give --samples with a sheet that lists them", len(l.samples), len(l.fields)))
 	} else {
 		if err := s.refuseUnits(); err != nil {
 			return nil, err
@@ -141,17 +148,6 @@ func (s *survey) layOutAlone(spec Spec, wanted []string) (*layout, error) {
 		return nil, l.errRepeated(l.ids[i])
 	}
 	return l, nil
-}
-
-// headsFeatures reports whether the first column says that it names features.
-func (s *survey) headsFeatures() bool {
-	name := data.FoldName(s.name(0))
-	return isAxisName(name) || (s.text[0] && isFeatureTitle(name))
-}
-
-// mayLieOtherWay reports whether rows that are taken as samples are so many that they may be features.
-func (l *layout) mayLieOtherWay() bool {
-	return !l.inColumns && l.header && l.ids != nil && len(l.samples) >= max(500, 5*len(l.fields))
 }
 
 // ownIDs picks the column that identifies the rows: one that is named so, or

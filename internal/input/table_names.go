@@ -2,6 +2,7 @@ package input
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -124,14 +125,22 @@ func isLabelName(name string) bool {
 func isFeatureTitle(name string) bool {
 	name = data.FoldName(name)
 	first := name[:strings.IndexAny(name+" ", " _.(")]
-	return !strings.ContainsAny(name, "0123456789") && slices.Contains([]string{"feature", "gene", "geneid", "probe", "probeset"}, first)
+	return name == "symbol" || name == "id_ref" ||
+		(!strings.ContainsAny(name, "0123456789") && slices.Contains([]string{"feature", "gene", "geneid", "probe", "probeset"}, first))
 }
 
+// axisName fits a spectral quantity, with or without its unit.
+var axisName = regexp.MustCompile(`^(wave[ _.]?(length|number)s?|(raman|chemical)[ _.]?shift|2[ -]?theta|nm|cm-1|m/z)` +
+	`([ _./]+(nm|cm[-.]1|ppm)\.?| *[(\[].*)?$`)
+
 // isAxisName reports whether a folded name is that of a spectrum's axis.
-func isAxisName(name string) bool {
-	quantity, _, _ := strings.Cut(name, "(") // before its unit
-	return slices.Contains([]string{"wavelength", "wavenumber", "nm", "cm-1", "m/z"}, strings.TrimSpace(quantity))
-}
+func isAxisName(name string) bool { return axisName.MatchString(name) }
+
+// isMeanName reports whether a folded name is that of a spreadsheet's row or column of means.
+func isMeanName(name string) bool { return name == "mean" || name == "average" }
+
+// htseqCounters are the rows in which HTSeq counts the reads that it gave to no gene.
+var htseqCounters = []string{"__no_feature", "__ambiguous", "__too_low_aQual", "__not_aligned", "__alignment_not_unique"}
 
 func lastWord(name string) string { return name[strings.LastIndexAny(name, " _.-#")+1:] }
 

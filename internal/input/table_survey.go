@@ -145,13 +145,15 @@ func (s *survey) titlesFeatures() bool {
 }
 
 // firstColumnIsAxis reports whether the first column holds row numbers, ascending codes or wavelengths.
-func (s *survey) firstColumnIsAxis() bool {
-	var numbers, beside []float64
+func (s *survey) firstColumnIsAxis() bool { return isAxis(s.firstColumns()) }
+
+// firstColumns returns the top of the first two columns.
+func (s *survey) firstColumns() (numbers, beside []float64) {
 	for row := s.body(); row < min(s.Len(), max(9, (1<<16)/s.Width)); row++ {
 		values := s.Peek(row)
 		numbers, beside = append(numbers, values[0]), append(beside, values[min(1, s.Width-1)])
 	}
-	return isAxis(numbers, beside)
+	return numbers, beside
 }
 
 // hasUnits reports whether the row below the header has text, and no number, where later rows have numbers.

@@ -129,28 +129,42 @@ func (r Record) Reopen(ctx context.Context, space *data.Space, moved string) (*d
 	return set, nil
 }
 
-// relocate points origins into dir, which may stand for the deepest folder that
-// held all the files, or for any folder above it.
+// relocate points origins into dir. A file that is not there, and is still in its old place, stays.
 func relocate(origins []data.Origin, dir string) []data.Origin {
-	separator := string(filepath.Separator)
+	gone := slices.DeleteFunc(slices.Clone(origins), func(o data.Origin) bool { return exists(o.File) })
+	if len(gone) == 0 { // dir may hold copies
+		gone = origins
+	}
+	root, moved := formerRoot(gone, dir), slices.Clone(origins)
+	for i, origin := range origins {
+		if file := move(origin.File, root, dir); exists(file) || !exists(origin.File) {
+			moved[i].File = file
+		}
+	}
+	return moved
+}
+
+// formerRoot is the folder that dir stands for: the deepest that held all the files, or one above it.
+func formerRoot(origins []data.Origin, dir string) string {
 	common := filepath.Dir(origins[0].File)
 	for _, origin := range origins {
-		for !strings.HasPrefix(origin.File, common+separator) && common != filepath.Dir(common) {
+		for !strings.HasPrefix(origin.File, common+string(filepath.Separator)) && common != filepath.Dir(common) {
 			common = filepath.Dir(common)
 		}
 	}
-	move := func(file, root string) string { return filepath.Join(dir, strings.TrimPrefix(file, root)) }
 	for root := common; root != filepath.Dir(root); root = filepath.Dir(root) {
-		if _, err := os.Stat(move(origins[0].File, root)); err == nil {
-			common = root
-			break
+		if exists(move(origins[0].File, root, dir)) {
+			return root
 		}
 	}
-	moved := slices.Clone(origins)
-	for i := range moved {
-		moved[i].File = move(moved[i].File, common)
-	}
-	return moved
+	return common
+}
+
+func move(file, from, to string) string { return filepath.Join(to, strings.TrimPrefix(file, from)) }
+
+func exists(file string) bool {
+	_, err := os.Stat(file)
+	return err == nil
 }
 
 // Consistent reports whether a record read from a file is whole.
