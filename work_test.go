@@ -202,3 +202,21 @@ func TestARerunNoticesChanges(t *testing.T) {
 	job.PCA.SSM = true
 	rerun(cluster.Steps[:1], "read-0 read-1")
 }
+
+func TestFinishTakesItsMapsFromTheShards(t *testing.T) {
+	input, _ := stepsScans(t)
+	dir := t.TempDir()
+	job := sigspace.Job{Input: input, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "age"}}, Shards: 2, Out: filepath.Join(dir, "out")}
+	work, last := oracle.Must(job.Plan(t.Context(), filepath.Join(dir, "work"))), len(cluster.Steps)-1
+	runSteps(t, work, cluster.Steps[:last])
+	// To read any value now is an error.
+	path := filepath.Join(work.Path, "read-0.shard")
+	content := oracle.Must(os.ReadFile(path))
+	content[0] ^= 1
+	if err := os.WriteFile(path, content, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, done := runSteps(t, work, cluster.Steps[last:]); done.Summary.Maps["reproducibility"] == nil {
+		t.Errorf("the maps are %v", done.Summary.Maps)
+	}
+}
