@@ -129,13 +129,14 @@ func (s *survey) layOutAlone(spec Spec, wanted []string) (*layout, error) {
 		inColumns = len(s.numberColumns()) != like.Features && len(s.bodyRows()) == like.Features && (like.Names == nil || !s.header)
 	}
 	var l *layout
-	if inColumns || s.GCT != nil || (across == 0 && s.headsFeatures()) {
+	switch {
+	case inColumns || s.GCT != nil || (across == 0 && s.headsFeatures()):
 		l = s.inColumns(nil, known)
-	} else if spec.Like == nil && across == 0 && s.seemsToListFeatures() {
+	case spec.Like == nil && across == 0 && s.seemsToListFeatures():
 		l = s.inColumns(nil, known)
 		l.doubts = append(l.doubts, fmt.Sprintf("its %d columns are taken as samples and its %d rows as features; "+
 			"if the rows are the samples, give --samples with a sheet that lists them", len(l.samples), len(l.fields)))
-	} else {
+	default:
 		if err := s.refuseUnits(); err != nil {
 			return nil, err
 		}
