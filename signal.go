@@ -73,6 +73,9 @@ func (s *study) size(recipe validate.Recipe) memory.Job {
 	}
 	if fit := s.asked.Fit; fit != nil {
 		size.Batch = validate.PermutationBytes(fit.permutations(), size.Samples, len(s.target.OutputNames()))
+		if model := fit.model(); model == Kernel || model == Auto {
+			size.Extra++ // the kernel's own matrix
+		}
 	}
 	if pca := s.asked.PCA; pca != nil {
 		size.Extra += 2 // the whole spectrum and the held-out scores, beside a fold's
