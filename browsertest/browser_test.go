@@ -59,7 +59,7 @@ func open(t *testing.T, path string) tab {
 		t.Fatal(err)
 	}
 	b := tab{t, ctx}
-	b.run(chromedp.Navigate("file://"+path))
+	b.run(chromedp.Navigate("file://" + path))
 	if _, err := chromedp.Run(ctx, chromedp.Poll[bool](`!document.querySelector(".viewer:not([data-ready])")`)); err != nil {
 		t.Fatal(err)
 	}

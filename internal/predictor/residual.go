@@ -3,6 +3,7 @@ package predictor
 import (
 	"context"
 	"math"
+	"runtime"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -34,6 +35,7 @@ func (b *Batch) Residuals(ctx context.Context, samples []int) (*data.Matrix, err
 			}
 		}
 	}
+	runtime.KeepAlive(fresh) // whose scratch file the block may point into
 	if b.Training.Set != nil {
 		nearest, err := b.nearest(ctx, samples)
 		if err != nil {
