@@ -9,6 +9,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/gram"
+	"example.org/sigspace/internal/input"
 )
 
 // OpenWith reads the model's training samples and, after them, the new ones that
@@ -34,7 +35,35 @@ func (m *Model) OpenWith(ctx context.Context, in Input, trainingData string) (*S
 	if err := m.describeBoth(all, old, fresh); err != nil {
 		return nil, errors.Join(err, all.Close())
 	}
+	if m.saved.Space.Background {
+		if err := widen(ctx, all, fresh.Origins); err != nil {
+			return nil, errors.Join(err, all.Close())
+		}
+	}
 	return all, nil
+}
+
+// widen reads all images again if the new ones have signal in what was the old ones' background.
+func widen(ctx context.Context, all *Set, fresh []data.Origin) error {
+	whole := &data.Space{Kind: data.Image, Grid: all.Space.Grid}
+	probe, err := input.Reopen(ctx, fresh, whole)
+	if err != nil {
+		return err
+	}
+	outside := slices.ContainsFunc(probe.Space.Voxels, func(voxel int32) bool {
+		_, known := slices.BinarySearch(all.Space.Voxels, voxel)
+		return !known
+	})
+	if err := probe.Close(); err != nil || !outside {
+		return err
+	}
+	wider, err := input.Reopen(ctx, all.Origins, whole)
+	if err != nil {
+		return fmt.Errorf("%w; the new images reach into the background of the old ones, whose files must therefore be read again", err)
+	}
+	err = all.Close()
+	all.Source, all.Space, all.Release, all.Omissions = wider.Source, wider.Space, wider.Close, wider.Omissions
+	return err
 }
 
 func (m *Model) describeBoth(all, old, fresh *Set) error {
@@ -81,13 +110,10 @@ func kept(listed []int, samples, first int) []int {
 // [Model.OpenWith] returns; brief is as in [FitOptions]. If the set starts with the
 // model's training samples, their products with each other are not computed again.
 func (m *Model) Refit(ctx context.Context, set *Set, brief bool) (*Result, error) {
-	if err := m.checkSpace(set); err != nil {
-		return nil, err
-	}
 	var earlier *gram.Gram
 	chain := m.chain()
 	known, perSample := len(m.saved.Training.IDs), !chain.Learned() && chain.Columns() == nil
-	if m.saved.gram != nil && perSample && len(set.IDs) > known && m.saved.Training.Verify(ctx, data.Samples(set.Source, data.Span{Hi: known})) == nil {
+	if m.checkSpace(set) == nil && m.saved.gram != nil && perSample && len(set.IDs) > known && m.saved.Training.Verify(ctx, data.Samples(set.Source, data.Span{Hi: known})) == nil {
 		earlier = &gram.Gram{G: m.saved.gram, Mean: m.saved.Main.Mean, Rounding: m.saved.Rounding}
 	}
 	return m.saved.repeat(ctx, set, m.saved.Task, brief, earlier)

@@ -1,13 +1,18 @@
 package sigspace_test
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"math"
+	"os"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace"
+	"example.org/sigspace/data"
+	"example.org/sigspace/format/nifti"
 	"example.org/sigspace/internal/oracle"
 )
 
@@ -79,4 +84,30 @@ func TestASampleThatAlarmedNoLongerDoes(t *testing.T) {
 	if !before.Novel || after.Novel {
 		t.Errorf("before %+v, after %+v", before, after)
 	}
+}
+
+func TestAddedScansMayReachIntoTheOldBackground(t *testing.T) {
+	t.Chdir(t.TempDir())
+	grid, sheet := data.NewGrid([3]int{4, 3, 2}, [3][4]float64{{2}, {0, 2}, {0, 0, 2}}), "file,y,part\n"
+	for i, row := range oracle.Noise(oracle.Random(1), 12, 24) {
+		volume, part := make([]float32, 24), []string{"old", "new"}[i/10]
+		for v := range 16 + 4*(i/10) {
+			volume[v] = float32(row[v])
+		}
+		var file bytes.Buffer
+		if err := errors.Join(nifti.Write(&file, grid, volume), os.WriteFile(fmt.Sprint(i, ".nii"), file.Bytes(), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		sheet += fmt.Sprintf("%d.nii,%g,%s\n", i, row[0], part)
+	}
+	oracle.Must(0, os.WriteFile("samples.csv", []byte(sheet), 0o600))
+	fit := func(where ...string) *sigspace.Result {
+		set := oracle.Must(sigspace.Open(t.Context(), sigspace.Input{Samples: "samples.csv", Where: where}))
+		defer set.Close()
+		return oracle.Must(sigspace.Fit(t.Context(), set, sigspace.FitOptions{Study: sigspace.Study{Target: "y"}}))
+	}
+	model := fit("part=old").Model
+	all := oracle.Must(model.OpenWith(t.Context(), sigspace.Input{Samples: "samples.csv", Where: []string{"part=new"}}, ""))
+	defer all.Close()
+	sameResult(t, "added", oracle.Must(model.Refit(t.Context(), all, false)), fit())
 }

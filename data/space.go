@@ -28,6 +28,8 @@ type Space struct {
 	Grid   *Grid  `json:"grid,omitempty"`  // of an image; of a picture, width × height × channels
 	Depth  int    `json:"depth,omitempty"` // of a picture: the bits of each value
 	White  int    `json:"white,omitempty"` // of a picture: the value of white, if less than Depth allows
+	// Background is set where there was no mask, and Voxels leaves out those that were blank in every sample.
+	Background bool `json:"background,omitempty"`
 	// Voxels holds each feature's offset in Grid, x fastest, ascending. A saved
 	// model stores it as a tensor.
 	Voxels []int32 `json:"-"`

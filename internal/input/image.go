@@ -61,6 +61,9 @@ func reopenImages(ctx context.Context, origins []data.Origin, space *data.Space)
 	if err != nil {
 		return nil, err
 	}
+	if space.Voxels == nil {
+		return im.read(ctx, samples, &region{grid: space.Grid, owner: "the model", mayResample: wasResampled(origins)})
+	}
 	region, err := regionOf(space, wasResampled(origins))
 	if err != nil {
 		return nil, err

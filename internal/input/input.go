@@ -79,6 +79,7 @@ func identify(ctx context.Context, spec Spec) (*data.Sheet, data.Kind, error) {
 }
 
 // Reopen reads samples again, in the order of origins, lined up with space.
+// A space of images with no Voxels stands for all but their background.
 // If a file is gone, the error wraps fs.ErrNotExist.
 func Reopen(ctx context.Context, origins []data.Origin, space *data.Space) (*data.Set, error) {
 	return inArena(ctx, new(memory.Arena), func(ctx context.Context) (*data.Set, error) { return reopenByKind(ctx, origins, space) })

@@ -62,5 +62,6 @@ func (l *Listing) WithoutBackground(signal []bool) (*data.Set, []int32, error) {
 
 func noteBackground(set *data.Set) {
 	size := set.Space.Grid.Size()
+	set.Space.Background = true
 	noteOmission(set, fmt.Sprintf("no mask: %d of %d voxels are 0 or not finite in every sample, and were left out as background", size-set.Space.Features, size))
 }
