@@ -12,7 +12,7 @@ import (
 const blockSamples = 256
 
 // cloud is samples in memory, in coordinates of about unit variance, for which
-// float32 is ample. It is a data.Source.
+// float32 is ample.
 type cloud struct {
 	samples, width int
 	values         []float32
@@ -23,18 +23,6 @@ func newCloud(samples, width int) *cloud {
 }
 
 func (c *cloud) row(i int) []float32 { return c.values[i*c.width:][:c.width] }
-
-// Dims implements data.Source.
-func (c *cloud) Dims() (samples, features int) { return c.samples, c.width }
-
-// Read implements data.Source.
-func (c *cloud) Read(block *data.Block, samples, features data.Span) error {
-	block.Reset()
-	for i := samples.Lo; i < samples.Hi; i++ {
-		block.F32 = append(block.F32, c.row(i)[features.Lo:features.Hi])
-	}
-	return nil
-}
 
 // pick returns a copy of the listed samples.
 func (c *cloud) pick(rows []int) *cloud {

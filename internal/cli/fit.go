@@ -39,8 +39,8 @@ func (a *app) fitCommand() *cobra.Command {
 		}),
 	}
 	flags := call.register(command, &options.Study)
-	flags.StringVar(&options.Model, "model", sigspace.Ridge, "`ridge|net|logistic|pls|kernel|auto`")
-	flags.StringVar(&options.Confounds, "confound", "", "regress `COL,…` out of the features, inside each fold")
+	flags.StringVar(&options.Model, "model", sigspace.Ridge, "fit `ridge|net|logistic|pls|kernel|auto`")
+	flags.StringVar(&options.Confounds, "confound", "", "regress `COLS`, such as age,site, out of the features, inside each fold")
 	flags.IntVar(&options.Hidden, "hidden", 0, "give the network `H` hidden units (default 3, or more for many classes)")
 	flags.Float64Var(&decay, "decay", 0, "fix the weight decay at `A` (default tuned inside each fold)")
 	flags.Float64Var(&options.EffectiveParameters, "effective-parameters", 0, "take the decay that leaves `N` effective parameters")

@@ -26,7 +26,7 @@ func (in *inputFlags) register(flags *pflag.FlagSet) {
 }
 
 func registerPrep(flags *pflag.FlagSet, steps *string) {
-	flags.StringVar(steps, "prep", "", "prepare the samples by `STEP,…`, such as log,snv,scale; see docs/prep.md")
+	flags.StringVar(steps, "prep", "", "prepare the samples by `STEPS`, such as log,snv,scale; see docs/prep.md")
 }
 
 // take adds the data files to the flags, and checks the whole.
