@@ -92,11 +92,7 @@ func predictorOf(found *subspace.Model) *predictor.Predictor {
 
 // probes returns evenly spread positions among the test samples of one of so many splits.
 func probes(split folds.Split, splits int) []int {
-	positions := make([]int, min(len(split.Test), 1+calibrationSamples/splits))
-	for i := range positions {
-		positions[i] = i * len(split.Test) / len(positions)
-	}
-	return positions
+	return spreadOut(len(split.Test), 1+calibrationSamples/splits)
 }
 
 // findOrigin returns a point near the mean, with NaN for features that are not finite throughout.

@@ -17,6 +17,9 @@ type Span struct{ Lo, Hi int }
 // Len is the number of indices in the span.
 func (s Span) Len() int { return s.Hi - s.Lo }
 
+// Share returns part i of [0, n) cut into nearly equal parts.
+func Share(i, n, parts int) Span { return Span{Lo: i * n / parts, Hi: (i + 1) * n / parts} }
+
 // Source is a samples × features matrix that is read in blocks, so that no
 // reader needs all of it at once. Several goroutines may read at a time.
 type Source interface {

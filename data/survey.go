@@ -7,6 +7,9 @@ import (
 	"example.org/sigspace/internal/parallel"
 )
 
+// Finite reports whether v is neither NaN nor infinite.
+func Finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
+
 // Extent is what one pass over a source shows of its values.
 type Extent struct {
 	Min, Max float64 // of the finite values
@@ -51,7 +54,7 @@ func (e *Extent) add(src Source, features Span) error {
 		for j, v := range values {
 			switch {
 			case v >= lowest && v <= highest:
-			case math.IsNaN(v) || math.IsInf(v, 0):
+			case !Finite(v):
 				e.Gaps[i]++
 				finite[j] = false
 			default:

@@ -62,7 +62,7 @@ func accumulate[T data.Float](ctx context.Context, src data.Source) (g *Gram, bl
 		}
 		parts[i].sum = linalg.New(samples, samples)
 		parts[i].sum.Touch()
-		own := share(i, blocks, len(parts))
+		own := data.Share(i, blocks, len(parts))
 		for b := own.Lo; b < own.Hi; b++ {
 			if err := multipliers[worker].addBlock(ctx, &parts[i], piece(b, features, width), mean); err != nil {
 				return err

@@ -74,7 +74,7 @@ func BackBlocks(ctx context.Context, src data.Source, g *Gram, dual *data.Matrix
 func checkOverflow(m *data.Matrix) error {
 	for i := range m.Rows {
 		for _, v := range m.Row(i) {
-			if !finite(v) {
+			if !data.Finite(v) {
 				return errOverflow
 			}
 		}

@@ -18,9 +18,6 @@ func pieces(n, size int) int { return (n + size - 1) / size }
 // piece returns piece i of [0, n).
 func piece(i, n, size int) data.Span { return data.Span{Lo: i * size, Hi: min((i+1)*size, n)} }
 
-// share returns part i of [0, n) cut into nearly equal parts.
-func share(i, n, parts int) data.Span { return data.Span{Lo: i * n / parts, Hi: (i + 1) * n / parts} }
-
 // centreRows writes a rectangle of block to out, in rows stride apart, less
 // the mean. Features whose mean is NaN become 0. Mean spans the block.
 func centreRows[T data.Float](out []T, stride int, block *data.Block, samples, features data.Span, mean []float64) {

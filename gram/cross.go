@@ -83,7 +83,7 @@ func (c crossing) run(ctx context.Context) (*Products, error) {
 		batch := piece(n, samples, batchSamples)
 		err := parallel.Limit(ctx, len(readers), len(parts), func(worker, i int) error {
 			parts[i].reset()
-			return c.addBlocks(ctx, parts[i], batch, share(i, blocks, len(parts)), &readers[worker])
+			return c.addBlocks(ctx, parts[i], batch, data.Share(i, blocks, len(parts)), &readers[worker])
 		})
 		if err != nil {
 			return nil, err
@@ -129,13 +129,13 @@ func (p *Products) measure(x *data.Matrix, raw *data.Block) {
 	for i := range x.Rows {
 		row := x.Row(i)
 		norm := floats.Dot(row, row)
-		if !finite(norm) {
+		if !data.Finite(norm) {
 			if values == nil {
 				values = make([]float64, x.Cols)
 			}
 			raw.Row(values, i)
 			for j, v := range row {
-				if v != 0 && !finite(values[j]) {
+				if v != 0 && !data.Finite(values[j]) {
 					row[j] = 0
 					p.Missing[i]++
 				}

@@ -34,7 +34,7 @@ func (g *Gram) Join(next *Gram) error {
 
 // checkSize goes by the trace, which bounds every element; later steps sum whole rows.
 func (g *Gram) checkSize() error {
-	if !finite(4 * float64(g.G.Rows) * g.G.Trace()) {
+	if !data.Finite(4 * float64(g.G.Rows) * g.G.Trace()) {
 		return errOverflow
 	}
 	return nil

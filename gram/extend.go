@@ -22,7 +22,7 @@ func Extend(ctx context.Context, old *Gram, all data.Source) (*Gram, error) {
 		return nil, err
 	}
 	for j, mean := range old.Mean {
-		if finite(mean) && !extent.Finite[j] {
+		if data.Finite(mean) && !extent.Finite[j] {
 			return Compute(ctx, all)
 		}
 	}

@@ -92,5 +92,3 @@ func recentre(g *data.Matrix) {
 		}
 	}
 }
-
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

@@ -51,7 +51,7 @@ func plainCentred[S data.Float](x data.Rows[S], mean []float64) *data.Matrix {
 	centred := linalg.New(x.Dims())
 	for i, row := range x {
 		for j, v := range row {
-			if d := float64(v) - mean[j]; finite(d) {
+			if d := float64(v) - mean[j]; data.Finite(d) {
 				centred.Set(i, j, d)
 			}
 		}
@@ -74,7 +74,7 @@ func requireWithin(t *testing.T, what string, got, want []float64, limit float64
 	t.Helper()
 	size := 0.0
 	for _, v := range want {
-		if finite(v) {
+		if data.Finite(v) {
 			size = max(size, math.Abs(v))
 		}
 	}

@@ -18,7 +18,7 @@ func findMeans[S data.Float](mean, origin []float64, rows [][]S, first int) erro
 	kernel.Centre(kernel.Best[float64](), origin, rows[0][first:][:len(mean)], rows[0][first:], mean)
 	kernel.Best[S]().SumOffsets(mean, rows[1:], first, origin)
 	floats.AddScaledTo(mean, origin, 1/float64(len(rows)), mean)
-	if finite(floats.Sum(mean)) {
+	if data.Finite(floats.Sum(mean)) {
 		return nil
 	}
 	return markLeftOut(mean, rows, first)
@@ -27,10 +27,10 @@ func findMeans[S data.Float](mean, origin []float64, rows [][]S, first int) erro
 // markLeftOut sets the means that are not finite to NaN, unless overflow is the cause.
 func markLeftOut[S data.Float](mean []float64, rows [][]S, first int) error {
 	for j, m := range mean {
-		if finite(m) {
+		if data.Finite(m) {
 			continue
 		}
-		if !slices.ContainsFunc(rows, func(row []S) bool { return !finite(float64(row[first+j])) }) {
+		if !slices.ContainsFunc(rows, func(row []S) bool { return !data.Finite(float64(row[first+j])) }) {
 			return errOverflow
 		}
 		mean[j] = math.NaN()

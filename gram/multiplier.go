@@ -67,7 +67,7 @@ func addSlice[T, S data.Float](ctx context.Context, m *multiplier[T], sum *data.
 	threads, lanes := len(m.packers), kernel.Best[T]().Lanes
 	err := parallel.Limit(ctx, threads, threads, func(thread, i int) error {
 		// Shares are whole units, so that the kernels treat a feature alike in any of them.
-		own := share(i, pieces(slice.Len(), kernel.FusedUnit), threads)
+		own := data.Share(i, pieces(slice.Len(), kernel.FusedUnit), threads)
 		lo, hi := slice.Lo+own.Lo*kernel.FusedUnit, min(slice.Lo+own.Hi*kernel.FusedUnit, slice.Hi)
 		if lo >= hi {
 			return nil

@@ -25,7 +25,7 @@ func Scatter(ctx context.Context, src data.Source, rows []int, origin []float64)
 	// The shape alone sets the parts, since they fix the order of summation.
 	parts := make([]*scatterer, max(1, min(8, len(rows)*features/scatterPart, scatterRoom/(features*features+1))))
 	err = parallel.For(ctx, len(parts), func(_, i int) error {
-		own := share(i, len(rows), len(parts))
+		own := data.Share(i, len(rows), len(parts))
 		parts[i] = newScatterer(src, origin, min(own.Len(), scatterBlock))
 		return parts[i].add(ctx, rows[own.Lo:own.Hi])
 	})

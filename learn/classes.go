@@ -24,6 +24,15 @@ func Code(target Target) *data.Matrix {
 	return y
 }
 
+// LogLoss sums, over the samples, the negative log probability that the softmax
+// of each one's outputs gives its label.
+func LogLoss(outputs *data.Matrix, labels []int) (sum float64) {
+	for i, label := range labels {
+		sum += floats.LogSumExp(outputs.Row(i)) - outputs.At(i, label)
+	}
+	return sum
+}
+
 // ClassHead turns the regression on codes into log probabilities, calibrated on
 // the left-out predictions, which are y less residuals.
 func ClassHead(target Target, y, residuals *data.Matrix, mean []float64) Head {

@@ -155,6 +155,6 @@ func (f *Fitted) Consistent(features int) bool {
 	_, ok := f.steps()
 	return ok && f.Features == features && !slices.ContainsFunc(f.Stages, func(stage Stage) bool {
 		return slices.ContainsFunc(stage.Mean, func(v float64) bool { return math.IsInf(v, 0) }) ||
-			slices.ContainsFunc(stage.Factor, func(v float64) bool { return !finite(v) || v < 0 })
+			slices.ContainsFunc(stage.Factor, func(v float64) bool { return !data.Finite(v) || v < 0 })
 	})
 }

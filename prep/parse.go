@@ -136,7 +136,7 @@ func parseLimits(argument string) (lo, hi float64, err error) {
 	left, right = strings.TrimSpace(left), strings.TrimSpace(right)
 	lo, loErr := strconv.ParseFloat(cmp.Or(left, "-Inf"), 64)
 	hi, hiErr := strconv.ParseFloat(cmp.Or(right, "+Inf"), 64)
-	if !found || loErr != nil || hiErr != nil || !(finite(lo) || lo < 0) || !(finite(hi) || hi > 0) || left+right == "" {
+	if !found || loErr != nil || hiErr != nil || !(data.Finite(lo) || lo < 0) || !(data.Finite(hi) || hi > 0) || left+right == "" {
 		return 0, 0, errors.New("LO and HI must be numbers, of which one may be left out")
 	}
 	return lo, hi, nil

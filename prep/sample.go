@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"example.org/sigspace/data"
 )
 
 func logarithm(log func(float64) float64) binder {
@@ -36,12 +38,12 @@ func parseClip(argument string) (binder, error) {
 
 // meanOf returns the mean of the finite values, which is exact if they are equal, and their number.
 func meanOf(values []float64) (mean, count float64) {
-	for len(values) > 1 && !finite(values[0]) {
+	for len(values) > 1 && !data.Finite(values[0]) {
 		values = values[1:]
 	}
 	sum, origin, n := 0.0, values[0], 0
 	for _, v := range values {
-		if finite(v) {
+		if data.Finite(v) {
 			sum += v - origin
 			n++
 		}
@@ -51,7 +53,7 @@ func meanOf(values []float64) (mean, count float64) {
 
 func squaresAbout(values []float64, mean float64) (squares float64) {
 	for _, v := range values {
-		if finite(v) {
+		if data.Finite(v) {
 			squares += (v - mean) * (v - mean)
 		}
 	}
@@ -112,7 +114,7 @@ func msc(reference []float64) rowFunc {
 		mean, count := meanOf(row)
 		var sum, squares, product, own float64
 		for j, v := range row {
-			if finite(v) {
+			if data.Finite(v) {
 				x, r := v-mean, reference[j]-level
 				sum, squares, product, own = sum+r, squares+r*r, product+r*x, own+x*x
 			}
@@ -121,7 +123,7 @@ func msc(reference []float64) rowFunc {
 			return errConstant("msc")
 		}
 		slope := product / (squares - sum*sum/count)
-		if !finite(slope) || !finite(1/slope) {
+		if !data.Finite(slope) || !data.Finite(1/slope) {
 			return errors.New("it has nothing in common with the mean sample, so --prep msc cannot rescale it; use snv instead")
 		}
 		rescale(row, mean-slope*(level+sum/count), 1/slope)

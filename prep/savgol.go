@@ -87,10 +87,10 @@ func (s savgol) weights() (*data.Matrix, error) {
 
 // filter takes the first and last values that are there for the edges, and bridges the gaps between.
 func (s savgol) filter(row, scratch []float64, weights *data.Matrix) error {
-	for len(row) > 0 && !finite(row[0]) {
+	for len(row) > 0 && !data.Finite(row[0]) {
 		row = row[1:]
 	}
-	for len(row) > 0 && !finite(row[len(row)-1]) {
+	for len(row) > 0 && !data.Finite(row[len(row)-1]) {
 		row = row[:len(row)-1]
 	}
 	n, half := len(row), s.window/2
@@ -117,7 +117,7 @@ func (s savgol) filter(row, scratch []float64, weights *data.Matrix) error {
 func bridge(out, row []float64, origin float64) (gaps []int) {
 	last := 0
 	for j, v := range row {
-		if !finite(v) {
+		if !data.Finite(v) {
 			gaps = append(gaps, j)
 			continue
 		}

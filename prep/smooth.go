@@ -11,7 +11,7 @@ import (
 
 func parseSmooth(argument string) (binder, error) {
 	fwhm, err := strconv.ParseFloat(argument, 64)
-	if err != nil || !finite(fwhm) || fwhm <= 0 {
+	if err != nil || !data.Finite(fwhm) || fwhm <= 0 {
 		return nil, errors.New("FWHM_MM must be a number of millimetres above 0")
 	}
 	return func(w *work) (func() rowFunc, error) {
@@ -91,7 +91,7 @@ func (g *gaussian) smoother() rowFunc {
 	return func(row []float64) error {
 		gaps = gaps[:0]
 		for j, v := range row {
-			if !finite(v) {
+			if !data.Finite(v) {
 				gaps = append(gaps, j)
 			}
 		}

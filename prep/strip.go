@@ -90,7 +90,7 @@ func centreStrip[T data.Float](s *strip, rows [][]T, usable []bool) {
 		s.count[j] = float64(len(rows))
 		if usable != nil && !usable[j] {
 			s.mean[j] = math.NaN()
-		} else if !finite(s.mean[j]) {
+		} else if !data.Finite(s.mean[j]) {
 			skipGaps(s, rows, j)
 		}
 	}
@@ -112,7 +112,7 @@ func centreStrip[T data.Float](s *strip, rows [][]T, usable []bool) {
 func skipGaps[T data.Float](s *strip, rows [][]T, j int) {
 	column := make([]float64, len(rows))
 	for i, row := range rows {
-		if column[i] = float64(row[j]); !finite(column[i]) {
+		if column[i] = float64(row[j]); !data.Finite(column[i]) {
 			s.gaps = append(s.gaps, [2]int{i, j})
 		}
 	}

@@ -177,5 +177,3 @@ func markGaps[T data.Float](out []float64, row []T) {
 		out[j] = float64(v + 0*v) // an infinity becomes NaN
 	}
 }
-
-func finite(v float64) bool { return v*0 == 0 }

@@ -34,7 +34,7 @@ func whiten(ctx context.Context, s Samples) (*whitened, error) {
 	if err != nil {
 		return nil, err
 	}
-	if trace := outer.Trace(); math.IsNaN(trace) || math.IsInf(trace, 0) {
+	if trace := outer.Trace(); !data.Finite(trace) {
 		return nil, errors.New("some values are missing or too large to square; remove or rescale those features")
 	}
 	w := &whitened{mean: sum, target: s.Target.Pick(s.Rows), groups: data.Pick(s.Groups, s.Rows)}

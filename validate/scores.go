@@ -27,7 +27,7 @@ type Scores struct {
 
 // Defined returns a pointer to v, or nil if v is not finite.
 func Defined(v float64) *float64 {
-	if math.IsNaN(v) || math.IsInf(v, 0) {
+	if !data.Finite(v) {
 		return nil
 	}
 	return &v

@@ -71,7 +71,7 @@ func (b *block) readHeader() error {
 // number reads a finite value. Some instruments write the header with the decimal comma of their locale.
 func (r record) number() (float64, bool) {
 	value, err := strconv.ParseFloat(strings.Replace(r.value, ",", ".", 1), 64)
-	return value, err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
+	return value, err == nil && data.Finite(value)
 }
 
 func (b *block) step() float64 { return (b.lastX - b.firstX) / float64(b.points-1) }
@@ -120,7 +120,7 @@ func (b *block) readPairs(ctx context.Context) (x, y []float64, err error) {
 			switch isX := len(x) == len(y); {
 			case !isX && string(field) == "?":
 				y = append(y, math.NaN())
-			case err != nil || math.IsNaN(value) || math.IsInf(value, 0):
+			case err != nil || !data.Finite(value):
 				return fmt.Errorf("%s is not a number", data.Quote(string(field)))
 			case isX:
 				x = append(x, scaled(value, b.xFactor))

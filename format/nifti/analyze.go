@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"os"
+
+	"example.org/sigspace/data"
 )
 
 // fromAnalyze restates an Analyze 7.5 header b in NIfTI's terms, by SPM's
@@ -20,8 +22,8 @@ func (f *fields) fromAnalyze(b []byte, order binary.ByteOrder) *wideFields {
 	}
 	stored, meant := float64(f.GlMax)-float64(f.GlMin), float64(f.CalMax-f.CalMin)
 	switch {
-	case w.Slope != 0 && finite(w.Slope):
-		if !finite(w.Intercept) {
+	case w.Slope != 0 && data.Finite(w.Slope):
+		if !data.Finite(w.Intercept) {
 			w.Intercept = 0
 		}
 	case stored != 0 && meant != 0:

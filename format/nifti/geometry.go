@@ -23,11 +23,11 @@ func (h *Header) parseGeometry(f *wideFields) error {
 		}
 	}
 	for _, row := range grid.Affine {
-		if !finite(row[0] + row[1] + row[2] + row[3]) {
+		if !data.Finite(row[0] + row[1] + row[2] + row[3]) {
 			return damaged("the affine is not finite")
 		}
 	}
-	if !finite(frameSum(grid.Frame)) { // in a qform that the sform overrules
+	if !data.Finite(frameSum(grid.Frame)) { // in a qform that the sform overrules
 		grid.Frame.QformCode, grid.Frame.Quaternion, grid.Frame.Offset = 0, [3]float64{}, [3]float64{}
 	}
 	return nil
@@ -51,7 +51,7 @@ func parseFrame(f *wideFields) data.Frame {
 	}
 	for axis := range 3 {
 		frame.VoxelSize[axis] = 1
-		if size := math.Abs(f.Pixdim[axis+1]); finite(size) {
+		if size := math.Abs(f.Pixdim[axis+1]); data.Finite(size) {
 			frame.VoxelSize[axis] = cmp.Or(size, 1)
 		}
 	}

@@ -113,13 +113,11 @@ func (h *Header) parseValues(f *wideFields) error {
 		return damaged("the voxels are said to start at byte %d", f.VoxOffset)
 	}
 	h.offset, h.slope = f.VoxOffset, 1
-	if f.Slope != 0 && finite(f.Slope) {
+	if f.Slope != 0 && data.Finite(f.Slope) {
 		h.slope, h.intercept = f.Slope, f.Intercept
 	}
-	if !finite(h.intercept) {
+	if !data.Finite(h.intercept) {
 		return damaged("the scaling has slope %g but intercept %g", h.slope, h.intercept)
 	}
 	return nil
 }
-
-func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }

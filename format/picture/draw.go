@@ -25,12 +25,12 @@ func WriteMaps(w io.Writer, space *data.Space, maps *data.Matrix) error {
 	for i := range maps.Rows {
 		largest := math.SmallestNonzeroFloat64
 		for _, v := range maps.Row(i) {
-			if finite(v) {
+			if data.Finite(v) {
 				largest = max(largest, math.Abs(v))
 			}
 		}
 		for feature, v := range maps.Row(i) {
-			if at := space.Grid.Place(int(space.Voxels[feature])); finite(v) {
+			if at := space.Grid.Place(int(space.Voxels[feature])); data.Finite(v) {
 				canvas.SetRGBA(i*stride+at[2]*(width+gap)+at[0], at[1], Diverging(v/largest))
 			}
 		}
@@ -38,5 +38,3 @@ func WriteMaps(w io.Writer, space *data.Space, maps *data.Matrix) error {
 	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
 	return encoder.Encode(w, canvas)
 }
-
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

@@ -43,7 +43,7 @@ func (t *task) strip() (strip, error) {
 		return strip{}, err
 	}
 	_, features := src.Dims()
-	return strip{src, share(t.index, features, t.Shards)}, nil
+	return strip{src, data.Share(t.index, features, t.Shards)}, nil
 }
 
 // gram works in float64, since only the sum's spectrum could justify less.

@@ -62,7 +62,7 @@ func (p *Plan) parts() [][]int {
 	files := byFile(p.Listing.Set.Origins, data.Indices(len(p.Listing.Set.Origins)))
 	parts := make([][]int, min(p.Shards, len(files)))
 	for task := range parts {
-		own := share(task, len(files), len(parts))
+		own := data.Share(task, len(files), len(parts))
 		parts[task] = slices.Concat(files[own.Lo:own.Hi]...)
 	}
 	return parts
@@ -80,9 +80,6 @@ func byFile(origins []data.Origin, samples []int) (files [][]int) {
 	}
 	return files
 }
-
-// share returns part i of [0, n) cut into nearly equal parts.
-func share(i, n, parts int) data.Span { return data.Span{Lo: i * n / parts, Hi: (i + 1) * n / parts} }
 
 // Work is a folder that holds a plan, and the shards that its tasks have written.
 type Work struct {

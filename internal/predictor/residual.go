@@ -2,7 +2,6 @@ package predictor
 
 import (
 	"context"
-	"math"
 	"runtime"
 
 	"gonum.org/v1/gonum/floats"
@@ -30,7 +29,7 @@ func (b *Batch) Residuals(ctx context.Context, samples []int) (*data.Matrix, err
 		row := residuals.Row(i)
 		block.Row(row, i)
 		for j, mean := range b.Main.Mean {
-			if row[j] -= mean; math.IsNaN(row[j]) || math.IsInf(row[j], 0) {
+			if row[j] -= mean; !data.Finite(row[j]) {
 				row[j] = 0
 			}
 		}

@@ -3,6 +3,8 @@ package report
 import (
 	"math"
 	"strconv"
+
+	"example.org/sigspace/data"
 )
 
 // Axis is one direction of a chart.
@@ -30,7 +32,7 @@ func (a Axis) transform(v float64) float64 {
 func (a Axis) fit(values []float64) scale {
 	s := scale{Axis: a, low: math.Inf(1), high: math.Inf(-1)}
 	for _, v := range append(values, a.Include...) {
-		if v = a.transform(v); finite(v) {
+		if v = a.transform(v); data.Finite(v) {
 			s.low, s.high = min(s.low, v), max(s.high, v)
 		}
 	}
@@ -44,8 +46,6 @@ func (a Axis) fit(values []float64) scale {
 	s.low, s.high = s.low-margin, s.high+margin
 	return s
 }
-
-func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 
 func (s scale) place(v float64) float64 {
 	return s.from + (s.transform(v)-s.low)/(s.high-s.low)*(s.to-s.from)

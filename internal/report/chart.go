@@ -3,6 +3,8 @@ package report
 import (
 	"html/template"
 	"math"
+
+	"example.org/sigspace/data"
 )
 
 // Mark is how a series is drawn.
@@ -146,7 +148,7 @@ func (g Guide) draw(d *drawing, x, y scale) {
 	if g.Vertical {
 		x0, y0, x1, y1 = x.place(g.At), y.from, x.place(g.At), y.to
 	}
-	if finite(x0 + y0) {
+	if data.Finite(x0 + y0) {
 		d.add(`<path d="M%.1f %.1fL%.1f %.1f" stroke="%s" stroke-width="1.6" stroke-dasharray="%s"/>`, x0, y0, x1, y1, g.Colour, Dashes.dashes())
 	}
 }
@@ -164,7 +166,7 @@ func (s Series) draw(d *drawing, x, y scale) {
 			tip = s.Tips[i]
 		}
 		switch {
-		case !finite(px + py):
+		case !data.Finite(px + py):
 		case s.Mark == Bars:
 			left := x.place(s.X[i] - s.Width/2)
 			d.add(`<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" data-tip="%s"/>`, left, min(py, y.place(0)), 1.9*(px-left), math.Abs(y.place(0)-py), tip)
@@ -179,7 +181,7 @@ func (s Series) drawLine(d *drawing, x, y scale) {
 	d.add(`<path fill="none" stroke="%s" stroke-width="1.5" stroke-linejoin="round" stroke-linecap="round" stroke-dasharray="%s" d="`, s.Colour, s.Mark.dashes())
 	verb := 'M'
 	for i := range s.X {
-		if px, py := x.place(s.X[i]), y.place(s.Y[i]); finite(px + py) {
+		if px, py := x.place(s.X[i]), y.place(s.Y[i]); data.Finite(px + py) {
 			d.add(`%c%.1f %.1f`, verb, px, py)
 			verb = 'L'
 		} else {
@@ -198,7 +200,7 @@ func Histogram(name string, values []float64, beside float64) Series {
 		bars.X = append(bars.X, span.low+(float64(bin)+0.5)*bars.Width)
 	}
 	for _, v := range values {
-		if finite(v) {
+		if data.Finite(v) {
 			bars.Y[int((v-span.low)/bars.Width)]++
 		}
 	}

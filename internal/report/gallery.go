@@ -55,7 +55,7 @@ func (g Gallery) picture(values []float64, colour func(float64) color.NRGBA) ima
 	step := 1 + max(width, height)/320
 	pixels := image.NewNRGBA(image.Rect(0, 0, (width+step-1)/step, (height+step-1)/step))
 	for j, offset := range g.Space.Voxels {
-		if x, y := int(offset)%width, int(offset)/width; x%step == 0 && y%step == 0 && finite(values[j]) {
+		if x, y := int(offset)%width, int(offset)/width; x%step == 0 && y%step == 0 && data.Finite(values[j]) {
 			pixels.SetNRGBA(x/step, y/step, colour(values[j]))
 		}
 	}
@@ -68,7 +68,7 @@ func greyScale(values []float64) func(float64) uint8 {
 	span := Axis{}.fit(append([]float64(nil), values...))
 	span.from, span.to = 25, 215
 	return func(v float64) uint8 {
-		if !finite(v) {
+		if !data.Finite(v) {
 			return 0
 		}
 		return uint8(span.place(v))

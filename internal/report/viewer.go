@@ -46,7 +46,7 @@ func (v Viewer) pack() volumes {
 		m := v.Maps[i]
 		largest := largestSize(m.Values)
 		level := func(value float64) byte {
-			if share := value / largest; finite(share) {
+			if share := value / largest; data.Finite(share) {
 				return byte(int8(math.Round(127 * share)))
 			}
 			return 0

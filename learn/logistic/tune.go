@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"example.org/sigspace/folds"
 	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/linalg"
@@ -56,7 +54,7 @@ func tune(ctx context.Context, problem learn.Problem) (choice, error) {
 		if err != nil {
 			return best, err
 		}
-		curve = append(curve, logLoss(outputs, best.labels))
+		curve = append(curve, learn.LogLoss(outputs, best.labels)/float64(len(best.labels)))
 		best.trials = append(best.trials, learn.Trial{Decay: decay, Error: curve[k]})
 		if k == 0 || curve[k] < curve[chosen]*(1-1e-4) {
 			chosen, best.decay, best.outputs = k, decay, outputs
@@ -124,11 +122,4 @@ func advanceAll(ctx context.Context, inner []innerFold, decay float64) (*linalg.
 		return nil, err
 	}
 	return linalg.Stack(outputs...), nil
-}
-
-func logLoss(outputs *linalg.Matrix, labels []int) (sum float64) {
-	for i, label := range labels {
-		sum += floats.LogSumExp(outputs.Row(i)) - outputs.At(i, label)
-	}
-	return sum / float64(len(labels))
 }

@@ -109,7 +109,7 @@ func newInnerFolds(ctx context.Context, problem learn.Problem, units int) ([]inn
 // Several numbers count alike, whatever their units.
 func lossFor(target learn.Target) func(outputs *linalg.Matrix, part learn.Target) float64 {
 	if target.IsClass() {
-		return logLoss
+		return func(outputs *linalg.Matrix, part learn.Target) float64 { return learn.LogLoss(outputs, part.Labels) }
 	}
 	spreads := make([]float64, target.Outputs())
 	for o := range spreads {
@@ -124,11 +124,4 @@ func lossFor(target learn.Target) func(outputs *linalg.Matrix, part learn.Target
 		}
 		return sum
 	}
-}
-
-func logLoss(outputs *linalg.Matrix, part learn.Target) (sum float64) {
-	for i, label := range part.Labels {
-		sum += floats.LogSumExp(outputs.Row(i)) - outputs.At(i, label)
-	}
-	return sum
 }
