@@ -12,16 +12,9 @@ import (
 	"example.org/sigspace/learn"
 )
 
-// effort says how far a descent goes: for at most so many rounds of so many
-// steps, each round with a new estimate of the curvature.
-type effort struct {
-	tolerance     float64
-	rounds, steps int
-}
-
 var (
-	rough = effort{tolerance: 1e-4, rounds: 3, steps: 40}    // enough to rank decays
-	exact = effort{tolerance: 1e-17, rounds: 20, steps: 300} // for a model that is kept
+	rough = minimize.Effort{Tolerance: 1e-4, Rounds: 3, Steps: 40}    // enough to rank decays
+	exact = minimize.Effort{Tolerance: 1e-17, Rounds: 20, Steps: 300} // for a model that is kept
 )
 
 // regression is a softmax over the classes that have samples, on its way from
@@ -68,18 +61,14 @@ func (r *regression) byClass(theta []float64) *linalg.Matrix {
 }
 
 // advance moves to the optimum at the next decay, and reports whether it got there.
-func (r *regression) advance(ctx context.Context, decay float64, e effort) (converged bool, err error) {
+func (r *regression) advance(ctx context.Context, decay float64, e minimize.Effort) (converged bool, err error) {
 	if r.target.Classes == 2 {
 		decay *= 2 // the two classes' weights are ±w/2
 	}
 	cost := func(theta, gradient []float64) float64 { return r.cost(theta, gradient, decay) }
 	r.extrapolate(cost)
-	for round := 0; round < e.rounds && !converged && err == nil; round++ {
-		var result minimize.Result
-		result, err = minimize.LBFGS(ctx, cost, r.theta, minimize.Settings{Curvature: r.curvature(decay), Tolerance: e.tolerance, MaxSteps: e.steps})
-		converged = result.Converged
-	}
-	return converged, err
+	result, err := minimize.InRounds(ctx, cost, r.theta, func() []float64 { return r.curvature(decay) }, e)
+	return result.Converged, err
 }
 
 // extrapolate repeats the last move, since the path is nearly straight in the

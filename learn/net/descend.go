@@ -8,28 +8,16 @@ import (
 	"example.org/sigspace/internal/minimize"
 )
 
-// effort says how far a descent goes: for at most so many rounds of so many
-// steps, each round with a new estimate of the curvature.
-type effort struct {
-	tolerance     float64
-	rounds, steps int
-}
-
 var (
-	rough = effort{tolerance: 1e-4, rounds: 4, steps: 40}    // enough to rank decays
-	exact = effort{tolerance: 1e-16, rounds: 20, steps: 200} // for a model that is kept
+	rough = minimize.Effort{Tolerance: 1e-4, Rounds: 4, Steps: 40}    // enough to rank decays
+	exact = minimize.Effort{Tolerance: 1e-16, Rounds: 20, Steps: 200} // for a model that is kept
 )
 
 // descend moves θ towards a minimum of the cost, and returns the cost there.
-func (n *network) descend(ctx context.Context, theta []float64, decay float64, e effort) (float64, error) {
+func (n *network) descend(ctx context.Context, theta []float64, decay float64, e minimize.Effort) (float64, error) {
 	cost := func(theta, gradient []float64) float64 { return n.cost(theta, gradient, decay) }
-	for round := 1; ; round++ {
-		settings := minimize.Settings{Curvature: n.curvature(theta, decay), Tolerance: e.tolerance, MaxSteps: e.steps}
-		result, err := minimize.LBFGS(ctx, cost, theta, settings)
-		if err != nil || result.Converged || round == e.rounds {
-			return result.Loss, err
-		}
-	}
+	result, err := minimize.InRounds(ctx, cost, theta, func() []float64 { return n.curvature(theta, decay) }, e)
+	return result.Loss, err
 }
 
 // curvature estimates the diagonal of the Hessian. As the inputs are orthogonal,
