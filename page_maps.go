@@ -15,18 +15,6 @@ import (
 	"example.org/sigspace/internal/words"
 )
 
-// mapKinds says what each kind of map means, in the order in which they are shown.
-var mapKinds = []struct{ stem, meaning string }{
-	{"weights", "Weights are what the model multiplies by; a large one may only cancel noise."},
-	{"components", "Components have length 1."},
-	{"basis", "The basis spans the relevant directions."},
-	{"pattern", "The pattern is how each feature varies with the model's output."},
-	{"sensitivity", "Sensitivity is the typical size of the output's gradient."},
-	{"vip", "VIP scores above 1 matter more than the average."},
-	{"reproducibility", "Reproducibility is a Z score of how two halves of the samples agree."},
-	{"p_corrected", "Corrected p-values are shown as −log₁₀ p, so 1.3 is 0.05."},
-}
-
 func mapsIntro(maps map[string]Maps) string {
 	var meanings []string
 	for _, kind := range mapKinds {
@@ -49,16 +37,17 @@ func (r *Result) shownMaps() (shown []report.Map) {
 				name = rows[k]
 			}
 			if name != "" && count < each {
-				shown, count = append(shown, displayed(kind.stem, name, maps.Values.Row(k))), count+1
+				shown, count = append(shown, kind.displayed(name, maps.Values.Row(k))), count+1
 			}
 		}
 	}
 	return shown
 }
 
-func displayed(stem, name string, values []float64) report.Map {
-	if stem != "p_corrected" {
-		return report.Map{Group: stem, Name: name, Values: values}
+// displayed returns a map on a scale where its background is 0, which a report leaves blank.
+func (kind mapKind) displayed(name string, values []float64) report.Map {
+	if !kind.pValues {
+		return report.Map{Group: kind.stem, Name: name, Values: values}
 	}
 	logs := make([]float64, len(values))
 	for j, p := range values {

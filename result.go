@@ -32,16 +32,39 @@ type Result struct {
 	calibrated []int // the sample of each position in the alarm's calibration
 }
 
-// Maps are named vectors of one value per feature.
-type Maps struct {
-	Names  []string
-	Values *data.Matrix // maps × features
+// Maps are named vectors of one value per feature, with the value of all other places.
+type Maps = data.Maps
+
+// mapKind describes the maps in the files of one stem.
+type mapKind struct {
+	stem, meaning string
+	pValues       bool // which are 1 where nothing was tested, and are shown as −log₁₀ p
+}
+
+// mapKinds are in the order in which a report shows them.
+var mapKinds = []mapKind{
+	{stem: "weights", meaning: "Weights are what the model multiplies by; a large one may only cancel noise."},
+	{stem: "components", meaning: "Components have length 1."},
+	{stem: "basis", meaning: "The basis spans the relevant directions."},
+	{stem: "pattern", meaning: "The pattern is how each feature varies with the model's output."},
+	{stem: "sensitivity", meaning: "Sensitivity is the typical size of the output's gradient."},
+	{stem: "vip", meaning: "VIP scores above 1 matter more than the average."},
+	{stem: "reproducibility", meaning: "Reproducibility is a Z score of how two halves of the samples agree."},
+	{stem: "p_corrected", meaning: "Corrected p-values are shown as −log₁₀ p, so 1.3 is 0.05; what was not tested has p = 1.", pValues: true},
+}
+
+// backgroundOf returns the [Maps.Background] of a kind of map.
+func backgroundOf(stem string) float64 {
+	if slices.ContainsFunc(mapKinds, func(kind mapKind) bool { return kind.stem == stem && kind.pValues }) {
+		return 1
+	}
+	return 0
 }
 
 // addMaps does nothing if there are none.
 func (r *Result) addMaps(stem string, names []string, values *data.Matrix) {
 	if values != nil && values.Rows > 0 {
-		r.Maps[stem], r.Summary.Maps[stem] = Maps{names, values}, names
+		r.Maps[stem], r.Summary.Maps[stem] = Maps{Names: names, Values: values, Background: backgroundOf(stem)}, names
 	}
 }
 

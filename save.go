@@ -53,7 +53,7 @@ func (r *Result) writeTo(ctx context.Context, folder *store.Folder, options Save
 	}
 	for _, stem := range slices.Sorted(maps.Keys(r.Maps)) {
 		files = append(files, file{stem + input.MapExtension(r.Space), func(w io.Writer) error {
-			return input.WriteMaps(w, r.Space, r.Maps[stem].Names, r.Maps[stem].Values)
+			return input.WriteMaps(w, r.Space, r.Maps[stem])
 		}})
 		if extension := input.ExactMapExtension(r.Space); extension != "" {
 			files = append(files, file{stem + extension, func(w io.Writer) error { return input.WriteExactMaps(w, r.Maps[stem].Values) }})

@@ -211,7 +211,7 @@ func TestMaskedImagesAndTheirMaps(t *testing.T) {
 		}
 	}
 	var written bytes.Buffer
-	if err := WriteMaps(&written, set.Space, nil, values); err != nil {
+	if err := WriteMaps(&written, set.Space, data.Maps{Values: values}); err != nil {
 		t.Fatal(err)
 	}
 	path := "maps" + MapExtension(set.Space)

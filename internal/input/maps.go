@@ -27,21 +27,21 @@ func MapExtension(space *data.Space) string {
 	return ".csv"
 }
 
-// WriteMaps writes maps × features in the form that the samples came in. Only
-// a table has room for the names of the maps.
-func WriteMaps(w io.Writer, space *data.Space, names []string, maps *data.Matrix) error {
-	if maps.Cols != space.Features {
-		return fmt.Errorf("the maps have %d features, but their space has %d", maps.Cols, space.Features)
+// WriteMaps writes maps in the form that the samples came in. Only a table has
+// room for their names, and only an image has places that are no feature.
+func WriteMaps(w io.Writer, space *data.Space, maps data.Maps) error {
+	if maps.Values.Cols != space.Features {
+		return fmt.Errorf("the maps have %d features, but their space has %d", maps.Values.Cols, space.Features)
 	}
 	switch space.Kind {
 	case data.Image:
 		return writeImageMaps(w, space, maps)
 	case data.Array:
-		return WriteExactMaps(w, maps)
+		return WriteExactMaps(w, maps.Values)
 	case data.Picture:
-		return picture.WriteMaps(w, space, maps)
+		return picture.WriteMaps(w, space, maps.Values)
 	}
-	return writeTableMaps(w, space, names, maps)
+	return writeTableMaps(w, space, maps.Names, maps.Values)
 }
 
 // ExactMapExtension ends the name of a second file, for WriteExactMaps, where
@@ -58,11 +58,14 @@ func WriteExactMaps(w io.Writer, maps *data.Matrix) error {
 	return npy.Write(context.Background(), w, data.MatrixRows(maps))
 }
 
-func writeImageMaps(w io.Writer, space *data.Space, maps *data.Matrix) error {
-	volumes := make([][]float32, maps.Rows)
+func writeImageMaps(w io.Writer, space *data.Space, maps data.Maps) error {
+	volumes := make([][]float32, maps.Values.Rows)
 	for i := range volumes {
 		volumes[i] = memory.Floats[float32](space.Grid.Size())
-		for feature, value := range maps.Row(i) {
+		for voxel := range volumes[i] {
+			volumes[i][voxel] = float32(maps.Background)
+		}
+		for feature, value := range maps.Values.Row(i) {
 			volumes[i][space.Voxels[feature]] = float32(value)
 		}
 	}
