@@ -60,6 +60,9 @@ func (r *Result) sayLearned(p *paragraph) {
 	} else {
 		p.say("We predicted %s by %s in signal space (Hansen et al., 1994).", s.Target, modelNames[s.Model])
 	}
+	if s.Decomposition != nil && s.Tuning != nil {
+		p.say("The pattern combined %s, a number tuned on inner folds for that prediction, apart from the number kept.", words.Count(s.Components, "component"))
+	}
 	if s.Decay != nil && s.Blend == nil {
 		p.say("The final model had a weight decay of %.3g.", *s.Decay)
 	}

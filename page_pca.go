@@ -43,7 +43,18 @@ func (r *Result) drawComponents(page *report.Page) {
 	if r.Summary.Learned != nil {
 		figures = append(figures, r.scoreFigure("expression"+heldOutSuffix, "", "Expression of the pattern", "Each sample's score from the fold that held it out."))
 	}
-	page.Add("Components", "Hover over a point for its name.", figures...)
+	page.Add("Components", r.componentCounts()+" Hover over a point for its name.", figures...)
+}
+
+// componentCounts says what each number of components is for.
+func (r *Result) componentCounts() string {
+	s := &r.Summary
+	var p paragraph
+	p.say("The result keeps %s to describe the samples.", words.Count(s.ComponentsKept, "component"))
+	if s.Learned != nil && s.Tuning != nil {
+		p.say("The pattern has its own number, tuned to predict %s: it combines the first %d.", s.Target, s.Components)
+	}
+	return strings.Join(p, " ")
 }
 
 func (r *Result) coordinate(name string) []float64 {

@@ -11,6 +11,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/words"
 	"example.org/sigspace/learn"
 	"example.org/sigspace/learn/pcr"
 	"example.org/sigspace/validate"
@@ -107,9 +108,31 @@ func (p *pattern) report(r *Result) {
 	if r.Summary.Decay = nil; p.target.IsClass() {
 		r.Summary.Reference = p.target.ClassNames[p.reference]
 	}
+	p.explainCount(&r.Summary)
 
 	expression := model.FormsOf(p.validated.Fold.Own()).Data
 	floats.AddConst(-mean, expression)
 	floats.Scale(1/deviation, expression)
 	r.Coordinates = append(r.Coordinates, Coordinate{"expression", expression}, Coordinate{"expression" + heldOutSuffix, p.heldOut})
+}
+
+// explainCount says why the pattern's number of components is not the number kept,
+// or warns where a given number suits the folds and not the final pattern.
+func (p *pattern) explainCount(s *Summary) {
+	if p.components == 0 {
+		if s.Components != s.ComponentsKept {
+			s.note("The two numbers of components answer different questions. Describing new samples takes %d (components_kept), a number chosen without the target. "+
+				"Predicting %s takes %d (components), since the directions that follow a target need not be those that vary most.", s.ComponentsKept, s.Target, s.Components)
+		}
+		return
+	}
+	// Least squares fits its own samples better than new ones, unless it lacks a
+	// direction that the folds, with fewer groups, had among as many components.
+	const margin = 0.1
+	heldOut, training := s.Rows(), validate.Rows(s.TrainingFit, s.Chance, validate.ScoreIntervals{})
+	if heldOut != nil && training != nil && heldOut[0].Value > training[0].Value+margin {
+		s.Warnings = append(s.Warnings, fmt.Sprintf(
+			"The held-out score may overstate the saved pattern, whose %s on its own training samples is only %s: with %s it can miss a direction that the smaller folds reach. Raise --components, or leave it out.",
+			training[0].Name, training[0].Format(training[0].Value), words.Count(s.Components, "component")))
+	}
 }

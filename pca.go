@@ -27,8 +27,10 @@ const (
 // combined into one cross-validated pattern.
 type PCAOptions struct {
 	Study
-	Components int    `json:"components,omitempty"` // by default, chosen by held-out error
-	Method     string `json:"method,omitempty"`     // Exact by default
+	// Components is the number to keep, and to combine into the pattern. By default
+	// the first is chosen by held-out error, and the second is tuned for the target.
+	Components int    `json:"components,omitempty"`
+	Method     string `json:"method,omitempty"` // Exact by default
 	// SSM asks for the Scaled Subprofile Model: logarithms, centred by sample and by feature.
 	SSM bool `json:"ssm,omitempty"`
 	// Reference is the class on which expression scores are standardised. By
@@ -59,9 +61,12 @@ func (o PCAOptions) Check() error {
 
 // Decomposition describes principal components. Variances have the divisor samples − 1.
 type Decomposition struct {
-	Method   string    `json:"method"`
-	SSM      bool      `json:"ssm"`
-	Variance []float64 `json:"variance"` // of the training scores, which overstates that of new samples
+	Method string `json:"method"`
+	SSM    bool   `json:"ssm"`
+	// ComponentsKept describe the samples, whatever the target. A pattern has its own
+	// number, in [Scored.Components].
+	ComponentsKept int       `json:"components_kept"`
+	Variance       []float64 `json:"variance"` // of the training scores, which overstates that of new samples
 	// VarianceHeldOut is nil for a component that the folds are too small to have.
 	VarianceHeldOut []*float64 `json:"variance_held_out"`
 	VarianceTotal   float64    `json:"variance_total"`
@@ -151,7 +156,7 @@ func (s *signalSpace) decompose(ctx context.Context, options PCAOptions) (*valid
 func reportComponents(r *Result, components *pca.Result, options PCAOptions) {
 	saved, count := &r.Model.saved, components.Dual.Rows
 	decomposition := &Decomposition{
-		Method: cmp.Or(options.Method, Exact), SSM: options.SSM, Variance: components.Variance,
+		Method: cmp.Or(options.Method, Exact), SSM: options.SSM, ComponentsKept: count, Variance: components.Variance,
 		VarianceTotal: components.Total, HeldOutBy: components.Scheme, HeldOutError: components.Error,
 	}
 	var heldOut []Coordinate

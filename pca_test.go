@@ -121,6 +121,52 @@ func TestSubprofileModel(t *testing.T) {
 	}
 }
 
+// repeatedScans are of 4 subjects who differ more than a task changes their scans.
+func repeatedScans(seed int, effect float64) *study {
+	s := simulate(seed, 28, 1000, 0)
+	subjects := oracle.Noise(oracle.Random(-1-seed), 4, 1000)
+	for i, row := range s.x {
+		s.subject[i] = i / 7
+		floats.AddScaled(row, 2, subjects[i/7])
+		floats.AddConst(effect*s.y[i], row[:100])
+		for j := range row {
+			row[j] = math.Exp(0.1 * row[j])
+		}
+	}
+	return s
+}
+
+func TestPatternOfRepeatedScans(t *testing.T) {
+	const seeds = 10
+	options := sigspace.PCAOptions{Study: sigspace.Study{Target: "y", Group: "subject"}, SSM: true}
+	noise := 0.0
+	for seed := range seeds {
+		if s := repeatedScans(seed, 1.5).pca(t, options).Summary; *s.CV.R2 < 0.75 || s.Warnings != nil {
+			t.Errorf("seed %d: R² %.2f, warnings %q", seed, *s.CV.R2, s.Warnings)
+		}
+		noise += *repeatedScans(seed, 0).pca(t, options).Summary.CV.R2 / seeds
+	}
+	if noise > 0 {
+		t.Errorf("noise has a mean R² of %.2f", noise)
+	}
+}
+
+func TestTheNumbersOfComponentsAreExplained(t *testing.T) {
+	s, options := repeatedScans(1, 1.5), sigspace.PCAOptions{Study: sigspace.Study{Target: "y", Group: "subject"}, SSM: true}
+	tuned := s.pca(t, options).Summary
+	want := fmt.Sprintf("takes %d (components_kept), a number chosen without the target. Predicting y takes %d ", len(tuned.Variance), tuned.Components)
+	if !strings.Contains(fmt.Sprint(tuned.Notes), want) {
+		t.Errorf("the notes %q lack %q", tuned.Notes, want)
+	}
+	// Three components reach the task in a fold of three subjects, but not among all four.
+	for components, warnings := range map[int]int{3: 1, 4: 0} {
+		options.Components = components
+		if got := s.pca(t, options).Summary; len(got.Warnings) != warnings || got.ComponentsKept != components || got.Components != components {
+			t.Errorf("--components %d: %d kept, %d in the pattern, warnings %q", components, got.ComponentsKept, got.Components, got.Warnings)
+		}
+	}
+}
+
 func TestOutliersAndDuplicatesAreNamed(t *testing.T) {
 	s := simulate(6, 30, 500, 1)
 	if summary := s.pca(t, sigspace.PCAOptions{}).Summary; summary.Outliers != nil || summary.Duplicates != nil {

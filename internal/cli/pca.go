@@ -30,7 +30,7 @@ func (a *app) pcaCommand() *cobra.Command {
 		}),
 	}
 	flags := call.register(command, &options.Study)
-	flags.IntVar(&options.Components, "components", 0, "find `K` components (default chosen by held-out error)")
+	flags.IntVar(&options.Components, "components", 0, "keep `K` components, and make the pattern of them (default: each number is chosen by held-out error)")
 	flags.StringVar(&options.Method, "method", sigspace.Exact, "`exact|sanger`")
 	flags.BoolVar(&options.SSM, "ssm", false, "Scaled Subprofile Model: take logs, and centre each sample too")
 	flags.StringVar(&options.Reference, "reference", "", "standardise expression scores on this `CLASS` (default control, or the like)")

@@ -54,6 +54,9 @@ func (l *lines) addModel(s sigspace.Summary, scored *sigspace.Scored) {
 	switch {
 	case s.Decomposition != nil:
 		l.add("Pattern", "of %s for %s", words.Count(scored.Components, "component"), target)
+		if scored.Tuning != nil {
+			l.add("", "this number is tuned to predict the target")
+		}
 		if s.Reference != "" {
 			l.add("", "expression is standardised on %s", s.Reference)
 		}
@@ -132,7 +135,7 @@ func (l *lines) addComponents(d *sigspace.Decomposition) {
 	}
 	chosen := ""
 	if d.HeldOutError != nil {
-		chosen = ", chosen by held-out error"
+		chosen = ", chosen by held-out error to describe the samples"
 	}
 	l.add("Components", "%d%s", len(d.Variance), chosen)
 	l.add("Variance", "%8s%s", "", &names)

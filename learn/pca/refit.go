@@ -45,6 +45,24 @@ func (b Basis) Scores(fold gram.Fold) *data.Matrix {
 	return linalg.MulT(fold.Products, b.Dual)
 }
 
+// Shared compares a basis that was refitted on the samples in train with that of all
+// samples. It returns how many of the directions of whole's first 1, 2, … components
+// the refit has too: the summed squared cosines between the two, rounded.
+func (b Basis) Shared(whole Basis, train []int) []int {
+	shared := make([]int, len(whole.Values))
+	if len(b.Values) == 0 {
+		return shared
+	}
+	products, sum := linalg.MulT(whole.Dual.Pick(data.Indices(len(shared)), train), b.Dual), 0.0
+	for k, value := range whole.Values {
+		cosines := products.Row(k)
+		floats.Scale(value, cosines) // value·Dual are the samples' scores
+		sum += floats.Dot(cosines, cosines)
+		shared[k] = min(int(math.Round(sum)), len(b.Values))
+	}
+	return shared
+}
+
 // rounding is the size up to which an eigenvalue of a part of g may be nothing but error.
 func rounding(g *data.Matrix) float64 { return 0x1p-46 * g.Trace() }
 

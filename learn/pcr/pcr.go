@@ -19,13 +19,16 @@ import (
 
 const (
 	mostFolds = 10
+	// mostTuned bounds only the cost. It is high because a component for each subject
+	// or session may come before the one that follows the target.
+	mostTuned = 300
 	nearTie   = 1.05 // fewer components win if their error is within this factor of the least
 )
 
 // Learner fits one numeric target, or two classes, with a form that is positive
 // towards the second.
 type Learner struct {
-	Components int // the leading ones to use, capped at the rank; 0: tuned on inner folds, up to 50
+	Components int // the leading ones to use, capped at the rank; 0: tuned on inner folds, up to 300
 }
 
 // Fit implements [learn.Learner].
@@ -35,7 +38,7 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, 
 	}
 	count := l.Components
 	if count == 0 {
-		count = pca.MostChosen
+		count = mostTuned
 	}
 	basis, err := pca.Leading(problem.Gram, problem.Gram, count)
 	if err != nil {
@@ -49,7 +52,7 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, 
 	missed := slices.Clone(y) // held-out residuals: those of the mean, if there are no components
 	floats.AddConst(-mean, missed)
 	if count > 0 && (l.Components == 0 || problem.Target.IsClass()) {
-		residuals, err := heldOutResiduals(ctx, problem, y, count)
+		residuals, err := heldOutResiduals(ctx, problem, y, basis)
 		if err != nil {
 			return nil, err
 		}
@@ -92,9 +95,15 @@ func regress(basis pca.Basis, y []float64) (mean float64, slopes []float64) {
 	return mean, slopes
 }
 
-// heldOutResiduals returns count × samples: the residuals with 1, 2, …
-// components, refitted in each inner fold.
-func heldOutResiduals(ctx context.Context, problem learn.Problem, y []float64, count int) (*data.Matrix, error) {
+// heldOutResiduals returns components × samples: the residuals that stand for the
+// first 1, 2, … components of whole, the basis of all the problem's samples.
+//
+// Each inner fold finds its own components, and uses as many as it shares with those
+// of whole. The same number would mislead: a subject that is held out takes its own
+// component along, so the later ones move up, and a number that is enough in the fold
+// stops short of the same direction in whole.
+func heldOutResiduals(ctx context.Context, problem learn.Problem, y []float64, whole pca.Basis) (*data.Matrix, error) {
+	count := len(whole.Values)
 	splits := folds.Inner(len(y), problem.Groups, problem.Target.Labels, min(mostFolds, pca.Affordable(len(y))), problem.Seed)
 	residuals := linalg.New(count, len(y))
 	return residuals, parallel.For(ctx, len(splits), func(_, f int) error {
@@ -102,19 +111,20 @@ func heldOutResiduals(ctx context.Context, problem learn.Problem, y []float64, c
 		if err != nil {
 			return err
 		}
-		basis, err := pca.Leading(part.Gram, problem.Gram, count)
+		basis, err := pca.Leading(part.Gram, problem.Gram, max(count, mostTuned))
 		if err != nil {
 			return err
 		}
 		mean, slopes := regress(basis, data.Pick(y, splits[f].Train))
-		scores := basis.Scores(views[0])
+		scores, shared := basis.Scores(views[0]), basis.Shared(whole, splits[f].Train)
+		missed := make([]float64, len(slopes)+1) // with 0, 1, 2, … of the fold's components
 		for t, i := range splits[f].Test {
-			residual := y[i] - mean
-			for k := range count {
-				if k < len(slopes) {
-					residual -= slopes[k] * scores.At(t, k)
-				}
-				residuals.Set(k, i, residual)
+			missed[0] = y[i] - mean
+			for j, slope := range slopes {
+				missed[j+1] = missed[j] - slope*scores.At(t, j)
+			}
+			for k, used := range shared {
+				residuals.Set(k, i, missed[used])
 			}
 		}
 		return nil

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/internal/linalg"
 	"example.org/sigspace/internal/oracle"
@@ -103,6 +104,33 @@ func TestAwkwardProblems(t *testing.T) {
 	for _, target := range []learn.Target{{Labels: []int{0, 1, 2}, Classes: 3}, {Values: linalg.New(3, 2)}} {
 		if _, err := (pcr.Learner{}).Fit(t.Context(), learn.Problem{Gram: linalg.New(3, 3), Target: target}); err == nil {
 			t.Errorf("%d outputs were accepted", target.Outputs())
+		}
+	}
+}
+
+// Each group adds a component ahead of the target's, which so has a later number
+// among all the training samples than in an inner fold.
+func TestTuningReachesPastTheComponentsOfGroups(t *testing.T) {
+	const features, freshGroups = 2000, 10
+	for _, design := range []struct{ groups, each int }{{2, 8}, {3, 8}, {20, 4}, {60, 2}} {
+		for seed := range 3 {
+			random, trained, all := oracle.Random(seed), design.groups*design.each, (design.groups+freshGroups)*design.each
+			x, own, direction := oracle.Noise(random, all, features), oracle.Noise(random, design.groups+freshGroups, features), oracle.Noise(random, 1, features)[0]
+			y, labels, groups := make([]float64, all), make([]int, all), make([]int, all)
+			for i, row := range x {
+				labels[i], groups[i] = i%2, i/design.each
+				y[i] = float64(2*labels[i] - 1)
+				floats.AddScaled(row, 5, own[groups[i]])
+				floats.AddScaled(row, 0.4*y[i], direction)
+			}
+			for _, target := range []learn.Target{{Values: linalg.Wrap(trained, 1, y[:trained])}, {Labels: labels[:trained], Classes: 2}} {
+				problem := learn.Problem{Gram: oracle.Products(x[:trained], x[:trained]), Target: target, Groups: groups[:trained]}
+				model := oracle.Must(pcr.Learner{}.Fit(t.Context(), problem))
+				forms := linalg.MulT(oracle.Products(x[trained:], x[:trained]), model.Dual).Data
+				if r := stat.Correlation(forms, y[trained:], nil); r < 0.7 {
+					t.Errorf("%+v, seed %d, %d classes: %d components follow the target in new groups at r = %.2f", design, seed, target.Classes, model.Components, r)
+				}
+			}
 		}
 	}
 }
