@@ -108,13 +108,28 @@ func kept(listed []int, samples, first int) []int {
 
 // Refit repeats the model's analysis, validation included, on a set such as
 // [Model.OpenWith] returns; brief is as in [FitOptions]. If the set starts with the
-// model's training samples, their products with each other are not computed again.
+// model's training samples, their products with each other are not computed again,
+// unless the new samples change how they are prepared or filled.
 func (m *Model) Refit(ctx context.Context, set *Set, brief bool) (*Result, error) {
-	var earlier *gram.Gram
-	chain := m.chain()
-	known, perSample := len(m.saved.Training.IDs), !chain.Learned() && chain.Columns() == nil
-	if m.checkSpace(set) == nil && m.saved.gram != nil && perSample && len(set.IDs) > known && m.saved.Training.Verify(ctx, data.Samples(set.Source, data.Span{Hi: known})) == nil {
-		earlier = &gram.Gram{G: m.saved.gram, Mean: m.saved.Main.Mean, Rounding: m.saved.Rounding}
+	earlier, err := m.reusableGram(ctx, set)
+	if err != nil {
+		return nil, err
 	}
 	return m.saved.repeat(ctx, set, m.saved.Task, brief, earlier)
+}
+
+// reusableGram returns the model's Gram matrix if it is still that of the set's leading samples, and else nil.
+func (m *Model) reusableGram(ctx context.Context, set *Set) (*gram.Gram, error) {
+	saved, chain := &m.saved, m.chain()
+	known, perSample := len(saved.Training.IDs), !chain.Learned() && chain.Columns() == nil
+	if m.checkSpace(set) != nil || saved.gram == nil || !perSample || saved.MostMissing > 0 || len(set.IDs) <= known ||
+		saved.Training.Verify(ctx, data.Samples(set.Source, data.Span{Hi: known})) != nil {
+		return nil, nil
+	}
+	if saved.unusable != nil { // a feature that comes into use changes the old samples under a step such as snv
+		if unusable, err := findUnusable(ctx, chain, set); err != nil || !slices.Equal(unusable, saved.unusable) {
+			return nil, err
+		}
+	}
+	return &gram.Gram{G: saved.gram, Mean: saved.Main.Mean, Rounding: saved.Rounding}, nil
 }

@@ -31,9 +31,14 @@ func sameResult(t *testing.T, name string, got, want *sigspace.Result) {
 
 func TestAddingEqualsFittingAfresh(t *testing.T) {
 	for name, alter := range map[string]func(x [][]float64){
-		"plain":              func([][]float64) {},
-		"an old gap":         func(x [][]float64) { x[1][40] = math.NaN() },
-		"a new gap":          func(x [][]float64) { x[35][40] = math.NaN() },
+		"plain":      func([][]float64) {},
+		"an old gap": func(x [][]float64) { x[1][40] = math.NaN() },
+		"a new gap":  func(x [][]float64) { x[35][40] = math.NaN() },
+		"a feature that comes into use": func(x [][]float64) {
+			for _, row := range x[1:19] {
+				row[40] = math.NaN()
+			}
+		},
 		"a new duplicate":    func(x [][]float64) { x[35] = x[34] },
 		"a shift in the new": func(x [][]float64) { floats.AddConst(3, x[36]) },
 	} {

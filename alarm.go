@@ -26,7 +26,11 @@ func (m *Model) judge(ctx context.Context, batch *predictor.Batch, predictions [
 
 func (m *Model) locate(ctx context.Context, batch *predictor.Batch) ([]novelty.Position, error) {
 	if m.saved.Ellipsoid != nil {
-		return m.saved.Ellipsoid.Locate(ctx, batch.Fresh.Set.Source, m.saved.Main.Mean)
+		fresh, err := m.saved.Main.Prep.Apply(ctx, batch.Fresh.Set)
+		if err != nil {
+			return nil, err
+		}
+		return m.saved.Ellipsoid.Locate(ctx, fresh.Source, m.saved.Main.Mean)
 	}
 	views, err := batch.Folds(ctx, m.saved.Main, 0)
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 	"example.org/sigspace/format/onnx"
 	"example.org/sigspace/internal/export"
 	"example.org/sigspace/internal/store"
+	"example.org/sigspace/prep"
 )
 
 // Export writes the model and its preparation as an ONNX file, which docs/export.md
@@ -60,7 +61,7 @@ func (m *Model) graph() (*onnx.Graph, error) {
 		return nil, err
 	}
 	return export.Graph(export.Model{
-		Space: s.Space, Usable: usableBut(s.unusable, s.Space.Features), Steps: steps, Predictor: s.Main, MostMissing: mostMissing,
+		Space: s.Space, Usable: prep.UsableBut(s.unusable, s.Space.Features), Steps: steps, Predictor: s.Main, GapLimit: s.gapLimit(),
 		Scores: s.Coordinates, Targets: len(s.Targets), Classes: s.Classes, Handicap: s.Handicap,
 	})
 }

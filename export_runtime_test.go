@@ -117,7 +117,7 @@ func (r onnxRuntime) agrees(t *testing.T, model *sigspace.Model, rows [][]float6
 	reply := r.run(t, model, onnxInputs{"features": rows})
 	for i := range rows {
 		want, err := model.Predict(t.Context(), oracle.Must(sigspace.FromRows(rows[i:i+1])), sigspace.PredictOptions{NoAlarm: true})
-		if err != nil {
+		if err != nil || want[0].Flag != "" {
 			refused++
 			reply.refuses(t, i)
 			continue

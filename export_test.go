@@ -77,6 +77,16 @@ func TestONNXEqualsPredictAfterEveryStep(t *testing.T) {
 	r.run(t, s.fit(t, briefly("", sigspace.Study{Target: "y", Prep: "savgol=3:1:0"})).Model, onnxInputs{"features": fresh}).refuses(t, 0)
 }
 
+func TestONNXFillsGapsAsPredictDoes(t *testing.T) {
+	r, s := startONNX(t), simulate(1, 30, 100, 3).withGaps(1, 0.2)
+	for _, steps := range []string{"", "snv", "impute=mean,snv", "impute=min", "scale,impute=min,top=40", "top=40,impute=min"} {
+		fresh := slices.Concat(simulate(2, 8, 100, 3).withGaps(2, 0.1).x, simulate(3, 2, 100, 3).withGaps(3, 0.9).x)
+		if refused := r.agrees(t, s.fit(t, briefly("", sigspace.Study{Target: "y", Prep: steps})).Model, fresh); refused != 2 {
+			t.Errorf("%q: %d samples were refused, want 2", steps, refused)
+		}
+	}
+}
+
 func TestONNXTakesConfounds(t *testing.T) {
 	r, s, fresh := startONNX(t), simulate(1, 40, 50, 3), simulate(2, 6, 50, 3)
 	model := s.fit(t, briefly("", sigspace.Study{Target: "y", Confounds: "age,class", Prep: "scale"})).Model
@@ -119,7 +129,9 @@ func TestONNXTakesABlendThatIsPlainRidge(t *testing.T) {
 
 func TestExportNamesWhatItRefuses(t *testing.T) {
 	s, gapped := simulate(1, 30, 40, 3), simulate(1, 30, 40, 3)
-	gapped.x[3][20] = math.NaN()
+	for _, row := range gapped.x[3:] {
+		row[20] = math.NaN()
+	}
 	for want, result := range map[string]*sigspace.Result{
 		"kernel model":           s.fit(t, briefly(sigspace.Kernel, sigspace.Study{Target: "y"})),
 		"subspace":               corner(1, 300).subspace(t, sigspace.SubspaceOptions{Study: sigspace.Study{Target: "class"}}),

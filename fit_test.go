@@ -211,9 +211,11 @@ func TestDuplicatesCannotGiveTheirLabelAway(t *testing.T) {
 	}
 }
 
-func TestFeaturesThatAreNotFiniteAreLeftOutAndCounted(t *testing.T) {
+func TestFeaturesThatMostSamplesLackAreLeftOutAndCounted(t *testing.T) {
 	s := simulate(8, 20, 30, 1)
-	s.x[3][28], s.x[9][29] = math.NaN(), math.Inf(-1)
+	for _, row := range s.x[3:] {
+		row[28], row[29] = math.NaN(), math.Inf(-1)
+	}
 	got := s.fit(t, sigspace.FitOptions{Study: sigspace.Study{Target: "y"}})
 	for i := range s.x {
 		s.x[i] = s.x[i][:28]
@@ -226,12 +228,12 @@ func TestFeaturesThatAreNotFiniteAreLeftOutAndCounted(t *testing.T) {
 
 func TestHopelessSetsAreRefused(t *testing.T) {
 	for want, rows := range map[string][][]float64{
-		"at least 3 samples":                   {{1}, {2}},
-		"all samples are identic":              {{1, 2}, {1, 2}, {1, 2}},
-		"no feature has a finite":              {{math.NaN(), 2}, {1, math.NaN()}, {1, 2}},
-		`sample "1" is over 100,`:              {{1, 2}, {3, 1e9}, {2, 2}, {0, 1}, {4, 4}},
-		`sample "2" has no finite value for 2`: {{1, 2, 3}, {3, 1, 1}, {math.NaN(), math.NaN(), 0}},
-		"holds at most 20000":                  oracle.Noise(oracle.Random(1), 20_001, 1),
+		"at least 3 samples":                     {{1}, {2}},
+		"all samples are identic":                {{1, 2}, {1, 2}, {1, 2}},
+		"every feature is missing":               {{math.NaN(), 2}, {1, math.NaN()}, {math.NaN(), math.NaN()}},
+		`sample "1" is over 100,`:                {{1, 2}, {3, 1e9}, {2, 2}, {0, 1}, {4, 4}},
+		`sample "2" has no finite value for any`: {{1, 2, 3}, {3, 1, 1}, {math.NaN(), math.NaN(), math.NaN()}},
+		"holds at most 20000":                    oracle.Noise(oracle.Random(1), 20_001, 1),
 	} {
 		set := oracle.Must(sigspace.FromRows(rows, sigspace.NewColumn("y", oracle.Noise(oracle.Random(1), 1, len(rows))[0])))
 		if _, err := sigspace.Fit(t.Context(), set, sigspace.FitOptions{Study: sigspace.Study{Target: "y"}}); !strings.Contains(fmt.Sprint(err), want) {

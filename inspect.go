@@ -24,10 +24,11 @@ type Inspection struct {
 
 	Min *float64 `json:"min"` // of the finite values; nil if there are none
 	Max *float64 `json:"max"`
-	// NotFinite counts the features that a fit would leave out, and Gaps each
-	// sample's values that are not finite.
-	NotFinite int   `json:"features_not_finite"`
-	Gaps      []int `json:"gaps"`
+	// NotFinite counts the features that any sample lacks, MostlyMissing those that
+	// more than half do, and Gaps each sample's values that are not finite.
+	MostlyMissing int   `json:"features_mostly_missing"`
+	NotFinite     int   `json:"features_not_finite"`
+	Gaps          []int `json:"gaps"`
 
 	Notes []string `json:"notes,omitempty"`
 }
@@ -45,8 +46,16 @@ func Inspect(ctx context.Context, set *Set) (*Inspection, error) {
 	inspection := &Inspection{
 		Samples: samples, Features: features, Kind: set.Space.Kind, IDs: set.IDs,
 		FeatureNames: set.Space.Names, Grid: set.Space.Grid,
-		Min: validate.Defined(survey.Min), Max: validate.Defined(survey.Max), NotFinite: features - data.Count(survey.Finite), Gaps: survey.Gaps,
+		Min: validate.Defined(survey.Min), Max: validate.Defined(survey.Max), Gaps: survey.Gaps,
 		Notes: set.Notes,
+	}
+	for _, present := range survey.Present {
+		if present < samples {
+			inspection.NotFinite++
+		}
+		if present < data.Half(samples) {
+			inspection.MostlyMissing++
+		}
 	}
 	if set.Sheet != nil {
 		inspection.Columns = slices.Clone(set.Sheet.Columns)

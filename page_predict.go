@@ -18,7 +18,7 @@ import (
 // saveReport writes the page about new samples. It shows parts of them, so its
 // owner alone may read it.
 func (m *Model) saveReport(ctx context.Context, raw *Set, batch *predictor.Batch, predictions []Prediction, options PredictOptions) error {
-	samples := predictions[:len(batch.Fresh.Set.IDs)]
+	samples := predictions[:len(predictions)/max(1, len(m.saved.Targets))]
 	page := &report.Page{
 		Title: "Predictions for " + words.Count(len(samples), "new sample"), Subtitle: "sigspace " + Version(), Command: options.Command,
 		Verdict: "The alarm was not used, so nothing says whether these samples are like the training ones.", Doubtful: true,
@@ -32,10 +32,15 @@ func (m *Model) saveReport(ctx context.Context, raw *Set, batch *predictor.Batch
 		page.Methods += " Intervals are 90% CV+ intervals."
 	}
 	page.Add("Predictions", "", m.predictionTable(predictions))
-	if !options.NoAlarm {
-		if err := m.drawAlarm(ctx, page, raw, batch, samples); err != nil {
+	if answered := slices.DeleteFunc(slices.Clone(samples), isFlagged); len(answered) == 0 {
+		page.Verdict = "No new sample could be predicted."
+	} else if !options.NoAlarm {
+		if err := m.drawAlarm(ctx, page, raw, batch, answered); err != nil {
 			return err
 		}
+	}
+	if notes := FlagNotes(predictions); notes != nil {
+		page.Doubtful, page.Worries = true, append(notes, page.Worries...)
 	}
 	return store.PublishFile(ctx, options.Report, options.Force, 0o600, func(w io.Writer) error { return page.Write(w) })
 }
@@ -43,8 +48,8 @@ func (m *Model) saveReport(ctx context.Context, raw *Set, batch *predictor.Batch
 func (m *Model) predictionTable(predictions []Prediction) report.Figure {
 	const mostRows, mostColumns = 1000, 14
 	shown := slices.Clone(predictions)
-	isNovel := func(p Prediction) bool { return p.Novelty != nil && p.Novelty.Novel }
-	shown = append(slices.DeleteFunc(slices.Clone(shown), func(p Prediction) bool { return !isNovel(p) }), slices.DeleteFunc(shown, isNovel)...)
+	isSuspect := func(p Prediction) bool { return isFlagged(p) || p.Novelty != nil && p.Novelty.Novel }
+	shown = append(slices.DeleteFunc(slices.Clone(shown), func(p Prediction) bool { return !isSuspect(p) }), slices.DeleteFunc(shown, isSuspect)...)
 	shown = shown[:min(mostRows, len(shown))]
 	columns := m.predictionColumns(shown)
 	if extra := len(columns) - mostColumns; extra > 0 { // of many classes or components
@@ -62,9 +67,9 @@ func (m *Model) predictionTable(predictions []Prediction) report.Figure {
 		}
 	}
 	for _, p := range shown {
-		table.Marked = append(table.Marked, isNovel(p))
+		table.Marked = append(table.Marked, isSuspect(p))
 	}
-	return report.NewFigure("Samples", fmt.Sprintf("%d of %d rows, those that alarmed first. Click a heading to sort.", len(shown), len(predictions)), table).Widened()
+	return report.NewFigure("Samples", fmt.Sprintf("%d of %d rows, those that alarmed or are flagged first. Click a heading to sort.", len(shown), len(predictions)), table).Widened()
 }
 
 func (m *Model) drawAlarm(ctx context.Context, page *report.Page, raw *Set, batch *predictor.Batch, samples []Prediction) error {

@@ -16,9 +16,6 @@ import (
 	"example.org/sigspace/novelty"
 )
 
-// mostMissing is the share of a model's features that a new sample may lack.
-const mostMissing = 0.01
-
 // PredictOptions says how to find the training samples, which the alarm and kernel models need.
 type PredictOptions struct {
 	NoAlarm      bool
@@ -37,7 +34,10 @@ type Prediction struct {
 	Probabilities []float64 // of each of the model's classes
 	Coordinates   []float64 // on the model's directions, if it has any
 	Novelty       *Novelty  // nil with NoAlarm
-	Missing       int       // values that were not finite, and took the training mean
+	Missing       int       // values that were not finite, and were filled as in training
+	// Flag says why the sample has no answer, or is empty if it has one. The numbers
+	// of a flagged sample are NaN, and it has no class.
+	Flag string
 }
 
 // Novelty says how unlike the training samples a sample is.
@@ -63,40 +63,50 @@ func (m *Model) Predict(ctx context.Context, set *Set, options PredictOptions) (
 			return nil, err
 		}
 	}
-	batch, release, err := m.newBatch(ctx, set, options)
+	if err := m.checkSpace(set); err != nil {
+		return nil, err
+	}
+	fresh, err := m.prepare(ctx, set)
+	if err != nil {
+		return nil, err
+	}
+	samples, err := m.screen(ctx, fresh)
+	if err != nil {
+		return nil, err
+	}
+	sound := slices.DeleteFunc(data.Indices(len(samples)), func(i int) bool { return samples[i].Flag != "" })
+	batch, release, err := m.newBatch(ctx, subset(fresh, sound), options)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	predictions, err := m.describe(ctx, batch)
-	if err != nil {
-		return nil, err
-	}
+	answered := data.Pick(samples, sound)
 	if !options.NoAlarm {
-		if err := m.judge(ctx, batch, predictions); err != nil {
+		if err := m.judge(ctx, batch, answered); err != nil {
 			return nil, err
 		}
 	}
-	if predictions, err = m.answer(ctx, batch, predictions); err == nil && options.Report != "" {
-		err = m.saveReport(ctx, set, batch, predictions, options)
-	}
+	answers, err := m.answer(ctx, batch, answered)
 	if err != nil {
 		return nil, err
+	}
+	predictions := m.withFlagged(answers, samples, !options.NoAlarm)
+	if options.Report != "" {
+		if err := m.saveReport(ctx, set, batch, predictions, options); err != nil {
+			return nil, err
+		}
 	}
 	return predictions, nil
 }
 
-// newBatch prepares the new samples and, if they are needed, the training ones.
-func (m *Model) newBatch(ctx context.Context, set *Set, options PredictOptions) (batch *predictor.Batch, release func(), err error) {
-	if err := m.checkSpace(set); err != nil {
-		return nil, nil, err
-	}
+// newBatch takes prepared new samples, and adds the training ones if they are needed.
+func (m *Model) newBatch(ctx context.Context, fresh *Set, options PredictOptions) (batch *predictor.Batch, release func(), err error) {
 	saved := &m.saved
 	batch, release = &predictor.Batch{Main: saved.Main, Gram: saved.gram}, func() {}
 	if batch.Views, err = parseViews(saved.Views); err != nil {
 		return nil, nil, err
 	}
-	if batch.Fresh, err = m.prepare(ctx, set); err != nil {
+	if batch.Fresh, err = m.withConfounds(fresh); err != nil {
 		return nil, nil, err
 	}
 	hasTerms := func(p *predictor.Predictor) bool { return p.Terms != nil }
@@ -111,7 +121,10 @@ func (m *Model) newBatch(ctx context.Context, set *Set, options PredictOptions) 
 	case err != nil:
 		return nil, nil, fmt.Errorf("%w; the alarm needs the training samples as they were: name their folder with --training-data DIR, or do without it with --no-alarm", err)
 	}
-	if batch.Training, err = m.prepare(ctx, training); err == nil && len(batch.Training.Set.IDs) != len(saved.Groups) {
+	if training, err = m.prepare(ctx, training); err == nil {
+		batch.Training, err = m.withConfounds(training)
+	}
+	if err == nil && len(training.IDs) != len(saved.Groups) {
 		err = errors.New("the training samples do not fit the model; fit it again")
 	}
 	if err != nil {
@@ -122,17 +135,19 @@ func (m *Model) newBatch(ctx context.Context, set *Set, options PredictOptions) 
 }
 
 // prepare treats a set as the training one was treated, up to the learned steps.
-func (m *Model) prepare(ctx context.Context, set *Set) (samples predictor.Samples, err error) {
+func (m *Model) prepare(ctx context.Context, set *Set) (*Set, error) {
 	own := *set
 	own.Space = m.saved.Space
-	if samples.Set, err = applyFixed(ctx, m.chain(), &own, m.saved.unusable); err != nil {
-		return samples, err
+	prepared, err := applyFixed(ctx, m.chain(), &own, m.saved.unusable)
+	if err == nil && prepared.Space.Features != m.saved.Features {
+		return nil, errors.New("the prepared samples do not fit the model; fit it again")
 	}
-	if samples.Set.Space.Features != m.saved.Features {
-		return samples, errors.New("the prepared samples do not fit the model; fit it again")
-	}
-	samples.Confounds, err = design.Encode(samples.Set.Sheet, m.saved.Confounds)
-	return samples, err
+	return prepared, err
+}
+
+func (m *Model) withConfounds(set *Set) (predictor.Samples, error) {
+	confounds, err := design.Encode(set.Sheet, m.saved.Confounds)
+	return predictor.Samples{Set: set, Confounds: confounds}, err
 }
 
 func (m *Model) checkSpace(set *Set) error {
@@ -147,23 +162,6 @@ func (m *Model) checkSpace(set *Set) error {
 		return errors.New("the samples' features are not lined up with the model's; read them with Model.Open")
 	}
 	return nil
-}
-
-// describe starts each sample's prediction, and refuses one that lacks too much.
-func (m *Model) describe(ctx context.Context, batch *predictor.Batch) ([]Prediction, error) {
-	missing, err := batch.Missing(ctx)
-	if err != nil {
-		return nil, err
-	}
-	used, predictions := countUsable(m.saved.Main.Mean), make([]Prediction, len(missing))
-	for i, id := range batch.Fresh.Set.IDs {
-		if float64(missing[i]) > mostMissing*float64(used) {
-			return nil, fmt.Errorf("sample %s has no finite value for %d of the model's %d features, and at most 1%% can be filled in; mend the sample, or leave it out",
-				data.Quote(id), missing[i], used)
-		}
-		predictions[i] = Prediction{ID: id, Missing: missing[i]}
-	}
-	return predictions, nil
 }
 
 // answer completes each sample's prediction, once for each target.

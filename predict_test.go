@@ -66,8 +66,8 @@ func TestAFewMissingValuesTakeTheTrainingMean(t *testing.T) {
 	oracle.Near(t, "prediction", []float64{got.Number, got.Novelty.Distance, float64(got.Missing)}, []float64{want.Number, want.Novelty.Distance, 2}, 1e-12)
 
 	fresh[0][2] = math.NaN()
-	if _, err := predict(t, model, fresh); !strings.Contains(fmt.Sprint(err), `sample "0" has no finite value for 3`) {
-		t.Errorf("error %v", err)
+	if got := oracle.Must(predict(t, model, fresh))[0]; !strings.Contains(got.Flag, "at most 2 of") || !math.IsNaN(got.Number) || got.Missing != 3 {
+		t.Errorf("with three gaps: %+v", got)
 	}
 }
 
@@ -111,7 +111,7 @@ func TestADamagedModelIsNeverUsed(t *testing.T) {
 			t.Fatalf("a change or a cut at byte %d went unnoticed", i)
 		}
 	}
-	newer := bytes.Replace(whole, []byte(`"sigspace_format":"1"`), []byte(`"sigspace_format":"2"`), 1)
+	newer := bytes.Replace(whole, []byte(`"sigspace_format":"2"`), []byte(`"sigspace_format":"3"`), 1)
 	if err := load(newer); !strings.Contains(fmt.Sprint(err), "install a newer sigspace") {
 		t.Errorf("a later format: error %v", err)
 	}

@@ -23,7 +23,7 @@ func Prepare(ctx context.Context, set *Set, steps string) (*Set, error) {
 type prepared struct {
 	raw, set *Set
 	chain    prep.Chain
-	unusable []int32 // the raw features that are not finite throughout, if any step needs to know
+	unusable []int32 // the raw features that the fixed steps ignore
 }
 
 func prepare(ctx context.Context, raw *Set, steps string) (p *prepared, err error) {
@@ -40,37 +40,25 @@ func prepare(ctx context.Context, raw *Set, steps string) (p *prepared, err erro
 		}
 		return p, nil
 	}
-	if !p.chain.Empty() {
-		extent, err := data.Survey(ctx, raw.Source)
-		if err != nil {
-			return nil, err
-		}
-		for j, finite := range extent.Finite {
-			if !finite {
-				p.unusable = append(p.unusable, int32(j))
-			}
-		}
+	if p.unusable, err = findUnusable(ctx, p.chain, raw); err != nil {
+		return nil, err
 	}
 	p.set, err = applyFixed(ctx, p.chain, raw, p.unusable)
 	return p, err
 }
 
-// usableBut flags all features but the listed ones.
-func usableBut(unusable []int32, features int) []bool {
-	usable := make([]bool, features)
-	for j := range usable {
-		usable[j] = true
+func findUnusable(ctx context.Context, chain prep.Chain, raw *Set) ([]int32, error) {
+	if chain.Empty() {
+		return nil, nil
 	}
-	for _, j := range unusable {
-		usable[j] = false
-	}
-	return usable
+	extent, err := data.Survey(ctx, raw.Source)
+	return chain.Unusable(extent.Present, len(raw.IDs)), err
 }
 
 func applyFixed(ctx context.Context, chain prep.Chain, raw *Set, unusable []int32) (*Set, error) {
-	usable := usableBut(unusable, raw.Space.Features)
+	usable := prep.UsableBut(unusable, raw.Space.Features)
 	if len(unusable) == len(usable) {
-		return nil, errNoFiniteFeature
+		return nil, errNoFeatureLeft
 	}
 	return chain.Fixed(ctx, raw, usable)
 }

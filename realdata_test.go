@@ -26,6 +26,7 @@ var (
 	peach      = published{folder: "peach-brix", data: []string{"peach_spectra_brix.csv"}, study: sigspace.Study{Target: "brix", Folds: "fold5"}}
 	golub      = published{folder: "golub", data: []string{"data_set_ALL_AML_train.csv", "data_set_ALL_AML_independent.csv"}, study: sigspace.Study{Target: "cancer", Folds: "split"}}
 	riboflavin = published{folder: "riboflavin", data: []string{"expression.csv"}, study: sigspace.Study{Target: "log_rate", Group: "batch", Folds: "fold5_by_batch"}}
+	proteomics = published{folder: "proteomics-alzheimer", data: []string{"proteins.csv"}, where: []string{"primary_biochemical_AD_classification!="}, study: sigspace.Study{Target: "primary_biochemical_AD_classification", Folds: "fold5", Prep: "log2"}}
 )
 
 func (p published) after(prep string) published {
@@ -82,6 +83,14 @@ func TestScoresOnRealData(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+// A fifth of the values are missing. The complete proteins alone give 0.755.
+func TestFillingGapsPaysOnRealProteins(t *testing.T) {
+	summary := oracle.Must(sigspace.Fit(t.Context(), proteomics.open(t), sigspace.FitOptions{Study: proteomics.study, Permutations: new(0), Brief: true})).Summary
+	if score := *summary.CV.BalancedAccuracy; score < 0.79 {
+		t.Errorf("balanced accuracy %.3f on %d proteins, want at least 0.79", score, summary.Features)
 	}
 }
 

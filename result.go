@@ -78,7 +78,7 @@ type Coordinate struct {
 type Summary struct {
 	Samples         int               `json:"samples"`
 	Features        int               `json:"features"`          // that are learned from
-	FeaturesLeftOut int               `json:"features_left_out"` // for not being finite in every sample
+	FeaturesLeftOut int               `json:"features_left_out"` // because too few samples have them
 	Groups          int               `json:"groups,omitempty"`
 	Prep            string            `json:"prep,omitempty"`
 	Confounds       []design.Confound `json:"confounds,omitempty"`

@@ -31,6 +31,8 @@ type saved struct {
 	Coordinates int                    `json:"coordinates,omitempty"`
 	Main        *predictor.Predictor   `json:"main"`
 	Folds       []*predictor.Predictor `json:"folds,omitempty"` // for intervals
+	// MostMissing is the most of the main predictor's features that a training sample lacks.
+	MostMissing int `json:"most_missing,omitempty"`
 
 	Training provenance.Record   `json:"training"`
 	Embedded bool                `json:"embedded,omitempty"`
@@ -79,7 +81,8 @@ func (s *saved) consistent() bool {
 		return false
 	}
 	return !slices.ContainsFunc(s.unusable, func(j int32) bool { return j < 0 || int(j) >= s.Space.Features }) &&
-		s.Coordinates >= 0 && s.Coordinates <= len(s.Forms) && s.predictorsFit() && s.alarmFits()
+		s.Coordinates >= 0 && s.Coordinates <= len(s.Forms) && s.predictorsFit() && s.alarmFits() &&
+		s.MostMissing >= 0 && s.MostMissing <= len(s.Main.Mean)
 }
 
 func (s *saved) predictorsFit() bool {

@@ -14,7 +14,7 @@ import (
 	"example.org/sigspace/validate"
 )
 
-var errNoFiniteFeature = errors.New("no feature has a finite value in every sample; `sigspace inspect` names the samples that lack most, which --where can drop")
+var errNoFeatureLeft = errors.New("every feature is missing in more than half of the samples; `sigspace inspect` names the samples that lack most, which --where can drop, and --prep impute=min fills values below detection")
 
 // signalSpace is a study reduced to its Gram matrix, with the result that grows from it.
 type signalSpace struct {
@@ -33,11 +33,21 @@ func newSignalSpace(ctx context.Context, study *study, views []string, earlier *
 	if err != nil {
 		return nil, err
 	}
-	g, err := reduce(ctx, study.set, earlier)
+	g, err := study.reduce(ctx, earlier)
 	if err != nil {
 		return nil, err
 	}
+	if err := study.size(recipe, g.Gappy != nil).Check(ctx); err != nil { // only now are the gaps known
+		return nil, err
+	}
 	s := &signalSpace{study: study, result: study.newResult(g.Mean)}
+	gaps, err := study.reportGaps(ctx, &s.result.Summary, g.Gappy, gram.Usable(g.Mean))
+	if err != nil {
+		return nil, err
+	}
+	if blank := slices.Index(gaps, s.result.Summary.Features); blank >= 0 {
+		return nil, fmt.Errorf("sample %s has no finite value for any of the %d features, or too few for --prep; mend it, or drop it with --where", data.Quote(s.set.IDs[blank]), gaps[blank])
+	}
 	if err := s.keepTogether(&s.result.Summary, gram.Duplicates(g.G)); err != nil {
 		return nil, err
 	}
@@ -58,16 +68,19 @@ func (s *study) recipe(ctx context.Context, views []string) (recipe validate.Rec
 	if recipe.Views, err = parseViews(views); err != nil || len(s.set.IDs) > data.MaxSamples { // which no budget would mend
 		return recipe, err
 	}
-	return recipe, s.size(recipe).Check(ctx)
+	return recipe, s.size(recipe, false).Check(ctx)
 }
 
 // size adds to a recipe's size what the study keeps.
-func (s *study) size(recipe validate.Recipe) memory.Job {
-	size := recipe.Size(s.set)
+func (s *study) size(recipe validate.Recipe, gappy bool) memory.Job {
+	size := recipe.Size(s.set, gappy)
 	if s.target != nil {
 		each := 3 // weights, pattern and reproducibility
 		if !s.target.IsClass() {
 			each += len(s.plan.Splits) // each fold's weights, for intervals
+			if gappy {
+				each += len(s.plan.Splits) // and its means
+			}
 		}
 		size.Maps = each * len(s.target.OutputNames())
 	}
@@ -94,9 +107,10 @@ func parseViews(views []string) (chains []prep.Chain, err error) {
 	return chains, nil
 }
 
-// reduce returns the Gram matrix of a set, unless nothing can be learned from it.
-func reduce(ctx context.Context, set *Set, earlier *gram.Gram) (g *gram.Gram, err error) {
-	switch samples := len(set.IDs); {
+// reduce returns the Gram matrix of the samples, unless nothing can be learned from it.
+func (s *study) reduce(ctx context.Context, earlier *gram.Gram) (g *gram.Gram, err error) {
+	set, samples := s.set, len(s.set.IDs)
+	switch {
 	case samples > data.MaxSamples:
 		err = fmt.Errorf("there are %d samples, and signal space holds at most %d; keep fewer with --where", samples, data.MaxSamples)
 	case earlier != nil:
@@ -104,39 +118,21 @@ func reduce(ctx context.Context, set *Set, earlier *gram.Gram) (g *gram.Gram, er
 	default:
 		g, err = gram.Compute(ctx, set.Source)
 	}
-	if err != nil {
-		return nil, err
+	if least := s.chain.LeastPresent(samples); err == nil && least != data.Half(samples) {
+		g, err = g.Fill(ctx, set.Source, data.Indices(samples), least)
 	}
-	if err := checkGaps(ctx, set, g.Mean); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	switch swamping := gram.Swamping(g.G); {
 	case countUsable(g.Mean) == 0:
-		return nil, errNoFiniteFeature
+		return nil, errNoFeatureLeft
 	case g.G.Trace() <= 0:
 		return nil, errors.New("all samples are identical, so there is nothing to learn from; check the files and the mask")
 	case swamping >= 0:
 		return nil, fmt.Errorf("sample %s is over 100,000 times farther from the others than they are from each other, which drowns them in rounding; look for a fill value or a wrong unit in it, or drop it with --where", data.Quote(set.IDs[swamping]))
 	}
 	return g, nil
-}
-
-// checkGaps refuses a set in which one broken sample costs most of the features.
-func checkGaps(ctx context.Context, set *Set, mean []float64) error {
-	used := countUsable(mean)
-	if 2*used >= len(mean) {
-		return nil
-	}
-	extent, err := data.Survey(ctx, set.Source)
-	if err != nil {
-		return err
-	}
-	worst, typical := slices.Max(extent.Gaps), slices.Sorted(slices.Values(extent.Gaps))[len(extent.Gaps)/2]
-	if 2*(len(mean)-worst) >= len(mean)-typical {
-		return nil
-	}
-	return fmt.Errorf("sample %s has no finite value for %d of the %d features, which would leave only %d for all samples; mend it, or drop it with --where",
-		data.Quote(set.IDs[slices.Index(extent.Gaps, worst)]), worst, len(mean), used)
 }
 
 func countUsable(mean []float64) int { return data.Count(gram.Usable(mean)) }

@@ -69,7 +69,7 @@ func (s *study) newResult(mean []float64) *Result {
 		if 10*r.Summary.FeaturesLeftOut > len(mean) {
 			tell = r.Summary.worry
 		}
-		tell("Left out %d of %d features that are not finite in every sample; their weights are 0.", r.Summary.FeaturesLeftOut, len(mean))
+		tell("Left out %d of %d features that too few samples have a value for; their weights are 0.", r.Summary.FeaturesLeftOut, len(mean))
 	}
 	return r
 }

@@ -64,11 +64,11 @@ func Subspace(ctx context.Context, set *Set, options SubspaceOptions) (*Result, 
 	}
 	if steps := list(options.Prep); study.isTall() {
 		switch last := len(steps) - 1; {
-		case !study.chain.Learned():
-			return tallSubspace(ctx, study, options)
-		case strings.EqualFold(steps[last], "scale"): // the search whitens, which does as much
+		case last >= 0 && strings.EqualFold(steps[last], "scale"): // the search whitens, which does as much
 			options.Prep = strings.Join(steps[:last], ",")
 			return Subspace(ctx, set, options)
+		case !study.chain.Learned() || study.chain.Imputes() && !study.chain.Supervised():
+			return tallSubspace(ctx, study, options)
 		}
 		return nil, fmt.Errorf("--prep %s: with this many samples per feature the search streams them and weighs every feature itself; leave out the steps that are learned", options.Prep)
 	}

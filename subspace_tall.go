@@ -2,20 +2,18 @@ package sigspace
 
 import (
 	"context"
-	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/folds"
 	"example.org/sigspace/gram"
-	"example.org/sigspace/internal/linalg"
 	"example.org/sigspace/internal/predictor"
 	"example.org/sigspace/internal/progress"
 	"example.org/sigspace/internal/provenance"
 	"example.org/sigspace/learn"
 	"example.org/sigspace/novelty"
+	"example.org/sigspace/prep"
 	"example.org/sigspace/subspace"
 	"example.org/sigspace/validate"
 )
@@ -35,13 +33,16 @@ func (s *study) isTall() bool {
 
 // tallSubspace is [Subspace] in feature space.
 func tallSubspace(ctx context.Context, study *study, options SubspaceOptions) (*Result, error) {
-	source := study.set.Source
-	origin, err := findOrigin(ctx, source)
+	everyone := data.Indices(len(study.set.IDs))
+	search, err := newTallSearch(ctx, study, options.settings())
 	if err != nil {
 		return nil, err
 	}
-	result := study.newResult(origin)
-	duplicates, err := provenance.Duplicates(ctx, source)
+	result := study.newResult(search.origin)
+	if _, err := study.reportGaps(ctx, &result.Summary, search.gappy, gram.Usable(search.origin)); err != nil {
+		return nil, err
+	}
+	duplicates, err := provenance.Duplicates(ctx, study.set.Source)
 	if err != nil {
 		return nil, err
 	}
@@ -49,16 +50,17 @@ func tallSubspace(ctx context.Context, study *study, options SubspaceOptions) (*
 		return nil, err
 	}
 	saved, splits := &result.Model.saved, study.plan.Splits
-	search := tallSearch{subspace.Samples{Source: source, Target: study.target.Target, Groups: study.groups.Of, Origin: origin}, options.settings()}
 	advance := progress.Start(ctx, "Searching", 1+len(splits))
 	ctx = progress.With(ctx, nil)
 
-	everyone := data.Indices(len(study.set.IDs))
 	found, coordinates, err := search.run(ctx, folds.Split{Train: everyone, Test: everyone})
 	if err != nil {
 		return nil, err
 	}
 	saved.Main = predictorOf(found)
+	if err := saved.recordGaps(ctx, study.set, search.gappy); err != nil {
+		return nil, err
+	}
 	outputs := make([]*data.Matrix, len(splits))
 	for f, split := range splits {
 		advance(1)
@@ -82,12 +84,12 @@ func tallSubspace(ctx context.Context, study *study, options SubspaceOptions) (*
 	study.report(result, "", &validate.Result{
 		Model: &learn.Model{Notes: found.Notes}, HeldOut: validate.Gather(splits, outputs), Training: validate.OnAll(saved.Main.Outputs(coordinates)),
 	})
-	reportSubspace(result, found, coordinates)
+	reportSubspace(result, found.Model, coordinates)
 	return result, nil
 }
 
-func predictorOf(found *subspace.Model) *predictor.Predictor {
-	return &predictor.Predictor{Mean: found.Mean, Weights: found.Basis, Offset: make([]float64, found.Basis.Rows), Rule: &found.Rule}
+func predictorOf(found *tallModel) *predictor.Predictor {
+	return &predictor.Predictor{Prep: found.prep, Mean: found.Mean, Weights: found.Basis, Offset: make([]float64, found.Basis.Rows), Rule: &found.Rule}
 }
 
 // probes returns evenly spread positions among the test samples of one of so many splits.
@@ -95,83 +97,132 @@ func probes(split folds.Split, splits int) []int {
 	return spreadOut(len(split.Test), 1+calibrationSamples/splits)
 }
 
-// findOrigin returns a point near the mean, with NaN for features that are not finite throughout.
-func findOrigin(ctx context.Context, src data.Source) ([]float64, error) {
-	extent, err := data.Survey(ctx, src)
+// tallSearch is a study whose samples are streamed, in one split after another.
+type tallSearch struct {
+	*study
+	settings subspace.Settings
+	origin   []float64 // near the mean of all samples; NaN for a feature that is left out
+	gappy    []int     // the features that some samples have and others lack
+}
+
+// tallModel is a subspace, with the learned steps that come before it.
+type tallModel struct {
+	*subspace.Model
+	prep *prep.Fitted
+}
+
+func newTallSearch(ctx context.Context, study *study, settings subspace.Settings) (*tallSearch, error) {
+	extent, err := data.Survey(ctx, study.set.Source)
 	if err != nil {
 		return nil, err
 	}
-	if !slices.Contains(extent.Finite, true) {
-		return nil, errNoFiniteFeature
+	t := &tallSearch{study: study, settings: settings, gappy: extent.Gappy()}
+	// Without gaps, one sample is within the spread of the mean, which is all that precision asks.
+	samples := []int{0}
+	if t.gappy != nil {
+		samples = data.Indices(len(study.set.IDs))
 	}
-	// A sample is within the spread of the mean, which is all that precision asks.
-	var block data.Block
-	origin := make([]float64, len(extent.Finite))
-	if err := src.Read(&block, data.Span{Hi: 1}, data.Span{Hi: len(origin)}); err != nil {
-		return nil, err
+	if t.origin, err = data.Means(ctx, study.set.Source, samples, study.chain.LeastPresent(len(samples))); err == nil && countUsable(t.origin) == 0 {
+		err = errNoFeatureLeft
 	}
-	block.Row(origin, 0)
-	for j, finite := range extent.Finite {
-		if !finite {
-			origin[j] = math.NaN()
-		}
-	}
-	return origin, nil
+	return t, err
 }
 
-type tallSearch struct {
-	subspace.Samples
-	settings subspace.Settings
+// refits reports whether splits differ by more than their mean.
+func (t *tallSearch) refits() bool { return t.gappy != nil || t.chain.Learned() }
+
+// samples returns all samples, with the steps learned and the gaps filled from those in train.
+func (t *tallSearch) samples(ctx context.Context, train []int) (s subspace.Samples, fitted *prep.Fitted, err error) {
+	s = subspace.Samples{Source: t.set.Source, Rows: train, Target: t.target.Target, Groups: t.groups.Of, Origin: t.origin}
+	if !t.refits() {
+		return s, nil, nil
+	}
+	if fitted, err = t.chain.Fit(ctx, t.set, train, prep.Target{}); err != nil {
+		return s, nil, err
+	}
+	set, err := fitted.Apply(ctx, t.set)
+	if err != nil {
+		return s, nil, err
+	}
+	s.Origin, err = data.Means(ctx, set.Source, train, data.Half(len(train)))
+	s.Source = data.Filled(set.Source, s.Origin)
+	return s, fitted, err
 }
 
 // run searches a split's training samples, and returns the coordinates of its test ones.
-func (t tallSearch) run(ctx context.Context, split folds.Split) (*subspace.Model, *data.Matrix, error) {
-	t.Rows = split.Train
-	found, err := subspace.Find(ctx, t.Samples, t.settings)
+func (t *tallSearch) run(ctx context.Context, split folds.Split) (*tallModel, *data.Matrix, error) {
+	samples, fitted, err := t.samples(ctx, split.Train)
 	if err != nil {
 		return nil, nil, err
 	}
-	coordinates, err := gram.Apply(ctx, data.Choose(t.Source, split.Test), found.Mean, found.Basis)
+	found, err := subspace.Find(ctx, samples, t.settings)
 	if err != nil {
 		return nil, nil, err
 	}
-	return found, coordinates.Values, nil
+	coordinates, err := gram.Apply(ctx, data.Choose(samples.Source, split.Test), found.Mean, found.Basis)
+	if err != nil {
+		return nil, nil, err
+	}
+	return &tallModel{found, fitted}, coordinates.Values, nil
 }
 
 // calibrate returns the ellipsoid of all samples, and the positions of some of
 // each fold's samples in the ellipsoid of the others.
-func (t tallSearch) calibrate(ctx context.Context, splits []folds.Split) (*novelty.Ellipsoid, novelty.Calibration, error) {
+func (t *tallSearch) calibrate(ctx context.Context, splits []folds.Split) (*novelty.Ellipsoid, novelty.Calibration, error) {
 	var calibration novelty.Calibration
-	samples, _ := t.Source.Dims()
-	sum, outer, err := gram.Scatter(ctx, t.Source, data.Indices(samples), t.Origin)
+	all, err := t.scatter(ctx, data.Indices(len(t.set.IDs)))
 	if err != nil {
 		return nil, calibration, err
 	}
 	for _, split := range splits {
 		some := data.Pick(split.Test, probes(split, len(splits)))
-		positions, err := t.locateHeldOut(ctx, split, some, sum, outer)
+		positions, err := t.locateHeldOut(ctx, split, some, all)
 		if err != nil {
 			return nil, calibration, err
 		}
-		calibration.Add(positions, data.Pick(t.Groups, some))
+		calibration.Add(positions, data.Pick(t.groups.Of, some))
 	}
-	ellipsoid, err := novelty.NewEllipsoid(samples, sum, outer)
+	ellipsoid, err := novelty.NewEllipsoid(len(all.Rows), all.sum, all.outer)
 	return ellipsoid, calibration, err
 }
 
-func (t tallSearch) locateHeldOut(ctx context.Context, split folds.Split, samples []int, allSum []float64, allOuter *data.Matrix) ([]novelty.Position, error) {
-	sum, outer, err := gram.Scatter(ctx, t.Source, split.Test, t.Origin)
+// scatter is the sum and the summed outer products of some samples, about their origin.
+type scatter struct {
+	subspace.Samples
+	sum   []float64
+	outer *data.Matrix
+}
+
+func (t *tallSearch) scatter(ctx context.Context, rows []int) (s scatter, err error) {
+	if s.Samples, _, err = t.samples(ctx, rows); err == nil {
+		s.sum, s.outer, err = gram.Scatter(ctx, s.Source, rows, s.Origin)
+	}
+	return s, err
+}
+
+// trainingScatter takes the fewer test samples from all, where that gives the same.
+func (t *tallSearch) trainingScatter(ctx context.Context, split folds.Split, all scatter) (scatter, error) {
+	if t.refits() {
+		return t.scatter(ctx, split.Train)
+	}
+	s, err := t.scatter(ctx, split.Test)
+	if err != nil {
+		return s, err
+	}
+	floats.SubTo(s.sum, all.sum, s.sum)
+	floats.SubTo(s.outer.Data, all.outer.Data, s.outer.Data)
+	s.Rows = split.Train
+	return s, nil
+}
+
+func (t *tallSearch) locateHeldOut(ctx context.Context, split folds.Split, samples []int, all scatter) ([]novelty.Position, error) {
+	s, err := t.trainingScatter(ctx, split, all)
 	if err != nil {
 		return nil, err
 	}
-	floats.SubTo(sum, allSum, sum)
-	rest := linalg.New(outer.Rows, outer.Cols)
-	for j := range rest.Rows {
-		floats.SubTo(rest.Row(j), allOuter.Row(j), outer.Row(j))
-	}
-	ellipsoid, err := novelty.NewEllipsoid(len(split.Train), sum, rest)
+	ellipsoid, err := novelty.NewEllipsoid(len(s.Rows), s.sum, s.outer)
 	if err != nil {
 		return nil, err
 	}
-	return ellipsoid.Locate(ctx, data.Choose(t.Source, samples), floats.AddScaledTo(sum, t.Origin, 1/float64(len(split.Train)), sum))
+	return ellipsoid.Locate(ctx, data.Choose(s.Source, samples), floats.AddScaledTo(s.sum, s.Origin, 1/float64(len(s.Rows)), s.sum))
 }

@@ -75,11 +75,19 @@ func (m *Model) predictionColumns(p []Prediction) []column {
 			numberColumn("distance", func(i int) float64 { return p[i].Novelty.Distance }),
 			numberColumn("elevation", func(i int) float64 { return p[i].Novelty.Elevation }),
 			numberColumn("novelty_p", func(i int) float64 { return p[i].Novelty.P }),
-			textColumn("novel", func(i int) string { return strconv.FormatBool(p[i].Novelty.Novel) }))
+			textColumn("novel", func(i int) string {
+				if p[i].Flag != "" {
+					return ""
+				}
+				return strconv.FormatBool(p[i].Novelty.Novel)
+			}))
 	}
 	columns = append(columns, numberColumn("missing", func(i int) float64 { return float64(p[i].Missing) }))
 	if len(m.saved.Targets) > 1 {
 		columns = append(columns, textColumn("target", func(i int) string { return p[i].Target }))
+	}
+	if slices.ContainsFunc(p, isFlagged) {
+		columns = append(columns, textColumn("flag", func(i int) string { return p[i].Flag }))
 	}
 	return columns
 }

@@ -127,6 +127,9 @@ func (s *signalSpace) finish(ctx context.Context, fold *validate.Fold, model *le
 	if saved.Main, err = predictor.New(ctx, s.easel, fold, model); err != nil {
 		return err
 	}
+	if err := saved.recordGaps(ctx, s.set, s.samples.Plain.Grams[0].Gappy); err != nil {
+		return err
+	}
 	if err := s.easel.Draw(ctx); err != nil {
 		return err
 	}

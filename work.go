@@ -140,14 +140,8 @@ func (w Work) Step(ctx context.Context, step string, task int) (done TaskOutcome
 		done.Summary, done.Out = &result.Summary, string(to.Out)
 		return result.Save(ctx, done.Out, to.Save)
 	}}
-	chain, err := prep.Parse(job.study().Prep)
-	if err != nil {
+	if analysis.Prep, err = prep.Parse(job.study().Prep); err != nil {
 		return done, err
-	}
-	if !chain.Empty() {
-		analysis.Prepare = func(ctx context.Context, set *Set, unusable []int32) (*Set, error) {
-			return applyFixed(ctx, chain, set, unusable)
-		}
 	}
 	ran, err := w.Run(ctx, step, task, analysis)
 	done.Skipped = !ran

@@ -32,8 +32,8 @@ func writeStepsScan(t *testing.T, path string, volumes ...[]float32) {
 }
 
 // stepsScans writes simulated scans, two to a file but apart in the sheet, with
-// background, a voxel that one scan lacks and one that only one scan has.
-func stepsScans(t *testing.T) (masked, unmasked sigspace.Input) {
+// background and, if asked, holes and voxels that only some scans have.
+func stepsScans(t *testing.T, gaps bool) (masked, unmasked sigspace.Input) {
 	t.Helper()
 	const files = 10
 	dir, random := t.TempDir(), oracle.Random(1)
@@ -50,10 +50,13 @@ func stepsScans(t *testing.T) (masked, unmasked sigspace.Input) {
 			}
 			rows[v*files+f] = fmt.Sprintf("%d.nii,%d,%g,%s,%d,%g\n", f, v, age, []string{"control", "ill"}[v], f, random.Float64())
 		}
-		if f == 7 {
+		for j := 4000 + 50*f; gaps && j < 4100+60*f; j++ {
+			volumes[f%2][j] = float32(math.NaN())
+		}
+		if f == 7 && gaps {
 			volumes[0][9001], volumes[1][18] = float32(math.NaN()), 5
 		} else {
-			volumes[0][18] = float32(math.Inf(1))
+			volumes[0][18], volumes[f%2][18] = float32(math.Inf(1)), float32(math.NaN())
 		}
 		writeStepsScan(t, filepath.Join(dir, fmt.Sprint(f, ".nii")), volumes[:]...)
 	}
@@ -84,7 +87,7 @@ func runSteps(t *testing.T, work sigspace.Work, steps []string) (ran []string, l
 }
 
 func TestStepsEqualTheLocalRun(t *testing.T) {
-	masked, unmasked := stepsScans(t)
+	masked, unmasked := stepsScans(t, true)
 	table := sigspace.Input{Data: []string{"testdata/simulated-genes.csv"}}
 	amounts := sigspace.Study{Target: "age", Group: "subject"}
 	for name, job := range map[string]sigspace.Job{
@@ -122,7 +125,7 @@ func TestStepsEqualTheLocalRun(t *testing.T) {
 }
 
 func TestBadShardsAreRefusedAndOnlyTheyAreRedone(t *testing.T) {
-	_, input := stepsScans(t)
+	_, input := stepsScans(t, true)
 	dir, beforeFinish := t.TempDir(), cluster.Steps[:len(cluster.Steps)-1]
 	job := sigspace.Job{Input: input, PCA: &sigspace.PCAOptions{Components: 2}, Shards: 3, Out: filepath.Join(dir, "out")}
 	work := oracle.Must(job.Plan(t.Context(), filepath.Join(dir, "work")))
@@ -179,7 +182,7 @@ func TestBadShardsAreRefusedAndOnlyTheyAreRedone(t *testing.T) {
 }
 
 func TestARerunNoticesChanges(t *testing.T) {
-	input, _ := stepsScans(t)
+	input, _ := stepsScans(t, true)
 	dir := t.TempDir()
 	job := sigspace.Job{Input: input, PCA: &sigspace.PCAOptions{Components: 2}, Shards: 2, Out: filepath.Join(dir, "out")}
 	rerun := func(steps []string, want string) sigspace.Work {
@@ -204,7 +207,7 @@ func TestARerunNoticesChanges(t *testing.T) {
 }
 
 func TestFinishTakesItsMapsFromTheShards(t *testing.T) {
-	input, _ := stepsScans(t)
+	input, _ := stepsScans(t, false) // features with gaps are read again
 	dir := t.TempDir()
 	job := sigspace.Job{Input: input, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "age"}}, Shards: 2, Out: filepath.Join(dir, "out")}
 	work, last := oracle.Must(job.Plan(t.Context(), filepath.Join(dir, "work"))), len(cluster.Steps)-1

@@ -44,6 +44,7 @@ type Block struct {
 
 	scratch []float64
 	owner   any // of the rows, if the collector cannot tell
+	inner   *Block
 }
 
 // Scratch returns room for n values, for a source that computes its rows. It is
@@ -53,6 +54,24 @@ func (b *Block) Scratch(n int) []float64 {
 		b.scratch = make([]float64, n)
 	}
 	return b.scratch[:n]
+}
+
+// beneath returns the block into which a view reads the source that it is of.
+func (b *Block) beneath() *Block {
+	if b.inner == nil {
+		b.inner = new(Block)
+	}
+	return b.inner
+}
+
+// computed makes the block's rows its own scratch memory, for a view to write.
+func (b *Block) computed(samples, features int) [][]float64 {
+	b.Reset()
+	room := b.Scratch(samples * features)
+	for i := range samples {
+		b.F64 = append(b.F64, room[i*features:][:features])
+	}
+	return b.F64
 }
 
 // Reset empties the block and keeps its memory.

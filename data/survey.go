@@ -13,7 +13,7 @@ func Finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
 // Extent is what one pass over a source shows of its values.
 type Extent struct {
 	Min, Max float64 // of the finite values
-	Finite   []bool  // whether each feature is finite in every sample
+	Present  []int   // each feature's number of samples in which it is finite
 	Gaps     []int   // each sample's number of values that are not finite
 }
 
@@ -21,10 +21,10 @@ type Extent struct {
 func Survey(ctx context.Context, src Source) (*Extent, error) {
 	const width = 1 << 12
 	samples, features := src.Dims()
-	blocks, finite := (features+width-1)/width, make([]bool, features)
+	blocks, present := (features+width-1)/width, make([]int, features)
 	parts := make([]Extent, parallel.Workers(blocks))
 	for i := range parts {
-		parts[i] = Extent{Min: math.Inf(1), Max: math.Inf(-1), Finite: finite, Gaps: make([]int, samples)}
+		parts[i] = Extent{Min: math.Inf(1), Max: math.Inf(-1), Present: present, Gaps: make([]int, samples)}
 	}
 	err := parallel.For(ctx, blocks, func(worker, b int) error {
 		return parts[worker].add(src, Span{b * width, min((b+1)*width, features)})
@@ -41,9 +41,9 @@ func Survey(ctx context.Context, src Source) (*Extent, error) {
 
 func (e *Extent) add(src Source, features Span) error {
 	var block Block
-	values, finite := make([]float64, features.Len()), e.Finite[features.Lo:features.Hi]
-	for j := range finite {
-		finite[j] = true
+	values, present := make([]float64, features.Len()), e.Present[features.Lo:features.Hi]
+	for j := range present {
+		present[j] = len(e.Gaps)
 	}
 	lowest, highest := e.Min, e.Max
 	for i := range e.Gaps {
@@ -56,7 +56,7 @@ func (e *Extent) add(src Source, features Span) error {
 			case v >= lowest && v <= highest:
 			case !Finite(v):
 				e.Gaps[i]++
-				finite[j] = false
+				present[j]--
 			default:
 				lowest, highest = min(lowest, v), max(highest, v)
 			}
@@ -64,6 +64,16 @@ func (e *Extent) add(src Source, features Span) error {
 	}
 	e.Min, e.Max = lowest, highest
 	return nil
+}
+
+// Gappy lists the features that some samples have and others lack.
+func (e *Extent) Gappy() (features []int) {
+	for j, present := range e.Present {
+		if present > 0 && present < len(e.Gaps) {
+			features = append(features, j)
+		}
+	}
+	return features
 }
 
 // Count returns how many of flags are set.

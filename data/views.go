@@ -1,5 +1,7 @@
 package data
 
+import "sort"
+
 // Samples returns a view of some consecutive samples of src.
 func Samples(src Source, samples Span) Source { return stretch{src, samples} }
 
@@ -86,6 +88,45 @@ func (c choice) Read(block *Block, samples, features Span) error {
 		one.scratch = nil // the row may lie there
 	}
 	return nil
+}
+
+// Columns returns a view of the listed features of src, which ascend.
+func Columns(src Source, features []int) Source { return columns{src, features} }
+
+type columns struct {
+	src      Source
+	features []int
+}
+
+func (c columns) Dims() (samples, features int) {
+	samples, _ = c.src.Dims()
+	return samples, len(c.features)
+}
+
+func (c columns) Read(block *Block, samples, features Span) error {
+	const widest = 1 << 10 // of one read, since the source may compute all that lies between
+	raw, rows := block.beneath(), block.computed(samples.Len(), features.Len())
+	for done := 0; done < features.Len(); {
+		near := c.features[features.Lo+done : features.Hi]
+		near = near[:sort.SearchInts(near, near[0]+widest)]
+		if err := c.src.Read(raw, samples, Span{near[0], near[len(near)-1] + 1}); err != nil {
+			return err
+		}
+		pickColumns(rows, done, raw.F32, near)
+		pickColumns(rows, done, raw.F64, near)
+		done += len(near)
+	}
+	return nil
+}
+
+// pickColumns copies features of rows, which start at the first of them, to out from column at on.
+func pickColumns[T Float](out [][]float64, at int, rows [][]T, features []int) {
+	for i, row := range rows {
+		picked := out[i][at:]
+		for k, j := range features {
+			picked[k] = float64(row[j-features[0]])
+		}
+	}
 }
 
 // Owned returns a view of src that keeps owner reachable, for values that lie

@@ -91,7 +91,9 @@ func TestMapsEqualThoseOfInputSpace(t *testing.T) {
 
 func TestImportanceHasMeanSquareOne(t *testing.T) {
 	x := oracle.Noise(oracle.Random(2), 12, 900)
-	x[0][5] = math.NaN()
+	for _, row := range x[1:] {
+		row[5] = math.NaN()
+	}
 	_, result := run(t, x, amounts(x[1][100:112]), ridge.Learner{}, validate.Recipe{}, nil)
 	if oracle.Must(Importance(t.Context(), result)) != nil || oracle.Must(Sensitivity(t.Context(), result)) != nil {
 		t.Error("ridge has an importance or a sensitivity")

@@ -99,7 +99,9 @@ func TestFamilyWise(t *testing.T) {
 				}
 			}
 			x, y := simulate(1, 80, 1000, 1.5)
-			x[0][50] = math.NaN()
+			for _, row := range x[1:] {
+				row[50] = math.NaN()
+			}
 			p := pValues(t, x, y, steps, 99, 1)
 			t.Logf("rejected %d of 300 nulls; planted %v, least other %v, left out %v", rejected, p[:planted], slices.Min(p[planted:]), p[50])
 			if rejected < 6 || rejected > 25 || slices.Max(p[:planted]) > 0.05 || slices.Min(p[planted:]) <= 0.05 || p[50] != 1 {

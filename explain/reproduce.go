@@ -36,7 +36,11 @@ func Reproducibility(ctx context.Context, job validate.Job, result *validate.Res
 	advance := progress.Start(ctx, "Fitting halves", len(splits))
 	quiet := progress.With(ctx, nil)
 	agreed, pairs := newAgreement(views, len(job.Plain.Grams[0].Mean)), make([][2]*half, len(splits))
-	err = parallel.Limit(quiet, job.Workers(len(splits)), len(splits), func(_, s int) error {
+	workers := job.Workers(len(splits))
+	if job.OwnForms() { // each halving is added as it comes, so they must come in order
+		workers = 1
+	}
+	err = parallel.Limit(quiet, workers, len(splits), func(_, s int) error {
 		defer advance(1)
 		var pair [2]*half
 		for side, train := range [][]int{splits[s].Train, splits[s].Test} {
@@ -44,7 +48,7 @@ func Reproducibility(ctx context.Context, job validate.Job, result *validate.Res
 				return ctx.Err()
 			}
 		}
-		if job.Prep.Learned() { // there is one worker, and each half has values of its own
+		if job.OwnForms() {
 			return agreed.addApart(quiet, pair)
 		}
 		pairs[s] = pair

@@ -43,10 +43,14 @@ func partCount(samples, blocks int) int {
 }
 
 // accumulate returns the means and the lower triangle of the Gram matrix, with
-// the blockNorm that compute describes.
-func accumulate[T data.Float](ctx context.Context, src data.Source) (g *Gram, blockNorm float64, err error) {
+// the blockNorm that compute describes. Unless mean is given it finds it, and then
+// leaves out the features that any sample lacks.
+func accumulate[T data.Float](ctx context.Context, src data.Source, mean []float64) (g *Gram, blockNorm float64, err error) {
 	samples, features := src.Dims()
-	mean := make([]float64, features)
+	averages := mean == nil
+	if averages {
+		mean = make([]float64, features)
+	}
 	if samples == 0 {
 		return &Gram{G: linalg.New(0, 0), Mean: mean}, 0, nil
 	}
@@ -58,7 +62,7 @@ func accumulate[T data.Float](ctx context.Context, src data.Source) (g *Gram, bl
 	threads := min(pieces(runtime.GOMAXPROCS(0), len(multipliers)), pieces(samples, samplesPerThread))
 	err = parallel.Limit(ctx, len(multipliers), len(parts), func(worker, i int) error {
 		if multipliers[worker] == nil {
-			multipliers[worker] = newMultiplier[T](src, min(features, width), threads)
+			multipliers[worker] = newMultiplier[T](src, min(features, width), threads, averages)
 		}
 		parts[i].sum = linalg.New(samples, samples)
 		parts[i].sum.Touch()

@@ -2,6 +2,7 @@ package gram
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"example.org/sigspace/data"
@@ -17,8 +18,8 @@ const (
 )
 
 // Back returns dual·(X − mean), maps × features, for dual of maps × samples.
-// Features that g left out get 0. It reads src once for all maps, and always
-// works in float64, since the terms of a dual solution can cancel.
+// Features that g left out get 0, and a gap counts as the mean. It reads src once for
+// all maps, and always works in float64, since the terms of a dual solution can cancel.
 func Back(ctx context.Context, src data.Source, g *Gram, dual *data.Matrix) (*data.Matrix, error) {
 	maps := linalg.New(dual.Rows, len(g.Mean))
 	err := BackBlocks(ctx, src, g, dual, func(features data.Span, block *data.Matrix) {
@@ -42,7 +43,7 @@ func BackBlocks(ctx context.Context, src data.Source, g *Gram, dual *data.Matrix
 			samples, features, dual.Cols, len(g.Mean))
 	}
 	if delegate, ok := src.(Delegate); ok {
-		if done, err := delegate.BackBlocks(ctx, dual, visit); done || err != nil {
+		if done, err := backByDelegate(ctx, delegate, g, dual, visit); done || err != nil {
 			return err
 		}
 	}
@@ -53,22 +54,31 @@ func BackBlocks(ctx context.Context, src data.Source, g *Gram, dual *data.Matrix
 	return parallel.Limit(ctx, len(readers), blocks, func(worker, b int) error {
 		cols := piece(b, features, rectangleFeatures)
 		out := linalg.Wrap(dual.Rows, cols.Len(), scratch.Row(worker))
-		clear(out.Data)
-		for i := range pieces(samples, rectangleSamples) {
-			rows := piece(i, samples, rectangleSamples)
-			x, err := readers[worker].read(src, rows, cols, g.Mean)
-			if err != nil {
-				return err
-			}
-			linalg.AddProduct(out, 1, dual.View(0, dual.Rows, rows.Lo, rows.Hi), linalg.AsIs, x, linalg.AsIs)
+		err := readers[worker].back(out, src, cols, g.Mean, dual)
+		if errors.Is(err, errOverflow) { // gaps show in the same way, and looking for them first would cost every block
+			err = readers[worker].back(out, data.Filled(src, g.Mean), cols, g.Mean, dual)
 		}
-		if err := checkOverflow(out); err != nil {
+		if err != nil {
 			return err
 		}
 		visit(cols, out)
 		advance(1)
 		return nil
 	})
+}
+
+// back sets out to the maps on some features.
+func (c *centredReader) back(out *data.Matrix, src data.Source, features data.Span, mean []float64, dual *data.Matrix) error {
+	clear(out.Data)
+	for i := range pieces(dual.Cols, rectangleSamples) {
+		rows := piece(i, dual.Cols, rectangleSamples)
+		x, err := c.read(src, rows, features, mean)
+		if err != nil {
+			return err
+		}
+		linalg.AddProduct(out, 1, dual.View(0, dual.Rows, rows.Lo, rows.Hi), linalg.AsIs, x, linalg.AsIs)
+	}
+	return checkOverflow(out)
 }
 
 func checkOverflow(m *data.Matrix) error {

@@ -2,6 +2,7 @@ package gram
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"gonum.org/v1/gonum/floats"
@@ -27,9 +28,14 @@ type Products struct {
 	Missing []int
 }
 
-// Cross returns (fresh − mean)(train − mean)ᵀ, in float64. Features whose mean is NaN are left out.
+// Cross returns (fresh − mean)(train − mean)ᵀ, in float64. Features whose mean is
+// NaN are left out, and a gap counts as the mean.
 func Cross(ctx context.Context, fresh, train data.Source, mean []float64) (*Products, error) {
-	return crossing{fresh, train, mean, mean}.run(ctx)
+	products, err := crossing{fresh, train, mean, mean}.run(ctx)
+	if errors.Is(err, errOverflow) { // as in BackBlocks
+		return crossing{fresh, data.Filled(train, mean), mean, mean}.run(ctx)
+	}
+	return products, err
 }
 
 // Apply returns (fresh − mean)·weightsᵀ for weights of forms × features, in

@@ -12,7 +12,10 @@ import (
 func TestBackEqualsBruteForceWhenTermsCancel(t *testing.T) {
 	for _, s := range [][3]int{{5, 3, 1}, {28, 2001, 3}, {131, 800, 101}} {
 		x := simulated[float32](1, s[0], s[1], 1000, 1)
-		x[1], x[2][1] = x[0], float32(math.NaN())
+		x[1], x[2][2] = x[0], float32(math.NaN())
+		for _, row := range x[:len(x)-1] {
+			row[1] = float32(math.NaN())
+		}
 		g := computed(t, x)
 		dual := plainCentred(simulated[float64](2, s[2], s[0], 0, 0), make([]float64, s[0]))
 		want := plainProducts(dual, plainCentred(x, g.Mean).Transposed())
@@ -32,7 +35,10 @@ func TestBackEqualsBruteForceWhenTermsCancel(t *testing.T) {
 func TestCrossAndApplyEqualBruteForceAloneOrTogether(t *testing.T) {
 	for _, s := range [][3]int{{3, 2, 7}, {13, 53, 9001}, {batchSamples + 3, 5, 800}} {
 		fresh, train := simulated[float64](1, s[0], s[2], 1000, 1), simulated[float32](2, s[1], s[2], 1000, 1)
-		train[1][4] = float32(math.NaN())
+		train[1][5] = float32(math.NaN())
+		for _, row := range train {
+			row[4] = float32(math.NaN())
+		}
 		fresh[1][0], fresh[1][4], fresh[1][s[2]-1], fresh[2][4] = math.NaN(), math.NaN(), math.Inf(1), math.Inf(1)
 		mean, missing := computed(t, train).Mean, make([]int, s[0])
 		missing[1] = 2

@@ -11,8 +11,9 @@ import (
 )
 
 // Extend returns the Gram matrix of all, whose leading samples are those of old,
-// by computing only the products of the further samples. It starts afresh where
-// one of those lacks a feature, or where old's float32 kernels no longer suffice.
+// which has filled no gap, by computing only the products of the further samples. It
+// starts afresh where one of those lacks a feature, or where old's float32 kernels
+// no longer suffice.
 func Extend(ctx context.Context, old *Gram, all data.Source) (*Gram, error) {
 	known := old.G.Rows
 	samples, _ := all.Dims()
@@ -22,7 +23,7 @@ func Extend(ctx context.Context, old *Gram, all data.Source) (*Gram, error) {
 		return nil, err
 	}
 	for j, mean := range old.Mean {
-		if data.Finite(mean) && !extent.Finite[j] {
+		if data.Finite(mean) && extent.Present[j] < samples-known {
 			return Compute(ctx, all)
 		}
 	}
@@ -46,5 +47,5 @@ func Extend(ctx context.Context, old *Gram, all data.Source) (*Gram, error) {
 		return nil, err
 	}
 	floats.Add(g.Mean, shift.Data)
-	return g, nil
+	return withGaps(ctx, all, g)
 }

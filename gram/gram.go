@@ -17,12 +17,18 @@ var errOverflow = errors.New("the values are too large to multiply; divide them 
 type Gram struct {
 	// G is (X − mean)(X − mean)ᵀ. It is exactly symmetric, and its rows sum to 0.
 	G *data.Matrix
-	// Mean has one value per feature: NaN for a feature that is not finite in
-	// every sample, which is left out.
+	// Mean has one value per feature, which also stands in for its gaps: the values
+	// that are not finite. It is NaN for a feature that is left out, as one is that
+	// more than half of the samples lack.
 	Mean []float64
 	// Rounding is 0 after float64 kernels. After float32 ones it is the least
 	// eigenvalue of G, or gap between two, that their error cannot disturb.
 	Rounding float64
+	// Gappy lists the features that some samples have and others lack. If there are
+	// any, G depends on all samples by more than their mean: see [Gram.Fill].
+	Gappy []int
+
+	complete *data.Matrix // the part of G from the other features
 }
 
 // Usable says which features a Gram matrix with this mean is made from.
@@ -48,7 +54,7 @@ func Compute(ctx context.Context, src data.Source) (*Gram, error) {
 		}
 		if err == nil {
 			if g.Rounding = rounding(blockNorm, g.G.Rows); g.singleWasHarmless() {
-				return g, nil
+				return withGaps(ctx, src, g)
 			}
 		}
 	}
@@ -57,6 +63,15 @@ func Compute(ctx context.Context, src data.Source) (*Gram, error) {
 
 // ComputeDouble is Compute on float64 kernels.
 func ComputeDouble(ctx context.Context, src data.Source) (*Gram, error) {
+	g, err := Complete(ctx, src)
+	if err != nil {
+		return nil, err
+	}
+	return withGaps(ctx, src, g)
+}
+
+// Complete is ComputeDouble of only the features that every sample has.
+func Complete(ctx context.Context, src data.Source) (*Gram, error) {
 	if delegate, ok := src.(Delegate); ok {
 		return delegate.Gram(), nil
 	}
@@ -64,10 +79,10 @@ func ComputeDouble(ctx context.Context, src data.Source) (*Gram, error) {
 	return g, err
 }
 
-// compute uses the kernels for T. blockNorm is the root of the summed squares
+// compute is Complete on the kernels for T. blockNorm is the root of the summed squares
 // of what each block of features added to the trace.
 func compute[T data.Float](ctx context.Context, src data.Source) (g *Gram, blockNorm float64, err error) {
-	g, blockNorm, err = accumulate[T](ctx, src)
+	g, blockNorm, err = accumulate[T](ctx, src, nil)
 	if err != nil {
 		return nil, 0, err
 	}

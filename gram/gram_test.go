@@ -33,13 +33,18 @@ func simulated[S data.Float](seed uint64, samples, features int, offset, strengt
 	return rows
 }
 
+// plainMean is that of the finite values, or NaN where they are fewer than half.
 func plainMean[S data.Float](x data.Rows[S]) []float64 {
 	mean := make([]float64, len(x[0]))
 	for j := range mean {
+		count := 0
 		for _, row := range x {
-			mean[j] += float64(row[j])
+			if data.Finite(float64(row[j])) {
+				mean[j] += float64(row[j])
+				count++
+			}
 		}
-		if mean[j] /= float64(len(x)); math.IsInf(mean[j], 0) {
+		if mean[j] /= float64(count); 2*count < len(x) {
 			mean[j] = math.NaN()
 		}
 	}
@@ -91,6 +96,9 @@ func requireWithin(t *testing.T, what string, got, want []float64, limit float64
 func forced[T data.Float](t *testing.T, src data.Source) *Gram {
 	t.Helper()
 	g, _, err := compute[T](t.Context(), src)
+	if err == nil {
+		g, err = withGaps(t.Context(), src, g)
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -130,11 +138,44 @@ func TestGramEqualsBruteForceWithALargeMean(t *testing.T) {
 	}
 }
 
-func TestGramLeavesOutFeaturesThatAreNotFinite(t *testing.T) {
+func TestGramFillsGapsAndLeavesOutWhatMostSamplesLack(t *testing.T) {
 	x := simulated[float32](3, 21, 1100, 5, 1)
 	x[0][0], x[20][1099], x[3][40] = float32(math.NaN()), float32(math.NaN()), float32(math.Inf(1))
 	x[0][41], x[5][42], x[6][42] = float32(math.Inf(-1)), float32(math.Inf(1)), float32(math.Inf(-1))
+	for i := range x {
+		for j := i + 1; j <= len(x); j++ { // from one gap to nothing else
+			x[i][100+j] = float32(math.NaN())
+		}
+	}
 	checkGram(t, x)
+}
+
+func TestAFoldFillsGapsFromItsTrainingSamples(t *testing.T) {
+	x, random := simulated[float32](7, 30, 2600, 1000, 1), rand.New(rand.NewPCG(1, 2))
+	for _, row := range x {
+		for j := range row {
+			if j%3 > 0 && random.Float64() < float64(j%10)/9 {
+				row[j] = float32(math.NaN())
+			}
+		}
+	}
+	train := data.Indices(30)[7:26]
+	g, err := computed(t, x).Fill(t.Context(), x, train, data.Half(len(train)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	centred := plainCentred(x, plainMean(x[7:26]))
+	got, want := Split(g.G, train, []int{0, 29}), plainProducts(centred, centred)
+	requireWithin(t, "training", got.Gram.Data, want.Pick(train, train).Data, 1e-11)
+	requireWithin(t, "test", got.Products.Data, want.Pick([]int{0, 29}, train).Data, 1e-11)
+
+	cross, crossErr := Cross(t.Context(), x, x, g.Mean)
+	maps, backErr := Back(t.Context(), x, g, linalg.Identity(30))
+	if err := errors.Join(crossErr, backErr); err != nil {
+		t.Fatal(err)
+	}
+	requireWithin(t, "products about the fold's mean", cross.Values.Data, g.G.Data, 1e-11)
+	requireWithin(t, "maps", maps.Data, plainCentred(x, g.Mean).Data, 1e-13)
 }
 
 func TestConstantFeaturesContributeNothing(t *testing.T) {
@@ -151,6 +192,9 @@ func TestNoResultDependsOnTheThreadCount(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, s := range [][2]int{{28, 30_001}, {300, 3001}, {601, 1100}, {1601, 530}} {
 		x := simulated[float32](4, s[0], s[1], 10, 1)
+		for j := 0; j < s[1]; j += 7 {
+			x[j%s[0]][j] = float32(math.NaN())
+		}
 		var first []float64
 		for _, threads := range []int{1, 2, 8} {
 			runtime.GOMAXPROCS(threads)

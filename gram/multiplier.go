@@ -21,18 +21,19 @@ func sliceFeatures(samples int) int {
 
 // multiplier adds blocks of features to a sum, on a team of threads.
 type multiplier[T data.Float] struct {
-	src     data.Source
-	block   data.Block
-	origin  []float64
-	packers []*kernel.Centrer[T] // one per thread
-	packed  *linalg.Packed[T]
+	src      data.Source
+	averages bool // whether it finds the means, or is given them
+	block    data.Block
+	origin   []float64
+	packers  []*kernel.Centrer[T] // one per thread
+	packed   *linalg.Packed[T]
 }
 
-func newMultiplier[T data.Float](src data.Source, width, threads int) *multiplier[T] {
+func newMultiplier[T data.Float](src data.Source, width, threads int, averages bool) *multiplier[T] {
 	samples, _ := src.Dims()
 	slice := min(width, sliceFeatures(samples))
 	m := &multiplier[T]{
-		src: src, origin: kernel.Aligned[float64](width), packed: linalg.NewPacked[T](samples, slice),
+		src: src, averages: averages, origin: kernel.Aligned[float64](width), packed: linalg.NewPacked[T](samples, slice),
 	}
 	for range threads {
 		m.packers = append(m.packers, kernel.NewCentrer(kernel.Best[T](), slice))
@@ -40,7 +41,7 @@ func newMultiplier[T data.Float](src data.Source, width, threads int) *multiplie
 	return m
 }
 
-// addBlock finds the mean of some features, and adds their products to p.
+// addBlock adds the products of some features, about their mean, to p.
 func (m *multiplier[T]) addBlock(ctx context.Context, p *part, features data.Span, mean []float64) (err error) {
 	if err := m.src.Read(&m.block, data.Span{Hi: p.sum.Rows}, features); err != nil {
 		return err
@@ -72,8 +73,10 @@ func addSlice[T, S data.Float](ctx context.Context, m *multiplier[T], sum *data.
 		if lo >= hi {
 			return nil
 		}
-		if err := findMeans(mean[lo:hi], m.origin[lo:hi], rows, lo); err != nil {
-			return err
+		if m.averages {
+			if err := findMeans(mean[lo:hi], m.origin[lo:hi], rows, lo); err != nil {
+				return err
+			}
 		}
 		m.packers[thread].SetMean(mean[lo:hi])
 		for group := range pieces(len(rows), lanes) {

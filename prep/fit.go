@@ -14,10 +14,10 @@ type Target struct {
 	Labels []int
 }
 
-// Fit learns from the listed samples of a set that Fixed returned, of whose
-// features only the usable count. Without a learned step it returns nil.
-func (c Chain) Fit(ctx context.Context, set *data.Set, usable []bool, train []int, target Target) (*Fitted, error) {
-	fitted, err := c.FitMany(ctx, set, usable, train, []Target{target})
+// Fit learns from the listed samples of a set that Fixed returned. It leaves out
+// the features that too few of them have. Without a learned step it returns nil.
+func (c Chain) Fit(ctx context.Context, set *data.Set, train []int, target Target) (*Fitted, error) {
+	fitted, err := c.FitMany(ctx, set, train, []Target{target})
 	if err != nil {
 		return nil, err
 	}
@@ -26,13 +26,13 @@ func (c Chain) Fit(ctx context.Context, set *data.Set, usable []bool, train []in
 
 // FitMany is Fit for each of the targets. They share the steps before top, and
 // one pass over the data for its scores.
-func (c Chain) FitMany(ctx context.Context, set *data.Set, usable []bool, train []int, targets []Target) ([]*Fitted, error) {
+func (c Chain) FitMany(ctx context.Context, set *data.Set, train []int, targets []Target) ([]*Fitted, error) {
 	_, steps := before(c.steps, step.learned)
 	if len(steps) == 0 || len(targets) == 0 {
 		return make([]*Fitted, len(targets)), nil
 	}
-	w := newWork(set, usable)
-	w.Sheet = nil
+	w := newWork(set, nil)
+	w.Sheet, w.leastPresent = nil, c.LeastPresent(len(train))
 	w.keep(train)
 	return w.fit(ctx, Fitted{Features: set.Space.Features}, slices.Clone(steps), 0, train, targets)
 }
@@ -51,7 +51,7 @@ func (w *work) fit(ctx context.Context, done Fitted, steps []step, from int, tra
 			if s.supervised() {
 				return w.branch(ctx, done, steps[k:], train, targets)
 			}
-			if err := w.measure(ctx, &learnt, s.name == "scale"); err != nil {
+			if err := w.measure(ctx, &learnt, s); err != nil {
 				return nil, err
 			}
 		}
@@ -71,7 +71,7 @@ func (w *work) branch(ctx context.Context, done Fitted, steps []step, train []in
 	for t := range targets {
 		own, rest, learnt := done, slices.Clone(steps), Stage{Step: steps[0].text, Picked: picked[t]}
 		rest[0], own.Stages = rest[0].with(learnt), append(slices.Clip(done.Stages), learnt)
-		one, err := newWork(&w.Set, w.usable).fit(ctx, own, rest, 1, train, targets[t:t+1])
+		one, err := newWork(&w.Set, nil).fit(ctx, own, rest, 1, train, targets[t:t+1])
 		if err != nil {
 			return nil, err
 		}
@@ -80,15 +80,23 @@ func (w *work) branch(ctx context.Context, done Fitted, steps []step, train []in
 	return fitted, nil
 }
 
-// measure finds each feature's mean and, if asked, the factor that standardises it.
-func (w *work) measure(ctx context.Context, learnt *Stage, factors bool) error {
-	learnt.Mean = make([]float64, w.Space.Features)
-	if factors {
-		learnt.Factor = make([]float64, w.Space.Features)
+// measure finds what a step needs of each feature: its fill, or else its mean and,
+// for scale, the factor that standardises it.
+func (w *work) measure(ctx context.Context, learnt *Stage, of step) error {
+	centres := make([]float64, w.Space.Features)
+	switch of.name {
+	case "impute":
+		learnt.Fill = centres
+	case "scale":
+		learnt.Mean, learnt.Factor = centres, make([]float64, len(centres))
+	default:
+		learnt.Mean = centres
 	}
 	return w.eachStrip(ctx, func(_ int, s *strip) {
-		copy(learnt.Mean[s.features.Lo:], s.mean)
-		for j := 0; factors && j < len(s.mean); j++ {
+		if copy(centres[s.features.Lo:], s.mean); of.lowest {
+			copy(centres[s.features.Lo:], s.lowest())
+		}
+		for j := 0; learnt.Factor != nil && j < len(s.mean); j++ {
 			learnt.Factor[s.features.Lo+j] = s.factor(j)
 		}
 	})

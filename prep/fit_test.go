@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/data"
@@ -29,7 +30,7 @@ func prepared(t *testing.T, text string, set *data.Set, train []int, target Targ
 	if set, err = c.Fixed(t.Context(), set, nil); err != nil {
 		return nil, err
 	}
-	f, err := c.Fit(t.Context(), set, nil, train, target)
+	f, err := c.Fit(t.Context(), set, train, target)
 	if err != nil {
 		return nil, err
 	}
@@ -91,6 +92,9 @@ func TestTopRanksUsableFeatures(t *testing.T) {
 		copy(row[1000:], row) // ties
 	}
 	clear(usable[100:400])
+	for _, i := range train[data.Half(len(train))-1:] { // one too many
+		floats.AddConst(nan, x[i][100:400])
+	}
 	for _, target := range someTargets() {
 		scores := make([]float64, 1500)
 		for j := range scores {
@@ -99,7 +103,7 @@ func TestTopRanksUsableFeatures(t *testing.T) {
 		order := slices.DeleteFunc(data.Indices(1500), func(j int) bool { return !usable[j] })
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(float32(scores[b]), float32(scores[a])) })
 		for text, count := range map[string]int{"top=1": 1, "top=25": 25, "top=40,top=6": 6, "top=9999": 1200} {
-			f := must(must(Parse(text)).Fit(t.Context(), setOf(x), usable, train, target))
+			f := must(must(Parse(text)).Fit(t.Context(), setOf(x), train, target))
 			back := f.Expand(linalg.Wrap(1, f.Width(1500), valuesOf(must(f.Apply(t.Context(), setOf(x))))[0]))
 			want := newRows(1, 1500)
 			for _, j := range order[:count] {
@@ -123,7 +127,7 @@ func TestResultsDependOnNothingElse(t *testing.T) {
 	for _, text := range chains {
 		runtime.GOMAXPROCS(1)
 		set := fixed(t, text, setOf(x))
-		many := must(must(Parse(text)).FitMany(t.Context(), set, nil, train, someTargets()))
+		many := must(must(Parse(text)).FitMany(t.Context(), set, train, someTargets()))
 		runtime.GOMAXPROCS(3)
 		for k, target := range someTargets() {
 			want := valuesOf(must(prepared(t, text, single, train, target)))
@@ -145,12 +149,12 @@ func reloaded(f *Fitted) (loaded *Fitted) {
 func TestSavedStepsAreTheSameOrRefused(t *testing.T) {
 	set := setOf(noise(14, 60))
 	for _, text := range chains {
-		f := must(must(Parse(text)).Fit(t.Context(), set, nil, train, labels))
+		f := must(must(Parse(text)).Fit(t.Context(), set, train, labels))
 		if loaded := reloaded(f); !reflect.DeepEqual(loaded, f) || !loaded.Consistent(60) || loaded.Consistent(59) {
 			t.Errorf("%s changed on being saved", text)
 		}
 	}
-	f := must(must(Parse("msc,top=3,scale")).Fit(t.Context(), set, nil, train, labels))
+	f := must(must(Parse("msc,top=3,scale")).Fit(t.Context(), set, train, labels))
 	for k, mangle := range []func(f *Fitted){
 		func(f *Fitted) { f.Stages = nil },
 		func(f *Fitted) { f.Stages[0].Mean = nil },
@@ -176,7 +180,7 @@ func BenchmarkSteps(b *testing.B) {
 		b.Run(text, func(b *testing.B) {
 			c := must(Parse(text))
 			for b.Loop() {
-				f := must(c.Fit(b.Context(), set, nil, rows, Target{Labels: slices.Repeat([]int{0, 1}, 100)}))
+				f := must(c.Fit(b.Context(), set, rows, Target{Labels: slices.Repeat([]int{0, 1}, 100)}))
 				must(f.Apply(b.Context(), must(c.Fixed(b.Context(), set, nil))))
 			}
 		})

@@ -23,6 +23,7 @@ type Stage struct {
 	Step   string    `json:"step"`
 	Mean   []float64 `json:"-"` // of scale and msc; NaN for an unusable feature
 	Factor []float64 `json:"-"` // of scale: one over the deviation, or 0 for a constant
+	Fill   []float64 `json:"-"` // of impute: what a gap takes; NaN for an unusable feature
 	Picked []int32   `json:"-"` // of top, ascending
 }
 
@@ -56,6 +57,8 @@ func (stage Stage) fits(s step, features int) bool {
 		return len(stage.Mean) == features && len(stage.Factor) == features
 	case "msc":
 		return len(stage.Mean) == features
+	case "impute":
+		return len(stage.Fill) == features
 	case "top":
 		previous := int32(-1)
 		for _, j := range stage.Picked {
@@ -127,6 +130,19 @@ func (f *Fitted) Expand(maps *data.Matrix) *data.Matrix {
 	return wide
 }
 
+// ExpandFlags is Expand for a flag of each feature.
+func (f *Fitted) ExpandFlags(flags []bool) []bool {
+	picked := f.picked()
+	if picked == nil {
+		return flags
+	}
+	wide := make([]bool, f.Features)
+	for k, j := range picked {
+		wide[j] = flags[k]
+	}
+	return wide
+}
+
 // Tensors names the large arrays, each a *[]float64 or a *[]int32, which the JSON leaves out.
 func (f *Fitted) Tensors() map[string]any {
 	if f == nil {
@@ -140,6 +156,8 @@ func (f *Fitted) Tensors() map[string]any {
 			tensors[prefix+"mean"], tensors[prefix+"factor"] = &stage.Mean, &stage.Factor
 		case "msc":
 			tensors[prefix+"mean"] = &stage.Mean
+		case "impute":
+			tensors[prefix+"fill"] = &stage.Fill
 		case "top":
 			tensors[prefix+"picked"] = &stage.Picked
 		}
@@ -154,7 +172,7 @@ func (f *Fitted) Consistent(features int) bool {
 	}
 	_, ok := f.steps()
 	return ok && f.Features == features && !slices.ContainsFunc(f.Stages, func(stage Stage) bool {
-		return slices.ContainsFunc(stage.Mean, func(v float64) bool { return math.IsInf(v, 0) }) ||
+		return slices.ContainsFunc(slices.Concat(stage.Mean, stage.Fill), func(v float64) bool { return math.IsInf(v, 0) }) ||
 			slices.ContainsFunc(stage.Factor, func(v float64) bool { return !data.Finite(v) || v < 0 })
 	})
 }

@@ -53,7 +53,7 @@ func (w *work) eachLevel(ctx context.Context, levels []level, visit func(l int, 
 	return parallel.For(ctx, jobs, func(worker, job int) error {
 		defer advance(1)
 		l := job / cut.count()
-		err := own[worker].read(data.Choose(w.Source, levels[l].samples), cut.span(job%cut.count()), w.usable)
+		err := own[worker].read(data.Choose(w.Source, levels[l].samples), cut.span(job%cut.count()), w.usable, 0)
 		if err == nil {
 			visit(l, &own[worker])
 		}

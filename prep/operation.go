@@ -10,12 +10,12 @@ import (
 
 // Operation is a step with its numbers worked out, for carrying it out elsewhere.
 type Operation struct {
-	Step, Name   string       // such as "clip=1:" and "clip"
-	Lo, Hi       float64      // of clip; infinite if left out
-	Kept         []int        // of range and top: the features that stay
-	Filter       *data.Matrix // of savgol: for each place in the window, the window's weights
-	Derivative   int          // of savgol
-	Mean, Factor []float64    // of scale and msc, as in Stage
+	Step, Name         string       // such as "clip=1:" and "clip"
+	Lo, Hi             float64      // of clip; infinite if left out
+	Kept               []int        // of range and top: the features that stay
+	Filter             *data.Matrix // of savgol: for each place in the window, the window's weights
+	Derivative         int          // of savgol
+	Mean, Factor, Fill []float64    // of scale, msc and impute, as in Stage
 }
 
 // Operations lists the fixed steps, as they apply to a space, and then the fitted ones.
@@ -37,7 +37,7 @@ func (c Chain) Operations(space *data.Space, fitted *Fitted) ([]Operation, error
 
 // operation describes a step, and leaves w with the space that follows it.
 func (w *work) operation(s step) (o Operation, err error) {
-	o = Operation{Step: s.text, Name: s.name, Mean: s.learnt.Mean, Factor: s.learnt.Factor}
+	o = Operation{Step: s.text, Name: s.name, Mean: s.learnt.Mean, Factor: s.learnt.Factor, Fill: s.learnt.Fill}
 	_, argument, _ := strings.Cut(s.text, "=")
 	switch s.name { // the argument has been parsed before, without error
 	case "clip":

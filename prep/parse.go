@@ -18,17 +18,25 @@ type step struct {
 	perSample  binder   // nil unless the step sees one sample at a time
 	columns    []string // of a step within levels
 	count      int      // of top
+	lowest     bool     // of impute: whether it is min
 	learnt     Stage    // of a learned step, once it is fitted
 }
 
-func (s step) learned() bool     { return s.name == "scale" || s.name == "msc" || s.supervised() }
+func (s step) learned() bool {
+	return s.name == "scale" || s.name == "msc" || s.name == "impute" || s.supervised()
+}
 func (s step) supervised() bool  { return s.name == "top" }
 func (s step) wholeLevels() bool { return s.name == "detrend" || s.name == "zscore" }
+
+// mixesFeatures reports whether a value after the step depends on the sample's other features.
+func (s step) mixesFeatures() bool {
+	return slices.Contains([]string{"centre", "snv", "unit", "savgol", "smooth"}, s.name)
+}
 
 // forms shows how each step is written.
 var forms = []string{
 	"log", "log2", "log10", "clip=LO:HI", "centre", "snv", "unit", "savgol=WINDOW:ORDER:DERIVATIVE", "range=LO:HI", "smooth=FWHM_MM",
-	"scale", "msc", "top=K", "detrend=COL", "zscore=COL", "average=COL+COL",
+	"scale", "msc", "top=K", "impute=mean|min", "detrend=COL", "zscore=COL", "average=COL+COL",
 }
 
 // Parse reads steps separated by commas, such as "log,scale".
@@ -60,6 +68,8 @@ func (s step) follows(earlier step) error {
 		why = "which leaves features without their neighbours"
 	case earlier.learned() && (s.name == "range" || s.columns != nil):
 		why = "which is fitted anew in every fold, when the samples and features must be settled"
+	case earlier.name == "impute" && s.name == "impute":
+		why = "which leaves no gaps"
 	case earlier.name == "scale" && s.name == "msc":
 		why = "which leaves a mean sample of zeros to compare with"
 	default:
@@ -117,6 +127,8 @@ func (s *step) configure(argument string) (err error) {
 		if s.count, err = strconv.Atoi(argument); err != nil || s.count < 1 {
 			return errors.New("the number of features must be whole and above 0")
 		}
+	case "impute":
+		s.lowest, err = parseImpute(argument)
 	case "detrend", "zscore":
 		s.columns = []string{argument}
 	case "average":

@@ -3,7 +3,8 @@
 // A [Chain] has two parts. The fixed steps, those before the first learned one,
 // are applied once. The rest are fitted anew to each training fold.
 //
-// A value that is not finite is a gap: it stays NaN, and no statistic counts it.
+// A value that is not finite is a gap: it stays NaN unless impute fills it, and no
+// statistic counts it. A sample with too few values for a step loses the rest.
 package prep
 
 import (
@@ -61,20 +62,13 @@ func before(steps []step, matches func(step) bool) (head, rest []step) {
 }
 
 // Fixed returns the set after the fixed steps, cut to its Kept samples. Only the
-// usable features count, and the others become NaN. If usable is nil, they are
-// those that are finite in every sample. The result is set itself if nothing
+// usable features count, and the others become NaN. If usable is nil, all do.
+// The result is set itself if nothing
 // changes, and may be a view of it if there is no fixed step.
 func (c Chain) Fixed(ctx context.Context, set *data.Set, usable []bool) (*data.Set, error) {
 	steps, _ := before(c.steps, step.learned)
 	if len(steps) == 0 && set.Kept == nil {
 		return set, nil
-	}
-	if len(steps) > 0 && usable == nil {
-		extent, err := data.Survey(ctx, set.Source)
-		if err != nil {
-			return nil, err
-		}
-		usable = extent.Finite
 	}
 	// Samples that are not kept stay only as long as a step needs whole levels.
 	early, _ := before(steps, func(s step) bool { return s.name == "average" })

@@ -129,7 +129,7 @@ func TestStepsOfOneSample(t *testing.T) {
 }
 
 func TestUnusableFeaturesDoNotCount(t *testing.T) {
-	got := must(must(Parse("log2,centre")).Fixed(t.Context(), setOf(table{{2, -1, 8}, {4, nan, 4}}), nil))
+	got := must(must(Parse("log2,centre")).Fixed(t.Context(), setOf(table{{2, -1, 8}, {4, nan, 4}}), []bool{true, false, true}))
 	agree(t, "log2,centre", valuesOf(got), table{{-1, nan, 1}, {0, nan, 0}}, 1e-15)
 }
 

@@ -68,7 +68,13 @@ func varies(mean, squares, count float64) bool {
 	return math.Sqrt(squares/count) > Flat*math.Abs(mean)
 }
 
-func errConstant(step string) error {
+// errTooFew makes a sample blank. A fit refuses such a sample, and predict flags it.
+var errTooFew = errors.New("the sample has too few values for the step")
+
+func errConstant(step string, count float64) error {
+	if count < 2 {
+		return errTooFew
+	}
 	return fmt.Errorf("its values are all the same or missing, so --prep %s cannot rescale it; leave the sample out", step)
 }
 
@@ -88,7 +94,7 @@ func snv(row []float64) error {
 	mean, count := meanOf(row)
 	squares := squaresAbout(row, mean)
 	if !varies(mean, squares, count) {
-		return errConstant("snv")
+		return errConstant("snv", count)
 	}
 	rescale(row, mean, math.Sqrt(count/squares))
 	return nil
@@ -98,7 +104,7 @@ func unit(row []float64) error {
 	mean, count := meanOf(row)
 	squares := squaresAbout(row, mean)
 	if !varies(mean, squares, count) {
-		return errConstant("unit")
+		return errConstant("unit", count)
 	}
 	rescale(row, 0, 1/math.Sqrt(squares+count*mean*mean))
 	return nil
@@ -120,7 +126,7 @@ func msc(reference []float64) rowFunc {
 			}
 		}
 		if !varies(mean, own, count) {
-			return errConstant("msc")
+			return errConstant("msc", count)
 		}
 		slope := product / (squares - sum*sum/count)
 		if !data.Finite(slope) || !data.Finite(1/slope) {

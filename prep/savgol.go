@@ -95,7 +95,7 @@ func (s savgol) filter(row, scratch []float64, weights *data.Matrix) error {
 	}
 	n, half := len(row), s.window/2
 	if n < s.window {
-		return fmt.Errorf("its values span %d features, fewer than the window of --prep savgol; narrow the window, or leave the sample out", n)
+		return errTooFew
 	}
 	origin := row[0] // taken out, so that a flat sample stays exactly flat
 	gaps := bridge(scratch[:n], row, origin)

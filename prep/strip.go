@@ -45,7 +45,7 @@ func (w *work) eachStrip(ctx context.Context, visit func(worker int, s *strip)) 
 	own, advance := make([]strip, parallel.Workers(cut.count())), progress.Start(ctx, stage, cut.count())
 	return parallel.For(ctx, cut.count(), func(worker, k int) error {
 		defer advance(1)
-		err := own[worker].read(w.Source, cut.span(k), w.usable)
+		err := own[worker].read(w.Source, cut.span(k), w.usable, w.leastPresent)
 		if err == nil {
 			visit(worker, &own[worker])
 		}
@@ -53,7 +53,8 @@ func (w *work) eachStrip(ctx context.Context, visit func(worker int, s *strip)) 
 	})
 }
 
-func (s *strip) read(src data.Source, features data.Span, usable []bool) error {
+// read takes a feature for unusable too if it has gaps, and fewer than least values.
+func (s *strip) read(src data.Source, features data.Span, usable []bool, least int) error {
 	samples, _ := src.Dims()
 	if err := src.Read(&s.block, data.Span{Hi: samples}, features); err != nil {
 		return err
@@ -69,14 +70,14 @@ func (s *strip) read(src data.Source, features data.Span, usable []bool) error {
 		usable = usable[features.Lo:features.Hi]
 	}
 	if len(s.block.F32) > 0 {
-		centreStrip(s, s.block.F32, usable)
+		centreStrip(s, s.block.F32, usable, least)
 	} else {
-		centreStrip(s, s.block.F64, usable)
+		centreStrip(s, s.block.F64, usable, least)
 	}
 	return nil
 }
 
-func centreStrip[T data.Float](s *strip, rows [][]T, usable []bool) {
+func centreStrip[T data.Float](s *strip, rows [][]T, usable []bool, least int) {
 	const ahead = 4
 	// Summing offsets from the first sample makes the mean of a constant exact.
 	sums, squares := s.count, s.squares
@@ -91,7 +92,9 @@ func centreStrip[T data.Float](s *strip, rows [][]T, usable []bool) {
 		if usable != nil && !usable[j] {
 			s.mean[j] = math.NaN()
 		} else if !data.Finite(s.mean[j]) {
-			skipGaps(s, rows, j)
+			if skipGaps(s, rows, j); s.count[j] < float64(least) {
+				s.mean[j] = math.NaN()
+			}
 		}
 	}
 	for i, row := range rows {

@@ -86,7 +86,7 @@ func (w *work) best(ctx context.Context, count int, train []int, targets []Targe
 		picked[t] = lists[0][t].features()
 	})
 	if len(picked[0]) == 0 {
-		return nil, errors.New("--prep top: no feature has a value in every sample; leave out the samples with most gaps")
+		return nil, errors.New("--prep top: every feature is missing in most of the training samples; leave out the samples with most gaps")
 	}
 	return picked, nil
 }

@@ -2,9 +2,12 @@ package prep
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/memory"
@@ -18,9 +21,11 @@ const stage = "Preparing"
 // work is a set on its way through steps.
 type work struct {
 	data.Set
-	usable []bool             // nil if all features are
-	own    data.Rows[float64] // the values behind Source, if steps may overwrite them
-	arena  *memory.Arena
+	usable []bool // nil if all features are
+	// leastPresent is how many samples must have a feature for a learned step to use it.
+	leastPresent int
+	own          data.Rows[float64] // the values behind Source, if steps may overwrite them
+	arena        *memory.Arena
 }
 
 func newWork(set *data.Set, usable []bool) *work {
@@ -54,6 +59,8 @@ func (w *work) run(ctx context.Context, steps []step) (err error) {
 			err = w.average(ctx, s)
 		case s.name == "scale":
 			w.Source = scaled{w.Source, s.learnt.Mean, s.learnt.Factor}
+		case s.name == "impute":
+			w.Source = data.Filled(w.Source, s.learnt.Fill)
 		default:
 			err = w.gather(ctx, s.learnt.Picked)
 		}
@@ -119,7 +126,9 @@ func (w *work) eachSample(ctx context.Context, steps []step) (err error) {
 			return err
 		}
 		for k, f := range funcs[worker] {
-			if err := f(row[:widths[k]]); err != nil {
+			if err := f(row[:widths[k]]); errors.Is(err, errTooFew) {
+				floats.AddConst(math.NaN(), row)
+			} else if err != nil {
 				return fmt.Errorf("sample %s: %w", data.Quote(w.IDs[i]), err)
 			}
 		}

@@ -44,7 +44,7 @@ func (t *trial) refit(ctx context.Context, r round, targets []learn.Target, pred
 		for n, b := range labelings {
 			own[n] = prep.Target{Values: targets[b].Values, Labels: targets[b].Labels}
 		}
-		fitted, err := t.Prep.FitMany(ctx, t.Set, gram.Usable(t.Plain.Grams[0].Mean), r.Train, own)
+		fitted, err := t.Prep.FitMany(ctx, t.Set, r.Train, own)
 		if err != nil {
 			return err
 		}

@@ -21,11 +21,15 @@ type Recipe struct {
 	Confounds *data.Matrix // samples × confounds, or nil
 }
 
-// Size returns what decides the memory that learning from set takes.
-func (r Recipe) Size(set *data.Set) memory.Job {
+// Size returns what decides the memory that learning from set takes. Gappy says
+// that each fold fills gaps.
+func (r Recipe) Size(set *data.Set, gappy bool) memory.Job {
 	copies := 2 // of each view's Gram matrix: the whole one and a fold's
 	if r.Prep.Learned() {
 		copies += 3
+	}
+	if gappy {
+		copies += 3 // of the complete features, and a fold's filled one with the parts of its sum
 	}
 	if r.Confounds != nil {
 		copies += 3
@@ -47,7 +51,8 @@ type Samples struct {
 	sideBySide int // the fits that the memory budget holds at a time
 }
 
-// Form is all samples after one fit of the learned steps, in each view.
+// Form is all samples after one fit of the learned steps, and with their gaps filled
+// from the same training samples, in each view.
 type Form struct {
 	Prep   *prep.Fitted // nil without learned steps
 	Values []data.Source
@@ -57,7 +62,7 @@ type Form struct {
 // NewSamples takes the Gram matrix of set, and computes those of its further views.
 func NewSamples(ctx context.Context, set *data.Set, g *gram.Gram, recipe Recipe, groups []int, seed uint64) (*Samples, error) {
 	s := &Samples{Recipe: recipe, Set: set, Groups: groups, Seed: seed, Plain: &Form{Values: []data.Source{set.Source}, Grams: []*gram.Gram{g}}}
-	s.sideBySide = recipe.Size(set).SideBySide(ctx)
+	s.sideBySide = recipe.Size(set, g.Gappy != nil).SideBySide(ctx)
 	if recipe.Prep.Learned() {
 		return s, nil
 	}
@@ -88,12 +93,15 @@ func (s *Samples) Len() int { return len(s.Groups) }
 
 // Refits reports whether folds differ by more than their mean, in which case the
 // closed forms that leave samples out of one Gram matrix are not valid.
-func (s *Samples) Refits() bool { return s.Prep.Learned() || s.Confounds != nil }
+func (s *Samples) Refits() bool { return s.OwnForms() || s.Confounds != nil }
+
+// OwnForms reports whether each fold has a form of its own, and not Plain.
+func (s *Samples) OwnForms() bool { return s.Prep.Learned() || s.Plain.Grams[0].Gappy != nil }
 
 // Fold is one split of the samples, ready to learn from.
 type Fold struct {
 	folds.Split
-	Form    *Form         // shared with other folds if there are no learned steps
+	Form    *Form         // shared with other folds unless OwnForms
 	Problem learn.Problem // of the training samples
 	Views   []gram.Fold   // by view, with the confounds removed
 }
@@ -119,10 +127,24 @@ func (s *Samples) Fold(ctx context.Context, split folds.Split, target learn.Targ
 }
 
 func (s *Samples) form(ctx context.Context, train []int, target learn.Target) (*Form, error) {
+	learned, err := s.afterLearnedSteps(ctx, train, target)
+	if err != nil || len(train) == s.Len() || learned.Grams[0].Gappy == nil {
+		return learned, err
+	}
+	form := &Form{Prep: learned.Prep, Values: learned.Values, Grams: make([]*gram.Gram, len(learned.Grams))}
+	for v, g := range learned.Grams {
+		if form.Grams[v], err = g.Fill(ctx, form.Values[v], train, data.Half(len(train))); err != nil {
+			return nil, err
+		}
+	}
+	return form, nil
+}
+
+func (s *Samples) afterLearnedSteps(ctx context.Context, train []int, target learn.Target) (*Form, error) {
 	if !s.Prep.Learned() {
 		return s.Plain, nil
 	}
-	fitted, err := s.Prep.Fit(ctx, s.Set, gram.Usable(s.Plain.Grams[0].Mean), train, prep.Target{Values: target.Values, Labels: target.Labels})
+	fitted, err := s.Prep.Fit(ctx, s.Set, train, prep.Target{Values: target.Values, Labels: target.Labels})
 	if err != nil {
 		return nil, err
 	}

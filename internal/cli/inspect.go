@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"example.org/sigspace"
-	"example.org/sigspace/data"
 	"example.org/sigspace/internal/store"
 	"example.org/sigspace/internal/words"
 	"example.org/sigspace/prep"
@@ -92,19 +89,11 @@ func inspectionLines(in *sigspace.Inspection) lines {
 		l.add("Values", "from %.6g to %.6g", *in.Min, *in.Max)
 	}
 	if in.NotFinite > 0 {
-		l.add("Not finite", "%s in at least one sample, which a fit leaves out", words.Count(in.NotFinite, "feature"))
-		l.add("", "most in %s", words.Some(worstGaps(in)))
+		l.add("Not finite", "%s in at least one sample; a fit fills the gaps", words.Count(in.NotFinite, "feature"))
+		if in.MostlyMissing > 0 {
+			l.add("", "%s in more than half of the samples, which it leaves out unless --prep has impute=min", words.Count(in.MostlyMissing, "feature"))
+		}
+		l.add("", "most in %s", words.Largest(in.IDs, in.Gaps))
 	}
 	return l
-}
-
-func worstGaps(in *sigspace.Inspection) (worst []string) {
-	order := data.Indices(in.Samples)
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(in.Gaps[b], in.Gaps[a]) })
-	for _, i := range order[:min(3, len(order))] {
-		if in.Gaps[i] > 0 {
-			worst = append(worst, fmt.Sprintf("%s (%d)", in.IDs[i], in.Gaps[i]))
-		}
-	}
-	return worst
 }

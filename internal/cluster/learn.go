@@ -52,7 +52,7 @@ func (t *task) gram(ctx context.Context, out *writer) (any, error) {
 	if err != nil || own.features.Len() == 0 {
 		return nil, err
 	}
-	g, err := gram.ComputeDouble(ctx, own)
+	g, err := gram.Complete(ctx, own)
 	if err != nil {
 		return nil, err
 	}

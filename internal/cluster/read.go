@@ -10,6 +10,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/input"
 	"example.org/sigspace/internal/provenance"
+	"example.org/sigspace/prep"
 )
 
 // batchSize is the number of files that are read, or of samples that are prepared, at a time.
@@ -34,11 +35,10 @@ var otherHalf = strings.NewReplacer(".hdr", ".img", ".img", ".hdr", ".HDR", ".IM
 
 // readNote is what a task saw of its samples.
 type readNote struct {
-	Stamps []stamp
-	Set    *data.Set // without values; nil if the plan lists the samples
-	// Gap and Signal say of each feature whether it is not finite in some sample,
-	// and whether it is finite and not 0 in some sample.
-	Gap, Signal []bool
+	Stamps  []stamp
+	Set     *data.Set // without values; nil if the plan lists the samples
+	Present []int     // the number of samples in which each feature is finite
+	Signal  []bool    // whether it is finite and not 0 in any
 }
 
 func (n *readNote) stamp(files []string) {
@@ -93,8 +93,8 @@ func (t *task) readWhole(ctx context.Context, out *writer, note *readNote) (err 
 func (n *readNote) take(ctx context.Context, out *writer, set *data.Set) (err error) {
 	defer func() { err = errors.Join(err, set.Close()) }()
 	samples, features := set.Source.Dims()
-	if n.Gap == nil {
-		n.Gap, n.Signal = make([]bool, features), make([]bool, features)
+	if n.Present == nil {
+		n.Present, n.Signal = make([]int, features), make([]bool, features)
 	}
 	var block data.Block
 	row := make([]float64, features)
@@ -104,10 +104,9 @@ func (n *readNote) take(ctx context.Context, out *writer, set *data.Set) (err er
 		}
 		block.Row(row, 0)
 		for j, v := range row {
-			if v*0 != 0 {
-				n.Gap[j] = true
-			} else if v != 0 {
-				n.Signal[j] = true
+			if data.Finite(v) {
+				n.Present[j]++
+				n.Signal[j] = n.Signal[j] || v != 0
 			}
 		}
 	}
@@ -118,7 +117,7 @@ func (n *readNote) take(ctx context.Context, out *writer, set *data.Set) (err er
 type featureNote struct {
 	Set      *data.Set // without values
 	Columns  []int32   // of the read shards that are features; nil if all are
-	Unusable []int32   // the features that are not finite in every sample
+	Unusable []int32   // the features that preparation ignores
 }
 
 // features settles what only all samples together can say about the features.
@@ -131,9 +130,10 @@ func (t *task) features(context.Context, *writer) (any, error) {
 		}
 		if i == 0 {
 			all = part
+			continue
 		}
-		for j := range all.Gap {
-			all.Gap[j], all.Signal[j] = all.Gap[j] || part.Gap[j], all.Signal[j] || part.Signal[j]
+		for j := range all.Present {
+			all.Present[j], all.Signal[j] = all.Present[j]+part.Present[j], all.Signal[j] || part.Signal[j]
 		}
 	}
 	note := featureNote{Set: all.Set}
@@ -143,15 +143,14 @@ func (t *task) features(context.Context, *writer) (any, error) {
 			return nil, err
 		}
 	}
-	for j := range note.Set.Space.Features {
-		column := j
-		if note.Columns != nil {
-			column = int(note.Columns[j])
-		}
-		if all.Gap[column] {
-			note.Unusable = append(note.Unusable, int32(j))
+	present := all.Present
+	if note.Columns != nil {
+		present = make([]int, len(note.Columns))
+		for j, column := range note.Columns {
+			present[j] = all.Present[column]
 		}
 	}
+	note.Unusable = t.analysis.Prep.Unusable(present, len(note.Set.IDs))
 	return note, nil
 }
 
@@ -175,10 +174,10 @@ func (t *task) prepare(ctx context.Context, out *writer) (any, error) {
 			return nil, err
 		}
 		note.Checksums = append(note.Checksums, record.Checksums...)
-		if t.analysis.Prepare == nil {
+		if t.analysis.Prep.Empty() {
 			continue
 		}
-		if set, err = t.analysis.Prepare(ctx, set, whole.Unusable); err != nil {
+		if set, err = t.analysis.Prep.Fixed(ctx, set, prep.UsableBut(whole.Unusable, set.Space.Features)); err != nil {
 			return nil, err
 		}
 		if t.index == 0 {
@@ -211,7 +210,7 @@ func (t *task) raw() (*featureNote, error) {
 
 // prepared returns the values that are learned from.
 func (t *task) prepared() (data.Source, error) {
-	if t.analysis.Prepare != nil {
+	if !t.analysis.Prep.Empty() {
 		return t.stack(Prepare, nil), nil
 	}
 	raw, err := t.raw()

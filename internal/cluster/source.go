@@ -87,7 +87,7 @@ func (s strip) Read(block *data.Block, samples, features data.Span) error {
 type Samples struct {
 	data.Source
 	Prepared  *data.Set // whose source is a [gram.Delegate]
-	Unusable  []int32   // the features that are not finite in every sample
+	Unusable  []int32   // the features that preparation ignores
 	checksums []string
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/words"
+	"example.org/sigspace/prep"
 )
 
 // The steps.
@@ -43,9 +44,7 @@ func (w *Work) Tasks(step string) int {
 
 // Analysis is what the steps run on the samples, whose source is a [*Samples].
 type Analysis struct {
-	// Prepare transforms some samples, each by itself; nil if there is nothing to do.
-	// Unusable lists the features that are not finite in every sample of the whole set.
-	Prepare func(ctx context.Context, set *data.Set, unusable []int32) (*data.Set, error)
+	Prep prep.Chain // whose steps each take one sample at a time
 	// Rehearse asks for the maps that Finish will, and gets zeros.
 	Rehearse func(ctx context.Context, set *data.Set) error
 	Finish   func(ctx context.Context, set *data.Set) error

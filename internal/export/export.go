@@ -2,7 +2,7 @@
 //
 // The graph follows predict: it computes in float64, and a gap is a NaN that no
 // statistic counts. A graph cannot stop with an error, so a sample that predict
-// would refuse gets NaN for every number, and no class.
+// would refuse or flag gets NaN for every number, and no class.
 package export
 
 import (
@@ -18,15 +18,15 @@ import (
 
 // Model is all that goes into a graph.
 type Model struct {
-	Space       *data.Space
-	Usable      []bool // the features of Space that preparation counts
-	Steps       []prep.Operation
-	Predictor   *predictor.Predictor // with weights, and no rule
-	MostMissing float64              // the share of its features that a sample may lack
-	Scores      int                  // the number of leading forms that are outputs
-	Targets     int
-	Classes     []string
-	Handicap    []float64
+	Space     *data.Space
+	Usable    []bool // the features of Space that preparation counts
+	Steps     []prep.Operation
+	Predictor *predictor.Predictor // with weights, and no rule
+	GapLimit  int                  // the most of its features that a sample may lack
+	Scores    int                  // the number of leading forms that are outputs
+	Targets   int
+	Classes   []string
+	Handicap  []float64
 }
 
 var samples = onnx.Dim{Name: "samples"}
@@ -35,13 +35,18 @@ var samples = onnx.Dim{Name: "samples"}
 func Graph(m Model) (*onnx.Graph, error) {
 	b := &builder{usable: m.Usable}
 	x := b.markGaps(b.double(b.features(m.Space)))
+	unfilled := x // the same features, with the gaps that impute would hide
 	for _, step := range m.Steps {
+		if step.Kept != nil {
+			unfilled = b.pick(unfilled, b.Ints(step.Kept...))
+		}
 		var err error
 		if x, err = b.prepare(x, step); err != nil {
 			return nil, err
 		}
 	}
-	forms := b.forms(x, m.Predictor, m.MostMissing)
+	b.limitGaps(unfilled, m.Predictor.Mean, m.GapLimit)
+	forms := b.forms(x, m.Predictor)
 	switch {
 	case m.Classes != nil:
 		b.classify(b.head(forms, m.Predictor), m.Classes, m.Handicap)
@@ -70,7 +75,13 @@ func (b *builder) features(space *data.Space) onnx.Value {
 	return b.pick(x, b.Op("Where", whole, b.Ints(voxels...), b.Ints(data.Indices(space.Features)...)))
 }
 
-func (b *builder) forms(x onnx.Value, p *predictor.Predictor, mostMissing float64) onnx.Value {
+// limitGaps refuses a sample that lacks more than limit of the features which have a mean.
+func (b *builder) limitGaps(x onnx.Value, mean []float64, limit int) {
+	present := b.count(b.finite(b.Op("Sub", x, b.vector(mean))))
+	b.refuse(b.Op("Less", present, b.scalar(float64(data.Count(gram.Usable(mean))-limit))))
+}
+
+func (b *builder) forms(x onnx.Value, p *predictor.Predictor) onnx.Value {
 	used, weights := gram.Usable(p.Mean), p.Weights.Transposed()
 	for j, ok := range used {
 		if !ok {
@@ -78,9 +89,7 @@ func (b *builder) forms(x onnx.Value, p *predictor.Predictor, mostMissing float6
 		}
 	}
 	x = b.Op("Sub", x, b.vector(p.Mean))
-	present, count := b.finite(x), float64(data.Count(used))
-	b.refuse(b.Op("Greater", b.Op("Sub", b.scalar(count), b.count(present)), b.scalar(mostMissing*count)))
-	forms := b.times(b.Op("Where", present, x, b.scalar(0)), weights)
+	forms := b.times(b.Op("Where", b.finite(x), x, b.scalar(0)), weights)
 	if p.Effect != nil {
 		confounds := b.double(b.Input("confounds", onnx.Float, samples, onnx.Dim{Size: p.Effect.Cols}))
 		b.refuseGaps(confounds)

@@ -35,6 +35,9 @@ func (b *builder) prepare(x onnx.Value, step prep.Operation) (onnx.Value, error)
 		return b.pick(x, b.Ints(step.Kept...)), nil
 	case "scale":
 		return b.Op("Mul", b.Op("Sub", x, b.vector(step.Mean)), b.vector(step.Factor)), nil
+	case "impute": // a feature whose fill is NaN is left out
+		fill := b.vector(step.Fill)
+		return b.Op("Where", b.finite(b.Op("Sub", x, fill)), x, fill), nil
 	case "msc":
 		return b.msc(x, b.vector(step.Mean)), nil
 	case "savgol":

@@ -27,7 +27,7 @@ type Batch struct {
 	Gram     *data.Matrix // the main predictor's, before confounds are removed
 	Views    []prep.Chain
 
-	plain []gram.Fold // by view, of all training samples, where nothing is learned
+	plain []gram.Fold // by view, of all training samples, for the predictors that share the main one's
 }
 
 // Forms returns the new samples × forms of a predictor.
@@ -53,15 +53,6 @@ func (b *Batch) Forms(ctx context.Context, p *Predictor) (*data.Matrix, error) {
 	return forms, nil
 }
 
-// Missing counts the features of the main predictor that each new sample lacks.
-func (b *Batch) Missing(ctx context.Context) ([]int, error) {
-	products, err := b.apply(ctx, b.Main, linalg.New(0, len(b.Main.Mean)))
-	if err != nil {
-		return nil, err
-	}
-	return products.Missing, nil
-}
-
 func (b *Batch) apply(ctx context.Context, p *Predictor, weights *data.Matrix) (*gram.Products, error) {
 	fresh, err := p.Prep.Apply(ctx, b.Fresh.Set)
 	if err != nil {
@@ -76,14 +67,15 @@ func (b *Batch) apply(ctx context.Context, p *Predictor, weights *data.Matrix) (
 // Folds returns the first view and so many further ones, as the predictor saw
 // them in training, with the new samples as the test ones.
 func (b *Batch) Folds(ctx context.Context, p *Predictor, further int) (views []gram.Fold, err error) {
-	if p.Prep == nil && len(b.plain) > further {
+	train := folds.HoldOut("", b.Gram.Rows, p.HeldOut).Train
+	shared := p == b.Main || p.Mean == nil
+	if shared && len(b.plain) > further {
 		views = b.plain[:1+further]
-	} else if views, err = b.multiply(ctx, p, further); err != nil {
+	} else if views, err = b.multiply(ctx, p, further, shared, train); err != nil {
 		return nil, err
-	} else if p.Prep == nil {
+	} else if shared {
 		b.plain = views
 	}
-	train := folds.HoldOut("", b.Gram.Rows, p.HeldOut).Train
 	confounding, err := gram.NewConfounding(b.Training.Confounds.PickRows(train))
 	if err != nil {
 		return nil, err
@@ -95,28 +87,39 @@ func (b *Batch) Folds(ctx context.Context, p *Predictor, further int) (views []g
 	return own, nil
 }
 
-func (b *Batch) multiply(ctx context.Context, p *Predictor, further int) ([]gram.Fold, error) {
+// multiply returns the views of all training samples. Shared says that the predictor has
+// the main one's; else it has learned steps, or fills gaps, from the samples in train.
+func (b *Batch) multiply(ctx context.Context, p *Predictor, further int, shared bool, train []int) (views []gram.Fold, err error) {
 	sets := [2]*data.Set{b.Training.Set, b.Fresh.Set}
 	if err := transform(&sets, func(set *data.Set) (*data.Set, error) { return p.Prep.Apply(ctx, set) }); err != nil {
 		return nil, err
 	}
-	var first *gram.Gram
-	if p == b.Main {
-		first = &gram.Gram{G: b.Gram, Mean: p.Mean}
+	first := &gram.Gram{G: b.Gram, Mean: b.Main.Mean}
+	if shared {
+		train = data.Indices(b.Gram.Rows)
+	} else if first, err = gram.Compute(ctx, sets[0].Source); err != nil {
+		return nil, err
 	}
-	view, first, err := cross(ctx, sets, first)
-	views := []gram.Fold{view}
+	view, err := cross(ctx, sets, first, train)
+	if err != nil {
+		return nil, err
+	}
+	views = append(views, view)
 	for _, chain := range b.Views[:further] {
-		if err != nil {
-			break
-		}
 		viewed := sets
-		if err = transform(&viewed, func(set *data.Set) (*data.Set, error) { return chain.Fixed(ctx, set, gram.Usable(first.Mean)) }); err == nil {
-			view, _, err = cross(ctx, viewed, nil)
-			views = append(views, view)
+		if err := transform(&viewed, func(set *data.Set) (*data.Set, error) { return chain.Fixed(ctx, set, gram.Usable(first.Mean)) }); err != nil {
+			return nil, err
 		}
+		g, err := gram.Compute(ctx, viewed[0].Source)
+		if err != nil {
+			return nil, err
+		}
+		if view, err = cross(ctx, viewed, g, train); err != nil {
+			return nil, err
+		}
+		views = append(views, view)
 	}
-	return views, err
+	return views, nil
 }
 
 func transform(sets *[2]*data.Set, step func(*data.Set) (*data.Set, error)) (err error) {
@@ -128,17 +131,16 @@ func transform(sets *[2]*data.Set, step func(*data.Set) (*data.Set, error)) (err
 	return nil
 }
 
-// cross returns the fold of training and new samples, and the former's Gram
-// matrix, which it computes unless it is known.
-func cross(ctx context.Context, sets [2]*data.Set, known *gram.Gram) (fold gram.Fold, g *gram.Gram, err error) {
-	if g = known; g == nil {
-		if g, err = gram.Compute(ctx, sets[0].Source); err != nil {
-			return fold, nil, err
-		}
+// cross returns the fold of the training samples, whose Gram matrix is g, and the
+// new ones. Gaps take the mean of the samples in train.
+func cross(ctx context.Context, sets [2]*data.Set, g *gram.Gram, train []int) (gram.Fold, error) {
+	g, err := g.Fill(ctx, sets[0].Source, train, data.Half(len(train)))
+	if err != nil {
+		return gram.Fold{}, err
 	}
 	products, err := gram.Cross(ctx, sets[1].Source, sets[0].Source, g.Mean)
 	if err != nil {
-		return fold, nil, err
+		return gram.Fold{}, err
 	}
-	return gram.Fold{Gram: g.G, Products: products.Values, Norms: products.Norms}, g, nil
+	return gram.Fold{Gram: g.G, Products: products.Values, Norms: products.Norms}, nil
 }

@@ -5,6 +5,7 @@ package predictor
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -46,7 +47,7 @@ func New(ctx context.Context, easel *validate.Easel, fold *validate.Fold, model 
 	if found, ok := model.Rule.(subspace.WideRule); ok {
 		p.Rule = &found.Rule
 	}
-	if p.Prep != nil || fold.Test == nil {
+	if p.Prep != nil || fold.Test == nil || g.Gappy != nil {
 		p.Mean = g.Mean
 	}
 	if model.Terms != nil {
@@ -79,6 +80,25 @@ func (p *Predictor) Forms() int {
 		return len(p.Terms[0].Offset)
 	}
 	return len(p.Offset)
+}
+
+// Used says which features, of those before Prep, the forms depend on. It needs the mean.
+func (p *Predictor) Used() []bool { return p.Prep.ExpandFlags(gram.Usable(p.Mean)) }
+
+// Missing counts the used features that each sample lacks, before Prep can fill them.
+func (p *Predictor) Missing(ctx context.Context, src data.Source) ([]int, error) {
+	used := p.Used()
+	origin := make([]float64, len(used))
+	for j := range used {
+		if !used[j] {
+			origin[j] = math.NaN()
+		}
+	}
+	products, err := gram.Apply(ctx, src, origin, linalg.New(0, len(used)))
+	if err != nil {
+		return nil, err
+	}
+	return products.Missing, nil
 }
 
 // ScaleForm multiplies one form, and leaves the head as it is.

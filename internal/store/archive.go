@@ -18,7 +18,7 @@ import (
 )
 
 // Version is the model format that this release writes; see docs/model-format.md.
-const Version = 1
+const Version = 2
 
 const (
 	versionKey      = "sigspace_format"

@@ -4,6 +4,7 @@ package words
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -27,6 +28,17 @@ func Some(names []string) string {
 		return strings.Join(names, ", ")
 	}
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown-2], ", "), len(names)-shown+2)
+}
+
+// Largest lists the few names with the largest counts above 0, as in "b (7), a (2)".
+func Largest(names []string, counts []int) string {
+	const shown = 3
+	var largest []string
+	for left := slices.Clone(counts); len(largest) < shown && slices.Max(left) > 0; {
+		i := slices.Index(left, slices.Max(left))
+		largest, left[i] = append(largest, fmt.Sprintf("%s (%d)", names[i], left[i])), 0
+	}
+	return strings.Join(largest, ", ")
 }
 
 var plain = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
