@@ -122,8 +122,9 @@ func (m *Model) Refit(ctx context.Context, set *Set, brief bool) (*Result, error
 func (m *Model) reusableGram(ctx context.Context, set *Set) (*gram.Gram, error) {
 	saved, chain := &m.saved, m.chain()
 	known, perSample := len(saved.Training.IDs), !chain.Learned() && chain.Columns() == nil
-	if m.checkSpace(set) != nil || saved.gram == nil || !perSample || saved.MostMissing > 0 || len(set.IDs) <= known ||
-		saved.Training.Verify(ctx, data.Samples(set.Source, data.Span{Hi: known})) != nil {
+	extends := m.checkSpace(set) == nil && saved.gram != nil && perSample && saved.MostMissing == 0 && len(set.IDs) > known &&
+		saved.Training.Verify(ctx, data.Samples(set.Source, data.Span{Hi: known})) == nil
+	if !extends {
 		return nil, nil
 	}
 	if saved.unusable != nil { // a feature that comes into use changes the old samples under a step such as snv
