@@ -21,8 +21,31 @@ type evidence struct {
 	validated *validate.Result
 }
 
+// weighConfounds scores the confounds alone, and with the features.
+func (e evidence) weighConfounds(context.Context) error {
+	if e.confounds == nil {
+		return nil
+	}
+	alone, both, err := e.job.WithConfounds(e.validated.HeldOut)
+	if err != nil {
+		return err
+	}
+	for t, scored := range e.result.Summary.Each() {
+		score := func(p validate.Predictions) Scores {
+			if !e.target.IsClass() {
+				p = p.Column(t)
+			}
+			scores, _ := validate.Score(e.target.Column(t), p)
+			return scores
+		}
+		scored.Confounds = &ConfoundScores{Alone: score(alone), WithFeatures: score(both)}
+		scored.Confounds.Added = scored.Confounds.WithFeatures.Less(scored.Confounds.Alone)
+	}
+	return nil
+}
+
 func (e evidence) permute(ctx context.Context) error {
-	count, stratified := e.options.permutations(), e.plan.Stratified
+	count := e.options.permutations()
 	if e.options.Permutations == nil && count > 0 && e.chain.Supervised() && e.samples.Len() > mostSelectedSamples {
 		e.result.Summary.note("With top and over %d samples each permutation costs a whole validation, so none were run; ask for them with --permutations.", mostSelectedSamples)
 		return nil
@@ -30,7 +53,7 @@ func (e evidence) permute(ctx context.Context) error {
 	if count == 0 {
 		return nil
 	}
-	tests, err := e.job.Permute(ctx, count, stratified)
+	tests, err := e.job.Permute(ctx, count)
 	if err != nil {
 		return err
 	}
@@ -49,13 +72,14 @@ func (e evidence) testFeatures(ctx context.Context) error {
 	if !e.options.MapP {
 		return nil
 	}
-	nulls, err := e.job.NullTargets(cmp.Or(e.options.permutations(), DefaultPermutations), e.plan.Stratified)
+	tests, err := explain.FamilyWise(ctx, e.job, e.validated, cmp.Or(e.options.permutations(), DefaultPermutations))
 	if err != nil {
 		return err
 	}
-	p, err := explain.FamilyWise(ctx, e.job, e.validated, nulls)
-	e.addOutputMaps("p_corrected", p)
-	return err
+	if e.addOutputMaps("p_corrected", tests.P); tests.Note != "" {
+		e.result.Summary.worry("%s", tests.Note)
+	}
+	return nil
 }
 
 // drawModel finishes the model, and draws its weights and pattern in the same pass.

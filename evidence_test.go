@@ -15,12 +15,24 @@ import (
 	"example.org/sigspace/internal/oracle"
 )
 
-// deconfounded regresses age out of each feature, as fitted on the training rows.
-func deconfounded(x [][]float64, ages []float64, train []int) [][]float64 {
-	column := make([][]float64, len(ages))
-	for i, age := range ages {
-		column[i] = []float64{age}
+// naturalSpline returns a row for each value: Hastie et al.'s basis, without the constant.
+func naturalSpline(values, knots []float64) (rows [][]float64) {
+	last := len(knots) - 1
+	for _, x := range values {
+		d := func(k int) float64 {
+			return (math.Pow(max(0, x-knots[k]), 3) - math.Pow(max(0, x-knots[last]), 3)) / (knots[last] - knots[k])
+		}
+		row := []float64{x}
+		for k := range last - 1 {
+			row = append(row, d(k)-d(last-1))
+		}
+		rows = append(rows, row)
 	}
+	return rows
+}
+
+// deconfounded regresses a confound's columns out of each feature, as fitted on the training rows.
+func deconfounded(x, column [][]float64, train []int) [][]float64 {
 	residuals := mat.NewDense(len(x), len(x[0]), nil)
 	for j := range x[0] {
 		feature := make([]float64, len(x))
@@ -47,8 +59,9 @@ func TestConfoundsAndIntervalsEqualBruteForce(t *testing.T) {
 		floats.AddConst(ages[i]/5, row[3:20])
 	}
 	result := s.first(trained).fit(t, sigspace.FitOptions{Study: sigspace.Study{Target: "y", Folds: "fold", Confounds: "age"}, Decay: new(float64(decay))})
+	curve := naturalSpline(ages, result.Summary.Confounds[0].Knots)
 	refit := func(train []int) func(i int) float64 {
-		x := deconfounded(s.x, ages, train)
+		x := deconfounded(s.x, curve, train)
 		_, predict := oracle.Ridge(data.Pick(x, train), data.Pick(s.y, train), decay)
 		return func(i int) float64 { return predict(x[i]) }
 	}
@@ -64,7 +77,7 @@ func TestConfoundsAndIntervalsEqualBruteForce(t *testing.T) {
 	slices.Sort(highs)
 	got := oracle.Must(result.Model.Predict(t.Context(), s.set(), sigspace.PredictOptions{}))[trained]
 	oracle.Near(t, "a new sample and its CV+ interval", []float64{got.Number, got.Lower, got.Upper}, []float64{refit(data.Indices(trained))(trained), lows[2], highs[27]}, 1e-8)
-	x := deconfounded(s.x, ages, data.Indices(trained))
+	x := deconfounded(s.x, curve, data.Indices(trained))
 	mean := oracle.Mean(x[:trained])
 	_, squared := oracle.Damped(oracle.Less(x[:trained], mean).T(), floats.SubTo(x[trained], x[trained], mean), 1e-6*oracle.Products(x[:trained], x[:trained]).Trace()/trained)
 	oracle.Near(t, "its distance", []float64{got.Novelty.Distance}, []float64{math.Sqrt(squared)}, 1e-6)

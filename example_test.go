@@ -60,7 +60,7 @@ func Example() {
 
 func ExampleOpen() {
 	ctx := context.Background()
-	options := sigspace.FitOptions{Study: sigspace.Study{Target: "tissue"}}
+	options := sigspace.FitOptions{Study: sigspace.Study{Target: "tissue", Group: "patient"}}
 	set, err := sigspace.Open(ctx, options.Claim(sigspace.Input{
 		Data:    []string{"testdata/simulated-genes.csv"},
 		Samples: "testdata/simulated-biopsies.csv",
@@ -88,5 +88,5 @@ func ExampleOpen() {
 		log.Panic(err)
 	}
 	fmt.Println(model.Classes(), *result.Summary.CV.Accuracy, "by", result.Summary.Validation)
-	// Output: [normal tumour] 1 by 6 stratified folds
+	// Output: [normal tumour] 1 by leave one patient out
 }

@@ -89,10 +89,15 @@ func TestONNXFillsGapsAsPredictDoes(t *testing.T) {
 
 func TestONNXTakesConfounds(t *testing.T) {
 	r, s, fresh := startONNX(t), simulate(1, 40, 50, 3), simulate(2, 6, 50, 3)
-	model := s.fit(t, briefly("", sigspace.Study{Target: "y", Confounds: "age,class", Prep: "scale"})).Model
+	result := s.fit(t, briefly("", sigspace.Study{Target: "y", Confounds: "age,class", Prep: "scale"}))
+	if result.Summary.Confounds[0].Knots == nil {
+		t.Fatal("age has no curve")
+	}
+	model := result.Model
+	fresh.class[0] = "automne"
 	var confounds [][]float64
 	for i, age := range oracle.Must(fresh.set().Sheet.Numbers("age")) {
-		confounds = append(confounds, map[string][]float64{"hiver": {age, 1, 0}, "été": {age, 0, 1}}[fresh.class[i]])
+		confounds = append(confounds, map[string][]float64{"hiver": {age, 1, 0}, "été": {age, 0, 1}, "automne": {age, 0, 0}}[fresh.class[i]])
 	}
 	confounds[5][0] = math.NaN()
 	reply := r.run(t, model, onnxInputs{"features": fresh.x, "confounds": confounds})

@@ -38,17 +38,13 @@ func fit(ctx context.Context, set *Set, options FitOptions, earlier *gram.Gram) 
 		learner = learn.Each{Learner: learner, Names: study.target.Names}
 	}
 	job := space.job(learner)
-	job.Balance = options.Decay == nil // a given decay decides as other tools do
 	validated, err := space.validate(ctx, job, options.model(), nil)
 	if err != nil {
 		return nil, err
 	}
-	if space.result.Model.saved.Handicap != nil {
-		space.result.Summary.note("The classes are unbalanced, so the prediction is the class whose probability has risen most above its share of the samples.")
-	}
 	space.result.Model.saved.Forms = formNames(study.target, validated.Model)
 	evidence := evidence{space, options, job, validated}
-	for _, step := range []func(context.Context) error{evidence.permute, evidence.testFeatures, evidence.drawModel, evidence.drawImportance, evidence.refit} {
+	for _, step := range []func(context.Context) error{evidence.weighConfounds, evidence.permute, evidence.testFeatures, evidence.drawModel, evidence.drawImportance, evidence.refit} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package sigspace_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,6 +50,7 @@ func (s *study) set() *sigspace.Set {
 
 func (s *study) fit(t testing.TB, options sigspace.FitOptions) *sigspace.Result {
 	t.Helper()
+	options.Group = cmp.Or(options.Group, "none")
 	result, err := sigspace.Fit(t.Context(), s.set(), options)
 	if err != nil {
 		t.Fatal(err)
@@ -132,12 +134,8 @@ func TestNoiseScoresAtChance(t *testing.T) {
 			}
 		}
 		if options.Target == "y" {
-			least := -0.5
-			if strings.Contains(options.Prep, "top") {
-				least = -1 // the decay is tuned on the chosen features, so the guesses are too bold
-			}
-			if mean := stat.Mean(r2, nil); mean > 0 || mean < least {
-				t.Errorf("mean R² %.3f, want from %g to 0", mean, least)
+			if mean := stat.Mean(r2, nil); mean > 0 || mean < -0.5 {
+				t.Errorf("mean R² %.3f, want from -0.5 to 0", mean)
 			}
 		} else {
 			oracle.Near(t, "mean accuracy and AUC", []float64{stat.Mean(accuracy, nil), stat.Mean(auc, nil)}, []float64{0.5, 0.5}, 0.15)
@@ -250,7 +248,7 @@ func TestEachStageStopsWhenCancelled(t *testing.T) {
 				cancel()
 			}
 		})
-		if _, err := sigspace.Fit(ctx, simulate(9, 20, 30, 1).set(), sigspace.FitOptions{Study: sigspace.Study{Target: "y"}}); !errors.Is(err, context.Canceled) {
+		if _, err := sigspace.Fit(ctx, simulate(9, 20, 30, 1).set(), sigspace.FitOptions{Study: sigspace.Study{Target: "y", Group: "subject"}}); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: error %v", stage, err)
 		}
 		cancel()

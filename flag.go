@@ -3,8 +3,10 @@ package sigspace
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/words"
@@ -23,6 +25,17 @@ func (m *Model) screen(ctx context.Context, fresh *Set) ([]Prediction, error) {
 	for i, id := range fresh.IDs {
 		if samples[i] = (Prediction{ID: id, Missing: missing[i]}); missing[i] > limit {
 			samples[i].Flag = tooMany
+		}
+	}
+	for _, confound := range m.saved.Confounds {
+		levels, err := confound.LevelOf(fresh.Sheet)
+		if err != nil {
+			return nil, err
+		}
+		for i, level := range levels {
+			if level < 0 {
+				samples[i].Unseen = append(samples[i].Unseen, confound.Column)
+			}
 		}
 	}
 	return samples, nil
@@ -68,21 +81,27 @@ func (m *Model) leaveEmpty(p *Prediction, alarm bool) {
 	}
 }
 
-// FlagNotes names the samples that [Model.Predict] flagged, in a note for each reason.
+// FlagNotes names the samples that [Model.Predict] flagged, or that have a level which
+// training never saw, in a note for each reason.
 func FlagNotes(predictions []Prediction) (notes []string) {
-	var reasons []string
-	flagged := map[string][]string{}
-	for _, p := range predictions {
-		if p.Flag == "" || p.Target != predictions[0].Target {
-			continue
+	for _, kind := range []struct {
+		format string
+		reason func(Prediction) string
+	}{
+		{"No prediction for %s (%s): %s.", func(p Prediction) string { return p.Flag }},
+		{"For %s, training never saw the level of %s, so the mean effect of its levels stands in: %s.", unseenColumns},
+	} {
+		ids := map[string][]string{}
+		for _, p := range predictions {
+			if reason := kind.reason(p); reason != "" && p.Target == predictions[0].Target {
+				ids[reason] = append(ids[reason], p.ID)
+			}
 		}
-		if flagged[p.Flag] == nil {
-			reasons = append(reasons, p.Flag)
+		for _, reason := range slices.Sorted(maps.Keys(ids)) {
+			notes = append(notes, fmt.Sprintf(kind.format, words.Count(len(ids[reason]), "sample"), reason, words.Some(ids[reason])))
 		}
-		flagged[p.Flag] = append(flagged[p.Flag], p.ID)
-	}
-	for _, reason := range reasons {
-		notes = append(notes, fmt.Sprintf("No prediction for %s (%s): %s.", words.Count(len(flagged[reason]), "sample"), reason, words.Some(flagged[reason])))
 	}
 	return notes
 }
+
+func unseenColumns(p Prediction) string { return strings.Join(p.Unseen, ", ") }

@@ -33,27 +33,48 @@ func (s *study) reportGaps(ctx context.Context, summary *Summary, gappy []int, u
 	summary.note("Filled %s (%.2g%%) in %s by %s. The samples that lack most: %s.", words.Count(total, "missing value"),
 		100*float64(total)/float64(len(gaps)*summary.Features), words.Count(features, "feature"), fill, words.Largest(s.set.IDs, gaps))
 
-	// A sample stands out if it lacks a tenth of the features more than twice what a typical one does.
-	usual := 2*slices.Sorted(slices.Values(gaps))[len(gaps)/2] + max(2, summary.Features/10)
-	if worst := slices.DeleteFunc(data.Indices(len(gaps)), func(i int) bool { return gaps[i] <= usual }); len(worst) > 0 {
-		summary.worry("Far more is missing in %s than in the other samples: up to %d of the %d features. They are learned from and scored as filled in, which can lower the score; mend them, or drop them with --where.",
-			s.list(worst), slices.Max(gaps), summary.Features)
-	}
+	s.judgeGappiest(summary, gaps)
 	return gaps, nil
 }
 
-// recordGaps keeps in a model, which has its main predictor, the most of that
-// predictor's features that a sample of its training set lacks.
-func (s *saved) recordGaps(ctx context.Context, set *Set, gappy []int) error {
-	gaps, _, err := sampleGaps(ctx, set, gappy, s.Main.Used())
-	s.MostMissing = slices.Max(gaps)
-	return err
+// judgeGappiest names the samples that lack far more than the others. If they are a few
+// accidents, a model answers for none like them, and so they are no part of its score.
+func (s *study) judgeGappiest(summary *Summary, gaps []int) {
+	// A sample stands out if it lacks a tenth of the features more than twice what a typical one does.
+	sorted := slices.Sorted(slices.Values(gaps))
+	usual := 2*sorted[len(gaps)/2] + max(2, summary.Features/10)
+	worst := slices.DeleteFunc(data.Indices(len(gaps)), func(i int) bool { return gaps[i] <= usual })
+	if len(worst) == 0 {
+		return
+	}
+	fate, others := "They are learned from and scored as filled in, which can lower the score", len(gaps)-len(worst)
+	if s.target != nil && len(worst) <= max(1, len(gaps)/20) && sorted[others] > gapLimit(sorted[others-1], summary.Features) {
+		s.unscored, summary.Unscored = worst, data.Pick(s.set.IDs, worst)
+		fate = "They are learned from as filled in, but not scored, since predict gives no answer for a sample that lacks so much"
+	}
+	summary.worry("Far more is missing in %s than in the other samples: up to %d of the %d features. %s; mend them, or drop them with --where.",
+		s.list(worst), slices.Max(gaps), summary.Features, fate)
 }
 
-// gapLimit is the most of the model's features that a new sample may lack: half as
-// many again as in training, where the score was measured, but 1% at least, and at
-// most halfway from there to all.
-func (s *saved) gapLimit() int {
-	used := countUsable(s.Main.Mean)
-	return max(used/100, min(3*s.MostMissing/2, (s.MostMissing+used)/2))
+// recordGaps keeps in a model, which has its main predictor, the most of that
+// predictor's features that a scored sample lacks.
+func (s *study) recordGaps(ctx context.Context, model *saved, gappy []int) error {
+	gaps, _, err := sampleGaps(ctx, s.set, gappy, model.Main.Used())
+	if err != nil {
+		return err
+	}
+	for _, i := range s.unscored {
+		gaps[i] = 0
+	}
+	model.MostMissing = slices.Max(gaps)
+	return nil
 }
+
+// gapLimit is the most of so many features that a new sample may lack: half as many
+// again as the most in training, where the score was measured, but 1% at least, and at
+// most halfway from there to all.
+func gapLimit(most, features int) int {
+	return max(features/100, min(3*most/2, (most+features)/2))
+}
+
+func (s *saved) gapLimit() int { return gapLimit(s.MostMissing, countUsable(s.Main.Mean)) }

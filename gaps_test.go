@@ -18,12 +18,12 @@ import (
 	"example.org/sigspace/internal/oracle"
 )
 
-// withGaps takes a share of the values away, and half of those of every tenth feature.
+// withGaps takes a share of the values away, and a fifth more of those of every tenth feature.
 func (s *study) withGaps(seed int, share float64) *study {
 	random := oracle.Random(seed)
 	for _, row := range s.x {
 		for j := range row[:len(row)-1] { // predict makes an age of the last
-			if random.Float64() < share || j%10 == 9 && random.Float64() < 0.45 {
+			if random.Float64() < share || j%10 == 9 && random.Float64() < 0.2 {
 				row[j] = math.NaN()
 			}
 		}
@@ -73,7 +73,7 @@ func TestEachFoldEqualsFillingByHand(t *testing.T) {
 		held := predicted(s.fit(t, sigspace.FitOptions{Study: sigspace.Study{Target: "y", Folds: "fold", Prep: steps}, Decay: new(0.3)}).HeldOut)
 		for fold := range 3 {
 			train, test := s.split(fold)
-			x := fillByHand(s.x, train, len(train)/2, mean)
+			x := fillByHand(s.x, train, 3*len(train)/4, mean)
 			if steps == "impute=min" {
 				x = fillByHand(s.x, train, 1, floats.Min)
 			}
@@ -172,11 +172,12 @@ func TestIntervalsUseEachFoldsOwnFilling(t *testing.T) {
 	}
 }
 
-func TestASampleWithAHoleIsNamedAndRaisesTheLimit(t *testing.T) {
+func TestSamplesWithHolesAreNamedAndRaiseTheLimit(t *testing.T) {
 	s, fresh := simulate(7, 20, 200, 3), simulate(8, 2, 200, 3).x
 	floats.AddConst(math.NaN(), s.x[7][100:160])
+	floats.AddConst(math.NaN(), s.x[8][100:150])
 	result := s.fit(t, briefly("", sigspace.Study{Target: "y"}))
-	if notes := strings.Join(result.Summary.Notes, " "); result.Summary.Features != 200 || !strings.Contains(notes, "lack most: 7 (60).") || !strings.Contains(notes, `missing in "7" than`) {
+	if notes := strings.Join(result.Summary.Notes, " "); result.Summary.Features != 200 || !strings.Contains(notes, "lack most: 7 (60), 8 (50).") || !strings.Contains(notes, `missing in "7", "8" than`) {
 		t.Errorf("%d features, and the notes %q", result.Summary.Features, notes)
 	}
 	floats.AddConst(math.NaN(), fresh[0][:90])

@@ -24,11 +24,11 @@ type Inspection struct {
 
 	Min *float64 `json:"min"` // of the finite values; nil if there are none
 	Max *float64 `json:"max"`
-	// NotFinite counts the features that any sample lacks, MostlyMissing those that
-	// more than half do, and Gaps each sample's values that are not finite.
-	MostlyMissing int   `json:"features_mostly_missing"`
-	NotFinite     int   `json:"features_not_finite"`
-	Gaps          []int `json:"gaps"`
+	// NotFinite counts the features that any sample lacks, OftenMissing those that
+	// more than a quarter do, and Gaps each sample's values that are not finite.
+	OftenMissing int   `json:"features_often_missing"`
+	NotFinite    int   `json:"features_not_finite"`
+	Gaps         []int `json:"gaps"`
 
 	Notes []string `json:"notes,omitempty"`
 }
@@ -53,8 +53,8 @@ func Inspect(ctx context.Context, set *Set) (*Inspection, error) {
 		if present < samples {
 			inspection.NotFinite++
 		}
-		if present < data.Half(samples) {
-			inspection.MostlyMissing++
+		if present < data.Enough(samples) {
+			inspection.OftenMissing++
 		}
 	}
 	if set.Sheet != nil {

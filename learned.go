@@ -1,15 +1,21 @@
 package sigspace
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/explain"
+	"example.org/sigspace/folds"
 	"example.org/sigspace/learn"
 	"example.org/sigspace/validate"
 )
+
+// clearHandicap is the log of the ratio of two classes, 1.5, from which a reader would
+// notice that the predicted class is not always the most probable one.
+const clearHandicap = 0.4
 
 // Scores holds those of R², RMSE, accuracy, balanced accuracy and AUC that apply.
 type Scores = validate.Scores
@@ -21,6 +27,9 @@ type Learned struct {
 	Model      string   `json:"model"`
 	Validation string   `json:"validation"` // the outer folds, in words
 	Folds      int      `json:"folds"`
+	// Unit is the column whose levels count as independent in intervals and tests; empty if samples do.
+	Unit  string `json:"unit,omitempty"`
+	Units int    `json:"units"`
 	// With several targets, each is scored in Targets, and Scored has only their mean R².
 	Scored
 	Targets []Scored `json:"targets,omitempty"`
@@ -35,10 +44,11 @@ type Scored struct {
 	Components          int           `json:"components,omitempty"`
 	Blend               []learn.Share `json:"blend,omitempty"`
 
-	CV          Scores                  `json:"cv"`           // on held-out samples
-	CVInterval  validate.ScoreIntervals `json:"cv_interval"`  // 95%, from resampling groups
-	Chance      Scores                  `json:"chance"`       // of giving every held-out sample the best single answer
-	TrainingFit Scores                  `json:"training_fit"` // optimistic: not an estimate for new samples
+	CV          Scores                  `json:"cv"`                     // on held-out samples
+	CVInterval  validate.ScoreIntervals `json:"cv_interval"`            // 95%, from resampling groups
+	Chance      Scores                  `json:"chance"`                 // of each fold's training mean, or of the best single class
+	TrainingFit Scores                  `json:"training_fit"`           // optimistic: not an estimate for new samples
+	Confounds   *ConfoundScores         `json:"cv_confounds,omitempty"` // nil without confounds
 
 	PermutationP      *float64              `json:"permutation_p"` // nil without permutations
 	Permutations      int                   `json:"permutations"`
@@ -47,6 +57,25 @@ type Scored struct {
 
 	Tuning        []learn.Trial   `json:"tuning,omitempty"`
 	LearningCurve []explain.Point `json:"learning_curve,omitempty"`
+}
+
+// ConfoundScores sets the features beside the confounds, on the same held-out samples
+// as CV, which scores only what is left of the features without the confounds.
+type ConfoundScores struct {
+	Alone        Scores `json:"alone"`
+	WithFeatures Scores `json:"with_features"`
+	Added        Scores `json:"added"` // the second less the first
+}
+
+// BesideConfounds states the main score of the confounds alone, and what the features
+// add. It is empty without confounds.
+func (s *Scored) BesideConfounds() string {
+	if s.Confounds == nil || s.Rows() == nil {
+		return ""
+	}
+	main := func(scores Scores) validate.Row { return validate.Rows(scores, s.Chance, s.CVInterval)[0] }
+	alone, both := main(s.Confounds.Alone), main(s.Confounds.WithFeatures)
+	return fmt.Sprintf("%s %s from the confounds alone and %s with the features, which add %s", alone.Name, alone.Format(alone.Value), both.Format(both.Value), both.Format(both.Value-alone.Value))
 }
 
 // Rows lists the held-out scores that are defined, the main one first.
@@ -90,8 +119,12 @@ func (s *study) report(r *Result, name string, validated *validate.Result) {
 	target, saved := s.target, &r.Model.saved
 	saved.Task, saved.Targets, saved.Classes = target.Task, target.Names, target.ClassNames
 	learned := &Learned{Task: target.Task, Classes: target.ClassNames, Model: name, Validation: s.plan.Scheme, Folds: len(s.plan.Splits)}
+	learned.Unit, learned.Units = s.plan.Nesting.Unit, len(folds.Members(len(s.set.IDs), s.plan.Nesting.Units()))
 	r.Summary.Learned, r.Summary.Notes = learned, slices.Concat(r.Summary.Notes, s.plan.Notes, validated.Model.Notes)
 	r.HeldOut, r.TrainingFit, r.heldOut = s.outcomes(validated.HeldOut, true), s.outcomes(validated.Training, false), validated.HeldOut
+	if saved.Handicap = validated.Model.Handicap; saved.Handicap != nil && floats.Max(saved.Handicap)-floats.Min(saved.Handicap) > clearHandicap {
+		r.Summary.note("The classes are unbalanced, so the prediction is the class whose probability has risen most above its share of the samples.")
+	}
 	defer func() { saved.Evidence = learned.inWords() }()
 	if len(target.Names) == 1 {
 		learned.Scored = s.score(target.Names[0], target.Target, validated.Model, validated.HeldOut, validated.Training)
@@ -121,7 +154,7 @@ func (s *study) score(name string, target learn.Target, model *learn.Model, held
 	scored := Scored{
 		Target: name, Decay: validate.Defined(model.Decay), EffectiveParameters: validate.Defined(model.EffectiveParameters),
 		Components: model.Components, Blend: model.Blend, Tuning: model.Tuning,
-		CVInterval: validate.Intervals(target, heldOut, s.groups.Of),
+		CVInterval: validate.Intervals(target, heldOut, s.plan.Nesting),
 	}
 	scored.CV, scored.Chance = validate.Score(target, heldOut)
 	scored.TrainingFit, _ = validate.Score(target, training)

@@ -104,6 +104,6 @@ func TestSmallBudgetIsRefusedBeforeTheWork(t *testing.T) {
 		_, err := sigspace.Open(ctx, in)
 		check(kind, err)
 	}
-	_, err := sigspace.Fit(ctx, s.set(), sigspace.FitOptions{Study: sigspace.Study{Target: "y"}, Permutations: new(0)})
+	_, err := sigspace.Fit(ctx, s.set(), sigspace.FitOptions{Study: sigspace.Study{Target: "y", Group: "none"}, Permutations: new(0)})
 	check("rows", err)
 }

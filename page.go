@@ -69,6 +69,9 @@ func (r *Result) judgeModel(page *report.Page) {
 			continue
 		}
 		verdict, doubtful := verdictOn(scored)
+		if beside := scored.BesideConfounds(); beside != "" {
+			verdict += " That leaves out all that the confounds explain. The same folds give " + beside + "."
+		}
 		verdicts, page.Doubtful = append(verdicts, verdict), page.Doubtful || doubtful
 		if r.Summary.Targets != nil {
 			rows = rows[:1]
@@ -86,11 +89,11 @@ func (r *Result) judgeModel(page *report.Page) {
 		}
 	}
 	page.Verdict = strings.Join(verdicts, " ")
-	switch groups := r.Summary.Groups; {
-	case groups == 0:
+	switch s := r.Summary; {
+	case s.Unit == "":
 		page.Notes = append(page.Notes, "Samples were taken to be independent. If several come from one subject, run or batch, the score is optimistic until --group names that column.")
-	case groups < 10:
-		page.Worries = append(page.Worries, fmt.Sprintf("The score rests on only %d groups, so it is a rough guide to new ones.", groups))
+	case s.Units < 10:
+		page.Worries = append(page.Worries, fmt.Sprintf("The score rests on only %d groups, so it is a rough guide to new ones.", s.Units))
 	}
 }
 

@@ -121,7 +121,7 @@ func permutationFigure(scored *Scored) report.Figure {
 		return report.Figure{}
 	}
 	// A few wild fits would squeeze the rest into one bar.
-	floor := min(-1, test.Observed)
+	floor := min(-1, test.Observed, slices.Sorted(slices.Values(append([]float64{0}, test.Null...)))[len(test.Null)/20])
 	null := slices.Clone(test.Null)
 	for i := range null {
 		null[i] = max(null[i], floor)

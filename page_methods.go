@@ -1,6 +1,7 @@
 package sigspace
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -35,6 +36,11 @@ func (r *Result) methods() string {
 	}
 	if s.Confounds != nil {
 		p.say("The confounds %s were regressed out of every feature within each training fold.", strings.Join(list(r.Model.saved.study().Confounds), ", "))
+	}
+	for _, c := range s.Confounds {
+		if c.Knots != nil {
+			p.say("The effect of %s was a natural cubic spline with %d knots at its quantiles.", c.Column, len(c.Knots))
+		}
 	}
 	if d := s.Decomposition; d != nil {
 		how := "were computed from the Gram matrix of the centred samples"
@@ -74,16 +80,22 @@ func (r *Result) sayLearned(p *paragraph) {
 	} else {
 		p.say("Performance was estimated by cross-validation (%s), with every choice made from the data repeated within each training fold.", s.Validation)
 	}
-	if group := r.Model.saved.study().Group; group != "" {
+	if group := s.Group; group != "" {
 		p.say("Samples of the same %s were always held out together.", group)
 	}
 	for _, scored := range s.Each() {
 		if scored.Rows() != nil {
 			p.say("For %s, %s.", scored.Target, scoreInWords(scored))
 		}
+		if beside := scored.BesideConfounds(); beside != "" {
+			p.say("In the same folds we found %s.", beside)
+		}
 	}
-	p.say("Intervals are from a jackknife over held-out groups, widened to allow for the choice of training samples.")
+	p.say("Intervals are from a jackknife that leaves out each %s, widened to allow for the choice of training samples.", cmp.Or(s.Unit, "sample"))
 	if first := s.Each()[0]; first.PermutationP != nil {
 		p.say("Significance was tested by repeating the validation on %s (%s), with the %s as the statistic.", words.Count(first.Permutations, "permutation"), first.PermutationScheme, first.Permutation.Statistic)
+	}
+	if s.Maps["p_corrected"] != nil {
+		p.say("Each feature's p-value, corrected over all features, is the larger of that from permutations and that from a wild bootstrap with cluster-robust (CR2) errors, with each %s as a cluster.", cmp.Or(s.Unit, "sample"))
 	}
 }

@@ -105,7 +105,7 @@ func (c colouring) series(samples []int, x, y []float64, ids []string) []report.
 func (r *Result) colourings() (all []colouring) {
 	const most = 6
 	study := r.Model.saved.study()
-	columns := given(study.Target, study.Group)
+	columns := given(study.Target, study.groupColumn())
 	if r.sheet != nil && len(r.sheet.Columns) > 0 {
 		columns = append(columns, slices.Delete(slices.Clone(r.sheet.Columns), r.sheet.ID, r.sheet.ID+1)...)
 	}

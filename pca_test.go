@@ -1,6 +1,7 @@
 package sigspace_test
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -17,6 +18,7 @@ import (
 )
 
 func (s *study) pca(t *testing.T, options sigspace.PCAOptions) *sigspace.Result {
+	options.Group = cmp.Or(options.Group, "none")
 	return oracle.Must(sigspace.PCA(t.Context(), s.set(), options))
 }
 

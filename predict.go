@@ -38,6 +38,9 @@ type Prediction struct {
 	// Flag says why the sample has no answer, or is empty if it has one. The numbers
 	// of a flagged sample are NaN, and it has no class.
 	Flag string
+	// Unseen names the confounds whose level no training sample had. The levels' mean
+	// effect stands in for its own, as it does in validation.
+	Unseen []string
 }
 
 // Novelty says how unlike the training samples a sample is.

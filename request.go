@@ -26,7 +26,7 @@ const (
 type Study struct {
 	Target string `json:"target,omitempty"` // the column to learn; for Fit, several amounts as "a,b"
 	Task   Task   `json:"task,omitempty"`   // by default, decided by the target's values
-	Group  string `json:"group,omitempty"`  // the column of what must be held out whole, such as a subject
+	Group  string `json:"group,omitempty"`  // the column of what must be held out whole, such as a subject; "none" if samples are independent
 	Folds  string `json:"folds,omitempty"`  // a column of outer folds, or their number
 	Prep   string `json:"prep,omitempty"`   // steps such as "log,scale"
 	// Confounds are columns, as "age,site", to regress out of the features in Fit.
@@ -61,8 +61,19 @@ func (s Study) checkPlain() error {
 func (s Study) Claim(in Input) Input {
 	request, _ := design.ParseFolds(s.Folds, s.Seed)
 	in = s.claimInputs(in)
-	in.Targets, in.Columns = list(s.Target), append(in.Columns, given(s.Group, request.Column)...)
+	in.Targets, in.Columns = list(s.Target), append(in.Columns, given(s.groupColumn(), request.Column)...)
 	return in
+}
+
+// groupColumn returns the column of the groups, if any. Folds of subjects, runs or sessions are groups too.
+func (s Study) groupColumn() string {
+	switch {
+	case strings.EqualFold(s.Group, design.NoGroup):
+		return ""
+	case s.Group == "" && design.NamesGroups(s.Folds):
+		return s.Folds
+	}
+	return s.Group
 }
 
 // claimInputs is Claim for the columns that predicting needs too.

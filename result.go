@@ -79,6 +79,7 @@ type Summary struct {
 	Samples         int               `json:"samples"`
 	Features        int               `json:"features"`          // that are learned from
 	FeaturesLeftOut int               `json:"features_left_out"` // because too few samples have them
+	Group           string            `json:"group,omitempty"`   // what was held out whole, which preparation may make larger than was asked for
 	Groups          int               `json:"groups,omitempty"`
 	Prep            string            `json:"prep,omitempty"`
 	Confounds       []design.Confound `json:"confounds,omitempty"`
@@ -91,6 +92,7 @@ type Summary struct {
 	// SplitHalf is the correlation between the maps of two halves of the samples.
 	SplitHalf  []*float64 `json:"split_half_correlation,omitempty"`
 	Outliers   []string   `json:"outliers,omitempty"`   // training samples far from all others
+	Unscored   []string   `json:"unscored,omitempty"`   // samples that are learned from, but lack too much to be predicted
 	Duplicates [][]string `json:"duplicates,omitempty"` // sets of identical samples
 	Precision  string     `json:"precision"`            // of the kernels that made the Gram matrix
 	Seed       uint64     `json:"seed"`

@@ -80,7 +80,8 @@ func (s *saved) consistent() bool {
 	if data.Count([]bool{s.Fit != nil, s.PCA != nil, s.Subspace != nil}) != 1 || !s.Space.Consistent() || s.study().check() != nil {
 		return false
 	}
-	return !slices.ContainsFunc(s.unusable, func(j int32) bool { return j < 0 || int(j) >= s.Space.Features }) &&
+	return !slices.ContainsFunc(s.Confounds, func(c design.Confound) bool { return !c.Consistent() }) &&
+		!slices.ContainsFunc(s.unusable, func(j int32) bool { return j < 0 || int(j) >= s.Space.Features }) &&
 		s.Coordinates >= 0 && s.Coordinates <= len(s.Forms) && s.predictorsFit() && s.alarmFits() &&
 		s.MostMissing >= 0 && s.MostMissing <= len(s.Main.Mean)
 }

@@ -14,7 +14,7 @@ import (
 	"example.org/sigspace/validate"
 )
 
-var errNoFeatureLeft = errors.New("every feature is missing in more than half of the samples; `sigspace inspect` names the samples that lack most, which --where can drop, and --prep impute=min fills values below detection")
+var errNoFeatureLeft = errors.New("every feature is missing in more than a quarter of the samples; `sigspace inspect` names the samples that lack most, which --where can drop, and --prep impute=min fills values below detection")
 
 // signalSpace is a study reduced to its Gram matrix, with the result that grows from it.
 type signalSpace struct {
@@ -118,7 +118,7 @@ func (s *study) reduce(ctx context.Context, earlier *gram.Gram) (g *gram.Gram, e
 	default:
 		g, err = gram.Compute(ctx, set.Source)
 	}
-	if least := s.chain.LeastPresent(samples); err == nil && least != data.Half(samples) {
+	if least := s.chain.LeastPresent(samples); err == nil && least != data.Enough(samples) {
 		g, err = g.Fill(ctx, set.Source, data.Indices(samples), least)
 	}
 	if err != nil {

@@ -58,7 +58,7 @@ func tallSubspace(ctx context.Context, study *study, options SubspaceOptions) (*
 		return nil, err
 	}
 	saved.Main = predictorOf(found)
-	if err := saved.recordGaps(ctx, study.set, search.gappy); err != nil {
+	if err := study.recordGaps(ctx, saved, search.gappy); err != nil {
 		return nil, err
 	}
 	outputs := make([]*data.Matrix, len(splits))
@@ -69,7 +69,7 @@ func tallSubspace(ctx context.Context, study *study, options SubspaceOptions) (*
 			return nil, split.Blame(err)
 		}
 		fold := predictorOf(inFold)
-		if outputs[f] = fold.Outputs(heldOut); !study.target.IsClass() {
+		if outputs[f] = inFold.judge(study.target.Pick(split.Train)).Decide(fold.Outputs(heldOut)); !study.target.IsClass() {
 			some := probes(split, len(splits))
 			fold.Errors = absoluteErrors(outputs[f].PickRows(some), study.target.Pick(data.Pick(split.Test, some)))
 			saved.Folds = append(saved.Folds, fold)
@@ -81,8 +81,9 @@ func tallSubspace(ctx context.Context, study *study, options SubspaceOptions) (*
 	advance(1)
 
 	result.Summary.Notes = append(result.Summary.Notes, result.Model.AlarmNotes()...)
+	model := found.judge(study.target.Target)
 	study.report(result, "", &validate.Result{
-		Model: &learn.Model{Notes: found.Notes}, HeldOut: validate.Gather(splits, outputs), Training: validate.OnAll(saved.Main.Outputs(coordinates)),
+		Model: model, HeldOut: validate.Gather(splits, outputs).Without(study.unscored), Training: validate.OnAll(model.Decide(saved.Main.Outputs(coordinates))),
 	})
 	reportSubspace(result, found.Model, coordinates)
 	return result, nil
@@ -109,6 +110,11 @@ type tallSearch struct {
 type tallModel struct {
 	*subspace.Model
 	prep *prep.Fitted
+}
+
+// judge returns what decides on the outputs of a model that was learned from target.
+func (m *tallModel) judge(target learn.Target) *learn.Model {
+	return &learn.Model{Handicap: m.Rule.Handicap(target), Notes: m.Notes}
 }
 
 func newTallSearch(ctx context.Context, study *study, settings subspace.Settings) (*tallSearch, error) {
@@ -144,7 +150,7 @@ func (t *tallSearch) samples(ctx context.Context, train []int) (s subspace.Sampl
 	if err != nil {
 		return s, nil, err
 	}
-	s.Origin, err = data.Means(ctx, set.Source, train, data.Half(len(train)))
+	s.Origin, err = data.Means(ctx, set.Source, train, data.Enough(len(train)))
 	s.Source = data.Filled(set.Source, s.Origin)
 	return s, fitted, err
 }

@@ -1,6 +1,7 @@
 package sigspace_test
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"testing"
@@ -25,6 +26,7 @@ func corner(seed, samples int) *study {
 }
 
 func (s *study) subspace(t *testing.T, options sigspace.SubspaceOptions) *sigspace.Result {
+	options.Group = cmp.Or(options.Group, "none")
 	return oracle.Must(sigspace.Subspace(t.Context(), s.set(), options))
 }
 

@@ -86,6 +86,9 @@ func (m *Model) predictionColumns(p []Prediction) []column {
 	if len(m.saved.Targets) > 1 {
 		columns = append(columns, textColumn("target", func(i int) string { return p[i].Target }))
 	}
+	if slices.ContainsFunc(p, func(p Prediction) bool { return p.Unseen != nil }) {
+		columns = append(columns, textColumn("unseen", func(i int) string { return unseenColumns(p[i]) }))
+	}
 	if slices.ContainsFunc(p, isFlagged) {
 		columns = append(columns, textColumn("flag", func(i int) string { return p[i].Flag }))
 	}

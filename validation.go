@@ -18,12 +18,13 @@ import (
 type heldOutFold struct {
 	predictor *predictor.Predictor // for intervals; nil for classes
 	outputs   *data.Matrix         // on the samples that it held out
+	centred   *data.Matrix         // those less the mean of its training outputs; nil for amounts
 	samples   []int                // those samples and
 	positions []novelty.Position   // their places, if no closed form gives them
 }
 
 func (s *signalSpace) job(learner learn.Learner) validate.Job {
-	return validate.Job{Samples: s.samples, Learner: learner, Target: s.target.Target, Splits: s.plan.Splits}
+	return validate.Job{Samples: s.samples, Learner: learner, Target: s.target.Target, Splits: s.plan.Splits, Nesting: s.plan.Nesting, Unscored: s.unscored}
 }
 
 // validate runs a job and reports its scores under the model's name. Visit, unless
@@ -55,10 +56,8 @@ func (s *signalSpace) validate(ctx context.Context, job validate.Job, name strin
 		return nil, err
 	}
 	if s.samples.Refits() && s.target.IsClass() && validated.Model.Rule == nil {
-		s.recalibrate(validated.Model, calibration.Splits)
-		validated.Training.Outputs = job.Judge(validated.Fold, validated.Model, validated.Fold.Own())
+		s.recalibrate(validated, calibration.Splits)
 	}
-	s.result.Model.saved.Handicap = job.Handicap(validated.Fold)
 	s.report(s.result, name, validated)
 	return validated, nil
 }
@@ -70,6 +69,9 @@ func (s *signalSpace) innerSplits(labels []int) []folds.Split {
 // keep takes from a fold what calibrates the alarm, the intervals and the probabilities.
 func (s *signalSpace) keep(ctx context.Context, held *heldOutFold, fold *validate.Fold, model *learn.Model) (err error) {
 	held.outputs = model.PredictFold(fold.Views)
+	if s.target.IsClass() && s.samples.Refits() {
+		held.centred = model.PredictCentred(fold.Views)
+	}
 	if err := s.place(held, fold); err != nil || s.target.IsClass() {
 		return err
 	}
@@ -82,19 +84,20 @@ func (s *signalSpace) keep(ctx context.Context, held *heldOutFold, fold *validat
 // recalibrate corrects a classifier that calibrated itself on samples which the
 // learned preparation had seen. A given decay keeps its decisions, and for logistic
 // regression its probabilities, as other tools would give them.
-func (s *signalSpace) recalibrate(model *learn.Model, splits []folds.Split) {
-	outputs := make([]*data.Matrix, len(splits))
+func (s *signalSpace) recalibrate(validated *validate.Result, splits []folds.Split) {
+	outputs, centred := make([]*data.Matrix, len(splits)), make([]*data.Matrix, len(splits))
 	for f, held := range s.heldOut {
-		outputs[f] = held.outputs
+		outputs[f], centred[f] = held.outputs, held.centred
 	}
-	heldOut := validate.Gather(splits, outputs)
+	model, heldOut := validated.Model, validate.Gather(splits, outputs)
 	labels := data.Pick(s.target.Labels, heldOut.Samples)
 	switch fit := s.asked.Fit; {
-	case fit == nil || fit.Decay == nil:
-		model.Head = model.Head.Calibrated(learn.Calibrate(heldOut.Outputs, labels))
+	case fit == nil || fit.Decay == nil || fit.Model == Network:
+		model.Calibrate(s.target.Target, model.MeanOutputs(validated.Fold.Views), validate.Gather(splits, centred).Outputs, labels)
 	case fit.Model != Logistic:
-		model.Head = model.Head.Calibrated(learn.Sharpness(heldOut.Outputs, labels), make([]float64, s.target.Classes))
+		model.Head = model.Head.Scaled(learn.Sharpness(heldOut.Outputs, labels))
 	}
+	validated.Training.Outputs = validate.Judge(model, validated.Fold.Own())
 }
 
 // absoluteErrors overwrites outputs.
@@ -127,7 +130,7 @@ func (s *signalSpace) finish(ctx context.Context, fold *validate.Fold, model *le
 	if saved.Main, err = predictor.New(ctx, s.easel, fold, model); err != nil {
 		return err
 	}
-	if err := saved.recordGaps(ctx, s.set, s.samples.Plain.Grams[0].Gappy); err != nil {
+	if err := s.recordGaps(ctx, saved, s.samples.Plain.Grams[0].Gappy); err != nil {
 		return err
 	}
 	if err := s.easel.Draw(ctx); err != nil {

@@ -92,10 +92,10 @@ func TestStepsEqualTheLocalRun(t *testing.T) {
 	amounts := sigspace.Study{Target: "age", Group: "subject"}
 	for name, job := range map[string]sigspace.Job{
 		"amounts":   {Input: masked, Fit: &sigspace.FitOptions{Study: amounts, Permutations: new(20), MapP: true}},
-		"classes":   {Input: unmasked, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "state"}, Model: sigspace.Logistic}},
-		"confounds": {Input: unmasked, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "age", Confounds: "dose", Prep: "smooth=4,snv"}, Permutations: new(5)}},
+		"classes":   {Input: unmasked, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "state", Group: "none"}, Model: sigspace.Logistic}},
+		"confounds": {Input: unmasked, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "age", Group: "none", Confounds: "dose", Prep: "smooth=4,snv"}, Permutations: new(5)}},
 		"kernel":    {Input: masked, Fit: &sigspace.FitOptions{Study: amounts, Model: sigspace.Kernel}},
-		"ssm":       {Input: masked, PCA: &sigspace.PCAOptions{Study: sigspace.Study{Target: "state"}, SSM: true}},
+		"ssm":       {Input: masked, PCA: &sigspace.PCAOptions{Study: sigspace.Study{Target: "state", Group: "none"}, SSM: true}},
 		"ssm whole": {Input: unmasked, PCA: &sigspace.PCAOptions{SSM: true, Components: 3}},
 		"table":     {Input: table, PCA: &sigspace.PCAOptions{Components: 2}},
 	} {
@@ -209,7 +209,7 @@ func TestARerunNoticesChanges(t *testing.T) {
 func TestFinishTakesItsMapsFromTheShards(t *testing.T) {
 	input, _ := stepsScans(t, false) // features with gaps are read again
 	dir := t.TempDir()
-	job := sigspace.Job{Input: input, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "age"}}, Shards: 2, Out: filepath.Join(dir, "out")}
+	job := sigspace.Job{Input: input, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "age", Group: "subject"}}, Shards: 2, Out: filepath.Join(dir, "out")}
 	work, last := oracle.Must(job.Plan(t.Context(), filepath.Join(dir, "work"))), len(cluster.Steps)-1
 	runSteps(t, work, cluster.Steps[:last])
 	// To read any value now is an error.

@@ -7,9 +7,10 @@ import (
 	"example.org/sigspace/internal/parallel"
 )
 
-// Half is how many of so many samples must have a value for a feature to be
-// learned from. With fewer, the feature would be mostly what fills its gaps.
-func Half(samples int) int { return (samples + 1) / 2 }
+// Enough is how many of so many samples must have a value for a feature to be learned
+// from: three quarters, or all but one of a few. With fewer, much of the feature would
+// be what fills its gaps.
+func Enough(samples int) int { return max(1, samples-max(1, samples/4)) }
 
 // Means returns the mean of each feature's finite values in the listed samples, which
 // is exact if they are equal. It is NaN, and so leaves the feature out, if there are

@@ -59,14 +59,14 @@ func holdOut(ctx context.Context, job validate.Job, splits []folds.Split) (heldO
 	err := parallel.Limit(ctx, job.Workers(len(splits)), len(splits), func(_, s int) error {
 		fold, model, err := job.Fit(ctx, splits[s])
 		if err == nil {
-			outputs[s] = job.Judge(fold, model, fold.Views)
+			outputs[s] = validate.Judge(model, fold.Views)
 		}
 		return err
 	})
 	if err != nil {
 		return heldOut, false
 	}
-	return validate.Gather(splits, outputs), true
+	return job.Scored(outputs), true
 }
 
 func meanSize(splits []folds.Split) int {

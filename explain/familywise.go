@@ -2,6 +2,7 @@ package explain
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"sort"
@@ -10,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/folds"
 	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/linalg"
 	"example.org/sigspace/learn"
@@ -17,77 +19,151 @@ import (
 	"example.org/sigspace/validate"
 )
 
-// FamilyWise returns a p-value for each feature's correlation with each coded target,
-// corrected over all of them: the share of targets, the nulls and the true one, that
-// have a statistic as large anywhere. Features that were left out get 1.
+// fewestUnits is the least number whose signs can be flipped in twenty ways or more.
+const fewestUnits = 6
+
+// FeatureTests holds a p-value for each coded target and feature.
+type FeatureTests struct {
+	P    *data.Matrix
+	Note string // on a design that cannot reach 0.05, if it is one
+}
+
+// FamilyWise tests each feature's relation to each coded target, corrected over all
+// of them, with up to count draws. Features that were left out get 1.
+//
+// A p-value is the larger of two. Permutations of the target are exact if samples are
+// exchangeable, however skewed the feature. A wild bootstrap holds where they are not:
+// where units differ in noise, have effects of their own, or have noise that lasts.
 //
 // It tests correlations, which the pattern reflects, and not weights: a weight
 // depends on all other features and on the tuning, so a feature that follows the
 // target closely can have an ordinary one.
-func FamilyWise(ctx context.Context, job validate.Job, result *validate.Result, nulls []learn.Target) (p *data.Matrix, err error) {
+func FamilyWise(ctx context.Context, job validate.Job, result *validate.Result, count int) (tests FeatureTests, err error) {
 	fold := result.Fold
 	if job.Prep.Supervised() { // all features are tested, not those that the target chose
 		samples := *job.Samples
 		samples.Prep = prep.Chain{}
 		if fold, err = samples.Fold(ctx, job.Everyone(), job.Target); err != nil {
-			return nil, err
+			return tests, err
 		}
+	}
+	nuisance, err := validate.NewNuisance(job.Len(), job.Confounds, job.Nesting.Blocks)
+	if err != nil {
+		return tests, err
+	}
+	targets, err := unitTargets(job, nuisance, count)
+	if err != nil {
+		return tests, err
+	}
+	codes, units := learn.Code(job.Target).Cols, folds.Members(job.Len(), job.Nesting.Units())
+	wild, err := newBootstrap(targets.RowRange(0, codes), nuisance, units, count, job.Seed)
+	if err != nil {
+		return tests, err
+	}
+	form := fold.Form
+	features := len(form.Grams[0].Mean)
+	permuted, flipped := newMaxTest(codes, features, targets.Rows/codes), newMaxTest(codes, features, wild.signs.Rows)
+	err = gram.BackBlocks(ctx, form.Values[0], form.Grams[0], linalg.Identity(job.Len()), func(features data.Span, block *data.Matrix) {
+		residuals := unitResiduals(nuisance, block.Transposed()).Transposed()
+		permuted.add(features, func(show showFunc) { correlate(targets, codes, residuals, show) })
+		flipped.add(features, func(show showFunc) { wild.run(residuals, show) })
+	})
+	if err != nil {
+		return tests, err
+	}
+	tests.P = permuted.pValues()
+	for i, p := range flipped.pValues().Data {
+		tests.P.Data[i] = max(tests.P.Data[i], p)
+	}
+	if len(units) < fewestUnits {
+		tests.Note = fmt.Sprintf("With only %d groups no feature can reach a corrected p of 0.05; that takes %d or more.", len(units), fewestUnits)
+	}
+	return tests, nil
+}
+
+// unitTargets returns a row for each code of the true target and then of each
+// permutation: its residual from the nuisance, at length 1.
+func unitTargets(job validate.Job, nuisance validate.Nuisance, count int) (*data.Matrix, error) {
+	job.Nesting.Stratified = false // no fold enters this test
+	nulls, err := job.NullTargets(count)
+	if err != nil {
+		return nil, err
 	}
 	var coded []*data.Matrix
 	for _, target := range slices.Concat([]learn.Target{job.Target}, nulls) {
 		coded = append(coded, learn.Code(target).Transposed())
 	}
-	lifted, err := fold.Lift(linalg.Stack(append(coded, linalg.Identity(job.Len()))...))
-	if err != nil {
-		return nil, err
-	}
-	for k := range lifted.Rows - job.Len() {
-		if norm := floats.Norm(lifted.Row(k), 2); norm > 0 {
-			floats.Scale(1/norm, lifted.Row(k))
-		}
-	}
-	p, maxima, err := standardised(ctx, fold.Form, lifted, coded[0].Rows)
-	if err != nil {
-		return nil, err
-	}
-	slices.Sort(maxima)
-	for i, statistic := range p.Data {
-		// A null that repeats the target ties with it, whatever the rounding.
-		p.Data[i] = float64(len(maxima)-sort.SearchFloat64s(maxima, statistic*(1-1e-9))) / float64(len(maxima))
-	}
-	return p, nil
+	return unitResiduals(nuisance, linalg.Stack(coded...)), nil
 }
 
-// standardised draws the size of each feature's correlation with targets of so many
-// rows each. After them, dual has a row for each sample, whose maps give the
-// features' lengths. It returns the first target's maps, and every target's largest value.
-func standardised(ctx context.Context, form *validate.Form, dual *data.Matrix, rows int) (first *data.Matrix, maxima []float64, err error) {
-	targets := dual.Rows - dual.Cols
-	first, maxima = linalg.New(rows, len(form.Grams[0].Mean)), make([]float64, targets/rows)
-	var mu sync.Mutex
-	return first, maxima, gram.BackBlocks(ctx, form.Values[0], form.Grams[0], dual, func(features data.Span, block *data.Matrix) {
-		units, largest := make([]float64, block.Cols), make([]float64, len(maxima))
-		addColumnSquares(units, block.RowRange(targets, block.Rows))
-		for j, square := range units {
-			if square > 0 {
-				units[j] = 1 / math.Sqrt(square)
+// unitResiduals returns each row's residual at length 1, or 0 if the nuisance explains all of it.
+func unitResiduals(nuisance validate.Nuisance, rows *data.Matrix) *data.Matrix {
+	residuals := nuisance.Residual(rows)
+	for k := range rows.Rows {
+		square := floats.Dot(residuals.Row(k), residuals.Row(k))
+		if square < 1e-20*floats.Dot(rows.Row(k), rows.Row(k)) {
+			square = 0
+		}
+		divide(residuals.Row(k), math.Sqrt(square))
+	}
+	return residuals
+}
+
+// showFunc receives a draw's statistics of some features, for one coded target.
+type showFunc func(draw, code int, statistics []float64)
+
+// correlate shows the products of the targets, so many codes to a draw, with samples × features.
+func correlate(targets *data.Matrix, codes int, residuals *data.Matrix, show showFunc) {
+	products := linalg.New(drawsAtOnce, residuals.Cols)
+	for first := 0; first < targets.Rows; first += drawsAtOnce {
+		some := targets.RowRange(first, min(first+drawsAtOnce, targets.Rows))
+		clear(products.Data)
+		linalg.AddProduct(products.RowRange(0, some.Rows), 1, some, linalg.AsIs, residuals, linalg.AsIs)
+		for k := range some.Rows {
+			show((first+k)/codes, (first+k)%codes, products.Row(k))
+		}
+	}
+}
+
+// maxTest sets the size of each feature's statistic against the largest of each draw.
+// Draw 0 is the data as they are.
+type maxTest struct {
+	observed *data.Matrix // codes × features
+	mu       sync.Mutex
+	maxima   []float64
+}
+
+func newMaxTest(codes, features, draws int) *maxTest {
+	return &maxTest{observed: linalg.New(codes, features), maxima: make([]float64, draws)}
+}
+
+// add has compute show it the statistics of some features. Several goroutines may call it.
+func (m *maxTest) add(features data.Span, compute func(show showFunc)) {
+	largest := make([]float64, len(m.maxima))
+	compute(func(draw, code int, statistics []float64) {
+		peak := largest[draw]
+		for _, statistic := range statistics {
+			if size := math.Abs(statistic); size > peak {
+				peak = size
 			}
 		}
-		for k := range targets {
-			row, peak := block.Row(k), largest[k/rows]
-			for j, unit := range units {
-				if row[j] = math.Abs(row[j]) * unit; row[j] > peak {
-					peak = row[j]
-				}
-			}
-			if largest[k/rows] = peak; k < rows {
-				copy(first.Row(k)[features.Lo:], row)
-			}
-		}
-		mu.Lock()
-		defer mu.Unlock()
-		for t, peak := range largest {
-			maxima[t] = max(maxima[t], peak)
+		if largest[draw] = peak; draw == 0 {
+			copy(m.observed.Row(code)[features.Lo:], statistics)
 		}
 	})
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for draw, peak := range largest {
+		m.maxima[draw] = max(m.maxima[draw], peak)
+	}
+}
+
+// pValues turns the observed statistics into the share of draws that have one as large.
+func (m *maxTest) pValues() *data.Matrix {
+	slices.Sort(m.maxima)
+	for i, statistic := range m.observed.Data {
+		// A draw that repeats the data ties with them, whatever the rounding.
+		m.observed.Data[i] = float64(len(m.maxima)-sort.SearchFloat64s(m.maxima, math.Abs(statistic)*(1-1e-9))) / float64(len(m.maxima))
+	}
+	return m.observed
 }

@@ -132,6 +132,7 @@ func fitHalf(ctx context.Context, job validate.Job, train, views []int) *half {
 	if err != nil {
 		return nil
 	}
+	fold.Problem.Reselect = nil // a half is never scored, so its tuning is not worth five more passes
 	dual := linalg.New(len(views), len(train))
 	for _, view := range distinct(views) {
 		problem := fold.Problem

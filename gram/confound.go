@@ -21,7 +21,8 @@ type Confounding struct {
 }
 
 // NewConfounding takes training samples × confounds, or nil. Confounds that are
-// constant, or that repeat others, do no harm.
+// constant, or that repeat others, do no harm. A category is an indicator for each
+// level, and a sample with none of the training levels takes their mean effect.
 func NewConfounding(confounds *data.Matrix) (*Confounding, error) {
 	if confounds == nil {
 		return nil, nil
@@ -31,6 +32,10 @@ func NewConfounding(confounds *data.Matrix) (*Confounding, error) {
 	for k := range units {
 		if column := columns.Row(k); slices.Min(column) < slices.Max(column) {
 			units[k] = 1 / floats.Norm(column, 2)
+			if isIndicator(confounds.Col(k)) {
+				// In this unit, the least-norm effects of the levels sum to 0 over the samples.
+				units[k] *= math.Sqrt(1 - c.Mean[k])
+			}
 		}
 		floats.Scale(units[k], columns.Row(k))
 	}
@@ -46,6 +51,10 @@ func NewConfounding(confounds *data.Matrix) (*Confounding, error) {
 	c.whitener = vectors.RowRange(0, rank)
 	c.Basis = linalg.MulT(c.centred(confounds), c.whitener)
 	return c, nil
+}
+
+func isIndicator(values []float64) bool {
+	return !slices.ContainsFunc(values, func(v float64) bool { return v != 0 && v != 1 })
 }
 
 func (c *Confounding) centred(confounds *data.Matrix) *data.Matrix {
@@ -104,4 +113,67 @@ func (c *Confounding) Explained(confounds *data.Matrix) *data.Matrix {
 // sample, on each confound.
 func (c *Confounding) Effect(rows *data.Matrix) *data.Matrix {
 	return linalg.Mul(linalg.Mul(rows, c.Basis), c.whitener)
+}
+
+// Forms returns rows × new samples: what their confounds add to the mean of each
+// row, a value per training sample.
+func (c *Confounding) Forms(rows, confounds *data.Matrix) *data.Matrix {
+	return linalg.MulT(c.Effect(rows), c.centred(confounds))
+}
+
+// Predict is Forms with the means. A nil Confounding needs only the number of new samples.
+func (c *Confounding) Predict(rows, confounds *data.Matrix, samples int) *data.Matrix {
+	predicted := linalg.New(rows.Rows, samples)
+	if c != nil {
+		predicted = c.Forms(rows, confounds)
+	}
+	for k := range rows.Rows {
+		floats.AddConst(floats.Sum(rows.Row(k))/float64(rows.Cols), predicted.Row(k))
+	}
+	return predicted
+}
+
+// Unseen returns orthonormal rows, with a value for each of some samples, that span
+// what the regression fits exactly in them because no other sample bears on it. It
+// is nil if there is no such direction.
+func (c *Confounding) Unseen(samples []int) (*data.Matrix, error) {
+	if c == nil {
+		return nil, nil
+	}
+	design := linalg.New(len(samples), 1+c.Basis.Cols)
+	for n, i := range samples {
+		design.Set(n, 0, 1/math.Sqrt(float64(c.Basis.Rows)))
+		copy(design.Row(n)[1:], c.Basis.Row(i))
+	}
+	if floats.Dot(design.Data, design.Data) < FullLeverage {
+		return nil, nil
+	}
+	leverages, directions, err := Leverages(design)
+	count := floats.Count(func(h float64) bool { return h >= FullLeverage }, leverages)
+	if count == 0 {
+		return nil, err
+	}
+	return directions.RowRange(0, count), nil
+}
+
+// FullLeverage is 1, less what rounding can take from it.
+const FullLeverage = 1 - 1e-6
+
+// Leverages takes some samples' rows of an orthonormal design, and returns the
+// eigenvalues of their block of the hat matrix, largest first, with its eigenvectors
+// as rows. It may omit those that are 0.
+func Leverages(design *data.Matrix) (leverages []float64, directions *data.Matrix, err error) {
+	if design.Rows <= design.Cols {
+		return linalg.EigenSym(linalg.Gram(design))
+	}
+	leverages, vectors, err := linalg.EigenSym(linalg.Gram(design.Transposed()))
+	if err != nil {
+		return nil, nil, err
+	}
+	leverages = leverages[:floats.Count(func(h float64) bool { return h > 1e-10 }, leverages)]
+	directions = linalg.MulT(vectors.RowRange(0, len(leverages)), design)
+	for k, h := range leverages {
+		floats.Scale(1/math.Sqrt(h), directions.Row(k))
+	}
+	return leverages, directions, nil
 }

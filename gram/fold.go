@@ -19,7 +19,7 @@ type Fold struct {
 // Split derives a fold from the Gram matrix of all samples, exactly, since
 // centring is linear. It costs one copy of g.
 func Split(g *data.Matrix, train, test []int) Fold {
-	return Fold{g.Pick(train, train), g.Pick(test, train), data.Pick(g.Diagonal(), test)}.centred()
+	return Fold{g.Pick(train, train), g.Pick(test, train), data.Pick(g.Diagonal(), test)}.Centred()
 }
 
 // Whole is the fold that tests on its own training samples.
@@ -30,11 +30,11 @@ func (f Fold) Keep(train []int) Fold {
 	if len(train) == f.Gram.Rows {
 		return f
 	}
-	return Fold{f.Gram.Pick(train, train), f.Products.Pick(data.Indices(f.Products.Rows), train), slices.Clone(f.Norms)}.centred()
+	return Fold{f.Gram.Pick(train, train), f.Products.Pick(data.Indices(f.Products.Rows), train), slices.Clone(f.Norms)}.Centred()
 }
 
-// centred moves the origin to the mean of the training samples, in place.
-func (f Fold) centred() Fold {
+// Centred moves the origin to the mean of the training samples, in place.
+func (f Fold) Centred() Fold {
 	count := float64(f.Gram.Rows)
 	withMean := f.Gram.ColMeans()
 	meanNorm := floats.Sum(withMean) / count

@@ -25,7 +25,7 @@ func withGaps(ctx context.Context, src data.Source, complete *Gram) (*Gram, erro
 	}
 	g, samples := *complete, complete.G.Rows
 	g.Gappy, g.complete = data.Pick(incomplete, extent.Gappy()), complete.G
-	filled, err := g.Fill(ctx, src, data.Indices(samples), data.Half(samples))
+	filled, err := g.Fill(ctx, src, data.Indices(samples), data.Enough(samples))
 	if err != nil {
 		return nil, err
 	}

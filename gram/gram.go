@@ -19,7 +19,7 @@ type Gram struct {
 	G *data.Matrix
 	// Mean has one value per feature, which also stands in for its gaps: the values
 	// that are not finite. It is NaN for a feature that is left out, as one is that
-	// more than half of the samples lack.
+	// more than a quarter of the samples lack.
 	Mean []float64
 	// Rounding is 0 after float64 kernels. After float32 ones it is the least
 	// eigenvalue of G, or gap between two, that their error cannot disturb.

@@ -33,7 +33,7 @@ func simulated[S data.Float](seed uint64, samples, features int, offset, strengt
 	return rows
 }
 
-// plainMean is that of the finite values, or NaN where they are fewer than half.
+// plainMean is that of the finite values, or NaN where they are fewer than three quarters.
 func plainMean[S data.Float](x data.Rows[S]) []float64 {
 	mean := make([]float64, len(x[0]))
 	for j := range mean {
@@ -44,7 +44,7 @@ func plainMean[S data.Float](x data.Rows[S]) []float64 {
 				count++
 			}
 		}
-		if mean[j] /= float64(count); 2*count < len(x) {
+		if mean[j] /= float64(count); 4*count < 3*len(x) {
 			mean[j] = math.NaN()
 		}
 	}
@@ -138,7 +138,7 @@ func TestGramEqualsBruteForceWithALargeMean(t *testing.T) {
 	}
 }
 
-func TestGramFillsGapsAndLeavesOutWhatMostSamplesLack(t *testing.T) {
+func TestGramFillsGapsAndLeavesOutWhatManySamplesLack(t *testing.T) {
 	x := simulated[float32](3, 21, 1100, 5, 1)
 	x[0][0], x[20][1099], x[3][40] = float32(math.NaN()), float32(math.NaN()), float32(math.Inf(1))
 	x[0][41], x[5][42], x[6][42] = float32(math.Inf(-1)), float32(math.Inf(1)), float32(math.Inf(-1))
@@ -160,7 +160,7 @@ func TestAFoldFillsGapsFromItsTrainingSamples(t *testing.T) {
 		}
 	}
 	train := data.Indices(30)[7:26]
-	g, err := computed(t, x).Fill(t.Context(), x, train, data.Half(len(train)))
+	g, err := computed(t, x).Fill(t.Context(), x, train, data.Enough(len(train)))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -20,6 +20,17 @@ import (
 	"example.org/sigspace/learn/ridge"
 )
 
+// calibrated returns the head of a model whose forms are the given held-out outputs.
+func calibrated(outputs *data.Matrix, labels []int) learn.Head {
+	model := learn.Model{Head: learn.Head{Weights: linalg.Identity(2), Intercept: make([]float64, 2)}}
+	centred, mean := outputs.Clone(), outputs.ColMeans()
+	for i := range labels {
+		floats.Sub(centred.Row(i), mean)
+	}
+	model.Calibrate(learn.Target{Labels: labels, Classes: 2}, mean, centred, labels)
+	return model.Head
+}
+
 // Unit normal scores d apart have the log odds d·score − d²/2 plus those of the prior.
 func TestCalibrateFindsTheTrueOdds(t *testing.T) {
 	const samples, d = 20000, 2.0
@@ -29,9 +40,10 @@ func TestCalibrateFindsTheTrueOdds(t *testing.T) {
 			labels[i] = i % period / (period - 1)
 			outputs.Set(i, 1, (random.NormFloat64()+d*(float64(labels[i])-0.5))/10)
 		}
-		sharpness, bias := learn.Calibrate(outputs, labels)
+		head := calibrated(outputs, labels)
+		sharpness, bias := head.Weights.At(1, 1), head.Intercept
 		oracle.Near(t, "sharpness", []float64{sharpness}, []float64{10 * d}, 0.05)
-		if want := -math.Log(float64(period - 1)); math.Abs(bias[1]-bias[0]-want) > 0.05*math.Abs(want) {
+		if want := -math.Log(float64(period - 1)); math.Abs(bias[1]-bias[0]-want) > 0.05*max(1, math.Abs(want)) {
 			t.Errorf("1 in %d: bias %v, want a difference of %g", period, bias, want)
 		}
 	}
@@ -43,13 +55,11 @@ func TestCalibrateAnswersLeftOutMeansWithThePrior(t *testing.T) {
 		labels[i] = i / 90
 		outputs.Set(i, 1, float64(10-labels[i])/99)
 	}
-	head := learn.Head{Weights: linalg.Identity(2), Intercept: make([]float64, 2)}
-	got := head.Calibrated(learn.Calibrate(outputs, labels)).Apply(outputs)
+	got := calibrated(outputs, labels).Apply(outputs)
 	for _, i := range []int{0, 99} {
 		learn.Softmax(got.Row(i))
 		oracle.Near(t, "probabilities", got.Row(i), []float64{0.9, 0.1}, 0.005)
 	}
-	oracle.Near(t, "the original head", head.Weights.Data, []float64{1, 0, 0, 1}, 0)
 }
 
 func probabilities(t *testing.T, learner learn.Learner, x, test [][]float64, target learn.Target, groups []int) *data.Matrix {

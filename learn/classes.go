@@ -33,18 +33,11 @@ func LogLoss(outputs *data.Matrix, labels []int) (sum float64) {
 	return sum
 }
 
-// ClassHead turns the regression on codes into log probabilities, calibrated on
-// the left-out predictions, which are y less residuals.
-func ClassHead(target Target, y, residuals *data.Matrix, mean []float64) Head {
-	head, outputs := codeHead(target, y, residuals, mean)
-	return head.Calibrated(Calibrate(outputs, target.Labels))
-}
-
-// SharpenedHead is [ClassHead] without a bias, so the largest predicted code wins
-// however unbalanced the classes are.
-func SharpenedHead(target Target, y, residuals *data.Matrix, mean []float64) Head {
-	head, outputs := codeHead(target, y, residuals, mean)
-	return head.Calibrated(Sharpness(outputs, target.Labels), nil)
+// CalibrateCodes makes the model, a regression on the codes of target, a classifier.
+// HeldOut is samples × codes: each sample's forms in a fit that did not see it.
+func (m *Model) CalibrateCodes(target Target, heldOut *data.Matrix) {
+	m.Head = LinearHead(target, make([]float64, heldOut.Cols))
+	m.Calibrate(target, m.Head.Intercept, m.Head.Apply(heldOut), target.Labels)
 }
 
 // LinearHead adds an intercept to each form. Two classes have one form, which
@@ -54,14 +47,4 @@ func LinearHead(target Target, intercept []float64) Head {
 		return Head{Weights: linalg.Wrap(2, 1, []float64{0, 1}), Intercept: []float64{0, intercept[0]}}
 	}
 	return Head{Weights: linalg.Identity(len(intercept)), Intercept: intercept}
-}
-
-// codeHead returns the head that predicts the codes, and its left-out outputs.
-func codeHead(target Target, y, residuals *data.Matrix, mean []float64) (Head, *data.Matrix) {
-	head, forms := LinearHead(target, mean), y.Clone()
-	for i := range forms.Rows {
-		floats.Sub(forms.Row(i), residuals.Row(i))
-		floats.Sub(forms.Row(i), mean)
-	}
-	return head, head.Apply(forms)
 }

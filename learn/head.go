@@ -52,6 +52,38 @@ func (m *Model) FormsOf(views []gram.Fold) *data.Matrix {
 // PredictFold is Predict for any model, with terms or without.
 func (m *Model) PredictFold(views []gram.Fold) *data.Matrix { return m.Outputs(m.FormsOf(views)) }
 
+// MeanOutputs returns the mean of the outputs for the training samples of a fold's views.
+func (m *Model) MeanOutputs(views []gram.Fold) []float64 {
+	return m.PredictFold(Own(views)).ColMeans()
+}
+
+// PredictCentred is PredictFold less MeanOutputs.
+func (m *Model) PredictCentred(views []gram.Fold) *data.Matrix {
+	outputs, mean := m.PredictFold(views), m.MeanOutputs(views)
+	for i := range outputs.Rows {
+		floats.Sub(outputs.Row(i), mean)
+	}
+	return outputs
+}
+
+// Own returns a fold's views with its training samples as the test ones.
+func Own(views []gram.Fold) []gram.Fold {
+	own := make([]gram.Fold, len(views))
+	for v, view := range views {
+		own[v] = gram.Whole(view.Gram)
+	}
+	return own
+}
+
+// Decide adds the handicap to samples × outputs, so that the largest is the class
+// that the model decides on.
+func (m *Model) Decide(outputs *data.Matrix) *data.Matrix {
+	for i := 0; m.Handicap != nil && i < outputs.Rows; i++ {
+		floats.Add(outputs.Row(i), m.Handicap)
+	}
+	return outputs
+}
+
 // Outputs maps samples × forms to samples × outputs.
 func (m *Model) Outputs(forms *data.Matrix) *data.Matrix {
 	if m.Rule == nil {

@@ -25,6 +25,8 @@ type Model struct {
 	Rule interface {
 		Outputs(forms []float64) []float64
 	}
+	// Handicap, if not nil, is added to the outputs to decide a class.
+	Handicap []float64
 	// Forms names each linear form, for its map. Where a form belongs to an output
 	// and not to a hidden unit, Forms is nil and the output lends its name.
 	Forms               []string

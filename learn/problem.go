@@ -18,7 +18,22 @@ type Problem struct {
 	// of the Gram matrices, which ties each sample to the others: whatever leaves
 	// samples out must use Split or Spectrum, which allow for that.
 	Confounds *data.Matrix
-	Seed      uint64
+	// Reselect, if not nil, says that the features were chosen by this very target, so
+	// that leaving samples out of the Gram matrices would flatter any fit. It returns
+	// the views of one of InnerSplits, with the features chosen by its training samples.
+	Reselect func(folds.Split) ([]gram.Fold, error)
+	Seed     uint64
+}
+
+// reselectedFolds is the number of inner folds where each costs a pass over the data.
+const reselectedFolds = 5
+
+// InnerSplits returns up to k splits to tune on, which keep groups whole.
+func (p Problem) InnerSplits(k int) []folds.Split {
+	if p.Reselect != nil {
+		k = reselectedFolds
+	}
+	return folds.Inner(p.Gram.Rows, p.Groups, p.Target.Labels, k, p.Seed)
 }
 
 // View returns the Gram matrix of a view; view 0 is Gram.
@@ -30,8 +45,15 @@ func (p Problem) View(view int) *data.Matrix {
 }
 
 // Split returns the problem of a split's training samples and each view's fold,
-// with the mean and the confounds fitted to those samples alone.
+// with the mean, the confounds and any choice of features fitted to those samples alone.
 func (p Problem) Split(split folds.Split) (Problem, []gram.Fold, error) {
+	if p.Reselect != nil {
+		views, err := p.Reselect(split)
+		if err != nil {
+			return Problem{}, nil, err
+		}
+		return p.Within(split, views)
+	}
 	views := make([]gram.Fold, 1+len(p.Views))
 	for v := range views {
 		views[v] = gram.Split(p.View(v), split.Train, split.Test)

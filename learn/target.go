@@ -35,3 +35,15 @@ func (t Target) Column(column int) Target {
 	}
 	return Target{Values: t.Values.View(0, t.Values.Rows, column, column+1).Clone()}
 }
+
+// Numbers returns each sample's class, or else its first amount.
+func (t Target) Numbers() []float64 {
+	if !t.IsClass() {
+		return t.Values.Col(0)
+	}
+	numbers := make([]float64, len(t.Labels))
+	for i, label := range t.Labels {
+		numbers[i] = float64(label)
+	}
+	return numbers
+}

@@ -92,7 +92,7 @@ func TestTopRanksUsableFeatures(t *testing.T) {
 		copy(row[1000:], row) // ties
 	}
 	clear(usable[100:400])
-	for _, i := range train[data.Half(len(train))-1:] { // one too many
+	for _, i := range train[data.Enough(len(train))-1:] { // one too many
 		floats.AddConst(nan, x[i][100:400])
 	}
 	for _, target := range someTargets() {

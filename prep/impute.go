@@ -28,7 +28,7 @@ func (c Chain) LeastPresent(samples int) int {
 	if slices.ContainsFunc(c.steps, func(s step) bool { return s.lowest }) {
 		return 1
 	}
-	return data.Half(samples)
+	return data.Enough(samples)
 }
 
 // Unusable lists the features that the fixed steps ignore, given how many of the

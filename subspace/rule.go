@@ -50,6 +50,13 @@ func (r Rule) Outputs(coordinates []float64) []float64 {
 	return outputs
 }
 
+// Handicap is [learn.Handicap] for the outputs of a rule that was learned from target.
+func (r Rule) Handicap(target learn.Target) []float64 {
+	handicap := learn.Handicap(target)
+	floats.Scale(cmp.Or(r.Sharpness, 1), handicap)
+	return handicap
+}
+
 // Consistent reports whether a rule read from a file is whole, and of the given shape.
 func (r Rule) Consistent(dimension, outputs int) bool {
 	set := r.variants()
@@ -66,14 +73,7 @@ func priorRule(target learn.Target) Rule {
 	if !target.IsClass() {
 		return Rule{Prior: target.Values.ColMeans()}
 	}
-	counts := slices.Repeat([]float64{0.5}, target.Classes) // so that an absent class is finite
-	for _, label := range target.Labels {
-		counts[label]++
-	}
-	for i, count := range counts {
-		counts[i] = math.Log(count)
-	}
-	return Rule{Prior: counts}
+	return Rule{Prior: learn.LogShares(target)}
 }
 
 // Intersection gives the class Inside the probability ε + (1 − 2ε) Π σ(bᵢ − wᵢ·x).

@@ -61,7 +61,10 @@ func (w Wide) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, err
 		dual = linalg.Mul(found.Basis, basis.Dual.RowRange(0, chosen.count))
 		found.Rule.Sharpness = chosen.sharpness
 	}
-	return &learn.Model{Dual: dual, Rule: WideRule{Model: found, Components: chosen.count}, EffectiveParameters: math.NaN(), Components: chosen.count, Notes: found.Notes}, nil
+	return &learn.Model{
+		Dual: dual, Rule: WideRule{Model: found, Components: chosen.count}, Handicap: found.Rule.Handicap(problem.Target),
+		EffectiveParameters: math.NaN(), Components: chosen.count, Notes: found.Notes,
+	}, nil
 }
 
 // findOn searches the first count columns of scores.

@@ -53,7 +53,7 @@ func (w Wide) choose(ctx context.Context, problem learn.Problem, most int) (tria
 		return trial{}, nil
 	}
 	trials := w.trials(problem, most)
-	splits := folds.Inner(problem.Gram.Rows, problem.Groups, problem.Target.Labels, innerFolds(problem.Gram.Rows), problem.Seed)
+	splits := problem.InnerSplits(innerFolds(problem.Gram.Rows))
 	err := parallel.For(ctx, len(splits), func(_, f int) error { return w.predictFold(ctx, problem, splits[f], trials) })
 	if err != nil {
 		return trial{}, err

@@ -5,144 +5,225 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/folds"
 	"example.org/sigspace/learn"
 )
 
-// With fewer labelings than this within folds, the folds move with the labels. That
-// takes many more decompositions, so large jobs do it only to bring 0.05 within reach.
+// Labels are kept within their stratum or fold only if that leaves this many labelings.
+// Otherwise the folds move with the labels. That takes many more decompositions, so
+// large jobs do it only to bring 0.05 within reach.
 const (
 	enoughLabelings = 200
 	barelyEnough    = 60
 	largeJob        = 500 // samples
 )
 
-// exchange says how one target's labels may be traded under the null hypothesis.
+// exchange says how one target's labels may be traded under the null hypothesis,
+// so that all is kept but their link to the features. Groups trade what they have as
+// a whole, their mean or their mix of classes, and samples trade within their group.
 // Labelings are numbered, and number 0 is the true one.
 type exchange struct {
 	target learn.Target // one column, or classes
 	seed   uint64
+	// Slots has one for each group and then, if labels vary within any group, one for
+	// each sample, group after group.
 	slots  []slot
-	blocks [][]int // of slots that trade among themselves
+	groups int
+	sets   [][]int // of slots that trade among themselves
 
-	withinFolds, movesFolds, exhaustive bool
-	count                               int // of labelings other than the true one
+	withinBlocks, withinStrata, withinFolds, movesFolds, exhaustive bool
+	count                                                           int // of labelings other than the true one
 
 	hub []int // where the walks of classes with confounds start; else nil
 }
 
-// slot holds one label: it is a group that has only one, or a sample of another group.
+// slot holds what is traded.
 type slot struct {
-	samples []int
-	whole   bool
-	group   int
-	fold    int       // that holds it out, or the number of folds if none does
-	value   float64   // what is traded: the class, or the amount less its fit to the confounds
-	odds    []float64 // of each class, given the confounds
+	samples []int // in the order of their classes
+	fold    int   // that holds it out, or the number of folds if none does
+	// Value is the number of a mix of classes, or else the slot's part of the amount
+	// in units of scale. Slots of equal value gain nothing by trading.
+	value, scale float64
+	shares       []float64 // of each class
+	logOdds      []float64 // of each class, given the confounds
 }
 
-func (j Job) newExchange(target learn.Target, count int, stratified bool) (*exchange, error) {
-	e := &exchange{target: target, seed: j.Seed, slots: j.slots(target), count: count}
-	if j.Confounds != nil {
-		if err := e.allowFor(j.Confounds); err != nil {
-			return nil, err
-		}
+func (j Job) newExchange(target learn.Target, count int) (*exchange, error) {
+	e := &exchange{target: target, seed: j.Seed, count: count}
+	e.addSlots(j)
+	if err := e.setValues(j); err != nil {
+		return nil, err
 	}
-	e.blocks = e.partition(false)
-	// A column of folds may have been stratified too, and what follows is valid either way.
-	if stratified || target.IsClass() || e.foldsAreEven(len(j.Splits)) {
-		enough, within := float64(enoughLabelings), e.partition(true)
-		if j.Len() > largeJob {
-			enough = barelyEnough
-		}
-		// Several amounts have to share their folds, which therefore cannot move.
-		if few := e.labelings(within); few < enough && few < e.labelings(e.blocks) && (target.IsClass() || j.Target.Outputs() == 1) {
-			e.movesFolds = len(e.slots) != len(j.Splits) // folds of one group each would come out the same
-		} else if len(within) > len(e.blocks) {
-			e.blocks, e.withinFolds = within, true
-		}
-	}
-	if total := e.labelings(e.blocks); target.IsClass() && j.Confounds != nil && total > 1 {
+	e.restrict(j)
+	switch total := e.labelings(e.sets); {
+	case target.IsClass() && j.Confounds != nil && total > 1:
 		e.hub = e.walk(data.Indices(len(e.slots)), e.random(0))
-	} else if total <= float64(count)+1 {
+	case total <= float64(count)+1 && (!e.mixed() || !e.groupsTrade()):
 		e.exhaustive, e.count = true, int(total)-1
 	}
 	return e, nil
 }
 
-// slots lists the slots in an order that does not depend on that of the samples.
-func (j Job) slots(target learn.Target) (slots []slot) {
-	values, foldOf := make([]float64, j.Len()), slices.Repeat([]int{len(j.Splits)}, j.Len())
-	for i := range values {
-		if target.IsClass() {
-			values[i] = float64(target.Labels[i])
-		} else {
-			values[i] = target.Values.At(i, 0)
-		}
-	}
+// mixed reports whether labels vary within any group.
+func (e *exchange) mixed() bool { return len(e.slots) > e.groups }
+
+func (e *exchange) groupsTrade() bool { return e.labelings(e.ofGroups(e.sets)) > 1 }
+
+// ofGroups returns the sets in which whole groups trade.
+func (e *exchange) ofGroups(sets [][]int) [][]int {
+	return slices.DeleteFunc(slices.Clone(sets), func(set []int) bool { return set[0] >= e.groups })
+}
+
+// addSlots lists the slots in an order that does not depend on that of the samples.
+func (e *exchange) addSlots(j Job) {
+	labels, foldOf := e.target.Numbers(), slices.Repeat([]int{len(j.Splits)}, j.Len())
 	for fold, split := range j.Splits {
 		for _, i := range split.Test {
 			foldOf[i] = fold
 		}
 	}
-	for group, members := range folds.Members(j.Len(), j.Groups) {
-		if own := data.Pick(values, members); slices.Min(own) == slices.Max(own) {
-			slots = append(slots, slot{samples: members, whole: true, group: group, fold: foldOf[members[0]], value: own[0]})
-			continue
-		}
+	groups, mixed := folds.Members(j.Len(), j.Nesting.Groups), false
+	for _, members := range groups {
 		if ids := j.Set.IDs; ids != nil {
 			slices.SortStableFunc(members, func(a, b int) int { return cmp.Compare(ids[a], ids[b]) })
 		}
-		for _, i := range members {
-			slots = append(slots, slot{samples: []int{i}, group: group, fold: foldOf[i], value: values[i]})
-		}
+		slices.SortStableFunc(members, func(a, b int) int { return cmp.Compare(labels[a], labels[b]) })
+		e.slots, mixed = append(e.slots, slot{samples: members, fold: foldOf[members[0]]}), mixed || !folds.Uniform(members, labels)
 	}
-	return slots
+	e.groups, e.sets = len(groups), [][]int{data.Indices(len(groups))}
+	for g := 0; mixed && g < len(groups); g++ {
+		var set []int
+		for _, i := range groups[g] {
+			set, e.slots = append(set, len(e.slots)), append(e.slots, slot{samples: []int{i}, fold: foldOf[i]})
+		}
+		e.sets = append(e.sets, set)
+	}
 }
 
-// partition puts whole groups together, perhaps fold by fold, and each other group apart.
-func (e *exchange) partition(byFold bool) [][]int {
-	keys := make([]int, len(e.slots))
-	for s, slot := range e.slots {
-		if !slot.whole {
-			keys[s] = -1 - slot.group
-		} else if byFold {
-			keys[s] = slot.fold
+func (e *exchange) setValues(j Job) error {
+	if !e.target.IsClass() {
+		residuals, err := e.residuals(j)
+		if err == nil {
+			e.setAmounts(residuals)
 		}
+		return err
 	}
-	return folds.Members(len(keys), keys)
+	e.setMixes()
+	if j.Confounds == nil {
+		return nil
+	}
+	return cmp.Or(setOdds(e.slots[:e.groups], j.Confounds), setOdds(e.slots[e.groups:], j.Confounds))
 }
 
-// foldsAreEven reports whether the folds' mean amounts agree better than chance
-// would have them, as when samples were sorted by the target and dealt out.
-func (e *exchange) foldsAreEven(splits int) bool {
-	byFold, all := make([][]float64, splits+1), []float64(nil)
-	for _, slot := range e.slots {
-		if slot.whole {
-			byFold[slot.fold], all = append(byFold[slot.fold], slot.value), append(all, slot.value)
+func (e *exchange) setMixes() {
+	var mixes [][]float64
+	for s := range e.slots {
+		slot := &e.slots[s]
+		slot.shares = make([]float64, e.target.Classes)
+		for _, i := range slot.samples {
+			slot.shares[e.target.Labels[i]]++
 		}
+		for class := range slot.shares {
+			slot.shares[class] /= float64(len(slot.samples))
+		}
+		mixes = append(mixes, slot.shares)
 	}
-	byFold = slices.DeleteFunc(byFold, func(values []float64) bool { return values == nil })
-	if len(byFold) < 2 || len(all) == len(byFold) {
-		return false
+	slices.SortFunc(mixes, slices.Compare)
+	mixes = slices.CompactFunc(mixes, slices.Equal)
+	for s := range e.slots {
+		number, _ := slices.BinarySearchFunc(mixes, e.slots[s].shares, slices.Compare)
+		e.slots[s].value = float64(number)
 	}
-	mean, variance := stat.PopMeanVariance(all, nil)
-	between := 0.0
-	for _, values := range byFold {
-		gap := stat.Mean(values, nil) - mean
-		between += gap * gap * float64(len(values)) / float64(len(all))
-	}
-	share := distuv.Beta{Alpha: float64(len(byFold)-1) / 2, Beta: float64(len(all)-len(byFold)) / 2}
-	return variance > 0 && share.CDF(between/variance) < 0.05
 }
 
-// kinds sorts a block's slots into those of equal value.
-func (e *exchange) kinds(block []int) (kinds [][]int) {
-	sorted := slices.Clone(block)
+// setAmounts parts each amount into its group's mean and the rest. The mean of a
+// small group varies more, so means are traded in units of their standard deviation.
+func (e *exchange) setAmounts(amounts []float64) {
+	means, within, next := make([]float64, e.groups), 0.0, e.groups
+	for g, group := range e.slots[:e.groups] {
+		if means[g] = amounts[group.samples[0]]; !e.mixed() {
+			continue
+		}
+		means[g] = stat.Mean(data.Pick(amounts, group.samples), nil)
+		for _, i := range group.samples {
+			rest := amounts[i] - means[g]
+			e.slots[next].value, e.slots[next].scale = rest, 1
+			within, next = within+rest*rest/float64(len(amounts)-e.groups), next+1
+		}
+	}
+	centre, between := stat.MeanVariance(means, nil)
+	for _, group := range e.slots[:e.groups] {
+		between -= within / float64(len(group.samples)*e.groups)
+	}
+	floats.AddConst(-centre, means)
+	for g, mean := range means {
+		group := &e.slots[g]
+		group.scale = cmp.Or(math.Sqrt(max(between, 0)+within/float64(len(group.samples))), 1)
+		group.value = mean / group.scale
+	}
+}
+
+// restrict keeps the labels within their blocks, and within their strata and folds where it can.
+func (e *exchange) restrict(j Job) {
+	if e.withinBlocks = j.Nesting.Blocks != nil; e.withinBlocks {
+		e.sets = e.divide(levelOf(j.Nesting.Blocks))
+	}
+	for _, stratum := range j.Nesting.Strata {
+		if within := e.divide(levelOf(stratum)); len(within) > len(e.sets) && e.labelings(within) >= min(enoughLabelings, e.labelings(e.sets)) {
+			e.sets, e.withinStrata = within, true
+		}
+	}
+	// Folds of one group each would come out the same from any labels.
+	if !j.Nesting.Stratified || e.groups == len(j.Splits) {
+		return
+	}
+	enough, within := float64(enoughLabelings), e.divide(func(s slot) int { return s.fold })
+	if j.Len() > largeJob {
+		enough = barelyEnough
+	}
+	few, all := e.labelings(within), e.labelings(e.sets)
+	if folds.MostlyUniform(folds.Members(j.Len(), j.Nesting.Groups), e.target.Numbers()) { // shuffles within groups then change little
+		few, all = e.labelings(e.ofGroups(within)), e.labelings(e.ofGroups(e.sets))
+	}
+	// Several amounts have to share their folds, which therefore cannot move.
+	if few < enough && few < all && (e.target.IsClass() || j.Target.Outputs() == 1) {
+		e.movesFolds = true
+	} else if len(within) > len(e.sets) {
+		e.sets, e.withinFolds = within, true
+	}
+}
+
+// levelOf gives the level that a slot's samples share, or −1.
+func levelOf(levels []int) func(slot) int {
+	return func(s slot) int {
+		if folds.Uniform(s.samples, levels) {
+			return levels[s.samples[0]]
+		}
+		return -1
+	}
+}
+
+// divide returns the sets, each cut into the slots that have one key.
+func (e *exchange) divide(key func(slot) int) (sets [][]int) {
+	for _, set := range e.sets {
+		keys := make([]int, len(set))
+		for n, s := range set {
+			keys[n] = key(e.slots[s])
+		}
+		for _, part := range folds.Members(len(set), keys) {
+			sets = append(sets, data.Pick(set, part))
+		}
+	}
+	return sets
+}
+
+// kinds sorts a set's slots into those of equal value.
+func (e *exchange) kinds(set []int) (kinds [][]int) {
+	sorted := slices.Clone(set)
 	slices.SortStableFunc(sorted, func(a, b int) int { return cmp.Compare(e.slots[a].value, e.slots[b].value) })
 	for n, s := range sorted {
 		if n == 0 || e.slots[s].value != e.slots[sorted[n-1]].value {
@@ -154,11 +235,11 @@ func (e *exchange) kinds(block []int) (kinds [][]int) {
 }
 
 // labelings counts the distinct ones, the true one included. It may be infinite.
-func (e *exchange) labelings(blocks [][]int) float64 {
+func (e *exchange) labelings(sets [][]int) float64 {
 	total := 1.0
-	for _, block := range blocks {
+	for _, set := range sets {
 		placed := 0.0
-		for _, kind := range e.kinds(block) {
+		for _, kind := range e.kinds(set) {
 			for n := range kind {
 				placed++
 				total = math.Round(total * placed / float64(n+1))

@@ -13,19 +13,20 @@ import (
 	"example.org/sigspace/learn"
 )
 
-// unseen is the weight of the doubt that groups succeed or fail as wholes. It
-// decides the width where the groups seen hardly differ, as when all are right.
+// unseen is the weight of what the margins say about how far groups succeed or fail
+// as wholes. It decides the width where the errors are too few to say, as when all are right.
 const unseen = 0.1
 
 // overlap multiplies the variance of a cross-validated score. Each fold's samples
 // train the other folds' models, which ties their errors together in a way that
-// resampling the predictions cannot see. Squared errors suffer more, and most where
-// few samples make tuning unsteady. The figures are set by simulation.
-func overlap(target learn.Target, samples int) float64 {
+// resampling the predictions cannot see. Few samples also make each fold's model
+// clearly worse than the final one, so squared errors need more room on their better
+// side. The figures are set by simulation.
+func overlap(target learn.Target, samples int) (worse, better float64) {
 	if target.IsClass() {
-		return 1.75
+		return 1.75, 1.75
 	}
-	return min(5, 2+120/float64(samples))
+	return 2, min(5, 2+120/float64(samples))
 }
 
 // Interval is a low and a high bound.
@@ -41,15 +42,31 @@ type ScoreIntervals struct {
 }
 
 // Intervals says how far the scores of held-out predictions can be trusted, by
-// leaving out each group of them in turn. The target and groups are those of all
-// samples. One group gives no interval.
-func Intervals(target learn.Target, p Predictions, groups []int) ScoreIntervals {
-	j := jackknife{members: folds.Members(len(p.Samples), data.Pick(groups, p.Samples)), widening: 1}
+// leaving out each group of them in turn, and each block if that gives a wider
+// interval. The target and the nesting are those of all samples. One group gives no interval.
+func Intervals(target learn.Target, p Predictions, nesting folds.Nesting) ScoreIntervals {
+	a := intervalsOver(nesting.Groups, target, p)
+	if nesting.Blocks == nil {
+		return a
+	}
+	b := intervalsOver(nesting.Blocks, target, p)
+	return ScoreIntervals{hull(a.R2, b.R2), hull(a.RMSE, b.RMSE), hull(a.Accuracy, b.Accuracy), hull(a.BalancedAccuracy, b.BalancedAccuracy), hull(a.AUC, b.AUC)}
+}
+
+func hull(a, b *Interval) *Interval {
+	if a == nil || b == nil {
+		return nil
+	}
+	return &Interval{min(a[0], b[0]), max(a[1], b[1])}
+}
+
+func intervalsOver(groups []int, target learn.Target, p Predictions) ScoreIntervals {
+	j := jackknife{members: folds.Members(len(p.Samples), data.Pick(groups, p.Samples)), widening: 1, upwards: 1}
 	if len(j.members) < 2 {
 		return ScoreIntervals{}
 	}
 	if slices.Min(p.Folds) < slices.Max(p.Folds) {
-		j.widening = overlap(target, len(p.Samples))
+		j.widening, j.upwards = overlap(target, len(p.Samples))
 	}
 	j.quantile = distuv.StudentsT{Sigma: 1, Nu: float64(len(j.members) - 1)}.Quantile(0.975)
 	if target = target.Pick(p.Samples); target.IsClass() {
@@ -59,8 +76,10 @@ func Intervals(target learn.Target, p Predictions, groups []int) ScoreIntervals 
 }
 
 type jackknife struct {
-	members            [][]int // of each group
-	widening, quantile float64
+	members           [][]int // of each group
+	quantile          float64
+	widening, upwards float64 // of the variance, and of that towards lesser squared errors
+	likeness          float64 // of the margins within a group, from 0 to 1
 }
 
 // variance is that of a score, given its values without each group.
@@ -87,14 +106,19 @@ func (j jackknife) amounts(y, predicted []float64) ScoreIntervals {
 		logShare[g] = math.Log((allMissed - missed[g]) / (spread - squares[g] - sums[g]*sums[g]/rest))
 	}
 	// Few groups may agree by luck, so the variance is no less than normal errors would give.
-	onError := math.Exp(j.quantile * math.Sqrt(j.widening*max(j.variance(logError), 2/n)) / 2)
-	share, rmse := allMissed/spread, math.Sqrt(allMissed/n)
-	onShare := math.Exp(j.quantile * math.Sqrt(j.widening*max(j.variance(logShare), 4*max(1-share, 1/n)/n)))
-	intervals := ScoreIntervals{RMSE: finite(rmse/onError, rmse*onError)}
+	share := allMissed / spread
+	low, high := j.bounds(allMissed/n, max(j.variance(logError), 2/n))
+	intervals := ScoreIntervals{RMSE: finite(math.Sqrt(low), math.Sqrt(high))}
 	if slices.Min(y) < slices.Max(y) {
-		intervals.R2 = finite(1-share*onShare, 1-share/onShare)
+		low, high = j.bounds(share, max(j.variance(logShare), 4*max(1-share, 1/n)/n))
+		intervals.R2 = finite(1-high, 1-low)
 	}
 	return intervals
+}
+
+// bounds returns those of a squared error, given the variance of its logarithm.
+func (j jackknife) bounds(squared, variance float64) (low, high float64) {
+	return squared / math.Exp(j.quantile*math.Sqrt(j.upwards*variance)), squared * math.Exp(j.quantile*math.Sqrt(j.widening*variance))
 }
 
 func finite(low, high float64) *Interval {
@@ -116,6 +140,7 @@ func (j jackknife) newRate() rate {
 }
 
 func (j jackknife) classes(target learn.Target, p Predictions) ScoreIntervals {
+	j.likeness = intraclass(margins(target, p.Outputs), j.members)
 	all, recalls, areas := j.newRate(), make([]rate, target.Classes), make([]rate, target.Classes)
 	byFold := folds.Members(len(p.Folds), p.Folds)
 	for class := range recalls {
@@ -135,6 +160,35 @@ func (j jackknife) classes(target learn.Target, p Predictions) ScoreIntervals {
 		areas[class].groups = min(all.groups, 2*recall.groups)
 	}
 	return ScoreIntervals{Accuracy: j.wilson([]rate{all}, false), BalancedAccuracy: j.wilson(recalls, true), AUC: j.wilson(areas, false)}
+}
+
+// margins returns how far each sample's output for its own class lies above the
+// highest other, less the mean of that in its class.
+func margins(target learn.Target, outputs *data.Matrix) []float64 {
+	margins := make([]float64, outputs.Rows)
+	for i, label := range target.Labels {
+		margins[i] = outputs.At(i, label) - floats.Max(slices.Delete(slices.Clone(outputs.Row(i)), label, label+1))
+	}
+	for _, class := range folds.Members(len(margins), target.Labels) {
+		mean := stat.Mean(data.Pick(margins, class), nil)
+		for _, i := range class {
+			margins[i] -= mean
+		}
+	}
+	return margins
+}
+
+// intraclass is the correlation of centred values within groups, from 0 to 1. It is 1
+// if the values cannot tell. Errors are margins below 0, and so correlate less than those.
+func intraclass(values []float64, members [][]int) float64 {
+	within, total := 0.0, floats.Dot(values, values)/float64(len(values)-1)
+	for _, group := range members {
+		within += stat.PopVariance(data.Pick(values, group), nil) * float64(len(group))
+	}
+	if within == 0 {
+		return 1
+	}
+	return max(0, 1-within/float64(len(values)-len(members))/total)
 }
 
 func (r *rate) count(group int, right bool) {
@@ -194,8 +248,8 @@ func (j jackknife) wilson(rates []rate, apart bool) *Interval {
 	if apart {
 		perSample, perGroup = perSample/k, max(perGroup/k, 1/float64(len(j.members)))
 	}
-	spread := max(0, score*(1-score))
-	perTrial := max(perSample, (j.variance(without)+unseen*perGroup*perGroup)/(spread+unseen*perGroup))
+	spread, expected := max(0, score*(1-score)), perSample+j.likeness*(perGroup-perSample)
+	perTrial := max(perSample, (j.variance(without)+unseen*perGroup*expected)/(spread+unseen*perGroup))
 	doubt := j.quantile * j.quantile * j.widening * perTrial
 	centre, half := (score+doubt/2)/(1+doubt), math.Sqrt(doubt*spread+doubt*doubt/4)/(1+doubt)
 	return finite(max(0, min(score, centre-half)), min(1, max(score, centre+half)))

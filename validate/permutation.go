@@ -3,7 +3,6 @@ package validate
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/learn"
@@ -11,6 +10,9 @@ import (
 
 // tie is how near two statistics, which are shares of variance, count as equal.
 const tie = 1e-9
+
+// level is the usual one for a claim, which notes refer to.
+const level = 0.05
 
 // Permutation is the outcome of a permutation test of one target.
 type Permutation struct {
@@ -26,29 +28,48 @@ type Permutation struct {
 
 // Permute repeats the whole validation, tuning included, on up to count other
 // labelings. It returns a test for each numeric target, or one for classes.
-// Stratified says that the folds were made from the true labels.
-func (j Job) Permute(ctx context.Context, count int, stratified bool) ([]Permutation, error) {
-	all, err := j.exchanges(count, stratified)
+func (j Job) Permute(ctx context.Context, count int) ([]Permutation, error) {
+	all, err := j.exchanges(count)
 	if err != nil {
 		return nil, err
 	}
 	trial := j.newTrial(all)
-	statistics, err := trial.run(ctx)
+	gains, err := trial.run(ctx)
 	if err != nil {
 		return nil, err
 	}
 	tests := make([]Permutation, len(all))
 	for t, e := range all {
-		own := statistics.Col(t)
-		tests[t] = e.judge(own[0], own[1:e.count+1])
-		tests[t].Scheme, tests[t].Statistic = e.scheme(j.Confounds != nil), trial.statistic()
+		tests[t] = e.test(gains[t][:e.count+1], trial.statistic())
+		tests[t].Scheme = e.scheme(j.Confounds != nil, j.Nesting.Unit)
 	}
 	return tests, nil
 }
 
+// test takes the gain of each labeling. Where labels are shuffled within units, the
+// gain must also hold from one unit to the next, and the larger p counts.
+func (e *exchange) test(gains []gain, statistic string) Permutation {
+	shares, studentised := make([]float64, len(gains)), make([]float64, len(gains))
+	for b, g := range gains {
+		shares[b], studentised[b] = g.share, g.studentised
+	}
+	test := e.judge(shares, statistic)
+	if !e.mixed() && !e.withinBlocks {
+		return test
+	}
+	across := e.judge(studentised, statistic+", over its standard error")
+	if across.P <= test.P {
+		return test
+	}
+	if test.P <= level && across.P > level {
+		across.Notes = append(across.Notes, "The features predict the held-out samples better than shuffled ones, but the groups are too few, or too unlike in that, to say so of new groups.")
+	}
+	return across
+}
+
 // NullTargets returns the labelings that Permute tries, without the true one.
-func (j Job) NullTargets(count int, stratified bool) ([]learn.Target, error) {
-	all, err := j.exchanges(count, stratified)
+func (j Job) NullTargets(count int) ([]learn.Target, error) {
+	all, err := j.exchanges(count)
 	if err != nil {
 		return nil, err
 	}
@@ -57,15 +78,15 @@ func (j Job) NullTargets(count int, stratified bool) ([]learn.Target, error) {
 	return targets, nil
 }
 
-func (e *exchange) judge(observed float64, null []float64) Permutation {
-	asGood := 0
+func (e *exchange) judge(statistics []float64, name string) Permutation {
+	observed, null, asGood := statistics[0], statistics[1:], 0
 	for _, statistic := range null {
 		if better := observed > statistic+tie; !better { // so a NaN counts against too
 			asGood++
 		}
 	}
 	total := len(null) + 1
-	test := Permutation{P: float64(asGood+1) / float64(total), Count: len(null), Exhaustive: e.exhaustive, Observed: observed, Null: null}
+	test := Permutation{P: float64(asGood+1) / float64(total), Count: len(null), Exhaustive: e.exhaustive, Statistic: name, Observed: observed, Null: null}
 	switch {
 	case total == 1 && e.exhaustive:
 		test.Notes = []string{"The design allows no other labeling, so the permutation test says nothing."}
@@ -81,24 +102,28 @@ func (e *exchange) judge(observed float64, null []float64) Permutation {
 	return test
 }
 
-func (e *exchange) scheme(confounded bool) string {
+func (e *exchange) scheme(confounded bool, unit string) string {
 	words := "labels"
 	if confounded && !e.target.IsClass() {
 		words = "residuals from the confounds"
 	}
-	whole := slices.ContainsFunc(e.slots, func(s slot) bool { return s.whole })
-	mixed := slices.ContainsFunc(e.slots, func(s slot) bool { return !s.whole })
 	switch {
-	case !whole:
+	case e.mixed() && !e.groupsTrade():
 		words += " permuted within groups"
-	case mixed:
-		words += " permuted within groups that have several, and among the other groups"
-	case slices.ContainsFunc(e.slots, func(s slot) bool { return len(s.samples) > 1 }):
+	case e.mixed():
+		words += " permuted within groups and among whole groups"
+	case len(e.target.Numbers()) > e.groups:
 		words += " permuted among whole groups"
 	default:
 		words += " permuted among samples"
 	}
-	if e.withinFolds {
+	if e.withinStrata {
+		words += " of the same level of the confounds"
+	}
+	if e.withinBlocks {
+		words += " within each " + unit
+	}
+	if e.withinFolds && (!e.mixed() || e.groupsTrade()) {
 		words += " within each fold"
 	}
 	if e.movesFolds {

@@ -1,7 +1,6 @@
 package validate
 
 import (
-	"math"
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
@@ -17,70 +16,74 @@ const (
 	oddsSteps  = 300 // of gradient ascent, which also keeps the odds of separable classes finite
 )
 
-// allowFor makes labelings keep the target's relation to the confounds. Amounts
-// trade only their residuals (Freedman and Lane). Classes trade in proportion to
-// their odds given the confounds (Berrett et al.'s conditional permutation test).
-func (e *exchange) allowFor(confounds *data.Matrix) error {
-	means := linalg.New(len(e.slots), confounds.Cols)
-	for s, slot := range e.slots {
+// residuals returns what amounts trade: the part that the confounds and the blocks do
+// not explain (Freedman and Lane). An amount that belongs to whole groups can only
+// follow their mean confounds.
+func (e *exchange) residuals(j Job) ([]float64, error) {
+	confounds := j.Confounds
+	if confounds != nil && !e.mixed() {
+		confounds = confounds.Clone()
+		for _, group := range e.slots {
+			mean := confounds.PickRows(group.samples).ColMeans()
+			for _, i := range group.samples {
+				copy(confounds.Row(i), mean)
+			}
+		}
+	}
+	nuisance, err := NewNuisance(j.Len(), confounds, j.Nesting.Blocks)
+	if err != nil {
+		return nil, err
+	}
+	return nuisance.Residual(e.target.Values.Transposed()).Row(0), nil
+}
+
+// setOdds lets classes trade in proportion to their odds given the confounds (Berrett
+// et al.'s conditional permutation test). It fits a logistic regression on an intercept
+// and a centred, orthonormal basis of the confounds, for which a step of 2 is safe.
+func setOdds(slots []slot, confounds *data.Matrix) error {
+	if len(slots) == 0 {
+		return nil
+	}
+	means := linalg.New(len(slots), confounds.Cols)
+	for s, slot := range slots {
 		copy(means.Row(s), confounds.PickRows(slot.samples).ColMeans())
 	}
 	confounding, err := gram.NewConfounding(means)
-	if err != nil || confounding.Basis.Cols == 0 {
-		e.setOdds(linalg.New(len(e.slots), 1))
+	if err != nil {
 		return err
 	}
-	if e.target.IsClass() {
-		e.setOdds(confounding.Basis)
-		return nil
-	}
-	values := linalg.New(1, len(e.slots))
-	for s, slot := range e.slots {
-		values.Data[s] = slot.value
-	}
-	for s, residual := range confounding.Residual(values).Row(0) {
-		e.slots[s].value = residual
-	}
-	return nil
-}
-
-// setOdds fits a logistic regression of the classes on an intercept and the
-// centred, orthonormal columns of basis, for which a step of 2 is safe.
-func (e *exchange) setOdds(basis *data.Matrix) {
-	if !e.target.IsClass() {
-		return
-	}
-	logOdds, gaps := linalg.New(basis.Rows, e.target.Classes), linalg.New(basis.Rows, e.target.Classes)
-	for range oddsSteps {
-		for s, slot := range e.slots {
+	basis, logOdds := confounding.Basis, linalg.New(len(slots), len(slots[0].shares))
+	gaps := logOdds.Clone()
+	for step := 0; step < oddsSteps && basis.Cols > 0; step++ {
+		for s, slot := range slots {
 			copy(gaps.Row(s), logOdds.Row(s))
 			learn.Softmax(gaps.Row(s))
-			gaps.Row(s)[int(slot.value)]--
+			floats.Sub(gaps.Row(s), slot.shares)
 		}
 		linalg.AddProduct(logOdds, -2, basis, linalg.AsIs, linalg.TMul(basis, gaps), linalg.AsIs)
 		mean := gaps.ColMeans()
-		for s := range e.slots {
+		for s := range slots {
 			floats.AddScaled(logOdds.Row(s), -2, mean)
 		}
 	}
-	for s := range e.slots {
-		odds := logOdds.Row(s)
-		learn.Softmax(odds)
-		floats.AddConst(math.SmallestNonzeroFloat32, odds)
-		e.slots[s].odds = odds
+	for s := range slots {
+		slots[s].logOdds = logOdds.Row(s)
 	}
+	return nil
 }
 
 // walk trades labels between random pairs, in place. The walk is reversible, so
 // the true labels and others that are each one walk from a common hub are
 // exchangeable, however short it is (Besag and Clifford).
 func (e *exchange) walk(sources []int, random *rand.Rand) []int {
-	for _, block := range e.blocks {
-		for range walkSweeps * len(block) {
-			a, b := block[random.IntN(len(block))], block[random.IntN(len(block))]
-			ofA, ofB := int(e.slots[sources[a]].value), int(e.slots[sources[b]].value)
-			kept, traded := e.slots[a].odds[ofA]*e.slots[b].odds[ofB], e.slots[a].odds[ofB]*e.slots[b].odds[ofA]
-			if traded >= kept || random.Float64()*kept < traded {
+	for _, set := range e.sets {
+		for range walkSweeps * len(set) {
+			a, b := set[random.IntN(len(set))], set[random.IntN(len(set))]
+			ofA, ofB, logRatio := e.slots[sources[a]].shares, e.slots[sources[b]].shares, 0.0
+			for class, odds := range e.slots[a].logOdds {
+				logRatio += (ofB[class] - ofA[class]) * (odds - e.slots[b].logOdds[class])
+			}
+			if logRatio >= 0 || random.ExpFloat64() > -logRatio {
 				sources[a], sources[b] = sources[b], sources[a]
 			}
 		}

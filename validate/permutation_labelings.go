@@ -21,15 +21,15 @@ func (e *exchange) sources(labeling int) []int {
 	case e.hub != nil:
 		return e.walk(slices.Clone(e.hub), random)
 	case e.exhaustive:
-		for _, block := range e.blocks {
-			ways := int(e.labelings([][]int{block}))
-			e.arrange(sources, block, labeling%ways, ways, random)
+		for _, set := range e.sets {
+			ways := int(e.labelings([][]int{set}))
+			e.arrange(sources, set, labeling%ways, ways, random)
 			labeling /= ways
 		}
 	default:
-		for _, block := range e.blocks {
-			for n := len(block) - 1; n > 0; n-- {
-				a, b := block[n], block[random.IntN(n+1)]
+		for _, set := range e.sets {
+			for n := len(set) - 1; n > 0; n-- {
+				a, b := set[n], set[random.IntN(n+1)]
 				sources[a], sources[b] = sources[b], sources[a]
 			}
 		}
@@ -37,10 +37,10 @@ func (e *exchange) sources(labeling int) []int {
 	return sources
 }
 
-// arrange gives a block one of its distinct arrangements; rank 0 is the true one.
+// arrange gives a set one of its distinct arrangements; rank 0 is the true one.
 // Which of several equal labels goes where is left to chance, for the folds that follow them.
-func (e *exchange) arrange(sources, block []int, rank, ways int, random *rand.Rand) {
-	kinds := e.kinds(block)
+func (e *exchange) arrange(sources, set []int, rank, ways int, random *rand.Rand) {
+	kinds := e.kinds(set)
 	places := slices.Concat(kinds...)
 	for _, kind := range kinds {
 		random.Shuffle(len(kind), func(a, b int) { kind[a], kind[b] = kind[b], kind[a] })
@@ -59,22 +59,41 @@ func (e *exchange) arrange(sources, block []int, rank, ways int, random *rand.Ra
 
 // relabel writes a labeling into the labels of a target, or one of its columns.
 func (e *exchange) relabel(target learn.Target, column int, sources []int) {
+	if target.IsClass() {
+		e.dealClasses(target.Labels, sources)
+		return
+	}
+	for i := range target.Values.Rows {
+		target.Values.Set(i, column, e.target.Values.At(i, 0))
+	}
 	for s, source := range sources {
-		own, taken := &e.slots[s], e.slots[source].value
+		own := &e.slots[s]
 		for _, i := range own.samples {
-			if target.IsClass() {
-				target.Labels[i] = int(taken)
-			} else {
-				target.Values.Set(i, column, e.target.Values.At(i, 0)-own.value+taken)
-			}
+			target.Values.Row(i)[column] += (e.slots[source].value - own.value) * own.scale
 		}
+	}
+}
+
+// dealClasses gives each group the sorted labels of its source, stretched to its own
+// size, and each sample the one at the place of its source.
+func (e *exchange) dealClasses(labels, sources []int) {
+	first := e.groups // of the group's samples among the slots
+	for g, source := range sources[:e.groups] {
+		own, taken := e.slots[g].samples, e.slots[source].samples
+		for place, i := range own {
+			if e.mixed() {
+				place = sources[first+place] - first
+			}
+			labels[i] = e.target.Labels[taken[(2*place+1)*len(taken)/(2*len(own))]]
+		}
+		first += len(own)
 	}
 }
 
 // tests returns the samples that each of so many folds holds out, when folds follow the labels.
 func (e *exchange) tests(splits int, sources []int) [][]int {
 	tests := make([][]int, splits+1)
-	for s, source := range sources {
+	for s, source := range sources[:e.groups] {
 		fold := e.slots[source].fold
 		tests[fold] = append(tests[fold], e.slots[s].samples...)
 	}
@@ -87,13 +106,13 @@ func (e *exchange) tests(splits int, sources []int) [][]int {
 // exchanges has an exchange for each column of a target.
 type exchanges []*exchange
 
-func (j Job) exchanges(count int, stratified bool) (all exchanges, err error) {
+func (j Job) exchanges(count int) (all exchanges, err error) {
 	all = make(exchanges, 1)
 	if !j.Target.IsClass() {
 		all = make(exchanges, j.Target.Outputs())
 	}
 	for t := range all {
-		if all[t], err = j.newExchange(j.Target.Column(t), count, stratified); err != nil {
+		if all[t], err = j.newExchange(j.Target.Column(t), count); err != nil {
 			return nil, err
 		}
 	}

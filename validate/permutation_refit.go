@@ -2,7 +2,6 @@ package validate
 
 import (
 	"context"
-	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/folds"
@@ -16,16 +15,16 @@ import (
 // selectionsPerPass is the number of labelings whose supervised steps are fitted together.
 const selectionsPerPass = 64
 
-// refit does as solve does for any learner, one labeling at a time.
+// refit does as solve does for any learner, one labeling at a time, into predicted.
 func (t *trial) refit(ctx context.Context, r round, targets []learn.Target, predicted *data.Matrix, advance func(int)) error {
-	learnEach := func(labelings []int, prepare func(n int) (*Fold, error)) error {
+	learnEach := func(first int, labelings []int, prepare func(n int) (*Fold, error)) error {
 		return parallel.Limit(ctx, t.learners(len(labelings)), len(labelings), func(_, n int) error {
 			defer advance(1)
 			fold, err := prepare(n)
 			if err != nil {
 				return err
 			}
-			return t.predict(ctx, fold, t.rowsOf(predicted, labelings[n]))
+			return t.predict(ctx, fold, t.rowsOf(predicted, first+n))
 		})
 	}
 	if !t.Prep.Supervised() {
@@ -33,13 +32,14 @@ func (t *trial) refit(ctx context.Context, r round, targets []learn.Target, pred
 		if err != nil {
 			return err
 		}
-		return learnEach(r.labelings, func(n int) (*Fold, error) {
+		return learnEach(0, r.labelings, func(n int) (*Fold, error) {
 			fold := *shared
 			fold.Problem.Target = targets[r.labelings[n]].Pick(r.Train)
 			return &fold, nil
 		})
 	}
-	for labelings := range slices.Chunk(r.labelings, selectionsPerPass) {
+	for first := 0; first < len(r.labelings); first += selectionsPerPass {
+		labelings := r.labelings[first:min(first+selectionsPerPass, len(r.labelings))]
 		own := make([]prep.Target, len(labelings))
 		for n, b := range labelings {
 			own[n] = prep.Target{Values: targets[b].Values, Labels: targets[b].Labels}
@@ -48,7 +48,7 @@ func (t *trial) refit(ctx context.Context, r round, targets []learn.Target, pred
 		if err != nil {
 			return err
 		}
-		err = learnEach(labelings, func(n int) (*Fold, error) { return t.foldAfter(ctx, fitted[n], r.Split, targets[labelings[n]]) })
+		err = learnEach(first, labelings, func(n int) (*Fold, error) { return t.foldAfter(ctx, fitted[n], r.Split, targets[labelings[n]]) })
 		if err != nil {
 			return err
 		}
@@ -56,7 +56,8 @@ func (t *trial) refit(ctx context.Context, r round, targets []learn.Target, pred
 	return nil
 }
 
-// foldAfter is Fold for learned steps that have been fitted to the split already.
+// foldAfter is Fold for learned steps that have been fitted to the split already. Its
+// tuning keeps their features, for every labeling alike, which saves five passes in six.
 func (t *trial) foldAfter(ctx context.Context, fitted *prep.Fitted, split folds.Split, target learn.Target) (*Fold, error) {
 	set, err := fitted.Apply(ctx, t.Set)
 	if err != nil {
@@ -73,7 +74,7 @@ func (t *trial) foldAfter(ctx context.Context, fitted *prep.Fitted, split folds.
 	return samples.Fold(ctx, split, target)
 }
 
-// predict learns from a fold, and writes the coded predictions into its test samples' columns.
+// predict learns from a fold, and writes the coded predictions of its test samples.
 func (t *trial) predict(ctx context.Context, fold *Fold, predicted *data.Matrix) error {
 	model, err := t.Learner.Fit(ctx, fold.Problem)
 	if err != nil {
@@ -86,10 +87,6 @@ func (t *trial) predict(ctx context.Context, fold *Fold, predicted *data.Matrix)
 		}
 		outputs = linalg.Mul(outputs, t.codes)
 	}
-	for c, i := range fold.Test {
-		for k, output := range outputs.Row(c) {
-			predicted.Set(k, i, output)
-		}
-	}
+	copy(predicted.Data, outputs.Transposed().Data)
 	return nil
 }

@@ -85,12 +85,12 @@ func (s study) job(tb testing.TB, seed uint64) (validate.Job, *data.Matrix) {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return validate.Job{Samples: samples, Learner: ridge.Learner{}, Target: target, Splits: plan.Splits}, x
+	return validate.Job{Samples: samples, Learner: ridge.Learner{}, Target: target, Splits: plan.Splits, Nesting: plan.Nesting}, x
 }
 
 func permute(tb testing.TB, job validate.Job, count int) []validate.Permutation {
 	tb.Helper()
-	tests, err := job.Permute(tb.Context(), count, job.Target.IsClass())
+	tests, err := job.Permute(tb.Context(), count)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -126,14 +126,14 @@ func TestEachTargetHasItsOwnExchange(t *testing.T) {
 	job.Target.Values, job.Learner = both, learn.Each{Learner: job.Learner}
 	tests := permute(t, job, 50)
 	oracle.Near(t, "null", tests[1].Null, alone.Null, 1e-9)
-	if tests[0].Scheme != "labels permuted among whole groups" || tests[1].Scheme != "labels permuted within groups" {
+	if tests[0].Scheme != "labels permuted among whole groups" || tests[1].Scheme != "labels permuted within groups and among whole groups" {
 		t.Errorf("schemes %q and %q", tests[0].Scheme, tests[1].Scheme)
 	}
 }
 
 func TestFewLabelingsAreAllUsed(t *testing.T) {
 	job, _ := study{groups: 8, size: 3, features: 50, classes: 2, signal: 5}.job(t, 1)
-	targets, err := job.NullTargets(1000, true)
+	targets, err := job.NullTargets(1000)
 	seen := map[string]bool{fmt.Sprint(job.Target.Labels): true}
 	for _, target := range targets {
 		seen[fmt.Sprint(target.Labels)] = true
@@ -158,8 +158,9 @@ func TestSelectionIsRepeatedForEachLabeling(t *testing.T) {
 	if job.Prep, err = prep.Parse("top=10"); err != nil {
 		t.Fatal(err)
 	}
+	job.Learner = ridge.Learner{Decay: new(5.0)} // since permutations tune without choosing features again
 	null := permute(t, job, 70)[0].Null
-	targets, err := job.NullTargets(70, false)
+	targets, err := job.NullTargets(70)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -169,8 +170,8 @@ func TestSelectionIsRepeatedForEachLabeling(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		scores, _ := validate.Score(job.Target, result.HeldOut)
-		oracle.Near(t, "R²", null[b:b+1], []float64{*scores.R2}, 1e-9)
+		scores, chance := validate.Score(job.Target, result.HeldOut)
+		oracle.Near(t, "share of the error removed", null[b:b+1], []float64{1 - (1-*scores.R2)/(1-*chance.R2)}, 1e-9)
 	}
 }
 
@@ -179,12 +180,12 @@ func TestLabelingsIgnoreTheOrderOfSamples(t *testing.T) {
 	backwards := data.Indices(job.Len())
 	slices.Reverse(backwards)
 	job.Splits = nil
-	forth, err := job.NullTargets(3, false)
+	forth, err := job.NullTargets(3)
 	if err != nil {
 		t.Fatal(err)
 	}
-	job.Groups, job.Target = data.Pick(job.Groups, backwards), job.Target.Pick(backwards)
-	back, err := job.NullTargets(3, false)
+	job.Nesting.Groups, job.Target = data.Pick(job.Groups, backwards), job.Target.Pick(backwards)
+	back, err := job.NullTargets(3)
 	if err != nil {
 		t.Fatal(err)
 	}

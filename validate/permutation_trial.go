@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"math"
-
-	"gonum.org/v1/gonum/floats"
+	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/folds"
+	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/linalg"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/progress"
@@ -22,9 +22,9 @@ import (
 func batchValues(samples int) int { return min(max(16*samples*samples, 1<<21), 1<<23) }
 
 // PermutationBytes is the memory that so many permutations of a target's outputs
-// hold: as targets, coded, picked for a fold and predicted.
+// hold: as targets, coded, picked for a fold, and predicted with features and without.
 func PermutationBytes(count, samples, outputs int) int64 {
-	return 4 * 8 * min(int64(count)*int64(samples)*int64(outputs), int64(batchValues(samples)))
+	return 5 * 8 * min(int64(count)*int64(samples)*int64(outputs), int64(batchValues(samples)))
 }
 
 // trial validates a job on each labeling, the true one among them.
@@ -74,60 +74,100 @@ func contrasts(classes int) *data.Matrix {
 }
 
 func (t *trial) statistic() string {
+	words := "share of the held-out squared error"
 	switch {
 	case !t.Target.IsClass():
-		return "held-out R²"
 	case t.ridge != nil:
-		return "held-out R² of the coded classes"
+		words += " of the coded classes"
+	default:
+		words += " of the class probabilities"
 	}
-	return "held-out R² of the class probabilities"
+	return words + " that the features remove"
 }
 
-// run returns labelings × targets: the statistics.
-func (t *trial) run(ctx context.Context) (*data.Matrix, error) {
-	total := t.exchanges.count() + 1
-	statistics, size := linalg.New(total, len(t.exchanges)), max(1, batchValues(t.Len())/(t.Len()*t.width))
-	advance := progress.Start(ctx, "Permuting", total*len(t.Splits))
+// run returns the gain of each target in each labeling.
+func (t *trial) run(ctx context.Context) ([][]gain, error) {
+	total, gains := t.exchanges.count()+1, make([][]gain, len(t.exchanges))
+	for target := range gains {
+		gains[target] = make([]gain, total)
+	}
+	size, advance := max(1, batchValues(t.Len())/(t.Len()*t.width)), progress.Start(ctx, "Permuting", total*len(t.Splits))
 	ctx = progress.With(ctx, nil)
 	for first := 0; first < total; first += size {
-		if err := t.runBatch(ctx, first, statistics.RowRange(first, min(first+size, total)), advance); err != nil {
+		if err := t.runBatch(ctx, first, min(size, total-first), gains, advance); err != nil {
 			return nil, err
 		}
 	}
-	return statistics, nil
+	return gains, nil
 }
 
-func (t *trial) runBatch(ctx context.Context, first int, statistics *data.Matrix, advance func(int)) error {
-	// Coded and predicted have width rows for each labeling, and a column for each sample.
-	targets := make([]learn.Target, statistics.Rows)
-	coded, predicted := linalg.New(len(targets)*t.width, t.Len()), linalg.New(len(targets)*t.width, t.Len())
-	err := parallel.For(ctx, len(targets), func(_, b int) error {
-		targets[b] = t.exchanges.target(first + b)
-		t.code(t.rowsOf(coded, b), targets[b])
+// batch is some labelings. Its matrices have width rows for each, and a column for each sample.
+type batch struct {
+	targets   []learn.Target
+	coded     *data.Matrix
+	baseline  *data.Matrix // held-out predictions by the training mean and the confounds
+	predicted *data.Matrix // and by those with the features
+}
+
+func (t *trial) runBatch(ctx context.Context, first, count int, gains [][]gain, advance func(int)) error {
+	newMatrix := func() *data.Matrix { return linalg.New(count*t.width, t.Len()) }
+	b := batch{make([]learn.Target, count), newMatrix(), newMatrix(), newMatrix()}
+	err := parallel.For(ctx, count, func(_, n int) error {
+		b.targets[n] = t.exchanges.target(first + n)
+		t.code(t.rowsOf(b.coded, n), b.targets[n])
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	rounds, tested := t.rounds(first, len(targets))
+	rounds, tested := t.rounds(first, count)
 	workers := 1 // refits run side by side within a round
 	if t.ridge != nil {
 		workers = t.Workers(len(rounds))
 	}
-	err = parallel.Limit(ctx, workers, len(rounds), func(_, r int) error {
-		if t.ridge == nil {
-			return rounds[r].Blame(t.refit(ctx, rounds[r], targets, predicted, advance))
-		}
-		defer advance(len(rounds[r].labelings))
-		return rounds[r].Blame(t.solve(ctx, rounds[r], coded, predicted))
-	})
+	err = parallel.Limit(ctx, workers, len(rounds), func(_, r int) error { return rounds[r].Blame(t.runRound(ctx, rounds[r], b, advance)) })
 	if err != nil {
 		return err
 	}
-	return parallel.For(ctx, len(targets), func(_, b int) error {
-		explained(statistics.Row(b), t.rowsOf(coded, b), t.rowsOf(predicted, b), tested[b])
+	return parallel.For(ctx, count, func(_, n int) error {
+		each := t.width / len(gains)
+		for target := range gains {
+			lo := n*t.width + target*each
+			gains[target][first+n] = newGain(b.coded.RowRange(lo, lo+each), b.baseline.RowRange(lo, lo+each), b.predicted.RowRange(lo, lo+each), tested[n])
+		}
 		return nil
 	})
+}
+
+// runRound predicts a round's held-out samples for each of its labelings.
+func (t *trial) runRound(ctx context.Context, r round, b batch, advance func(int)) error {
+	rows := make([]int, len(r.labelings)*t.width)
+	for n := range rows {
+		rows[n] = r.labelings[n/t.width]*t.width + n%t.width
+	}
+	confounding, err := gram.NewConfounding(t.Confounds.PickRows(r.Train))
+	if err != nil {
+		return err
+	}
+	y := b.coded.Pick(rows, r.Train)
+	means, baseline := (*gram.Confounding)(nil).Predict(y, nil, 1), confounding.Predict(y, t.Confounds.PickRows(r.Test), len(r.Test))
+	outputs := linalg.New(len(rows), len(r.Test))
+	if t.ridge == nil {
+		err = t.refit(ctx, r, b.targets, outputs, advance)
+	} else {
+		outputs, err = t.solve(ctx, r.Split, y)
+		advance(len(r.labelings))
+	}
+	if err != nil {
+		return err
+	}
+	for n, row := range rows {
+		for c, i := range r.Test {
+			b.baseline.Set(row, i, baseline.At(n, c))
+			b.predicted.Set(row, i, baseline.At(n, c)+outputs.At(n, c)-means.At(n, 0))
+		}
+	}
+	return nil
 }
 
 func (t *trial) rowsOf(m *data.Matrix, labeling int) *data.Matrix {
@@ -147,74 +187,46 @@ func (t *trial) code(rows *data.Matrix, target learn.Target) {
 	}
 }
 
-// rounds lists the distinct splits of a batch, and the samples that each labeling holds out.
-func (t *trial) rounds(first, count int) (rounds []round, tested [][]int) {
-	tested = make([][]int, count)
+// rounds lists the distinct splits of a batch, and the samples that each labeling
+// holds out, unit by unit.
+func (t *trial) rounds(first, count int) (rounds []round, tested [][][]int) {
 	e := t.exchanges[0]
 	if !e.movesFolds {
 		var held []int
 		for _, split := range t.Splits {
 			rounds, held = append(rounds, round{split, data.Indices(count)}), append(held, split.Test...)
 		}
-		for b := range tested {
-			tested[b] = held
-		}
-		return rounds, tested
+		return rounds, slices.Repeat([][][]int{t.byUnit(held)}, count)
 	}
 	seen := map[string]int{}
 	for b := range count {
-		for _, test := range e.tests(len(t.Splits), e.sources(first+b)) {
+		tests := e.tests(len(t.Splits), e.sources(first+b))
+		for _, test := range tests {
 			key := fmt.Sprint(test)
 			if _, ok := seen[key]; !ok {
 				seen[key], rounds = len(rounds), append(rounds, round{Split: folds.HoldOut("", t.Len(), test)})
 			}
 			own := &rounds[seen[key]]
-			own.labelings, tested[b] = append(own.labelings, b), append(tested[b], test...)
+			own.labelings = append(own.labelings, b)
 		}
+		tested = append(tested, t.byUnit(slices.Concat(tests...)))
 	}
 	return rounds, tested
 }
 
-// solve predicts a round's held-out samples for all of its labelings at once.
-func (t *trial) solve(ctx context.Context, r round, coded, predicted *data.Matrix) error {
-	fold, err := t.Fold(ctx, r.Split, t.Target)
-	if err != nil {
-		return err
+func (t *trial) byUnit(samples []int) [][]int {
+	units := folds.Members(len(samples), data.Pick(t.Nesting.Units(), samples))
+	for u, places := range units {
+		units[u] = data.Pick(samples, places)
 	}
-	rows := make([]int, len(r.labelings)*t.width)
-	for n := range rows {
-		rows[n] = r.labelings[n/t.width]*t.width + n%t.width
-	}
-	outputs, err := t.ridge.PredictMany(ctx, fold.Problem, fold.Views[0].Products, coded.Pick(rows, r.Train), t.shared)
-	if err != nil {
-		return err
-	}
-	for n, row := range rows {
-		for c, i := range r.Test {
-			predicted.Set(row, i, outputs.At(n, c))
-		}
-	}
-	return nil
+	return units
 }
 
-// explained sets each target's R² on the tested samples, pooled over its coded rows.
-func explained(statistics []float64, coded, predicted *data.Matrix, tested []int) {
-	each := coded.Rows / len(statistics)
-	for t := range statistics {
-		var missed, spread float64
-		for k := t * each; k < (t+1)*each; k++ {
-			y, guess := data.Pick(coded.Row(k), tested), predicted.Row(k)
-			centre := floats.Sum(y) / float64(len(y))
-			if floats.Min(y) == floats.Max(y) { // then only the other samples can give a scale
-				centre = floats.Sum(coded.Row(k)) / float64(coded.Cols)
-			}
-			for n, i := range tested {
-				missed += (y[n] - guess[i]) * (y[n] - guess[i])
-				spread += (y[n] - centre) * (y[n] - centre)
-			}
-		}
-		if spread > 0 {
-			statistics[t] = 1 - missed/spread
-		}
+// solve returns rows × held-out samples: ridge's predictions for all rows of y, which it overwrites.
+func (t *trial) solve(ctx context.Context, split folds.Split, y *data.Matrix) (*data.Matrix, error) {
+	fold, err := t.Fold(ctx, split, t.Target)
+	if err != nil {
+		return nil, err
 	}
+	return t.ridge.PredictMany(ctx, fold.Problem, fold.Views[0].Products, y, t.shared)
 }

@@ -3,6 +3,7 @@ package validate
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/folds"
@@ -122,8 +123,31 @@ func (s *Samples) Fold(ctx context.Context, split folds.Split, target learn.Targ
 		}
 	}
 	fold, all := &Fold{Split: split, Form: form}, learn.Problem{Target: target, Groups: s.Groups, Confounds: s.Confounds, Seed: s.Seed}
-	fold.Problem, fold.Views, err = all.Within(split, views)
+	if fold.Problem, fold.Views, err = all.Within(split, views); s.Prep.Supervised() {
+		fold.Problem.Reselect = s.reselect(ctx, split.Train, target)
+	}
 	return fold, err
+}
+
+// reselect returns the Reselect of a fold's problem. Each inner split costs one pass.
+func (s *Samples) reselect(ctx context.Context, train []int, target learn.Target) func(folds.Split) ([]gram.Fold, error) {
+	var mu sync.Mutex // since each pass may hold a copy of the data
+	known := map[string][]gram.Fold{}
+	return func(inner folds.Split) ([]gram.Fold, error) {
+		mu.Lock()
+		defer mu.Unlock()
+		if known[inner.Name] == nil {
+			split := folds.Split{Train: data.Pick(train, inner.Train), Test: data.Pick(train, inner.Test)}
+			form, err := s.form(progress.With(ctx, nil), split.Train, target)
+			if err != nil {
+				return nil, err
+			}
+			for _, g := range form.Grams {
+				known[inner.Name] = append(known[inner.Name], gram.Split(g.G, split.Train, split.Test))
+			}
+		}
+		return known[inner.Name], nil
+	}
 }
 
 func (s *Samples) form(ctx context.Context, train []int, target learn.Target) (*Form, error) {
@@ -133,7 +157,7 @@ func (s *Samples) form(ctx context.Context, train []int, target learn.Target) (*
 	}
 	form := &Form{Prep: learned.Prep, Values: learned.Values, Grams: make([]*gram.Gram, len(learned.Grams))}
 	for v, g := range learned.Grams {
-		if form.Grams[v], err = g.Fill(ctx, form.Values[v], train, data.Half(len(train))); err != nil {
+		if form.Grams[v], err = g.Fill(ctx, form.Values[v], train, data.Enough(len(train))); err != nil {
 			return nil, err
 		}
 	}
@@ -160,13 +184,7 @@ func (s *Samples) afterLearnedSteps(ctx context.Context, train []int, target lea
 }
 
 // Own returns the fold's views with its training samples as the test ones.
-func (f *Fold) Own() []gram.Fold {
-	own := make([]gram.Fold, len(f.Views))
-	for v, view := range f.Views {
-		own[v] = gram.Whole(view.Gram)
-	}
-	return own
-}
+func (f *Fold) Own() []gram.Fold { return learn.Own(f.Views) }
 
 // Lift turns dual coefficients of the fold's training samples, centred and rid of
 // confounds, into coefficients of all samples of its form, for [gram.Back].

@@ -34,20 +34,51 @@ func Defined(v float64) *float64 {
 }
 
 // Score compares predictions with the target, which is that of all samples. It
-// also returns chance: the best scores open to one answer for every sample.
+// also returns chance: for an amount, the scores of each fold's training mean, and for
+// classes, the best scores open to one answer for every sample.
 func Score(target learn.Target, p Predictions) (scores, chance Scores) {
-	target = target.Pick(p.Samples)
 	if target.IsClass() {
-		return scoreClasses(target, p)
+		return scoreClasses(target.Pick(p.Samples), p)
 	}
-	observed := target.Values.Col(0)
-	rmse := floats.Distance(observed, p.Outputs.Col(0), 2) / math.Sqrt(float64(len(observed)))
+	all := target.Values.Col(0)
+	observed := data.Pick(all, p.Samples)
+	return scoreAmounts(observed, p.Outputs.Col(0)), scoreAmounts(observed, trainingMeans(all, p))
+}
+
+func scoreAmounts(observed, predicted []float64) Scores {
+	rmse := floats.Distance(observed, predicted, 2) / math.Sqrt(float64(len(observed)))
 	deviation := 0.0
 	if slices.Min(observed) < slices.Max(observed) {
 		deviation = stat.PopStdDev(observed, nil)
 	}
-	return Scores{R2: Defined(1 - (rmse/deviation)*(rmse/deviation)), RMSE: Defined(rmse)},
-		Scores{R2: new(0.0), RMSE: Defined(deviation)}
+	return Scores{R2: Defined(1 - (rmse/deviation)*(rmse/deviation)), RMSE: Defined(rmse)}
+}
+
+// trainingMeans returns, for each predicted sample, the mean of all amounts outside
+// its fold, or of all if the fold is everyone.
+func trainingMeans(all []float64, p Predictions) []float64 {
+	means, total := make([]float64, len(p.Samples)), floats.Sum(all)
+	for _, fold := range folds.Members(len(p.Folds), p.Folds) {
+		mean := total / float64(len(all))
+		if rest := len(all) - len(fold); rest > 0 {
+			mean = (total - floats.Sum(data.Pick(all, data.Pick(p.Samples, fold)))) / float64(rest)
+		}
+		for _, row := range fold {
+			means[row] = mean
+		}
+	}
+	return means
+}
+
+// Less returns how far each score is above another's, where both are defined.
+func (s Scores) Less(other Scores) Scores {
+	less := func(a, b *float64) *float64 {
+		if a == nil || b == nil {
+			return nil
+		}
+		return new(*a - *b)
+	}
+	return Scores{less(s.R2, other.R2), less(s.RMSE, other.RMSE), less(s.Accuracy, other.Accuracy), less(s.BalancedAccuracy, other.BalancedAccuracy), less(s.AUC, other.AUC)}
 }
 
 func scoreClasses(target learn.Target, p Predictions) (scores, chance Scores) {

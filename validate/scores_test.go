@@ -14,7 +14,7 @@ import (
 func TestRegressionIsScoredOnHeldOutSamplesAlone(t *testing.T) {
 	target := learn.Target{Values: linalg.Wrap(4, 1, []float64{100, 1, 2, 6})}
 	scores, chance := validate.Score(target, validate.Predictions{Samples: []int{1, 2, 3}, Folds: make([]int, 3), Outputs: linalg.Wrap(3, 1, []float64{2, 2, 4})})
-	oracle.Near(t, "scores", []float64{*scores.R2, *scores.RMSE, *chance.RMSE}, []float64{1 - 5.0/14, math.Sqrt(5.0 / 3), math.Sqrt(14.0 / 3)}, 1e-12)
+	oracle.Near(t, "scores", []float64{*scores.R2, *scores.RMSE, *chance.RMSE}, []float64{1 - 5.0/14, math.Sqrt(5.0 / 3), math.Sqrt((99*99 + 98*98 + 94*94) / 3.0)}, 1e-12)
 }
 
 func twoClasses(margins []float64, foldOf []int) validate.Predictions {

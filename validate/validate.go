@@ -3,6 +3,7 @@ package validate
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -20,6 +21,8 @@ import (
 // running beside it would hold several more copies of the Gram matrix.
 const sideBySideSamples = 3000
 
+var errNoNumber = errors.New("rounding has left the model without predictions; give a larger --decay, or leave it out to have it tuned")
+
 // Predictions are a model's outputs for some of the samples.
 type Predictions struct {
 	Samples []int        // ascending
@@ -34,28 +37,15 @@ type Job struct {
 	Learner learn.Learner
 	Target  learn.Target
 	Splits  []folds.Split
-	// Balance has unbalanced classes decided as if they were equally common.
-	Balance bool
+	Nesting folds.Nesting
+	// Unscored samples are learned from, but their held-out predictions do not count.
+	Unscored []int
 }
 
-// Handicap returns what is added to a fold's outputs to decide a class, or nil.
-func (j Job) Handicap(fold *Fold) []float64 {
-	if !j.Balance {
-		return nil
-	}
-	return learn.Handicap(fold.Problem.Target)
-}
-
-// Judge returns the outputs of a fold's model on some views, as they are scored:
-// the largest is the class that is decided on.
-func (j Job) Judge(fold *Fold, model *learn.Model, views []gram.Fold) *data.Matrix {
-	outputs := model.PredictFold(views)
-	if handicap := j.Handicap(fold); handicap != nil {
-		for i := range outputs.Rows {
-			floats.Add(outputs.Row(i), handicap)
-		}
-	}
-	return outputs
+// Judge returns the outputs of a model on a fold's views, as they are scored: the
+// largest is the class that is decided on.
+func Judge(model *learn.Model, views []gram.Fold) *data.Matrix {
+	return model.Decide(model.PredictFold(views))
 }
 
 // Workers is the number of fits to run at a time, of so many.
@@ -105,17 +95,23 @@ func (j Job) Run(ctx context.Context, visit func(split int, fold *Fold, model *l
 		if err != nil {
 			return err
 		}
+		views := fold.Views
 		if s == 0 {
-			result.Fold, result.Model, outputs[s] = fold, model, j.Judge(fold, model, fold.Own())
+			views = fold.Own()
+		}
+		if outputs[s] = Judge(model, views); floats.HasNaN(outputs[s].Data) {
+			return splits[s].Blame(errNoNumber)
+		}
+		if s == 0 {
+			result.Fold, result.Model = fold, model
 			return nil
 		}
-		outputs[s] = j.Judge(fold, model, fold.Views)
 		return visit(s-1, fold, model)
 	})
 	if err != nil {
 		return nil, err
 	}
-	result.HeldOut, result.Training = Gather(j.Splits, outputs[1:]), OnAll(outputs[0])
+	result.HeldOut, result.Training = j.Scored(outputs[1:]), OnAll(outputs[0])
 	return result, nil
 }
 
@@ -144,4 +140,18 @@ func Gather(splits []folds.Split, outputs []*data.Matrix) (p Predictions) {
 	}
 	p.Outputs = linalg.Wrap(len(p.Samples), outputs[0].Cols, values)
 	return p
+}
+
+// Scored gathers each of the job's splits' outputs on the samples that count.
+func (j Job) Scored(outputs []*data.Matrix) Predictions {
+	return Gather(j.Splits, outputs).Without(j.Unscored)
+}
+
+// Without leaves out the predictions of some samples, unless there are no others.
+func (p Predictions) Without(samples []int) Predictions {
+	rows := slices.DeleteFunc(data.Indices(len(p.Samples)), func(row int) bool { return slices.Contains(samples, p.Samples[row]) })
+	if len(rows) == 0 {
+		return p
+	}
+	return Predictions{data.Pick(p.Samples, rows), data.Pick(p.Folds, rows), p.Outputs.PickRows(rows)}
 }

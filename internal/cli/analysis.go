@@ -31,7 +31,7 @@ func (c *analysis) register(command *cobra.Command, study *sigspace.Study) *pfla
 		registerPrep(flags, &study.Prep)
 		flags.StringVar(&study.Target, "target", "", "the `COL` to learn")
 		flags.StringVar((*string)(&study.Task), "task", "", "`regress|classify` (default by the target's values)")
-		flags.StringVar(&study.Group, "group", "", "the `COL` of what must be held out whole, such as a subject")
+		flags.StringVar(&study.Group, "group", "", "the `COL` of what must be held out whole, such as a subject; none if the samples are independent")
 		flags.StringVar(&study.Folds, "folds", "", "`COL|K`: hold out each value of a column in turn, or make K folds")
 	}
 	return flags

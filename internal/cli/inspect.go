@@ -90,8 +90,8 @@ func inspectionLines(in *sigspace.Inspection) lines {
 	}
 	if in.NotFinite > 0 {
 		l.add("Not finite", "%s in at least one sample; a fit fills the gaps", words.Count(in.NotFinite, "feature"))
-		if in.MostlyMissing > 0 {
-			l.add("", "%s in more than half of the samples, which it leaves out unless --prep has impute=min", words.Count(in.MostlyMissing, "feature"))
+		if in.OftenMissing > 0 {
+			l.add("", "%s in more than a quarter of the samples, which it leaves out unless --prep has impute=min", words.Count(in.OftenMissing, "feature"))
 		}
 		l.add("", "most in %s", words.Largest(in.IDs, in.Gaps))
 	}

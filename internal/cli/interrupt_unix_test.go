@@ -46,7 +46,7 @@ func TestAKilledReplacementLeavesTheOldResultOrTheNew(t *testing.T) {
 		return command
 	}
 	fit := func(target string) *exec.Cmd {
-		return sigspace("fit", "--target", target, "--out", "result", "--force")
+		return sigspace("fit", "--target", target, "--group", "none", "--out", "result", "--force")
 	}
 	contents := func() map[string]string {
 		files := map[string]string{}

@@ -41,6 +41,8 @@ func confounds(s sigspace.Summary) string {
 	for _, c := range s.Confounds {
 		if names = append(names, c.Column); c.Levels != nil {
 			names[len(names)-1] += " (" + words.Count(len(c.Levels), "level") + ")"
+		} else if c.Knots != nil {
+			names[len(names)-1] += fmt.Sprintf(" (a curve with %d knots)", len(c.Knots))
 		}
 	}
 	return words.Some(names)
@@ -102,6 +104,10 @@ func (l *lines) addScores(s sigspace.Summary, scored *sigspace.Scored) {
 		heading = ""
 	}
 	l.add(heading, "by %s", s.Validation)
+	if beside := scored.BesideConfounds(); beside != "" {
+		l.add("", "these scores leave out all that the confounds explain")
+		l.add("Features add", "%s", beside)
+	}
 	if scored.PermutationP != nil {
 		l.add("Significance", "p = %.3g from %s", *scored.PermutationP, words.Count(scored.Permutations, "permutation"))
 	}

@@ -10,13 +10,14 @@ import (
 
 // Confound is a column whose effect is regressed out of the features.
 type Confound struct {
-	Column string   `json:"column"`
-	Levels []string `json:"levels,omitempty"` // of a category; nil for an amount
+	Column string    `json:"column"`
+	Levels []string  `json:"levels,omitempty"` // of a category; nil for an amount
+	Knots  []float64 `json:"knots,omitempty"`  // of an amount whose effect is a curve
 }
 
 // ReadConfounds decides which of the named columns are categories: those of text,
 // and those of a few whole numbers that each recur, such as sites 1, 2 and 3.
-func ReadConfounds(sheet *data.Sheet, columns []string) (confounds []Confound, err error) {
+func ReadConfounds(sheet *data.Sheet, columns []string, groups *Groups) (confounds []Confound, err error) {
 	for _, column := range columns {
 		levels, of, err := readLevels(sheet, column)
 		if err != nil {
@@ -35,34 +36,37 @@ func ReadConfounds(sheet *data.Sheet, columns []string) (confounds []Confound, e
 		if 2*len(levels) > len(of) {
 			return nil, columnError(sheet, column, "its %d categories would leave nothing of %d samples; is it an id, or meant for --group?", len(levels), len(of))
 		}
-		confounds = append(confounds, Confound{column, levels})
+		confounds = append(confounds, Confound{Column: column, Levels: levels})
 	}
-	return confounds, nil
+	return confounds, addKnots(sheet, confounds, groups)
 }
 
 // Width is the number of columns that [Encode] gives.
 func Width(confounds []Confound) (width int) {
 	for _, c := range confounds {
-		width += max(1, len(c.Levels))
+		width += max(1, len(c.Levels)) + c.Splines()
 	}
 	return width
 }
 
-// Encode returns samples × confounds, with an indicator for each level of a
-// category, or nil if there are no confounds.
+// Encode returns samples × confounds, or nil if there are none: each amount, or an
+// indicator for each level of a category, and after all those the splines.
+// A sample of another level has no indicator set, and so takes the levels' mean effect.
 func Encode(sheet *data.Sheet, confounds []Confound) (*data.Matrix, error) {
-	var columns []*data.Matrix
+	var columns, curves []*data.Matrix
 	for _, c := range confounds {
 		encoded, err := c.encode(sheet)
 		if err != nil {
 			return nil, err
 		}
-		columns = append(columns, encoded)
+		if columns = append(columns, encoded); c.Knots != nil {
+			curves = append(curves, c.splines(encoded.Row(0)))
+		}
 	}
 	if columns == nil {
 		return nil, nil
 	}
-	return linalg.Stack(columns...).Transposed(), nil
+	return linalg.Stack(append(columns, curves...)...).Transposed(), nil
 }
 
 func (c Confound) encode(sheet *data.Sheet) (*data.Matrix, error) {
@@ -70,17 +74,28 @@ func (c Confound) encode(sheet *data.Sheet) (*data.Matrix, error) {
 		values, err := sheet.Numbers(c.Column)
 		return linalg.Wrap(1, len(values), values), err
 	}
-	cells, err := sheet.Text(c.Column)
-	if err != nil {
-		return nil, err
-	}
-	indicators := linalg.New(len(c.Levels), len(cells))
-	for i, cell := range cells {
-		level := slices.IndexFunc(c.Levels, func(level string) bool { return levelKey(level) == levelKey(cell) })
-		if level < 0 {
-			return nil, columnError(sheet, c.Column, "%s was not among the training values, %s, so its effect is unknown; add samples of it to the model", data.Quote(cell), data.List(c.Levels))
+	levels, err := c.LevelOf(sheet)
+	indicators := linalg.New(len(c.Levels), len(levels))
+	for i, level := range levels {
+		if level >= 0 {
+			indicators.Set(level, i, 1)
 		}
-		indicators.Set(level, i, 1)
 	}
-	return indicators, nil
+	return indicators, err
+}
+
+// LevelOf returns each sample's place among a category's levels, or −1. It is nil for an amount.
+func (c Confound) LevelOf(sheet *data.Sheet) ([]int, error) {
+	if c.Levels == nil {
+		return nil, nil
+	}
+	cells, err := sheet.Text(c.Column)
+	keys, levels := make([]string, len(c.Levels)), make([]int, len(cells))
+	for k, level := range c.Levels {
+		keys[k] = levelKey(level)
+	}
+	for i, cell := range cells {
+		levels[i] = slices.Index(keys, levelKey(cell))
+	}
+	return levels, err
 }

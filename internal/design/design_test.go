@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/oracle"
 )
 
 // plan designs a study from columns y, g and f, each given as words.
@@ -45,6 +46,7 @@ func TestDesigns(t *testing.T) {
 		{name: "21 groups", y: strings.Repeat("1.5 2 3 ", 7), want: "10 folds"},
 		{name: "classes vary within groups", y: "a b a b a b", g: "1 1 2 2 3 3", want: "leave one g out"},
 		{name: "one class per group", y: "a a a a b b b b", g: "1 2 3 4 5 5 6 7", want: "3 stratified folds that keep each g whole"},
+		{name: "one odd label", y: "a b a a b b b b", g: "1 1 2 3 4 5 6 6", want: "3 stratified folds that keep each g whole"},
 		{name: "one split", y: "1.5 2 3 4", f: "Train train TEST train", want: "the train and test split"},
 		{name: "a count", y: "1.5 2 3 4", count: 2, want: "2 folds"},
 		{name: "one class per fold", y: "a a b b", count: 4, want: "biases the score"},
@@ -81,4 +83,26 @@ func TestDuplicatesJoinTheirGroups(t *testing.T) {
 	if got := fmt.Sprint(joined.Names, joined.Of); got != "[a c] [0 0 0 1 0 0]" {
 		t.Errorf("got %s", got)
 	}
+}
+
+func TestNamesOfGroups(t *testing.T) {
+	for _, name := range []string{"subject", "Subject ID", "participant_id", "sub", "Run", "run-no", "session", "chunks", "PTID", "Patient #"} {
+		if !NamesGroups(name) {
+			t.Errorf("%q names no groups", name)
+		}
+	}
+	for _, name := range []string{"subtype", "substrate", "patient_age", "runtime", "rate", "site", "group", ""} {
+		if NamesGroups(name) {
+			t.Errorf("%q names groups", name)
+		}
+	}
+}
+
+func TestSplinesAreLinesBeyondTheirKnots(t *testing.T) {
+	splines := Confound{Knots: []float64{1, 2, 4, 5, 9}}.splines([]float64{-5, 0, 1, 9, 19, 29, 3})
+	for k := range splines.Rows {
+		v := splines.Row(k)
+		oracle.Near(t, "outside", []float64{v[0], v[1], v[2], v[5] - v[4]}, []float64{0, 0, 0, v[4] - v[3]}, 1e-12)
+	}
+	oracle.Near(t, "inside", splines.Col(6), []float64{8.0 / 512, 1.0 / 512, 0}, 1e-12)
 }

@@ -18,6 +18,8 @@ type Groups struct {
 	// names, not the rows, so that a shuffled sheet gives the same folds.
 	Of    []int
 	Names []string
+	// Parts, if not nil, are the groups that were asked for, which preparation has joined into these.
+	Parts *Groups
 }
 
 // ReadGroups reads the named column or, with none, makes each sample a group. The
@@ -39,13 +41,20 @@ func ReadGroups(set *data.Set, column string, whole []string) (*Groups, error) {
 	if len(groups.Names) < 2 {
 		return nil, columnError(set.Sheet, column, "every sample is in group %s, so none can be held out; select more groups, or leave out --group", data.Quote(groups.Names[0]))
 	}
+	asked := groups
 	for _, other := range whole {
-		_, levels, err := readLevels(set.Sheet, other)
+		names, levels, err := readLevels(set.Sheet, other)
 		if err != nil {
 			return nil, err
 		}
-		if groups = groups.Join(folds.Members(len(levels), levels)); len(groups.Names) < 2 {
+		switch joined := groups.Join(folds.Members(len(levels), levels)); len(joined.Names) {
+		case len(groups.Names):
+		case 1:
 			return nil, columnError(set.Sheet, other, "its levels are prepared whole and link every %s, so nothing can be held out; give each %s levels of its own", column, column)
+		case len(names):
+			groups = &Groups{Column: other, Of: levels, Names: names, Parts: asked}
+		default:
+			groups = &Groups{Column: "linked set of " + groups.Column + " and " + other, Of: joined.Of, Names: joined.Names, Parts: asked}
 		}
 	}
 	return groups, nil
@@ -111,7 +120,9 @@ func (g *Groups) Join(duplicates [][]int) *Groups {
 			number[group] = number[root(group)]
 		}
 	}
-	joined.Of = data.Pick(number, g.Of)
+	if joined.Of = data.Pick(number, g.Of); g.Parts != nil {
+		joined.Parts = g.Parts.Join(duplicates)
+	}
 	return joined
 }
 
@@ -124,16 +135,29 @@ func (g *Groups) count(n int) string {
 	return words.Count(n, unit)
 }
 
-// perClass counts the groups in which each class occurs, and reports whether
-// each group has a single class.
-func perClass(members [][]int, target *Target) (counts []int, pure bool) {
-	counts, pure = make([]int, target.Classes), true
+// perClass counts the groups in which each class occurs.
+func perClass(members [][]int, labels []int, classes int) []int {
+	counts := make([]int, classes)
 	for _, group := range members {
-		present := slices.Compact(slices.Sorted(slices.Values(data.Pick(target.Labels, group))))
-		pure = pure && len(present) == 1
-		for _, class := range present {
+		for _, class := range slices.Compact(slices.Sorted(slices.Values(data.Pick(labels, group)))) {
 			counts[class]++
 		}
 	}
-	return counts, pure
+	return counts
+}
+
+// commonest gives each sample the commonest class of its group.
+func commonest(members [][]int, target *Target) []int {
+	labels, counts := make([]int, len(target.Labels)), make([]int, target.Classes)
+	for _, group := range members {
+		clear(counts)
+		for _, i := range group {
+			counts[target.Labels[i]]++
+		}
+		class := slices.Index(counts, slices.Max(counts))
+		for _, i := range group {
+			labels[i] = class
+		}
+	}
+	return labels
 }

@@ -26,38 +26,60 @@ type Folds struct {
 
 // Plan is the outer cross-validation of a study.
 type Plan struct {
-	Splits     []folds.Split
-	Scheme     string // in words
-	Stratified bool   // the splits were made from the labels
-	Notes      []string
+	Splits  []folds.Split
+	Scheme  string // in words
+	Nesting folds.Nesting
+	Notes   []string
 }
 
 // NewPlan makes the requested folds, and checks that each can be learned from.
 func NewPlan(sheet *data.Sheet, target *Target, groups *Groups, request Folds) (plan *Plan, err error) {
 	members := folds.Members(len(groups.Of), groups.Of)
-	mostFolds := 0 // that can each hold every class, where a group has only one
+	strata, mostFolds := target.Labels, 0 // that can each hold every class, where most groups have only one
 	if target.Task == Classify {
-		counts, pure := perClass(members, target)
-		if rarest := slices.Index(counts, 1); rarest >= 0 {
+		if rarest := slices.Index(perClass(members, target.Labels, target.Classes), 1); rarest >= 0 {
 			return nil, columnError(sheet, target.Names[0], "class %s has only %s, so it cannot be both learned and held out; add samples of it, or drop it with --where %s",
 				data.Quote(target.ClassNames[rarest]), groups.count(1), words.Shell(target.Names[0]+"!="+target.ClassNames[rarest]))
 		}
-		if pure {
-			mostFolds = slices.Min(counts)
+		if folds.MostlyUniform(members, target.Labels) {
+			usual := commonest(members, target)
+			if rarest := slices.Min(perClass(members, usual, target.Classes)); rarest > 1 {
+				strata, mostFolds = usual, rarest
+			}
 		}
 	}
 	if request.Column != "" {
 		plan, err = fromColumn(sheet, groups, request.Column)
 	} else {
-		plan, err = generate(members, target, groups, request, mostFolds)
+		plan, err = generate(members, strata, groups, request, mostFolds)
 	}
 	if err != nil {
 		return nil, err
 	}
+	plan.nest(groups, target)
 	return plan, plan.check(target)
 }
 
-func generate(members [][]int, target *Target, groups *Groups, request Folds, mostFolds int) (*Plan, error) {
+// nest completes the nesting, which has blocks already if a column of folds gave them.
+func (p *Plan) nest(groups *Groups, target *Target) {
+	n := &p.Nesting
+	if n.Blocks == nil {
+		n.Blocks, n.Unit = groups.Of, groups.Column
+	}
+	if n.Groups = groups.Of; groups.Parts != nil {
+		n.Groups = groups.Parts.Of
+	}
+	blocks := folds.Members(len(n.Blocks), n.Blocks)
+	nested := !allUniform(blocks, n.Groups)
+	for t := range target.Names { // a target that belongs to whole blocks can only be shuffled among them
+		nested = nested && !folds.MostlyUniform(blocks, target.Column(t).Numbers())
+	}
+	if !nested {
+		n.Groups, n.Blocks = n.Blocks, nil
+	}
+}
+
+func generate(members [][]int, labels []int, groups *Groups, request Folds, mostFolds int) (*Plan, error) {
 	samples, k := len(groups.Of), request.Count
 	switch {
 	case k > len(members):
@@ -79,9 +101,9 @@ func generate(members [][]int, target *Target, groups *Groups, request Folds, mo
 		}
 		return plan, nil
 	}
-	plan := &Plan{Splits: folds.Stratified(samples, members, target.Labels, k, request.Seed), Scheme: fmt.Sprintf("%d folds", k)}
-	if target.Task == Classify {
-		plan.Scheme, plan.Stratified = fmt.Sprintf("%d stratified folds", k), true
+	plan := &Plan{Splits: folds.Stratified(samples, members, labels, k, request.Seed), Scheme: fmt.Sprintf("%d folds", k)}
+	if labels != nil {
+		plan.Scheme, plan.Nesting.Stratified = fmt.Sprintf("%d stratified folds", k), true
 	}
 	if groups.Column != "" {
 		plan.Scheme += " that keep each " + groups.Column + " whole"
@@ -111,6 +133,11 @@ func fromColumn(sheet *data.Sheet, groups *Groups, column string) (*Plan, error)
 	}
 	if len(names) == 2 && strings.EqualFold(names[0], "test") && strings.EqualFold(names[1], "train") {
 		plan.Splits, plan.Scheme = plan.Splits[:1], "the train and test split in column "+column
+	}
+	// Folds that someone dealt may be stratified. Any other column is a fact about the
+	// samples, such as their site, which they depend on.
+	if plan.Nesting.Stratified = true; len(plan.Splits) > 1 && !foldName.MatchString(letters(column)) {
+		plan.Nesting.Blocks, plan.Nesting.Unit = foldOf, column
 	}
 	return plan, nil
 }

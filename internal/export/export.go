@@ -12,6 +12,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/format/onnx"
 	"example.org/sigspace/gram"
+	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/predictor"
 	"example.org/sigspace/prep"
 )
@@ -23,7 +24,8 @@ type Model struct {
 	Steps     []prep.Operation
 	Predictor *predictor.Predictor // with weights, and no rule
 	GapLimit  int                  // the most of its features that a sample may lack
-	Scores    int                  // the number of leading forms that are outputs
+	Confounds []design.Confound
+	Scores    int // the number of leading forms that are outputs
 	Targets   int
 	Classes   []string
 	Handicap  []float64
@@ -46,7 +48,7 @@ func Graph(m Model) (*onnx.Graph, error) {
 		}
 	}
 	b.limitGaps(unfilled, m.Predictor.Mean, m.GapLimit)
-	forms := b.forms(x, m.Predictor)
+	forms := b.forms(x, m.Predictor, m.Confounds)
 	switch {
 	case m.Classes != nil:
 		b.classify(b.head(forms, m.Predictor), m.Classes, m.Handicap)
@@ -81,7 +83,7 @@ func (b *builder) limitGaps(x onnx.Value, mean []float64, limit int) {
 	b.refuse(b.Op("Less", present, b.scalar(float64(data.Count(gram.Usable(mean))-limit))))
 }
 
-func (b *builder) forms(x onnx.Value, p *predictor.Predictor) onnx.Value {
+func (b *builder) forms(x onnx.Value, p *predictor.Predictor, confounds []design.Confound) onnx.Value {
 	used, weights := gram.Usable(p.Mean), p.Weights.Transposed()
 	for j, ok := range used {
 		if !ok {
@@ -91,11 +93,27 @@ func (b *builder) forms(x onnx.Value, p *predictor.Predictor) onnx.Value {
 	x = b.Op("Sub", x, b.vector(p.Mean))
 	forms := b.times(b.Op("Where", b.finite(x), x, b.scalar(0)), weights)
 	if p.Effect != nil {
-		confounds := b.double(b.Input("confounds", onnx.Float, samples, onnx.Dim{Size: p.Effect.Cols}))
-		b.refuseGaps(confounds)
-		forms = b.Op("Sub", forms, b.times(confounds, p.Effect.Transposed()))
+		forms = b.Op("Sub", forms, b.times(b.confounds(confounds), p.Effect.Transposed()))
 	}
 	return b.Op("Add", forms, b.vector(p.Offset))
+}
+
+// confounds declares their input, and returns them as [design.Encode] does.
+func (b *builder) confounds(confounds []design.Confound) onnx.Value {
+	width, starts := 0, make([]int, len(confounds))
+	for k, c := range confounds {
+		starts[k], width = width, width+max(1, len(c.Levels))
+	}
+	given := b.double(b.Input("confounds", onnx.Float, samples, onnx.Dim{Size: width}))
+	b.refuseGaps(given)
+	parts := []onnx.Value{given}
+	for k, c := range confounds {
+		if c.Knots != nil {
+			beyond := b.Op("Max", b.Op("Sub", b.columns(given, starts[k], starts[k]+1), b.vector(c.Knots)), b.scalar(0))
+			parts = append(parts, b.times(b.Op("Mul", beyond, b.Op("Mul", beyond, beyond)), c.SplineWeights().Transposed()))
+		}
+	}
+	return b.OpWith("Concat", alongRows, parts...)
 }
 
 func (b *builder) head(forms onnx.Value, p *predictor.Predictor) onnx.Value {

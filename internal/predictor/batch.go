@@ -134,7 +134,7 @@ func transform(sets *[2]*data.Set, step func(*data.Set) (*data.Set, error)) (err
 // cross returns the fold of the training samples, whose Gram matrix is g, and the
 // new ones. Gaps take the mean of the samples in train.
 func cross(ctx context.Context, sets [2]*data.Set, g *gram.Gram, train []int) (gram.Fold, error) {
-	g, err := g.Fill(ctx, sets[0].Source, train, data.Half(len(train)))
+	g, err := g.Fill(ctx, sets[0].Source, train, data.Enough(len(train)))
 	if err != nil {
 		return gram.Fold{}, err
 	}

@@ -84,11 +84,11 @@ func average(members []member, target learn.Target) *learn.Model {
 	first := members[0]
 	mean := ridge.Solution{
 		Dual: first.Dual, Mean: first.Mean, Decay: first.Decay, Tuning: first.Tuning,
-		Residuals: linalg.New(first.Residuals.Rows, first.Residuals.Cols),
+		HeldOut: linalg.New(first.HeldOut.Rows, first.HeldOut.Cols),
 	}
 	terms, shares := make([]learn.Term, len(members)), make([]learn.Share, len(members))
 	for i, m := range members {
-		floats.AddScaled(mean.Residuals.Data, m.Weight, m.Residuals.Data)
+		floats.AddScaled(mean.HeldOut.Data, m.Weight, m.HeldOut.Data)
 		mean.EffectiveParameters += m.Weight * m.EffectiveParameters
 		floats.Scale(m.Weight, m.Term.Dual.Data)
 		floats.Scale(m.Weight, m.Term.Offset)

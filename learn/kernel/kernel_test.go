@@ -67,7 +67,8 @@ func TestEqualsKernelRidgeInInputSpace(t *testing.T) {
 
 		candidate := oracle.Must(learner.Solve(t.Context(), problem, 0, width/gram.Scale(problem.Gram)))
 		predict = bordered(t, x[3:48], y[3:], width, model.Decay)
-		want = []float64{y[0] - predict(x[0]), y[1] - predict(x[1]), y[2] - predict(x[2])}
-		oracle.Near(t, "left-out residuals", candidate.Residuals.Col(0)[:3], want, 1e-6)
+		want = []float64{predict(x[0]), predict(x[1]), predict(x[2])}
+		floats.AddConst(-floats.Sum(y[3:48])/45, want)
+		oracle.Near(t, "left-out forms", candidate.HeldOut.Col(0)[:3], want, 1e-6)
 	}
 }

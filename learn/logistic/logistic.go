@@ -44,7 +44,8 @@ func fitTuned(ctx context.Context, problem learn.Problem) (*learn.Model, error) 
 	if err != nil {
 		return nil, err
 	}
-	model.Head, model.Tuning = model.Head.Calibrated(learn.Calibrate(best.outputs, best.labels)), best.trials
+	model.Tuning = best.trials
+	model.Calibrate(problem.Target, model.Head.Intercept, best.centred, best.labels)
 	return model, nil
 }
 

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"example.org/sigspace/folds"
 	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/linalg"
 	"example.org/sigspace/internal/parallel"
@@ -24,8 +23,8 @@ func rung(problem learn.Problem, k int) float64 {
 // choice is a decay, and how it did on held-out samples.
 type choice struct {
 	decay   float64
-	outputs *linalg.Matrix
-	labels  []int // of the outputs' rows
+	centred *linalg.Matrix // the outputs, less their folds' intercepts
+	labels  []int          // of its rows
 	trials  []learn.Trial
 }
 
@@ -39,7 +38,7 @@ type innerFold struct {
 // tune returns the decay with the least held-out log loss; of equals, the strongest.
 func tune(ctx context.Context, problem learn.Problem) (choice, error) {
 	inner, err := newInnerFolds(ctx, problem)
-	best := choice{decay: rung(problem, 0), outputs: linalg.New(0, problem.Target.Classes)}
+	best := choice{decay: rung(problem, 0), centred: linalg.New(0, problem.Target.Classes)}
 	for _, fold := range inner {
 		best.labels = append(best.labels, fold.heldOut...)
 	}
@@ -50,14 +49,14 @@ func tune(ctx context.Context, problem learn.Problem) (choice, error) {
 	chosen := 0
 	for k := 0; k < rungs && !finished(curve, inner); k++ {
 		decay := rung(problem, k)
-		outputs, err := advanceAll(ctx, inner, decay)
+		outputs, centred, err := advanceAll(ctx, inner, decay)
 		if err != nil {
 			return best, err
 		}
 		curve = append(curve, learn.LogLoss(outputs, best.labels)/float64(len(best.labels)))
 		best.trials = append(best.trials, learn.Trial{Decay: decay, Error: curve[k]})
 		if k == 0 || curve[k] < curve[chosen]*(1-1e-4) {
-			chosen, best.decay, best.outputs = k, decay, outputs
+			chosen, best.decay, best.centred = k, decay, centred
 		}
 	}
 	best.trials[chosen].Chosen = true
@@ -88,7 +87,7 @@ func newInnerFolds(ctx context.Context, problem learn.Problem) ([]innerFold, err
 	if len(labels) < 2 {
 		return nil, nil // nothing can be held out
 	}
-	splits := folds.Inner(len(labels), problem.Groups, labels, innerFolds, problem.Seed)
+	splits := problem.InnerSplits(innerFolds)
 	inner := make([]innerFold, len(splits))
 	return inner, parallel.For(ctx, len(splits), func(_, f int) error {
 		part, views, err := problem.Split(splits[f])
@@ -110,16 +109,19 @@ func newInnerFolds(ctx context.Context, problem learn.Problem) ([]innerFold, err
 	})
 }
 
-// advanceAll fits every fold at the next decay, and returns their held-out outputs in turn.
-func advanceAll(ctx context.Context, inner []innerFold, decay float64) (*linalg.Matrix, error) {
-	outputs := make([]*linalg.Matrix, len(inner))
-	err := parallel.For(ctx, len(inner), func(_, f int) error {
+// advanceAll fits every fold at the next decay, and returns their held-out outputs
+// in turn, with the folds' intercepts and without.
+func advanceAll(ctx context.Context, inner []innerFold, decay float64) (outputs, centred *linalg.Matrix, err error) {
+	with, without := make([]*linalg.Matrix, len(inner)), make([]*linalg.Matrix, len(inner))
+	err = parallel.For(ctx, len(inner), func(_, f int) error {
 		_, err := inner[f].advance(ctx, decay, rough)
-		outputs[f] = inner[f].model().Predict(inner[f].products)
+		model := inner[f].model()
+		forms := linalg.MulT(inner[f].products, model.Dual)
+		with[f], without[f] = model.Head.Apply(forms), linalg.MulT(forms, model.Head.Weights)
 		return err
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return linalg.Stack(outputs...), nil
+	return linalg.Stack(with...), linalg.Stack(without...), nil
 }

@@ -57,12 +57,12 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, 
 	if !problem.Target.IsClass() || problem.Gram.Rows < 2 {
 		return model, nil
 	}
-	if tuned.outputs == nil {
-		if tuned.outputs, err = heldOutAt(ctx, problem, l.Hidden, model.Decay); err != nil {
+	if tuned.centred == nil {
+		if tuned.centred, err = heldOutAt(ctx, problem, l.Hidden, model.Decay); err != nil {
 			return nil, err
 		}
 	}
-	model.Head = model.Head.Calibrated(learn.Calibrate(tuned.outputs, problem.Target.Labels))
+	model.Calibrate(problem.Target, model.Predict(problem.Gram).ColMeans(), tuned.centred, problem.Target.Labels)
 	return model, nil
 }
 

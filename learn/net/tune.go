@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"example.org/sigspace/folds"
+	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/linalg"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/learn"
@@ -17,14 +17,15 @@ const innerFolds = 5
 // innerFold is a network trained on part of a problem, and the rest to test it on.
 type innerFold struct {
 	*trainer
-	products *linalg.Matrix
-	test     []int
+	views []gram.Fold
+	test  []int
 }
 
-// choice is a decay, and the outputs that it gave each sample when held out.
+// choice is a decay, and the outputs that it gave each sample when held out,
+// less the mean of their fold's training outputs.
 type choice struct {
 	decay   float64
-	outputs *linalg.Matrix
+	centred *linalg.Matrix
 	trials  []learn.Trial
 }
 
@@ -42,38 +43,43 @@ func tune(ctx context.Context, problem learn.Problem, units int) (choice, error)
 	var curve []float64
 	var best choice
 	for k := 0; k < tunedRungs && !overfitting(curve); k++ {
-		outputs, err := heldOut(ctx, problem, inner, func(t *trainer) error { return t.advance(ctx, rung(k)) })
+		outputs, centred, err := heldOut(ctx, problem, inner, func(t *trainer) error { return t.advance(ctx, rung(k)) })
 		if err != nil {
 			return choice{}, err
 		}
 		curve = append(curve, heldOutLoss(outputs, problem.Target))
 		best.trials = append(best.trials, learn.Trial{Decay: rung(k), Error: curve[k] / float64(samples)})
 		if floats.MinIdx(curve) == k { // MinIdx passes over NaN
-			best.decay, best.outputs = rung(k), outputs
+			best.decay, best.centred = rung(k), centred
 		}
 	}
 	best.trials[floats.MinIdx(curve)].Chosen = true
 	return best, nil
 }
 
-// heldOutAt returns the outputs that tuning would find at a decay.
+// heldOutAt returns the centred outputs that tuning would find at a decay.
 func heldOutAt(ctx context.Context, problem learn.Problem, units int, decay float64) (*linalg.Matrix, error) {
 	inner, err := newInnerFolds(ctx, problem, units)
 	if err != nil {
 		return nil, err
 	}
-	return heldOut(ctx, problem, inner, func(t *trainer) error { return t.walk(ctx, decay) })
+	_, centred, err := heldOut(ctx, problem, inner, func(t *trainer) error { return t.walk(ctx, decay) })
+	return centred, err
 }
 
-// heldOut trains each fold further, and returns every sample's held-out outputs.
-func heldOut(ctx context.Context, problem learn.Problem, inner []innerFold, train func(*trainer) error) (*linalg.Matrix, error) {
-	outputs := linalg.New(problem.Gram.Rows, problem.Target.Outputs())
-	return outputs, parallel.For(ctx, len(inner), func(_, f int) error {
+// heldOut trains each fold further, and returns every sample's held-out outputs, as
+// they are and centred.
+func heldOut(ctx context.Context, problem learn.Problem, inner []innerFold, train func(*trainer) error) (outputs, centred *linalg.Matrix, err error) {
+	outputs = linalg.New(problem.Gram.Rows, problem.Target.Outputs())
+	centred = outputs.Clone()
+	return outputs, centred, parallel.For(ctx, len(inner), func(_, f int) error {
 		fold := inner[f]
 		err := train(fold.trainer)
-		own := fold.model(fold.theta).Predict(fold.products)
+		model := fold.model(fold.theta)
+		own, mean := model.PredictFold(fold.views), model.MeanOutputs(fold.views)
 		for t, i := range fold.test {
 			copy(outputs.Row(i), own.Row(t))
+			floats.SubTo(centred.Row(i), own.Row(t), mean)
 		}
 		return err
 	})
@@ -89,7 +95,7 @@ func overfitting(curve []float64) bool {
 }
 
 func newInnerFolds(ctx context.Context, problem learn.Problem, units int) ([]innerFold, error) {
-	splits := folds.Inner(problem.Gram.Rows, problem.Groups, problem.Target.Labels, innerFolds, problem.Seed)
+	splits := problem.InnerSplits(innerFolds)
 	inner := make([]innerFold, len(splits))
 	return inner, parallel.For(ctx, len(splits), func(_, f int) error {
 		part, views, err := problem.Split(splits[f])
@@ -100,7 +106,7 @@ func newInnerFolds(ctx context.Context, problem learn.Problem, units int) ([]inn
 		if err != nil {
 			return err
 		}
-		inner[f] = innerFold{newTrainer(set, units, problem.Seed), views[0].Products, splits[f].Test}
+		inner[f] = innerFold{newTrainer(set, units, problem.Seed), views, splits[f].Test}
 		return nil
 	})
 }

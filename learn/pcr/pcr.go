@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/folds"
 	"example.org/sigspace/internal/linalg"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/learn"
@@ -49,20 +48,19 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, 
 	mean, slopes := regress(basis, y)
 
 	model := &learn.Model{Dual: linalg.New(1, len(y)), Head: learn.Head{Weights: linalg.Identity(1), Intercept: []float64{mean}}}
-	missed := slices.Clone(y) // held-out residuals: those of the mean, if there are no components
-	floats.AddConst(-mean, missed)
+	forms := make([]float64, len(y)) // of each sample when it is held out
 	if count > 0 && (l.Components == 0 || problem.Target.IsClass()) {
 		residuals, err := heldOutResiduals(ctx, problem, y, basis)
 		if err != nil {
 			return nil, err
 		}
 		if l.Components == 0 {
-			count, model.Tuning = fewest(residuals)
+			count, model.Tuning = fewest(residuals.RowRange(1, residuals.Rows))
 		}
-		missed = residuals.Row(count - 1)
+		floats.SubTo(forms, residuals.Row(0), residuals.Row(count))
 	}
 	if problem.Target.IsClass() {
-		model.Head = learn.ClassHead(problem.Target, linalg.Wrap(len(y), 1, y), linalg.Wrap(len(y), 1, missed), []float64{mean})
+		model.CalibrateCodes(problem.Target, linalg.Wrap(len(y), 1, forms))
 	}
 	for k, slope := range slopes[:count] {
 		floats.AddScaled(model.Dual.Row(0), slope, basis.Dual.Row(k))
@@ -96,7 +94,7 @@ func regress(basis pca.Basis, y []float64) (mean float64, slopes []float64) {
 }
 
 // heldOutResiduals returns components × samples: the residuals that stand for the
-// first 1, 2, … components of whole, the basis of all the problem's samples.
+// first 0, 1, 2, … components of whole, the basis of all the problem's samples.
 //
 // Each inner fold finds its own components, and uses as many as it shares with those
 // of whole. The same number would mislead: a subject that is held out takes its own
@@ -104,8 +102,8 @@ func regress(basis pca.Basis, y []float64) (mean float64, slopes []float64) {
 // stops short of the same direction in whole.
 func heldOutResiduals(ctx context.Context, problem learn.Problem, y []float64, whole pca.Basis) (*data.Matrix, error) {
 	count := len(whole.Values)
-	splits := folds.Inner(len(y), problem.Groups, problem.Target.Labels, min(mostFolds, pca.Affordable(len(y))), problem.Seed)
-	residuals := linalg.New(count, len(y))
+	splits := problem.InnerSplits(min(mostFolds, pca.Affordable(len(y))))
+	residuals := linalg.New(1+count, len(y))
 	return residuals, parallel.For(ctx, len(splits), func(_, f int) error {
 		part, views, err := problem.Split(splits[f])
 		if err != nil {
@@ -123,8 +121,9 @@ func heldOutResiduals(ctx context.Context, problem learn.Problem, y []float64, w
 			for j, slope := range slopes {
 				missed[j+1] = missed[j] - slope*scores.At(t, j)
 			}
+			residuals.Set(0, i, missed[0])
 			for k, used := range shared {
-				residuals.Set(k, i, missed[used])
+				residuals.Set(1+k, i, missed[used])
 			}
 		}
 		return nil

@@ -45,7 +45,7 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, 
 		Components: chosen.components, Tuning: chosen.trials, Importance: fit.importance(),
 	}
 	if problem.Target.IsClass() {
-		model.Head = learn.ClassHead(problem.Target, y, chosen.residuals, fit.mean)
+		model.CalibrateCodes(problem.Target, chosen.forms)
 	}
 	return model, nil
 }

@@ -5,7 +5,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"example.org/sigspace/folds"
 	"example.org/sigspace/internal/linalg"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/learn"
@@ -20,7 +19,7 @@ const (
 // choice is a number of components, and how it did on held-out samples.
 type choice struct {
 	components int
-	residuals  *linalg.Matrix // samples × targets
+	forms      *linalg.Matrix // samples × targets
 	trials     []learn.Trial
 }
 
@@ -31,12 +30,12 @@ func (l Learner) choose(ctx context.Context, problem learn.Problem, y *linalg.Ma
 		return best, err
 	}
 	if l.Components > 0 {
-		residuals, err := inner.residuals(ctx, y, l.Components)
-		return choice{components: l.Components, residuals: residuals}, err
+		forms, _, err := inner.holdOut(ctx, y, l.Components)
+		return choice{components: l.Components, forms: forms}, err
 	}
 	var trials []learn.Trial
 	for count := 1; count <= min(mostTried+y.Cols, best.components+patience); count++ {
-		residuals, err := inner.residuals(ctx, y, count)
+		forms, residuals, err := inner.holdOut(ctx, y, count)
 		if err != nil {
 			return best, err
 		}
@@ -46,7 +45,7 @@ func (l Learner) choose(ctx context.Context, problem learn.Problem, y *linalg.Ma
 		loss := floats.Dot(residuals.Data, residuals.Data) / float64(y.Rows)
 		trials = append(trials, learn.Trial{Components: count, Error: loss})
 		if count == 1 || loss < (1-1e-4)*trials[best.components-1].Error {
-			best = choice{components: count, residuals: residuals}
+			best = choice{components: count, forms: forms}
 		}
 	}
 	trials[best.components-1].Chosen = true
@@ -69,7 +68,7 @@ func newInnerFolds(ctx context.Context, problem learn.Problem, y *linalg.Matrix)
 	if y.Rows < 2 {
 		return nil, nil // nothing can be held out
 	}
-	splits := folds.Inner(y.Rows, problem.Groups, problem.Target.Labels, max(5, foldWork/y.Rows/y.Rows), problem.Seed)
+	splits := problem.InnerSplits(max(5, foldWork/y.Rows/y.Rows))
 	inner := make(innerFolds, len(splits))
 	return inner, parallel.For(ctx, len(splits), func(_, f int) error {
 		part, views, err := problem.Split(splits[f])
@@ -80,16 +79,18 @@ func newInnerFolds(ctx context.Context, problem learn.Problem, y *linalg.Matrix)
 	})
 }
 
-// residuals grows each fold to count components, and returns what it misses of y.
-func (inner innerFolds) residuals(ctx context.Context, y *linalg.Matrix, count int) (*linalg.Matrix, error) {
-	residuals := y.Clone()
-	return residuals, parallel.For(ctx, len(inner), func(_, f int) error {
+// holdOut grows each fold to count components, and returns its test samples' forms
+// and what it misses of y.
+func (inner innerFolds) holdOut(ctx context.Context, y *linalg.Matrix, count int) (forms, residuals *linalg.Matrix, err error) {
+	forms, residuals = linalg.New(y.Rows, y.Cols), y.Clone()
+	return forms, residuals, parallel.For(ctx, len(inner), func(_, f int) error {
 		fold := inner[f]
 		err := fold.grow(ctx, count)
-		forms := linalg.MulT(fold.products, fold.dual)
+		own := linalg.MulT(fold.products, fold.dual)
 		for t, i := range fold.test {
+			copy(forms.Row(i), own.Row(t))
 			floats.Sub(residuals.Row(i), fold.mean)
-			floats.Sub(residuals.Row(i), forms.Row(t))
+			floats.Sub(residuals.Row(i), own.Row(t))
 		}
 		return err
 	})

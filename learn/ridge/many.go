@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/folds"
 	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/linalg"
 	"example.org/sigspace/internal/parallel"
@@ -49,7 +48,11 @@ func (l Learner) PredictMany(ctx context.Context, problem learn.Problem, product
 	}
 	chosen := make([]int, y.Rows/width)
 	if len(decays) > 1 {
-		if err := tuneMany(ctx, chosen, spectrum, folds.Units(y.Cols, problem.Groups), decays, projected); err != nil {
+		units, err := newUnits(problem)
+		if err != nil {
+			return nil, err
+		}
+		if err := tuneMany(ctx, chosen, spectrum, units, decays, projected); err != nil {
 			return nil, err
 		}
 	}
@@ -70,7 +73,7 @@ func (l Learner) PredictMany(ctx context.Context, problem learn.Problem, product
 // tuneMany sets the index of the best decay for each run of rows of projected,
 // which is targets × eigenvectors. It measures the left-out error at a few
 // decays, from which that at the others follows.
-func tuneMany(ctx context.Context, chosen []int, spectrum *gram.Spectrum, groups [][]int, decays []float64, projected *data.Matrix) error {
+func tuneMany(ctx context.Context, chosen []int, spectrum *gram.Spectrum, groups []unit, decays []float64, projected *data.Matrix) error {
 	knots, weights := interpolation(spectrum, decays)
 	gains, coordinates := (&path{spectrum: spectrum}).gains(data.Pick(decays, knots)), spectrum.Vectors.Transposed()
 	operator, scratch := linalg.New(coordinates.Rows, coordinates.Cols), newScratch(projected.Rows, coordinates.Rows)
@@ -106,17 +109,17 @@ func tuneMany(ctx context.Context, chosen []int, spectrum *gram.Spectrum, groups
 
 // fillOperator makes operator the samples × eigenvectors matrix that turns a
 // projected target into its left-out residuals, at the one decay of gains.
-func fillOperator(ctx context.Context, operator, coordinates, gains *data.Matrix, groups [][]int) error {
+func fillOperator(ctx context.Context, operator, coordinates, gains *data.Matrix, groups []unit) error {
 	return parallel.For(ctx, len(groups), func(_, g int) error {
-		group := groups[g]
+		group := groups[g].samples
 		for _, i := range group {
 			floats.MulTo(operator.Row(i), coordinates.Row(i), gains.Row(0))
 		}
-		if i := group[0]; len(group) == 1 {
+		if i := group[0]; len(group) == 1 && groups[g].unseen == nil {
 			floats.Scale(1/floats.Dot(operator.Row(i), coordinates.Row(i)), operator.Row(i))
 			return nil
 		}
-		solveRows(linalg.MulT(operator.PickRows(group), coordinates.PickRows(group)), operator, group, make([]float64, 0, len(group)*operator.Cols))
+		groups[g].solve(linalg.MulT(operator.PickRows(group), coordinates.PickRows(group)), operator, make([]float64, 0, len(group)*operator.Cols))
 		return nil
 	})
 }

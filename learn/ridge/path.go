@@ -39,12 +39,11 @@ func (p *path) dual(decay float64) *data.Matrix {
 	return linalg.TMul(shrunk, p.spectrum.Vectors.RowRange(0, rank))
 }
 
-// leaveOut returns, for each decay, the samples × targets residuals of fits
-// that leave out each group in turn, intercept included: (B_GG)⁻¹ a_G. They
-// are NaN where rounding has made B_GG singular.
-func (p *path) leaveOut(ctx context.Context, groups [][]int, decays []float64) ([]*data.Matrix, error) {
-	gains, targets := p.gains(decays), p.projected.Cols
-	shrunk := linalg.New(p.projected.Rows, len(decays)*targets)
+// leaveOut returns, for each row of gains, the samples × targets residuals of fits
+// that leave out each unit G in turn, intercept included: (B_GG)⁻¹ a_G.
+func (p *path) leaveOut(ctx context.Context, units []unit, gains *data.Matrix) ([]*data.Matrix, error) {
+	decays, targets := gains.Rows, p.projected.Cols
+	shrunk := linalg.New(p.projected.Rows, decays*targets)
 	for k := range shrunk.Rows {
 		for l := range decays {
 			floats.ScaleTo(shrunk.Row(k)[l*targets:][:targets], gains.At(l, k), p.projected.Row(k))
@@ -52,16 +51,16 @@ func (p *path) leaveOut(ctx context.Context, groups [][]int, decays []float64) (
 	}
 	coordinates := p.spectrum.Vectors.Transposed()
 	all := linalg.Mul(coordinates, shrunk)
-	residuals := make([]*data.Matrix, len(decays))
+	residuals := make([]*data.Matrix, decays)
 	for l := range residuals {
 		residuals[l] = all.View(0, all.Rows, l*targets, (l+1)*targets)
 	}
 
-	batches := batch(groups)
+	batches := batch(units)
 	return residuals, parallel.For(ctx, len(batches), func(_, b int) error {
 		var scratch []float64
-		return eachBlock(ctx, coordinates, gains, batches[b], func(group []int, l int, block *data.Matrix) {
-			scratch = solveRows(block, residuals[l], group, scratch)
+		return eachBlock(ctx, coordinates, gains, batches[b], func(u unit, l int, block *data.Matrix) {
+			scratch = u.solve(block, residuals[l], scratch)
 		})
 	})
 }
@@ -80,23 +79,4 @@ func (p *path) gains(decays []float64) *data.Matrix {
 		}
 	}
 	return gains
-}
-
-// solveRows replaces the group's rows of a by block⁻¹ times them, and returns
-// its scratch memory for the next call.
-func solveRows(block, a *data.Matrix, group []int, scratch []float64) []float64 {
-	scratch = scratch[:0]
-	for _, i := range group {
-		scratch = append(scratch, a.Row(i)...)
-	}
-	rows := data.Matrix{Rows: len(group), Cols: a.Cols, Stride: a.Cols, Data: scratch}
-	if linalg.Cholesky(block) == nil {
-		linalg.CholeskySolve(block, &rows)
-	} else {
-		floats.AddConst(math.NaN(), scratch)
-	}
-	for j, i := range group {
-		copy(a.Row(i), rows.Row(j))
-	}
-	return scratch
 }

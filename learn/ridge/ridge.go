@@ -12,6 +12,7 @@ import (
 	"math"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/gram"
 	"example.org/sigspace/learn"
 )
 
@@ -24,7 +25,7 @@ type Learner struct {
 
 // Fit implements [learn.Learner].
 func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, error) {
-	solution, err := l.solve(ctx, problem, problem.Gram, problem.Target.IsClass())
+	solution, err := l.solve(ctx, problem, problem.Gram, func(views []gram.Fold) gram.Fold { return views[0] }, problem.Target.IsClass())
 	if err != nil {
 		return nil, err
 	}

@@ -66,7 +66,7 @@ func TestLeaveOutEqualsRefitting(t *testing.T) {
 				numbers[i] = groupOf(i)
 			}
 			groups := folds.Members(len(x), numbers)
-			for l, got := range oracle.Must(path.leaveOut(t.Context(), groups, decays)) {
+			for l, got := range oracle.Must(path.leaveOut(t.Context(), oracle.Must(newUnits(learn.Problem{Gram: oracle.Products(x, x), Groups: numbers})), path.gains(decays))) {
 				oracle.Near(t, fmt.Sprint(name, " by ", grouping, " at ", decays[l]), got.Col(0), refitResiduals(x, y, groups, decays[l]), 1e-6)
 			}
 		}
@@ -164,4 +164,48 @@ func BenchmarkTunedFit(b *testing.B) {
 			}
 		})
 	}
+}
+
+// With an indicator for each group among the confounds, B is singular on every group.
+func TestAGroupThatIsAConfoundLeavesItsCentredResiduals(t *testing.T) {
+	const decay = 3
+	x, y := oracle.Noise(oracle.Random(1), 13, 30), oracle.Noise(oracle.Random(2), 1, 13)[0]
+	sites, indicators := []int{0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 2, 2, 3}, linalg.New(13, 4)
+	members := folds.Members(13, sites)
+	for site, samples := range members {
+		mean, level := oracle.Mean(data.Pick(x, samples)), floats.Sum(data.Pick(y, samples))/float64(len(samples))
+		for _, i := range samples {
+			floats.Sub(x[i], mean)
+			y[i] -= level
+			indicators.Set(i, site, 1)
+		}
+	}
+	problem := regression(x, y)
+	problem.Groups, problem.Confounds = sites, indicators
+	solution := oracle.Must(Learner{Decay: new(float64(decay))}.Solve(t.Context(), problem, problem.Gram, nil))
+	oracle.Near(t, "forms", solution.HeldOut.Data, floats.SubTo(make([]float64, 13), y, refitResiduals(x, y, members, decay)), 1e-9)
+}
+
+func TestChosenFeaturesAreChosenAgainInEachInnerFold(t *testing.T) {
+	const decay = 3
+	x, y := oracle.Noise(oracle.Random(1), 20, 30), oracle.Noise(oracle.Random(2), 1, 20)[0]
+	chosenBy := func(split folds.Split) (rows [][]float64) {
+		for _, row := range x {
+			rows = append(rows, row[split.Test[0]:][:8])
+		}
+		return rows
+	}
+	problem, want := regression(x, y), make([]float64, 20)
+	problem.Reselect = func(split folds.Split) ([]gram.Fold, error) {
+		return []gram.Fold{gram.Split(oracle.Products(chosenBy(split), chosenBy(split)), split.Train, split.Test)}, nil
+	}
+	for _, split := range problem.InnerSplits(20) {
+		rows, trained := chosenBy(split), data.Pick(y, split.Train)
+		_, predict := oracle.Ridge(data.Pick(rows, split.Train), trained, decay)
+		for _, i := range split.Test {
+			want[i] = predict(rows[i]) - floats.Sum(trained)/float64(len(trained))
+		}
+	}
+	solution := oracle.Must(Learner{Decay: new(float64(decay))}.Solve(t.Context(), problem, problem.Gram, func(views []gram.Fold) gram.Fold { return views[0] }))
+	oracle.Near(t, "forms", solution.HeldOut.Data, want, 1e-9)
 }

@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/folds"
 	"example.org/sigspace/gram"
 	"example.org/sigspace/learn"
 )
@@ -18,19 +17,24 @@ type Solution struct {
 	Mean                []float64    // of each code
 	Decay               float64
 	EffectiveParameters float64
-	Residuals           *data.Matrix  // samples × codes, each from a fit without its group
-	Error               float64       // their sum of squares per sample; +Inf if rounding spoiled them
-	Tuning              []learn.Trial // nil unless the decay was tuned
+	// HeldOut is samples × codes: each sample's forms in a fit without its group.
+	HeldOut *data.Matrix
+	Error   float64       // the squared error of those fits per sample; +Inf if rounding spoiled them
+	Tuning  []learn.Trial // nil unless the decay was tuned
 }
+
+// Kernel makes the matrix of products that is regressed on, and the test samples'
+// products with it, from the views of a fold.
+type Kernel func(views []gram.Fold) gram.Fold
 
 // Solve is Fit with g in place of the problem's Gram matrix, and without a head.
-// Any centred, positive semi-definite matrix will do.
-func (l Learner) Solve(ctx context.Context, problem learn.Problem, g *data.Matrix) (*Solution, error) {
-	return l.solve(ctx, problem, g, true)
+// Any centred, positive semi-definite matrix will do, which kernel makes for a fold.
+func (l Learner) Solve(ctx context.Context, problem learn.Problem, g *data.Matrix, kernel Kernel) (*Solution, error) {
+	return l.solve(ctx, problem, g, kernel, true)
 }
 
-// solve leaves groups out only if it has to tune, or if the residuals are wanted.
-func (l Learner) solve(ctx context.Context, problem learn.Problem, g *data.Matrix, wantResiduals bool) (*Solution, error) {
+// solve holds samples out only if it has to tune, or if that is wanted.
+func (l Learner) solve(ctx context.Context, problem learn.Problem, g *data.Matrix, kernel Kernel, wantHeldOut bool) (*Solution, error) {
 	spectrum, err := problem.Spectrum(g)
 	if err != nil {
 		return nil, err
@@ -41,13 +45,14 @@ func (l Learner) solve(ctx context.Context, problem learn.Problem, g *data.Matri
 	}
 	path := newPath(spectrum, learn.Code(problem.Target))
 	s := &Solution{Mean: path.mean, Decay: decays[0]}
-	if len(decays) > 1 || wantResiduals {
-		all, err := path.leaveOut(ctx, folds.Units(g.Rows, problem.Groups), decays)
+	if len(decays) > 1 || wantHeldOut {
+		all, featureless, err := path.holdOut(ctx, problem, kernel, decays)
 		if err != nil {
 			return nil, err
 		}
 		best := leastError(all)
-		s.Decay, s.Residuals, s.Error = decays[best], all[best].Clone(), errorPerSample(all[best])
+		s.Decay, s.HeldOut, s.Error = decays[best], featureless.Clone(), errorPerSample(all[best])
+		floats.Sub(s.HeldOut.Data, all[best].Clone().Data)
 		if len(decays) > 1 {
 			s.Tuning = trials(spectrum, decays, all, best)
 		}
@@ -59,14 +64,13 @@ func (l Learner) solve(ctx context.Context, problem learn.Problem, g *data.Matri
 // Model gives the solution a head. Unless rebalance is set, the class with the
 // largest predicted code wins, as in other programs' ridge at the same decay.
 func (s *Solution) Model(target learn.Target, rebalance bool) *learn.Model {
-	model := &learn.Model{Dual: s.Dual, Decay: s.Decay, EffectiveParameters: s.EffectiveParameters, Tuning: s.Tuning}
+	model := &learn.Model{Dual: s.Dual, Head: learn.LinearHead(target, s.Mean), Decay: s.Decay, EffectiveParameters: s.EffectiveParameters, Tuning: s.Tuning}
 	switch {
 	case !target.IsClass():
-		model.Head = learn.LinearHead(target, s.Mean)
 	case rebalance:
-		model.Head = learn.ClassHead(target, learn.Code(target), s.Residuals, s.Mean)
+		model.CalibrateCodes(target, s.HeldOut)
 	default:
-		model.Head = learn.SharpenedHead(target, learn.Code(target), s.Residuals, s.Mean)
+		model.Head = model.Head.Scaled(learn.Sharpness(model.Head.Apply(s.HeldOut), target.Labels))
 	}
 	return model
 }

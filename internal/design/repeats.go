@@ -1,0 +1,60 @@
+package design
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/folds"
+)
+
+// NoGroup in place of the groups' column says that the samples are independent.
+const NoGroup = "none"
+
+var (
+	groupName = regexp.MustCompile(`^(id)?(subject|subj|sub|participant|patient|person|individual|volunteer|donor|animal|mouse|rat|run|session|sess|ses|chunk)s?(id|no|nr|num|number|name|code|label|index|idx|key)?$|^ptid$`)
+	foldName  = regexp.MustCompile(`fold|^(cv|split|partition)`)
+)
+
+func letters(name string) string {
+	return strings.Join(strings.FieldsFunc(data.FoldName(name), func(r rune) bool { return !unicode.IsLetter(r) }), "")
+}
+
+// NamesGroups reports whether a column's name says that it holds subjects, runs or sessions.
+func NamesGroups(column string) bool { return groupName.MatchString(letters(column)) }
+
+// Repeated returns a column of subjects, runs or sessions that the groups cut, or ""
+// if there is none. Where the target is that column, its repeats are what is learned.
+func Repeated(sheet *data.Sheet, groups *Groups, target *Target) string {
+	for _, column := range sheet.Columns {
+		if !NamesGroups(column) || slices.ContainsFunc(target.Names, func(name string) bool { return data.FoldName(name) == data.FoldName(column) }) {
+			continue
+		}
+		members := Levels(sheet, column)
+		isTarget := target.IsClass() && len(members) == target.Classes && allUniform(members, target.Labels)
+		if len(members) > 1 && !isTarget && !allUniform(members, groups.Of) {
+			return column
+		}
+	}
+	return ""
+}
+
+// Levels lists the samples of each level of a column. Those with an empty cell have none.
+func Levels(sheet *data.Sheet, column string) [][]int {
+	col, ok := sheet.Find(column)
+	if !ok {
+		return nil
+	}
+	cells := make([]string, len(sheet.Rows))
+	for i := range cells {
+		cells[i] = sheet.Cell(i, col)
+	}
+	_, of := levelsBy(cells, levelKey)
+	return slices.DeleteFunc(folds.Members(len(of), of), func(samples []int) bool { return cells[samples[0]] == "" })
+}
+
+func allUniform(members [][]int, values []int) bool {
+	return !slices.ContainsFunc(members, func(samples []int) bool { return !folds.Uniform(samples, values) })
+}
