@@ -79,7 +79,7 @@ type jackknife struct {
 	members           [][]int // of each group
 	quantile          float64
 	widening, upwards float64 // of the variance, and of that towards lesser squared errors
-	likeness          float64 // of the margins within a group, from 0 to 1
+	likeness          float64 // of the errors within a group, from 0 to 1
 }
 
 // variance is that of a score, given its values without each group.
@@ -140,7 +140,8 @@ func (j jackknife) newRate() rate {
 }
 
 func (j jackknife) classes(target learn.Target, p Predictions) ScoreIntervals {
-	j.likeness = intraclass(margins(target, p.Outputs), j.members)
+	// Rare errors, which are margins below 0, correlate about as the square of the margins' correlation.
+	j.likeness = math.Pow(intraclass(margins(target, p.Outputs), j.members), 2)
 	all, recalls, areas := j.newRate(), make([]rate, target.Classes), make([]rate, target.Classes)
 	byFold := folds.Members(len(p.Folds), p.Folds)
 	for class := range recalls {
@@ -179,7 +180,7 @@ func margins(target learn.Target, outputs *data.Matrix) []float64 {
 }
 
 // intraclass is the correlation of centred values within groups, from 0 to 1. It is 1
-// if the values cannot tell. Errors are margins below 0, and so correlate less than those.
+// if the values cannot tell.
 func intraclass(values []float64, members [][]int) float64 {
 	within, total := 0.0, floats.Dot(values, values)/float64(len(values)-1)
 	for _, group := range members {

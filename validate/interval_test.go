@@ -69,9 +69,12 @@ func TestIntervalsCoverTheScoreOnNewSamples(t *testing.T) {
 		{groups: 40, size: 1, features: 40, classes: 2},
 		{groups: 40, size: 1, features: 40, classes: 2, signal: 0.7},
 		{groups: 12, size: 4, features: 40, classes: 2, signal: 0.7},
+		{groups: 12, size: 10, features: 40, classes: 2, signal: 1.6},
+		{groups: 10, size: 12, features: 40, classes: 2, signal: 1.2, within: true},
 		{groups: 6, size: 9, features: 40, classes: 3, signal: 0.7, within: true},
 	} {
 		covered := s.coverage(t, 200)
+		t.Logf("%+v: %v", s, covered)
 		for name, share := range covered {
 			if share < 0.9 {
 				t.Errorf("%+v: %s covered %.3f", s, name, share)

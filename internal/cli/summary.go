@@ -106,7 +106,7 @@ func (l *lines) addScores(s sigspace.Summary, scored *sigspace.Scored) {
 	l.add(heading, "by %s", s.Validation)
 	if beside := scored.BesideConfounds(); beside != "" {
 		l.add("", "these scores leave out all that the confounds explain")
-		l.add("Features add", "%s", beside)
+		l.add("Compared", "%s", beside)
 	}
 	if scored.PermutationP != nil {
 		l.add("Significance", "p = %.3g from %s", *scored.PermutationP, words.Count(scored.Permutations, "permutation"))
