@@ -245,6 +245,7 @@ var designs = map[string]design{
 type rates struct {
 	score, features float64 // the shares with p ≤ 0.05
 	balanced, r2    float64 // balanced accuracy or R², less chance
+	astray          float64 // the mean size of the balanced accuracy less chance
 }
 
 func (d design) rates(tb testing.TB, options sigspace.FitOptions, strength float64, firstSeed, repeats int) (r rates) {
@@ -260,7 +261,8 @@ func (d design) rates(tb testing.TB, options sigspace.FitOptions, strength float
 			r.features += share
 		}
 		if s.CV.R2 == nil {
-			r.balanced += share * (*s.CV.BalancedAccuracy - *s.Chance.BalancedAccuracy)
+			above := *s.CV.BalancedAccuracy - *s.Chance.BalancedAccuracy
+			r.balanced, r.astray = r.balanced+share*above, r.astray+share*math.Abs(above)
 		} else {
 			r.r2 += share * (*s.CV.R2 - *s.Chance.R2)
 		}
@@ -302,7 +304,7 @@ func TestEveryClassifierLeavesMixedSitesAtChance(t *testing.T) {
 	for _, model := range otherModels {
 		t.Run(model, func(t *testing.T) {
 			t.Parallel()
-			if r := d.rates(t, sigspace.FitOptions{Model: model}, 0, 0, 15); math.Abs(r.balanced) > 0.05 {
+			if r := d.rates(t, sigspace.FitOptions{Model: model}, 0, 0, 15); math.Abs(r.balanced) > 0.05 || r.astray > 0.1 {
 				t.Errorf("%+v", r)
 			}
 		})

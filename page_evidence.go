@@ -126,7 +126,7 @@ func permutationFigure(scored *Scored) report.Figure {
 	for i := range null {
 		null[i] = max(null[i], floor)
 	}
-	caption := fmt.Sprintf("The whole validation, repeated on shuffled targets (%s).", test.Scheme)
+	caption := fmt.Sprintf("The whole validation, repeated on shuffled targets (%s). The statistic is how much of the held-out error the features remove.", test.Scheme)
 	if slices.Contains(null, floor) {
 		caption += fmt.Sprintf(" The first bar holds all below %.2g.", floor)
 	}

@@ -93,7 +93,7 @@ func (s *signalSpace) recalibrate(validated *validate.Result, splits []folds.Spl
 	labels := data.Pick(s.target.Labels, heldOut.Samples)
 	switch fit := s.asked.Fit; {
 	case fit == nil || fit.Decay == nil || fit.Model == Network:
-		model.Calibrate(s.target.Target, model.MeanOutputs(validated.Fold.Views), validate.Gather(splits, centred).Outputs, labels)
+		model.CalibrateOn(validated.Fold.Views, s.target.Target, validate.Gather(splits, centred).Outputs, labels)
 	case fit.Model != Logistic:
 		model.Head = model.Head.Scaled(learn.Sharpness(heldOut.Outputs, labels))
 	}

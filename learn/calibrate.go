@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/gram"
 )
 
 // tieBreak is above the rounding of a log share, and below any evidence.
@@ -30,6 +31,21 @@ func (m *Model) Calibrate(target Target, mean []float64, heldOut *data.Matrix, l
 	floats.AddScaled(bias, -t, mean)
 	m.Head, m.Handicap = m.Head.Scaled(t), Handicap(target)
 	floats.Add(m.Head.Intercept, bias)
+}
+
+// CalibrateOn is Calibrate for a model, trained on a fold's views, that may be much
+// weaker than the fits behind heldOut, as a network whose units have died is. Their
+// threshold would give all its samples one class, so their outputs are first scaled
+// down to vary no more than its own training outputs.
+func (m *Model) CalibrateOn(views []gram.Fold, target Target, heldOut *data.Matrix, labels []int) {
+	size := func(outputs *data.Matrix) float64 {
+		return floats.Norm(outputs.Data, 2) / math.Sqrt(float64(outputs.Rows))
+	}
+	heldOut = heldOut.Clone()
+	if ratio := size(m.PredictCentred(Own(views))) / size(heldOut); ratio < 1 {
+		floats.Scale(ratio, heldOut.Data)
+	}
+	m.Calibrate(target, m.MeanOutputs(views), heldOut, labels)
 }
 
 // Sharpness returns the t for which softmax(t·outputs) has the least log loss on

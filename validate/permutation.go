@@ -57,7 +57,7 @@ func (e *exchange) test(gains []gain, statistic string) Permutation {
 	if !e.mixed() && !e.withinBlocks {
 		return test
 	}
-	across := e.judge(studentised, statistic+", over its standard error")
+	across := e.judge(studentised, "studentised "+statistic)
 	if across.P <= test.P {
 		return test
 	}

@@ -74,15 +74,13 @@ func contrasts(classes int) *data.Matrix {
 }
 
 func (t *trial) statistic() string {
-	words := "share of the held-out squared error"
 	switch {
 	case !t.Target.IsClass():
+		return "share of squared error removed"
 	case t.ridge != nil:
-		words += " of the coded classes"
-	default:
-		words += " of the class probabilities"
+		return "share of the coded classes' error removed"
 	}
-	return words + " that the features remove"
+	return "share of the probabilities' error removed"
 }
 
 // run returns the gain of each target in each labeling.

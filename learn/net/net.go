@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"math"
 
+	"example.org/sigspace/gram"
 	"example.org/sigspace/learn"
 )
 
@@ -62,7 +63,7 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, 
 			return nil, err
 		}
 	}
-	model.Calibrate(problem.Target, model.Predict(problem.Gram).ColMeans(), tuned.centred, problem.Target.Labels)
+	model.CalibrateOn([]gram.Fold{gram.Whole(problem.Gram)}, problem.Target, tuned.centred, problem.Target.Labels)
 	return model, nil
 }
 
