@@ -2,6 +2,7 @@ package sigspace_test
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -147,12 +148,13 @@ var designs = map[string]design{
 			}
 		}
 	},
-	"own effects":                 ownEffects("group", 2, false, slices.Repeat([]int{8}, 10)...),
-	"own effects, three classes":  ownEffects("group", 3, false, slices.Repeat([]int{9}, 8)...),
-	"own effects, unequal groups": ownEffects("group", 2, false, 2, 3, 4, 4, 6, 7, 8, 12, 16, 24),
-	"own effects, one pattern":    ownEffects("group", 2, true, slices.Repeat([]int{8}, 10)...),
-	"own effects, four groups":    ownEffects("group", 2, false, 16, 16, 16, 16),
-	"own effects, sites as folds": ownEffects("site", 2, false, slices.Repeat([]int{10}, 8)...),
+	"own effects":                          ownEffects("group", 2, false, slices.Repeat([]int{8}, 10)...),
+	"own effects, three classes":           ownEffects("group", 3, false, slices.Repeat([]int{9}, 8)...),
+	"own effects, unequal groups":          ownEffects("group", 2, false, 2, 3, 4, 4, 6, 7, 8, 12, 16, 24),
+	"own effects, one pattern":             ownEffects("group", 2, true, slices.Repeat([]int{8}, 10)...),
+	"own effects, one pattern, six groups": ownEffects("group", 2, true, slices.Repeat([]int{10}, 6)...),
+	"own effects, four groups":             ownEffects("group", 2, false, 16, 16, 16, 16),
+	"own effects, sites as folds":          ownEffects("site", 2, false, slices.Repeat([]int{10}, 8)...),
 	"own slopes": func(c *cohort, effect term) {
 		for g := range 10 {
 			offset, slope := c.noise(), c.noise()
@@ -211,6 +213,39 @@ var designs = map[string]design{
 		hour := 24 * r.Float64()
 		return hour, math.Sin(hour / 3)
 	}),
+	"sixteen numbered sites as confound": func(c *cohort, effect term) {
+		pattern := c.noise()
+		for site := range 16 {
+			mean := c.NormFloat64()
+			for range 5 {
+				rest := c.NormFloat64()
+				c.add(row{"y": mean + rest, "confound": site + 1}, 1, term{mean, pattern}, effect.times(rest))
+			}
+		}
+	},
+	"two sites as folds": func(c *cohort, effect term) {
+		offset := c.noise()
+		for i := range 60 {
+			site, y := i/30, min(1, i%30/(10+10*(i/30)))
+			c.add(row{"y": level(y), "site": level(site)}, 1, term{float64(site) / 4, offset}, effect.times(float64(y)))
+		}
+	},
+	"sites of one class as folds": func(c *cohort, effect term) {
+		for site := range 12 {
+			offset := c.noise()
+			for range 6 {
+				c.add(row{"y": level(site % 2), "site": level(site)}, 1, term{1, offset}, effect.times(3*float64(site%2)))
+			}
+		}
+	},
+	"pairs and single visits": func(c *cohort, effect term) {
+		for g := range 26 {
+			offset := c.noise()
+			for y := range 1 + min(1, g/14) {
+				c.add(row{"y": level(y), "group": level(g)}, 1, term{2, offset}, effect.times(3*float64(y)))
+			}
+		}
+	},
 	"a faint curve": curved(false, func(r *rand.Rand) (float64, float64) {
 		z := r.NormFloat64()
 		return z, z + z*z/10
@@ -239,6 +274,15 @@ var designs = map[string]design{
 	},
 	"two visits":     visits(slices.Repeat([]int{2}, 24)...),
 	"unequal visits": visits(slices.Repeat([]int{1, 1, 2, 3, 6}, 5)...),
+}
+
+// limits are designs on which the tests are known to err. They are measured, and the manual states them.
+var limits = map[string]design{
+	"own effects, one pattern, four groups": ownEffects("group", 2, true, slices.Repeat([]int{16}, 4)...),
+	"a step": curved(false, func(r *rand.Rand) (float64, float64) {
+		age := 20 + 60*r.Float64()
+		return age, math.Copysign(1, age-50)
+	}),
 }
 
 // rates are means over repeats of a design.
@@ -321,8 +365,10 @@ func TestEveryClassifierLeavesMixedSitesAtChance(t *testing.T) {
 
 // BenchmarkDesigns measures the rates more closely than a quick test can, on b.N repeats.
 func BenchmarkDesigns(b *testing.B) {
+	all := maps.Clone(designs)
+	maps.Copy(all, limits)
 	for _, model := range append([]string{sigspace.Ridge}, otherModels...) {
-		for name, d := range designs {
+		for name, d := range all {
 			if model == sigspace.Logistic && d.draw(0, 0).columns["y"][0][0] != 'c' {
 				continue
 			}
@@ -331,8 +377,8 @@ func BenchmarkDesigns(b *testing.B) {
 				if model == sigspace.Ridge {
 					options.Permutations, options.MapP = new(99), true
 				}
-				null := d.rates(b, options, 0, 1_000_000, b.N)
-				effect := d.rates(b, options, 0.5, 1_000_000, 1+b.N/8)
+				null := d.rates(b, options, 0, 2_000_000, b.N)
+				effect := d.rates(b, options, 0.5, 2_000_000, 1+b.N/8)
 				b.ReportMetric(100*null.score, "%false-score")
 				b.ReportMetric(100*null.features, "%false-map")
 				b.ReportMetric(null.balanced+null.r2, "above-chance")

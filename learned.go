@@ -27,7 +27,7 @@ type Learned struct {
 	Model      string   `json:"model"`
 	Validation string   `json:"validation"` // the outer folds, in words
 	Folds      int      `json:"folds"`
-	// Unit is the column whose levels count as independent in intervals and tests; empty if samples do.
+	// Unit is the column whose levels count as independent in intervals; empty if samples do.
 	Unit  string `json:"unit,omitempty"`
 	Units int    `json:"units"`
 	// With several targets, each is scored in Targets, and Scored has only their mean R².
@@ -119,7 +119,14 @@ func (s *study) report(r *Result, name string, validated *validate.Result) {
 	target, saved := s.target, &r.Model.saved
 	saved.Task, saved.Targets, saved.Classes = target.Task, target.Names, target.ClassNames
 	learned := &Learned{Task: target.Task, Classes: target.ClassNames, Model: name, Validation: s.plan.Scheme, Folds: len(s.plan.Splits)}
-	learned.Unit, learned.Units = s.plan.Nesting.Unit, len(folds.Members(len(s.set.IDs), s.plan.Nesting.Units()))
+	unit, of := s.plan.Nesting.Group, s.plan.Nesting.Groups
+	if r.tested = unit; s.plan.Nesting.Blocks != nil {
+		unit, of = s.plan.Nesting.Block, s.plan.Nesting.Blocks
+	}
+	if s.plan.Nesting.ByBlocks() {
+		r.tested = unit
+	}
+	learned.Unit, learned.Units = unit, len(folds.Members(len(of), of))
 	r.Summary.Learned, r.Summary.Notes = learned, slices.Concat(r.Summary.Notes, s.plan.Notes, validated.Model.Notes)
 	r.HeldOut, r.TrainingFit, r.heldOut = s.outcomes(validated.HeldOut, true), s.outcomes(validated.Training, false), validated.HeldOut
 	if saved.Handicap = validated.Model.Handicap; saved.Handicap != nil && floats.Max(saved.Handicap)-floats.Min(saved.Handicap) > clearHandicap {

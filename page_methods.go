@@ -96,6 +96,6 @@ func (r *Result) sayLearned(p *paragraph) {
 		p.say("Significance was tested by repeating the validation on %s (%s), with the %s as the statistic.", words.Count(first.Permutations, "permutation"), first.PermutationScheme, first.Permutation.Statistic)
 	}
 	if s.Maps["p_corrected"] != nil {
-		p.say("Each feature's p-value, corrected over all features, is the larger of that from permutations and that from a wild bootstrap with cluster-robust (CR2) errors, with each %s as a cluster.", cmp.Or(s.Unit, "sample"))
+		p.say("Each feature's p-value, corrected over all features, is the larger of that from permutations and that from a wild bootstrap with cluster-robust (CR2) errors, with each %s as a cluster.", cmp.Or(r.tested, "sample"))
 	}
 }

@@ -28,6 +28,7 @@ type Result struct {
 	files      []string // that the samples came from
 	sheet      *data.Sheet
 	mean       []float64 // what maps are shown with
+	tested     string    // the column of the units of tests; empty for samples
 	heldOut    validate.Predictions
 	calibrated []int // the sample of each position in the alarm's calibration
 }

@@ -1,7 +1,6 @@
 package sigspace
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,7 +8,6 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/linalg"
-	"example.org/sigspace/internal/words"
 )
 
 const leastSamples = 3
@@ -24,8 +22,7 @@ type study struct {
 	target    *design.Target // nil without one, as is plan
 	folds     design.Folds
 	plan      *design.Plan
-	unscored  []int  // samples that lack too much to be predicted
-	repeated  string // a column of subjects or the like that the groups cut, unless those were asked for
+	unscored  []int // samples that lack too much to be predicted
 }
 
 // readStudy prepares a set, and finds what is wrong with its sheet before the costly work starts.
@@ -38,23 +35,18 @@ func readStudy(ctx context.Context, raw *Set, asked request) (s *study, err erro
 	if samples := len(s.set.IDs); samples < leastSamples {
 		return nil, fmt.Errorf("validation needs at least %d samples, and there are %d; add samples, or widen --where", leastSamples, samples)
 	}
-	if s.groups, err = design.ReadGroups(s.set, options.groupColumn(), s.chain.Levels()); err != nil {
+	s.folds, _ = design.ParseFolds(options.Folds, options.Seed)
+	if options.Target != "" {
+		if s.target, err = design.ReadTargets(s.set.Sheet, list(options.Target), options.Task); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.readGroups(options); err != nil {
 		return nil, err
 	}
-	if s.confounds, err = design.ReadConfounds(s.set.Sheet, list(options.Confounds), s.groups); err != nil || options.Target == "" {
+	if s.confounds, err = design.ReadConfounds(s.set.Sheet, list(options.Confounds), s.groups); err != nil || s.target == nil {
 		return s, err
 	}
-	if s.target, err = design.ReadTargets(s.set.Sheet, list(options.Target), options.Task); err != nil {
-		return nil, err
-	}
-	if options.Group == "" {
-		s.repeated = design.Repeated(s.set.Sheet, s.groups, s.target)
-	}
-	if s.repeated != "" && options.Folds == "" {
-		return nil, fmt.Errorf("%s: column %s has repeats, and such samples would give each other's answers away; hold them out together with --group %s, or give --group %s if they are independent",
-			cmp.Or(s.set.Sheet.Path, "sample sheet"), data.Quote(s.repeated), words.Shell(s.repeated), design.NoGroup)
-	}
-	s.folds, _ = design.ParseFolds(options.Folds, options.Seed)
 	return s, s.makePlan()
 }
 
@@ -62,16 +54,7 @@ func (s *study) makePlan() (err error) {
 	if s.plan, err = design.NewPlan(s.set.Sheet, s.target, s.groups, s.folds); err != nil {
 		return err
 	}
-	for _, confound := range s.confounds {
-		levels, err := confound.LevelOf(s.set.Sheet)
-		if err != nil {
-			return err
-		}
-		if levels != nil {
-			s.plan.Nesting.Strata = append(s.plan.Nesting.Strata, levels)
-		}
-	}
-	return nil
+	return design.Stratify(&s.plan.Nesting, s.set.Sheet, s.confounds)
 }
 
 // newResult starts the result of a study whose features have the given means.
@@ -96,19 +79,6 @@ func (s *study) newResult(mean []float64) *Result {
 		tell("Left out %d of %d features that too few samples have a value for; their weights are 0.", r.Summary.FeaturesLeftOut, len(mean))
 	}
 	return r
-}
-
-func (s *study) describeGroups(summary *Summary) {
-	if summary.Group = s.groups.Column; summary.Group != "" {
-		summary.Groups = len(s.groups.Names)
-	}
-	if parts := s.groups.Parts; parts != nil {
-		summary.note("Preparation ties together samples of different %s, so each group that is held out is a whole %s.", data.Quote(parts.Column), s.groups.Column)
-	}
-	if s.repeated != "" && slices.ContainsFunc(design.Levels(s.set.Sheet, s.repeated), s.plan.Cuts) {
-		summary.Warnings = append(summary.Warnings, fmt.Sprintf(
-			"The score is optimistic if samples of one %s are alike, since the folds part them. Give --group %[1]s, or --group %s if they are independent.", s.repeated, design.NoGroup))
-	}
 }
 
 // backdrop returns what maps are shown with: the mean, but for images that
@@ -149,13 +119,12 @@ func (s *study) keepTogether(summary *Summary, duplicates [][]int) (err error) {
 	case len(s.groups.Names) < 2:
 		return fmt.Errorf("samples %s are identical, and such copies link all the groups, so none can be held out; remove the copies", s.list(duplicates[0]))
 	case s.plan == nil:
-	case s.folds.Column == "":
+	case s.folds.Column == "" || !slices.ContainsFunc(duplicates, s.plan.Cuts):
 		err = s.makePlan()
 	default:
-		if cut := slices.IndexFunc(duplicates, s.plan.Cuts); cut >= 0 {
-			summary.Warnings = append(summary.Warnings, fmt.Sprintf(
-				"The score is optimistic: column %s puts the identical samples %s in different folds. Drop a copy, or leave out --folds.", s.folds.Column, s.list(duplicates[cut])))
-		}
+		summary.Warnings = append(summary.Warnings, fmt.Sprintf(
+			"The score is optimistic: column %s puts the identical samples %s in different folds. Drop a copy, or leave out --folds.",
+			s.folds.Column, s.list(duplicates[slices.IndexFunc(duplicates, s.plan.Cuts)])))
 	}
 	return err
 }

@@ -45,7 +45,8 @@ func TestRepeatedSubjectsNeedAnAnswer(t *testing.T) {
 		{sigspace.Study{Group: "site"}, "leave one site out []"},
 		{sigspace.Study{Prep: "zscore=site"}, "leave one site out []"},
 		{sigspace.Study{Folds: "site"}, "4 folds from column site []"},
-		{sigspace.Study{Folds: "5"}, "optimistic if samples of one Subject ID are alike"},
+		{sigspace.Study{Folds: "5"}, "5 folds that keep each Subject ID whole []"},
+		{sigspace.Study{Folds: "class"}, "The folds part samples of the same Subject ID"},
 	} {
 		c.study.Target = "y"
 		result, err := sigspace.Fit(t.Context(), set(), quickly(c.study))
@@ -159,5 +160,12 @@ func TestASampleThatPredictWouldFlagIsNotScored(t *testing.T) {
 	flagged := oracle.Must(result.Model.Predict(t.Context(), s.set(), sigspace.PredictOptions{}))[7].Flag
 	if fmt.Sprint(result.Summary.Unscored) != "[7]" || len(result.HeldOut) != 29 || len(result.TrainingFit) != 30 || flagged == "" {
 		t.Errorf("unscored %v, %d held out, flag %q", result.Summary.Unscored, len(result.HeldOut), flagged)
+	}
+}
+
+func TestFoldsThatKeepSubjectsWholeMakeThemTheGroups(t *testing.T) {
+	s := oracle.Must(sigspace.Fit(t.Context(), simulate(1, 36, 20, 1).set(), quickly(sigspace.Study{Target: "y", Folds: "fold"}))).Summary
+	if s.Group != "subject" || s.Units != 18 {
+		t.Errorf("%d units, and the groups are %q", s.Units, s.Group)
 	}
 }

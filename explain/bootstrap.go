@@ -46,7 +46,7 @@ type regression struct {
 func newBootstrap(targets *data.Matrix, nuisance validate.Nuisance, units [][]int, count int, seed uint64) (*bootstrap, error) {
 	b := &bootstrap{units: units, signs: drawSigns(len(units), count, seed)}
 	for k := range targets.Rows {
-		r, err := newRegression(linalg.Stack(nuisance.AcrossBlocks(), targets.RowRange(k, k+1)).Transposed(), units)
+		r, err := newRegression(linalg.Stack(nuisance.Basis(len(units)), targets.RowRange(k, k+1)).Transposed(), units)
 		if err != nil {
 			return nil, err
 		}

@@ -3,6 +3,7 @@ package explain
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -56,16 +57,14 @@ func textbook(t *testing.T, design *mat.Dense, x []float64, units [][]int) (resi
 func TestBootstrapEqualsRefittingEachDraw(t *testing.T) {
 	const n = 24
 	clusters := []int{0, 0, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 4, 4, 5, 5, 6, 6, 6}
-	for name, nesting := range map[string]folds.Nesting{"samples": {}, "groups": {Groups: clusters}, "blocks": {Blocks: clusters}} {
+	for name, nesting := range map[string]folds.Nesting{"samples": {}, "groups": {Groups: clusters}, "blocks": {Blocks: clusters}, "few blocks": {Blocks: slices.Repeat([]int{0, 1, 2}, n/3)}} {
 		drawn := oracle.Noise(oracle.Random(1), 4, n)
 		x, y, confounds := drawn[0], drawn[1], linalg.Stack(linalg.Wrap(1, n, drawn[2]), linalg.Wrap(1, n, drawn[3])).Transposed()
-		levels := 1
-		if nesting.Blocks != nil {
-			levels = 7
-		}
+		blocks := append(slices.Clone(nesting.Blocks), make([]int, n)...)
+		levels := slices.Max(blocks) + 1
 		design := mat.NewDense(n, levels+3, nil)
 		for i := range n {
-			design.Set(i, clusters[i]%levels, 1)
+			design.Set(i, blocks[i], 1)
 			copy(design.RawRowView(i)[levels:], []float64{drawn[2][i], drawn[3][i], y[i]})
 		}
 		units, nuisance := folds.Members(n, nesting.Units()), oracle.Must(validate.NewNuisance(n, confounds, nesting.Blocks))

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/folds"
@@ -18,9 +19,6 @@ import (
 	"example.org/sigspace/prep"
 	"example.org/sigspace/validate"
 )
-
-// fewestUnits is the least number whose signs can be flipped in twenty ways or more.
-const fewestUnits = 6
 
 // FeatureTests holds a p-value for each coded target and feature.
 type FeatureTests struct {
@@ -47,6 +45,10 @@ func FamilyWise(ctx context.Context, job validate.Job, result *validate.Result, 
 			return tests, err
 		}
 	}
+	codes, units := learn.Code(job.Target).Cols, folds.Members(job.Len(), job.Nesting.Units())
+	if variesWithinGroups(job) { // then the groups' own levels would only add noise
+		job.Nesting.Blocks = job.Nesting.Groups
+	}
 	nuisance, err := validate.NewNuisance(job.Len(), job.Confounds, job.Nesting.Blocks)
 	if err != nil {
 		return tests, err
@@ -55,7 +57,6 @@ func FamilyWise(ctx context.Context, job validate.Job, result *validate.Result, 
 	if err != nil {
 		return tests, err
 	}
-	codes, units := learn.Code(job.Target).Cols, folds.Members(job.Len(), job.Nesting.Units())
 	wild, err := newBootstrap(targets.RowRange(0, codes), nuisance, units, count, job.Seed)
 	if err != nil {
 		return tests, err
@@ -75,16 +76,30 @@ func FamilyWise(ctx context.Context, job validate.Job, result *validate.Result, 
 	for i, p := range flipped.pValues().Data {
 		tests.P.Data[i] = max(tests.P.Data[i], p)
 	}
-	if len(units) < fewestUnits {
-		tests.Note = fmt.Sprintf("With only %d groups no feature can reach a corrected p of 0.05; that takes %d or more.", len(units), fewestUnits)
+	if len(units) < folds.FewestUnits {
+		tests.Note = fmt.Sprintf("With only %d groups no feature can reach a corrected p of 0.05; that takes %d or more.", len(units), folds.FewestUnits)
 	}
 	return tests, nil
+}
+
+// variesWithinGroups reports whether most of each coded target's variance lies within groups.
+func variesWithinGroups(job validate.Job) bool {
+	coded, groups := learn.Code(job.Target), folds.Members(job.Len(), job.Nesting.Groups)
+	for k := range coded.Cols {
+		values, within := coded.Col(k), 0.0
+		for _, group := range groups {
+			within += float64(len(group)) * stat.PopVariance(data.Pick(values, group), nil)
+		}
+		if 2*within <= float64(len(values))*stat.PopVariance(values, nil) {
+			return false
+		}
+	}
+	return true
 }
 
 // unitTargets returns a row for each code of the true target and then of each
 // permutation: its residual from the nuisance, at length 1.
 func unitTargets(job validate.Job, nuisance validate.Nuisance, count int) (*data.Matrix, error) {
-	job.Nesting.Stratified = false // no fold enters this test
 	nulls, err := job.NullTargets(count)
 	if err != nil {
 		return nil, err

@@ -1,5 +1,9 @@
 package folds
 
+// FewestUnits is the least number of units that can show an effect of their population at
+// 0.05: the chance that all of five agree in sign is 1 in 16.
+const FewestUnits = 6
+
 // Nesting says which samples depend on each other. Shuffles keep that dependence,
 // and intervals and tests count each of its units as one piece of evidence.
 type Nesting struct {
@@ -7,18 +11,23 @@ type Nesting struct {
 	Groups []int
 	// Blocks, if not nil, are such as sites: they hold whole groups, and no label leaves one.
 	Blocks []int
-	// Unit names the column of the blocks, or else of the groups. It is empty for samples.
-	Unit string
-	// Strata has each sample's level of each categorical confound. Labels stay in
-	// their level as far as that leaves enough shuffles.
-	Strata [][]int
+	// The names of their columns. Group is empty if each sample is one.
+	Group, Block string
+	// Strata has each sample's level of each categorical confound, and Amounts its value
+	// of each other one. Labels stay among like samples, as far as that leaves enough shuffles.
+	Strata  [][]int
+	Amounts [][]float64
 	// Stratified says that the folds may have been made from the true labels.
 	Stratified bool
 }
 
-// Units returns each sample's largest unit: its block or else its group.
+// ByBlocks reports whether the blocks are enough to be the units of a test. With fewer,
+// a test counts groups, and speaks only for the blocks at hand.
+func (n Nesting) ByBlocks() bool { return len(Members(len(n.Blocks), n.Blocks)) >= FewestUnits }
+
+// Units returns each sample's unit in a test: its block or its group.
 func (n Nesting) Units() []int {
-	if n.Blocks != nil {
+	if n.ByBlocks() {
 		return n.Blocks
 	}
 	return n.Groups

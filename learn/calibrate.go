@@ -66,7 +66,7 @@ func (h Head) Scaled(factor float64) Head {
 // LogShares returns the log of each class's share of the samples. A class that has
 // none counts for half a sample.
 func LogShares(target Target) []float64 {
-	shares := classCounts(target.Labels, target.Classes)
+	shares := ClassCounts(target.Labels, target.Classes)
 	for class, count := range shares {
 		shares[class] = math.Log(max(count, 0.5) / float64(len(target.Labels)))
 	}
@@ -90,7 +90,8 @@ func Handicap(target Target) []float64 {
 	return handicap
 }
 
-func classCounts(labels []int, classes int) []float64 {
+// ClassCounts returns the number of labels of each class.
+func ClassCounts(labels []int, classes int) []float64 {
 	counts := make([]float64, classes)
 	for _, label := range labels {
 		counts[label]++

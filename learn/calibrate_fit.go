@@ -22,7 +22,7 @@ const (
 // They are the mean of the classes' mean outputs, moved as far as a regression in which
 // every class weighs alike bears out, against a unit normal prior on each bias.
 func thresholds(outputs *data.Matrix, labels []int) []float64 {
-	counts, midway := classCounts(labels, outputs.Cols), make([]float64, outputs.Cols)
+	counts, midway := ClassCounts(labels, outputs.Cols), make([]float64, outputs.Cols)
 	present := slices.DeleteFunc(slices.Clone(counts), func(count float64) bool { return count == 0 })
 	weights := make([]float64, len(labels))
 	for i, label := range labels {
@@ -52,7 +52,7 @@ type calibration struct {
 }
 
 func newCalibration(outputs *data.Matrix, origin []float64, labels []int) calibration {
-	c := calibration{scores: outputs.Clone(), targets: doubted(labels, classCounts(labels, outputs.Cols))}
+	c := calibration{scores: outputs.Clone(), targets: doubted(labels, ClassCounts(labels, outputs.Cols))}
 	for i := range labels {
 		row := c.scores.Row(i)
 		floats.Sub(row, origin)

@@ -2,7 +2,6 @@ package validate
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -113,12 +112,17 @@ func (n Nuisance) Residual(rows *data.Matrix) *data.Matrix {
 	return n.confounding.Residual(rows)
 }
 
-// AcrossBlocks returns orthonormal rows that span the nuisance, but for the means of
-// several blocks: whatever treats each block as a whole leaves those at 0.
-func (n Nuisance) AcrossBlocks() *data.Matrix {
+// Basis returns orthonormal rows that span the nuisance, for a test of so many units.
+// It omits the means of blocks that lie within units, since flips leave those at 0.
+func (n Nuisance) Basis(units int) *data.Matrix {
 	rows := linalg.New(0, n.samples)
-	if len(n.blocks) == 1 {
-		rows = linalg.Wrap(1, n.samples, slices.Repeat([]float64{1 / math.Sqrt(float64(n.samples))}, n.samples))
+	if len(n.blocks) < units {
+		rows = linalg.New(len(n.blocks), n.samples)
+	}
+	for b := range rows.Rows {
+		for _, i := range n.blocks[b] {
+			rows.Set(b, i, 1/math.Sqrt(float64(len(n.blocks[b]))))
+		}
 	}
 	if n.confounding == nil {
 		return rows

@@ -22,6 +22,10 @@ const (
 	largeJob        = 500 // samples
 )
 
+// fewestNeighbours is the least size of a set of like confounds. Shuffles in a set of
+// m keep 1/m of a true effect, which the test then cannot see.
+const fewestNeighbours = 4
+
 // exchange says how one target's labels may be traded under the null hypothesis,
 // so that all is kept but their link to the features. Groups trade what they have as
 // a whole, their mean or their mix of classes, and samples trade within their group.
@@ -38,7 +42,8 @@ type exchange struct {
 	withinBlocks, withinStrata, withinFolds, movesFolds, exhaustive bool
 	count                                                           int // of labelings other than the true one
 
-	hub []int // where the walks of classes with confounds start; else nil
+	flips *flips // in place of shuffles within units; else nil
+	hub   []int  // where the walks of classes with confounds start; else nil
 }
 
 // slot holds what is traded.
@@ -52,17 +57,29 @@ type slot struct {
 	logOdds      []float64 // of each class, given the confounds
 }
 
-func (j Job) newExchange(target learn.Target, count int) (*exchange, error) {
+// newExchange flips whole units in place of shuffling within them, if it may and can.
+func (j Job) newExchange(target learn.Target, count int, mayFlip bool) (*exchange, error) {
 	e := &exchange{target: target, seed: j.Seed, count: count}
 	e.addSlots(j)
-	if err := e.setValues(j); err != nil {
+	residuals, err := e.setValues(j)
+	if err != nil {
 		return nil, err
 	}
 	e.restrict(j)
-	switch total := e.labelings(e.sets); {
-	case target.IsClass() && j.Confounds != nil && total > 1:
+	if mayFlip {
+		e.flips = newFlips(j, target, residuals)
+	}
+	total := e.labelings(e.sets)
+	if e.flips != nil {
+		if e.sets = e.ofGroups(e.sets); target.IsClass() || j.Nesting.ByBlocks() { // which leaves groups nothing to trade
+			e.sets, e.withinStrata, e.withinFolds, e.movesFolds = nil, false, false, false
+		}
+		total = e.flips.labelings(target)
+	}
+	switch twofold := (e.mixed() || e.flips != nil) && e.groupsTrade(); {
+	case target.IsClass() && j.Confounds != nil && e.flips == nil && total > 1:
 		e.hub = e.walk(data.Indices(len(e.slots)), e.random(0))
-	case total <= float64(count)+1 && (!e.mixed() || !e.groupsTrade()):
+	case total <= float64(count)+1 && !twofold:
 		e.exhaustive, e.count = true, int(total)-1
 	}
 	return e, nil
@@ -104,19 +121,18 @@ func (e *exchange) addSlots(j Job) {
 	}
 }
 
-func (e *exchange) setValues(j Job) error {
+// setValues also returns the residuals of amounts.
+func (e *exchange) setValues(j Job) (residuals []float64, err error) {
 	if !e.target.IsClass() {
-		residuals, err := e.residuals(j)
-		if err == nil {
+		if residuals, err = e.residuals(j); err == nil {
 			e.setAmounts(residuals)
 		}
-		return err
+		return residuals, err
 	}
-	e.setMixes()
-	if j.Confounds == nil {
-		return nil
+	if e.setMixes(); j.Confounds == nil {
+		return nil, nil
 	}
-	return cmp.Or(setOdds(e.slots[:e.groups], j.Confounds), setOdds(e.slots[e.groups:], j.Confounds))
+	return nil, cmp.Or(setOdds(e.slots[:e.groups], j.Confounds), setOdds(e.slots[e.groups:], j.Confounds))
 }
 
 func (e *exchange) setMixes() {
@@ -163,7 +179,7 @@ func (e *exchange) setAmounts(amounts []float64) {
 	for g, mean := range means {
 		group := &e.slots[g]
 		group.scale = cmp.Or(math.Sqrt(max(between, 0)+within/float64(len(group.samples))), 1)
-		group.value = mean / group.scale
+		group.value = math.Round(mean/group.scale*0x1p40) / 0x1p40 // so that means which differ by rounding are equal
 	}
 }
 
@@ -172,11 +188,19 @@ func (e *exchange) restrict(j Job) {
 	if e.withinBlocks = j.Nesting.Blocks != nil; e.withinBlocks {
 		e.sets = e.divide(levelOf(j.Nesting.Blocks))
 	}
-	for _, stratum := range j.Nesting.Strata {
-		if within := e.divide(levelOf(stratum)); len(within) > len(e.sets) && e.labelings(within) >= min(enoughLabelings, e.labelings(e.sets)) {
+	stratify := func(within [][]int) {
+		if len(within) > len(e.sets) && e.labelings(within) >= min(enoughLabelings, e.labelings(e.sets)) {
 			e.sets, e.withinStrata = within, true
 		}
 	}
+	for _, stratum := range j.Nesting.Strata {
+		stratify(e.divide(levelOf(stratum)))
+	}
+	var near [][]int
+	for _, set := range e.sets {
+		near = append(near, e.neighbours(set, j.Nesting.Amounts)...)
+	}
+	stratify(near)
 	// Folds of one group each would come out the same from any labels.
 	if !j.Nesting.Stratified || e.groups == len(j.Splits) {
 		return
@@ -219,6 +243,21 @@ func (e *exchange) divide(key func(slot) int) (sets [][]int) {
 		}
 	}
 	return sets
+}
+
+// neighbours halves a set by each numeric confound in turn, down to a few slots. What
+// the splines miss of a confound's effect, such as a step, is much the same among those,
+// and so stays in the shuffles.
+func (e *exchange) neighbours(set []int, amounts [][]float64) [][]int {
+	for k := 0; len(set) >= 2*fewestNeighbours && k < len(amounts); k++ {
+		value := func(s int) float64 { return stat.Mean(data.Pick(amounts[k], e.slots[s].samples), nil) }
+		sorted := slices.SortedStableFunc(slices.Values(set), func(a, b int) int { return cmp.Compare(value(a), value(b)) })
+		if middle := len(set) / 2; value(sorted[0]) < value(sorted[len(set)-1]) {
+			next := slices.Concat(amounts[k+1:], amounts[:k+1])
+			return append(e.neighbours(sorted[:middle], next), e.neighbours(sorted[middle:], next)...)
+		}
+	}
+	return [][]int{set}
 }
 
 // kinds sorts a set's slots into those of equal value.

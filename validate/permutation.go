@@ -1,9 +1,11 @@
 package validate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
+	"example.org/sigspace/folds"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/learn"
 )
@@ -29,7 +31,7 @@ type Permutation struct {
 // Permute repeats the whole validation, tuning included, on up to count other
 // labelings. It returns a test for each numeric target, or one for classes.
 func (j Job) Permute(ctx context.Context, count int) ([]Permutation, error) {
-	all, err := j.exchanges(count)
+	all, err := j.exchanges(count, true)
 	if err != nil {
 		return nil, err
 	}
@@ -40,21 +42,24 @@ func (j Job) Permute(ctx context.Context, count int) ([]Permutation, error) {
 	}
 	tests := make([]Permutation, len(all))
 	for t, e := range all {
-		tests[t] = e.test(gains[t][:e.count+1], trial.statistic())
-		tests[t].Scheme = e.scheme(j.Confounds != nil, j.Nesting.Unit)
+		tests[t] = e.test(gains[t][:e.count+1], trial.statistic(), j.Nesting)
+		tests[t].Scheme = e.scheme(j.Confounds != nil, j.Nesting)
+		if few := e.groups < folds.FewestUnits && e.mixed() || e.withinBlocks && !j.Nesting.ByBlocks(); few && tests[t].P <= level {
+			tests[t].Notes = append(tests[t].Notes, fmt.Sprintf("p speaks for the levels of %s at hand. To speak for new ones it would take %d or more.", cmp.Or(j.Nesting.Block, j.Nesting.Group), folds.FewestUnits))
+		}
 	}
 	return tests, nil
 }
 
 // test takes the gain of each labeling. Where labels are shuffled within units, the
 // gain must also hold from one unit to the next, and the larger p counts.
-func (e *exchange) test(gains []gain, statistic string) Permutation {
+func (e *exchange) test(gains []gain, statistic string, nesting folds.Nesting) Permutation {
 	shares, studentised := make([]float64, len(gains)), make([]float64, len(gains))
 	for b, g := range gains {
 		shares[b], studentised[b] = g.share, g.studentised
 	}
 	test := e.judge(shares, statistic)
-	if !e.mixed() && !e.withinBlocks {
+	if e.flips != nil || !e.mixed() && !nesting.ByBlocks() {
 		return test
 	}
 	across := e.judge(studentised, "studentised "+statistic)
@@ -67,9 +72,10 @@ func (e *exchange) test(gains []gain, statistic string) Permutation {
 	return across
 }
 
-// NullTargets returns the labelings that Permute tries, without the true one.
+// NullTargets returns up to count other labelings, as Permute would try them if it never
+// flipped units. They are exact for exchangeable samples, whatever the distribution.
 func (j Job) NullTargets(count int) ([]learn.Target, error) {
-	all, err := j.exchanges(count)
+	all, err := j.exchanges(count, false)
 	if err != nil {
 		return nil, err
 	}
@@ -102,12 +108,22 @@ func (e *exchange) judge(statistics []float64, name string) Permutation {
 	return test
 }
 
-func (e *exchange) scheme(confounded bool, unit string) string {
+func (e *exchange) scheme(confounded bool, nesting folds.Nesting) string {
 	words := "labels"
 	if confounded && !e.target.IsClass() {
 		words = "residuals from the confounds"
 	}
+	if e.flips != nil {
+		words += map[bool]string{true: " renamed", false: " mirrored about their mean"}[e.target.IsClass()]
+		words += " in each " + map[bool]string{true: nesting.Block, false: "group"}[nesting.ByBlocks()] + " as a whole"
+		if !e.groupsTrade() {
+			return words
+		}
+		words += ", and the means"
+	}
 	switch {
+	case e.flips != nil:
+		words += " permuted among groups"
 	case e.mixed() && !e.groupsTrade():
 		words += " permuted within groups"
 	case e.mixed():
@@ -118,10 +134,10 @@ func (e *exchange) scheme(confounded bool, unit string) string {
 		words += " permuted among samples"
 	}
 	if e.withinStrata {
-		words += " of the same level of the confounds"
+		words += " with like confounds"
 	}
 	if e.withinBlocks {
-		words += " within each " + unit
+		words += " within each " + nesting.Block
 	}
 	if e.withinFolds && (!e.mixed() || e.groupsTrade()) {
 		words += " within each fold"

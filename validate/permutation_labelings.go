@@ -106,13 +106,13 @@ func (e *exchange) tests(splits int, sources []int) [][]int {
 // exchanges has an exchange for each column of a target.
 type exchanges []*exchange
 
-func (j Job) exchanges(count int) (all exchanges, err error) {
+func (j Job) exchanges(count int, mayFlip bool) (all exchanges, err error) {
 	all = make(exchanges, 1)
 	if !j.Target.IsClass() {
 		all = make(exchanges, j.Target.Outputs())
 	}
 	for t := range all {
-		if all[t], err = j.newExchange(j.Target.Column(t), count); err != nil {
+		if all[t], err = j.newExchange(j.Target.Column(t), count, mayFlip); err != nil {
 			return nil, err
 		}
 	}
@@ -132,7 +132,14 @@ func (all exchanges) target(labeling int) (target learn.Target) {
 		target.Values = linalg.New(own.Values.Rows, len(all))
 	}
 	for t, e := range all {
-		e.relabel(target, t, e.sources(labeling%(e.count+1)))
+		own := labeling % (e.count + 1)
+		switch e.relabel(target, t, e.sources(own)); {
+		case e.flips == nil || own == 0:
+		case e.exhaustive:
+			e.flips.apply(target, t, own, nil)
+		default:
+			e.flips.apply(target, t, own, e.random(-1-own))
+		}
 	}
 	return target
 }

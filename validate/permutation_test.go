@@ -126,7 +126,7 @@ func TestEachTargetHasItsOwnExchange(t *testing.T) {
 	job.Target.Values, job.Learner = both, learn.Each{Learner: job.Learner}
 	tests := permute(t, job, 50)
 	oracle.Near(t, "null", tests[1].Null, alone.Null, 1e-9)
-	if tests[0].Scheme != "labels permuted among whole groups" || tests[1].Scheme != "labels permuted within groups and among whole groups" {
+	if tests[0].Scheme != "labels permuted among whole groups" || tests[1].Scheme != "labels mirrored about their mean in each group as a whole, and the means permuted among groups" {
 		t.Errorf("schemes %q and %q", tests[0].Scheme, tests[1].Scheme)
 	}
 }

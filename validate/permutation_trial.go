@@ -31,6 +31,7 @@ func PermutationBytes(count, samples, outputs int) int64 {
 type trial struct {
 	Job
 	exchanges exchanges
+	units     []int          // of each sample
 	ridge     *ridge.Learner // if all labelings can be learned at once
 	codes     *data.Matrix   // classes × width
 	width     int            // of the coded target
@@ -44,7 +45,7 @@ type round struct {
 }
 
 func (j Job) newTrial(all exchanges) *trial {
-	t := &trial{Job: j, exchanges: all, width: len(all), shared: len(all)}
+	t := &trial{Job: j, exchanges: all, units: j.Nesting.Units(), width: len(all), shared: len(all)}
 	learner := j.Learner
 	if each, ok := learner.(learn.Each); ok {
 		learner, t.shared = each.Learner, 1
@@ -213,7 +214,7 @@ func (t *trial) rounds(first, count int) (rounds []round, tested [][][]int) {
 }
 
 func (t *trial) byUnit(samples []int) [][]int {
-	units := folds.Members(len(samples), data.Pick(t.Nesting.Units(), samples))
+	units := folds.Members(len(samples), data.Pick(t.units, samples))
 	for u, places := range units {
 		units[u] = data.Pick(samples, places)
 	}

@@ -34,7 +34,7 @@ func (r Row) FormatInterval() string {
 // FormatChance is Format for the chance level, without trailing zeros.
 func (r Row) FormatChance() string {
 	rounded, _ := strconv.ParseFloat(r.Format(r.Chance), 64)
-	return fmt.Sprint(rounded)
+	return fmt.Sprint(rounded + 0) // which turns −0 into 0
 }
 
 // Rows lists the scores that are defined, the main one first.

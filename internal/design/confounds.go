@@ -2,11 +2,15 @@ package design
 
 import (
 	"math"
+	"regexp"
 	"slices"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/folds"
 	"example.org/sigspace/internal/linalg"
 )
+
+var categoryName = regexp.MustCompile(`^(site|batch|centre|center|scanner|plate|cohort|study|lab|hospital)` + identifier + `$`)
 
 // Confound is a column whose effect is regressed out of the features.
 type Confound struct {
@@ -16,7 +20,8 @@ type Confound struct {
 }
 
 // ReadConfounds decides which of the named columns are categories: those of text,
-// and those of a few whole numbers that each recur, such as sites 1, 2 and 3.
+// and those of whole numbers that each recur, if they are few, count up from 0 or 1,
+// or have a name such as site.
 func ReadConfounds(sheet *data.Sheet, columns []string, groups *Groups) (confounds []Confound, err error) {
 	for _, column := range columns {
 		levels, of, err := readLevels(sheet, column)
@@ -29,7 +34,9 @@ func ReadConfounds(sheet *data.Sheet, columns []string, groups *Groups) (confoun
 				return nil, err
 			}
 			whole := !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) })
-			if !whole || len(levels) > min(ambiguousValues, len(of)/3) {
+			least, named := slices.Min(values), categoryName.MatchString(letters(column)) || NamesGroups(column)
+			counted := (least == 0 || least == 1) && slices.Max(values)-least == float64(len(levels)-1)
+			if !whole || !named && (len(levels) > len(of)/3 || len(levels) > ambiguousValues && !counted) {
 				levels = nil
 			}
 		}
@@ -98,4 +105,22 @@ func (c Confound) LevelOf(sheet *data.Sheet) ([]int, error) {
 		levels[i] = slices.Index(keys, levelKey(cell))
 	}
 	return levels, err
+}
+
+// Stratify adds the confounds to a nesting.
+func Stratify(nesting *folds.Nesting, sheet *data.Sheet, confounds []Confound) error {
+	for _, c := range confounds {
+		levels, err := c.LevelOf(sheet)
+		if levels != nil {
+			nesting.Strata = append(nesting.Strata, levels)
+		} else {
+			var values []float64
+			values, err = sheet.Numbers(c.Column)
+			nesting.Amounts = append(nesting.Amounts, values)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -11,9 +11,11 @@ import (
 	"example.org/sigspace/internal/linalg"
 )
 
+// Each spline costs a held-out R² about 1/samples, so their number is bounded.
 const (
 	mostSplines      = 10
-	samplesPerSpline = 10 // of all confounds together, since each costs a held-out R² about 1/samples
+	samplesPerSpline = 10 // of one confound, beyond its first two
+	samplesPerTerm   = 4  // of all confounds' splines together
 	valuesPerSpline  = 3  // distinct ones of its confound
 )
 
@@ -76,7 +78,7 @@ func addKnots(sheet *data.Sheet, confounds []Confound, groups *Groups) error {
 		for _, group := range folds.Members(len(values), groups.Of) { // a subject's repeats of one value tell no more than one
 			samples += len(slices.Compact(slices.Sorted(slices.Values(data.Pick(values, group)))))
 		}
-		splines := min(mostSplines, int(math.Ceil(math.Cbrt(float64(samples)))), samples/samplesPerSpline/amounts, len(distinct)/valuesPerSpline)
+		splines := min(mostSplines, int(math.Ceil(math.Cbrt(float64(samples)))), max(2, samples/samplesPerSpline), samples/samplesPerTerm/amounts, len(distinct)/valuesPerSpline)
 		confounds[k].Knots = quantiles(distinct, splines+2)
 	}
 	return nil

@@ -64,18 +64,19 @@ func NewPlan(sheet *data.Sheet, target *Target, groups *Groups, request Folds) (
 func (p *Plan) nest(groups *Groups, target *Target) {
 	n := &p.Nesting
 	if n.Blocks == nil {
-		n.Blocks, n.Unit = groups.Of, groups.Column
+		n.Blocks, n.Block = groups.Of, groups.Column
 	}
-	if n.Groups = groups.Of; groups.Parts != nil {
-		n.Groups = groups.Parts.Of
+	if groups.Parts != nil {
+		groups = groups.Parts
 	}
+	n.Groups, n.Group = groups.Of, groups.Column
 	blocks := folds.Members(len(n.Blocks), n.Blocks)
 	nested := !allUniform(blocks, n.Groups)
 	for t := range target.Names { // a target that belongs to whole blocks can only be shuffled among them
 		nested = nested && !folds.MostlyUniform(blocks, target.Column(t).Numbers())
 	}
 	if !nested {
-		n.Groups, n.Blocks = n.Blocks, nil
+		n.Groups, n.Group, n.Blocks, n.Block = n.Blocks, n.Block, nil, ""
 	}
 }
 
@@ -137,7 +138,7 @@ func fromColumn(sheet *data.Sheet, groups *Groups, column string) (*Plan, error)
 	// Folds that someone dealt may be stratified. Any other column is a fact about the
 	// samples, such as their site, which they depend on.
 	if plan.Nesting.Stratified = true; len(plan.Splits) > 1 && !foldName.MatchString(letters(column)) {
-		plan.Nesting.Blocks, plan.Nesting.Unit = foldOf, column
+		plan.Nesting.Blocks, plan.Nesting.Block = foldOf, column
 	}
 	return plan, nil
 }

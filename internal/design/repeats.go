@@ -13,9 +13,13 @@ import (
 // NoGroup in place of the groups' column says that the samples are independent.
 const NoGroup = "none"
 
+// identifier is what may follow the name of a thing in the name of its column.
+const identifier = `s?(id|identifier|no|nr|num|number|name|code|label|index|idx|key)?`
+
 var (
-	groupName = regexp.MustCompile(`^(id)?(subject|subj|sub|participant|patient|person|individual|volunteer|donor|animal|mouse|rat|run|session|sess|ses|chunk)s?(id|no|nr|num|number|name|code|label|index|idx|key)?$|^ptid$`)
-	foldName  = regexp.MustCompile(`fold|^(cv|split|partition)`)
+	subjectName = regexp.MustCompile(`^(id)?(subject|subj|sub|participant|patient|person|individual|volunteer|donor|animal|mouse|rat)` + identifier + `$|^(pt|p|r|e)id$`)
+	runName     = regexp.MustCompile(`^(id|scan)?(run|session|sess|ses|chunk)` + identifier + `$`)
+	foldName    = regexp.MustCompile(`fold|^(cv|split|partition)`)
 )
 
 func letters(name string) string {
@@ -23,12 +27,15 @@ func letters(name string) string {
 }
 
 // NamesGroups reports whether a column's name says that it holds subjects, runs or sessions.
-func NamesGroups(column string) bool { return groupName.MatchString(letters(column)) }
+func NamesGroups(column string) bool {
+	return subjectName.MatchString(letters(column)) || runName.MatchString(letters(column))
+}
 
 // Repeated returns a column of subjects, runs or sessions that the groups cut, or ""
-// if there is none. Where the target is that column, its repeats are what is learned.
+// if there is none. Subjects come first. Where the target is that column, its repeats are what is learned.
 func Repeated(sheet *data.Sheet, groups *Groups, target *Target) string {
-	for _, column := range sheet.Columns {
+	subjects := slices.DeleteFunc(slices.Clone(sheet.Columns), func(column string) bool { return !subjectName.MatchString(letters(column)) })
+	for _, column := range slices.Concat(subjects, sheet.Columns) {
 		if !NamesGroups(column) || slices.ContainsFunc(target.Names, func(name string) bool { return data.FoldName(name) == data.FoldName(column) }) {
 			continue
 		}
