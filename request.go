@@ -113,17 +113,22 @@ type request struct {
 
 // study is the request's, with all the preparation that it implies.
 func (r request) study() Study {
-	switch {
-	case r.Subspace != nil:
-		return r.Subspace.Study
-	case r.Fit != nil:
-		return r.Fit.Study
-	}
-	study := r.PCA.Study
-	if r.PCA.SSM {
+	study := *r.stated()
+	if r.PCA != nil && r.PCA.SSM {
 		study.Prep = strings.Join(given(study.Prep, "log,centre"), ",")
 	}
 	return study
+}
+
+// stated is the study as the request states it.
+func (r request) stated() *Study {
+	switch {
+	case r.Subspace != nil:
+		return &r.Subspace.Study
+	case r.Fit != nil:
+		return &r.Fit.Study
+	}
+	return &r.PCA.Study
 }
 
 // repeat runs the analysis on another set, as the task that it turned out to be.

@@ -22,6 +22,7 @@ type study struct {
 	target    *design.Target // nil without one, as is plan
 	folds     design.Folds
 	plan      *design.Plan
+	inferred  bool  // the groups follow from the folds, and were not asked for
 	unscored  []int // samples that lack too much to be predicted
 }
 

@@ -23,7 +23,9 @@ func (s *study) readGroups(options Study) (err error) {
 			return fmt.Errorf("%s: column %s has repeats, and such samples would give each other's answers away; hold them out together with --group %s, or give --group %s if they are independent",
 				cmp.Or(s.set.Sheet.Path, "sample sheet"), data.Quote(repeated), words.Shell(repeated), design.NoGroup)
 		}
-		s.tryGroups(repeated)
+		if s.tryGroups(repeated) {
+			s.asked.stated().Group = repeated // so that the model keeps the column, and adding samples needs it
+		}
 	}
 	// Where the target belongs to whole sites, tuning must not meet a site on both sides either.
 	plan, err := design.NewPlan(s.set.Sheet, s.target, s.groups, s.folds)
@@ -34,14 +36,15 @@ func (s *study) readGroups(options Study) (err error) {
 }
 
 // tryGroups makes a column's levels the groups, if the folds allow that.
-func (s *study) tryGroups(column string) {
+func (s *study) tryGroups(column string) bool {
 	groups, err := design.ReadGroups(s.set, column, s.chain.Levels())
 	if err == nil {
 		_, err = design.NewPlan(s.set.Sheet, s.target, groups, s.folds)
 	}
 	if err == nil {
-		s.groups = groups
+		s.groups, s.inferred = groups, s.inferred || column != s.groups.Column
 	}
+	return err == nil
 }
 
 // describeGroups says what is held out whole, where that is not what was asked for,
@@ -53,7 +56,7 @@ func (s *study) describeGroups(summary *Summary) {
 	}
 	if parts := s.groups.Parts; parts != nil {
 		summary.note("Preparation ties together samples of different %s, so each group that is held out is a whole %s.", data.Quote(parts.Column), s.groups.Column)
-	} else if summary.Group != "" && summary.Group != asked && s.chain.Levels() == nil {
+	} else if s.inferred {
 		summary.note("Samples of the same %s count as one group.", summary.Group)
 	}
 	if s.target == nil || strings.EqualFold(asked, design.NoGroup) {
