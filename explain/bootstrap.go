@@ -99,6 +99,11 @@ func newRegression(design *data.Matrix, units [][]int) (regression, error) {
 	return r, nil
 }
 
+// width is the number of features to run at a time, so that their sums take about 8 MB.
+func (b *bootstrap) width() int {
+	return max(24, 1<<19/(len(b.units)*b.regressions[0].design.Cols)/24*24) // a whole number of the kernels' tiles
+}
+
 // run shows the squared t statistics of some features in each draw, given samples ×
 // features: their residuals from the nuisance, at length 1.
 func (b *bootstrap) run(residuals *data.Matrix, show showFunc) {

@@ -67,7 +67,10 @@ func FamilyWise(ctx context.Context, job validate.Job, result *validate.Result, 
 	err = gram.BackBlocks(ctx, form.Values[0], form.Grams[0], linalg.Identity(job.Len()), func(features data.Span, block *data.Matrix) {
 		residuals := unitResiduals(nuisance, block.Transposed()).Transposed()
 		permuted.add(features, func(show showFunc) { correlate(targets, codes, residuals, show) })
-		flipped.add(features, func(show showFunc) { wild.run(residuals, show) })
+		for lo := 0; lo < block.Cols; lo += wild.width() {
+			hi := min(lo+wild.width(), block.Cols)
+			flipped.add(data.Span{Lo: features.Lo + lo, Hi: features.Lo + hi}, func(show showFunc) { wild.run(residuals.View(0, block.Rows, lo, hi), show) })
+		}
 	})
 	if err != nil {
 		return tests, err
