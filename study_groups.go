@@ -27,9 +27,12 @@ func (s *study) readGroups(options Study) (err error) {
 			s.asked.stated().Group = repeated // so that the model keeps the column, and adding samples needs it
 		}
 	}
+	if s.folds.Column == "" {
+		return nil
+	}
 	// Where the target belongs to whole sites, tuning must not meet a site on both sides either.
 	plan, err := design.NewPlan(s.set.Sheet, s.target, s.groups, s.folds)
-	if err == nil && s.folds.Column != "" && plan.Nesting.Group == s.folds.Column {
+	if err == nil && plan.Nesting.Group == s.folds.Column {
 		s.tryGroups(s.folds.Column)
 	}
 	return err

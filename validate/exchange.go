@@ -26,8 +26,8 @@ type exchange struct {
 	groups int
 	sets   [][]int // of slots that trade among themselves
 
-	withinBlocks, withinStrata, withinFolds, movesFolds, exhaustive bool
-	count                                                           int // of labelings other than the true one
+	withinStrata, withinFolds, movesFolds, exhaustive bool
+	count                                             int // of labelings other than the true one
 
 	flips *flips // in place of shuffles within units; else nil
 	hub   []int  // where the walks of classes with confounds start; else nil
@@ -126,10 +126,7 @@ func (e *exchange) setMixes() {
 	var mixes [][]float64
 	for s := range e.slots {
 		slot := &e.slots[s]
-		slot.shares = make([]float64, e.target.Classes)
-		for _, i := range slot.samples {
-			slot.shares[e.target.Labels[i]]++
-		}
+		slot.shares = learn.ClassCounts(data.Pick(e.target.Labels, slot.samples), e.target.Classes)
 		for class := range slot.shares {
 			slot.shares[class] /= float64(len(slot.samples))
 		}

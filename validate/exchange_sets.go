@@ -25,7 +25,7 @@ const fewestNeighbours = 4
 
 // restrict keeps the labels within their blocks, and within their strata and folds where it can.
 func (e *exchange) restrict(j Job) {
-	if e.withinBlocks = j.Nesting.Blocks != nil; e.withinBlocks {
+	if j.Nesting.Blocks != nil {
 		e.sets = e.divide(levelOf(j.Nesting.Blocks))
 	}
 	stratify := func(within [][]int) {

@@ -44,7 +44,7 @@ func (j Job) Permute(ctx context.Context, count int) ([]Permutation, error) {
 	for t, e := range all {
 		tests[t] = e.test(gains[t][:e.count+1], trial.statistic(), j.Nesting)
 		tests[t].Scheme = e.scheme(j.Confounds != nil, j.Nesting)
-		if few := e.groups < folds.FewestUnits && e.mixed() || e.withinBlocks && !j.Nesting.ByBlocks(); few && tests[t].P <= level {
+		if few := e.groups < folds.FewestUnits && e.mixed() || j.Nesting.Blocks != nil && !j.Nesting.ByBlocks(); few && tests[t].P <= level {
 			tests[t].Notes = append(tests[t].Notes, fmt.Sprintf("p speaks for the levels of %s at hand. To speak for new ones it would take %d or more.", cmp.Or(j.Nesting.Block, j.Nesting.Group), folds.FewestUnits))
 		}
 	}
@@ -136,7 +136,7 @@ func (e *exchange) scheme(confounded bool, nesting folds.Nesting) string {
 	if e.withinStrata {
 		words += " with like confounds"
 	}
-	if e.withinBlocks {
+	if nesting.Blocks != nil {
 		words += " within each " + nesting.Block
 	}
 	if e.withinFolds && (!e.mixed() || e.groupsTrade()) {

@@ -9,6 +9,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/folds"
 	"example.org/sigspace/internal/words"
+	"example.org/sigspace/learn"
 )
 
 // Groups says which samples are held out together.
@@ -148,12 +149,9 @@ func perClass(members [][]int, labels []int, classes int) []int {
 
 // commonest gives each sample the commonest class of its group.
 func commonest(members [][]int, target *Target) []int {
-	labels, counts := make([]int, len(target.Labels)), make([]int, target.Classes)
+	labels := make([]int, len(target.Labels))
 	for _, group := range members {
-		clear(counts)
-		for _, i := range group {
-			counts[target.Labels[i]]++
-		}
+		counts := learn.ClassCounts(data.Pick(target.Labels, group), target.Classes)
 		class := slices.Index(counts, slices.Max(counts))
 		for _, i := range group {
 			labels[i] = class

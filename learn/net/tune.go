@@ -68,18 +68,25 @@ func heldOutAt(ctx context.Context, problem learn.Problem, units int, decay floa
 }
 
 // heldOut trains each fold further, and returns every sample's held-out outputs, as
-// they are and centred.
+// they are and, for classes, centred.
 func heldOut(ctx context.Context, problem learn.Problem, inner []innerFold, train func(*trainer) error) (outputs, centred *linalg.Matrix, err error) {
 	outputs = linalg.New(problem.Gram.Rows, problem.Target.Outputs())
-	centred = outputs.Clone()
+	if problem.Target.IsClass() {
+		centred = outputs.Clone()
+	}
 	return outputs, centred, parallel.For(ctx, len(inner), func(_, f int) error {
 		fold := inner[f]
 		err := train(fold.trainer)
 		model := fold.model(fold.theta)
-		own, mean := model.PredictFold(fold.views), model.MeanOutputs(fold.views)
+		own := model.PredictFold(fold.views)
 		for t, i := range fold.test {
 			copy(outputs.Row(i), own.Row(t))
-			floats.SubTo(centred.Row(i), own.Row(t), mean)
+		}
+		if centred != nil {
+			mean := model.MeanOutputs(fold.views)
+			for _, i := range fold.test {
+				floats.SubTo(centred.Row(i), outputs.Row(i), mean)
+			}
 		}
 		return err
 	})
