@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/gram"
+	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/input"
 )
 

@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/novelty"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/predictor"
-	"example.org/sigspace/novelty"
 )
 
 // judge fills in the novelty of each prediction.

@@ -11,7 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"example.org/sigspace/format/nifti"
+	"example.org/sigspace/internal/format/nifti"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/progress"
 	"example.org/sigspace/internal/simulate"

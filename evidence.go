@@ -5,8 +5,8 @@ import (
 	"context"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/explain"
-	"example.org/sigspace/validate"
+	"example.org/sigspace/internal/explain"
+	"example.org/sigspace/internal/validate"
 )
 
 // mostSelectedSamples bounds the default permutation test where each shuffle

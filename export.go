@@ -10,10 +10,10 @@ import (
 	"path/filepath"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/onnx"
 	"example.org/sigspace/internal/export"
+	"example.org/sigspace/internal/format/onnx"
+	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/store"
-	"example.org/sigspace/prep"
 )
 
 // Export writes the model and its preparation as an ONNX file, which docs/export.md

@@ -3,10 +3,10 @@ package sigspace
 import (
 	"context"
 
-	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/design"
-	"example.org/sigspace/learn"
-	"example.org/sigspace/learn/blend"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/learn/blend"
 )
 
 // Fit learns the target from all samples of the set, and cross-validates the

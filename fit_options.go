@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
-	"example.org/sigspace/learn"
-	"example.org/sigspace/learn/blend"
-	"example.org/sigspace/learn/kernel"
-	"example.org/sigspace/learn/logistic"
-	"example.org/sigspace/learn/net"
-	"example.org/sigspace/learn/pls"
-	"example.org/sigspace/learn/ridge"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/learn/blend"
+	"example.org/sigspace/internal/learn/kernel"
+	"example.org/sigspace/internal/learn/logistic"
+	"example.org/sigspace/internal/learn/net"
+	"example.org/sigspace/internal/learn/pls"
+	"example.org/sigspace/internal/learn/ridge"
 )
 
 // The models.

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/novelty"
 	"example.org/sigspace/internal/words"
-	"example.org/sigspace/novelty"
 )
 
 // screen starts the prediction of each prepared sample, and flags those that cannot be answered.

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/npy"
+	"example.org/sigspace/internal/format/npy"
 	"example.org/sigspace/internal/store"
-	"example.org/sigspace/validate"
+	"example.org/sigspace/internal/validate"
 )
 
 // Inspection says what was understood from a set's files.

@@ -14,11 +14,11 @@ import (
 
 // layers lists the packages from the bottom up; a folder stands for those below it too.
 var layers = [][]string{
-	{"internal/kernel", "internal/parallel", "internal/progress", "internal/words"},
-	{"internal/linalg", "internal/memory", "internal/minimize", "data", "folds"},
-	{"gram", "prep", "format", "internal/simulate", "internal/oracle"},
-	{"learn", "subspace", "novelty", "internal/input"},
-	{"validate", "explain", "internal/report", "internal/predictor", "internal/export", "internal/design", "internal/provenance", "internal/store", "internal/cluster"},
+	{"internal/numeric/kernel", "internal/parallel", "internal/progress", "internal/words"},
+	{"internal/numeric/linalg", "internal/numeric/minimize", "internal/memory", "data", "internal/folds"},
+	{"internal/gram", "internal/prep", "internal/format", "internal/simulate", "internal/oracle"},
+	{"internal/learn", "internal/novelty", "internal/input"},
+	{"internal/validate", "internal/explain", "internal/report", "internal/predictor", "internal/export", "internal/design", "internal/provenance", "internal/store", "internal/cluster"},
 	{"."},
 	{"internal/cli", "cmd", "bench"},
 }
@@ -42,7 +42,7 @@ func TestImportsPointDown(t *testing.T) {
 		for _, spec := range file.Imports {
 			imported, _ := strconv.Unquote(spec.Path.Value)
 			own, ours := strings.CutPrefix(imported, "example.org/sigspace")
-			if ours && layerOf(path.Join(".", own)) > layerOf(dir) || imported == "unsafe" && dir != "internal/kernel" {
+			if ours && layerOf(path.Join(".", own)) > layerOf(dir) || imported == "unsafe" && dir != "internal/numeric/kernel" {
 				t.Errorf("%s may not import %s", name, imported)
 			}
 		}

@@ -7,10 +7,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"example.org/sigspace/explain"
-	"example.org/sigspace/folds"
-	"example.org/sigspace/learn"
-	"example.org/sigspace/validate"
+	"example.org/sigspace/internal/explain"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/validate"
 )
 
 // clearHandicap is the log of the ratio of two classes, 1.5, from which a reader would

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.org/sigspace/internal/novelty"
+	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/store"
-	"example.org/sigspace/novelty"
-	"example.org/sigspace/prep"
 )
 
 // Model predicts new samples. It never changes once made, so several goroutines

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/novelty"
 	"example.org/sigspace/internal/report"
 	"example.org/sigspace/internal/words"
-	"example.org/sigspace/novelty"
 )
 
 // mostPoints is the most samples that one chart shows.

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/report"
-	"example.org/sigspace/learn"
-	"example.org/sigspace/validate"
+	"example.org/sigspace/internal/validate"
 )
 
 // drawEvidence adds the figures behind the score of the target with the given number.

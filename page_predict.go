@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/predictor"
 	"example.org/sigspace/internal/report"
 	"example.org/sigspace/internal/store"

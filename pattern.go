@@ -10,11 +10,11 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/learn/pcr"
+	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/validate"
 	"example.org/sigspace/internal/words"
-	"example.org/sigspace/learn"
-	"example.org/sigspace/learn/pcr"
-	"example.org/sigspace/validate"
 )
 
 // referenceNames are taken for the reference class when none is named.

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"example.org/sigspace/folds"
-	"example.org/sigspace/gram"
-	"example.org/sigspace/learn"
-	"example.org/sigspace/learn/pca"
-	"example.org/sigspace/prep"
-	"example.org/sigspace/validate"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/learn/pca"
+	"example.org/sigspace/internal/prep"
+	"example.org/sigspace/internal/validate"
 )
 
 // The methods of PCA.

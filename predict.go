@@ -10,10 +10,10 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/novelty"
 	"example.org/sigspace/internal/predictor"
 	"example.org/sigspace/internal/store"
-	"example.org/sigspace/learn"
-	"example.org/sigspace/novelty"
 )
 
 // PredictOptions says how to find the training samples, which the alarm and kernel models need.

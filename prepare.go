@@ -5,7 +5,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/cluster"
-	"example.org/sigspace/prep"
+	"example.org/sigspace/internal/prep"
 )
 
 // Prepare returns a set after those of the steps, such as "log,snv", that come

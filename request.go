@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/design"
-	"example.org/sigspace/prep"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/prep"
 )
 
 // Task says whether a target is a number or a class.

@@ -6,7 +6,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
-	"example.org/sigspace/validate"
+	"example.org/sigspace/internal/validate"
 )
 
 // Result is a model with the evidence about it. It is read-only.

@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"example.org/sigspace/format/npy"
+	"example.org/sigspace/internal/format/npy"
 	"example.org/sigspace/internal/input"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/store"

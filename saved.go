@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/folds"
 	"example.org/sigspace/internal/design"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/novelty"
 	"example.org/sigspace/internal/predictor"
 	"example.org/sigspace/internal/provenance"
-	"example.org/sigspace/novelty"
 )
 
 // saved is the content of the model file, which docs/model-format.md describes.

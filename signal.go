@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/design"
+	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/memory"
-	"example.org/sigspace/prep"
-	"example.org/sigspace/validate"
+	"example.org/sigspace/internal/prep"
+	"example.org/sigspace/internal/validate"
 )
 
 var errNoFeatureLeft = errors.New("every feature is missing in more than a quarter of the samples; `sigspace inspect` names the samples that lack most, which --where can drop, and --prep impute=min fills values below detection")

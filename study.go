@@ -7,7 +7,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
-	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/numeric/linalg"
 )
 
 const leastSamples = 3

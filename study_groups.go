@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/folds"
 	"example.org/sigspace/internal/design"
+	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/words"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/subspace"
+	"example.org/sigspace/internal/learn/subspace"
 )
 
 // The methods of finding a subspace, after Blum and Kannan.

@@ -6,16 +6,16 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/folds"
-	"example.org/sigspace/gram"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/learn/subspace"
+	"example.org/sigspace/internal/novelty"
 	"example.org/sigspace/internal/predictor"
+	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/progress"
 	"example.org/sigspace/internal/provenance"
-	"example.org/sigspace/learn"
-	"example.org/sigspace/novelty"
-	"example.org/sigspace/prep"
-	"example.org/sigspace/subspace"
-	"example.org/sigspace/validate"
+	"example.org/sigspace/internal/validate"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"strconv"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/table"
+	"example.org/sigspace/internal/format/table"
 )
 
 // column is one column of a table: of text, or else of numbers.

@@ -5,13 +5,13 @@ import (
 	"math"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/folds"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/novelty"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/predictor"
 	"example.org/sigspace/internal/provenance"
-	"example.org/sigspace/learn"
-	"example.org/sigspace/novelty"
-	"example.org/sigspace/validate"
+	"example.org/sigspace/internal/validate"
 )
 
 // heldOutFold is what a model keeps of one outer fold.

@@ -11,8 +11,8 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/cluster"
 	"example.org/sigspace/internal/input"
+	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/store"
-	"example.org/sigspace/prep"
 )
 
 // Job is an analysis to be run in steps that share only files, as on a cluster;

@@ -21,7 +21,7 @@ def sigspace_rate(precision: str, samples: int) -> float:
         [
             "go",
             "test",
-            "./gram",
+            "./internal/gram",
             "-run=^$",
             f"-bench={pattern}",
             "-benchtime=3x",

@@ -11,8 +11,8 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/nifti"
 	"example.org/sigspace/internal/cli"
+	"example.org/sigspace/internal/format/nifti"
 	"example.org/sigspace/internal/oracle"
 )
 

@@ -3,7 +3,7 @@
 // says what the samples are.
 package data
 
-import "example.org/sigspace/internal/linalg"
+import "example.org/sigspace/internal/numeric/linalg"
 
 // Matrix is the row-major float64 matrix that carries small results.
 type Matrix = linalg.Matrix

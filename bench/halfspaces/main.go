@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/learn/subspace"
 	"example.org/sigspace/internal/simulate"
-	"example.org/sigspace/learn"
-	"example.org/sigspace/subspace"
 )
 
 const testSamples = 50_000

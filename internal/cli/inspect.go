@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.org/sigspace"
+	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/store"
 	"example.org/sigspace/internal/words"
-	"example.org/sigspace/prep"
 )
 
 type inspectCall struct {

@@ -18,7 +18,7 @@ import (
 	"time"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/nifti"
+	"example.org/sigspace/internal/format/nifti"
 	"example.org/sigspace/internal/oracle"
 )
 

@@ -8,9 +8,9 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/gram"
-	"example.org/sigspace/internal/kernel"
-	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/numeric/kernel"
+	"example.org/sigspace/internal/numeric/linalg"
 )
 
 // mostMaps bounds a request that project serves. A larger one, such as a map for

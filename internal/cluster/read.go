@@ -9,8 +9,8 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/input"
+	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/provenance"
-	"example.org/sigspace/prep"
 )
 
 // batchSize is the number of files that are read, or of samples that are prepared, at a time.

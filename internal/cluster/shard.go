@@ -15,8 +15,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/kernel"
 	"example.org/sigspace/internal/memory"
+	"example.org/sigspace/internal/numeric/kernel"
 	"example.org/sigspace/internal/store"
 )
 

@@ -2,7 +2,7 @@ package cluster
 
 import (
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/kernel"
+	"example.org/sigspace/internal/numeric/kernel"
 )
 
 // place is where a sample is stored.

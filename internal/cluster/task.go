@@ -13,8 +13,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/words"
-	"example.org/sigspace/prep"
 )
 
 // The steps.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/folds"
-	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/numeric/linalg"
 )
 
 var categoryName = regexp.MustCompile(`^(site|batch|centre|center|scanner|plate|cohort|study|lab|hospital)` + identifier + `$`)

@@ -7,8 +7,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/folds"
-	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/numeric/linalg"
 )
 
 // Each spline costs a held-out R² about 1/samples, so their number is bounded.

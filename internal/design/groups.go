@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/folds"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/words"
-	"example.org/sigspace/learn"
 )
 
 // Groups says which samples are held out together.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/folds"
+	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/words"
 )
 

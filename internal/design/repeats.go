@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/folds"
+	"example.org/sigspace/internal/folds"
 )
 
 // NoGroup in place of the groups' column says that the samples are independent.

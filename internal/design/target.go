@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/linalg"
-	"example.org/sigspace/learn"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/numeric/linalg"
 )
 
 // Task says whether a target is a number or a class.

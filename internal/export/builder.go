@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/onnx"
+	"example.org/sigspace/internal/format/onnx"
 )
 
 // builder is a graph whose values have a row for each sample.

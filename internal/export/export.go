@@ -10,11 +10,11 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/onnx"
-	"example.org/sigspace/gram"
 	"example.org/sigspace/internal/design"
+	"example.org/sigspace/internal/format/onnx"
+	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/predictor"
-	"example.org/sigspace/prep"
+	"example.org/sigspace/internal/prep"
 )
 
 // Model is all that goes into a graph.

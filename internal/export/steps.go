@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/onnx"
-	"example.org/sigspace/prep"
+	"example.org/sigspace/internal/format/onnx"
+	"example.org/sigspace/internal/prep"
 )
 
 // prepare applies one step.

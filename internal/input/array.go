@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/mat"
-	"example.org/sigspace/format/npy"
+	"example.org/sigspace/internal/format/mat"
+	"example.org/sigspace/internal/format/npy"
 	"example.org/sigspace/internal/memory"
 	"example.org/sigspace/internal/progress"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/nifti"
+	"example.org/sigspace/internal/format/nifti"
 	"example.org/sigspace/internal/memory"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/progress"

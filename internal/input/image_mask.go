@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/nifti"
+	"example.org/sigspace/internal/format/nifti"
 	"example.org/sigspace/internal/memory"
 )
 

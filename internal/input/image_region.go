@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/nifti"
+	"example.org/sigspace/internal/format/nifti"
 )
 
 // region is the part of a grid whose voxels are the features.

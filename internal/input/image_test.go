@@ -14,9 +14,9 @@ import (
 	"testing"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/nifti"
-	"example.org/sigspace/format/npy"
-	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/format/nifti"
+	"example.org/sigspace/internal/format/npy"
+	"example.org/sigspace/internal/numeric/linalg"
 )
 
 var (

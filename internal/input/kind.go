@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/table"
+	"example.org/sigspace/internal/format/table"
 )
 
 var kindNames = map[data.Kind]string{data.Image: "a brain image", data.Picture: "a picture", data.Table: "a text table or a spectrum", data.Array: "a .npy or .mat array"}

@@ -8,9 +8,9 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/nifti"
-	"example.org/sigspace/format/npy"
-	"example.org/sigspace/format/picture"
+	"example.org/sigspace/internal/format/nifti"
+	"example.org/sigspace/internal/format/npy"
+	"example.org/sigspace/internal/format/picture"
 	"example.org/sigspace/internal/memory"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/mat"
+	"example.org/sigspace/internal/format/mat"
 )
 
 // matlabName fits file.mat and file.mat:name. A name starts with a letter, unlike the row in file.mat:3.

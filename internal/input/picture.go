@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/picture"
+	"example.org/sigspace/internal/format/picture"
 	"example.org/sigspace/internal/memory"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/progress"

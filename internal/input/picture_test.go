@@ -14,7 +14,7 @@ import (
 	"golang.org/x/image/tiff"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/nifti"
+	"example.org/sigspace/internal/format/nifti"
 )
 
 func enterAlbum(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/nifti"
+	"example.org/sigspace/internal/format/nifti"
 )
 
 // roster works out which samples to read from images, pictures or arrays, and what to

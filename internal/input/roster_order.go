@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/nifti"
+	"example.org/sigspace/internal/format/nifti"
 )
 
 // oncePerPair drops the second half of each .hdr/.img pair, since a pattern takes in both.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/table"
+	"example.org/sigspace/internal/format/table"
 )
 
 // readSheet reads the sample sheet, and returns nil if spec names none.

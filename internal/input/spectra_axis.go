@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/jcamp"
-	"example.org/sigspace/format/spectrum"
+	"example.org/sigspace/internal/format/jcamp"
+	"example.org/sigspace/internal/format/spectrum"
 )
 
 // trace is one spectrum, with its name for messages.

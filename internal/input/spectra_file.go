@@ -12,9 +12,9 @@ import (
 	"unicode/utf8"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/jcamp"
-	"example.org/sigspace/format/spectrum"
-	"example.org/sigspace/format/table"
+	"example.org/sigspace/internal/format/jcamp"
+	"example.org/sigspace/internal/format/spectrum"
+	"example.org/sigspace/internal/format/table"
 	"example.org/sigspace/internal/progress"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/mat"
+	"example.org/sigspace/internal/format/mat"
 )
 
 func enterSpectra(t *testing.T) {

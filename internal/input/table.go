@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/table"
+	"example.org/sigspace/internal/format/table"
 )
 
 // openTable reads the samples of tables. The sheet, if any, is whole:

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/spectrum"
+	"example.org/sigspace/internal/format/spectrum"
 	"example.org/sigspace/internal/parallel"
 )
 

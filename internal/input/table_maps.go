@@ -4,7 +4,7 @@ import (
 	"io"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/table"
+	"example.org/sigspace/internal/format/table"
 )
 
 // writeTableMaps writes maps (one per row) as CSV, with a line per feature and

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/table"
+	"example.org/sigspace/internal/format/table"
 )
 
 // reopenTable reads samples of text tables again, in the order of origins, lined up with space.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/format/table"
+	"example.org/sigspace/internal/format/table"
 )
 
 // survey is what a table shows of itself, before a sheet or a model has a say.

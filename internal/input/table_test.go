@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/numeric/linalg"
 )
 
 // tableCase is a table and a sheet, with | for line ends. Want is what

@@ -6,7 +6,7 @@ import (
 	"runtime"
 	"sync"
 
-	"example.org/sigspace/internal/kernel"
+	"example.org/sigspace/internal/numeric/kernel"
 )
 
 // Arena is the room for the wide data of one set: the heap while they fit their

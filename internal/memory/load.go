@@ -3,7 +3,7 @@ package memory
 import (
 	"os"
 
-	"example.org/sigspace/internal/kernel"
+	"example.org/sigspace/internal/numeric/kernel"
 )
 
 // Bytes returns n zero bytes that are aligned for any number.

@@ -2,7 +2,7 @@
 // in place, and scratch files for what passes the budget.
 package memory
 
-import "example.org/sigspace/internal/kernel"
+import "example.org/sigspace/internal/numeric/kernel"
 
 type float interface{ float32 | float64 }
 

@@ -13,7 +13,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/numeric/linalg"
 )
 
 // Random returns a seeded generator.

@@ -6,11 +6,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/folds"
-	"example.org/sigspace/gram"
-	"example.org/sigspace/internal/linalg"
-	"example.org/sigspace/learn"
-	"example.org/sigspace/prep"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/prep"
 )
 
 // Samples are a set after the fixed preparation, and its confounds or nil.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
 )
 

@@ -11,12 +11,12 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/gram"
-	"example.org/sigspace/internal/linalg"
-	"example.org/sigspace/learn"
-	"example.org/sigspace/prep"
-	"example.org/sigspace/subspace"
-	"example.org/sigspace/validate"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/learn/subspace"
+	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/prep"
+	"example.org/sigspace/internal/validate"
 )
 
 // Predictor is one fit. For a sample x after Prep, with confounds c, its forms are

@@ -7,9 +7,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/gram"
-	"example.org/sigspace/internal/linalg"
-	"example.org/sigspace/novelty"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/novelty"
+	"example.org/sigspace/internal/numeric/linalg"
 )
 
 // Residuals returns the component of each listed new sample that is orthogonal to

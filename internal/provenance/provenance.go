@@ -16,7 +16,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/input"
-	"example.org/sigspace/internal/kernel"
+	"example.org/sigspace/internal/numeric/kernel"
 	"example.org/sigspace/internal/parallel"
 )
 

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"unicode"
 
-	"example.org/sigspace/format/picture"
+	"example.org/sigspace/internal/format/picture"
 )
 
 // Widths of figures in their own units, which are about a pixel on a laptop.

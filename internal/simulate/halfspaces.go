@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/numeric/linalg"
 )
 
 // Inputs is a distribution of samples, with mean 0 and unit covariance.

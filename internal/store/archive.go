@@ -13,8 +13,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/kernel"
-	"example.org/sigspace/internal/linalg"
+	"example.org/sigspace/internal/numeric/kernel"
+	"example.org/sigspace/internal/numeric/linalg"
 )
 
 // Version is the model format that this release writes; see docs/model-format.md.

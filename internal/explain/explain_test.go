@@ -1,0 +1,130 @@
+package explain
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/learn/blend"
+	"example.org/sigspace/internal/learn/kernel"
+	"example.org/sigspace/internal/learn/net"
+	"example.org/sigspace/internal/learn/ridge"
+	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/oracle"
+	"example.org/sigspace/internal/validate"
+)
+
+func amounts(y []float64) learn.Target { return learn.Target{Values: linalg.Wrap(len(y), 1, y)} }
+
+func run(t *testing.T, x [][]float64, target learn.Target, learner learn.Learner, recipe validate.Recipe, groups []int) (validate.Job, *validate.Result) {
+	t.Helper()
+	if groups == nil {
+		groups = data.Indices(len(x))
+	}
+	set := &data.Set{Source: data.Rows[float64](x), Space: &data.Space{Kind: data.Array, Features: len(x[0])}}
+	samples := oracle.Must(validate.NewSamples(t.Context(), set, oracle.Must(gram.Compute(t.Context(), set.Source)), recipe, groups, 1))
+	job := validate.Job{Samples: samples, Learner: learner, Target: target, Splits: folds.Inner(len(x), groups, target.Labels, 3, 1)}
+	return job, oracle.Must(job.Run(t.Context(), func(int, *validate.Fold, *learn.Model) error { return nil }))
+}
+
+// forms evaluates a model at any points, from products made in input space.
+func forms(model *learn.Model, points, x [][]float64) *data.Matrix {
+	fold := gram.Fold{Gram: oracle.Products(x, x), Products: oracle.Products(points, x), Norms: make([]float64, len(points))}
+	for i, point := range points {
+		fold.Norms[i] = math.Pow(floats.Distance(point, oracle.Mean(x), 2), 2)
+	}
+	return model.FormsOf([]gram.Fold{fold})
+}
+
+// slopes differentiates f along one feature at every sample.
+func slopes(x [][]float64, feature int, f func([][]float64) *data.Matrix) *data.Matrix {
+	moved := func(step float64) *data.Matrix {
+		points := make([][]float64, len(x))
+		for i := range x {
+			points[i] = slices.Clone(x[i])
+			points[i][feature] += step
+		}
+		return f(points)
+	}
+	up := moved(1e-4)
+	floats.Sub(up.Data, moved(-1e-4).Data)
+	floats.Scale(1/2e-4, up.Data)
+	return up
+}
+
+func TestMapsEqualThoseOfInputSpace(t *testing.T) {
+	x := oracle.Noise(oracle.Random(1), 45, 4)
+	y, labels := make([]float64, len(x)), make([]int, len(x))
+	for i, row := range x {
+		y[i] = row[0] + math.Sin(2*row[1]) + 0.5*math.Cos(float64(i))
+		labels[i] = min(2, max(0, int(y[i]+1.5)))
+	}
+	for _, target := range []learn.Target{amounts(y), {Labels: labels, Classes: 3}} {
+		for _, learner := range []learn.Learner{kernel.Learner{}, blend.Learner{Views: []string{"raw"}}, net.Learner{Hidden: 2, Decay: new(0.1)}} {
+			job, result := run(t, x, target, learner, validate.Recipe{}, nil)
+			model, easel := result.Model, validate.NewEasel(result.Fold.Form)
+			var pattern, gradient *data.Matrix
+			oracle.Must(0, Pattern(t.Context(), easel, result, func(m *data.Matrix) { pattern = m }))
+			oracle.Must(Gradient(t.Context(), easel, result, func(m *data.Matrix) { gradient = m }))
+			oracle.Must(0, easel.Draw(t.Context()))
+			values, want := forms(model, x, x), make([]float64, 4)
+			for j := range want {
+				_, slope := stat.LinearRegression(values.Col(0), linalg.Wrap(45, 4, slices.Concat(x...)).Col(j), nil, false)
+				oracle.Near(t, "pattern", []float64{pattern.At(0, j)}, []float64{slope}, 1e-7)
+				oracle.Near(t, "gradient", gradient.Col(j), slopes(x, j, func(p [][]float64) *data.Matrix { return forms(model, p, x) }).ColMeans(), 1e-5)
+				want[j] = floats.Norm(slopes(x, j, func(p [][]float64) *data.Matrix { return model.Outputs(forms(model, p, x)) }).Data, 2) / math.Sqrt(45)
+			}
+			oracle.Near(t, "sensitivity", oracle.Must(Sensitivity(t.Context(), result)).Row(0), want, 1e-5)
+			if z, _, err := Reproducibility(t.Context(), job, result); err != nil || !z.HasShape(target.Outputs(), 4) {
+				t.Errorf("%T: Z map %v, error %v", learner, z, err)
+			}
+		}
+	}
+}
+
+func TestImportanceHasMeanSquareOne(t *testing.T) {
+	x := oracle.Noise(oracle.Random(2), 12, 900)
+	for _, row := range x[1:] {
+		row[5] = math.NaN()
+	}
+	_, result := run(t, x, amounts(x[1][100:112]), ridge.Learner{}, validate.Recipe{}, nil)
+	if oracle.Must(Importance(t.Context(), result)) != nil || oracle.Must(Sensitivity(t.Context(), result)) != nil {
+		t.Error("ridge has an importance or a sensitivity")
+	}
+	result.Model.Importance = linalg.Identity(12)
+	want := make([]float64, 900)
+	for j := range want {
+		if j != 5 {
+			want[j] = stat.StdDev(linalg.Wrap(12, 900, slices.Concat(x...)).Col(j), nil)
+		}
+	}
+	floats.Scale(math.Sqrt(899)/floats.Norm(want, 2), want)
+	oracle.Near(t, "importance", oracle.Must(Importance(t.Context(), result)).Row(0), want, 1e-9)
+}
+
+func TestLearningCurve(t *testing.T) {
+	x := oracle.Noise(oracle.Random(3), 120, 150)
+	labels, groups := make([]int, len(x)), make([]int, len(x))
+	for i := range x {
+		groups[i], labels[i] = i/2, min(i/2%4, 1)
+		floats.AddConst(float64(labels[i]), x[i][:10])
+	}
+	job, result := run(t, x, learn.Target{Labels: labels, Classes: 2}, ridge.Learner{}, validate.Recipe{}, groups)
+	curve := oracle.Must(LearningCurve(t.Context(), job, result))
+	if len(curve) != 4 || curve[0].Samples != 20 || curve[3].Samples != 80 || *curve[0].AUC >= *curve[3].AUC {
+		t.Errorf("curve %+v", curve)
+	}
+	small, large := subset(job, 0, 0.25), subset(job, 0, 0.5)
+	for _, i := range small {
+		if !slices.Contains(large, i) || !slices.Contains(small, i^1) || slices.Contains(job.Splits[0].Test, i) {
+			t.Fatalf("sample %d is not nested, is parted from its group, or is held out", i)
+		}
+	}
+}

@@ -1,0 +1,209 @@
+package explain
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/validate"
+)
+
+// Gradient asks the easel for each form's gradient with respect to the features,
+// averaged over the training samples. Gradients in different views do not add up,
+// so a blend's is that of its leading view. The note says what the maps are.
+func Gradient(ctx context.Context, easel *validate.Easel, result *validate.Result, done func(*data.Matrix)) (note string, err error) {
+	fold, models := result.Fold, parts(result.Model)
+	maps, waiting := make([]*data.Matrix, len(models)), len(models)
+	notes := []string{"The weights are the model's gradient, averaged over the training samples."}
+	for k, part := range models {
+		view, share := leadingView(part)
+		if part.Blend != nil {
+			notes = append(notes, blendNote(part, view, share, k, len(models)))
+		}
+		err := easel.Add(ctx, fold, view, meanGradient(part, view, fold.Problem.View(view)), func(drawn *data.Matrix) {
+			maps[k] = drawn
+			if waiting--; waiting == 0 {
+				done(fold.Form.Prep.Expand(linalg.Stack(maps...)))
+			}
+		})
+		if err != nil {
+			return "", err
+		}
+	}
+	return strings.Join(notes, " "), nil
+}
+
+func blendNote(model *learn.Model, view int, share float64, target, targets int) string {
+	name := model.Blend[slices.IndexFunc(model.AsTerms(), func(t learn.Term) bool { return t.View == view })].Name
+	subject := "They"
+	if targets > 1 {
+		subject = fmt.Sprintf("For target %d they", target+1)
+	}
+	return fmt.Sprintf("%s are those of the view %s, which bears %.0f%% of the blend.", subject, data.Quote(name[:strings.LastIndex(name, ",")]), 100*share)
+}
+
+// leadingView returns the view that bears the largest share of a blend, whose
+// terms are in the order of its shares. Other models have only view 0.
+func leadingView(model *learn.Model) (view int, share float64) {
+	shares := map[int]float64{}
+	for i, member := range model.Blend {
+		own := model.AsTerms()[i].View
+		if shares[own] += member.Weight; shares[own] > share {
+			view, share = own, shares[own]
+		}
+	}
+	return view, share
+}
+
+// meanGradient returns forms × samples, the dual coefficients of each form's mean
+// gradient in a view whose Gram matrix is g. At xᵢ an RBF term's gradient is
+// (2/width) Σⱼ aⱼ kᵢⱼ (xⱼ − xᵢ).
+func meanGradient(model *learn.Model, view int, g *data.Matrix) *data.Matrix {
+	terms := model.AsTerms()
+	mean := linalg.New(terms[0].Dual.Rows, g.Rows)
+	for _, term := range terms {
+		if term.View != view {
+			continue
+		}
+		if term.Width == 0 {
+			floats.Add(mean.Data, term.Dual.Clone().Data)
+			continue
+		}
+		k := term.Kernel(gram.Whole(g))
+		pull := k.ColMeans()
+		linalg.AddProduct(mean, -2/term.Width/float64(g.Rows), term.Dual, linalg.AsIs, k, linalg.AsIs)
+		for f := range mean.Rows {
+			for j, a := range term.Dual.Row(f) {
+				mean.Row(f)[j] += 2 / term.Width * a * pull[j]
+			}
+		}
+	}
+	return mean
+}
+
+// unitSlopes returns samples × hidden units: the derivative of tanh at each sample.
+func unitSlopes(model *learn.Model, g *data.Matrix) *data.Matrix {
+	slopes := linalg.MulT(g, model.Dual)
+	for i := range slopes.Rows {
+		for j, bias := range model.Head.HiddenBias {
+			activity := math.Tanh(slopes.At(i, j) + bias)
+			slopes.Set(i, j, 1-activity*activity)
+		}
+	}
+	return slopes
+}
+
+// Sensitivity returns one map: the length of the outputs' derivative by each
+// feature, as a root mean square over the training samples. Several targets count
+// in their own standard deviations, and a blend in its leading view. It is nil for
+// a model without hidden units or RBF terms.
+func Sensitivity(ctx context.Context, result *validate.Result) (*data.Matrix, error) {
+	fold, model := result.Fold, result.Model
+	if model.Head.HiddenBias == nil && !slices.ContainsFunc(model.Terms, func(t learn.Term) bool { return t.Width > 0 }) {
+		return nil, nil
+	}
+	byView := make([][]*data.Matrix, len(fold.Views))
+	units := outputUnits(fold.Problem.Target)
+	for _, part := range parts(model) {
+		weights := part.Head.Weights.Clone()
+		for o := range weights.Rows {
+			divide(weights.Row(o), units[o])
+		}
+		units = units[weights.Rows:]
+		view, _ := leadingView(part)
+		rows, err := gradientRows(ctx, part, weights, view, fold.Problem.View(view))
+		if err != nil {
+			return nil, err
+		}
+		byView[view] = append(byView[view], rows)
+	}
+	squares := make([]float64, len(fold.Form.Grams[0].Mean))
+	for view, rows := range byView {
+		if rows == nil {
+			continue
+		}
+		if err := addSquares(ctx, squares, fold, view, linalg.Stack(rows...)); err != nil {
+			return nil, err
+		}
+	}
+	divide(squares, float64(len(fold.Train)))
+	return fold.Form.Prep.Expand(roots(squares)), nil
+}
+
+func outputUnits(target learn.Target) []float64 {
+	units := slices.Repeat([]float64{1}, target.Outputs())
+	if !target.IsClass() && len(units) > 1 {
+		for o := range units {
+			units[o] = stat.StdDev(target.Values.Col(o), nil)
+		}
+	}
+	return units
+}
+
+// gradientRows returns dual coefficients whose maps have the same sum of squares as
+// the gradients of every output at every sample, but are at most one per sample.
+func gradientRows(ctx context.Context, model *learn.Model, weights *data.Matrix, view int, g *data.Matrix) (*data.Matrix, error) {
+	if model.Head.HiddenBias != nil {
+		slopes := unitSlopes(model, g)
+		moment := linalg.TMul(slopes, slopes)
+		floats.Mul(moment.Data, linalg.TMul(weights, weights).Data)
+		root, err := squareRoot(moment)
+		if err != nil {
+			return nil, err
+		}
+		return linalg.Mul(root, model.Dual), nil
+	}
+	terms := slices.DeleteFunc(slices.Clone(model.AsTerms()), func(t learn.Term) bool { return t.View != view })
+	kernels, moment := make([]*data.Matrix, len(terms)), linalg.New(g.Rows, g.Rows)
+	for t, term := range terms {
+		kernels[t] = term.Kernel(gram.Whole(g))
+	}
+	for o := range weights.Rows {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		gradients := linalg.New(g.Rows, g.Rows)
+		for t, term := range terms {
+			addGradients(gradients, term.Width, kernels[t], linalg.Mul(weights.RowRange(o, o+1), term.Dual).Row(0))
+		}
+		linalg.AddProduct(moment, 1, gradients, linalg.Transpose, gradients, linalg.AsIs)
+	}
+	return squareRoot(moment)
+}
+
+// addGradients adds to row i the dual coefficients of the gradient of Σⱼ aⱼ k(x, xⱼ) at xᵢ.
+func addGradients(gradients *data.Matrix, width float64, k *data.Matrix, a []float64) {
+	for i := range gradients.Rows {
+		row := gradients.Row(i)
+		if width == 0 {
+			floats.Add(row, a)
+			continue
+		}
+		for j, similarity := range k.Row(i) {
+			pull := 2 / width * a[j] * similarity
+			row[j] += pull
+			row[i] -= pull
+		}
+	}
+}
+
+// squareRoot returns an R with RᵀR = moment.
+func squareRoot(moment *data.Matrix) (*data.Matrix, error) {
+	values, vectors, err := linalg.EigenSym(moment)
+	if err != nil {
+		return nil, err
+	}
+	for k, value := range values {
+		floats.Scale(math.Sqrt(max(value, 0)), vectors.Row(k))
+	}
+	return vectors, nil
+}

@@ -1,0 +1,233 @@
+package nifti
+
+import (
+	"bufio"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/klauspost/compress/gzip"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/format/internal/raw"
+	"example.org/sigspace/internal/memory"
+)
+
+// Reader reads one image after another, and keeps its buffers between them.
+// The zero Reader is ready to Open.
+type Reader struct {
+	header   *Header
+	file     *os.File
+	buffered *bufio.Reader
+	inflater gzip.Reader
+	position int64 // in the inflated stream
+	volume   []byte
+}
+
+var errCut = errors.New("the file ends before its last voxel; it was cut short, so make or copy it again")
+
+// Open reads the header of the image at path, and makes sure that the file can
+// hold what the header promises. The content, not the name, tells whether it
+// is compressed. Path may be either half of a pair.
+// Call Close afterwards, also after an error.
+func (r *Reader) Open(ctx context.Context, path string) (*Header, error) {
+	headerFile, voxelFile, err := filesOf(path)
+	if err != nil {
+		return nil, err
+	}
+	paired := headerFile != voxelFile
+	start, compressed, err := r.readStart(headerFile)
+	if err != nil {
+		return nil, err
+	}
+	if r.header, err = parseHeader(start, paired); err != nil {
+		return nil, err
+	}
+	r.header.Compressed = compressed
+	if paired {
+		if err := r.openVoxels(voxelFile); err != nil {
+			return nil, err
+		}
+	}
+	return r.header, r.checkSize(ctx)
+}
+
+// readStart opens a file and returns its header's bytes, and no voxel of a compressed one.
+func (r *Reader) readStart(path string) (start []byte, compressed bool, err error) {
+	if r.file, err = os.Open(path); err != nil {
+		return nil, false, err
+	}
+	start = make([]byte, nifti2Size)
+	n, err := r.file.ReadAt(start, 0)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, false, err
+	}
+	if start[0] != 0x1f || start[1] != 0x8b {
+		return start[:n], false, nil
+	}
+	if err := r.rewind(); err != nil {
+		return nil, true, err
+	}
+	n, err = io.ReadFull(&r.inflater, start[:headerSize])
+	if err == nil && (binary.LittleEndian.Uint32(start) == nifti2Size || binary.BigEndian.Uint32(start) == nifti2Size) {
+		n = nifti2Size
+		_, err = io.ReadFull(&r.inflater, start[headerSize:])
+	}
+	r.position = int64(n)
+	return start[:n], true, explain(err)
+}
+
+// openVoxels turns to the .img of a pair. Its name says whether it is
+// compressed, since voxels may start with any bytes.
+func (r *Reader) openVoxels(path string) (err error) {
+	if r.header.Format == Analyze {
+		if err := refuseSidecar(path); err != nil {
+			return err
+		}
+	}
+	r.Close()
+	if r.file, err = os.Open(path); err != nil {
+		return err
+	}
+	_, _, zipped := splitPair(path)
+	if r.header.Compressed = zipped != ""; r.header.Compressed {
+		return r.rewind()
+	}
+	return nil
+}
+
+// Close closes the open file.
+func (r *Reader) Close() { _ = r.file.Close() }
+
+// rewind starts inflating the file from its first byte.
+func (r *Reader) rewind() error {
+	if _, err := r.file.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	if r.buffered == nil {
+		r.buffered = bufio.NewReaderSize(nil, 32<<10)
+	}
+	r.buffered.Reset(r.file)
+	r.position = 0
+	return explain(r.inflater.Reset(r.buffered))
+}
+
+func (r *Reader) checkSize(ctx context.Context) error {
+	const (
+		bestRatio = 1032     // no deflate stream inflates by more
+		harmless  = 16 << 20 // bytes that may be allocated on the header's word
+	)
+	info, err := r.file.Stat()
+	if err != nil {
+		return err
+	}
+	promised, room := r.header.start(r.header.Volumes), info.Size()
+	if r.header.Compressed {
+		room *= bestRatio
+	}
+	if promised > room {
+		return fmt.Errorf("the header promises %d bytes, more than this file of %d can hold; it was cut short, so make or copy it again",
+			promised, info.Size())
+	}
+	if !r.header.Compressed || promised <= harmless {
+		return nil
+	}
+	var trailer [4]byte // gzip's own note of the inflated size
+	if _, err := r.file.ReadAt(trailer[:], info.Size()-4); err != nil {
+		return err
+	}
+	if binary.LittleEndian.Uint32(trailer[:]) == uint32(promised) {
+		return nil
+	}
+	// The file is cut, padded or in several parts: only inflating it tells which.
+	if err := r.skipTo(ctx, promised); err != nil {
+		return err
+	}
+	return r.rewind()
+}
+
+// Read decodes the selected voxels of a volume into dst, scaled. The volumes
+// of a compressed image must be read in ascending order, and then verified.
+func Read[T data.Float](ctx context.Context, r *Reader, dst []T, volume int, voxels *Selection) error {
+	h := r.header
+	if cap(r.volume) < h.volumeBytes() {
+		r.volume = memory.Bytes(h.volumeBytes())
+	}
+	packed := r.volume[:h.volumeBytes()]
+	if err := r.readAt(ctx, packed, h.start(volume)); err != nil {
+		return err
+	}
+	h.kind.ToNative(packed, h.bigEndian)
+	raw.Gather(dst, packed, h.kind, voxels.runs...)
+	if h.scaled() {
+		for i, v := range dst {
+			// The inner conversion forbids a fused multiply-add, which rounds differently.
+			dst[i] = T(float64(float64(v)*h.slope) + h.intercept)
+		}
+	}
+	return nil
+}
+
+func (r *Reader) readAt(ctx context.Context, b []byte, position int64) error {
+	if !r.header.Compressed {
+		_, err := r.file.ReadAt(b, position)
+		return explain(errors.Join(err, ctx.Err()))
+	}
+	if position < r.position {
+		return errors.New("the volumes of a compressed image were asked for out of order")
+	}
+	if err := r.skipTo(ctx, position); err != nil {
+		return err
+	}
+	_, err := io.ReadFull(&r.inflater, b)
+	r.position += int64(len(b))
+	return explain(errors.Join(err, ctx.Err()))
+}
+
+func (r *Reader) skipTo(ctx context.Context, position int64) error {
+	for r.position < position {
+		n, err := io.CopyN(io.Discard, &r.inflater, min(position-r.position, 4<<20))
+		if err = errors.Join(err, ctx.Err()); err != nil {
+			return explain(err)
+		}
+		r.position += n
+	}
+	return nil
+}
+
+// Verify inflates the rest of a compressed image, since its checksum comes last.
+func (r *Reader) Verify(ctx context.Context) error {
+	if !r.header.Compressed {
+		return nil
+	}
+	if err := r.skipTo(ctx, r.header.start(r.header.Volumes)); err != nil {
+		return err
+	}
+	r.inflater.Multistream(false)
+	var rest [512]byte
+	for ctx.Err() == nil {
+		switch _, err := r.inflater.Read(rest[:]); {
+		case errors.Is(err, io.EOF), errors.Is(err, gzip.ErrHeader): // the latter is padding after a good checksum
+			return nil
+		case err != nil:
+			return explain(err)
+		}
+	}
+	return ctx.Err()
+}
+
+// explain words the faults of a stream for the user.
+func explain(err error) error {
+	var system *fs.PathError
+	switch {
+	case err == nil, errors.As(err, &system), errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
+		return err
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return errCut
+	}
+	return fmt.Errorf("the compressed data are damaged (%w); make or copy the file again", err)
+}

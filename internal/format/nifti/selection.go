@@ -1,0 +1,44 @@
+package nifti
+
+import (
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/format/internal/raw"
+)
+
+// Selection is a list of voxels to read, held as runs through a file's storage.
+type Selection struct{ runs []raw.Run }
+
+// Select lists voxels of a grid, given as ascending offsets, for files that
+// store the grid in layout. Nil lists them all.
+func Select(grid *data.Grid, voxels []int32, layout data.Layout) *Selection {
+	s := new(Selection)
+	width, height := grid.Shape[0], grid.Shape[1]
+	add := func(first, n int) { // within one line of the grid
+		x, line := first%width, first/width
+		start := layout.Start + x*layout.Step[0] + line%height*layout.Step[1] + line/height*layout.Step[2]
+		s.add(raw.Run{Start: start, Len: n, Step: layout.Step[0]})
+	}
+	for first := 0; voxels == nil && first < grid.Size(); first += width {
+		add(first, width)
+	}
+	for len(voxels) > 0 {
+		first, n := int(voxels[0]), 1
+		for longest := min(len(voxels), width-first%width); n < longest && int(voxels[n]) == first+n; {
+			n++
+		}
+		add(first, n)
+		voxels = voxels[n:]
+	}
+	return s
+}
+
+// add joins run to the last one if it continues it.
+func (s *Selection) add(run raw.Run) {
+	if n := len(s.runs); n > 0 {
+		if last := &s.runs[n-1]; last.Start+last.Len*last.Step == run.Start {
+			last.Len += run.Len
+			return
+		}
+	}
+	s.runs = append(s.runs, run)
+}

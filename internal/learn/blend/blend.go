@@ -1,0 +1,103 @@
+// Package blend averages ridge models, linear and RBF, on several views of the
+// samples. With few samples that is steadier than picking the best of them.
+package blend
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/learn/kernel"
+	"example.org/sigspace/internal/learn/ridge"
+	"example.org/sigspace/internal/numeric/linalg"
+)
+
+const (
+	// A member's weight is its error to the power −samples/temper. At 2 it would be a
+	// Gaussian likelihood, which trusts the noisy errors too much.
+	temper = 8
+	// A member with less than this part of the best one's weight is dropped.
+	negligible = 0.05
+)
+
+// kernels are tried on each view. Widths are in multiples of the view's scale.
+var kernels = []struct {
+	name  string
+	width float64
+}{{"linear", 0}, {"wide RBF", 8}, {"RBF", 2}}
+
+// Learner blends every view of its problem.
+type Learner struct {
+	Views []string // a name for view 0, 1, …
+}
+
+type member struct {
+	*kernel.Candidate
+	learn.Share
+}
+
+// Fit implements [learn.Learner]. The model's effective parameters are the weighted
+// mean of its members', and its decay and tuning are those of the heaviest.
+func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, error) {
+	if len(l.Views) <= len(problem.Views) {
+		return nil, fmt.Errorf("the blend has %d views but %d names; name each view", 1+len(problem.Views), len(l.Views))
+	}
+	var members []member
+	for view := range 1 + len(problem.Views) {
+		for _, k := range kernels {
+			candidate, err := kernel.Learner{}.Solve(ctx, problem, view, k.width)
+			if err != nil {
+				return nil, err
+			}
+			members = append(members, member{candidate, learn.Share{Name: l.Views[view] + ", " + k.name}})
+		}
+	}
+	return average(weigh(members, problem.Gram.Rows), problem.Target), nil
+}
+
+// weigh returns the members that matter, heaviest first, with weights that sum to 1.
+func weigh(members []member, samples int) []member {
+	slices.SortStableFunc(members, func(a, b member) int { return cmp.Compare(a.Error, b.Error) })
+	members[0].Weight = 1
+	kept, total := 1, 1.0
+	for ; kept < len(members); kept++ {
+		weight := math.Pow(members[0].Error/members[kept].Error, float64(samples)/temper)
+		if math.IsNaN(weight) || weight < negligible {
+			break
+		}
+		members[kept].Weight, total = weight, total+weight
+	}
+	for i := range kept {
+		members[i].Weight /= total
+	}
+	return members[:kept]
+}
+
+// average scales the members' terms in place. The head is calibrated on the
+// average of their left-out predictions.
+func average(members []member, target learn.Target) *learn.Model {
+	first := members[0]
+	mean := ridge.Solution{
+		Dual: first.Dual, Mean: first.Mean, Decay: first.Decay, Tuning: first.Tuning,
+		HeldOut: linalg.New(first.HeldOut.Rows, first.HeldOut.Cols),
+	}
+	terms, shares := make([]learn.Term, len(members)), make([]learn.Share, len(members))
+	for i, m := range members {
+		floats.AddScaled(mean.HeldOut.Data, m.Weight, m.HeldOut.Data)
+		mean.EffectiveParameters += m.Weight * m.EffectiveParameters
+		floats.Scale(m.Weight, m.Term.Dual.Data)
+		floats.Scale(m.Weight, m.Term.Offset)
+		terms[i], shares[i] = m.Term, m.Share
+	}
+	model := mean.Model(target, true)
+	model.Blend = shares
+	if len(terms) > 1 || terms[0].View != 0 || terms[0].Width != 0 {
+		model.Dual, model.Terms = nil, terms
+	}
+	return model
+}

@@ -1,0 +1,87 @@
+package blend
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/learn/kernel"
+	"example.org/sigspace/internal/learn/ridge"
+	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/oracle"
+)
+
+// twoViews has a first target that is linear in view 0, and a second that is curved in view 1.
+func twoViews() learn.Problem {
+	random := oracle.Random(2)
+	first, second, y := oracle.Noise(random, 70, 20), oracle.Noise(random, 70, 2), linalg.New(70, 2)
+	for i := range y.Rows {
+		y.Set(i, 0, first[i][0]+0.01*random.NormFloat64())
+		y.Set(i, 1, math.Cos(second[i][0])+0.2*random.NormFloat64())
+	}
+	return learn.Problem{Gram: oracle.Products(first, first), Views: []*data.Matrix{oracle.Products(second, second)}, Target: learn.Target{Values: y}}
+}
+
+func column(problem learn.Problem, k int) learn.Problem {
+	problem.Target.Values = linalg.Wrap(problem.Gram.Rows, 1, problem.Target.Values.Col(k))
+	return problem
+}
+
+var blender = Learner{Views: []string{"raw", "other"}}
+
+func TestBlendAveragesTheMembersItNames(t *testing.T) {
+	problem, views, _ := twoViews().Split(folds.HoldOut("", 70, data.Indices(10)))
+	if model := oracle.Must(blender.Fit(t.Context(), column(problem, 0))); model.Terms != nil || model.Dual == nil {
+		t.Errorf("a linear target gave %v", model.Blend)
+	}
+	problem = column(problem, 1)
+	model := oracle.Must(blender.Fit(t.Context(), problem))
+	want, widths := make([]float64, 10), map[string]float64{}
+	for _, k := range kernels {
+		widths["other, "+k.name] = k.width
+	}
+	for i, share := range model.Blend {
+		if !strings.HasSuffix(share.Name, "RBF") || i > 0 && share.Weight > model.Blend[i-1].Weight {
+			t.Fatalf("a curved target gave %v", model.Blend)
+		}
+		member := oracle.Must(kernel.Learner{}.Solve(t.Context(), problem, 1, widths[share.Name]))
+		for j, form := range learn.SumTerms([]learn.Term{member.Term}, views).Col(0) {
+			want[j] += share.Weight * (form + member.Mean[0])
+		}
+	}
+	oracle.Near(t, "predictions", model.PredictFold(views).Col(0), want, 1e-9)
+}
+
+func TestEachEqualsSingleFits(t *testing.T) {
+	problem, views, _ := twoViews().Split(folds.HoldOut("", 70, data.Indices(10)))
+	for _, learner := range []learn.Learner{blender, ridge.Learner{}, kernel.Learner{}} {
+		both := oracle.Must(learn.Each{Learner: learner}.Fit(t.Context(), problem)).PredictFold(views)
+		for k := range 2 {
+			single := oracle.Must(learner.Fit(t.Context(), column(problem, k)))
+			oracle.Near(t, "predictions", both.Col(k), single.PredictFold(views).Col(0), 1e-10)
+		}
+	}
+}
+
+func TestLooksLikeSpectra(t *testing.T) {
+	noise, curves, gains := oracle.Noise(oracle.Random(3), 30, 200), linalg.New(30, 200), linalg.New(30, 200)
+	for i, row := range noise {
+		for j := range row {
+			curves.Set(i, j, row[0]*math.Sin(float64(j)/30)+row[1]*math.Cos(float64(j)/20))
+			gains.Set(i, j, 30*row[0]+row[j])
+		}
+	}
+	for name, set := range map[string]*data.Set{
+		"curves": {Source: data.MatrixRows(curves)},
+		"image":  {Source: data.MatrixRows(curves), Space: &data.Space{Kind: data.Image, Grid: &data.Grid{}}},
+		"noise":  {Source: data.Rows[float64](noise)},
+		"gains":  {Source: data.MatrixRows(gains)},
+	} {
+		if got := oracle.Must(LooksLikeSpectra(t.Context(), set)); got != (name == "curves") {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}

@@ -1,0 +1,100 @@
+package learn
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/gram"
+)
+
+// tieBreak is above the rounding of a log share, and below any evidence.
+const tieBreak = 1e-12
+
+// Calibrate turns the outputs o of a classifier of target into the log probabilities
+//
+//	t·(o − mean − threshold) + log shares
+//
+// and has it decide without the last term, as if the classes were equally common. Mean
+// is that of its training outputs. HeldOut has outputs for samples of the given labels,
+// each from a fit that did not see the sample, and less that fit's own mean.
+//
+// A fit's mean follows the classes' shares in training, which holding out samples
+// tips against those very samples. Measured from it, the outputs say only what the
+// features do, so noise is decided at chance however the classes are spread.
+func (m *Model) Calibrate(target Target, mean []float64, heldOut *data.Matrix, labels []int) {
+	threshold, bias := thresholds(heldOut, labels), LogShares(target)
+	t := newCalibration(heldOut, threshold, labels).sharpness(bias)
+	floats.AddScaled(bias, -t, threshold)
+	floats.AddScaled(bias, -t, mean)
+	m.Head, m.Handicap = m.Head.Scaled(t), Handicap(target)
+	floats.Add(m.Head.Intercept, bias)
+}
+
+// CalibrateOn is Calibrate for a model, trained on a fold's views, that may be much
+// weaker than the fits behind heldOut, as a network whose units have died is. Their
+// threshold would give all its samples one class, so their outputs are first scaled
+// down to vary no more than its own training outputs.
+func (m *Model) CalibrateOn(views []gram.Fold, target Target, heldOut *data.Matrix, labels []int) {
+	size := func(outputs *data.Matrix) float64 {
+		return floats.Norm(outputs.Data, 2) / math.Sqrt(float64(outputs.Rows))
+	}
+	heldOut = heldOut.Clone()
+	if ratio := size(m.PredictCentred(Own(views))) / size(heldOut); ratio < 1 {
+		floats.Scale(ratio, heldOut.Data)
+	}
+	m.Calibrate(target, m.MeanOutputs(views), heldOut, labels)
+}
+
+// Sharpness returns the t for which softmax(t·outputs) has the least log loss on
+// labels. The outputs must be held-out ones. It never changes which class wins.
+func Sharpness(outputs *data.Matrix, labels []int) float64 {
+	zeros := make([]float64, outputs.Cols)
+	return newCalibration(outputs, zeros, labels).sharpness(zeros)
+}
+
+// Scaled returns a copy of h whose outputs are multiplied by a factor.
+func (h Head) Scaled(factor float64) Head {
+	h = Head{HiddenBias: slices.Clone(h.HiddenBias), Weights: h.Weights.Clone(), Intercept: slices.Clone(h.Intercept)}
+	floats.Scale(factor, h.Weights.Data)
+	floats.Scale(factor, h.Intercept)
+	return h
+}
+
+// LogShares returns the log of each class's share of the samples. A class that has
+// none counts for half a sample.
+func LogShares(target Target) []float64 {
+	shares := ClassCounts(target.Labels, target.Classes)
+	for class, count := range shares {
+		shares[class] = math.Log(max(count, 0.5) / float64(len(target.Labels)))
+	}
+	return shares
+}
+
+// Handicap returns what to add to log probabilities so that the largest is the class
+// whose probability has risen most above its share, or the first of equals. It is
+// nil for amounts, and for classes that are equally common.
+func Handicap(target Target) []float64 {
+	if !target.IsClass() {
+		return nil
+	}
+	handicap := LogShares(target)
+	if floats.Min(handicap) == floats.Max(handicap) {
+		return nil
+	}
+	for class, share := range handicap {
+		handicap[class] = -share - tieBreak*float64(class)
+	}
+	return handicap
+}
+
+// ClassCounts returns the number of labels of each class.
+func ClassCounts(labels []int, classes int) []float64 {
+	counts := make([]float64, classes)
+	for _, label := range labels {
+		counts[label]++
+	}
+	return counts
+}

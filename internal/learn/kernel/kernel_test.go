@@ -1,0 +1,74 @@
+package kernel
+
+import (
+	"math"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/oracle"
+)
+
+// bordered solves [K + λI, 1; 1ᵀ, 0] for the coefficients and the intercept.
+func bordered(t *testing.T, x [][]float64, y []float64, width, decay float64) func([]float64) float64 {
+	t.Helper()
+	k := func(a, b []float64) float64 { return math.Exp(-math.Pow(floats.Distance(a, b, 2), 2) / width) }
+	n := len(x)
+	system := mat.NewSymDense(n+1, nil)
+	for i := range n {
+		for j := range i {
+			system.SetSym(i, j, k(x[i], x[j]))
+		}
+		system.SetSym(i, i, 1+decay)
+		system.SetSym(i, n, 1)
+	}
+	var a mat.VecDense
+	if err := a.SolveVec(system, mat.NewVecDense(n+1, append(y[:n:n], 0))); err != nil {
+		t.Fatal(err)
+	}
+	return func(sample []float64) float64 {
+		sum := a.AtVec(n)
+		for i := range n {
+			sum += a.AtVec(i) * k(sample, x[i])
+		}
+		return sum
+	}
+}
+
+func TestEqualsKernelRidgeInInputSpace(t *testing.T) {
+	x := oracle.Noise(oracle.Random(1), 60, 2)
+	y, groups := make([]float64, len(x)), make([]int, len(x))
+	for i, row := range x {
+		y[i], groups[i] = 5+math.Sin(2*row[0])+row[1]*row[1]+0.2*math.Cos(float64(i)), i/3
+	}
+	all := learn.Problem{Gram: oracle.Products(x, x), Target: learn.Target{Values: linalg.Wrap(len(y), 1, y)}, Groups: groups}
+	problem, views, err := all.Split(folds.HoldOut("", 60, data.Indices(60)[48:]))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, learner := range []Learner{{}, {Decay: new(0.3)}} {
+		model := oracle.Must(learner.Fit(t.Context(), problem))
+		width := model.Terms[0].Width
+		if model.Dual != nil || learner.Decay != nil && model.Decay != 0.3 {
+			t.Errorf("dual %v, decay %g", model.Dual, model.Decay)
+		}
+		predict := bordered(t, x[:48], y, width, model.Decay)
+		var want []float64
+		for _, row := range x[48:] {
+			want = append(want, predict(row))
+		}
+		oracle.Near(t, "predictions", model.PredictFold(views).Col(0), want, 1e-7)
+
+		candidate := oracle.Must(learner.Solve(t.Context(), problem, 0, width/gram.Scale(problem.Gram)))
+		predict = bordered(t, x[3:48], y[3:], width, model.Decay)
+		want = []float64{predict(x[0]), predict(x[1]), predict(x[2])}
+		floats.AddConst(-floats.Sum(y[3:48])/45, want)
+		oracle.Near(t, "left-out forms", candidate.HeldOut.Col(0)[:3], want, 1e-6)
+	}
+}

@@ -1,0 +1,115 @@
+package logistic
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/oracle"
+)
+
+// newton fits a weight per feature and class, and returns the probabilities of
+// the test samples. The first of two classes has no parameters.
+func newton(x, test [][]float64, labels []int, classes int, decay float64) (probabilities []float64) {
+	mean, width, first := oracle.Mean(x), len(x[0])+1, 0
+	if classes == 2 {
+		first = 1
+	}
+	size := (classes - first) * width
+	theta := mat.NewVecDense(size, nil)
+	predict := func(sample []float64) (input, p []float64) {
+		input, p = append(floats.SubTo(make([]float64, width-1), sample, mean), 1), slices.Repeat([]float64{1}, classes)
+		for c := range classes - first {
+			p[first+c] = math.Exp(floats.Dot(input, theta.RawVector().Data[c*width:][:width]))
+		}
+		floats.Scale(1/floats.Sum(p), p)
+		return input, p
+	}
+	for range 20 {
+		gradient, hessian := make([]float64, size), mat.NewDense(size, size, nil)
+		for a := range size {
+			hessian.Set(a, a, 1e-9) // a shift of all intercepts changes nothing
+			if a%width < width-1 {
+				gradient[a] = decay * theta.AtVec(a)
+				hessian.Set(a, a, decay)
+			}
+		}
+		for i, sample := range x {
+			input, p := predict(sample)
+			for a := range size {
+				c, v := first+a/width, input[a%width]
+				if gradient[a] += p[c] * v; c == labels[i] {
+					gradient[a] -= v
+				}
+				floats.AddScaled(hessian.RawRowView(a)[a/width*width:][:width], p[c]*v, input)
+				for d := range classes - first {
+					floats.AddScaled(hessian.RawRowView(a)[d*width:][:width], -p[c]*p[first+d]*v, input)
+				}
+			}
+		}
+		var step mat.VecDense
+		if err := step.SolveVec(hessian, mat.NewVecDense(size, gradient)); err != nil {
+			panic(err)
+		}
+		theta.SubVec(theta, &step)
+	}
+	for _, sample := range test {
+		_, p := predict(sample)
+		probabilities = append(probabilities, p...)
+	}
+	return probabilities
+}
+
+func TestEqualsNewton(t *testing.T) {
+	tests := oracle.Shapes(oracle.Random(2))
+	for name, x := range oracle.Shapes(oracle.Random(1)) {
+		for _, classes := range []int{2, 3} {
+			labels := make([]int, len(x))
+			for i := range labels {
+				labels[i] = i % 4 % classes
+			}
+			problem := learn.Problem{Gram: oracle.Products(x, x), Target: learn.Target{Labels: labels, Classes: classes}}
+			for _, decay := range []float64{100, 1, 1e-3} {
+				model := oracle.Must(Learner{Decay: &decay}.Fit(t.Context(), problem))
+				got := model.Predict(oracle.Products(tests[name], x))
+				for i := range got.Rows {
+					learn.Softmax(got.Row(i))
+				}
+				oracle.Near(t, fmt.Sprint(name, classes, decay), got.Data, newton(x, tests[name], labels, classes, decay), 1e-5)
+			}
+		}
+	}
+}
+
+func TestTuningReachesFaintComponents(t *testing.T) {
+	x, labels := oracle.Noise(oracle.Random(3), 80, 12), make([]int, 80)
+	for i, row := range x {
+		labels[i] = i % 2
+		row[11] += 6 * float64(labels[i])
+		floats.Scale(1e3, row[:6])
+	}
+	model := oracle.Must(Learner{}.Fit(t.Context(), learn.Problem{Gram: oracle.Products(x, x), Target: learn.Target{Labels: labels, Classes: 2}}))
+	chosen := model.Tuning[slices.IndexFunc(model.Tuning, func(trial learn.Trial) bool { return trial.Chosen })]
+	if chosen.Decay != model.Decay || chosen.Error > 0.1 {
+		t.Errorf("decay %g, chosen as %+v", model.Decay, chosen)
+	}
+}
+
+func TestRefusesAmountsAndUnusableDecays(t *testing.T) {
+	problem := learn.Problem{Gram: linalg.New(2, 2), Target: learn.Target{Values: linalg.New(2, 1)}}
+	if _, err := (Learner{}).Fit(t.Context(), problem); err == nil {
+		t.Error("an amount was accepted")
+	}
+	problem.Target = learn.Target{Labels: []int{0, 1}, Classes: 2}
+	for _, decay := range []float64{0, -1, math.NaN(), math.Inf(1)} {
+		if _, err := (Learner{Decay: &decay}).Fit(t.Context(), problem); err == nil {
+			t.Errorf("decay %g was accepted", decay)
+		}
+	}
+}

@@ -1,0 +1,90 @@
+// Package net is the feed-forward network of Hansen et al. (1994), section 2.1:
+// one layer of tanh units, trained in signal space.
+//
+// It minimises E + (α/2)|θ|² over all weights and biases θ. E is the summed
+// squared error of the standardised targets, or the summed log loss of classes.
+// The samples are centred and scaled to a mean squared length of 1, which is the
+// unit of the decay α.
+package net
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
+)
+
+// Learner is the network with its settings. With neither Decay nor
+// EffectiveParameters, the decay is tuned by inner cross-validation. The
+// probabilities of classes are always calibrated on inner folds.
+//
+// The model's hidden units come in order of influence, the spread of what they
+// add to the outputs. Each is signed so that it raises the output on which it
+// weighs most; with two classes that is the second.
+type Learner struct {
+	Hidden              int      // 0 for 3 units, or one fewer than the classes if that is more
+	Decay               *float64 // nil to tune it or solve for it
+	EffectiveParameters float64  // the number to solve for; 0 if not set
+}
+
+// Fit trains the network.
+func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, error) {
+	if err := l.check(); err != nil {
+		return nil, err
+	}
+	if l.Hidden == 0 {
+		l.Hidden = max(3, problem.Target.Classes-1)
+	}
+	set, err := newTrainingSet(problem.Gram, problem.Target)
+	if err != nil {
+		return nil, err
+	}
+	var tuned choice
+	if l.Decay == nil && l.EffectiveParameters == 0 {
+		if tuned, err = tune(ctx, problem, l.Hidden); err != nil {
+			return nil, err
+		}
+		l.Decay = &tuned.decay
+	}
+	best, err := l.train(ctx, newTrainer(set, l.Hidden, problem.Seed))
+	if err != nil {
+		return nil, err
+	}
+	model := best.publish()
+	model.Tuning = tuned.trials
+	if !problem.Target.IsClass() || problem.Gram.Rows < 2 {
+		return model, nil
+	}
+	if tuned.centred == nil {
+		if tuned.centred, err = heldOutAt(ctx, problem, l.Hidden, model.Decay); err != nil {
+			return nil, err
+		}
+	}
+	model.CalibrateOn([]gram.Fold{gram.Whole(problem.Gram)}, problem.Target, tuned.centred, problem.Target.Labels)
+	return model, nil
+}
+
+func (l Learner) check() error {
+	usable := func(v float64) bool { return v >= 0 && !math.IsInf(v, 0) }
+	switch {
+	case l.Hidden < 0:
+		return fmt.Errorf("a network cannot have %d hidden units; give --hidden 1 or more", l.Hidden)
+	case l.Decay != nil && !usable(*l.Decay):
+		return fmt.Errorf("the decay cannot be %g; give --decay a finite number, 0 or more", *l.Decay)
+	case !usable(l.EffectiveParameters):
+		return fmt.Errorf("a network cannot have %g effective parameters; give --effective-parameters a positive number", l.EffectiveParameters)
+	case l.Decay != nil && l.EffectiveParameters != 0:
+		return errors.New("the decay fixes the effective parameters; give either --decay or --effective-parameters")
+	}
+	return nil
+}
+
+func (l Learner) train(ctx context.Context, t *trainer) (optimum, error) {
+	if l.Decay != nil {
+		return t.fit(ctx, *l.Decay)
+	}
+	return solve(ctx, t, l.EffectiveParameters)
+}

@@ -1,0 +1,244 @@
+package net
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/learn/ridge"
+	"example.org/sigspace/internal/numeric/linalg"
+)
+
+func TestLearnsWhatRidgeCannot(t *testing.T) {
+	for seed := range uint64(3) {
+		s := simulate(seed, 160, 100)
+		y := s.causes.Col(0)
+		for i, z := range y {
+			y[i] = math.Abs(z)
+		}
+		order := rand.New(rand.NewPCG(seed, 3)).Perm(len(y))
+		train, test := order[:80], order[80:]
+		fold, target := gram.Split(linalg.Gram(s.x), train, test), learn.Target{Values: linalg.Wrap(len(y), 1, y)}
+		score := func(l learn.Learner) float64 {
+			model, err := l.Fit(t.Context(), learn.Problem{Gram: fold.Gram, Target: target.Pick(train), Seed: seed})
+			if err != nil {
+				t.Fatal(err)
+			}
+			return stat.RSquaredFrom(model.Predict(fold.Products).Col(0), target.Pick(test).Values.Col(0), nil)
+		}
+		if network, linear := score(Learner{}), score(ridge.Learner{}); !(network > 0.9 && linear < 0.1) {
+			t.Errorf("seed %d: R² is %.2f for the network and %.2f for ridge", seed, network, linear)
+		}
+	}
+}
+
+func TestTuningKeepsGroupsWhole(t *testing.T) {
+	// Each group repeats one sample of noise. Only a leak makes weak decay look good.
+	random := rand.New(rand.NewPCG(4, 4))
+	var groups []int
+	for i := range 90 {
+		groups = append(groups, i/3)
+	}
+	problem := learn.Problem{
+		Gram:   linalg.Gram(centred(normal(random, 30, 40).PickRows(groups))),
+		Target: learn.Target{Values: normal(random, 30, 1).PickRows(groups)},
+	}
+	leaky := mustFit(t, Learner{}, problem).Decay
+	problem.Groups = groups
+	if honest := mustFit(t, Learner{}, problem).Decay; honest < 1 || leaky > 0.1 {
+		t.Errorf("the decay is %g with groups and %g without", honest, leaky)
+	}
+}
+
+func TestTunedDecayGivesTheSameModelAgain(t *testing.T) {
+	for _, kind := range []string{"one number", "two classes"} {
+		problem := simulate(1, 30, 50).problem(kind)
+		tuned := mustFit(t, Learner{}, problem)
+		if !slices.ContainsFunc(tuned.Tuning, func(trial learn.Trial) bool { return trial.Chosen && trial.Decay == tuned.Decay }) {
+			t.Errorf("%s: decay %g is not the chosen one of %v", kind, tuned.Decay, tuned.Tuning)
+		}
+		tuned.Tuning = nil
+		if !reflect.DeepEqual(tuned, mustFit(t, Learner{Decay: &tuned.Decay}, problem)) {
+			t.Errorf("%s: the models differ", kind)
+		}
+	}
+}
+
+func TestSolvesForEffectiveParameters(t *testing.T) {
+	for _, kind := range kinds {
+		for _, wanted := range []float64{0.3, 2, 5, 10} {
+			if kind == "two classes" && wanted == 10 {
+				continue // separable classes use few parameters at any decay
+			}
+			model := mustFit(t, Learner{EffectiveParameters: wanted}, simulate(2, 28, 60).problem(kind))
+			if !(math.Abs(model.EffectiveParameters-wanted) <= 0.01) {
+				t.Errorf("%s: got %g, want %g", kind, model.EffectiveParameters, wanted)
+			}
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	problem := simulate(1, 12, 30).problem("one number")
+	for _, c := range []struct {
+		learner Learner
+		want    string
+	}{
+		{Learner{Hidden: -1}, "--hidden"},
+		{Learner{Decay: new(-1.0)}, "--decay"},
+		{Learner{Decay: new(math.NaN())}, "--decay"},
+		{Learner{EffectiveParameters: math.Inf(1)}, "--effective-parameters"},
+		{Learner{Decay: new(1.0), EffectiveParameters: 3}, "either"},
+		{Learner{EffectiveParameters: 13}, "0 to 11.9 effective parameters on these 12 samples, not 13; give --effective-parameters"},
+	} {
+		if _, err := c.learner.Fit(t.Context(), problem); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("got %v, want %q", err, c.want)
+		}
+	}
+}
+
+func TestUncountableParameters(t *testing.T) {
+	const samples, classes = 100, 50
+	labels := make([]int, samples)
+	for i := range labels {
+		labels[i] = i % classes
+	}
+	problem := learn.Problem{Gram: linalg.Gram(simulate(1, samples, 120).x), Target: learn.Target{Labels: labels, Classes: classes}}
+	model := mustFit(t, Learner{Decay: new(100.0)}, problem)
+	if !math.IsNaN(model.EffectiveParameters) || !noted(model, "not counted") || len(model.Forms) != classes-1 {
+		t.Errorf("got %g effective parameters, %d units and the notes %q", model.EffectiveParameters, len(model.Forms), model.Notes)
+	}
+	if _, err := (Learner{EffectiveParameters: 5}).Fit(t.Context(), problem); err == nil || !strings.Contains(err.Error(), "--effective-parameters") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func noted(model *learn.Model, words string) bool {
+	return strings.Contains(strings.Join(model.Notes, "\n"), words)
+}
+
+func TestNotesOnStrongDecay(t *testing.T) {
+	s := simulate(1, 40, 60)
+	problem := learn.Problem{Gram: linalg.Gram(s.x), Target: learn.Target{Values: linalg.Wrap(40, 1, s.causes.Col(0))}}
+	if model := mustFit(t, Learner{Decay: new(3.0)}, problem); !noted(model, "unit_1, unit_2, unit_3 have the same map") {
+		t.Errorf("got the notes %q", model.Notes)
+	}
+	if model := mustFit(t, Learner{Decay: new(1e4)}, problem); !noted(model, "dead") || floats.Norm(model.Dual.Data, 1) != 0 {
+		t.Errorf("got the notes %q and the weights %v", model.Notes, model.Dual.Data)
+	}
+	if model := mustFit(t, Learner{Hidden: 1, Decay: new(3.0)}, problem); model.Notes != nil {
+		t.Errorf("got the notes %q", model.Notes)
+	}
+}
+
+func TestUnitsAreOrderedAndSigned(t *testing.T) {
+	problem := simulate(3, 50, 60).problem("one number")
+	model := mustFit(t, Learner{Hidden: 4, Decay: new(0.05)}, problem)
+	forms, last := linalg.MulT(model.Dual, problem.Gram), math.Inf(1)
+	for j, weight := range model.Head.Weights.Row(0) {
+		added := forms.Row(j)
+		for i, h := range added {
+			added[i] = weight * math.Tanh(h+model.Head.HiddenBias[j])
+		}
+		spread := stat.PopStdDev(added, nil)
+		if weight <= 0 || spread > last+1e-9 || model.Forms[j] != fmt.Sprint("unit_", j+1) {
+			t.Errorf("%s has the weight %g and the spread %g, after %g", model.Forms[j], weight, spread, last)
+		}
+		last = spread
+	}
+}
+
+func TestSampleOrderDoesNotMatter(t *testing.T) {
+	for _, kind := range kinds {
+		s := simulate(4, 30, 50)
+		order := rand.New(rand.NewPCG(5, 5)).Perm(30)
+		maps := func(s study) []float64 {
+			return linalg.Mul(mustFit(t, Learner{Decay: new(0.1)}, s.problem(kind)).Dual, s.x).Data
+		}
+		assertClose(t, kind, maps(study{x: s.x.PickRows(order), causes: s.causes.PickRows(order)}), maps(s), 1e-3)
+	}
+}
+
+func TestThreadCountDoesNotMatter(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	problem := simulate(5, 40, 50).problem("four classes")
+	alone := mustFit(t, Learner{}, problem)
+	runtime.GOMAXPROCS(4)
+	if !reflect.DeepEqual(alone, mustFit(t, Learner{}, problem)) {
+		t.Error("the models differ")
+	}
+}
+
+func awkwardProblems() map[string]learn.Problem {
+	problems := map[string]learn.Problem{}
+	s, twice := simulate(6, 10, 20), []int{0, 0, 1, 1, 2, 2, 3, 4, 5, 6}
+	for _, kind := range kinds {
+		problems["duplicates, "+kind] = study{x: centred(s.x.PickRows(twice)), causes: s.causes}.problem(kind)
+		problems["rank 0, "+kind] = study{x: linalg.New(10, 20), causes: s.causes}.problem(kind)
+		problems["tall, "+kind] = simulate(6, 20, 2).problem(kind)
+		problems["3 samples, "+kind] = simulate(6, 3, 20).problem(kind)
+		problems["2 samples, "+kind] = simulate(6, 2, 20).problem(kind)
+		problems["1 sample, "+kind] = simulate(6, 1, 20).problem(kind)
+	}
+	g := linalg.Gram(s.x)
+	problems["constant"] = learn.Problem{Gram: g, Target: learn.Target{Values: linalg.Wrap(10, 1, slices.Repeat([]float64{0.1}, 10))}}
+	problems["lone class"] = learn.Problem{Gram: g, Target: learn.Target{Labels: []int{0, 0, 0, 0, 0, 1, 1, 1, 1, 2}, Classes: 3}}
+	problems["one class"] = learn.Problem{Gram: g, Target: learn.Target{Labels: make([]int, 10), Classes: 2}}
+	return problems
+}
+
+func TestAwkwardProblemsGiveFiniteModels(t *testing.T) {
+	for name, problem := range awkwardProblems() {
+		for _, l := range []Learner{{}, {Decay: new(0.0)}, {Decay: new(1e300)}, {EffectiveParameters: 0.5}} {
+			model, err := l.Fit(t.Context(), problem)
+			if err != nil {
+				if l.EffectiveParameters == 0 || !strings.Contains(err.Error(), "reaches") {
+					t.Errorf("%s, %+v: %v", name, l, err)
+				}
+				continue
+			}
+			outputs := model.Predict(problem.Gram).Data
+			if sum := floats.Sum(outputs) + floats.Sum(model.Dual.Data) + model.EffectiveParameters; math.IsNaN(sum - sum) {
+				t.Errorf("%s, %+v: not finite", name, l)
+			}
+			if name == "constant" {
+				assertClose(t, name, outputs, problem.Target.Values.Data, 1e-6)
+			}
+		}
+	}
+}
+
+func TestCancellation(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, l := range []Learner{{}, {Decay: new(1.0)}, {EffectiveParameters: 3}} {
+		if _, err := l.Fit(ctx, simulate(1, 20, 30).problem("one number")); !errors.Is(err, context.Canceled) {
+			t.Errorf("%+v: got %v", l, err)
+		}
+	}
+}
+
+func BenchmarkTunedFit(b *testing.B) {
+	for _, kind := range kinds {
+		for _, samples := range []int{60, 400} {
+			b.Run(fmt.Sprint(kind, "/", samples), func(b *testing.B) {
+				problem := simulate(1, samples, 1000).problem(kind)
+				for b.Loop() {
+					mustFit(b, Learner{}, problem)
+				}
+			})
+		}
+	}
+}

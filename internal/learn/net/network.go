@@ -1,0 +1,106 @@
+package net
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/internal/numeric/linalg"
+)
+
+// network evaluates weights θ on a training set, in scratch memory of its own.
+type network struct {
+	*trainingSet
+	units int
+
+	activity *linalg.Matrix // a row of ones, then one row per hidden unit
+	outputs  *linalg.Matrix
+	blame    *linalg.Matrix // derivative of the loss by each hidden unit's input
+}
+
+func newNetwork(set *trainingSet, units int) *network {
+	n := &network{
+		trainingSet: set,
+		units:       units,
+		activity:    linalg.New(1+units, set.samples()),
+		outputs:     linalg.New(set.targets.Rows, set.samples()),
+		blame:       linalg.New(units, set.samples()),
+	}
+	floats.AddConst(1, n.activity.Row(0))
+	return n
+}
+
+// parameters is the length of θ.
+func (n *network) parameters() int {
+	return n.units*n.inputs.Rows + n.outputs.Rows*n.activity.Rows
+}
+
+// layers views θ as two matrices with a row per unit and the biases in column 0.
+func (n *network) layers(theta []float64) (hidden, output *linalg.Matrix) {
+	hidden = linalg.Wrap(n.units, n.inputs.Rows, theta)
+	return hidden, linalg.Wrap(n.outputs.Rows, n.activity.Rows, theta[len(hidden.Data):])
+}
+
+// forward fills activity and outputs.
+func (n *network) forward(theta []float64) {
+	hidden, output := n.layers(theta)
+	units := n.activity.RowRange(1, n.activity.Rows)
+	setProduct(units, hidden, linalg.AsIs, n.inputs, linalg.AsIs)
+	for i, v := range units.Data {
+		units.Data[i] = 1 - 2/(math.Exp(2*v)+1) // tanh, without math.Tanh's unpredictable branches
+	}
+	setProduct(n.outputs, output, linalg.AsIs, n.activity, linalg.AsIs)
+}
+
+// cost returns the loss plus (decay/2)|θ|², and fills in its gradient.
+func (n *network) cost(theta, gradient []float64, decay float64) float64 {
+	n.forward(theta)
+	loss := n.link.loss(n.outputs, n.targets)
+	_, output := n.layers(theta)
+	setProduct(n.blame, withoutBias(output), linalg.Transpose, n.outputs, linalg.AsIs)
+	for i, t := range n.activity.Data[n.samples():] {
+		n.blame.Data[i] *= 1 - t*t
+	}
+	byHidden, byOutput := n.layers(floats.ScaleTo(gradient, decay, theta))
+	linalg.AddProduct(byHidden, 1, n.blame, linalg.AsIs, n.bySample, linalg.AsIs)
+	linalg.AddProduct(byOutput, 1, n.outputs, linalg.AsIs, n.activity, linalg.Transpose)
+	return loss + decay/2*floats.Dot(theta, theta)
+}
+
+// sensitivity holds the factors of the Gauss–Newton Hessian JᵀJ. J has freedom
+// rows for each sample i: byUnit ⊗ inputsᵢ beside byOutput ⊗ activityᵢ.
+type sensitivity struct {
+	freedom          int
+	byUnit, byOutput *linalg.Matrix
+}
+
+// sensitivity also leaves activity as it is at θ.
+func (n *network) sensitivity(theta []float64) sensitivity {
+	n.forward(theta)
+	_, output := n.layers(theta)
+	freedom := n.link.freedom(n.outputs.Rows)
+	byOutput := linalg.New(n.samples()*freedom, n.outputs.Rows)
+	outputs := n.outputs.Transposed()
+	for i := range n.samples() {
+		n.link.root(byOutput.RowRange(i*freedom, (i+1)*freedom), outputs.Row(i))
+	}
+	byUnit := linalg.Mul(byOutput, withoutBias(output))
+	for r := range byUnit.Rows {
+		row := byUnit.Row(r)
+		for j := range row {
+			t := n.activity.At(1+j, r/freedom)
+			row[j] *= 1 - t*t
+		}
+	}
+	return sensitivity{freedom: freedom, byUnit: byUnit, byOutput: byOutput}
+}
+
+func withoutBias(layer *linalg.Matrix) *linalg.Matrix {
+	return layer.View(0, layer.Rows, 1, layer.Cols)
+}
+
+// setProduct overwrites the contiguous c with op(a)·op(b).
+func setProduct(c, a *linalg.Matrix, opA linalg.Op, b *linalg.Matrix, opB linalg.Op) {
+	clear(c.Data)
+	linalg.AddProduct(c, 1, a, opA, b, opB)
+}

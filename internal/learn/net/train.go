@@ -1,0 +1,124 @@
+package net
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/internal/numeric/linalg"
+)
+
+// Training walks down a ladder of decays, two rungs to a factor of ten, each
+// fit starting from the one before.
+const (
+	tunedRungs = 11   // from 10 to 1e-4
+	allRungs   = 19   // from 10 to leastDecay
+	leastDecay = 1e-8 // as good as none
+)
+
+func rung(k int) float64 { return math.Pow(10, 1-float64(k)/2) }
+
+// trainer is a network on its way down the ladder.
+type trainer struct {
+	*network
+	theta   []float64
+	reached float64   // the cost at theta
+	start   []float64 // weights that break every symmetry between the units
+}
+
+// optimum is a fully trained network.
+type optimum struct {
+	*network
+	theta     []float64
+	decay     float64
+	effective float64
+}
+
+func newTrainer(set *trainingSet, units int, seed uint64) *trainer {
+	n := newNetwork(set, units)
+	return &trainer{network: n, theta: make([]float64, n.parameters()), start: n.randomStart(seed)}
+}
+
+// fit walks down to the decay as tuning does, so that a tuned decay, when given
+// again, yields the same model.
+func (t *trainer) fit(ctx context.Context, decay float64) (optimum, error) {
+	if err := t.walk(ctx, decay); err != nil {
+		return optimum{}, err
+	}
+	return t.settle(ctx, t.theta, decay)
+}
+
+// walk trains roughly at each rung above the decay, and then at the decay.
+func (t *trainer) walk(ctx context.Context, decay float64) error {
+	for k := 0; k < allRungs && rung(k) > 1.01*decay; k++ {
+		if err := t.advance(ctx, rung(k)); err != nil {
+			return err
+		}
+	}
+	return t.advance(ctx, decay)
+}
+
+// advance trains roughly at the next decay. Strong decay leaves units at zero or
+// equal to each other, and no gradient leads away from either. So dead units
+// start afresh and the others are nudged apart, gently enough to raise the cost
+// by only a small part of itself.
+func (t *trainer) advance(ctx context.Context, decay float64) (err error) {
+	const faint, nudge = 0.01, 0.1
+	hidden, output := t.layers(t.theta)
+	startHidden, startOutput := t.layers(t.start)
+	for j, influence := range t.influences(t.theta) {
+		share := nudge * math.Sqrt(t.reached/float64(t.samples()))
+		if influence < faint {
+			share = 1
+		}
+		floats.AddScaled(hidden.Row(j), share, startHidden.Row(j))
+		for o := range output.Rows {
+			output.Row(o)[1+j] += share * startOutput.At(o, 1+j)
+		}
+	}
+	t.reached, err = t.descend(ctx, t.theta, decay, rough)
+	return err
+}
+
+// settle returns the optimum that is reached from the given weights.
+func (n *network) settle(ctx context.Context, from []float64, decay float64) (optimum, error) {
+	theta := slices.Clone(from)
+	if _, err := n.descend(ctx, theta, decay, exact); err != nil {
+		return optimum{}, err
+	}
+	effective, err := n.effectiveParameters(theta, decay)
+	return optimum{network: n, theta: theta, decay: decay, effective: effective}, err
+}
+
+// randomStart points each hidden unit along a random mix of the targets' ridge
+// solutions and the leading components. Nothing is drawn per sample, so their
+// order does not matter.
+func (n *network) randomStart(seed uint64) []float64 {
+	random := rand.New(rand.NewPCG(seed, 0x6e6574))
+	theta := make([]float64, n.parameters())
+	hidden, output := n.layers(theta)
+	for i := range output.Data {
+		output.Data[i] = random.NormFloat64() / math.Sqrt(float64(len(output.Data)))
+	}
+	for j := range n.units {
+		hidden.Set(j, 0, random.NormFloat64()/2)
+	}
+	ridge := linalg.TMul(withoutBias(output), linalg.MulT(n.targets, n.inputs))
+	for k := 1; k < len(n.energy); k++ {
+		size := math.Sqrt(float64(n.samples())) * n.energy[k] / math.Pow(n.energy[1], 1.5)
+		for j := range n.units {
+			hidden.Set(j, k, ridge.At(j, k)/(n.energy[k]+1)+size*random.NormFloat64())
+		}
+	}
+	for j := range n.units {
+		weights, square := hidden.Row(j)[1:], 0.0
+		for k, w := range weights {
+			square += w * w * n.energy[1+k]
+		}
+		floats.Scale(math.Sqrt(float64(n.samples())/square), weights) // tanh bends where its input has unit spread
+	}
+	return theta
+}

@@ -1,0 +1,149 @@
+package pca
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/memory"
+	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/parallel"
+)
+
+// mostRefits bounds the folds where each costs a pass over the data.
+const mostRefits = 20
+
+// heldOut describes each sample by the components refitted without it.
+type heldOut struct {
+	scores, values *data.Matrix // samples × components; values are the refit's eigenvalues; NaN past its rank
+	totals         []totals
+	units          [][]int // the samples of each group
+	scheme         string
+}
+
+// totals are a held-out sample's sums over all components, however many.
+type totals struct {
+	trained  int     // samples in the refit
+	norm     float64 // squared distance from their mean
+	trace    float64 // Σ value
+	weighted float64 // Σ value·score², which is the sum of its squared products with them
+}
+
+// holdOut leaves out each unit, or folds of units where that would be slow.
+func holdOut(ctx context.Context, g *data.Matrix, spectrum *gram.Spectrum, units [][]int, depth int, s Settings) (*heldOut, error) {
+	n := g.Rows
+	h := &heldOut{scores: linalg.New(n, depth), values: linalg.New(n, depth), totals: make([]totals, n), units: units}
+	if len(units) == n && s.Refit == nil {
+		h.scheme = "leave one sample out"
+		return h, h.downdate(ctx, spectrum, rounding(g))
+	}
+	h.scheme = fmt.Sprintf("leave one of %d groups out", len(units))
+	count := min(len(units), Affordable(n))
+	if s.Refit != nil {
+		count = min(count, mostRefits)
+	}
+	if count < len(units) {
+		h.scheme = fmt.Sprintf("%d folds that keep the %d groups whole", count, len(units))
+	}
+	splits, workers := folds.Stratified(n, units, nil, count, s.Seed), parallel.Workers(min(count, memory.Job{Samples: n}.SideBySide(ctx)))
+	if s.Refit != nil {
+		workers = 1
+	}
+	return h, parallel.Limit(ctx, workers, count, func(_, f int) error {
+		split := splits[f]
+		if s.Refit == nil {
+			return h.refit(g, spectrum, split, gram.Split(g, split.Train, split.Test))
+		}
+		fold, err := s.Refit(split)
+		if err != nil {
+			return err
+		}
+		return h.refit(g, spectrum, split, fold)
+	})
+}
+
+// downdate leaves out each sample in turn. With z its scores on all components
+// and ρ = n/(n−1), it lies at ρz from the others' mean, and their scatter is
+// Λ − ρzzᵀ.
+func (h *heldOut) downdate(ctx context.Context, spectrum *gram.Spectrum, floor float64) error {
+	const batch = 16 // neighbouring samples share the cache lines of the eigenvectors
+	n, values := h.scores.Rows, spectrum.Values[:spectrum.Rank]
+	rho, trace, jobs := float64(n)/float64(n-1), floats.Sum(values), (n+batch-1)/batch
+	type scratch struct {
+		linalg.Downdater
+		z *data.Matrix
+	}
+	workers := make([]scratch, parallel.Workers(jobs))
+	for w := range workers {
+		workers[w].z = linalg.New(batch, len(values))
+	}
+	return parallel.For(ctx, jobs, func(worker, job int) error {
+		w, from, to := &workers[worker], job*batch, min(job*batch+batch, n)
+		for k, value := range values {
+			root := math.Sqrt(value)
+			for i, u := range spectrum.Vectors.Row(k)[from:to] {
+				w.z.Set(i, k, root*u)
+			}
+		}
+		for i := from; i < to; i++ {
+			z, scores, refitted := w.z.Row(i-from), h.scores.Row(i), h.values.Row(i)
+			w.Leading(refitted, scores, values, z, rho)
+			for k := range scores {
+				// The eigenvalues interlace, so aligning the components gives z's sign.
+				scores[k] = math.Copysign(rho*scores[k], z[k])
+				if refitted[k] <= floor || k >= n-2 {
+					scores[k], refitted[k] = math.NaN(), math.NaN()
+				}
+			}
+			norm, weighted := 0.0, 0.0
+			for k, v := range z {
+				norm += v * v
+				weighted += values[k] * v * v
+			}
+			h.totals[i] = totals{n - 1, rho * rho * norm, trace - rho*norm, rho * rho * (weighted - rho*norm*norm)}
+		}
+		return nil
+	})
+}
+
+// refit decomposes a split's training samples and scores its test samples.
+func (h *heldOut) refit(g *data.Matrix, spectrum *gram.Spectrum, split folds.Split, fold gram.Fold) error {
+	basis, err := Leading(fold.Gram, g, h.scores.Cols)
+	if err != nil {
+		return err
+	}
+	for k := range basis.Values {
+		// This has the sign of the product of the refitted and the full component.
+		if floats.Dot(basis.Dual.Row(k), data.Pick(spectrum.Vectors.Row(k), split.Train)) < 0 {
+			floats.Scale(-1, basis.Dual.Row(k))
+		}
+	}
+	scores, trace, rank := basis.Scores(fold), fold.Gram.Trace(), len(basis.Values)
+	for t, i := range split.Test {
+		copy(h.scores.Row(i), scores.Row(t))
+		copy(h.values.Row(i), basis.Values)
+		floats.AddConst(math.NaN(), h.scores.Row(i)[rank:])
+		floats.AddConst(math.NaN(), h.values.Row(i)[rank:])
+		products := fold.Products.Row(t)
+		h.totals[i] = totals{len(split.Train), fold.Norms[t], trace, floats.Dot(products, products)}
+	}
+	return nil
+}
+
+// variances returns the mean squared scores on the first count components, less
+// the share that comes from the error in the mean of the training samples.
+func (h *heldOut) variances(count int) []float64 {
+	variances := make([]float64, count)
+	for i, t := range h.totals {
+		weight := float64(t.trained) / float64(t.trained+1) / float64(len(h.totals))
+		for k, score := range h.scores.Row(i)[:count] {
+			variances[k] += weight * score * score
+		}
+	}
+	return variances
+}

@@ -1,0 +1,144 @@
+// Package pcr is principal component regression: least squares on the scores of
+// the leading components, which it combines into one linear form.
+package pcr
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/learn/pca"
+	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/parallel"
+)
+
+const (
+	mostFolds = 10
+	// mostTuned bounds only the cost. It is high because a component for each subject
+	// or session may come before the one that follows the target.
+	mostTuned = 300
+	nearTie   = 1.05 // fewer components win if their error is within this factor of the least
+)
+
+// Learner fits one numeric target, or two classes, with a form that is positive
+// towards the second.
+type Learner struct {
+	Components int // the leading ones to use, capped at the rank; 0: tuned on inner folds, up to 300
+}
+
+// Fit implements [learn.Learner].
+func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, error) {
+	if err := l.check(problem.Target); err != nil {
+		return nil, err
+	}
+	count := l.Components
+	if count == 0 {
+		count = mostTuned
+	}
+	basis, err := pca.Leading(problem.Gram, problem.Gram, count)
+	if err != nil {
+		return nil, err
+	}
+	count = len(basis.Values)
+	y := learn.Code(problem.Target).Col(0)
+	mean, slopes := regress(basis, y)
+
+	model := &learn.Model{Dual: linalg.New(1, len(y)), Head: learn.Head{Weights: linalg.Identity(1), Intercept: []float64{mean}}}
+	forms := make([]float64, len(y)) // of each sample when it is held out
+	if count > 0 && (l.Components == 0 || problem.Target.IsClass()) {
+		residuals, err := heldOutResiduals(ctx, problem, y, basis)
+		if err != nil {
+			return nil, err
+		}
+		if l.Components == 0 {
+			count, model.Tuning = fewest(residuals.RowRange(1, residuals.Rows))
+		}
+		floats.SubTo(forms, residuals.Row(0), residuals.Row(count))
+	}
+	if problem.Target.IsClass() {
+		model.CalibrateCodes(problem.Target, linalg.Wrap(len(y), 1, forms))
+	}
+	for k, slope := range slopes[:count] {
+		floats.AddScaled(model.Dual.Row(0), slope, basis.Dual.Row(k))
+	}
+	model.Components, model.EffectiveParameters = count, float64(count)
+	return model, ctx.Err()
+}
+
+func (l Learner) check(target learn.Target) error {
+	switch {
+	case l.Components < 0:
+		return fmt.Errorf("--components %d: the number is negative; ask for 1 or more", l.Components)
+	case target.IsClass() && target.Classes != 2:
+		return fmt.Errorf("one pattern parts two classes, and the target has %d; keep the samples of two of them", target.Classes)
+	case !target.IsClass() && target.Outputs() != 1:
+		return fmt.Errorf("one pattern follows one target, and there are %d; name one with --target", target.Outputs())
+	}
+	return nil
+}
+
+// regress fits y to the training scores. They are orthogonal, so no slope
+// depends on how many components are kept.
+func regress(basis pca.Basis, y []float64) (mean float64, slopes []float64) {
+	mean, slopes = floats.Sum(y)/float64(len(y)), make([]float64, len(basis.Values))
+	centred := slices.Clone(y)
+	floats.AddConst(-mean, centred)
+	for k := range slopes {
+		slopes[k] = floats.Dot(basis.Dual.Row(k), centred)
+	}
+	return mean, slopes
+}
+
+// heldOutResiduals returns components × samples: the residuals that stand for the
+// first 0, 1, 2, … components of whole, the basis of all the problem's samples.
+//
+// Each inner fold finds its own components, and uses as many as it shares with those
+// of whole. The same number would mislead: a subject that is held out takes its own
+// component along, so the later ones move up, and a number that is enough in the fold
+// stops short of the same direction in whole.
+func heldOutResiduals(ctx context.Context, problem learn.Problem, y []float64, whole pca.Basis) (*data.Matrix, error) {
+	count := len(whole.Values)
+	splits := problem.InnerSplits(min(mostFolds, pca.Affordable(len(y))))
+	residuals := linalg.New(1+count, len(y))
+	return residuals, parallel.For(ctx, len(splits), func(_, f int) error {
+		part, views, err := problem.Split(splits[f])
+		if err != nil {
+			return err
+		}
+		basis, err := pca.Leading(part.Gram, problem.Gram, max(count, mostTuned))
+		if err != nil {
+			return err
+		}
+		mean, slopes := regress(basis, data.Pick(y, splits[f].Train))
+		scores, shared := basis.Scores(views[0]), basis.Shared(whole, splits[f].Train)
+		missed := make([]float64, len(slopes)+1) // with 0, 1, 2, … of the fold's components
+		for t, i := range splits[f].Test {
+			missed[0] = y[i] - mean
+			for j, slope := range slopes {
+				missed[j+1] = missed[j] - slope*scores.At(t, j)
+			}
+			residuals.Set(0, i, missed[0])
+			for k, used := range shared {
+				residuals.Set(1+k, i, missed[used])
+			}
+		}
+		return nil
+	})
+}
+
+// fewest returns the least number of components whose error is near the best, and all that were tried.
+func fewest(residuals *data.Matrix) (int, []learn.Trial) {
+	sums, trials := make([]float64, residuals.Rows), make([]learn.Trial, residuals.Rows)
+	for k := range sums {
+		sums[k] = floats.Dot(residuals.Row(k), residuals.Row(k))
+		trials[k] = learn.Trial{Components: k + 1, Error: sums[k] / float64(residuals.Cols)}
+	}
+	enough := nearTie * floats.Min(sums)
+	chosen := max(0, slices.IndexFunc(sums, func(sum float64) bool { return sum <= enough }))
+	trials[chosen].Chosen = true
+	return chosen + 1, trials
+}

@@ -1,0 +1,65 @@
+// Package pls is partial least squares, computed from the Gram matrix alone.
+//
+// It equals NIPALS on centred, unscaled data: PLS1 for one target, and PLS2 for
+// several. Classes are coded as for ridge, which is PLS-DA. A component costs one
+// product with the Gram matrix, and nothing is decomposed.
+package pls
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"example.org/sigspace/internal/learn"
+)
+
+// Learner fits partial least squares. Its models have one form per target, or
+// per class; two classes have one. Their Importance gives the VIP scores.
+type Learner struct {
+	Components int // 0 to take the number with the least squared error on inner folds
+}
+
+// Fit implements [learn.Learner].
+func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, error) {
+	if l.Components < 0 {
+		return nil, fmt.Errorf("--components %d: the number is negative; ask for 1 or more", l.Components)
+	}
+	y := learn.Code(problem.Target)
+	fit := newRegression(problem.Gram, y)
+	if err := l.growFixed(ctx, problem, fit); err != nil {
+		return nil, err
+	}
+	chosen := choice{components: l.Components}
+	if l.Components == 0 || problem.Target.IsClass() {
+		var err error
+		if chosen, err = l.choose(ctx, problem, y); err != nil {
+			return nil, err
+		}
+	}
+	if err := fit.grow(ctx, chosen.components); err != nil {
+		return nil, err
+	}
+	model := &learn.Model{
+		Dual: fit.dual, Head: learn.LinearHead(problem.Target, fit.mean),
+		Decay: math.NaN(), EffectiveParameters: math.NaN(),
+		Components: chosen.components, Tuning: chosen.trials, Importance: fit.importance(),
+	}
+	if problem.Target.IsClass() {
+		model.CalibrateCodes(problem.Target, chosen.forms)
+	}
+	return model, nil
+}
+
+// growFixed fits the components that were asked for, if the samples have so many.
+// A fit may also end early because nothing is left to explain, which is no fault.
+func (l Learner) growFixed(ctx context.Context, problem learn.Problem, fit *regression) error {
+	if err := fit.grow(ctx, l.Components); err != nil || len(fit.components) == l.Components {
+		return err
+	}
+	spectrum, err := problem.Spectrum(problem.Gram)
+	if err == nil && spectrum.Rank < l.Components {
+		err = fmt.Errorf("--components %d: the %d training samples span only %d directions; ask for fewer, or leave it out to have it tuned",
+			l.Components, problem.Gram.Rows, spectrum.Rank)
+	}
+	return err
+}

@@ -1,0 +1,92 @@
+package learn
+
+import (
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
+)
+
+// Problem is all that a learner sees of its training samples. It is read-only.
+type Problem struct {
+	Gram *data.Matrix // of the samples less their mean
+	// Views are the Gram matrices of the same samples prepared in further ways,
+	// numbered from 1, for a learner that asks for them.
+	Views  []*data.Matrix
+	Target Target
+	Groups []int // each sample's group, any numbers; nil if samples are independent
+	// Confounds, if not nil, is samples × confounds. They have been regressed out
+	// of the Gram matrices, which ties each sample to the others: whatever leaves
+	// samples out must use Split or Spectrum, which allow for that.
+	Confounds *data.Matrix
+	// Reselect, if not nil, says that the features were chosen by this very target, so
+	// that leaving samples out of the Gram matrices would flatter any fit. It returns
+	// the views of one of InnerSplits, with the features chosen by its training samples.
+	Reselect func(folds.Split) ([]gram.Fold, error)
+	Seed     uint64
+}
+
+// reselectedFolds is the number of inner folds where each costs a pass over the data.
+const reselectedFolds = 5
+
+// InnerSplits returns up to k splits to tune on, which keep groups whole.
+func (p Problem) InnerSplits(k int) []folds.Split {
+	if p.Reselect != nil {
+		k = reselectedFolds
+	}
+	return folds.Inner(p.Gram.Rows, p.Groups, p.Target.Labels, k, p.Seed)
+}
+
+// View returns the Gram matrix of a view; view 0 is Gram.
+func (p Problem) View(view int) *data.Matrix {
+	if view == 0 {
+		return p.Gram
+	}
+	return p.Views[view-1]
+}
+
+// Split returns the problem of a split's training samples and each view's fold,
+// with the mean, the confounds and any choice of features fitted to those samples alone.
+func (p Problem) Split(split folds.Split) (Problem, []gram.Fold, error) {
+	if p.Reselect != nil {
+		views, err := p.Reselect(split)
+		if err != nil {
+			return Problem{}, nil, err
+		}
+		return p.Within(split, views)
+	}
+	views := make([]gram.Fold, 1+len(p.Views))
+	for v := range views {
+		views[v] = gram.Split(p.View(v), split.Train, split.Test)
+	}
+	return p.Within(split, views)
+}
+
+// Within is Split for folds that the caller has made. It ignores p's Gram matrices.
+func (p Problem) Within(split folds.Split, views []gram.Fold) (Problem, []gram.Fold, error) {
+	part := Problem{
+		Target: p.Target.Pick(split.Train), Groups: data.Pick(p.Groups, split.Train),
+		Confounds: p.Confounds.PickRows(split.Train), Seed: p.Seed,
+	}
+	confounding, err := gram.NewConfounding(part.Confounds)
+	if err != nil {
+		return part, nil, err
+	}
+	residuals := make([]gram.Fold, len(views))
+	for v, view := range views {
+		residuals[v] = confounding.Remove(view, p.Confounds.PickRows(split.Test))
+		part.Views = append(part.Views, residuals[v].Gram)
+	}
+	part.Gram, part.Views = part.Views[0], part.Views[1:]
+	return part, residuals, nil
+}
+
+// Spectrum decomposes g, a centred Gram matrix of the problem's samples, in the
+// complement of the confounds. Leave-out formulas on it treat them as they do the
+// intercept: as free terms, refitted each time.
+func (p Problem) Spectrum(g *data.Matrix) (*gram.Spectrum, error) {
+	confounding, err := gram.NewConfounding(p.Confounds)
+	if err != nil {
+		return nil, err
+	}
+	return confounding.Decompose(g)
+}

@@ -1,0 +1,96 @@
+package ridge
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
+)
+
+// Solution is the regression of a target's codes on one matrix of products.
+type Solution struct {
+	Dual                *data.Matrix // codes × samples; each row sums to 0
+	Mean                []float64    // of each code
+	Decay               float64
+	EffectiveParameters float64
+	// HeldOut is samples × codes: each sample's forms in a fit without its group.
+	HeldOut *data.Matrix
+	Error   float64       // the squared error of those fits per sample; +Inf if rounding spoiled them
+	Tuning  []learn.Trial // nil unless the decay was tuned
+}
+
+// Kernel makes the matrix of products that is regressed on, and the test samples'
+// products with it, from the views of a fold.
+type Kernel func(views []gram.Fold) gram.Fold
+
+// Solve is Fit with g in place of the problem's Gram matrix, and without a head.
+// Any centred, positive semi-definite matrix will do, which kernel makes for a fold.
+func (l Learner) Solve(ctx context.Context, problem learn.Problem, g *data.Matrix, kernel Kernel) (*Solution, error) {
+	return l.solve(ctx, problem, g, kernel, true)
+}
+
+// solve holds samples out only if it has to tune, or if that is wanted.
+func (l Learner) solve(ctx context.Context, problem learn.Problem, g *data.Matrix, kernel Kernel, wantHeldOut bool) (*Solution, error) {
+	spectrum, err := problem.Spectrum(g)
+	if err != nil {
+		return nil, err
+	}
+	decays, err := l.candidates(spectrum, gram.Scale(g))
+	if err != nil {
+		return nil, err
+	}
+	path := newPath(spectrum, learn.Code(problem.Target))
+	s := &Solution{Mean: path.mean, Decay: decays[0]}
+	if len(decays) > 1 || wantHeldOut {
+		all, featureless, err := path.holdOut(ctx, problem, kernel, decays)
+		if err != nil {
+			return nil, err
+		}
+		best := leastError(all)
+		s.Decay, s.HeldOut, s.Error = decays[best], featureless.Clone(), errorPerSample(all[best])
+		floats.Sub(s.HeldOut.Data, all[best].Clone().Data)
+		if len(decays) > 1 {
+			s.Tuning = trials(spectrum, decays, all, best)
+		}
+	}
+	s.Dual, s.EffectiveParameters = path.dual(s.Decay), effectiveParameters(spectrum, s.Decay)
+	return s, nil
+}
+
+// Model gives the solution a head. Unless rebalance is set, the class with the
+// largest predicted code wins, as in other programs' ridge at the same decay.
+func (s *Solution) Model(target learn.Target, rebalance bool) *learn.Model {
+	model := &learn.Model{Dual: s.Dual, Head: learn.LinearHead(target, s.Mean), Decay: s.Decay, EffectiveParameters: s.EffectiveParameters, Tuning: s.Tuning}
+	switch {
+	case !target.IsClass():
+	case rebalance:
+		model.CalibrateCodes(target, s.HeldOut)
+	default:
+		model.Head = model.Head.Scaled(learn.Sharpness(model.Head.Apply(s.HeldOut), target.Labels))
+	}
+	return model
+}
+
+func trials(spectrum *gram.Spectrum, decays []float64, residuals []*data.Matrix, best int) (tried []learn.Trial) {
+	for l, decay := range decays {
+		if loss := errorPerSample(residuals[l]); !math.IsInf(loss, 1) {
+			tried = append(tried, learn.Trial{Decay: decay, EffectiveParameters: effectiveParameters(spectrum, decay), Error: loss, Chosen: l == best})
+		}
+	}
+	return tried
+}
+
+func errorPerSample(residuals *data.Matrix) float64 {
+	sum := 0.0
+	for i := range residuals.Rows {
+		sum += floats.Dot(residuals.Row(i), residuals.Row(i))
+	}
+	if math.IsNaN(sum) {
+		return math.Inf(1)
+	}
+	return sum / float64(residuals.Rows)
+}

@@ -1,0 +1,124 @@
+package subspace
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"example.org/sigspace/internal/folds"
+)
+
+const (
+	// mostShuffles gives each of the three statistics a chance of 1 in 120 at
+	// most to beat them all by luck, whatever the samples' distribution.
+	mostShuffles = 119
+	// beyondLuck is the chance, by Student's t, below which a statistic needs no
+	// more shuffles. It is far below edgeChance, since their tails are not normal.
+	beyondLuck = 1e-5
+	edgeChance = 0.005
+)
+
+// nullEdges returns what the statistics must exceed to be more than luck. It
+// shuffles until it is settled whether any of the observed ones does.
+func nullEdges(ctx context.Context, contrasts *contraster, observed contrast, labels *shuffler[bool]) (edges statistics, err error) {
+	seen, err := observed.statistics()
+	if err != nil {
+		return edges, err
+	}
+	fewest := 16
+	if contrasts.samples*contrasts.width > 1<<20 {
+		fewest = 6
+	}
+	var nulls [len(seen)][]float64
+	for count := 1; count <= mostShuffles; count++ {
+		shuffled, err := contrasts.of(ctx, labels.next())
+		if err != nil {
+			return edges, err
+		}
+		drawn, err := shuffled.statistics()
+		if err != nil {
+			return edges, err
+		}
+		for i, value := range drawn {
+			nulls[i] = append(nulls[i], value)
+		}
+		if count >= fewest && settled(seen[:], nulls[:]) {
+			break
+		}
+	}
+	for i := range edges {
+		edges[i] = upperBound(nulls[i], edgeChance)
+	}
+	return edges, nil
+}
+
+// settled reports whether shuffles have matched every statistic, or one is far beyond them.
+func settled(seen []float64, nulls [][]float64) bool {
+	matched := true
+	for i, value := range seen {
+		if value > floats.Max(nulls[i]) {
+			if value > upperBound(nulls[i], beyondLuck) {
+				return true
+			}
+			matched = false
+		}
+	}
+	return matched
+}
+
+// upperBound is a positive value above all draws, which a further normal one would
+// pass with the given chance. Its margin keeps rounding from breaking a tie.
+func upperBound(draws []float64, chance float64) float64 {
+	const margin = 1e-3
+	n := float64(len(draws))
+	mean, spread := stat.MeanStdDev(draws, nil)
+	t := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1 - chance)
+	return max(floats.Max(draws), mean+t*spread*math.Sqrt(1+1/n), 0)*(1+margin) + margin
+}
+
+// shuffler deals labels anew in a way that respects groups: those with a single
+// label trade it among themselves, and the others are shuffled within.
+type shuffler[T comparable] struct {
+	labels         []T
+	uniform, mixed [][]int
+	random         *rand.Rand
+}
+
+func newShuffler[T comparable](labels []T, groups []int, seed uint64) *shuffler[T] {
+	s := &shuffler[T]{labels: slices.Clone(labels), random: rand.New(rand.NewPCG(seed, 0x5ca77e7))}
+	if groups == nil {
+		return s
+	}
+	for _, members := range folds.Members(len(labels), groups) {
+		if slices.ContainsFunc(members, func(i int) bool { return labels[i] != labels[members[0]] }) {
+			s.mixed = append(s.mixed, members)
+		} else {
+			s.uniform = append(s.uniform, members)
+		}
+	}
+	return s
+}
+
+// next returns labels that are valid until it is called again.
+func (s *shuffler[T]) next() []T {
+	labels := s.labels
+	swap := func(i, j int) { labels[i], labels[j] = labels[j], labels[i] }
+	if s.uniform == nil && s.mixed == nil {
+		s.random.Shuffle(len(labels), swap)
+	}
+	for _, members := range s.mixed {
+		s.random.Shuffle(len(members), func(i, j int) { swap(members[i], members[j]) })
+	}
+	s.random.Shuffle(len(s.uniform), func(i, j int) { swap(s.uniform[i][0], s.uniform[j][0]) })
+	for _, members := range s.uniform {
+		for _, i := range members[1:] {
+			labels[i] = labels[members[0]]
+		}
+	}
+	return labels
+}

@@ -1,0 +1,124 @@
+// Package subspace finds the few directions that a target depends on, says how
+// many there are, and learns inside them, after Blum and Kannan, "Finding
+// Relevant Subspaces in Neural Network Learning".
+package subspace
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/learn"
+)
+
+// Method is a way to find the subspace and to predict within it.
+type Method string
+
+// The methods. The empty one is Refined for two classes, and else Moments.
+const (
+	Refined Method = "refined" // an intersection of soft halfspaces, started from the moments
+	Moments Method = "moments" // the mean difference and the least second moments
+	Slices  Method = "slices"  // the moments again within each slice along a direction
+)
+
+// Settings say how to search.
+type Settings struct {
+	Method    Method
+	Dimension int // 0 to have it chosen
+	Seed      uint64
+}
+
+// Samples is what to learn from.
+type Samples struct {
+	Source data.Source
+	Rows   []int        // the samples to use, ascending
+	Target learn.Target // indexed like the source's samples
+	Groups []int        // indexed likewise; nil or all distinct if samples are independent
+	Origin []float64    // near the mean, for precision; NaN marks a feature to ignore
+}
+
+// Model is a subspace with a predictor inside it.
+type Model struct {
+	Mean []float64 // of the samples used; NaN for an ignored feature
+	// Basis is dimension × features: orthonormal rows in the input's own coordinates,
+	// most relevant first, each with its largest entry positive. It has no rows if no
+	// relevant direction was found.
+	Basis      *data.Matrix
+	Rule       Rule // from the coordinates Basis·(x − Mean) to outputs
+	Method     Method
+	Halfspaces int
+	// Eigenvalues is the moments' evidence for each direction, largest first.
+	// Shuffled labels stay below NullEdge.
+	Eigenvalues []float64
+	NullEdge    float64
+	Notes       []string
+}
+
+// Find learns a model from tall data, in time linear in the samples. It keeps
+// one float32 copy of them.
+func Find(ctx context.Context, samples Samples, settings Settings) (*Model, error) {
+	method, err := settings.methodFor(samples.Target)
+	if err != nil {
+		return nil, err
+	}
+	if len(samples.Rows) < 2 {
+		return nil, fmt.Errorf("a subspace cannot be found from %d samples; supply more", len(samples.Rows))
+	}
+	w, err := whiten(ctx, samples)
+	if err != nil {
+		return nil, err
+	}
+	if settings.Dimension < 0 || settings.Dimension > w.width {
+		return nil, fmt.Errorf("dimension %d was asked for, but the samples vary in %d directions; ask for no more, or let it be chosen", settings.Dimension, w.width)
+	}
+	model := &Model{Mean: w.mean, Method: method}
+	if err := complete(ctx, w, settings, model); err != nil {
+		return nil, err
+	}
+	return model, nil
+}
+
+func (s Settings) methodFor(target learn.Target) (Method, error) {
+	two := target.Classes == 2
+	switch {
+	case !target.IsClass() && target.Outputs() != 1:
+		return "", fmt.Errorf("a subspace is found for one target, and there are %d; name one with --target", target.Outputs())
+	case s.Method == "" && two:
+		return Refined, nil
+	case s.Method == "" || s.Method == Moments:
+		return Moments, nil
+	case s.Method != Refined && s.Method != Slices:
+		return "", fmt.Errorf("there is no method %s; choose refined, moments or slices", data.Quote(string(s.Method)))
+	case !two:
+		return "", fmt.Errorf("the method %s needs exactly two classes; choose moments", s.Method)
+	}
+	return s.Method, nil
+}
+
+// complete fills in model, which has its mean and method.
+func complete(ctx context.Context, w *whitened, settings Settings, model *Model) error {
+	step := findDirectional
+	if w.target.Classes == 2 {
+		step = momentStep
+	}
+	found, err := step(ctx, w.cloud, sliceLabels(w.target), w.groups, settings.Seed)
+	if err != nil {
+		return err
+	}
+	if settings.Dimension > found.directions.Rows {
+		return fmt.Errorf("dimension %d was asked for, but the target can be followed in %d directions; supply samples in which it differs, or let it be chosen", settings.Dimension, found.directions.Rows)
+	}
+	model.Eigenvalues, model.NullEdge = found.evidence, 1
+	if settings.Dimension == 0 && found.relevant == 0 {
+		model.Basis, model.Rule = &data.Matrix{Cols: len(w.mean), Stride: len(w.mean)}, priorRule(w.target)
+		return nil
+	}
+	if model.Method == Refined {
+		return refine(ctx, w, found, settings, model)
+	}
+	basis, axes := w.basis(found.directions.RowRange(0, cmp.Or(settings.Dimension, found.relevant)))
+	model.Basis = basis
+	model.Rule, err = learnRule(ctx, settings, w.project(axes), w.target, w.groups)
+	return err
+}

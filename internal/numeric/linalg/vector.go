@@ -1,0 +1,26 @@
+package linalg
+
+import "example.org/sigspace/internal/numeric/kernel"
+
+// dot returns the inner product of x and the start of y.
+func dot(x, y []float64) float64 {
+	var sum [1]float64
+	kernel.DotRows(sum[:], y, 0, x)
+	return sum[0]
+}
+
+// scaleVector multiplies x by scale.
+func scaleVector(x []float64, scale float64) { kernel.SubtractRows(x, 0, nil, 0, nil, 0, scale) }
+
+// subtractMultiple subtracts weight·x from y.
+func subtractMultiple(y []float64, weight float64, x []float64) {
+	kernel.SubtractRows(y, 1, []float64{weight}, 0, x, 0, 1)
+}
+
+// rotate replaces x and y by cos·x + sin·y and cos·y − sin·x.
+func rotate(x, y []float64, cos, sin float64) {
+	y = y[:len(x)]
+	for i, u := range x {
+		x[i], y[i] = cos*u+sin*y[i], cos*y[i]-sin*u
+	}
+}

@@ -1,0 +1,137 @@
+package prep
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/numeric/kernel"
+	"example.org/sigspace/internal/numeric/linalg"
+)
+
+// The limits within which a Savitzky–Golay filter is quick and well conditioned.
+const maxWindow, maxOrder = 1001, 12
+
+type savgol struct{ window, order, derivative int }
+
+func parseSavgol(argument string) (binder, error) {
+	s, err := readSavgol(argument)
+	return s.bind, err
+}
+
+func readSavgol(argument string) (s savgol, err error) {
+	parts := strings.Split(argument, ":")
+	if len(parts) != 3 {
+		return s, errors.New("three numbers are needed, such as 17:2:1")
+	}
+	for i, field := range []*int{&s.window, &s.order, &s.derivative} {
+		if *field, err = strconv.Atoi(strings.TrimSpace(parts[i])); err != nil || *field < 0 {
+			return s, fmt.Errorf("%s is not a whole number from 0 up", data.Quote(parts[i]))
+		}
+	}
+	switch {
+	case s.window%2 == 0 || s.window < 3 || s.window > maxWindow:
+		return s, fmt.Errorf("WINDOW must be odd, from 3 to %d", maxWindow)
+	case s.order >= s.window || s.order > maxOrder:
+		return s, fmt.Errorf("ORDER must be below WINDOW, and at most %d", maxOrder)
+	case s.derivative > s.order:
+		return s, errors.New("DERIVATIVE must be at most ORDER")
+	}
+	return s, nil
+}
+
+func (s savgol) bind(w *work) (func() rowFunc, error) {
+	features := w.Space.Features
+	if w.Space.Grid != nil {
+		return nil, errors.New("these are images, and savgol is for spectra; use smooth=FWHM_MM")
+	}
+	if s.window > features {
+		return nil, fmt.Errorf("the window is wider than the %d features; narrow it", features)
+	}
+	weights, err := s.weights()
+	return func() rowFunc {
+		scratch := make([]float64, features)
+		return func(row []float64) error { return s.filter(row, scratch, weights) }
+	}, err
+}
+
+// weights has a row for each place in the window, which gives the derivative
+// there of the polynomial that fits the window best.
+func (s savgol) weights() (*data.Matrix, error) {
+	half := float64(s.window / 2)
+	powers, slopes := mat.NewDense(s.window, s.order+1, nil), mat.NewDense(s.window, s.order+1, nil)
+	for i := range s.window {
+		t := float64(i)/half - 1
+		for k := range s.order + 1 {
+			powers.Set(i, k, math.Pow(t, float64(k)))
+			slope := math.Pow(t, float64(max(0, k-s.derivative)))
+			for d := range s.derivative {
+				slope *= float64(k-d) / half
+			}
+			slopes.Set(i, k, slope)
+		}
+	}
+	// The shortest weights that are exact for polynomials are those of least squares.
+	var columns mat.Dense
+	if err := columns.Solve(powers.T(), slopes.T()); err != nil {
+		return nil, err
+	}
+	return linalg.Wrap(s.window, s.window, mat.DenseCopyOf(columns.T()).RawMatrix().Data), nil
+}
+
+// filter takes the first and last values that are there for the edges, and bridges the gaps between.
+func (s savgol) filter(row, scratch []float64, weights *data.Matrix) error {
+	for len(row) > 0 && !data.Finite(row[0]) {
+		row = row[1:]
+	}
+	for len(row) > 0 && !data.Finite(row[len(row)-1]) {
+		row = row[:len(row)-1]
+	}
+	n, half := len(row), s.window/2
+	if n < s.window {
+		return errTooFew
+	}
+	origin := row[0] // taken out, so that a flat sample stays exactly flat
+	gaps := bridge(scratch[:n], row, origin)
+	convolve(row[half:n-half], weights.Row(half), scratch, 1)
+	for i := range half {
+		row[i] = floats.Dot(weights.Row(i), scratch[:s.window])
+		row[n-1-i] = floats.Dot(weights.Row(s.window-1-i), scratch[n-s.window:n])
+	}
+	if s.derivative == 0 {
+		floats.AddConst(origin, row)
+	}
+	for _, j := range gaps {
+		row[j] = math.NaN()
+	}
+	return nil
+}
+
+// bridge sets out to row − origin, with straight lines across the gaps, which it lists.
+func bridge(out, row []float64, origin float64) (gaps []int) {
+	last := 0
+	for j, v := range row {
+		if !data.Finite(v) {
+			gaps = append(gaps, j)
+			continue
+		}
+		out[j] = v - origin
+		for k := last + 1; k < j; k++ {
+			out[k] = out[last] + (out[j]-out[last])*float64(k-last)/float64(j-last)
+		}
+		last = j
+	}
+	return gaps
+}
+
+// convolve sets out[j] to Σ weights[k]·in[j + k·stride].
+func convolve(out, weights, in []float64, stride int) {
+	clear(out)
+	kernel.SubtractRows(out, len(weights), weights, 1, in, stride, -1)
+}

@@ -1,0 +1,213 @@
+package prep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/parallel"
+)
+
+// contrasts returns centred rows of unit length over the listed samples. A
+// centred feature's squared products with them are the squares that each amount
+// explains or, summed, those between the classes, by whose share F is ranked.
+func (t Target) contrasts(samples []int) *data.Matrix {
+	if t.Values != nil {
+		rows := t.Values.PickRows(samples).Transposed()
+		for k := range rows.Rows {
+			row := rows.Row(k)
+			mean, _ := meanOf(row)
+			factor := 0.0
+			if squares := squaresAbout(row, mean); squares > 0 {
+				factor = 1 / math.Sqrt(squares)
+			}
+			rescale(row, mean, factor)
+		}
+		return rows
+	}
+	// Each class is set against all those before it.
+	labels := data.Pick(t.Labels, samples)
+	classes := slices.Compact(slices.Sorted(slices.Values(labels)))
+	rows := linalg.New(max(1, len(classes)-1), len(samples))
+	for k, class := range classes[1:] {
+		var sizes [3]float64 // before, of and after the class
+		for _, label := range labels {
+			sizes[1+cmp.Compare(label, class)]++
+		}
+		row, weights := rows.Row(k), [3]float64{-sizes[1], sizes[0], 0}
+		for i, label := range labels {
+			row[i] = weights[1+cmp.Compare(label, class)]
+		}
+		floats.Scale(1/floats.Norm(row, 2), row)
+	}
+	return rows
+}
+
+// best returns for each target the count features that explain most of it, in
+// ascending order. The samples of w are those listed in train.
+func (w *work) best(ctx context.Context, count int, train []int, targets []Target) ([][]int32, error) {
+	parts := make([]*data.Matrix, len(targets))
+	for t, target := range targets {
+		if target.Values == nil && target.Labels == nil {
+			return nil, errors.New("--prep top chooses features by a target, and there is none; leave the step out")
+		}
+		parts[t] = target.contrasts(train)
+	}
+	contrasts, cut := linalg.Stack(parts...), stripsOf(w.Source)
+	lists, products := make([][]shortlist, parallel.Workers(cut.count())), make([][]float64, parallel.Workers(cut.count()))
+	for worker := range lists {
+		lists[worker] = slices.Repeat([]shortlist{{size: min(count, cut.features), bar: math.Inf(-1)}}, len(targets))
+		products[worker] = make([]float64, contrasts.Rows*cut.width)
+	}
+	err := w.eachStrip(ctx, func(worker int, s *strip) {
+		product := linalg.Wrap(contrasts.Rows, len(s.mean), products[worker][:contrasts.Rows*len(s.mean)])
+		clear(product.Data)
+		linalg.AddProduct(product, 1, contrasts, linalg.AsIs, s.values, linalg.AsIs)
+		weights, first := s.shareWeights(), 0
+		for t, part := range parts {
+			lists[worker][t].offer(s.features.Lo, explained(product.RowRange(first, first+part.Rows), targets[t].Values == nil), weights)
+			first += part.Rows
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	picked := make([][]int32, len(targets))
+	parallel.Each(len(targets), func(_, t int) {
+		for _, other := range lists[1:] {
+			lists[0][t].entries = append(lists[0][t].entries, other[t].entries...)
+		}
+		picked[t] = lists[0][t].features()
+	})
+	if len(picked[0]) == 0 {
+		return nil, errors.New("--prep top: every feature is missing in most of the training samples; leave out the samples with most gaps")
+	}
+	return picked, nil
+}
+
+// resolution is the number of grades between explaining nothing and all. Scores
+// are whole grades, so that features which tie but for rounding do tie.
+const resolution = 1 << 40
+
+// shareWeights turn explained squares into grades. They are 0 for a constant feature and NaN for an unusable one.
+func (s *strip) shareWeights() []float64 {
+	weights := make([]float64, len(s.mean))
+	for j, mean := range s.mean {
+		factor := s.factor(j)
+		weights[j] = resolution*factor*factor/s.count[j] + 0*mean
+	}
+	return weights
+}
+
+// explained overwrites the first row with each column's sum of squares, or else its largest square.
+func explained(products *data.Matrix, sum bool) []float64 {
+	out := products.Row(0)
+	floats.Mul(out, out)
+	for k := 1; k < products.Rows; k++ {
+		for j, v := range products.Row(k) {
+			if sum {
+				out[j] += v * v
+			} else {
+				out[j] = max(out[j], v*v)
+			}
+		}
+	}
+	return out
+}
+
+// shortlist keeps the best of features that come in ascending order.
+type shortlist struct {
+	size    int
+	bar     float64 // the score to beat
+	entries []entry
+}
+
+type entry struct {
+	score   float64
+	feature int32
+}
+
+func (l *shortlist) offer(first int, squares, weights []float64) {
+	for j, weight := range weights {
+		if score := squares[j] * weight; score > l.bar {
+			if weight == 0 { // a constant comes last
+				score = -1
+			}
+			if l.entries = append(l.entries, entry{math.Round(score), int32(first + j)}); len(l.entries) >= 2*l.size {
+				l.prune()
+			}
+		}
+	}
+}
+
+func (l *shortlist) prune() {
+	slices.SortFunc(l.entries, func(a, b entry) int {
+		switch {
+		case a.score > b.score:
+			return -1
+		case a.score < b.score:
+			return 1
+		}
+		return int(a.feature - b.feature)
+	})
+	if len(l.entries) >= l.size {
+		l.entries, l.bar = l.entries[:l.size], l.entries[l.size-1].score
+	}
+}
+
+func (l *shortlist) features() []int32 {
+	l.prune()
+	features := make([]int32, len(l.entries))
+	for k, e := range l.entries {
+		features[k] = e.feature
+	}
+	slices.Sort(features)
+	return features
+}
+
+// gather keeps the picked features, for a cost that the others do not add to.
+func (w *work) gather(ctx context.Context, picked []int32) error {
+	features := make([]int, len(picked))
+	for k, j := range picked {
+		features[k] = int(j)
+	}
+	src, _ := w.Source.(scaled)
+	if src.Source != nil {
+		w.Source = src.Source
+	}
+	samples, width := w.Source.Dims()
+	out, err := w.newRows(ctx, samples, len(picked))
+	if err != nil {
+		return err
+	}
+	blocks := make([]data.Block, parallel.Workers(samples))
+	err = parallel.For(ctx, samples, func(worker, i int) error {
+		block := &blocks[worker]
+		err := w.Source.Read(block, data.Span{Lo: i, Hi: i + 1}, data.Span{Hi: width})
+		if err == nil && len(block.F32) > 0 {
+			pickRow(out[i], block.F32[0], features)
+		} else if err == nil {
+			pickRow(out[i], block.F64[0], features)
+		}
+		return err
+	})
+	w.narrow(features)
+	w.adopt(out)
+	if src.Source != nil {
+		w.Source = scaled{w.Source, data.Pick(src.mean, features), data.Pick(src.factor, features)}
+	}
+	return err
+}
+
+func pickRow[T data.Float](out []float64, row []T, features []int) {
+	for k, j := range features {
+		out[k] = float64(row[j])
+	}
+	markGaps(out, out)
+}

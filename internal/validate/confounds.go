@@ -1,0 +1,131 @@
+package validate
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/numeric/linalg"
+)
+
+// calibrationFolds is the number of inner folds that calibrate classes predicted from confounds.
+const calibrationFolds = 10
+
+// WithConfounds takes the job's held-out predictions, which come from features that
+// are rid of the confounds. It returns those of the confounds alone, by least squares
+// in the same folds, and those of both: the sum of what each adds to the training
+// mean, or to the log odds.
+func (j Job) WithConfounds(features Predictions) (alone, both Predictions, err error) {
+	own, added := make([]*data.Matrix, len(j.Splits)), make([]*data.Matrix, len(j.Splits))
+	for f, split := range j.Splits {
+		if added[f], err = j.confoundForms(split); err != nil {
+			return alone, both, err
+		}
+		target := j.Target.Pick(split.Train)
+		if !target.IsClass() {
+			own[f] = learn.LinearHead(target, target.Values.ColMeans()).Apply(added[f])
+			continue
+		}
+		model, err := j.classifyByConfounds(split.Train)
+		if err != nil {
+			return alone, both, err
+		}
+		own[f] = model.Decide(model.Outputs(added[f]))
+		added[f] = own[f]
+	}
+	both = j.Scored(added)
+	floats.Add(both.Outputs.Data, features.Outputs.Data)
+	return j.Scored(own), both, nil
+}
+
+// confoundForms returns test samples × codes: what the confounds add to the training mean.
+func (j Job) confoundForms(split folds.Split) (*data.Matrix, error) {
+	confounding, err := gram.NewConfounding(j.Confounds.PickRows(split.Train))
+	if err != nil {
+		return nil, err
+	}
+	return confounding.Forms(learn.Code(j.Target.Pick(split.Train)).Transposed(), j.Confounds.PickRows(split.Test)).Transposed(), nil
+}
+
+// classifyByConfounds returns the model that turns confoundForms into classes.
+func (j Job) classifyByConfounds(train []int) (*learn.Model, error) {
+	target, model := j.Target.Pick(train), &learn.Model{}
+	heldOut := linalg.New(len(train), learn.Code(target).Cols)
+	for _, inner := range folds.Inner(len(train), data.Pick(j.Groups, train), target.Labels, calibrationFolds, j.Seed) {
+		forms, err := j.confoundForms(folds.Split{Train: data.Pick(train, inner.Train), Test: data.Pick(train, inner.Test)})
+		if err != nil {
+			return nil, err
+		}
+		for t, i := range inner.Test {
+			copy(heldOut.Row(i), forms.Row(t))
+		}
+	}
+	model.CalibrateCodes(target, heldOut)
+	return model, nil
+}
+
+// Nuisance is what a test allows for: the mean of each block, or of all samples, and the confounds.
+type Nuisance struct {
+	samples     int
+	confounding *gram.Confounding // of the confounds less their blocks' means
+	blocks      [][]int
+}
+
+// NewNuisance takes samples × confounds and each sample's block. Either may be nil.
+func NewNuisance(samples int, confounds *data.Matrix, blocks []int) (n Nuisance, err error) {
+	if n.samples, n.blocks = samples, [][]int{data.Indices(samples)}; blocks != nil {
+		n.blocks = folds.Members(samples, blocks)
+	}
+	if confounds == nil {
+		return n, nil
+	}
+	columns := confounds.Transposed()
+	centred := n.Residual(columns)
+	for k := range columns.Rows {
+		if floats.Norm(centred.Row(k), 2) < 1e-12*floats.Norm(columns.Row(k), 2) { // constant in each block, but for rounding
+			clear(centred.Row(k))
+		}
+	}
+	n.confounding, err = gram.NewConfounding(centred.Transposed())
+	return n, err
+}
+
+// Residual returns rows, each a value per sample, less their fit to the nuisance.
+func (n Nuisance) Residual(rows *data.Matrix) *data.Matrix {
+	rows = rows.Clone()
+	for k := range rows.Rows {
+		row := rows.Row(k)
+		for _, block := range n.blocks {
+			sum := 0.0
+			for _, i := range block {
+				sum += row[i]
+			}
+			for _, i := range block {
+				row[i] -= sum / float64(len(block))
+			}
+		}
+	}
+	return n.confounding.Residual(rows)
+}
+
+// Basis returns orthonormal rows that span the nuisance, for a test of so many units.
+// It omits the means of blocks that lie within units, since flips leave those at 0.
+func (n Nuisance) Basis(units int) *data.Matrix {
+	rows := linalg.New(0, n.samples)
+	if len(n.blocks) < units {
+		rows = linalg.New(len(n.blocks), n.samples)
+	}
+	for b := range rows.Rows {
+		for _, i := range n.blocks[b] {
+			rows.Set(b, i, 1/math.Sqrt(float64(len(n.blocks[b]))))
+		}
+	}
+	if n.confounding == nil {
+		return rows
+	}
+	return linalg.Stack(rows, n.confounding.Basis.Transposed())
+}

@@ -1,0 +1,145 @@
+package validate
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/learn"
+)
+
+// unseen is the weight of what the margins say about how far groups succeed or fail
+// as wholes. It decides the width where the errors are too few to say, as when all are right.
+const unseen = 0.1
+
+// rate is a share of successes, with what each group takes away when it is left out.
+type rate struct {
+	wins, trials     float64
+	winsOf, trialsOf []float64
+	samples, groups  float64 // the most and the fewest independent trials that it can be worth
+}
+
+func (j jackknife) newRate() rate {
+	return rate{winsOf: make([]float64, len(j.members)), trialsOf: make([]float64, len(j.members))}
+}
+
+func (j jackknife) classes(target learn.Target, p Predictions) ScoreIntervals {
+	// Rare errors, which are margins below 0, correlate about as the square of the margins' correlation.
+	j.likeness = math.Pow(intraclass(margins(target, p.Outputs), j.members), 2)
+	all, recalls, areas := j.newRate(), make([]rate, target.Classes), make([]rate, target.Classes)
+	byFold := folds.Members(len(p.Folds), p.Folds)
+	for class := range recalls {
+		recalls[class] = j.newRate()
+	}
+	for g, members := range j.members {
+		for _, i := range members {
+			right := floats.MaxIdx(p.Outputs.Row(i)) == target.Labels[i]
+			all.count(g, right)
+			recalls[target.Labels[i]].count(g, right)
+		}
+	}
+	for class, recall := range recalls {
+		areas[class] = j.area(classOdds(p.Outputs, class), target.Labels, class, byFold)
+		// As for a balanced accuracy of the class against the rest.
+		areas[class].samples = 8 / (1/recall.samples + 1/(all.samples-recall.samples))
+		areas[class].groups = min(all.groups, 2*recall.groups)
+	}
+	return ScoreIntervals{Accuracy: j.wilson([]rate{all}, false), BalancedAccuracy: j.wilson(recalls, true), AUC: j.wilson(areas, false)}
+}
+
+// margins returns how far each sample's output for its own class lies above the
+// highest other, less the mean of that in its class.
+func margins(target learn.Target, outputs *data.Matrix) []float64 {
+	margins := make([]float64, outputs.Rows)
+	for i, label := range target.Labels {
+		margins[i] = outputs.At(i, label) - floats.Max(slices.Delete(slices.Clone(outputs.Row(i)), label, label+1))
+	}
+	for _, class := range folds.Members(len(margins), target.Labels) {
+		mean := stat.Mean(data.Pick(margins, class), nil)
+		for _, i := range class {
+			margins[i] -= mean
+		}
+	}
+	return margins
+}
+
+// intraclass is the correlation of centred values within groups, from 0 to 1. It is 1
+// if the values cannot tell.
+func intraclass(values []float64, members [][]int) float64 {
+	within, total := 0.0, floats.Dot(values, values)/float64(len(values)-1)
+	for _, group := range members {
+		within += stat.PopVariance(data.Pick(values, group), nil) * float64(len(group))
+	}
+	if within == 0 {
+		return 1
+	}
+	return max(0, 1-within/float64(len(values)-len(members))/total)
+}
+
+func (r *rate) count(group int, right bool) {
+	if r.trialsOf[group] == 0 {
+		r.groups++
+	}
+	r.samples++
+	r.trials++
+	r.trialsOf[group]++
+	if right {
+		r.wins++
+		r.winsOf[group]++
+	}
+}
+
+// area is a class's AUC. A group takes away every pair that it has a part in.
+func (j jackknife) area(odds []float64, labels []int, class int, byFold [][]int) rate {
+	r, groupOf := j.newRate(), make([]int, len(labels))
+	for g, members := range j.members {
+		for _, i := range members {
+			groupOf[i] = g
+		}
+		if len(members) > 1 { // a pair within the group is met from both of its sides below
+			wins, pairs := comparePairs(odds, labels, class, members, nil)
+			r.winsOf[g], r.trialsOf[g] = -wins, -pairs
+		}
+	}
+	for _, fold := range byFold {
+		wins, pairs := comparePairs(odds, labels, class, fold, func(i int, wins, pairs float64) {
+			r.winsOf[groupOf[i]] += wins
+			r.trialsOf[groupOf[i]] += pairs
+		})
+		r.wins, r.trials = r.wins+wins, r.trials+pairs
+	}
+	return r
+}
+
+// wilson is Wilson's interval for the mean of some rates, at the number of
+// independent trials that would vary as much. Apart says that they share no sample.
+func (j jackknife) wilson(rates []rate, apart bool) *Interval {
+	rates = slices.DeleteFunc(rates, func(r rate) bool { return r.trials == 0 })
+	if len(rates) == 0 {
+		return nil
+	}
+	var score, perSample, perGroup float64
+	without, k := make([]float64, len(j.members)), float64(len(rates))
+	for _, r := range rates {
+		score, perSample, perGroup = score+r.wins/r.trials/k, perSample+1/r.samples/k, perGroup+1/r.groups/k
+		for g := range without {
+			if rest := r.trials - r.trialsOf[g]; rest > 0 {
+				without[g] += (r.wins - r.winsOf[g]) / rest / k
+			} else {
+				without[g] += r.wins / r.trials / k
+			}
+		}
+	}
+	if apart {
+		perSample, perGroup = perSample/k, max(perGroup/k, 1/float64(len(j.members)))
+	}
+	spread, expected := max(0, score*(1-score)), perSample+j.likeness*(perGroup-perSample)
+	perTrial := max(perSample, (j.variance(without)+unseen*perGroup*expected)/(spread+unseen*perGroup))
+	doubt := j.quantile * j.quantile * j.widening * perTrial
+	centre, half := (score+doubt/2)/(1+doubt), math.Sqrt(doubt*spread+doubt*doubt/4)/(1+doubt)
+	return finite(max(0, min(score, centre-half)), min(1, max(score, centre+half)))
+}

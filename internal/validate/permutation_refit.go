@@ -1,0 +1,92 @@
+package validate
+
+import (
+	"context"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/prep"
+)
+
+// selectionsPerPass is the number of labelings whose supervised steps are fitted together.
+const selectionsPerPass = 64
+
+// refit does as solve does for any learner, one labeling at a time, into predicted.
+func (t *trial) refit(ctx context.Context, r round, targets []learn.Target, predicted *data.Matrix, advance func(int)) error {
+	learnEach := func(first int, labelings []int, prepare func(n int) (*Fold, error)) error {
+		return parallel.Limit(ctx, t.learners(len(labelings)), len(labelings), func(_, n int) error {
+			defer advance(1)
+			fold, err := prepare(n)
+			if err != nil {
+				return err
+			}
+			return t.predict(ctx, fold, t.rowsOf(predicted, first+n))
+		})
+	}
+	if !t.Prep.Supervised() {
+		shared, err := t.Fold(ctx, r.Split, t.Target)
+		if err != nil {
+			return err
+		}
+		return learnEach(0, r.labelings, func(n int) (*Fold, error) {
+			fold := *shared
+			fold.Problem.Target = targets[r.labelings[n]].Pick(r.Train)
+			return &fold, nil
+		})
+	}
+	for first := 0; first < len(r.labelings); first += selectionsPerPass {
+		labelings := r.labelings[first:min(first+selectionsPerPass, len(r.labelings))]
+		own := make([]prep.Target, len(labelings))
+		for n, b := range labelings {
+			own[n] = prep.Target{Values: targets[b].Values, Labels: targets[b].Labels}
+		}
+		fitted, err := t.Prep.FitMany(ctx, t.Set, r.Train, own)
+		if err != nil {
+			return err
+		}
+		err = learnEach(first, labelings, func(n int) (*Fold, error) { return t.foldAfter(ctx, fitted[n], r.Split, targets[labelings[n]]) })
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// foldAfter is Fold for learned steps that have been fitted to the split already. Its
+// tuning keeps their features, for every labeling alike, which saves five passes in six.
+func (t *trial) foldAfter(ctx context.Context, fitted *prep.Fitted, split folds.Split, target learn.Target) (*Fold, error) {
+	set, err := fitted.Apply(ctx, t.Set)
+	if err != nil {
+		return nil, err
+	}
+	g, err := gram.Compute(ctx, set.Source)
+	if err != nil {
+		return nil, err
+	}
+	samples, err := NewSamples(ctx, set, g, Recipe{Views: t.Views, Confounds: t.Confounds}, t.Groups, t.Seed)
+	if err != nil {
+		return nil, err
+	}
+	return samples.Fold(ctx, split, target)
+}
+
+// predict learns from a fold, and writes the coded predictions of its test samples.
+func (t *trial) predict(ctx context.Context, fold *Fold, predicted *data.Matrix) error {
+	model, err := t.Learner.Fit(ctx, fold.Problem)
+	if err != nil {
+		return err
+	}
+	outputs := model.PredictFold(fold.Views)
+	if t.Target.IsClass() {
+		for c := range outputs.Rows {
+			learn.Softmax(outputs.Row(c))
+		}
+		outputs = linalg.Mul(outputs, t.codes)
+	}
+	copy(predicted.Data, outputs.Transposed().Data)
+	return nil
+}

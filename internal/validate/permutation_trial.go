@@ -1,0 +1,231 @@
+package validate
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/learn/ridge"
+	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/progress"
+)
+
+// batchValues bounds the values of the labelings that are held at one time. Few
+// samples are quick to decompose again, so their batches can be small. It ignores
+// the memory budget, since a labeling's place in its batch affects its rounding.
+func batchValues(samples int) int { return min(max(16*samples*samples, 1<<21), 1<<23) }
+
+// PermutationBytes is the memory that so many permutations of a target's outputs
+// hold: as targets, coded, picked for a fold, and predicted with features and without.
+func PermutationBytes(count, samples, outputs int) int64 {
+	return 5 * 8 * min(int64(count)*int64(samples)*int64(outputs), int64(batchValues(samples)))
+}
+
+// trial validates a job on each labeling, the true one among them.
+type trial struct {
+	Job
+	exchanges exchanges
+	units     []int          // of each sample
+	ridge     *ridge.Learner // if all labelings can be learned at once
+	codes     *data.Matrix   // classes × width
+	width     int            // of the coded target
+	shared    int            // the coded columns that share a decay
+}
+
+// round is a split, and the labelings of a batch that are validated on it.
+type round struct {
+	folds.Split
+	labelings []int
+}
+
+func (j Job) newTrial(all exchanges) *trial {
+	t := &trial{Job: j, exchanges: all, units: j.Nesting.Units(), width: len(all), shared: len(all)}
+	learner := j.Learner
+	if each, ok := learner.(learn.Each); ok {
+		learner, t.shared = each.Learner, 1
+	}
+	if batched, ok := learner.(ridge.Learner); ok && !j.Prep.Supervised() {
+		t.ridge = &batched
+	}
+	if j.Target.IsClass() {
+		t.codes = contrasts(j.Target.Classes)
+		t.width, t.shared = t.codes.Cols, t.codes.Cols
+	}
+	return t
+}
+
+// contrasts returns Helmert's orthonormal codes. They give the same squared
+// errors as a column for each class, with one column fewer.
+func contrasts(classes int) *data.Matrix {
+	codes := linalg.New(classes, classes-1)
+	for k := 1; k < classes; k++ {
+		unit := 1 / math.Sqrt(float64(k*(k+1)))
+		for class := range k {
+			codes.Set(class, k-1, -unit)
+		}
+		codes.Set(k, k-1, float64(k)*unit)
+	}
+	return codes
+}
+
+func (t *trial) statistic() string {
+	switch {
+	case !t.Target.IsClass():
+		return "share of squared error removed"
+	case t.ridge != nil:
+		return "share of the coded classes' error removed"
+	}
+	return "share of the probabilities' error removed"
+}
+
+// run returns the gain of each target in each labeling.
+func (t *trial) run(ctx context.Context) ([][]gain, error) {
+	total, gains := t.exchanges.count()+1, make([][]gain, len(t.exchanges))
+	for target := range gains {
+		gains[target] = make([]gain, total)
+	}
+	size, advance := max(1, batchValues(t.Len())/(t.Len()*t.width)), progress.Start(ctx, "Permuting", total*len(t.Splits))
+	ctx = progress.With(ctx, nil)
+	for first := 0; first < total; first += size {
+		if err := t.runBatch(ctx, first, min(size, total-first), gains, advance); err != nil {
+			return nil, err
+		}
+	}
+	return gains, nil
+}
+
+// batch is some labelings. Its matrices have width rows for each, and a column for each sample.
+type batch struct {
+	targets   []learn.Target
+	coded     *data.Matrix
+	baseline  *data.Matrix // held-out predictions by the training mean and the confounds
+	predicted *data.Matrix // and by those with the features
+}
+
+func (t *trial) runBatch(ctx context.Context, first, count int, gains [][]gain, advance func(int)) error {
+	newMatrix := func() *data.Matrix { return linalg.New(count*t.width, t.Len()) }
+	b := batch{make([]learn.Target, count), newMatrix(), newMatrix(), newMatrix()}
+	err := parallel.For(ctx, count, func(_, n int) error {
+		b.targets[n] = t.exchanges.target(first + n)
+		t.code(t.rowsOf(b.coded, n), b.targets[n])
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	rounds, tested := t.rounds(first, count)
+	workers := 1 // refits run side by side within a round
+	if t.ridge != nil {
+		workers = t.Workers(len(rounds))
+	}
+	err = parallel.Limit(ctx, workers, len(rounds), func(_, r int) error { return rounds[r].Blame(t.runRound(ctx, rounds[r], b, advance)) })
+	if err != nil {
+		return err
+	}
+	return parallel.For(ctx, count, func(_, n int) error {
+		each := t.width / len(gains)
+		for target := range gains {
+			lo := n*t.width + target*each
+			gains[target][first+n] = newGain(b.coded.RowRange(lo, lo+each), b.baseline.RowRange(lo, lo+each), b.predicted.RowRange(lo, lo+each), tested[n])
+		}
+		return nil
+	})
+}
+
+// runRound predicts a round's held-out samples for each of its labelings.
+func (t *trial) runRound(ctx context.Context, r round, b batch, advance func(int)) error {
+	rows := make([]int, len(r.labelings)*t.width)
+	for n := range rows {
+		rows[n] = r.labelings[n/t.width]*t.width + n%t.width
+	}
+	confounding, err := gram.NewConfounding(t.Confounds.PickRows(r.Train))
+	if err != nil {
+		return err
+	}
+	y := b.coded.Pick(rows, r.Train)
+	means, baseline := (*gram.Confounding)(nil).Predict(y, nil, 1), confounding.Predict(y, t.Confounds.PickRows(r.Test), len(r.Test))
+	outputs := linalg.New(len(rows), len(r.Test))
+	if t.ridge == nil {
+		err = t.refit(ctx, r, b.targets, outputs, advance)
+	} else {
+		outputs, err = t.solve(ctx, r.Split, y)
+		advance(len(r.labelings))
+	}
+	if err != nil {
+		return err
+	}
+	for n, row := range rows {
+		for c, i := range r.Test {
+			b.baseline.Set(row, i, baseline.At(n, c))
+			b.predicted.Set(row, i, baseline.At(n, c)+outputs.At(n, c)-means.At(n, 0))
+		}
+	}
+	return nil
+}
+
+func (t *trial) rowsOf(m *data.Matrix, labeling int) *data.Matrix {
+	return m.RowRange(labeling*t.width, (labeling+1)*t.width)
+}
+
+func (t *trial) code(rows *data.Matrix, target learn.Target) {
+	for k := range rows.Rows {
+		row := rows.Row(k)
+		for i := range row {
+			if target.IsClass() {
+				row[i] = t.codes.At(target.Labels[i], k)
+			} else {
+				row[i] = target.Values.At(i, k)
+			}
+		}
+	}
+}
+
+// rounds lists the distinct splits of a batch, and the samples that each labeling
+// holds out, unit by unit.
+func (t *trial) rounds(first, count int) (rounds []round, tested [][][]int) {
+	e := t.exchanges[0]
+	if !e.movesFolds {
+		var held []int
+		for _, split := range t.Splits {
+			rounds, held = append(rounds, round{split, data.Indices(count)}), append(held, split.Test...)
+		}
+		return rounds, slices.Repeat([][][]int{t.byUnit(held)}, count)
+	}
+	seen := map[string]int{}
+	for b := range count {
+		tests := e.tests(len(t.Splits), e.sources(first+b))
+		for _, test := range tests {
+			key := fmt.Sprint(test)
+			if _, ok := seen[key]; !ok {
+				seen[key], rounds = len(rounds), append(rounds, round{Split: folds.HoldOut("", t.Len(), test)})
+			}
+			own := &rounds[seen[key]]
+			own.labelings = append(own.labelings, b)
+		}
+		tested = append(tested, t.byUnit(slices.Concat(tests...)))
+	}
+	return rounds, tested
+}
+
+func (t *trial) byUnit(samples []int) [][]int {
+	units := folds.Members(len(samples), data.Pick(t.units, samples))
+	for u, places := range units {
+		units[u] = data.Pick(samples, places)
+	}
+	return units
+}
+
+// solve returns rows × held-out samples: ridge's predictions for all rows of y, which it overwrites.
+func (t *trial) solve(ctx context.Context, split folds.Split, y *data.Matrix) (*data.Matrix, error) {
+	fold, err := t.Fold(ctx, split, t.Target)
+	if err != nil {
+		return nil, err
+	}
+	return t.ridge.PredictMany(ctx, fold.Problem, fold.Views[0].Products, y, t.shared)
+}
