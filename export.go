@@ -62,7 +62,7 @@ func (m *Model) graph() (*onnx.Graph, error) {
 	}
 	return export.Graph(export.Model{
 		Space: s.Space, Usable: prep.UsableBut(s.unusable, s.Space.Features), Steps: steps, Predictor: s.Main, GapLimit: s.gapLimit(),
-		Confounds: s.Confounds, Scores: s.Coordinates, Targets: len(s.Targets), Classes: s.Classes, Handicap: s.Handicap,
+		Confounds: s.Confounds, Scores: s.Coordinates, Targets: len(s.Targets), Classes: s.Classes, PriorOffset: s.PriorOffset,
 	})
 }
 

@@ -69,10 +69,10 @@ func (s *study) views(ctx context.Context, model string) ([]string, error) {
 	return views, err
 }
 
-func formNames(target *design.Target, model *learn.Model) []string {
+func formNames(target *design.Target, model *learn.Fit) []string {
 	switch {
-	case model.Forms != nil:
-		return model.Forms
+	case model.HiddenUnits != nil:
+		return model.HiddenUnits
 	case target.Task == Regress:
 		return target.Names
 	}

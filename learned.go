@@ -13,9 +13,9 @@ import (
 	"example.org/sigspace/internal/validate"
 )
 
-// clearHandicap is the log of the ratio of two classes, 1.5, from which a reader would
+// clearPriorOffset is the log of the ratio of two classes, 1.5, from which a reader would
 // notice that the predicted class is not always the most probable one.
-const clearHandicap = 0.4
+const clearPriorOffset = 0.4
 
 // Scores holds those of R², RMSE, accuracy, balanced accuracy and AUC that apply.
 type Scores = validate.Scores
@@ -129,7 +129,7 @@ func (s *study) report(r *Result, name string, validated *validate.Result) {
 	learned.Unit, learned.Units = unit, len(folds.Members(len(of), of))
 	r.Summary.Learned, r.Summary.Notes = learned, slices.Concat(r.Summary.Notes, s.plan.Notes, validated.Model.Notes)
 	r.HeldOut, r.TrainingFit, r.heldOut = s.outcomes(validated.HeldOut, true), s.outcomes(validated.Training, false), validated.HeldOut
-	if saved.Handicap = validated.Model.Handicap; saved.Handicap != nil && floats.Max(saved.Handicap)-floats.Min(saved.Handicap) > clearHandicap {
+	if saved.PriorOffset = validated.Model.PriorOffset; saved.PriorOffset != nil && floats.Max(saved.PriorOffset)-floats.Min(saved.PriorOffset) > clearPriorOffset {
 		r.Summary.note("The classes are unbalanced, so the prediction is the class whose probability has risen most above its share of the samples.")
 	}
 	defer func() { saved.Evidence = learned.inWords() }()
@@ -157,7 +157,7 @@ func (l *Learned) inWords() string {
 	return strings.Join(p, " ")
 }
 
-func (s *study) score(name string, target learn.Target, model *learn.Model, heldOut, training validate.Predictions) Scored {
+func (s *study) score(name string, target learn.Target, model *learn.Fit, heldOut, training validate.Predictions) Scored {
 	scored := Scored{
 		Target: name, Decay: validate.Defined(model.Decay), EffectiveParameters: validate.Defined(model.EffectiveParameters),
 		Components: model.Components, Blend: model.Blend, Tuning: model.Tuning,

@@ -97,7 +97,7 @@ func (m *Model) drawAlarm(ctx context.Context, page *report.Page, raw *Set, batc
 	}
 	space := batch.Fresh.Set.Space
 	mean := m.saved.Main.Prep.Expand(linalg.Wrap(1, len(m.saved.Main.Mean), m.saved.Main.Mean)).Data
-	mean = (&prepared{raw: raw, set: batch.Fresh.Set, chain: m.chain()}).backdrop(mean)
+	mean = (&prepared{raw: raw, set: batch.Fresh.Set, chain: m.chain()}).underlay(mean)
 	meaning := "The part of each alarmed sample, the farthest first, that no mixture of training samples can make: its orthogonal component."
 	if batch.Training.Set == nil {
 		meaning = "Each alarmed sample less the training mean. The training samples span every feature, so nothing is orthogonal to them."

@@ -56,11 +56,11 @@ func newPattern(s *study, options PCAOptions) (*pattern, error) {
 }
 
 // learn validates the pattern, and adds its form to those of the components' model.
-func (p *pattern) learn(ctx context.Context, space *signalSpace, components *learn.Model) (err error) {
+func (p *pattern) learn(ctx context.Context, space *signalSpace, components *learn.Fit) (err error) {
 	p.heldOut = slices.Repeat([]float64{math.NaN()}, space.samples.Len())
-	p.validated, err = space.validate(ctx, space.job(pcr.Learner{Components: p.components}), "pcr", func(fold *validate.Fold, model *learn.Model) {
+	p.validated, err = space.validate(ctx, space.job(pcr.Learner{Components: p.components}), "pcr", func(fold *validate.Fold, model *learn.Fit) {
 		mean, deviation := p.standard(fold, model)
-		for j, value := range model.FormsOf(fold.Views).Data {
+		for j, value := range model.LinearScores(fold.Views).Data {
 			p.heldOut[fold.Test[j]] = (value - mean) / deviation
 		}
 	})
@@ -73,9 +73,9 @@ func (p *pattern) learn(ctx context.Context, space *signalSpace, components *lea
 // standard returns the mean and the deviation of a model's form over the
 // reference samples that it was trained on. The deviation has the sign that makes
 // the other class's expression the higher.
-func (p *pattern) standard(fold *validate.Fold, model *learn.Model) (mean, deviation float64) {
+func (p *pattern) standard(fold *validate.Fold, model *learn.Fit) (mean, deviation float64) {
 	var values []float64
-	for j, value := range model.FormsOf(fold.Own()).Data {
+	for j, value := range model.LinearScores(fold.Own()).Data {
 		if !p.target.IsClass() || p.target.Labels[fold.Train[j]] == p.reference {
 			values = append(values, value)
 		}
@@ -97,7 +97,7 @@ func (p *pattern) report(r *Result) {
 
 	// The form is changed to give the expression, and the head to undo that.
 	main.Offset[last] -= mean
-	main.ScaleForm(last, 1/deviation)
+	main.ScaleScore(last, 1/deviation)
 	main.Head = learn.Head{Weights: linalg.New(model.Head.Weights.Rows, last+1), Intercept: slices.Clone(model.Head.Intercept)}
 	for k, weight := range model.Head.Weights.Col(0) {
 		main.Head.Weights.Set(k, last, weight*deviation)
@@ -110,7 +110,7 @@ func (p *pattern) report(r *Result) {
 	}
 	p.explainCount(&r.Summary)
 
-	expression := model.FormsOf(p.validated.Fold.Own()).Data
+	expression := model.LinearScores(p.validated.Fold.Own()).Data
 	floats.AddConst(-mean, expression)
 	floats.Scale(1/deviation, expression)
 	r.Coordinates = append(r.Coordinates, Coordinate{"expression", expression}, Coordinate{"expression" + heldOutSuffix, p.heldOut})

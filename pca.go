@@ -101,7 +101,7 @@ func principalComponents(ctx context.Context, set *Set, options PCAOptions, earl
 	if err != nil {
 		return nil, err
 	}
-	model := &learn.Model{Dual: components.Dual}
+	model := &learn.Fit{Dual: components.Dual}
 	if pattern == nil {
 		err = space.placeWithoutTarget(ctx)
 	} else {
@@ -162,7 +162,7 @@ func reportComponents(r *Result, components *pca.Result, options PCAOptions) {
 	var heldOut []Coordinate
 	for k := range count {
 		if largestIsNegative(saved.Main.Weights.Row(k)) {
-			saved.Main.ScaleForm(k, -1)
+			saved.Main.ScaleScore(k, -1)
 			components.Flip(k)
 		}
 		name := fmt.Sprint("pc", k+1)

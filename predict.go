@@ -192,8 +192,8 @@ func (m *Model) answer(ctx context.Context, batch *predictor.Batch, samples []Pr
 				// The final model saw more samples than any fold's, and may stand outside their range.
 				p.Lower, p.Upper = min(lower.At(i, t), p.Number), max(upper.At(i, t), p.Number)
 			} else {
-				if saved.Handicap != nil {
-					p.Value = decide(floats.AddTo(make([]float64, outputs.Cols), outputs.Row(i), saved.Handicap), saved.Classes, t)
+				if saved.PriorOffset != nil {
+					p.Value = decide(floats.AddTo(make([]float64, outputs.Cols), outputs.Row(i), saved.PriorOffset), saved.Classes, t)
 				}
 				p.Probabilities = outputs.Row(i)
 				learn.Softmax(p.Probabilities)

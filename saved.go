@@ -21,12 +21,12 @@ type saved struct {
 	Confounds []design.Confound `json:"confounds,omitempty"`
 	Views     []string          `json:"views,omitempty"`
 
-	Task     Task      `json:"task,omitempty"` // empty without a target
-	Targets  []string  `json:"targets,omitempty"`
-	Classes  []string  `json:"classes,omitempty"`
-	Evidence string    `json:"evidence,omitempty"` // the verdict on the model, in words
-	Handicap []float64 `json:"handicap,omitempty"` // added to the outputs to decide a class
-	Forms    []string  `json:"forms"`
+	Task        Task      `json:"task,omitempty"` // empty without a target
+	Targets     []string  `json:"targets,omitempty"`
+	Classes     []string  `json:"classes,omitempty"`
+	Evidence    string    `json:"evidence,omitempty"` // the verdict on the model, in words
+	PriorOffset []float64 `json:"handicap,omitempty"` // added to the outputs to decide a class
+	Forms       []string  `json:"forms"`
 	// Coordinates is the number of leading forms that are reported.
 	Coordinates int                    `json:"coordinates,omitempty"`
 	Main        *predictor.Predictor   `json:"main"`
@@ -92,7 +92,7 @@ func (s *saved) predictorsFit() bool {
 		Outputs: max(len(s.Targets), len(s.Classes)),
 	}
 	return s.Main.Consistent(shape) && s.Main.Forms() == len(s.Forms) && s.Main.Mean != nil && s.Main.HeldOut == nil &&
-		(s.Handicap == nil || len(s.Handicap) == len(s.Classes)) && (s.Classes == nil || len(s.Targets) == 1) && (s.Ellipsoid == nil || s.Main.Terms == nil) &&
+		(s.PriorOffset == nil || len(s.PriorOffset) == len(s.Classes)) && (s.Classes == nil || len(s.Targets) == 1) && (s.Ellipsoid == nil || s.Main.Terms == nil) &&
 		!slices.ContainsFunc(s.Folds, func(p *predictor.Predictor) bool {
 			return !p.Consistent(shape) || p.Errors == nil || p.Errors.Cols != len(s.Targets) || (p.Terms == nil) != (s.Main.Terms == nil) && s.gram == nil
 		})

@@ -69,7 +69,7 @@ func (s *study) newResult(mean []float64) *Result {
 		Model: &Model{training: s.raw, saved: saved{
 			request: s.asked, Space: s.raw.Space, Features: len(mean), Confounds: s.confounds, unusable: s.unusable,
 		}},
-		Maps: map[string]Maps{}, Space: s.set.Space, IDs: s.set.IDs, sheet: s.set.Sheet, mean: s.backdrop(mean), files: data.Files(s.raw.Origins),
+		Maps: map[string]Maps{}, Space: s.set.Space, IDs: s.set.IDs, sheet: s.set.Sheet, mean: s.underlay(mean), files: data.Files(s.raw.Origins),
 	}
 	r.Summary.Notes = append(r.Summary.Notes, s.raw.Omissions...)
 	s.describeGroups(&r.Summary)
@@ -82,9 +82,9 @@ func (s *study) newResult(mean []float64) *Result {
 	return r
 }
 
-// backdrop returns what maps are shown with: the mean, but for images that
+// underlay returns what maps are shown with: the mean, but for images that
 // preparation may have robbed of their anatomy, the mean of a few raw ones.
-func (p *prepared) backdrop(mean []float64) []float64 {
+func (p *prepared) underlay(mean []float64) []float64 {
 	if p.chain.Empty() || p.set.Space.Grid == nil {
 		return mean
 	}

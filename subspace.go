@@ -83,12 +83,12 @@ func Subspace(ctx context.Context, set *Set, options SubspaceOptions) (*Result, 
 	if err := space.finish(ctx, validated.Fold, validated.Model); err != nil {
 		return nil, err
 	}
-	reportSubspace(space.result, validated.Model.Rule.(subspace.WideRule).Model, validated.Model.FormsOf(validated.Fold.Own()))
+	reportSubspace(space.result, validated.Model.Rule.(subspace.WideRule).Subspace, validated.Model.LinearScores(validated.Fold.Own()))
 	return space.result, nil
 }
 
 // reportSubspace completes a result whose forms are the basis that was found.
-func reportSubspace(r *Result, found *subspace.Model, coordinates *data.Matrix) {
+func reportSubspace(r *Result, found *subspace.Subspace, coordinates *data.Matrix) {
 	saved := &r.Model.saved
 	r.Summary.Model, r.Summary.Decay, r.Summary.EffectiveParameters = string(cmp.Or(found.Method, Refined)), nil, nil
 	r.Summary.Relevance = &Relevance{Dimension: coordinates.Cols, Halfspaces: found.Halfspaces, Eigenvalues: found.Eigenvalues, NullEdge: found.NullEdge}

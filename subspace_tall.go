@@ -85,7 +85,7 @@ func tallSubspace(ctx context.Context, study *study, options SubspaceOptions) (*
 	study.report(result, "", &validate.Result{
 		Model: model, HeldOut: validate.Gather(splits, outputs).Without(study.unscored), Training: validate.OnAll(model.Decide(saved.Main.Outputs(coordinates))),
 	})
-	reportSubspace(result, found.Model, coordinates)
+	reportSubspace(result, found.Subspace, coordinates)
 	return result, nil
 }
 
@@ -108,13 +108,13 @@ type tallSearch struct {
 
 // tallModel is a subspace, with the learned steps that come before it.
 type tallModel struct {
-	*subspace.Model
+	*subspace.Subspace
 	prep *prep.Fitted
 }
 
 // judge returns what decides on the outputs of a model that was learned from target.
-func (m *tallModel) judge(target learn.Target) *learn.Model {
-	return &learn.Model{Handicap: m.Rule.Handicap(target), Notes: m.Notes}
+func (m *tallModel) judge(target learn.Target) *learn.Fit {
+	return &learn.Fit{PriorOffset: m.Rule.PriorOffset(target), Notes: m.Notes}
 }
 
 func newTallSearch(ctx context.Context, study *study, settings subspace.Settings) (*tallSearch, error) {
@@ -138,8 +138,8 @@ func newTallSearch(ctx context.Context, study *study, settings subspace.Settings
 func (t *tallSearch) refits() bool { return t.gappy != nil || t.chain.Learned() }
 
 // samples returns all samples, with the steps learned and the gaps filled from those in train.
-func (t *tallSearch) samples(ctx context.Context, train []int) (s subspace.Samples, fitted *prep.Fitted, err error) {
-	s = subspace.Samples{Source: t.set.Source, Rows: train, Target: t.target.Target, Groups: t.groups.Of, Origin: t.origin}
+func (t *tallSearch) samples(ctx context.Context, train []int) (s subspace.Problem, fitted *prep.Fitted, err error) {
+	s = subspace.Problem{Source: t.set.Source, Rows: train, Target: t.target.Target, Groups: t.groups.Of, Origin: t.origin}
 	if !t.refits() {
 		return s, nil, nil
 	}
@@ -194,13 +194,13 @@ func (t *tallSearch) calibrate(ctx context.Context, splits []folds.Split) (*nove
 
 // scatter is the sum and the summed outer products of some samples, about their origin.
 type scatter struct {
-	subspace.Samples
+	subspace.Problem
 	sum   []float64
 	outer *data.Matrix
 }
 
 func (t *tallSearch) scatter(ctx context.Context, rows []int) (s scatter, err error) {
-	if s.Samples, _, err = t.samples(ctx, rows); err == nil {
+	if s.Problem, _, err = t.samples(ctx, rows); err == nil {
 		s.sum, s.outer, err = gram.Scatter(ctx, s.Source, rows, s.Origin)
 	}
 	return s, err

@@ -29,7 +29,7 @@ func (s *signalSpace) job(learner learn.Learner) validate.Job {
 
 // validate runs a job and reports its scores under the model's name. Visit, unless
 // it is nil, sees each outer fold's model too.
-func (s *signalSpace) validate(ctx context.Context, job validate.Job, name string, visit func(*validate.Fold, *learn.Model)) (*validate.Result, error) {
+func (s *signalSpace) validate(ctx context.Context, job validate.Job, name string, visit func(*validate.Fold, *learn.Fit)) (*validate.Result, error) {
 	// The test samples of a single split are too few, or of the wrong mix, to calibrate on.
 	calibration := job
 	apart := len(job.Splits) == 1 && (s.samples.Refits() || !s.target.IsClass())
@@ -37,10 +37,10 @@ func (s *signalSpace) validate(ctx context.Context, job validate.Job, name strin
 		calibration.Splits = s.innerSplits(job.Target.Labels)
 	}
 	s.heldOut = make([]heldOutFold, len(calibration.Splits))
-	keep := func(f int, fold *validate.Fold, model *learn.Model) error {
+	keep := func(f int, fold *validate.Fold, model *learn.Fit) error {
 		return s.keep(ctx, &s.heldOut[f], fold, model)
 	}
-	validated, err := job.Run(ctx, func(f int, fold *validate.Fold, model *learn.Model) error {
+	validated, err := job.Run(ctx, func(f int, fold *validate.Fold, model *learn.Fit) error {
 		if visit != nil {
 			visit(fold, model)
 		}
@@ -67,7 +67,7 @@ func (s *signalSpace) innerSplits(labels []int) []folds.Split {
 }
 
 // keep takes from a fold what calibrates the alarm, the intervals and the probabilities.
-func (s *signalSpace) keep(ctx context.Context, held *heldOutFold, fold *validate.Fold, model *learn.Model) (err error) {
+func (s *signalSpace) keep(ctx context.Context, held *heldOutFold, fold *validate.Fold, model *learn.Fit) (err error) {
 	held.outputs = model.PredictFold(fold.Views)
 	if s.target.IsClass() && s.samples.Refits() {
 		held.centred = model.PredictCentred(fold.Views)
@@ -121,7 +121,7 @@ func (s *signalSpace) place(held *heldOutFold, fold *validate.Fold) (err error) 
 
 // finish makes the result's model of one that was fitted on the fold of all
 // samples: it draws every map that has been asked for, and calibrates the alarm.
-func (s *signalSpace) finish(ctx context.Context, fold *validate.Fold, model *learn.Model) (err error) {
+func (s *signalSpace) finish(ctx context.Context, fold *validate.Fold, model *learn.Fit) (err error) {
 	saved, summary, g := &s.result.Model.saved, &s.result.Summary, fold.Form.Grams[0]
 	saved.Groups, saved.Rounding, saved.gram = s.groups.Of, g.Rounding, g.G
 	if g.Single() {

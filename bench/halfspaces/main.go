@@ -68,7 +68,7 @@ func report(problem simulate.Halfspaces, methods []string, seeds int) error {
 
 func (t *trials) add(problem simulate.Halfspaces, drawn simulate.Drawn, settings subspace.Settings) error {
 	start := time.Now()
-	model, err := subspace.Find(context.Background(), subspace.Samples{
+	model, err := subspace.Find(context.Background(), subspace.Problem{
 		Source: drawn.X, Rows: data.Indices(problem.Samples), Origin: make([]float64, problem.Features),
 		Target: learn.Target{Labels: drawn.Labels, Classes: 2},
 	}, settings)

@@ -23,7 +23,7 @@ import (
 // feature on that form's values. A form that does not vary gets zeros.
 func Pattern(ctx context.Context, easel *validate.Easel, result *validate.Result, done func(*data.Matrix)) error {
 	fold := result.Fold
-	dual := result.Model.FormsOf(fold.Own()).Transposed()
+	dual := result.Model.LinearScores(fold.Own()).Transposed()
 	for k := range dual.Rows {
 		values := dual.Row(k)
 		floats.AddConst(-stat.Mean(values, nil), values)
@@ -98,9 +98,9 @@ func toUnitLength(dual, g *data.Matrix) *data.Matrix {
 }
 
 // parts returns the models of targets that were fitted apart, or else the model itself.
-func parts(model *learn.Model) []*learn.Model {
+func parts(model *learn.Fit) []*learn.Fit {
 	if model.Parts != nil {
 		return model.Parts
 	}
-	return []*learn.Model{model}
+	return []*learn.Fit{model}
 }

@@ -31,16 +31,16 @@ func run(t *testing.T, x [][]float64, target learn.Target, learner learn.Learner
 	set := &data.Set{Source: data.Rows[float64](x), Space: &data.Space{Kind: data.Array, Features: len(x[0])}}
 	samples := oracle.Must(validate.NewSamples(t.Context(), set, oracle.Must(gram.Compute(t.Context(), set.Source)), recipe, groups, 1))
 	job := validate.Job{Samples: samples, Learner: learner, Target: target, Splits: folds.Inner(len(x), groups, target.Labels, 3, 1)}
-	return job, oracle.Must(job.Run(t.Context(), func(int, *validate.Fold, *learn.Model) error { return nil }))
+	return job, oracle.Must(job.Run(t.Context(), func(int, *validate.Fold, *learn.Fit) error { return nil }))
 }
 
 // forms evaluates a model at any points, from products made in input space.
-func forms(model *learn.Model, points, x [][]float64) *data.Matrix {
+func forms(model *learn.Fit, points, x [][]float64) *data.Matrix {
 	fold := gram.Fold{Gram: oracle.Products(x, x), Products: oracle.Products(points, x), Norms: make([]float64, len(points))}
 	for i, point := range points {
 		fold.Norms[i] = math.Pow(floats.Distance(point, oracle.Mean(x), 2), 2)
 	}
-	return model.FormsOf([]gram.Fold{fold})
+	return model.LinearScores([]gram.Fold{fold})
 }
 
 // slopes differentiates f along one feature at every sample.

@@ -42,7 +42,7 @@ func Gradient(ctx context.Context, easel *validate.Easel, result *validate.Resul
 	return strings.Join(notes, " "), nil
 }
 
-func blendNote(model *learn.Model, view int, share float64, target, targets int) string {
+func blendNote(model *learn.Fit, view int, share float64, target, targets int) string {
 	name := model.Blend[slices.IndexFunc(model.AsTerms(), func(t learn.Term) bool { return t.View == view })].Name
 	subject := "They"
 	if targets > 1 {
@@ -53,7 +53,7 @@ func blendNote(model *learn.Model, view int, share float64, target, targets int)
 
 // leadingView returns the view that bears the largest share of a blend, whose
 // terms are in the order of its shares. Other models have only view 0.
-func leadingView(model *learn.Model) (view int, share float64) {
+func leadingView(model *learn.Fit) (view int, share float64) {
 	shares := map[int]float64{}
 	for i, member := range model.Blend {
 		own := model.AsTerms()[i].View
@@ -67,7 +67,7 @@ func leadingView(model *learn.Model) (view int, share float64) {
 // meanGradient returns forms × samples, the dual coefficients of each form's mean
 // gradient in a view whose Gram matrix is g. At xᵢ an RBF term's gradient is
 // (2/width) Σⱼ aⱼ kᵢⱼ (xⱼ − xᵢ).
-func meanGradient(model *learn.Model, view int, g *data.Matrix) *data.Matrix {
+func meanGradient(model *learn.Fit, view int, g *data.Matrix) *data.Matrix {
 	terms := model.AsTerms()
 	mean := linalg.New(terms[0].Dual.Rows, g.Rows)
 	for _, term := range terms {
@@ -91,7 +91,7 @@ func meanGradient(model *learn.Model, view int, g *data.Matrix) *data.Matrix {
 }
 
 // unitSlopes returns samples × hidden units: the derivative of tanh at each sample.
-func unitSlopes(model *learn.Model, g *data.Matrix) *data.Matrix {
+func unitSlopes(model *learn.Fit, g *data.Matrix) *data.Matrix {
 	slopes := linalg.MulT(g, model.Dual)
 	for i := range slopes.Rows {
 		for j, bias := range model.Head.HiddenBias {
@@ -151,7 +151,7 @@ func outputUnits(target learn.Target) []float64 {
 
 // gradientRows returns dual coefficients whose maps have the same sum of squares as
 // the gradients of every output at every sample, but are at most one per sample.
-func gradientRows(ctx context.Context, model *learn.Model, weights *data.Matrix, view int, g *data.Matrix) (*data.Matrix, error) {
+func gradientRows(ctx context.Context, model *learn.Fit, weights *data.Matrix, view int, g *data.Matrix) (*data.Matrix, error) {
 	if model.Head.HiddenBias != nil {
 		slopes := unitSlopes(model, g)
 		moment := linalg.TMul(slopes, slopes)

@@ -64,7 +64,7 @@ func Reproducibility(ctx context.Context, job validate.Job, result *validate.Res
 	return z, correlation, nil
 }
 
-func halve(job validate.Job, model *learn.Model) (splits []folds.Split) {
+func halve(job validate.Job, model *learn.Fit) (splits []folds.Split) {
 	members, count := folds.Members(job.Len(), job.Groups), halvings
 	if len(members) < 2 {
 		return nil
@@ -108,7 +108,7 @@ func mapViews(result *validate.Result) (views []int) {
 	for _, part := range parts(result.Model) {
 		view, _ := leadingView(part)
 		count := part.Head.Weights.Cols
-		if part.Forms != nil {
+		if part.HiddenUnits != nil {
 			count = part.Head.Weights.Rows
 			if result.Fold.Problem.Target.Classes == 2 {
 				count = 1
@@ -155,9 +155,9 @@ func fitHalf(ctx context.Context, job validate.Job, train, views []int) *half {
 }
 
 // matchable returns the dual coefficients of maps that mean the same in every fit.
-func matchable(model *learn.Model, problem learn.Problem) *data.Matrix {
+func matchable(model *learn.Fit, problem learn.Problem) *data.Matrix {
 	dual := meanGradient(model, 0, problem.Gram)
-	if model.Forms == nil {
+	if model.HiddenUnits == nil {
 		return dual
 	}
 	if model.Head.HiddenBias != nil {

@@ -19,16 +19,16 @@ import (
 
 // Model is all that goes into a graph.
 type Model struct {
-	Space     *data.Space
-	Usable    []bool // the features of Space that preparation counts
-	Steps     []prep.Operation
-	Predictor *predictor.Predictor // with weights, and no rule
-	GapLimit  int                  // the most of its features that a sample may lack
-	Confounds []design.Confound
-	Scores    int // the number of leading forms that are outputs
-	Targets   int
-	Classes   []string
-	Handicap  []float64
+	Space       *data.Space
+	Usable      []bool // the features of Space that preparation counts
+	Steps       []prep.Operation
+	Predictor   *predictor.Predictor // with weights, and no rule
+	GapLimit    int                  // the most of its features that a sample may lack
+	Confounds   []design.Confound
+	Scores      int // the number of leading linear scores that are outputs
+	Targets     int
+	Classes     []string
+	PriorOffset []float64
 }
 
 var samples = onnx.Dim{Name: "samples"}
@@ -48,15 +48,15 @@ func Graph(m Model) (*onnx.Graph, error) {
 		}
 	}
 	b.limitGaps(unfilled, m.Predictor.Mean, m.GapLimit)
-	forms := b.forms(x, m.Predictor, m.Confounds)
+	linear := b.linear(x, m.Predictor, m.Confounds)
 	switch {
 	case m.Classes != nil:
-		b.classify(b.head(forms, m.Predictor), m.Classes, m.Handicap)
+		b.classify(b.head(linear, m.Predictor), m.Classes, m.PriorOffset)
 	case m.Targets > 0:
-		b.answer("predicted", b.head(forms, m.Predictor), m.Targets)
+		b.answer("predicted", b.head(linear, m.Predictor), m.Targets)
 	}
 	if m.Scores > 0 {
-		b.answer("scores", b.columns(forms, 0, m.Scores), m.Scores)
+		b.answer("scores", b.columns(linear, 0, m.Scores), m.Scores)
 	}
 	return &b.Graph, nil
 }
@@ -83,7 +83,7 @@ func (b *builder) limitGaps(x onnx.Value, mean []float64, limit int) {
 	b.refuse(b.Op("Less", present, b.scalar(float64(data.Count(gram.Usable(mean))-limit))))
 }
 
-func (b *builder) forms(x onnx.Value, p *predictor.Predictor, confounds []design.Confound) onnx.Value {
+func (b *builder) linear(x onnx.Value, p *predictor.Predictor, confounds []design.Confound) onnx.Value {
 	used, weights := gram.Usable(p.Mean), p.Weights.Transposed()
 	for j, ok := range used {
 		if !ok {
@@ -91,11 +91,11 @@ func (b *builder) forms(x onnx.Value, p *predictor.Predictor, confounds []design
 		}
 	}
 	x = b.Op("Sub", x, b.vector(p.Mean))
-	forms := b.times(b.Op("Where", b.finite(x), x, b.scalar(0)), weights)
+	linear := b.times(b.Op("Where", b.finite(x), x, b.scalar(0)), weights)
 	if p.Effect != nil {
-		forms = b.Op("Sub", forms, b.times(b.confounds(confounds), p.Effect.Transposed()))
+		linear = b.Op("Sub", linear, b.times(b.confounds(confounds), p.Effect.Transposed()))
 	}
-	return b.Op("Add", forms, b.vector(p.Offset))
+	return b.Op("Add", linear, b.vector(p.Offset))
 }
 
 // confounds declares their input, and returns them as [design.Encode] does.
@@ -116,17 +116,17 @@ func (b *builder) confounds(confounds []design.Confound) onnx.Value {
 	return b.OpWith("Concat", alongRows, parts...)
 }
 
-func (b *builder) head(forms onnx.Value, p *predictor.Predictor) onnx.Value {
+func (b *builder) head(linear onnx.Value, p *predictor.Predictor) onnx.Value {
 	if p.Head.HiddenBias != nil {
-		forms = b.Op("Tanh", b.Op("Add", forms, b.vector(p.Head.HiddenBias)))
+		linear = b.Op("Tanh", b.Op("Add", linear, b.vector(p.Head.HiddenBias)))
 	}
-	return b.Op("Add", b.times(forms, p.Head.Weights.Transposed()), b.vector(p.Head.Intercept))
+	return b.Op("Add", b.times(linear, p.Head.Weights.Transposed()), b.vector(p.Head.Intercept))
 }
 
-func (b *builder) classify(outputs onnx.Value, classes []string, handicap []float64) {
+func (b *builder) classify(outputs onnx.Value, classes []string, priorOffset []float64) {
 	favour := outputs
-	if handicap != nil {
-		favour = b.Op("Add", outputs, b.vector(handicap))
+	if priorOffset != nil {
+		favour = b.Op("Add", outputs, b.vector(priorOffset))
 	}
 	class := b.Op("Where", b.refused, b.Ints(len(classes)), b.OpWith("ArgMax", alongRows, favour))
 	labels := b.Strings(append(slices.Clone(classes), "")...)

@@ -115,17 +115,17 @@ func (c *Confounding) Effect(rows *data.Matrix) *data.Matrix {
 	return linalg.Mul(linalg.Mul(rows, c.Basis), c.whitener)
 }
 
-// Forms returns rows × new samples: what their confounds add to the mean of each
+// Added returns rows × new samples: what their confounds add to the mean of each
 // row, a value per training sample.
-func (c *Confounding) Forms(rows, confounds *data.Matrix) *data.Matrix {
+func (c *Confounding) Added(rows, confounds *data.Matrix) *data.Matrix {
 	return linalg.MulT(c.Effect(rows), c.centred(confounds))
 }
 
-// Predict is Forms with the means. A nil Confounding needs only the number of new samples.
+// Predict is Added with the means. A nil Confounding needs only the number of new samples.
 func (c *Confounding) Predict(rows, confounds *data.Matrix, samples int) *data.Matrix {
 	predicted := linalg.New(rows.Rows, samples)
 	if c != nil {
-		predicted = c.Forms(rows, confounds)
+		predicted = c.Added(rows, confounds)
 	}
 	for k := range rows.Rows {
 		floats.AddConst(floats.Sum(rows.Row(k))/float64(rows.Cols), predicted.Row(k))

@@ -38,7 +38,7 @@ func Cross(ctx context.Context, fresh, train data.Source, mean []float64) (*Prod
 	return products, err
 }
 
-// Apply returns (fresh − mean)·weightsᵀ for weights of forms × features, in
+// Apply returns (fresh − mean)·weightsᵀ for weights of linear scores × features, in
 // float64. Features whose mean is NaN are left out.
 func Apply(ctx context.Context, fresh data.Source, mean []float64, weights *data.Matrix) (*Products, error) {
 	zeroOrNaN := floats.ScaleTo(make([]float64, len(mean)), 0, mean)

@@ -24,28 +24,28 @@ const tieBreak = 1e-12
 // A fit's mean follows the classes' shares in training, which holding out samples
 // tips against those very samples. Measured from it, the outputs say only what the
 // features do, so noise is decided at chance however the classes are spread.
-func (m *Model) Calibrate(target Target, mean []float64, heldOut *data.Matrix, labels []int) {
+func (f *Fit) Calibrate(target Target, mean []float64, heldOut *data.Matrix, labels []int) {
 	threshold, bias := thresholds(heldOut, labels), LogShares(target)
 	t := newCalibration(heldOut, threshold, labels).sharpness(bias)
 	floats.AddScaled(bias, -t, threshold)
 	floats.AddScaled(bias, -t, mean)
-	m.Head, m.Handicap = m.Head.Scaled(t), Handicap(target)
-	floats.Add(m.Head.Intercept, bias)
+	f.Head, f.PriorOffset = f.Head.Scaled(t), PriorOffset(target)
+	floats.Add(f.Head.Intercept, bias)
 }
 
 // CalibrateOn is Calibrate for a model, trained on a fold's views, that may be much
 // weaker than the fits behind heldOut, as a network whose units have died is. Their
 // threshold would give all its samples one class, so their outputs are first scaled
 // down to vary no more than its own training outputs.
-func (m *Model) CalibrateOn(views []gram.Fold, target Target, heldOut *data.Matrix, labels []int) {
+func (f *Fit) CalibrateOn(views []gram.Fold, target Target, heldOut *data.Matrix, labels []int) {
 	size := func(outputs *data.Matrix) float64 {
 		return floats.Norm(outputs.Data, 2) / math.Sqrt(float64(outputs.Rows))
 	}
 	heldOut = heldOut.Clone()
-	if ratio := size(m.PredictCentred(Own(views))) / size(heldOut); ratio < 1 {
+	if ratio := size(f.PredictCentred(Own(views))) / size(heldOut); ratio < 1 {
 		floats.Scale(ratio, heldOut.Data)
 	}
-	m.Calibrate(target, m.MeanOutputs(views), heldOut, labels)
+	f.Calibrate(target, f.MeanOutputs(views), heldOut, labels)
 }
 
 // Sharpness returns the t for which softmax(t·outputs) has the least log loss on
@@ -73,21 +73,21 @@ func LogShares(target Target) []float64 {
 	return shares
 }
 
-// Handicap returns what to add to log probabilities so that the largest is the class
+// PriorOffset returns what to add to log probabilities so that the largest is the class
 // whose probability has risen most above its share, or the first of equals. It is
 // nil for amounts, and for classes that are equally common.
-func Handicap(target Target) []float64 {
+func PriorOffset(target Target) []float64 {
 	if !target.IsClass() {
 		return nil
 	}
-	handicap := LogShares(target)
-	if floats.Min(handicap) == floats.Max(handicap) {
+	priorOffset := LogShares(target)
+	if floats.Min(priorOffset) == floats.Max(priorOffset) {
 		return nil
 	}
-	for class, share := range handicap {
-		handicap[class] = -share - tieBreak*float64(class)
+	for class, share := range priorOffset {
+		priorOffset[class] = -share - tieBreak*float64(class)
 	}
-	return handicap
+	return priorOffset
 }
 
 // ClassCounts returns the number of labels of each class.

@@ -20,9 +20,9 @@ import (
 	"example.org/sigspace/internal/oracle"
 )
 
-// calibrated returns the head of a model whose forms are the given held-out outputs.
+// calibrated returns the head of a model whose linear scores are the given held-out outputs.
 func calibrated(outputs *data.Matrix, labels []int) learn.Head {
-	model := learn.Model{Head: learn.Head{Weights: linalg.Identity(2), Intercept: make([]float64, 2)}}
+	model := learn.Fit{Head: learn.Head{Weights: linalg.Identity(2), Intercept: make([]float64, 2)}}
 	centred, mean := outputs.Clone(), outputs.ColMeans()
 	for i := range labels {
 		floats.Sub(centred.Row(i), mean)

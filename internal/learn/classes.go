@@ -34,13 +34,13 @@ func LogLoss(outputs *data.Matrix, labels []int) (sum float64) {
 }
 
 // CalibrateCodes makes the model, a regression on the codes of target, a classifier.
-// HeldOut is samples × codes: each sample's forms in a fit that did not see it.
-func (m *Model) CalibrateCodes(target Target, heldOut *data.Matrix) {
-	m.Head = LinearHead(target, make([]float64, heldOut.Cols))
-	m.Calibrate(target, m.Head.Intercept, m.Head.Apply(heldOut), target.Labels)
+// HeldOut is samples × codes: each sample's linear scores in a fit that did not see it.
+func (f *Fit) CalibrateCodes(target Target, heldOut *data.Matrix) {
+	f.Head = LinearHead(target, make([]float64, heldOut.Cols))
+	f.Calibrate(target, f.Head.Intercept, f.Head.Apply(heldOut), target.Labels)
 }
 
-// LinearHead adds an intercept to each form. Two classes have one form, which
+// LinearHead adds an intercept to each linear score. Two classes have one linear score, which
 // sets the second against the first.
 func LinearHead(target Target, intercept []float64) Head {
 	if target.Classes == 2 {

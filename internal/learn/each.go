@@ -17,11 +17,11 @@ type Each struct {
 }
 
 // Fit implements [Learner]. Settings such as the decay are in the model's Parts.
-func (e Each) Fit(ctx context.Context, problem Problem) (*Model, error) {
+func (e Each) Fit(ctx context.Context, problem Problem) (*Fit, error) {
 	if problem.Target.IsClass() || problem.Target.Outputs() == 1 {
 		return e.Learner.Fit(ctx, problem)
 	}
-	values, model := problem.Target.Values, &Model{}
+	values, fit := problem.Target.Values, &Fit{}
 	for k := range values.Cols {
 		name := fmt.Sprintf("target_%d", k+1)
 		if e.Names != nil {
@@ -32,59 +32,59 @@ func (e Each) Fit(ctx context.Context, problem Problem) (*Model, error) {
 		if err != nil {
 			return nil, fmt.Errorf("target %s: %w", data.Quote(name), err)
 		}
-		model.Parts = append(model.Parts, part)
-		for _, form := range part.Forms {
-			model.Forms = append(model.Forms, name+"_"+form)
+		fit.Parts = append(fit.Parts, part)
+		for _, unit := range part.HiddenUnits {
+			fit.HiddenUnits = append(fit.HiddenUnits, name+"_"+unit)
 		}
 		for _, note := range part.Notes {
-			model.Notes = append(model.Notes, name+": "+note)
+			fit.Notes = append(fit.Notes, name+": "+note)
 		}
 	}
-	model.stackParts()
-	return model, nil
+	fit.stackParts()
+	return fit, nil
 }
 
-// stackParts gives the model the forms of all its parts, and a head in which each
+// stackParts gives the model the linear scores of all its parts, and a head in which each
 // output sees only its own.
-func (m *Model) stackParts() {
-	forms := 0
-	for _, part := range m.Parts {
-		forms += part.Head.Weights.Cols
+func (f *Fit) stackParts() {
+	linear := 0
+	for _, part := range f.Parts {
+		linear += part.Head.Weights.Cols
 	}
-	m.Head.Weights = linalg.New(len(m.Parts), forms)
+	f.Head.Weights = linalg.New(len(f.Parts), linear)
 	first := 0
-	for k, part := range m.Parts {
-		copy(m.Head.Weights.Row(k)[first:], part.Head.Weights.Row(0))
-		m.Head.Intercept = append(m.Head.Intercept, part.Head.Intercept...)
-		m.Head.HiddenBias = append(m.Head.HiddenBias, part.Head.HiddenBias...)
+	for k, part := range f.Parts {
+		copy(f.Head.Weights.Row(k)[first:], part.Head.Weights.Row(0))
+		f.Head.Intercept = append(f.Head.Intercept, part.Head.Intercept...)
+		f.Head.HiddenBias = append(f.Head.HiddenBias, part.Head.HiddenBias...)
 		for _, term := range part.AsTerms() {
-			m.addTerm(term, first, forms)
+			f.addTerm(term, first, linear)
 		}
 		first += part.Head.Weights.Cols
 	}
-	if !slices.ContainsFunc(m.Parts, func(part *Model) bool { return part.Terms != nil }) {
-		m.Dual, m.Terms = m.Terms[0].Dual, nil
+	if !slices.ContainsFunc(f.Parts, func(part *Fit) bool { return part.Terms != nil }) {
+		f.Dual, f.Terms = f.Terms[0].Dual, nil
 	}
 }
 
-// addTerm puts a part's term at its place among the forms. Parts that use the
+// addTerm puts a part's term at its place among the linear scores. Parts that use the
 // same kernel share a term, so that it is evaluated once.
-func (m *Model) addTerm(term Term, first, forms int) {
-	at := slices.IndexFunc(m.Terms, func(t Term) bool { return t.View == term.View && t.Width == term.Width })
+func (f *Fit) addTerm(term Term, first, linear int) {
+	at := slices.IndexFunc(f.Terms, func(t Term) bool { return t.View == term.View && t.Width == term.Width })
 	if at < 0 {
-		at = len(m.Terms)
-		m.Terms = append(m.Terms, Term{View: term.View, Width: term.Width, Offset: make([]float64, forms), Dual: linalg.New(forms, term.Dual.Cols)})
+		at = len(f.Terms)
+		f.Terms = append(f.Terms, Term{View: term.View, Width: term.Width, Offset: make([]float64, linear), Dual: linalg.New(linear, term.Dual.Cols)})
 	}
-	copy(m.Terms[at].Offset[first:], term.Offset)
+	copy(f.Terms[at].Offset[first:], term.Offset)
 	for j := range term.Dual.Rows {
-		copy(m.Terms[at].Dual.Row(first+j), term.Dual.Row(j))
+		copy(f.Terms[at].Dual.Row(first+j), term.Dual.Row(j))
 	}
 }
 
 // AsTerms returns the model's Terms, or else its Dual as one linear term.
-func (m *Model) AsTerms() []Term {
-	if m.Terms != nil {
-		return m.Terms
+func (f *Fit) AsTerms() []Term {
+	if f.Terms != nil {
+		return f.Terms
 	}
-	return []Term{{Offset: make([]float64, m.Dual.Rows), Dual: m.Dual}}
+	return []Term{{Offset: make([]float64, f.Dual.Rows), Dual: f.Dual}}
 }

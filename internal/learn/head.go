@@ -10,21 +10,21 @@ import (
 	"example.org/sigspace/internal/numeric/linalg"
 )
 
-// Head turns the values h of a model's linear forms into its outputs:
+// Head turns the values h of a model's linear scores into its outputs:
 // Weights·h + Intercept, or Weights·tanh(h + HiddenBias) + Intercept. An output
 // is a target in its own units, or a class's log probability plus a constant.
 type Head struct {
-	HiddenBias []float64    // one per form; nil for a linear model
-	Weights    *data.Matrix // outputs × forms
+	HiddenBias []float64    // one per linear score; nil for a linear model
+	Weights    *data.Matrix // outputs × linear scores
 	Intercept  []float64    // one per output
 }
 
-// Apply maps samples × forms to samples × outputs.
-func (h Head) Apply(forms *data.Matrix) *data.Matrix {
-	outputs := linalg.New(forms.Rows, h.Weights.Rows)
-	units := make([]float64, forms.Cols)
-	for i := range forms.Rows {
-		copy(units, forms.Row(i))
+// Apply maps samples × linear scores to samples × outputs.
+func (h Head) Apply(linear *data.Matrix) *data.Matrix {
+	outputs := linalg.New(linear.Rows, h.Weights.Rows)
+	units := make([]float64, linear.Cols)
+	for i := range linear.Rows {
+		copy(units, linear.Row(i))
 		for j, bias := range h.HiddenBias {
 			units[j] = math.Tanh(units[j] + bias)
 		}
@@ -37,29 +37,29 @@ func (h Head) Apply(forms *data.Matrix) *data.Matrix {
 
 // Predict returns samples × outputs, given the samples' centred products with
 // the training samples.
-func (m *Model) Predict(products *data.Matrix) *data.Matrix {
-	return m.Outputs(linalg.MulT(products, m.Dual))
+func (f *Fit) Predict(products *data.Matrix) *data.Matrix {
+	return f.Outputs(linalg.MulT(products, f.Dual))
 }
 
-// FormsOf returns the forms of a fold's test samples, given each view of it.
-func (m *Model) FormsOf(views []gram.Fold) *data.Matrix {
-	if m.Terms != nil {
-		return SumTerms(m.Terms, views)
+// LinearScores returns the linear scores of a fold's test samples, given each view of it.
+func (f *Fit) LinearScores(views []gram.Fold) *data.Matrix {
+	if f.Terms != nil {
+		return SumTerms(f.Terms, views)
 	}
-	return linalg.MulT(views[0].Products, m.Dual)
+	return linalg.MulT(views[0].Products, f.Dual)
 }
 
 // PredictFold is Predict for any model, with terms or without.
-func (m *Model) PredictFold(views []gram.Fold) *data.Matrix { return m.Outputs(m.FormsOf(views)) }
+func (f *Fit) PredictFold(views []gram.Fold) *data.Matrix { return f.Outputs(f.LinearScores(views)) }
 
 // MeanOutputs returns the mean of the outputs for the training samples of a fold's views.
-func (m *Model) MeanOutputs(views []gram.Fold) []float64 {
-	return m.PredictFold(Own(views)).ColMeans()
+func (f *Fit) MeanOutputs(views []gram.Fold) []float64 {
+	return f.PredictFold(Own(views)).ColMeans()
 }
 
 // PredictCentred is PredictFold less MeanOutputs.
-func (m *Model) PredictCentred(views []gram.Fold) *data.Matrix {
-	outputs, mean := m.PredictFold(views), m.MeanOutputs(views)
+func (f *Fit) PredictCentred(views []gram.Fold) *data.Matrix {
+	outputs, mean := f.PredictFold(views), f.MeanOutputs(views)
 	for i := range outputs.Rows {
 		floats.Sub(outputs.Row(i), mean)
 	}
@@ -75,25 +75,25 @@ func Own(views []gram.Fold) []gram.Fold {
 	return own
 }
 
-// Decide adds the handicap to samples × outputs, so that the largest is the class
+// Decide adds the prior offset to samples × outputs, so that the largest is the class
 // that the model decides on.
-func (m *Model) Decide(outputs *data.Matrix) *data.Matrix {
-	for i := 0; m.Handicap != nil && i < outputs.Rows; i++ {
-		floats.Add(outputs.Row(i), m.Handicap)
+func (f *Fit) Decide(outputs *data.Matrix) *data.Matrix {
+	for i := 0; f.PriorOffset != nil && i < outputs.Rows; i++ {
+		floats.Add(outputs.Row(i), f.PriorOffset)
 	}
 	return outputs
 }
 
-// Outputs maps samples × forms to samples × outputs.
-func (m *Model) Outputs(forms *data.Matrix) *data.Matrix {
-	if m.Rule == nil {
-		return m.Head.Apply(forms)
+// Outputs maps samples × linear scores to samples × outputs.
+func (f *Fit) Outputs(linear *data.Matrix) *data.Matrix {
+	if f.Rule == nil {
+		return f.Head.Apply(linear)
 	}
 	var outputs []float64
-	for i := range forms.Rows {
-		outputs = append(outputs, m.Rule.Outputs(forms.Row(i))...)
+	for i := range linear.Rows {
+		outputs = append(outputs, f.Rule.Outputs(linear.Row(i))...)
 	}
-	return linalg.Wrap(forms.Rows, len(outputs)/max(1, forms.Rows), outputs)
+	return linalg.Wrap(linear.Rows, len(outputs)/max(1, linear.Rows), outputs)
 }
 
 // Softmax replaces one sample's class outputs by probabilities. It returns the

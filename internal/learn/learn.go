@@ -11,31 +11,31 @@ import (
 // Learner is a method together with its settings. Whatever it tunes, it tunes
 // on the problem that it is given, so validating it is nested by construction.
 type Learner interface {
-	Fit(ctx context.Context, problem Problem) (*Model, error)
+	Fit(ctx context.Context, problem Problem) (*Fit, error)
 }
 
-// Model is a function of a few linear forms wⱼ·(x − mean), where each weight
+// Fit is a function of a few linear scores wⱼ·(x − mean), where each weight
 // vector lies in signal space: wⱼ = Σᵢ Dual[j][i] (xᵢ − mean).
-type Model struct {
-	Dual *data.Matrix // forms × samples
-	// Terms, if not nil, add up to the forms in place of Dual.
+type Fit struct {
+	Dual *data.Matrix // linear scores × samples
+	// Terms, if not nil, add up to the linear scores in place of Dual.
 	Terms []Term
 	Head  Head
-	// Rule, if set, turns one sample's forms into its outputs in place of Head.
+	// Rule, if set, turns one sample's linear scores into its outputs in place of Head.
 	Rule interface {
-		Outputs(forms []float64) []float64
+		Outputs(linear []float64) []float64
 	}
-	// Handicap, if not nil, is added to the outputs to decide a class.
-	Handicap []float64
-	// Forms names each linear form, for its map. Where a form belongs to an output
-	// and not to a hidden unit, Forms is nil and the output lends its name.
-	Forms               []string
+	// PriorOffset, if not nil, is added to the outputs to decide a class.
+	PriorOffset []float64
+	// HiddenUnits names each linear score, for its map. Where a linear score belongs to an output
+	// and not to a hidden unit, HiddenUnits is nil and the output lends its name.
+	HiddenUnits         []string
 	Decay               float64
-	EffectiveParameters float64  // NaN if too costly to compute
-	Components          int      // of a model that has a number of them
-	Tuning              []Trial  // the settings that were tried; nil if none was tuned
-	Blend               []Share  // what a blend is made of
-	Parts               []*Model // of a model that Each has stacked, one per target
+	EffectiveParameters float64 // NaN if too costly to compute
+	Components          int     // of a model that has a number of them
+	Tuning              []Trial // the settings that were tried; nil if none was tuned
+	Blend               []Share // what a blend is made of
+	Parts               []*Fit  // of a model that Each has stacked, one per target
 	// Importance, if not nil, scores each feature by the root of the summed squares
 	// of these rows' maps, scaled to a mean square of 1, as PLS's VIP is.
 	Importance *data.Matrix

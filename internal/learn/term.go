@@ -10,14 +10,14 @@ import (
 	"example.org/sigspace/internal/numeric/linalg"
 )
 
-// Term is a share of a model's forms that no weight vector can express, so that
+// Term is a share of a model's linear scores that no weight vector can express, so that
 // predicting needs the training samples: Σᵢ Dual[j][i]·k(x, xᵢ) + Offset[j].
 type Term struct {
 	View int `json:"view"`
 	// Width is the w in k = exp(−|x − xᵢ|²/w). If it is 0, k is the centred product.
 	Width  float64      `json:"width"`
 	Offset []float64    `json:"offset"`
-	Dual   *data.Matrix `json:"-"` // forms × training samples
+	Dual   *data.Matrix `json:"-"` // linear scores × training samples
 }
 
 // Kernel returns k between a fold's test and training samples.
@@ -35,14 +35,14 @@ func (t Term) Kernel(fold gram.Fold) *data.Matrix {
 	return k
 }
 
-// SumTerms returns test samples × forms, given the fold of each view.
+// SumTerms returns test samples × linear scores, given the fold of each view.
 func SumTerms(terms []Term, views []gram.Fold) *data.Matrix {
-	forms := linalg.New(views[0].Products.Rows, terms[0].Dual.Rows)
+	linear := linalg.New(views[0].Products.Rows, terms[0].Dual.Rows)
 	for _, term := range terms {
-		linalg.AddProduct(forms, 1, term.Kernel(views[term.View]), linalg.AsIs, term.Dual, linalg.Transpose)
-		for i := range forms.Rows {
-			floats.Add(forms.Row(i), term.Offset)
+		linalg.AddProduct(linear, 1, term.Kernel(views[term.View]), linalg.AsIs, term.Dual, linalg.Transpose)
+		for i := range linear.Rows {
+			floats.Add(linear.Row(i), term.Offset)
 		}
 	}
-	return forms
+	return linear
 }

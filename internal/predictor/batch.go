@@ -30,7 +30,7 @@ type Batch struct {
 	plain []gram.Fold // by view, of all training samples, for the predictors that share the main one's
 }
 
-// Forms returns the new samples × forms of a predictor.
+// Forms returns the new samples × linear scores of a predictor.
 func (b *Batch) Forms(ctx context.Context, p *Predictor) (*data.Matrix, error) {
 	if len(p.Terms) > 0 {
 		views, err := b.Folds(ctx, p, len(b.Views))
@@ -43,14 +43,14 @@ func (b *Batch) Forms(ctx context.Context, p *Predictor) (*data.Matrix, error) {
 	if err != nil {
 		return nil, err
 	}
-	forms := products.Values
+	linear := products.Values
 	if p.Effect != nil {
-		linalg.AddProduct(forms, -1, b.Fresh.Confounds, linalg.AsIs, p.Effect, linalg.Transpose)
+		linalg.AddProduct(linear, -1, b.Fresh.Confounds, linalg.AsIs, p.Effect, linalg.Transpose)
 	}
-	for i := range forms.Rows {
-		floats.Add(forms.Row(i), p.Offset)
+	for i := range linear.Rows {
+		floats.Add(linear.Row(i), p.Offset)
 	}
-	return forms, nil
+	return linear, nil
 }
 
 func (b *Batch) apply(ctx context.Context, p *Predictor, weights *data.Matrix) (*gram.Products, error) {

@@ -20,11 +20,11 @@ const coverage = 90
 func (b *Batch) Intervals(ctx context.Context, folds []*Predictor, targets int) (lower, upper *data.Matrix, err error) {
 	outputs := make([]*data.Matrix, len(folds))
 	for f, p := range folds {
-		forms, err := b.Forms(ctx, p)
+		linear, err := b.Forms(ctx, p)
 		if err != nil {
 			return nil, nil, err
 		}
-		outputs[f] = p.Outputs(forms)
+		outputs[f] = p.Outputs(linear)
 	}
 	samples := len(b.Fresh.Set.IDs)
 	lower, upper = linalg.New(samples, targets), linalg.New(samples, targets)

@@ -1,4 +1,4 @@
-// Package predictor carries a model out of signal space, into a form that can be
+// Package predictor carries a model out of signal space, into a linear score that can be
 // saved and applied to new samples.
 package predictor
 
@@ -19,7 +19,7 @@ import (
 	"example.org/sigspace/internal/validate"
 )
 
-// Predictor is one fit. For a sample x after Prep, with confounds c, its forms are
+// Predictor is one fit. For a sample x after Prep, with confounds c, its linear scores are
 //
 //	Weights·(x − Mean) − Effect·c + Offset
 //
@@ -41,7 +41,7 @@ type Predictor struct {
 }
 
 // New returns the predictor of a fold's model. It has its weights once the easel is drawn.
-func New(ctx context.Context, easel *validate.Easel, fold *validate.Fold, model *learn.Model) (*Predictor, error) {
+func New(ctx context.Context, easel *validate.Easel, fold *validate.Fold, model *learn.Fit) (*Predictor, error) {
 	g := fold.Form.Grams[0]
 	p := &Predictor{Prep: fold.Form.Prep, Terms: model.Terms, Head: model.Head, HeldOut: fold.Test}
 	if found, ok := model.Rule.(subspace.WideRule); ok {
@@ -57,7 +57,7 @@ func New(ctx context.Context, easel *validate.Easel, fold *validate.Fold, model 
 	if err != nil {
 		return nil, err
 	}
-	// The forms of the training samples are centred, and free of the confounds.
+	// The linear scores of the training samples are centred, and free of the confounds.
 	trained := linalg.Mul(lifted, g.G).Pick(data.Indices(lifted.Rows), fold.Train)
 	p.Offset = trained.Transposed().ColMeans()
 	floats.Scale(-1, p.Offset)
@@ -74,7 +74,7 @@ func New(ctx context.Context, easel *validate.Easel, fold *validate.Fold, model 
 	return p, easel.Add(ctx, fold, 0, model.Dual, func(maps *data.Matrix) { p.Weights = maps })
 }
 
-// Forms is the number of forms.
+// Forms is the number of linear scores.
 func (p *Predictor) Forms() int {
 	if len(p.Terms) > 0 {
 		return len(p.Terms[0].Offset)
@@ -82,7 +82,7 @@ func (p *Predictor) Forms() int {
 	return len(p.Offset)
 }
 
-// Used says which features, of those before Prep, the forms depend on. It needs the mean.
+// Used says which features, of those before Prep, the linear scores depend on. It needs the mean.
 func (p *Predictor) Used() []bool { return p.Prep.ExpandFlags(gram.Usable(p.Mean)) }
 
 // Missing counts the used features that each sample lacks, before Prep can fill them.
@@ -101,8 +101,8 @@ func (p *Predictor) Missing(ctx context.Context, src data.Source) ([]int, error)
 	return products.Missing, nil
 }
 
-// ScaleForm multiplies one form, and leaves the head as it is.
-func (p *Predictor) ScaleForm(k int, factor float64) {
+// ScaleScore multiplies one linear score, and leaves the head as it is.
+func (p *Predictor) ScaleScore(k int, factor float64) {
 	floats.Scale(factor, p.Weights.Row(k))
 	p.Offset[k] *= factor
 	if p.Effect != nil {
@@ -110,13 +110,13 @@ func (p *Predictor) ScaleForm(k int, factor float64) {
 	}
 }
 
-// Outputs maps samples × forms to samples × outputs.
-func (p *Predictor) Outputs(forms *data.Matrix) *data.Matrix {
-	model := learn.Model{Head: p.Head}
+// Outputs maps samples × linear scores to samples × outputs.
+func (p *Predictor) Outputs(linear *data.Matrix) *data.Matrix {
+	model := learn.Fit{Head: p.Head}
 	if p.Rule != nil {
 		model.Rule = p.Rule
 	}
-	return model.Outputs(forms)
+	return model.Outputs(linear)
 }
 
 // AddTensors adds the predictor's arrays to those of a saved model, under a prefix.

@@ -33,8 +33,8 @@ func (s step) mixesFeatures() bool {
 	return slices.Contains([]string{"centre", "snv", "unit", "savgol", "smooth"}, s.name)
 }
 
-// forms shows how each step is written.
-var forms = []string{
+// syntax shows how each step is written.
+var syntax = []string{
 	"log", "log2", "log10", "clip=LO:HI", "centre", "snv", "unit", "savgol=WINDOW:ORDER:DERIVATIVE", "range=LO:HI", "smooth=FWHM_MM",
 	"scale", "msc", "top=K", "impute=mean|min", "detrend=COL", "zscore=COL", "average=COL+COL",
 }
@@ -84,19 +84,19 @@ func parseStep(text string) (step, error) {
 	if name == "center" {
 		name = "centre"
 	}
-	at := slices.IndexFunc(forms, func(form string) bool { return form == name || strings.HasPrefix(form, name+"=") })
+	at := slices.IndexFunc(syntax, func(written string) bool { return written == name || strings.HasPrefix(written, name+"=") })
 	if at < 0 {
-		return step{}, fmt.Errorf("there is no such step; the steps, separated by commas, are %s", strings.Join(forms, ", "))
+		return step{}, fmt.Errorf("there is no such step; the steps, separated by commas, are %s", strings.Join(syntax, ", "))
 	}
 	s := step{text: name, name: name}
-	if given != (forms[at] != name) {
-		return s, fmt.Errorf("the step is not written so; write %s", forms[at])
+	if given != (syntax[at] != name) {
+		return s, fmt.Errorf("the step is not written so; write %s", syntax[at])
 	}
 	if given {
 		s.text += "=" + argument
 	}
 	if err := s.configure(argument); err != nil {
-		return s, fmt.Errorf("%w; write %s", err, forms[at])
+		return s, fmt.Errorf("%w; write %s", err, syntax[at])
 	}
 	return s, nil
 }

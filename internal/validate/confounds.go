@@ -22,7 +22,7 @@ const calibrationFolds = 10
 func (j Job) WithConfounds(features Predictions) (alone, both Predictions, err error) {
 	own, added := make([]*data.Matrix, len(j.Splits)), make([]*data.Matrix, len(j.Splits))
 	for f, split := range j.Splits {
-		if added[f], err = j.confoundForms(split); err != nil {
+		if added[f], err = j.confoundScores(split); err != nil {
 			return alone, both, err
 		}
 		target := j.Target.Pick(split.Train)
@@ -42,26 +42,26 @@ func (j Job) WithConfounds(features Predictions) (alone, both Predictions, err e
 	return j.Scored(own), both, nil
 }
 
-// confoundForms returns test samples × codes: what the confounds add to the training mean.
-func (j Job) confoundForms(split folds.Split) (*data.Matrix, error) {
+// confoundScores returns test samples × codes: what the confounds add to the training mean.
+func (j Job) confoundScores(split folds.Split) (*data.Matrix, error) {
 	confounding, err := gram.NewConfounding(j.Confounds.PickRows(split.Train))
 	if err != nil {
 		return nil, err
 	}
-	return confounding.Forms(learn.Code(j.Target.Pick(split.Train)).Transposed(), j.Confounds.PickRows(split.Test)).Transposed(), nil
+	return confounding.Added(learn.Code(j.Target.Pick(split.Train)).Transposed(), j.Confounds.PickRows(split.Test)).Transposed(), nil
 }
 
-// classifyByConfounds returns the model that turns confoundForms into classes.
-func (j Job) classifyByConfounds(train []int) (*learn.Model, error) {
-	target, model := j.Target.Pick(train), &learn.Model{}
+// classifyByConfounds returns the model that turns confoundScores into classes.
+func (j Job) classifyByConfounds(train []int) (*learn.Fit, error) {
+	target, model := j.Target.Pick(train), &learn.Fit{}
 	heldOut := linalg.New(len(train), learn.Code(target).Cols)
 	for _, inner := range folds.Inner(len(train), data.Pick(j.Groups, train), target.Labels, calibrationFolds, j.Seed) {
-		forms, err := j.confoundForms(folds.Split{Train: data.Pick(train, inner.Train), Test: data.Pick(train, inner.Test)})
+		linear, err := j.confoundScores(folds.Split{Train: data.Pick(train, inner.Train), Test: data.Pick(train, inner.Test)})
 		if err != nil {
 			return nil, err
 		}
 		for t, i := range inner.Test {
-			copy(heldOut.Row(i), forms.Row(t))
+			copy(heldOut.Row(i), linear.Row(t))
 		}
 	}
 	model.CalibrateCodes(target, heldOut)

@@ -32,7 +32,7 @@ func (s study) coverage(tb testing.TB, simulations int) map[string]float64 {
 	fresh, _, truth, _ := many.draw(rand.New(rand.NewPCG(1, 2)))
 	for seed := range simulations {
 		job, x := s.job(tb, uint64(seed))
-		result, err := job.Run(tb.Context(), func(int, *validate.Fold, *learn.Model) error { return nil })
+		result, err := job.Run(tb.Context(), func(int, *validate.Fold, *learn.Fit) error { return nil })
 		if err != nil {
 			tb.Fatal(err)
 		}

@@ -166,7 +166,7 @@ func TestSelectionIsRepeatedForEachLabeling(t *testing.T) {
 	}
 	for _, b := range []int{0, 69} {
 		job.Target = targets[b]
-		result, err := job.Run(t.Context(), func(int, *validate.Fold, *learn.Model) error { return nil })
+		result, err := job.Run(t.Context(), func(int, *validate.Fold, *learn.Fit) error { return nil })
 		if err != nil {
 			t.Fatal(err)
 		}

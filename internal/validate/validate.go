@@ -44,7 +44,7 @@ type Job struct {
 
 // Judge returns the outputs of a model on a fold's views, as they are scored: the
 // largest is the class that is decided on.
-func Judge(model *learn.Model, views []gram.Fold) *data.Matrix {
+func Judge(model *learn.Fit, views []gram.Fold) *data.Matrix {
 	return model.Decide(model.PredictFold(views))
 }
 
@@ -65,7 +65,7 @@ func (s *Samples) learners(fits int) int {
 }
 
 // Fit learns from a split's training samples alone.
-func (j Job) Fit(ctx context.Context, split folds.Split) (*Fold, *learn.Model, error) {
+func (j Job) Fit(ctx context.Context, split folds.Split) (*Fold, *learn.Fit, error) {
 	fold, err := j.Fold(ctx, split, j.Target)
 	if err != nil {
 		return nil, nil, split.Blame(err)
@@ -76,16 +76,16 @@ func (j Job) Fit(ctx context.Context, split folds.Split) (*Fold, *learn.Model, e
 
 // Result is a model and the evidence about it.
 type Result struct {
-	Fold     *Fold        // of all samples
-	Model    *learn.Model // fitted on it
-	HeldOut  Predictions  // each by a model that never saw the sample
-	Training Predictions  // by Model itself, so optimistic
+	Fold     *Fold       // of all samples
+	Model    *learn.Fit  // fitted on it
+	HeldOut  Predictions // each by a model that never saw the sample
+	Training Predictions // by Model itself, so optimistic
 }
 
 // Run fits the learner on all samples and, afresh, on the training samples of
 // each split. It shows each split's fit to visit, perhaps several at a time, and
 // then lets go of it.
-func (j Job) Run(ctx context.Context, visit func(split int, fold *Fold, model *learn.Model) error) (*Result, error) {
+func (j Job) Run(ctx context.Context, visit func(split int, fold *Fold, model *learn.Fit) error) (*Result, error) {
 	splits, result := slices.Insert(slices.Clone(j.Splits), 0, j.Everyone()), &Result{}
 	outputs, advance := make([]*data.Matrix, len(splits)), progress.Start(ctx, "Validating", len(splits))
 	ctx = progress.With(ctx, nil)

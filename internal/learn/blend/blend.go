@@ -43,7 +43,7 @@ type member struct {
 
 // Fit implements [learn.Learner]. The model's effective parameters are the weighted
 // mean of its members', and its decay and tuning are those of the heaviest.
-func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, error) {
+func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
 	if len(l.Views) <= len(problem.Views) {
 		return nil, fmt.Errorf("the blend has %d views but %d names; name each view", 1+len(problem.Views), len(l.Views))
 	}
@@ -80,7 +80,7 @@ func weigh(members []member, samples int) []member {
 
 // average scales the members' terms in place. The head is calibrated on the
 // average of their left-out predictions.
-func average(members []member, target learn.Target) *learn.Model {
+func average(members []member, target learn.Target) *learn.Fit {
 	first := members[0]
 	mean := ridge.Solution{
 		Dual: first.Dual, Mean: first.Mean, Decay: first.Decay, Tuning: first.Tuning,
@@ -94,10 +94,10 @@ func average(members []member, target learn.Target) *learn.Model {
 		floats.Scale(m.Weight, m.Term.Offset)
 		terms[i], shares[i] = m.Term, m.Share
 	}
-	model := mean.Model(target, true)
-	model.Blend = shares
+	fit := mean.Fit(target, true)
+	fit.Blend = shares
 	if len(terms) > 1 || terms[0].View != 0 || terms[0].Width != 0 {
-		model.Dual, model.Terms = nil, terms
+		fit.Dual, fit.Terms = nil, terms
 	}
-	return model
+	return fit
 }

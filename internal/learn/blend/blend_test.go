@@ -48,8 +48,8 @@ func TestBlendAveragesTheMembersItNames(t *testing.T) {
 			t.Fatalf("a curved target gave %v", model.Blend)
 		}
 		member := oracle.Must(kernel.Learner{}.Solve(t.Context(), problem, 1, widths[share.Name]))
-		for j, form := range learn.SumTerms([]learn.Term{member.Term}, views).Col(0) {
-			want[j] += share.Weight * (form + member.Mean[0])
+		for j, score := range learn.SumTerms([]learn.Term{member.Term}, views).Col(0) {
+			want[j] += share.Weight * (score + member.Mean[0])
 		}
 	}
 	oracle.Near(t, "predictions", model.PredictFold(views).Col(0), want, 1e-9)

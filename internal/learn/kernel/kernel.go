@@ -26,7 +26,7 @@ type Learner struct {
 }
 
 // Fit implements [learn.Learner].
-func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, error) {
+func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
 	var best *Candidate
 	for _, width := range widths {
 		candidate, err := l.Solve(ctx, problem, 0, width)
@@ -38,9 +38,9 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, 
 			best = candidate
 		}
 	}
-	model := best.Model(problem.Target, l.Decay == nil)
-	model.Dual, model.Terms = nil, []learn.Term{best.Term}
-	return model, nil
+	fit := best.Fit(problem.Target, l.Decay == nil)
+	fit.Dual, fit.Terms = nil, []learn.Term{best.Term}
+	return fit, nil
 }
 
 // Candidate is ridge on one kernel. Its Term gives the codes less their mean.
@@ -66,7 +66,7 @@ func (l Learner) Solve(ctx context.Context, problem learn.Problem, view int, wid
 	if err != nil {
 		return nil, err
 	}
-	// As the coefficients sum to 0, centring the kernel only shifts the forms.
+	// As the coefficients sum to 0, centring the kernel only shifts the linear scores.
 	term.Dual, term.Offset = solution.Dual, linalg.MulT(linalg.Wrap(1, k.Cols, k.ColMeans()), solution.Dual).Row(0)
 	floats.Scale(-1, term.Offset)
 	return &Candidate{solution, term}, nil

@@ -69,6 +69,6 @@ func TestEqualsKernelRidgeInInputSpace(t *testing.T) {
 		predict = bordered(t, x[3:48], y[3:], width, model.Decay)
 		want = []float64{predict(x[0]), predict(x[1]), predict(x[2])}
 		floats.AddConst(-floats.Sum(y[3:48])/45, want)
-		oracle.Near(t, "left-out forms", candidate.HeldOut.Col(0)[:3], want, 1e-6)
+		oracle.Near(t, "left-out linear scores", candidate.HeldOut.Col(0)[:3], want, 1e-6)
 	}
 }

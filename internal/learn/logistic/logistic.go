@@ -14,7 +14,7 @@ import (
 	"example.org/sigspace/internal/learn"
 )
 
-// Learner fits logistic regression. Its models have one form per class; two
+// Learner fits logistic regression. Its models have one linear score per class; two
 // classes have one.
 type Learner struct {
 	// Decay is A, the 1/C of scikit-learn's LogisticRegression. If it is nil, the
@@ -23,7 +23,7 @@ type Learner struct {
 }
 
 // Fit implements [learn.Learner].
-func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, error) {
+func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
 	switch {
 	case !problem.Target.IsClass():
 		return nil, errors.New("logistic regression predicts classes, and the target is an amount; use --model ridge, or --task classify if its values name classes")
@@ -35,21 +35,21 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, 
 	return fitAt(ctx, problem, *l.Decay)
 }
 
-func fitTuned(ctx context.Context, problem learn.Problem) (*learn.Model, error) {
+func fitTuned(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
 	best, err := tune(ctx, problem)
 	if err != nil {
 		return nil, err
 	}
-	model, err := fitAt(ctx, problem, best.decay)
+	fit, err := fitAt(ctx, problem, best.decay)
 	if err != nil {
 		return nil, err
 	}
-	model.Tuning = best.trials
-	model.Calibrate(problem.Target, model.Head.Intercept, best.centred, best.labels)
-	return model, nil
+	fit.Tuning = best.trials
+	fit.Calibrate(problem.Target, fit.Head.Intercept, best.centred, best.labels)
+	return fit, nil
 }
 
-func fitAt(ctx context.Context, problem learn.Problem, decay float64) (*learn.Model, error) {
+func fitAt(ctx context.Context, problem learn.Problem, decay float64) (*learn.Fit, error) {
 	r, err := newRegression(problem)
 	if err != nil {
 		return nil, err
@@ -64,10 +64,10 @@ func fitAt(ctx context.Context, problem learn.Problem, decay float64) (*learn.Mo
 	if err != nil {
 		return nil, err
 	}
-	model := r.model()
-	model.Decay, model.EffectiveParameters = decay, math.NaN()
+	fit := r.model()
+	fit.Decay, fit.EffectiveParameters = decay, math.NaN()
 	if !converged {
-		model.Notes = []string{"Logistic regression stopped short of its optimum; a larger decay would reach it."}
+		fit.Notes = []string{"Logistic regression stopped short of its optimum; a larger decay would reach it."}
 	}
-	return model, nil
+	return fit, nil
 }

@@ -122,7 +122,7 @@ func (r *regression) cost(theta, gradient []float64, decay float64) (sum float64
 
 // model states the fit in terms of the samples. A class that has none gets no
 // weights, and a probability below that of half a sample.
-func (r *regression) model() *learn.Model {
+func (r *regression) model() *learn.Fit {
 	samples := len(r.labels)
 	weights := linalg.New(r.target.Classes, len(r.energy))
 	intercept := slices.Repeat([]float64{-math.Log(2 * float64(samples))}, r.target.Classes)
@@ -135,5 +135,5 @@ func (r *regression) model() *learn.Model {
 		floats.Sub(weights.Row(1), weights.Row(0))
 		weights, intercept = weights.RowRange(1, 2), []float64{intercept[1] - intercept[0]}
 	}
-	return &learn.Model{Dual: linalg.MulT(weights, r.bySample), Head: learn.LinearHead(r.target, intercept)}
+	return &learn.Fit{Dual: linalg.MulT(weights, r.bySample), Head: learn.LinearHead(r.target, intercept)}
 }

@@ -115,9 +115,9 @@ func advanceAll(ctx context.Context, inner []innerFold, decay float64) (outputs,
 	with, without := make([]*linalg.Matrix, len(inner)), make([]*linalg.Matrix, len(inner))
 	err = parallel.For(ctx, len(inner), func(_, f int) error {
 		_, err := inner[f].advance(ctx, decay, rough)
-		model := inner[f].model()
-		forms := linalg.MulT(inner[f].products, model.Dual)
-		with[f], without[f] = model.Head.Apply(forms), linalg.MulT(forms, model.Head.Weights)
+		fit := inner[f].model()
+		linear := linalg.MulT(inner[f].products, fit.Dual)
+		with[f], without[f] = fit.Head.Apply(linear), linalg.MulT(linear, fit.Head.Weights)
 		return err
 	})
 	if err != nil {

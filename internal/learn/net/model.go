@@ -20,7 +20,7 @@ const (
 )
 
 // model states the network in the units of the original samples and targets.
-func (n *network) model(theta []float64) *learn.Model {
+func (n *network) model(theta []float64) *learn.Fit {
 	hidden, output := n.layers(theta)
 	weights := withoutBias(hidden).Clone()
 	for j := range n.units {
@@ -38,28 +38,28 @@ func (n *network) model(theta []float64) *learn.Model {
 		output = linalg.Stack(linalg.New(1, output.Cols), output)
 	}
 	head := learn.Head{HiddenBias: hidden.Col(0), Weights: withoutBias(output).Clone(), Intercept: output.Col(0)}
-	return &learn.Model{Dual: dual, Head: head}
+	return &learn.Fit{Dual: dual, Head: head}
 }
 
 // publish returns the model with its units in order, named and annotated.
-func (o optimum) publish() *learn.Model {
+func (o optimum) publish() *learn.Fit {
 	theta, alive := o.arrange(o.theta)
-	model := o.model(theta)
-	model.Decay, model.EffectiveParameters = o.decay, o.effective
+	fit := o.model(theta)
+	fit.Decay, fit.EffectiveParameters = o.decay, o.effective
 	for j := range o.units {
-		model.Forms = append(model.Forms, fmt.Sprintf("unit_%d", j+1))
+		fit.HiddenUnits = append(fit.HiddenUnits, fmt.Sprintf("unit_%d", j+1))
 	}
 	hidden, _ := o.layers(theta)
-	for _, names := range coinciding(withoutBias(hidden).RowRange(0, alive), model.Forms) {
-		model.Notes = append(model.Notes, fmt.Sprintf("Hidden units coincide at this decay: %s have the same map.", strings.Join(names, ", ")))
+	for _, names := range coinciding(withoutBias(hidden).RowRange(0, alive), fit.HiddenUnits) {
+		fit.Notes = append(fit.Notes, fmt.Sprintf("Hidden units coincide at this decay: %s have the same map.", strings.Join(names, ", ")))
 	}
 	if alive < o.units {
-		model.Notes = append(model.Notes, fmt.Sprintf("Hidden units are dead at this decay, with no effect and an empty map: %s.", strings.Join(model.Forms[alive:], ", ")))
+		fit.Notes = append(fit.Notes, fmt.Sprintf("Hidden units are dead at this decay, with no effect and an empty map: %s.", strings.Join(fit.HiddenUnits[alive:], ", ")))
 	}
 	if math.IsNaN(o.effective) {
-		model.Notes = append(model.Notes, "The effective parameters were not counted: there are too many samples and outputs.")
+		fit.Notes = append(fit.Notes, "The effective parameters were not counted: there are too many samples and outputs.")
 	}
-	return model
+	return fit
 }
 
 // influences returns the spread of what each hidden unit adds to the outputs.

@@ -31,7 +31,7 @@ type Learner struct {
 }
 
 // Fit trains the network.
-func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, error) {
+func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
 	if err := l.check(); err != nil {
 		return nil, err
 	}
@@ -53,18 +53,18 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, 
 	if err != nil {
 		return nil, err
 	}
-	model := best.publish()
-	model.Tuning = tuned.trials
+	fit := best.publish()
+	fit.Tuning = tuned.trials
 	if !problem.Target.IsClass() || problem.Gram.Rows < 2 {
-		return model, nil
+		return fit, nil
 	}
 	if tuned.centred == nil {
-		if tuned.centred, err = heldOutAt(ctx, problem, l.Hidden, model.Decay); err != nil {
+		if tuned.centred, err = heldOutAt(ctx, problem, l.Hidden, fit.Decay); err != nil {
 			return nil, err
 		}
 	}
-	model.CalibrateOn([]gram.Fold{gram.Whole(problem.Gram)}, problem.Target, tuned.centred, problem.Target.Labels)
-	return model, nil
+	fit.CalibrateOn([]gram.Fold{gram.Whole(problem.Gram)}, problem.Target, tuned.centred, problem.Target.Labels)
+	return fit, nil
 }
 
 func (l Learner) check() error {

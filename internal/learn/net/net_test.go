@@ -117,15 +117,15 @@ func TestUncountableParameters(t *testing.T) {
 	}
 	problem := learn.Problem{Gram: linalg.Gram(simulate(1, samples, 120).x), Target: learn.Target{Labels: labels, Classes: classes}}
 	model := mustFit(t, Learner{Decay: new(100.0)}, problem)
-	if !math.IsNaN(model.EffectiveParameters) || !noted(model, "not counted") || len(model.Forms) != classes-1 {
-		t.Errorf("got %g effective parameters, %d units and the notes %q", model.EffectiveParameters, len(model.Forms), model.Notes)
+	if !math.IsNaN(model.EffectiveParameters) || !noted(model, "not counted") || len(model.HiddenUnits) != classes-1 {
+		t.Errorf("got %g effective parameters, %d units and the notes %q", model.EffectiveParameters, len(model.HiddenUnits), model.Notes)
 	}
 	if _, err := (Learner{EffectiveParameters: 5}).Fit(t.Context(), problem); err == nil || !strings.Contains(err.Error(), "--effective-parameters") {
 		t.Errorf("got %v", err)
 	}
 }
 
-func noted(model *learn.Model, words string) bool {
+func noted(model *learn.Fit, words string) bool {
 	return strings.Contains(strings.Join(model.Notes, "\n"), words)
 }
 
@@ -146,15 +146,15 @@ func TestNotesOnStrongDecay(t *testing.T) {
 func TestUnitsAreOrderedAndSigned(t *testing.T) {
 	problem := simulate(3, 50, 60).problem("one number")
 	model := mustFit(t, Learner{Hidden: 4, Decay: new(0.05)}, problem)
-	forms, last := linalg.MulT(model.Dual, problem.Gram), math.Inf(1)
+	linear, last := linalg.MulT(model.Dual, problem.Gram), math.Inf(1)
 	for j, weight := range model.Head.Weights.Row(0) {
-		added := forms.Row(j)
+		added := linear.Row(j)
 		for i, h := range added {
 			added[i] = weight * math.Tanh(h+model.Head.HiddenBias[j])
 		}
 		spread := stat.PopStdDev(added, nil)
-		if weight <= 0 || spread > last+1e-9 || model.Forms[j] != fmt.Sprint("unit_", j+1) {
-			t.Errorf("%s has the weight %g and the spread %g, after %g", model.Forms[j], weight, spread, last)
+		if weight <= 0 || spread > last+1e-9 || model.HiddenUnits[j] != fmt.Sprint("unit_", j+1) {
+			t.Errorf("%s has the weight %g and the spread %g, after %g", model.HiddenUnits[j], weight, spread, last)
 		}
 		last = spread
 	}

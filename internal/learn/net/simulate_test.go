@@ -64,7 +64,7 @@ func (s study) problem(kind string) learn.Problem {
 	return learn.Problem{Gram: linalg.Gram(s.x), Target: targets[kind], Seed: 1}
 }
 
-func mustFit(t testing.TB, l Learner, problem learn.Problem) *learn.Model {
+func mustFit(t testing.TB, l Learner, problem learn.Problem) *learn.Fit {
 	t.Helper()
 	model, err := l.Fit(t.Context(), problem)
 	if err != nil {

@@ -77,13 +77,13 @@ func heldOut(ctx context.Context, problem learn.Problem, inner []innerFold, trai
 	return outputs, centred, parallel.For(ctx, len(inner), func(_, f int) error {
 		fold := inner[f]
 		err := train(fold.trainer)
-		model := fold.model(fold.theta)
-		own := model.PredictFold(fold.views)
+		fit := fold.model(fold.theta)
+		own := fit.PredictFold(fold.views)
 		for t, i := range fold.test {
 			copy(outputs.Row(i), own.Row(t))
 		}
 		if centred != nil {
-			mean := model.MeanOutputs(fold.views)
+			mean := fit.MeanOutputs(fold.views)
 			for _, i := range fold.test {
 				floats.SubTo(centred.Row(i), outputs.Row(i), mean)
 			}

@@ -1,5 +1,5 @@
 // Package pcr is principal component regression: least squares on the scores of
-// the leading components, which it combines into one linear form.
+// the leading components, which it combines into one linear score.
 package pcr
 
 import (
@@ -24,14 +24,14 @@ const (
 	nearTie   = 1.05 // fewer components win if their error is within this factor of the least
 )
 
-// Learner fits one numeric target, or two classes, with a form that is positive
+// Learner fits one numeric target, or two classes, with a linear score that is positive
 // towards the second.
 type Learner struct {
 	Components int // the leading ones to use, capped at the rank; 0: tuned on inner folds, up to 300
 }
 
 // Fit implements [learn.Learner].
-func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, error) {
+func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
 	if err := l.check(problem.Target); err != nil {
 		return nil, err
 	}
@@ -47,26 +47,26 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, 
 	y := learn.Code(problem.Target).Col(0)
 	mean, slopes := regress(basis, y)
 
-	model := &learn.Model{Dual: linalg.New(1, len(y)), Head: learn.Head{Weights: linalg.Identity(1), Intercept: []float64{mean}}}
-	forms := make([]float64, len(y)) // of each sample when it is held out
+	fit := &learn.Fit{Dual: linalg.New(1, len(y)), Head: learn.Head{Weights: linalg.Identity(1), Intercept: []float64{mean}}}
+	linear := make([]float64, len(y)) // of each sample when it is held out
 	if count > 0 && (l.Components == 0 || problem.Target.IsClass()) {
 		residuals, err := heldOutResiduals(ctx, problem, y, basis)
 		if err != nil {
 			return nil, err
 		}
 		if l.Components == 0 {
-			count, model.Tuning = fewest(residuals.RowRange(1, residuals.Rows))
+			count, fit.Tuning = fewest(residuals.RowRange(1, residuals.Rows))
 		}
-		floats.SubTo(forms, residuals.Row(0), residuals.Row(count))
+		floats.SubTo(linear, residuals.Row(0), residuals.Row(count))
 	}
 	if problem.Target.IsClass() {
-		model.CalibrateCodes(problem.Target, linalg.Wrap(len(y), 1, forms))
+		fit.CalibrateCodes(problem.Target, linalg.Wrap(len(y), 1, linear))
 	}
 	for k, slope := range slopes[:count] {
-		floats.AddScaled(model.Dual.Row(0), slope, basis.Dual.Row(k))
+		floats.AddScaled(fit.Dual.Row(0), slope, basis.Dual.Row(k))
 	}
-	model.Components, model.EffectiveParameters = count, float64(count)
-	return model, ctx.Err()
+	fit.Components, fit.EffectiveParameters = count, float64(count)
+	return fit, ctx.Err()
 }
 
 func (l Learner) check(target learn.Target) error {

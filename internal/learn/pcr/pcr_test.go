@@ -14,7 +14,7 @@ import (
 	"example.org/sigspace/internal/oracle"
 )
 
-func fit(t *testing.T, components int, x [][]float64, target learn.Target) *learn.Model {
+func fit(t *testing.T, components int, x [][]float64, target learn.Target) *learn.Fit {
 	return oracle.Must(pcr.Learner{Components: components}.Fit(t.Context(), learn.Problem{Gram: oracle.Products(x, x), Target: target}))
 }
 
@@ -126,8 +126,8 @@ func TestTuningReachesPastTheComponentsOfGroups(t *testing.T) {
 			for _, target := range []learn.Target{{Values: linalg.Wrap(trained, 1, y[:trained])}, {Labels: labels[:trained], Classes: 2}} {
 				problem := learn.Problem{Gram: oracle.Products(x[:trained], x[:trained]), Target: target, Groups: groups[:trained]}
 				model := oracle.Must(pcr.Learner{}.Fit(t.Context(), problem))
-				forms := linalg.MulT(oracle.Products(x[trained:], x[:trained]), model.Dual).Data
-				if r := stat.Correlation(forms, y[trained:], nil); r < 0.7 {
+				linear := linalg.MulT(oracle.Products(x[trained:], x[:trained]), model.Dual).Data
+				if r := stat.Correlation(linear, y[trained:], nil); r < 0.7 {
 					t.Errorf("%+v, seed %d, %d classes: %d components follow the target in new groups at r = %.2f", design, seed, target.Classes, model.Components, r)
 				}
 			}

@@ -13,20 +13,20 @@ import (
 	"example.org/sigspace/internal/learn"
 )
 
-// Learner fits partial least squares. Its models have one form per target, or
+// Learner fits partial least squares. Its models have one linear score per target, or
 // per class; two classes have one. Their Importance gives the VIP scores.
 type Learner struct {
 	Components int // 0 to take the number with the least squared error on inner folds
 }
 
 // Fit implements [learn.Learner].
-func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, error) {
+func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
 	if l.Components < 0 {
 		return nil, fmt.Errorf("--components %d: the number is negative; ask for 1 or more", l.Components)
 	}
 	y := learn.Code(problem.Target)
-	fit := newRegression(problem.Gram, y)
-	if err := l.growFixed(ctx, problem, fit); err != nil {
+	r := newRegression(problem.Gram, y)
+	if err := l.growFixed(ctx, problem, r); err != nil {
 		return nil, err
 	}
 	chosen := choice{components: l.Components}
@@ -36,24 +36,24 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, 
 			return nil, err
 		}
 	}
-	if err := fit.grow(ctx, chosen.components); err != nil {
+	if err := r.grow(ctx, chosen.components); err != nil {
 		return nil, err
 	}
-	model := &learn.Model{
-		Dual: fit.dual, Head: learn.LinearHead(problem.Target, fit.mean),
+	fit := &learn.Fit{
+		Dual: r.dual, Head: learn.LinearHead(problem.Target, r.mean),
 		Decay: math.NaN(), EffectiveParameters: math.NaN(),
-		Components: chosen.components, Tuning: chosen.trials, Importance: fit.importance(),
+		Components: chosen.components, Tuning: chosen.trials, Importance: r.importance(),
 	}
 	if problem.Target.IsClass() {
-		model.CalibrateCodes(problem.Target, chosen.forms)
+		fit.CalibrateCodes(problem.Target, chosen.linear)
 	}
-	return model, nil
+	return fit, nil
 }
 
 // growFixed fits the components that were asked for, if the samples have so many.
 // A fit may also end early because nothing is left to explain, which is no fault.
-func (l Learner) growFixed(ctx context.Context, problem learn.Problem, fit *regression) error {
-	if err := fit.grow(ctx, l.Components); err != nil || len(fit.components) == l.Components {
+func (l Learner) growFixed(ctx context.Context, problem learn.Problem, r *regression) error {
+	if err := r.grow(ctx, l.Components); err != nil || len(r.components) == l.Components {
 		return err
 	}
 	spectrum, err := problem.Spectrum(problem.Gram)

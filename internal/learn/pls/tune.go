@@ -19,7 +19,7 @@ const (
 // choice is a number of components, and how it did on held-out samples.
 type choice struct {
 	components int
-	forms      *linalg.Matrix // samples × targets
+	linear     *linalg.Matrix // samples × targets
 	trials     []learn.Trial
 }
 
@@ -30,12 +30,12 @@ func (l Learner) choose(ctx context.Context, problem learn.Problem, y *linalg.Ma
 		return best, err
 	}
 	if l.Components > 0 {
-		forms, _, err := inner.holdOut(ctx, y, l.Components)
-		return choice{components: l.Components, forms: forms}, err
+		linear, _, err := inner.holdOut(ctx, y, l.Components)
+		return choice{components: l.Components, linear: linear}, err
 	}
 	var trials []learn.Trial
 	for count := 1; count <= min(mostTried+y.Cols, best.components+patience); count++ {
-		forms, residuals, err := inner.holdOut(ctx, y, count)
+		linear, residuals, err := inner.holdOut(ctx, y, count)
 		if err != nil {
 			return best, err
 		}
@@ -45,7 +45,7 @@ func (l Learner) choose(ctx context.Context, problem learn.Problem, y *linalg.Ma
 		loss := floats.Dot(residuals.Data, residuals.Data) / float64(y.Rows)
 		trials = append(trials, learn.Trial{Components: count, Error: loss})
 		if count == 1 || loss < (1-1e-4)*trials[best.components-1].Error {
-			best = choice{components: count, forms: forms}
+			best = choice{components: count, linear: linear}
 		}
 	}
 	trials[best.components-1].Chosen = true
@@ -79,16 +79,16 @@ func newInnerFolds(ctx context.Context, problem learn.Problem, y *linalg.Matrix)
 	})
 }
 
-// holdOut grows each fold to count components, and returns its test samples' forms
+// holdOut grows each fold to count components, and returns its test samples' linear scores
 // and what it misses of y.
-func (inner innerFolds) holdOut(ctx context.Context, y *linalg.Matrix, count int) (forms, residuals *linalg.Matrix, err error) {
-	forms, residuals = linalg.New(y.Rows, y.Cols), y.Clone()
-	return forms, residuals, parallel.For(ctx, len(inner), func(_, f int) error {
+func (inner innerFolds) holdOut(ctx context.Context, y *linalg.Matrix, count int) (linear, residuals *linalg.Matrix, err error) {
+	linear, residuals = linalg.New(y.Rows, y.Cols), y.Clone()
+	return linear, residuals, parallel.For(ctx, len(inner), func(_, f int) error {
 		fold := inner[f]
 		err := fold.grow(ctx, count)
 		own := linalg.MulT(fold.products, fold.dual)
 		for t, i := range fold.test {
-			copy(forms.Row(i), own.Row(t))
+			copy(linear.Row(i), own.Row(t))
 			floats.Sub(residuals.Row(i), fold.mean)
 			floats.Sub(residuals.Row(i), own.Row(t))
 		}

@@ -54,9 +54,9 @@ func refitInnerFolds(problem learn.Problem, kernel Kernel, decays []float64) (re
 			floats.Sub(featureless.Row(i), baseline.Row(t))
 		}
 		for l, decay := range decays {
-			forms := linalg.MulT(fold.Products, path.dual(decay))
+			linear := linalg.MulT(fold.Products, path.dual(decay))
 			for t, i := range split.Test {
-				floats.SubTo(residuals[l].Row(i), featureless.Row(i), forms.Row(t))
+				floats.SubTo(residuals[l].Row(i), featureless.Row(i), linear.Row(t))
 			}
 		}
 	}

@@ -24,12 +24,12 @@ type Learner struct {
 }
 
 // Fit implements [learn.Learner].
-func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, error) {
+func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
 	solution, err := l.solve(ctx, problem, problem.Gram, func(views []gram.Fold) gram.Fold { return views[0] }, problem.Target.IsClass())
 	if err != nil {
 		return nil, err
 	}
-	return solution.Model(problem.Target, l.Decay == nil), nil
+	return solution.Fit(problem.Target, l.Decay == nil), nil
 }
 
 // leastError returns the index of the smallest sum of squares. A later, weaker

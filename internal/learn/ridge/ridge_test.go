@@ -183,7 +183,7 @@ func TestAGroupThatIsAConfoundLeavesItsCentredResiduals(t *testing.T) {
 	problem := regression(x, y)
 	problem.Groups, problem.Confounds = sites, indicators
 	solution := oracle.Must(Learner{Decay: new(float64(decay))}.Solve(t.Context(), problem, problem.Gram, nil))
-	oracle.Near(t, "forms", solution.HeldOut.Data, floats.SubTo(make([]float64, 13), y, refitResiduals(x, y, members, decay)), 1e-9)
+	oracle.Near(t, "linear scores", solution.HeldOut.Data, floats.SubTo(make([]float64, 13), y, refitResiduals(x, y, members, decay)), 1e-9)
 }
 
 func TestChosenFeaturesAreChosenAgainInEachInnerFold(t *testing.T) {
@@ -207,5 +207,5 @@ func TestChosenFeaturesAreChosenAgainInEachInnerFold(t *testing.T) {
 		}
 	}
 	solution := oracle.Must(Learner{Decay: new(float64(decay))}.Solve(t.Context(), problem, problem.Gram, func(views []gram.Fold) gram.Fold { return views[0] }))
-	oracle.Near(t, "forms", solution.HeldOut.Data, want, 1e-9)
+	oracle.Near(t, "linear scores", solution.HeldOut.Data, want, 1e-9)
 }

@@ -17,7 +17,7 @@ type Solution struct {
 	Mean                []float64    // of each code
 	Decay               float64
 	EffectiveParameters float64
-	// HeldOut is samples × codes: each sample's forms in a fit without its group.
+	// HeldOut is samples × codes: each sample's linear scores in a fit without its group.
 	HeldOut *data.Matrix
 	Error   float64       // the squared error of those fits per sample; +Inf if rounding spoiled them
 	Tuning  []learn.Trial // nil unless the decay was tuned
@@ -61,18 +61,18 @@ func (l Learner) solve(ctx context.Context, problem learn.Problem, g *data.Matri
 	return s, nil
 }
 
-// Model gives the solution a head. Unless rebalance is set, the class with the
+// Fit gives the solution a head. Unless rebalance is set, the class with the
 // largest predicted code wins, as in other programs' ridge at the same decay.
-func (s *Solution) Model(target learn.Target, rebalance bool) *learn.Model {
-	model := &learn.Model{Dual: s.Dual, Head: learn.LinearHead(target, s.Mean), Decay: s.Decay, EffectiveParameters: s.EffectiveParameters, Tuning: s.Tuning}
+func (s *Solution) Fit(target learn.Target, rebalance bool) *learn.Fit {
+	fit := &learn.Fit{Dual: s.Dual, Head: learn.LinearHead(target, s.Mean), Decay: s.Decay, EffectiveParameters: s.EffectiveParameters, Tuning: s.Tuning}
 	switch {
 	case !target.IsClass():
 	case rebalance:
-		model.CalibrateCodes(target, s.HeldOut)
+		fit.CalibrateCodes(target, s.HeldOut)
 	default:
-		model.Head = model.Head.Scaled(learn.Sharpness(model.Head.Apply(s.HeldOut), target.Labels))
+		fit.Head = fit.Head.Scaled(learn.Sharpness(fit.Head.Apply(s.HeldOut), target.Labels))
 	}
-	return model
+	return fit
 }
 
 func trials(spectrum *gram.Spectrum, decays []float64, residuals []*data.Matrix, best int) (tried []learn.Trial) {

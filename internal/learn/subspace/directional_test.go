@@ -16,8 +16,8 @@ import (
 	"example.org/sigspace/internal/simulate"
 )
 
-func allOf(x *data.Matrix, target learn.Target, groups []int) Samples {
-	return Samples{Source: data.MatrixRows(x), Rows: data.Indices(x.Rows), Target: target, Groups: groups, Origin: make([]float64, x.Cols)}
+func allOf(x *data.Matrix, target learn.Target, groups []int) Problem {
+	return Problem{Source: data.MatrixRows(x), Rows: data.Indices(x.Rows), Target: target, Groups: groups, Origin: make([]float64, x.Cols)}
 }
 
 func TestDirectionalKernelMatchesItsDefinition(t *testing.T) {

@@ -18,7 +18,7 @@ import (
 const spareDirections = 2
 
 // refine completes model with an intersection of soft halfspaces.
-func refine(ctx context.Context, w *whitened, found *moments, settings Settings, model *Model) error {
+func refine(ctx context.Context, w *whitened, found *moments, settings Settings, model *Subspace) error {
 	least := max(1, settings.Dimension)
 	width := min(max(least, min(found.relevant, mostHalfspaces))+spareDirections, found.directions.Rows)
 	start, err := sketchBoth(ctx, w, orthonormal(found.directions, width), least)

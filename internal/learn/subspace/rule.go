@@ -50,11 +50,11 @@ func (r Rule) Outputs(coordinates []float64) []float64 {
 	return outputs
 }
 
-// Handicap is [learn.Handicap] for the outputs of a rule that was learned from target.
-func (r Rule) Handicap(target learn.Target) []float64 {
-	handicap := learn.Handicap(target)
-	floats.Scale(cmp.Or(r.Sharpness, 1), handicap)
-	return handicap
+// PriorOffset is [learn.PriorOffset] for the outputs of a rule that was learned from target.
+func (r Rule) PriorOffset(target learn.Target) []float64 {
+	priorOffset := learn.PriorOffset(target)
+	floats.Scale(cmp.Or(r.Sharpness, 1), priorOffset)
+	return priorOffset
 }
 
 // Consistent reports whether a rule read from a file is whole, and of the given shape.

@@ -29,8 +29,8 @@ type Settings struct {
 	Seed      uint64
 }
 
-// Samples is what to learn from.
-type Samples struct {
+// Problem is what to learn from.
+type Problem struct {
 	Source data.Source
 	Rows   []int        // the samples to use, ascending
 	Target learn.Target // indexed like the source's samples
@@ -38,8 +38,8 @@ type Samples struct {
 	Origin []float64    // near the mean, for precision; NaN marks a feature to ignore
 }
 
-// Model is a subspace with a predictor inside it.
-type Model struct {
+// Subspace is a subspace with a predictor inside it.
+type Subspace struct {
 	Mean []float64 // of the samples used; NaN for an ignored feature
 	// Basis is dimension × features: orthonormal rows in the input's own coordinates,
 	// most relevant first, each with its largest entry positive. It has no rows if no
@@ -57,7 +57,7 @@ type Model struct {
 
 // Find learns a model from tall data, in time linear in the samples. It keeps
 // one float32 copy of them.
-func Find(ctx context.Context, samples Samples, settings Settings) (*Model, error) {
+func Find(ctx context.Context, samples Problem, settings Settings) (*Subspace, error) {
 	method, err := settings.methodFor(samples.Target)
 	if err != nil {
 		return nil, err
@@ -72,7 +72,7 @@ func Find(ctx context.Context, samples Samples, settings Settings) (*Model, erro
 	if settings.Dimension < 0 || settings.Dimension > w.width {
 		return nil, fmt.Errorf("dimension %d was asked for, but the samples vary in %d directions; ask for no more, or let it be chosen", settings.Dimension, w.width)
 	}
-	model := &Model{Mean: w.mean, Method: method}
+	model := &Subspace{Mean: w.mean, Method: method}
 	if err := complete(ctx, w, settings, model); err != nil {
 		return nil, err
 	}
@@ -97,7 +97,7 @@ func (s Settings) methodFor(target learn.Target) (Method, error) {
 }
 
 // complete fills in model, which has its mean and method.
-func complete(ctx context.Context, w *whitened, settings Settings, model *Model) error {
+func complete(ctx context.Context, w *whitened, settings Settings, model *Subspace) error {
 	step := findDirectional
 	if w.target.Classes == 2 {
 		step = momentStep

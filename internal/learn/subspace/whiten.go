@@ -29,7 +29,7 @@ type whitened struct {
 	groups    []int
 }
 
-func whiten(ctx context.Context, s Samples) (*whitened, error) {
+func whiten(ctx context.Context, s Problem) (*whitened, error) {
 	sum, outer, err := gram.Scatter(ctx, s.Source, s.Rows, s.Origin)
 	if err != nil {
 		return nil, err
@@ -83,7 +83,7 @@ func whitening(sum []float64, outer *data.Matrix, samples int) (*data.Matrix, er
 
 // fill reads the samples into the cloud. It multiplies in float64, since the
 // terms cancel where features are nearly collinear.
-func (w *whitened) fill(ctx context.Context, s Samples) error {
+func (w *whitened) fill(ctx context.Context, s Problem) error {
 	type scratch struct {
 		block             data.Block
 		centred, products []float64

@@ -20,21 +20,21 @@ const (
 // Wide is the learner for data with too few samples per feature, where some
 // direction always has no variance in a class. It runs [Find] on the scores of
 // the leading principal components, and chooses their number on inner folds.
-// Its models have an orthonormal basis as their forms, and a [WideRule] as their Rule.
+// Its models have an orthonormal basis as their linear scores, and a [WideRule] as their Rule.
 type Wide struct{ Settings }
 
-// WideRule is what [Wide] found. The Mean and Basis of its Model are in terms of
-// the components; the Rule takes the values of the learned forms.
+// WideRule is what [Wide] found. The Mean and Basis of its Subspace are in terms of
+// the components; the Rule takes the values of the learned linear scores.
 type WideRule struct {
-	*Model
+	*Subspace
 	Components int
 }
 
-// Outputs implements the Rule of a [learn.Model].
-func (r WideRule) Outputs(forms []float64) []float64 { return r.Rule.Outputs(forms) }
+// Outputs implements the Rule of a [learn.Fit].
+func (r WideRule) Outputs(linear []float64) []float64 { return r.Rule.Outputs(linear) }
 
 // Fit implements [learn.Learner]. The problem's seed replaces that of the settings.
-func (w Wide) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, error) {
+func (w Wide) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
 	w.Seed = problem.Seed
 	most := max(1, w.Dimension, min(pca.MostChosen, problem.Gram.Rows/samplesPerComponent))
 	basis, err := pca.Leading(problem.Gram, problem.Gram, most)
@@ -61,24 +61,24 @@ func (w Wide) Fit(ctx context.Context, problem learn.Problem) (*learn.Model, err
 		dual = linalg.Mul(found.Basis, basis.Dual.RowRange(0, chosen.count))
 		found.Rule.Sharpness = chosen.sharpness
 	}
-	return &learn.Model{
-		Dual: dual, Rule: WideRule{Model: found, Components: chosen.count}, Handicap: found.Rule.Handicap(problem.Target),
+	return &learn.Fit{
+		Dual: dual, Rule: WideRule{Subspace: found, Components: chosen.count}, PriorOffset: found.Rule.PriorOffset(problem.Target),
 		EffectiveParameters: math.NaN(), Components: chosen.count, Notes: found.Notes,
 	}, nil
 }
 
 // findOn searches the first count columns of scores.
-func (w Wide) findOn(ctx context.Context, scores *data.Matrix, count int, target learn.Target, groups []int) (*Model, error) {
+func (w Wide) findOn(ctx context.Context, scores *data.Matrix, count int, target learn.Target, groups []int) (*Subspace, error) {
 	if count == 0 {
 		method, err := w.methodFor(target)
-		return &Model{Basis: linalg.New(0, 0), Rule: priorRule(target), Method: method, NullEdge: 1}, err
+		return &Subspace{Basis: linalg.New(0, 0), Rule: priorRule(target), Method: method, NullEdge: 1}, err
 	}
 	source := data.MatrixRows(scores.View(0, scores.Rows, 0, count))
-	return Find(ctx, Samples{Source: source, Rows: data.Indices(scores.Rows), Target: target, Groups: groups, Origin: make([]float64, count)}, w.Settings)
+	return Find(ctx, Problem{Source: source, Rows: data.Indices(scores.Rows), Target: target, Groups: groups, Origin: make([]float64, count)}, w.Settings)
 }
 
 // limit returns the model within no more than so many of its leading directions.
-func (w Wide) limit(ctx context.Context, found *Model, dimension int, scores *data.Matrix, target learn.Target, groups []int) (_ *Model, err error) {
+func (w Wide) limit(ctx context.Context, found *Subspace, dimension int, scores *data.Matrix, target learn.Target, groups []int) (_ *Subspace, err error) {
 	if found.Basis.Rows <= dimension {
 		return found, nil
 	}

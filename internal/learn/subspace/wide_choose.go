@@ -92,7 +92,7 @@ func (w Wide) predictFold(ctx context.Context, problem learn.Problem, split fold
 		usable = 0
 	}
 	w.Dimension = min(w.Dimension, usable)
-	var found *Model
+	var found *Subspace
 	for c, trial := range trials {
 		if c == 0 || trial.count != trials[c-1].count {
 			if found, err = w.findOn(ctx, scores, min(trial.count, usable), target, groups); err != nil {
