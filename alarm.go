@@ -24,7 +24,7 @@ func (m *Model) judge(ctx context.Context, batch *predictor.Batch, predictions [
 	return nil
 }
 
-func (m *Model) locate(ctx context.Context, batch *predictor.Batch) ([]novelty.Position, error) {
+func (m *Model) locate(ctx context.Context, batch *predictor.Batch) ([]data.Position, error) {
 	if m.saved.Ellipsoid != nil {
 		fresh, err := m.saved.Main.Prep.Apply(ctx, batch.Fresh.Set)
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/explain"
+	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
 )
 
@@ -31,11 +32,11 @@ func (e evidence) weighConfounds(context.Context) error {
 		return err
 	}
 	for t, scored := range e.result.Summary.Each() {
-		score := func(p validate.Predictions) Scores {
+		score := func(p targets.Predictions) Scores {
 			if !e.target.IsClass() {
 				p = p.Column(t)
 			}
-			scores, _ := validate.Score(e.target.Column(t), p)
+			scores, _ := e.target.Column(t).Kind().Score(p)
 			return scores
 		}
 		scored.Confounds = &ConfoundScores{Alone: score(alone), WithFeatures: score(both)}
@@ -60,7 +61,7 @@ func (e evidence) permute(ctx context.Context) error {
 	summary := &e.result.Summary
 	for t, scored := range summary.Each() {
 		test := &tests[t]
-		scored.Permutation, scored.PermutationP, scored.Permutations, scored.PermutationScheme = test, validate.Defined(test.P), test.Count, test.Scheme
+		scored.Permutation, scored.PermutationP, scored.Permutations, scored.PermutationScheme = test, data.Defined(test.P), test.Count, test.Scheme
 		for _, note := range test.Notes {
 			summary.note("%s", note)
 		}
@@ -113,7 +114,7 @@ func (e evidence) addFormMaps(stem string, maps *data.Matrix) {
 
 // addOutputMaps adds a map per output, if any; two classes share the second's.
 func (e evidence) addOutputMaps(stem string, maps *data.Matrix) {
-	if names := e.target.OutputNames(); maps != nil {
+	if names := e.target.Kind().OutputNames(); maps != nil {
 		e.result.addMaps(stem, names[len(names)-maps.Rows:], maps)
 	}
 }
@@ -140,7 +141,7 @@ func (e evidence) refit(ctx context.Context) error {
 	}
 	e.addOutputMaps("reproducibility", z)
 	for _, r := range correlation {
-		e.result.Summary.SplitHalf = append(e.result.Summary.SplitHalf, validate.Defined(r))
+		e.result.Summary.SplitHalf = append(e.result.Summary.SplitHalf, data.Defined(r))
 	}
 	e.result.Summary.Each()[0].LearningCurve, err = explain.LearningCurve(ctx, e.job, e.validated)
 	return err

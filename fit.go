@@ -3,10 +3,10 @@ package sigspace
 import (
 	"context"
 
-	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/blend"
+	"example.org/sigspace/internal/targets"
 )
 
 // Fit learns the target from all samples of the set, and cross-validates the
@@ -69,11 +69,11 @@ func (s *study) views(ctx context.Context, model string) ([]string, error) {
 	return views, err
 }
 
-func formNames(target *design.Target, model *learn.Fit) []string {
+func formNames(target targets.Target, model *learn.Fit) []string {
 	switch {
 	case model.HiddenUnits != nil:
 		return model.HiddenUnits
-	case target.Task == Regress:
+	case target.Kind().Task() == Regress:
 		return target.Names
 	}
 	// Two classes share one map, which points to the second.

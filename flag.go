@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/novelty"
 	"example.org/sigspace/internal/words"
 )
 
@@ -77,7 +76,7 @@ func (m *Model) leaveEmpty(p *Prediction, alarm bool) {
 	p.Number, p.Lower, p.Upper = nan, nan, nan
 	p.Probabilities, p.Coordinates = slices.Repeat([]float64{nan}, len(m.saved.Classes)), slices.Repeat([]float64{nan}, m.saved.Coordinates)
 	if alarm {
-		p.Novelty = &Novelty{Position: novelty.Position{Distance: nan, Elevation: nan, Leverage: nan}, P: nan}
+		p.Novelty = &Novelty{Position: data.Position{Distance: nan, Elevation: nan, Leverage: nan}, P: nan}
 	}
 }
 

@@ -48,7 +48,7 @@ func (s *study) judgeGappiest(summary *Summary, gaps []int) {
 		return
 	}
 	fate, others := "They are learned from and scored as filled in, which can lower the score", len(gaps)-len(worst)
-	if s.target != nil && len(worst) <= max(1, len(gaps)/20) && sorted[others] > gapLimit(sorted[others-1], summary.Features) {
+	if s.target.Names != nil && len(worst) <= max(1, len(gaps)/20) && sorted[others] > gapLimit(sorted[others-1], summary.Features) {
 		s.unscored, summary.Unscored = worst, data.Pick(s.set.IDs, worst)
 		fate = "They are learned from as filled in, but not scored, since predict gives no answer for a sample that lacks so much"
 	}

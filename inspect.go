@@ -8,7 +8,6 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/npy"
 	"example.org/sigspace/internal/store"
-	"example.org/sigspace/internal/validate"
 )
 
 // Inspection says what was understood from a set's files.
@@ -46,7 +45,7 @@ func Inspect(ctx context.Context, set *Set) (*Inspection, error) {
 	inspection := &Inspection{
 		Samples: samples, Features: features, Kind: set.Space.Kind, IDs: set.IDs,
 		FeatureNames: set.Space.Names, Grid: set.Space.Grid,
-		Min: validate.Defined(survey.Min), Max: validate.Defined(survey.Max), Gaps: survey.Gaps,
+		Min: data.Defined(survey.Min), Max: data.Defined(survey.Max), Gaps: survey.Gaps,
 		Notes: set.Notes,
 	}
 	for _, present := range survey.Present {

@@ -16,7 +16,7 @@ import (
 var layers = [][]string{
 	{"internal/numeric/kernel", "internal/parallel", "internal/progress", "internal/words"},
 	{"internal/numeric/linalg", "internal/numeric/minimize", "internal/memory", "data", "internal/folds"},
-	{"internal/gram", "internal/prep", "internal/format", "internal/simulate", "internal/oracle"},
+	{"internal/targets", "internal/gram", "internal/prep", "internal/format", "internal/simulate", "internal/oracle"},
 	{"internal/learn", "internal/novelty", "internal/input"},
 	{"internal/validate", "internal/explain", "internal/report", "internal/predictor", "internal/export", "internal/design", "internal/provenance", "internal/store", "internal/cluster"},
 	{"."},

@@ -7,9 +7,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"example.org/sigspace/internal/explain"
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
 )
 
@@ -18,7 +19,7 @@ import (
 const clearPriorOffset = 0.4
 
 // Scores holds those of R², RMSE, accuracy, balanced accuracy and AUC that apply.
-type Scores = validate.Scores
+type Scores = data.Scores
 
 // Learned describes a model and its validation.
 type Learned struct {
@@ -39,24 +40,24 @@ type Learned struct {
 type Scored struct {
 	Target string `json:"target"`
 	// The settings of the final model; nil or empty where it has none.
-	Decay               *float64      `json:"decay"`
-	EffectiveParameters *float64      `json:"effective_parameters"`
-	Components          int           `json:"components,omitempty"`
-	Blend               []learn.Share `json:"blend,omitempty"`
+	Decay               *float64          `json:"decay"`
+	EffectiveParameters *float64          `json:"effective_parameters"`
+	Components          int               `json:"components,omitempty"`
+	Blend               []data.BlendShare `json:"blend,omitempty"`
 
-	CV          Scores                  `json:"cv"`                     // on held-out samples
-	CVInterval  validate.ScoreIntervals `json:"cv_interval"`            // 95%, from resampling groups
-	Chance      Scores                  `json:"chance"`                 // of each fold's training mean, or of the best single class
-	TrainingFit Scores                  `json:"training_fit"`           // optimistic: not an estimate for new samples
-	Confounds   *ConfoundScores         `json:"cv_confounds,omitempty"` // nil without confounds
+	CV          Scores              `json:"cv"`                     // on held-out samples
+	CVInterval  data.ScoreIntervals `json:"cv_interval"`            // 95%, from resampling groups
+	Chance      Scores              `json:"chance"`                 // of each fold's training mean, or of the best single class
+	TrainingFit Scores              `json:"training_fit"`           // optimistic: not an estimate for new samples
+	Confounds   *ConfoundScores     `json:"cv_confounds,omitempty"` // nil without confounds
 
-	PermutationP      *float64              `json:"permutation_p"` // nil without permutations
-	Permutations      int                   `json:"permutations"`
-	PermutationScheme string                `json:"permutation_scheme,omitempty"`
-	Permutation       *validate.Permutation `json:"-"`
+	PermutationP      *float64          `json:"permutation_p"` // nil without permutations
+	Permutations      int               `json:"permutations"`
+	PermutationScheme string            `json:"permutation_scheme,omitempty"`
+	Permutation       *data.Permutation `json:"-"`
 
-	Tuning        []learn.Trial   `json:"tuning,omitempty"`
-	LearningCurve []explain.Point `json:"learning_curve,omitempty"`
+	Tuning        []data.Trial      `json:"tuning,omitempty"`
+	LearningCurve []data.CurvePoint `json:"learning_curve,omitempty"`
 }
 
 // ConfoundScores sets the features beside the confounds, on the same held-out samples
@@ -73,13 +74,13 @@ func (s *Scored) BesideConfounds() string {
 	if s.Confounds == nil || s.Rows() == nil {
 		return ""
 	}
-	main := func(scores Scores) validate.Row { return validate.Rows(scores, s.Chance, s.CVInterval)[0] }
+	main := func(scores Scores) data.ScoreRow { return scores.Rows(s.Chance, s.CVInterval)[0] }
 	alone, both := main(s.Confounds.Alone), main(s.Confounds.WithFeatures)
 	return fmt.Sprintf("%s %s from the confounds alone and %s with the features, which add %s", alone.Name, alone.Format(alone.Value), both.Format(both.Value), both.Format(both.Value-alone.Value))
 }
 
 // Rows lists the held-out scores that are defined, the main one first.
-func (s *Scored) Rows() []validate.Row { return validate.Rows(s.CV, s.Chance, s.CVInterval) }
+func (s *Scored) Rows() []data.ScoreRow { return s.CV.Rows(s.Chance, s.CVInterval) }
 
 // Each returns the evidence about each target, however many there are.
 func (l *Learned) Each() []*Scored {
@@ -100,25 +101,14 @@ type Outcome struct {
 	Observed, Predicted Value
 }
 
-// Value is a class or, where Class is empty, a number.
-type Value struct {
-	Class  string
-	Number float64
-}
-
-// decide turns a model's outputs for one sample into its prediction of a target.
-func decide(outputs []float64, classes []string, target int) Value {
-	if classes == nil {
-		return Value{Number: outputs[target]}
-	}
-	return Value{Class: classes[floats.MaxIdx(outputs)]}
-}
+// Value is a class or a number.
+type Value = data.Value
 
 // report adds the evidence about a validated model to a result.
 func (s *study) report(r *Result, name string, validated *validate.Result) {
 	target, saved := s.target, &r.Model.saved
-	saved.Task, saved.Targets, saved.Classes = target.Task, target.Names, target.ClassNames
-	learned := &Learned{Task: target.Task, Classes: target.ClassNames, Model: name, Validation: s.plan.Scheme, Folds: len(s.plan.Splits)}
+	saved.Task, saved.Targets, saved.Classes = target.Kind().Task(), target.Names, target.ClassNames
+	learned := &Learned{Task: target.Kind().Task(), Classes: target.ClassNames, Model: name, Validation: s.plan.Scheme, Folds: len(s.plan.Splits)}
 	unit, of := s.plan.Nesting.Group, s.plan.Nesting.Groups
 	if r.tested = unit; s.plan.Nesting.Blocks != nil {
 		unit, of = s.plan.Nesting.Block, s.plan.Nesting.Blocks
@@ -134,7 +124,7 @@ func (s *study) report(r *Result, name string, validated *validate.Result) {
 	}
 	defer func() { saved.Evidence = learned.inWords() }()
 	if len(target.Names) == 1 {
-		learned.Scored = s.score(target.Names[0], target.Target, validated.Model, validated.HeldOut, validated.Training)
+		learned.Scored = s.score(target.Names[0], target, validated.Model, validated.HeldOut, validated.Training)
 		return
 	}
 	sum := 0.0
@@ -157,27 +147,22 @@ func (l *Learned) inWords() string {
 	return strings.Join(p, " ")
 }
 
-func (s *study) score(name string, target learn.Target, model *learn.Fit, heldOut, training validate.Predictions) Scored {
+func (s *study) score(name string, target targets.Target, model *learn.Fit, heldOut, training targets.Predictions) Scored {
 	scored := Scored{
-		Target: name, Decay: validate.Defined(model.Decay), EffectiveParameters: validate.Defined(model.EffectiveParameters),
+		Target: name, Decay: data.Defined(model.Decay), EffectiveParameters: data.Defined(model.EffectiveParameters),
 		Components: model.Components, Blend: model.Blend, Tuning: model.Tuning,
-		CVInterval: validate.Intervals(target, heldOut, s.plan.Nesting),
+		CVInterval: targets.Intervals(target, heldOut, s.plan.Nesting),
 	}
-	scored.CV, scored.Chance = validate.Score(target, heldOut)
-	scored.TrainingFit, _ = validate.Score(target, training)
+	scored.CV, scored.Chance = target.Kind().Score(heldOut)
+	scored.TrainingFit, _ = target.Kind().Score(training)
 	return scored
 }
 
-func (s *study) outcomes(p validate.Predictions, heldOut bool) []Outcome {
+func (s *study) outcomes(p targets.Predictions, heldOut bool) []Outcome {
 	outcomes := make([]Outcome, 0, len(p.Samples)*len(s.target.Names))
 	for t, name := range s.target.Names {
 		for row, i := range p.Samples {
-			outcome := Outcome{ID: s.set.IDs[i], Target: name, Predicted: decide(p.Outputs.Row(row), s.target.ClassNames, t)}
-			if s.target.IsClass() {
-				outcome.Observed.Class = s.target.ClassNames[s.target.Labels[i]]
-			} else {
-				outcome.Observed.Number = s.target.Values.At(i, t)
-			}
+			outcome := Outcome{ID: s.set.IDs[i], Target: name, Predicted: s.target.Kind().Decide(p.Outputs.Row(row), t), Observed: s.target.Kind().Observed(i, t)}
 			if heldOut {
 				outcome.Fold = s.plan.Splits[p.Folds[row]].Name
 			}

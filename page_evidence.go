@@ -7,9 +7,8 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/report"
-	"example.org/sigspace/internal/validate"
 )
 
 // drawEvidence adds the figures behind the score of the target with the given number.
@@ -59,7 +58,7 @@ func confusionFigure(classes []string, outcomes []Outcome) report.Figure {
 func (r *Result) rocFigure() report.Figure {
 	classes, probabilities := r.Summary.Classes, r.heldOut.Outputs.Clone()
 	for i := range probabilities.Rows {
-		learn.Softmax(probabilities.Row(i))
+		linalg.Softmax(probabilities.Row(i))
 	}
 	chart := report.Chart{
 		X: report.Axis{Label: "False positive rate"}, Y: report.Axis{Label: "True positive rate"},
@@ -137,7 +136,7 @@ func permutationFigure(scored *Scored) report.Figure {
 	})
 }
 
-func tuningFigure(trials []learn.Trial) report.Figure {
+func tuningFigure(trials []data.Trial) report.Figure {
 	if len(trials) < 2 {
 		return report.Figure{}
 	}
@@ -145,11 +144,11 @@ func tuningFigure(trials []learn.Trial) report.Figure {
 	figure := report.Figure{Title: "Tuning", Chooser: "Against", Caption: "The final model's tuning. Each outer fold tuned for itself, so this minimum is not the score."}
 	for _, along := range []struct {
 		axis  report.Axis
-		value func(learn.Trial) float64
+		value func(data.Trial) float64
 	}{
-		{report.Axis{Label: "Effective parameters"}, func(t learn.Trial) float64 { return t.EffectiveParameters }},
-		{report.Axis{Label: "Decay", Log: true}, func(t learn.Trial) float64 { return t.Decay }},
-		{report.Axis{Label: "Components", Whole: true}, func(t learn.Trial) float64 { return float64(t.Components) }},
+		{report.Axis{Label: "Effective parameters"}, func(t data.Trial) float64 { return t.EffectiveParameters }},
+		{report.Axis{Label: "Decay", Log: true}, func(t data.Trial) float64 { return t.Decay }},
+		{report.Axis{Label: "Components", Whole: true}, func(t data.Trial) float64 { return float64(t.Components) }},
 	} {
 		line, points, chosen := report.Series{Mark: report.Line}, report.Series{}, report.Series{Name: "chosen", Colour: report.Orange}
 		for _, trial := range trials {
@@ -174,7 +173,7 @@ func learningFigure(scored *Scored) report.Figure {
 	row, points := scored.Rows()[0], report.Series{}
 	for _, point := range scored.LearningCurve {
 		score := math.NaN()
-		if rows := validate.Rows(point.Scores, scored.Chance, validate.ScoreIntervals{}); rows != nil {
+		if rows := point.Scores.Rows(scored.Chance, data.ScoreIntervals{}); rows != nil {
 			score = rows[0].Value
 		}
 		points.Add(float64(point.Samples), score, fmt.Sprintf("%d samples: %s", point.Samples, row.Format(score)))

@@ -33,7 +33,7 @@ type pattern struct {
 
 // newPattern returns nil for a study with no target.
 func newPattern(s *study, options PCAOptions) (*pattern, error) {
-	if s.target == nil {
+	if s.target.Names == nil {
 		return nil, nil
 	}
 	classes, wanted := s.target.ClassNames, referenceNames
@@ -129,7 +129,7 @@ func (p *pattern) explainCount(s *Summary) {
 	// Least squares fits its own samples better than new ones, unless it lacks a
 	// direction that the folds, with fewer groups, had among as many components.
 	const margin = 0.1
-	heldOut, training := s.Rows(), validate.Rows(s.TrainingFit, s.Chance, validate.ScoreIntervals{})
+	heldOut, training := s.Rows(), s.TrainingFit.Rows(s.Chance, data.ScoreIntervals{})
 	if heldOut != nil && training != nil && heldOut[0].Value > training[0].Value+margin {
 		s.Warnings = append(s.Warnings, fmt.Sprintf(
 			"The held-out score may overstate the saved pattern, whose %s on its own training samples is only %s: with %s it can miss a direction that the smaller folds reach. Raise --components, or leave it out.",

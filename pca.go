@@ -9,11 +9,13 @@ import (
 	"slices"
 	"strings"
 
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/pca"
 	"example.org/sigspace/internal/prep"
+	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
 )
 
@@ -121,14 +123,14 @@ func principalComponents(ctx context.Context, set *Set, options PCAOptions, earl
 }
 
 func (s *signalSpace) decompose(ctx context.Context, options PCAOptions) (*validate.Fold, *pca.Result, error) {
-	fold, err := s.samples.Fold(ctx, s.samples.Everyone(), learn.Target{})
+	fold, err := s.samples.Fold(ctx, s.samples.Everyone(), targets.Target{})
 	if err != nil {
 		return nil, nil, err
 	}
 	settings := pca.Settings{Components: options.Components, Sanger: options.Method == Sanger, Seed: options.Seed}
 	if s.samples.Refits() {
 		settings.Refit = func(split folds.Split) (gram.Fold, error) {
-			refitted, err := s.samples.Fold(ctx, split, learn.Target{})
+			refitted, err := s.samples.Fold(ctx, split, targets.Target{})
 			if err != nil {
 				return gram.Fold{}, err
 			}
@@ -169,7 +171,7 @@ func reportComponents(r *Result, components *pca.Result, options PCAOptions) {
 		saved.addCoordinate(name)
 		r.Coordinates = append(r.Coordinates, Coordinate{name, components.Scores.Col(k)})
 		heldOut = append(heldOut, Coordinate{name + heldOutSuffix, components.HeldOutScores.Col(k)})
-		decomposition.VarianceHeldOut = append(decomposition.VarianceHeldOut, validate.Defined(components.HeldOutVariance[k]))
+		decomposition.VarianceHeldOut = append(decomposition.VarianceHeldOut, data.Defined(components.HeldOutVariance[k]))
 	}
 	r.Coordinates = append(r.Coordinates, heldOut...)
 	r.Summary.Decomposition, r.Summary.Notes = decomposition, append(r.Summary.Notes, components.Notes...)

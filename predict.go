@@ -10,10 +10,10 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
-	"example.org/sigspace/internal/learn"
-	"example.org/sigspace/internal/novelty"
+	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/predictor"
 	"example.org/sigspace/internal/store"
+	"example.org/sigspace/internal/targets"
 )
 
 // PredictOptions says how to find the training samples, which the alarm and kernel models need.
@@ -45,7 +45,7 @@ type Prediction struct {
 
 // Novelty says how unlike the training samples a sample is.
 type Novelty struct {
-	novelty.Position
+	data.Position
 	P     float64 // the share of left-out training samples that are at least as strange
 	Novel bool    // the alarm: do not trust the prediction
 }
@@ -184,19 +184,20 @@ func (m *Model) answer(ctx context.Context, batch *predictor.Batch, samples []Pr
 	if err != nil {
 		return nil, err
 	}
+	kind := targets.Target{Classes: len(saved.Classes), ClassNames: saved.Classes}.Kind()
 	outputs, predictions := saved.Main.Outputs(forms), make([]Prediction, 0, len(samples)*len(saved.Targets))
 	for t, target := range saved.Targets {
 		for i, p := range samples {
-			p.Target, p.Value = target, decide(outputs.Row(i), saved.Classes, t)
+			p.Target, p.Value = target, kind.Decide(outputs.Row(i), t)
 			if saved.Classes == nil {
 				// The final model saw more samples than any fold's, and may stand outside their range.
 				p.Lower, p.Upper = min(lower.At(i, t), p.Number), max(upper.At(i, t), p.Number)
 			} else {
 				if saved.PriorOffset != nil {
-					p.Value = decide(floats.AddTo(make([]float64, outputs.Cols), outputs.Row(i), saved.PriorOffset), saved.Classes, t)
+					p.Value = kind.Decide(floats.AddTo(make([]float64, outputs.Cols), outputs.Row(i), saved.PriorOffset), t)
 				}
 				p.Probabilities = outputs.Row(i)
-				learn.Softmax(p.Probabilities)
+				linalg.Softmax(p.Probabilities)
 			}
 			predictions = append(predictions, p)
 		}

@@ -7,18 +7,19 @@ import (
 	"slices"
 	"strings"
 
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/prep"
 )
 
 // Task says whether a target is a number or a class.
-type Task = design.Task
+type Task = data.Task
 
 // The tasks.
 const (
-	Regress  = design.Regress
-	Classify = design.Classify
+	Regress  = data.Regress
+	Classify = data.Classify
 )
 
 // Study says how samples are prepared, what is learned from them and how that is

@@ -6,7 +6,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
-	"example.org/sigspace/internal/validate"
+	"example.org/sigspace/internal/targets"
 )
 
 // Result is a model with the evidence about it. It is read-only.
@@ -29,7 +29,7 @@ type Result struct {
 	sheet      *data.Sheet
 	mean       []float64 // what maps are shown with
 	tested     string    // the column of the units of tests; empty for samples
-	heldOut    validate.Predictions
+	heldOut    targets.Predictions
 	calibrated []int // the sample of each position in the alarm's calibration
 }
 

@@ -74,7 +74,7 @@ func (s *study) recipe(ctx context.Context, views []string) (recipe validate.Rec
 // size adds to a recipe's size what the study keeps.
 func (s *study) size(recipe validate.Recipe, gappy bool) memory.Job {
 	size := recipe.Size(s.set, gappy)
-	if s.target != nil {
+	if s.target.Names != nil {
 		each := 3 // weights, pattern and reproducibility
 		if !s.target.IsClass() {
 			each += len(s.plan.Splits) // each fold's weights, for intervals
@@ -82,10 +82,10 @@ func (s *study) size(recipe validate.Recipe, gappy bool) memory.Job {
 				each += len(s.plan.Splits) // and its means
 			}
 		}
-		size.Maps = each * len(s.target.OutputNames())
+		size.Maps = each * len(s.target.Kind().OutputNames())
 	}
 	if fit := s.asked.Fit; fit != nil {
-		size.Batch = validate.PermutationBytes(fit.permutations(), size.Samples, len(s.target.OutputNames()))
+		size.Batch = validate.PermutationBytes(fit.permutations(), size.Samples, len(s.target.Kind().OutputNames()))
 		if model := fit.model(); model == Kernel || model == Auto {
 			size.Extra++ // the kernel's own matrix
 		}

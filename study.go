@@ -8,6 +8,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/targets"
 )
 
 const leastSamples = 3
@@ -19,7 +20,7 @@ type study struct {
 	asked     request
 	groups    *design.Groups
 	confounds []design.Confound
-	target    *design.Target // nil without one, as is plan
+	target    targets.Target // nil without one, as is plan
 	folds     design.Folds
 	plan      *design.Plan
 	inferred  bool  // the groups follow from the folds, and were not asked for
@@ -38,14 +39,14 @@ func readStudy(ctx context.Context, raw *Set, asked request) (s *study, err erro
 	}
 	s.folds, _ = design.ParseFolds(options.Folds, options.Seed)
 	if options.Target != "" {
-		if s.target, err = design.ReadTargets(s.set.Sheet, list(options.Target), options.Task); err != nil {
+		if s.target, err = targets.Read(s.set.Sheet, list(options.Target), options.Task); err != nil {
 			return nil, err
 		}
 	}
 	if err := s.readGroups(options); err != nil {
 		return nil, err
 	}
-	if s.confounds, err = design.ReadConfounds(s.set.Sheet, list(options.Confounds), s.groups); err != nil || s.target == nil {
+	if s.confounds, err = design.ReadConfounds(s.set.Sheet, list(options.Confounds), s.groups); err != nil || s.target.Names == nil {
 		return s, err
 	}
 	return s, s.makePlan()

@@ -15,7 +15,7 @@ import (
 // readGroups settles what is held out whole. Without a word on groups or folds, repeated
 // subjects are an error. With folds, they become the groups if the folds can keep them whole.
 func (s *study) readGroups(options Study) (err error) {
-	if s.groups, err = design.ReadGroups(s.set, options.groupColumn(), s.chain.Levels()); err != nil || s.target == nil {
+	if s.groups, err = design.ReadGroups(s.set, options.groupColumn(), s.chain.Levels()); err != nil || s.target.Names == nil {
 		return err
 	}
 	if repeated := design.Repeated(s.set.Sheet, s.groups, s.target); repeated != "" && options.Group == "" {
@@ -62,13 +62,13 @@ func (s *study) describeGroups(summary *Summary) {
 	} else if s.inferred {
 		summary.note("Samples of the same %s count as one group.", summary.Group)
 	}
-	if s.target == nil || strings.EqualFold(asked, design.NoGroup) {
+	if s.target.Names == nil || strings.EqualFold(asked, design.NoGroup) {
 		return
 	}
 	// Other groups may be meant, such as runs of known subjects, unless a subject's label is its answer.
 	repeated := design.Repeated(s.set.Sheet, s.groups, s.target)
 	members := design.Levels(s.set.Sheet, repeated)
-	if repeated != "" && slices.ContainsFunc(members, s.plan.Cuts) && (asked == "" || folds.MostlyUniform(members, s.target.Numbers())) {
+	if repeated != "" && slices.ContainsFunc(members, s.plan.Cuts) && (asked == "" || folds.MostlyUniform(members, s.target.Kind().Numbers())) {
 		summary.Warnings = append(summary.Warnings, fmt.Sprintf(
 			"The folds part samples of the same %s, so the score is optimistic for a new one. Give --group %s to hold them out together.", repeated, words.Shell(repeated)))
 	}

@@ -15,6 +15,7 @@ import (
 	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/progress"
 	"example.org/sigspace/internal/provenance"
+	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
 )
 
@@ -81,9 +82,9 @@ func tallSubspace(ctx context.Context, study *study, options SubspaceOptions) (*
 	advance(1)
 
 	result.Summary.Notes = append(result.Summary.Notes, result.Model.AlarmNotes()...)
-	model := found.judge(study.target.Target)
+	model := found.judge(study.target)
 	study.report(result, "", &validate.Result{
-		Model: model, HeldOut: validate.Gather(splits, outputs).Without(study.unscored), Training: validate.OnAll(model.Decide(saved.Main.Outputs(coordinates))),
+		Model: model, HeldOut: targets.Gather(splits, outputs).Without(study.unscored), Training: targets.OnAll(model.Decide(saved.Main.Outputs(coordinates))),
 	})
 	reportSubspace(result, found.Subspace, coordinates)
 	return result, nil
@@ -113,7 +114,7 @@ type tallModel struct {
 }
 
 // judge returns what decides on the outputs of a model that was learned from target.
-func (m *tallModel) judge(target learn.Target) *learn.Fit {
+func (m *tallModel) judge(target targets.Target) *learn.Fit {
 	return &learn.Fit{PriorOffset: m.Rule.PriorOffset(target), Notes: m.Notes}
 }
 
@@ -139,7 +140,7 @@ func (t *tallSearch) refits() bool { return t.gappy != nil || t.chain.Learned() 
 
 // samples returns all samples, with the steps learned and the gaps filled from those in train.
 func (t *tallSearch) samples(ctx context.Context, train []int) (s subspace.Problem, fitted *prep.Fitted, err error) {
-	s = subspace.Problem{Source: t.set.Source, Rows: train, Target: t.target.Target, Groups: t.groups.Of, Origin: t.origin}
+	s = subspace.Problem{Source: t.set.Source, Rows: train, Target: t.target, Groups: t.groups.Of, Origin: t.origin}
 	if !t.refits() {
 		return s, nil, nil
 	}
@@ -221,7 +222,7 @@ func (t *tallSearch) trainingScatter(ctx context.Context, split folds.Split, all
 	return s, nil
 }
 
-func (t *tallSearch) locateHeldOut(ctx context.Context, split folds.Split, samples []int, all scatter) ([]novelty.Position, error) {
+func (t *tallSearch) locateHeldOut(ctx context.Context, split folds.Split, samples []int, all scatter) ([]data.Position, error) {
 	s, err := t.trainingScatter(ctx, split, all)
 	if err != nil {
 		return nil, err

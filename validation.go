@@ -11,6 +11,7 @@ import (
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/predictor"
 	"example.org/sigspace/internal/provenance"
+	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
 )
 
@@ -20,11 +21,11 @@ type heldOutFold struct {
 	outputs   *data.Matrix         // on the samples that it held out
 	centred   *data.Matrix         // those less the mean of its training outputs; nil for amounts
 	samples   []int                // those samples and
-	positions []novelty.Position   // their places, if no closed form gives them
+	positions []data.Position      // their places, if no closed form gives them
 }
 
 func (s *signalSpace) job(learner learn.Learner) validate.Job {
-	return validate.Job{Samples: s.samples, Learner: learner, Target: s.target.Target, Splits: s.plan.Splits, Nesting: s.plan.Nesting, Unscored: s.unscored}
+	return validate.Job{Samples: s.samples, Learner: learner, Target: s.target, Splits: s.plan.Splits, Nesting: s.plan.Nesting, Unscored: s.unscored}
 }
 
 // validate runs a job and reports its scores under the model's name. Visit, unless
@@ -89,11 +90,11 @@ func (s *signalSpace) recalibrate(validated *validate.Result, splits []folds.Spl
 	for f, held := range s.heldOut {
 		outputs[f], centred[f] = held.outputs, held.centred
 	}
-	model, heldOut := validated.Model, validate.Gather(splits, outputs)
+	model, heldOut := validated.Model, targets.Gather(splits, outputs)
 	labels := data.Pick(s.target.Labels, heldOut.Samples)
 	switch fit := s.asked.Fit; {
 	case fit == nil || fit.Decay == nil || fit.Model == Network:
-		model.CalibrateOn(validated.Fold.Views, s.target.Target, validate.Gather(splits, centred).Outputs, labels)
+		model.CalibrateOn(validated.Fold.Views, s.target, targets.Gather(splits, centred).Outputs, labels)
 	case fit.Model != Logistic:
 		model.Head = model.Head.Scaled(learn.Sharpness(heldOut.Outputs, labels))
 	}
@@ -101,7 +102,7 @@ func (s *signalSpace) recalibrate(validated *validate.Result, splits []folds.Spl
 }
 
 // absoluteErrors overwrites outputs.
-func absoluteErrors(outputs *data.Matrix, truth learn.Target) *data.Matrix {
+func absoluteErrors(outputs *data.Matrix, truth targets.Target) *data.Matrix {
 	for i := range outputs.Rows {
 		for t, v := range outputs.Row(i) {
 			outputs.Set(i, t, math.Abs(v-truth.Values.At(i, t)))
@@ -210,7 +211,7 @@ func (s *signalSpace) placeWithoutTarget(ctx context.Context) error {
 	splits := s.innerSplits(nil)
 	s.heldOut = make([]heldOutFold, len(splits))
 	for f, split := range splits {
-		fold, err := s.samples.Fold(ctx, split, learn.Target{})
+		fold, err := s.samples.Fold(ctx, split, targets.Target{})
 		if err != nil {
 			return err
 		}

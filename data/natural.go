@@ -2,6 +2,7 @@ package data
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,3 +57,25 @@ func naturalKey(name string) string {
 	}
 	return string(key)
 }
+
+// LevelsBy is [Levels] for cells that are the same if their keys are. A
+// level is named by its shortest spelling.
+func LevelsBy(cells []string, key func(string) string) (names []string, of []int) {
+	keys := make([]string, len(cells))
+	for i, cell := range cells {
+		keys[i] = key(cell)
+	}
+	names, of = Levels(keys)
+	clear(names)
+	for i, level := range of {
+		if name := names[level]; name == "" || cmp.Or(len(cells[i])-len(name), strings.Compare(cells[i], name)) < 0 {
+			names[level] = cells[i]
+		}
+	}
+	return names, of
+}
+
+var wholeNumber = regexp.MustCompile(`^(-?)0*(\d+)([.,]0+)?$`)
+
+// WithoutZeros spells 007 and 7.0 as 7.
+func WithoutZeros(cell string) string { return wholeNumber.ReplaceAllString(cell, "$1$2") }

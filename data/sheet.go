@@ -207,3 +207,12 @@ func (s *Sheet) Extract(names []string) (rows [][]string, err error) {
 	}
 	return rows, nil
 }
+
+// ColumnError words a fault of a whole column.
+func (s *Sheet) ColumnError(column, format string, args ...any) error {
+	err := fmt.Errorf("column %s: %s", Quote(column), fmt.Sprintf(format, args...))
+	if s.Path == "" {
+		return err
+	}
+	return fmt.Errorf("%s: %w", s.Path, err)
+}

@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/subspace"
 	"example.org/sigspace/internal/simulate"
+	"example.org/sigspace/internal/targets"
 )
 
 const testSamples = 50_000
@@ -70,7 +70,7 @@ func (t *trials) add(problem simulate.Halfspaces, drawn simulate.Drawn, settings
 	start := time.Now()
 	model, err := subspace.Find(context.Background(), subspace.Problem{
 		Source: drawn.X, Rows: data.Indices(problem.Samples), Origin: make([]float64, problem.Features),
-		Target: learn.Target{Labels: drawn.Labels, Classes: 2},
+		Target: targets.Target{Labels: drawn.Labels, Classes: 2},
 	}, settings)
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/targets"
 )
 
 var categoryName = regexp.MustCompile(`^(site|batch|centre|center|scanner|plate|cohort|study|lab|hospital)` + identifier + `$`)
@@ -36,12 +37,12 @@ func ReadConfounds(sheet *data.Sheet, columns []string, groups *Groups) (confoun
 			whole := !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) })
 			least, named := slices.Min(values), categoryName.MatchString(letters(column)) || NamesGroups(column)
 			counted := (least == 0 || least == 1) && slices.Max(values)-least == float64(len(levels)-1)
-			if !whole || !named && (len(levels) > len(of)/3 || len(levels) > ambiguousValues && !counted) {
+			if !whole || !named && (len(levels) > len(of)/3 || len(levels) > targets.AmbiguousValues && !counted) {
 				levels = nil
 			}
 		}
 		if 2*len(levels) > len(of) {
-			return nil, columnError(sheet, column, "its %d categories would leave nothing of %d samples; is it an id, or meant for --group?", len(levels), len(of))
+			return nil, sheet.ColumnError(column, "its %d categories would leave nothing of %d samples; is it an id, or meant for --group?", len(levels), len(of))
 		}
 		confounds = append(confounds, Confound{Column: column, Levels: levels})
 	}

@@ -7,10 +7,11 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/oracle"
+	"example.org/sigspace/internal/targets"
 )
 
 // plan designs a study from columns y, g and f, each given as words.
-func plan(y, g, f string, task Task, count int) (*Plan, error) {
+func plan(y, g, f string, task data.Task, count int) (*Plan, error) {
 	set := &data.Set{Sheet: &data.Sheet{Path: "s.csv", Columns: []string{"y", "g", "f"}}}
 	cell := func(column string, i int) string { return append(strings.Fields(column), make([]string, i+1)...)[i] }
 	for i := range strings.Fields(y) {
@@ -19,7 +20,7 @@ func plan(y, g, f string, task Task, count int) (*Plan, error) {
 		set.Sheet.Lines = append(set.Sheet.Lines, i+2)
 	}
 	named := map[bool]string{true: "g"}
-	target, err := ReadTargets(set.Sheet, []string{"y"}, task)
+	target, err := targets.Read(set.Sheet, []string{"y"}, task)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +38,7 @@ func plan(y, g, f string, task Task, count int) (*Plan, error) {
 func TestDesigns(t *testing.T) {
 	for _, c := range []struct {
 		name, y, g, f string
-		task          Task
+		task          data.Task
 		count         int
 		want          string // in the scheme, its notes or the error
 	}{
@@ -56,14 +57,14 @@ func TestDesigns(t *testing.T) {
 		{name: "a class in one fold", y: "a a b b a a", f: "1 2 3 3 1 2", want: `no sample of class "b"`},
 		{name: "a cut group", y: "1.5 2 3 4", g: "s1 S1 s2 s2", f: "1 2 2 2", want: `g "S1" is in folds "1" and "2"`},
 		{name: "zeros", y: "1.5 2 3 4", g: "7 007 7.0 8", f: "1 1 2 2", want: `g "7" is in folds "1" and "2"`},
-		{name: "zeros in classes", y: "1 1.0 2 2.0", task: Classify, want: "2 stratified folds"},
+		{name: "zeros in classes", y: "1 1.0 2 2.0", task: data.Classify, want: "2 stratified folds"},
 		{name: "one group", y: "1.5 2 3", g: "x x x", want: "none can be held out"},
 		{name: "one fold", y: "1.5 2 3", f: "x x x", want: "leaves none to train on"},
 		{name: "small whole numbers", y: "1 2 3 1 2 3", want: "--task classify or --task regress"},
-		{name: "told they are classes", y: "1 2 3 1 2 3", task: Classify, want: "2 stratified folds"},
+		{name: "told they are classes", y: "1 2 3 1 2 3", task: data.Classify, want: "2 stratified folds"},
 		{name: "a typo in a number", y: "1.5 2.5 3.o 4.5", want: "line 4"},
 		{name: "a typo in case", y: "face Face house house", want: "differ only in case"},
-		{name: "genotypes", y: "AA AA Aa Aa", task: Classify, want: "2 stratified folds"},
+		{name: "genotypes", y: "AA AA Aa Aa", task: data.Classify, want: "2 stratified folds"},
 		{name: "a constant", y: "2 2 2", want: "nothing to learn"},
 	} {
 		p, err := plan(c.y, c.g, c.f, c.task, c.count)

@@ -1,14 +1,11 @@
 package design
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
-	"strings"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
-	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/words"
 )
 
@@ -40,7 +37,7 @@ func ReadGroups(set *data.Set, column string, whole []string) (*Groups, error) {
 		return nil, err
 	}
 	if len(groups.Names) < 2 {
-		return nil, columnError(set.Sheet, column, "every sample is in group %s, so none can be held out; select more groups, or leave out --group", data.Quote(groups.Names[0]))
+		return nil, set.Sheet.ColumnError(column, "every sample is in group %s, so none can be held out; select more groups, or leave out --group", data.Quote(groups.Names[0]))
 	}
 	asked := groups
 	for _, other := range whole {
@@ -51,7 +48,7 @@ func ReadGroups(set *data.Set, column string, whole []string) (*Groups, error) {
 		switch joined := groups.Join(folds.Members(len(levels), levels)); len(joined.Names) {
 		case len(groups.Names):
 		case 1:
-			return nil, columnError(set.Sheet, other, "its levels are prepared whole and link every %s, so nothing can be held out; give each %s levels of its own", column, column)
+			return nil, set.Sheet.ColumnError(other, "its levels are prepared whole and link every %s, so nothing can be held out; give each %s levels of its own", column, column)
 		case len(names):
 			groups = &Groups{Column: other, Of: levels, Names: names, Parts: asked}
 		default:
@@ -68,33 +65,11 @@ func readLevels(sheet *data.Sheet, column string) (names []string, of []int, err
 	if err != nil {
 		return nil, nil, err
 	}
-	names, of = levelsBy(cells, levelKey)
+	names, of = data.LevelsBy(cells, levelKey)
 	return names, of, nil
 }
 
-func levelKey(cell string) string { return data.FoldName(withoutZeros(cell)) }
-
-// levelsBy is [data.Levels] for cells that are the same if their keys are. A
-// level is named by its shortest spelling.
-func levelsBy(cells []string, key func(string) string) (names []string, of []int) {
-	keys := make([]string, len(cells))
-	for i, cell := range cells {
-		keys[i] = key(cell)
-	}
-	names, of = data.Levels(keys)
-	clear(names)
-	for i, level := range of {
-		if name := names[level]; name == "" || cmp.Or(len(cells[i])-len(name), strings.Compare(cells[i], name)) < 0 {
-			names[level] = cells[i]
-		}
-	}
-	return names, of
-}
-
-var wholeNumber = regexp.MustCompile(`^(-?)0*(\d+)([.,]0+)?$`)
-
-// withoutZeros spells 007 and 7.0 as 7.
-func withoutZeros(cell string) string { return wholeNumber.ReplaceAllString(cell, "$1$2") }
+func levelKey(cell string) string { return data.FoldName(data.WithoutZeros(cell)) }
 
 // Join returns the groups merged so that each of some sets of samples is in one.
 // A copy of a held-out sample among the training ones would give its answer away.
@@ -148,10 +123,10 @@ func perClass(members [][]int, labels []int, classes int) []int {
 }
 
 // commonest gives each sample the commonest class of its group.
-func commonest(members [][]int, target *Target) []int {
+func commonest(members [][]int, target targets.Target) []int {
 	labels := make([]int, len(target.Labels))
 	for _, group := range members {
-		counts := learn.ClassCounts(data.Pick(target.Labels, group), target.Classes)
+		counts := targets.ClassCounts(data.Pick(target.Labels, group), target.Classes)
 		class := slices.Index(counts, slices.Max(counts))
 		for _, i := range group {
 			labels[i] = class

@@ -1,3 +1,5 @@
+// Package design reads a study's design from its sample sheet: which samples belong
+// together, what confounds them, and which are held out in turn.
 package design
 
 import (
@@ -8,6 +10,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/words"
 )
 
@@ -33,12 +36,12 @@ type Plan struct {
 }
 
 // NewPlan makes the requested folds, and checks that each can be learned from.
-func NewPlan(sheet *data.Sheet, target *Target, groups *Groups, request Folds) (plan *Plan, err error) {
+func NewPlan(sheet *data.Sheet, target targets.Target, groups *Groups, request Folds) (plan *Plan, err error) {
 	members := folds.Members(len(groups.Of), groups.Of)
 	strata, mostFolds := target.Labels, 0 // that can each hold every class, where most groups have only one
-	if target.Task == Classify {
+	if target.IsClass() {
 		if rarest := slices.Index(perClass(members, target.Labels, target.Classes), 1); rarest >= 0 {
-			return nil, columnError(sheet, target.Names[0], "class %s has only %s, so it cannot be both learned and held out; add samples of it, or drop it with --where %s",
+			return nil, sheet.ColumnError(target.Names[0], "class %s has only %s, so it cannot be both learned and held out; add samples of it, or drop it with --where %s",
 				data.Quote(target.ClassNames[rarest]), groups.count(1), words.Shell(target.Names[0]+"!="+target.ClassNames[rarest]))
 		}
 		if folds.MostlyUniform(members, target.Labels) {
@@ -61,7 +64,7 @@ func NewPlan(sheet *data.Sheet, target *Target, groups *Groups, request Folds) (
 }
 
 // nest completes the nesting, which has blocks already if a column of folds gave them.
-func (p *Plan) nest(groups *Groups, target *Target) {
+func (p *Plan) nest(groups *Groups, target targets.Target) {
 	n := &p.Nesting
 	if n.Blocks == nil {
 		n.Blocks, n.Block = groups.Of, groups.Column
@@ -73,7 +76,7 @@ func (p *Plan) nest(groups *Groups, target *Target) {
 	blocks := folds.Members(len(n.Blocks), n.Blocks)
 	nested := !allUniform(blocks, n.Groups)
 	for t := range target.Names { // a target that belongs to whole blocks can only be shuffled among them
-		nested = nested && !folds.MostlyUniform(blocks, target.Column(t).Numbers())
+		nested = nested && !folds.MostlyUniform(blocks, target.Column(t).Kind().Numbers())
 	}
 	if !nested {
 		n.Groups, n.Group, n.Blocks, n.Block = n.Blocks, n.Block, nil, ""
@@ -118,12 +121,12 @@ func fromColumn(sheet *data.Sheet, groups *Groups, column string) (*Plan, error)
 		return nil, err
 	}
 	if len(names) < 2 {
-		return nil, columnError(sheet, column, "every sample is in fold %s, which leaves none to train on; give it two values or more", data.Quote(names[0]))
+		return nil, sheet.ColumnError(column, "every sample is in fold %s, which leaves none to train on; give it two values or more", data.Quote(names[0]))
 	}
 	seen := map[int]int{}
 	for i, group := range groups.Of {
 		if fold, ok := seen[group]; ok && fold != foldOf[i] {
-			return nil, columnError(sheet, column, "%s %s is in folds %s and %s, so it would be both learned and tested; keep each group in one fold, or leave out --folds",
+			return nil, sheet.ColumnError(column, "%s %s is in folds %s and %s, so it would be both learned and tested; keep each group in one fold, or leave out --folds",
 				groups.Column, data.Quote(groups.Names[group]), data.Quote(names[fold]), data.Quote(names[foldOf[i]]))
 		}
 		seen[group] = foldOf[i]
@@ -143,7 +146,7 @@ func fromColumn(sheet *data.Sheet, groups *Groups, column string) (*Plan, error)
 	return plan, nil
 }
 
-func (p *Plan) check(target *Target) error {
+func (p *Plan) check(target targets.Target) error {
 	oneClass := 0
 	for _, split := range p.Splits {
 		if len(split.Train) < leastTraining {

@@ -8,6 +8,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/targets"
 )
 
 // NoGroup in place of the groups' column says that the samples are independent.
@@ -33,7 +34,7 @@ func NamesGroups(column string) bool {
 
 // Repeated returns a column of subjects, runs or sessions that the groups cut, or ""
 // if there is none. Subjects come first. Where the target is that column, its repeats are what is learned.
-func Repeated(sheet *data.Sheet, groups *Groups, target *Target) string {
+func Repeated(sheet *data.Sheet, groups *Groups, target targets.Target) string {
 	subjects := slices.DeleteFunc(slices.Clone(sheet.Columns), func(column string) bool { return !subjectName.MatchString(letters(column)) })
 	for _, column := range slices.Concat(subjects, sheet.Columns) {
 		if !NamesGroups(column) || slices.ContainsFunc(target.Names, func(name string) bool { return data.FoldName(name) == data.FoldName(column) }) {
@@ -58,7 +59,7 @@ func Levels(sheet *data.Sheet, column string) [][]int {
 	for i := range cells {
 		cells[i] = sheet.Cell(i, col)
 	}
-	_, of := levelsBy(cells, levelKey)
+	_, of := data.LevelsBy(cells, levelKey)
 	return slices.DeleteFunc(folds.Members(len(of), of), func(samples []int) bool { return cells[samples[0]] == "" })
 }
 

@@ -11,22 +11,17 @@ import (
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/progress"
+	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
 )
-
-// Point is the held-out scores of fits on so many samples, on average over the folds.
-type Point struct {
-	Samples int `json:"samples"`
-	validate.Scores
-}
 
 // LearningCurve validates again with a quarter, a half and three quarters of each
 // training fold's groups, each subset within the next, and ends with the result's
 // own scores. It skips a size that some fold cannot fit.
-func LearningCurve(ctx context.Context, job validate.Job, result *validate.Result) ([]Point, error) {
+func LearningCurve(ctx context.Context, job validate.Job, result *validate.Result) ([]data.CurvePoint, error) {
 	shares := []float64{0.25, 0.5, 0.75}
 	advance := progress.Start(ctx, "Drawing the learning curve", len(shares))
-	var curve []Point
+	var curve []data.CurvePoint
 	for _, share := range shares {
 		splits := make([]folds.Split, len(job.Splits))
 		for s, split := range job.Splits {
@@ -35,8 +30,8 @@ func LearningCurve(ctx context.Context, job validate.Job, result *validate.Resul
 		size := meanSize(splits)
 		if size < meanSize(job.Splits) && (curve == nil || size > curve[len(curve)-1].Samples) {
 			if heldOut, ok := holdOut(progress.With(ctx, nil), job, splits); ok {
-				scores, _ := validate.Score(job.Target, heldOut)
-				curve = append(curve, Point{size, scores})
+				scores, _ := job.Target.Kind().Score(heldOut)
+				curve = append(curve, data.CurvePoint{Samples: size, Scores: scores})
 			}
 		}
 		if err := ctx.Err(); err != nil {
@@ -44,12 +39,12 @@ func LearningCurve(ctx context.Context, job validate.Job, result *validate.Resul
 		}
 		advance(1)
 	}
-	scores, _ := validate.Score(job.Target, result.HeldOut)
-	return append(curve, Point{meanSize(job.Splits), scores}), nil
+	scores, _ := job.Target.Kind().Score(result.HeldOut)
+	return append(curve, data.CurvePoint{Samples: meanSize(job.Splits), Scores: scores}), nil
 }
 
 // holdOut predicts each split's test samples, if all the splits can be fitted.
-func holdOut(ctx context.Context, job validate.Job, splits []folds.Split) (heldOut validate.Predictions, ok bool) {
+func holdOut(ctx context.Context, job validate.Job, splits []folds.Split) (heldOut targets.Predictions, ok bool) {
 	for s, split := range splits {
 		if !canLearn(job, split.Train, job.Splits[s].Train) {
 			return heldOut, false

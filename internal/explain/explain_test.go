@@ -18,12 +18,13 @@ import (
 	"example.org/sigspace/internal/learn/ridge"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
+	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
 )
 
-func amounts(y []float64) learn.Target { return learn.Target{Values: linalg.Wrap(len(y), 1, y)} }
+func amounts(y []float64) targets.Target { return targets.Target{Values: linalg.Wrap(len(y), 1, y)} }
 
-func run(t *testing.T, x [][]float64, target learn.Target, learner learn.Learner, recipe validate.Recipe, groups []int) (validate.Job, *validate.Result) {
+func run(t *testing.T, x [][]float64, target targets.Target, learner learn.Learner, recipe validate.Recipe, groups []int) (validate.Job, *validate.Result) {
 	t.Helper()
 	if groups == nil {
 		groups = data.Indices(len(x))
@@ -66,7 +67,7 @@ func TestMapsEqualThoseOfInputSpace(t *testing.T) {
 		y[i] = row[0] + math.Sin(2*row[1]) + 0.5*math.Cos(float64(i))
 		labels[i] = min(2, max(0, int(y[i]+1.5)))
 	}
-	for _, target := range []learn.Target{amounts(y), {Labels: labels, Classes: 3}} {
+	for _, target := range []targets.Target{amounts(y), {Labels: labels, Classes: 3}} {
 		for _, learner := range []learn.Learner{kernel.Learner{}, blend.Learner{Views: []string{"raw"}}, net.Learner{Hidden: 2, Decay: new(0.1)}} {
 			job, result := run(t, x, target, learner, validate.Recipe{}, nil)
 			model, easel := result.Model, validate.NewEasel(result.Fold.Form)
@@ -116,7 +117,7 @@ func TestLearningCurve(t *testing.T) {
 		groups[i], labels[i] = i/2, min(i/2%4, 1)
 		floats.AddConst(float64(labels[i]), x[i][:10])
 	}
-	job, result := run(t, x, learn.Target{Labels: labels, Classes: 2}, ridge.Learner{}, validate.Recipe{}, groups)
+	job, result := run(t, x, targets.Target{Labels: labels, Classes: 2}, ridge.Learner{}, validate.Recipe{}, groups)
 	curve := oracle.Must(LearningCurve(t.Context(), job, result))
 	if len(curve) != 4 || curve[0].Samples != 20 || curve[3].Samples != 80 || *curve[0].AUC >= *curve[3].AUC {
 		t.Errorf("curve %+v", curve)

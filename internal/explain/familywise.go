@@ -14,9 +14,9 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
-	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/prep"
+	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
 )
 
@@ -45,7 +45,7 @@ func FamilyWise(ctx context.Context, job validate.Job, result *validate.Result, 
 			return tests, err
 		}
 	}
-	codes, units := learn.Code(job.Target).Cols, folds.Members(job.Len(), job.Nesting.Units())
+	codes, units := job.Target.Kind().Code().Cols, folds.Members(job.Len(), job.Nesting.Units())
 	if variesWithinGroups(job) { // then the groups' own levels would only add noise
 		job.Nesting.Blocks = job.Nesting.Groups
 	}
@@ -87,7 +87,7 @@ func FamilyWise(ctx context.Context, job validate.Job, result *validate.Result, 
 
 // variesWithinGroups reports whether most of each coded target's variance lies within groups.
 func variesWithinGroups(job validate.Job) bool {
-	coded, groups := learn.Code(job.Target), folds.Members(job.Len(), job.Nesting.Groups)
+	coded, groups := job.Target.Kind().Code(), folds.Members(job.Len(), job.Nesting.Groups)
 	for k := range coded.Cols {
 		values, within := coded.Col(k), 0.0
 		for _, group := range groups {
@@ -108,8 +108,8 @@ func unitTargets(job validate.Job, nuisance validate.Nuisance, count int) (*data
 		return nil, err
 	}
 	var coded []*data.Matrix
-	for _, target := range slices.Concat([]learn.Target{job.Target}, nulls) {
-		coded = append(coded, learn.Code(target).Transposed())
+	for _, target := range slices.Concat([]targets.Target{job.Target}, nulls) {
+		coded = append(coded, target.Kind().Code().Transposed())
 	}
 	return unitResiduals(nuisance, linalg.Stack(coded...)), nil
 }

@@ -14,6 +14,7 @@ import (
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
 )
 
@@ -139,7 +140,7 @@ func Sensitivity(ctx context.Context, result *validate.Result) (*data.Matrix, er
 	return fold.Form.Prep.Expand(roots(squares)), nil
 }
 
-func outputUnits(target learn.Target) []float64 {
+func outputUnits(target targets.Target) []float64 {
 	units := slices.Repeat([]float64{1}, target.Outputs())
 	if !target.IsClass() && len(units) > 1 {
 		for o := range units {

@@ -88,19 +88,7 @@ func canLearn(job validate.Job, samples, others []int) bool {
 	if job.Confounds != nil {
 		least += job.Confounds.Cols
 	}
-	if len(samples) < least {
-		return false
-	}
-	target := job.Target.Pick(samples)
-	if target.IsClass() {
-		return !slices.ContainsFunc(others, func(i int) bool { return !slices.Contains(target.Labels, job.Target.Labels[i]) })
-	}
-	for k := range target.Values.Cols {
-		if values := target.Values.Col(k); slices.Min(values) == slices.Max(values) {
-			return false
-		}
-	}
-	return true
+	return len(samples) >= least && job.Target.Pick(samples).Kind().Teaches(job.Target.Pick(others))
 }
 
 // mapViews returns the view in which each map is drawn.

@@ -15,6 +15,7 @@ import (
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
 	"example.org/sigspace/internal/prep"
+	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
 )
 
@@ -25,7 +26,7 @@ func TestEachTargetKeepsItsOwnZ(t *testing.T) {
 		copy(values.Row(i), []float64{y[i], row[30] - row[31]})
 	}
 	for _, learner := range []learn.Learner{ridge.Learner{}, net.Learner{Hidden: 2, Decay: new(0.1)}, blend.Learner{Views: []string{"raw"}}} {
-		job, result := run(t, x, learn.Target{Values: values}, learn.Each{Learner: learner}, validate.Recipe{}, nil)
+		job, result := run(t, x, targets.Target{Values: values}, learn.Each{Learner: learner}, validate.Recipe{}, nil)
 		both, _, _ := Reproducibility(t.Context(), job, result)
 		for k := range 2 {
 			job, result = run(t, x, amounts(values.Col(k)), learner, validate.Recipe{}, nil)

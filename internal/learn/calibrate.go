@@ -8,6 +8,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/targets"
 )
 
 // tieBreak is above the rounding of a log share, and below any evidence.
@@ -24,7 +25,7 @@ const tieBreak = 1e-12
 // A fit's mean follows the classes' shares in training, which holding out samples
 // tips against those very samples. Measured from it, the outputs say only what the
 // features do, so noise is decided at chance however the classes are spread.
-func (f *Fit) Calibrate(target Target, mean []float64, heldOut *data.Matrix, labels []int) {
+func (f *Fit) Calibrate(target targets.Target, mean []float64, heldOut *data.Matrix, labels []int) {
 	threshold, bias := thresholds(heldOut, labels), LogShares(target)
 	t := newCalibration(heldOut, threshold, labels).sharpness(bias)
 	floats.AddScaled(bias, -t, threshold)
@@ -37,7 +38,7 @@ func (f *Fit) Calibrate(target Target, mean []float64, heldOut *data.Matrix, lab
 // weaker than the fits behind heldOut, as a network whose units have died is. Their
 // threshold would give all its samples one class, so their outputs are first scaled
 // down to vary no more than its own training outputs.
-func (f *Fit) CalibrateOn(views []gram.Fold, target Target, heldOut *data.Matrix, labels []int) {
+func (f *Fit) CalibrateOn(views []gram.Fold, target targets.Target, heldOut *data.Matrix, labels []int) {
 	size := func(outputs *data.Matrix) float64 {
 		return floats.Norm(outputs.Data, 2) / math.Sqrt(float64(outputs.Rows))
 	}
@@ -65,8 +66,8 @@ func (h Head) Scaled(factor float64) Head {
 
 // LogShares returns the log of each class's share of the samples. A class that has
 // none counts for half a sample.
-func LogShares(target Target) []float64 {
-	shares := ClassCounts(target.Labels, target.Classes)
+func LogShares(target targets.Target) []float64 {
+	shares := targets.ClassCounts(target.Labels, target.Classes)
 	for class, count := range shares {
 		shares[class] = math.Log(max(count, 0.5) / float64(len(target.Labels)))
 	}
@@ -76,7 +77,7 @@ func LogShares(target Target) []float64 {
 // PriorOffset returns what to add to log probabilities so that the largest is the class
 // whose probability has risen most above its share, or the first of equals. It is
 // nil for amounts, and for classes that are equally common.
-func PriorOffset(target Target) []float64 {
+func PriorOffset(target targets.Target) []float64 {
 	if !target.IsClass() {
 		return nil
 	}
@@ -88,13 +89,4 @@ func PriorOffset(target Target) []float64 {
 		priorOffset[class] = -share - tieBreak*float64(class)
 	}
 	return priorOffset
-}
-
-// ClassCounts returns the number of labels of each class.
-func ClassCounts(labels []int, classes int) []float64 {
-	counts := make([]float64, classes)
-	for _, label := range labels {
-		counts[label]++
-	}
-	return counts
 }

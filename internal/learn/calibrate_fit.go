@@ -11,6 +11,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/numeric/minimize"
+	"example.org/sigspace/internal/targets"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 // They are the mean of the classes' mean outputs, moved as far as a regression in which
 // every class weighs alike bears out, against a unit normal prior on each bias.
 func thresholds(outputs *data.Matrix, labels []int) []float64 {
-	counts, midway := ClassCounts(labels, outputs.Cols), make([]float64, outputs.Cols)
+	counts, midway := targets.ClassCounts(labels, outputs.Cols), make([]float64, outputs.Cols)
 	present := slices.DeleteFunc(slices.Clone(counts), func(count float64) bool { return count == 0 })
 	weights := make([]float64, len(labels))
 	for i, label := range labels {
@@ -52,7 +53,7 @@ type calibration struct {
 }
 
 func newCalibration(outputs *data.Matrix, origin []float64, labels []int) calibration {
-	c := calibration{scores: outputs.Clone(), targets: doubted(labels, ClassCounts(labels, outputs.Cols))}
+	c := calibration{scores: outputs.Clone(), targets: doubted(labels, targets.ClassCounts(labels, outputs.Cols))}
 	for i := range labels {
 		row := c.scores.Row(i)
 		floats.Sub(row, origin)
@@ -110,7 +111,7 @@ func (c calibration) loss(t float64, bias, slopes []float64) (sum float64) {
 	for i, weight := range c.weights {
 		floats.AddScaledTo(p, bias, t, c.scores.Row(i))
 		sum -= weight * floats.Dot(p, c.targets.Row(i))
-		sum += weight * Softmax(p)
+		sum += weight * linalg.Softmax(p)
 		floats.Sub(p, c.targets.Row(i))
 		slopes[0] += weight * floats.Dot(p, c.scores.Row(i))
 		floats.AddScaled(slopes[1:], weight, p)

@@ -18,6 +18,7 @@ import (
 	"example.org/sigspace/internal/learn/ridge"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
+	"example.org/sigspace/internal/targets"
 )
 
 // calibrated returns the head of a model whose linear scores are the given held-out outputs.
@@ -27,7 +28,7 @@ func calibrated(outputs *data.Matrix, labels []int) learn.Head {
 	for i := range labels {
 		floats.Sub(centred.Row(i), mean)
 	}
-	model.Calibrate(learn.Target{Labels: labels, Classes: 2}, mean, centred, labels)
+	model.Calibrate(targets.Target{Labels: labels, Classes: 2}, mean, centred, labels)
 	return model.Head
 }
 
@@ -57,17 +58,17 @@ func TestCalibrateAnswersLeftOutMeansWithThePrior(t *testing.T) {
 	}
 	got := calibrated(outputs, labels).Apply(outputs)
 	for _, i := range []int{0, 99} {
-		learn.Softmax(got.Row(i))
+		linalg.Softmax(got.Row(i))
 		oracle.Near(t, "probabilities", got.Row(i), []float64{0.9, 0.1}, 0.005)
 	}
 }
 
-func probabilities(t *testing.T, learner learn.Learner, x, test [][]float64, target learn.Target, groups []int) *data.Matrix {
+func probabilities(t *testing.T, learner learn.Learner, x, test [][]float64, target targets.Target, groups []int) *data.Matrix {
 	t.Helper()
 	model := oracle.Must(learner.Fit(t.Context(), learn.Problem{Gram: oracle.Products(x, x), Target: target, Groups: groups}))
 	p := model.Predict(oracle.Products(test, x))
 	for i := range p.Rows {
-		learn.Softmax(p.Row(i))
+		linalg.Softmax(p.Row(i))
 	}
 	return p
 }
@@ -81,7 +82,7 @@ func TestClassifiersCopeWithARareClass(t *testing.T) {
 			x[i][0] += signal * float64(labels[i])
 		}
 		for _, learner := range []learn.Learner{ridge.Learner{}, pls.Learner{}, logistic.Learner{}, net.Learner{}} {
-			rare := probabilities(t, learner, x[:trained], x[trained:], learn.Target{Labels: labels[:trained], Classes: 2}, nil).Col(1)
+			rare := probabilities(t, learner, x[:trained], x[trained:], targets.Target{Labels: labels[:trained], Classes: 2}, nil).Col(1)
 			recall := 0.0
 			for i, p := range rare {
 				recall += math.Round(p) * float64(labels[trained+i]) / (tested / 10)
@@ -95,7 +96,7 @@ func TestClassifiersCopeWithARareClass(t *testing.T) {
 
 func TestClassifiersIgnoreSampleOrder(t *testing.T) {
 	for name, x := range oracle.Shapes(oracle.Random(1)) {
-		target, groups, order := learn.Target{Classes: 3}, data.Indices(len(x)), oracle.Random(2).Perm(len(x))
+		target, groups, order := targets.Target{Classes: 3}, data.Indices(len(x)), oracle.Random(2).Perm(len(x))
 		for i := range x {
 			target.Labels = append(target.Labels, i%4%3)
 			x[i][i%4%3] += 3
@@ -109,7 +110,7 @@ func TestClassifiersIgnoreSampleOrder(t *testing.T) {
 
 func TestClassifiersStayFiniteOnDegenerateProblems(t *testing.T) {
 	for _, labels := range [][]int{{1}, {0, 1}, {0, 0, 0}, {0, 1, 2}, {0, 0, 0, 0, 0, 1}, {0, 2, 0, 2, 0, 2}, {0, 1, 0, 1, 0, 1, 2}} {
-		noise, target := oracle.Noise(oracle.Random(1), len(labels), 9), learn.Target{Labels: labels, Classes: max(2, slices.Max(labels)+1)}
+		noise, target := oracle.Noise(oracle.Random(1), len(labels), 9), targets.Target{Labels: labels, Classes: max(2, slices.Max(labels)+1)}
 		for _, x := range [][][]float64{noise, slices.Repeat([][]float64{make([]float64, 9)}, len(labels))} {
 			for _, learner := range []learn.Learner{pls.Learner{}, logistic.Learner{}} {
 				for _, groups := range [][]int{nil, labels} {
@@ -130,7 +131,7 @@ func TestInnerFoldsRefitConfounds(t *testing.T) {
 		labels[i] = i % 2
 		confounds.Set(i, 0, float64(labels[i])+noise[0]/2)
 	}
-	raw := learn.Problem{Gram: oracle.Products(x, x), Target: learn.Target{Labels: labels, Classes: 2}, Confounds: confounds}
+	raw := learn.Problem{Gram: oracle.Products(x, x), Target: targets.Target{Labels: labels, Classes: 2}, Confounds: confounds}
 	removed, _, err := raw.Split(folds.Split{Train: data.Indices(samples)})
 	if err != nil {
 		t.Fatal(err)

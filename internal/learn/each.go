@@ -7,6 +7,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/targets"
 )
 
 // Each fits several numeric targets one at a time, so that each is tuned for
@@ -27,7 +28,7 @@ func (e Each) Fit(ctx context.Context, problem Problem) (*Fit, error) {
 		if e.Names != nil {
 			name = e.Names[k]
 		}
-		problem.Target = Target{Values: linalg.Wrap(values.Rows, 1, values.Col(k))}
+		problem.Target = targets.Target{Values: linalg.Wrap(values.Rows, 1, values.Col(k))}
 		part, err := e.Learner.Fit(ctx, problem)
 		if err != nil {
 			return nil, fmt.Errorf("target %s: %w", data.Quote(name), err)

@@ -95,15 +95,3 @@ func (f *Fit) Outputs(linear *data.Matrix) *data.Matrix {
 	}
 	return linalg.Wrap(linear.Rows, len(outputs)/max(1, linear.Rows), outputs)
 }
-
-// Softmax replaces one sample's class outputs by probabilities. It returns the
-// log of the normalising sum, so that log pₖ = outputₖ − logSum exactly.
-func Softmax(outputs []float64) (logSum float64) {
-	largest, sum := floats.Max(outputs), 0.0
-	for k, v := range outputs {
-		outputs[k] = math.Exp(v - largest)
-		sum += outputs[k]
-	}
-	floats.Scale(1/sum, outputs)
-	return largest + math.Log(sum)
-}

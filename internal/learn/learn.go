@@ -31,28 +31,13 @@ type Fit struct {
 	// and not to a hidden unit, HiddenUnits is nil and the output lends its name.
 	HiddenUnits         []string
 	Decay               float64
-	EffectiveParameters float64 // NaN if too costly to compute
-	Components          int     // of a model that has a number of them
-	Tuning              []Trial // the settings that were tried; nil if none was tuned
-	Blend               []Share // what a blend is made of
-	Parts               []*Fit  // of a model that Each has stacked, one per target
+	EffectiveParameters float64           // NaN if too costly to compute
+	Components          int               // of a model that has a number of them
+	Tuning              []data.Trial      // the settings that were tried; nil if none was tuned
+	Blend               []data.BlendShare // what a blend is made of
+	Parts               []*Fit            // of a model that Each has stacked, one per target
 	// Importance, if not nil, scores each feature by the root of the summed squares
 	// of these rows' maps, scaled to a mean square of 1, as PLS's VIP is.
 	Importance *data.Matrix
 	Notes      []string // what a reader of the result should know
-}
-
-// Trial is one setting that tuning tried.
-type Trial struct {
-	Decay               float64 `json:"decay,omitempty"`
-	Components          int     `json:"components,omitempty"`
-	EffectiveParameters float64 `json:"effective_parameters,omitempty"`
-	Error               float64 `json:"error"` // the learner's own loss per inner held-out sample
-	Chosen              bool    `json:"chosen,omitempty"`
-}
-
-// Share is one candidate's part in a blend.
-type Share struct {
-	Name   string  `json:"name"`
-	Weight float64 `json:"weight"`
 }

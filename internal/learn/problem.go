@@ -4,6 +4,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/targets"
 )
 
 // Problem is all that a learner sees of its training samples. It is read-only.
@@ -12,7 +13,7 @@ type Problem struct {
 	// Views are the Gram matrices of the same samples prepared in further ways,
 	// numbered from 1, for a learner that asks for them.
 	Views  []*data.Matrix
-	Target Target
+	Target targets.Target
 	Groups []int // each sample's group, any numbers; nil if samples are independent
 	// Confounds, if not nil, is samples × confounds. They have been regressed out
 	// of the Gram matrices, which ties each sample to the others: whatever leaves

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 )
 
@@ -35,15 +36,15 @@ type Alarm struct {
 // Calibration holds the positions of training samples, each relative to samples
 // outside its group, such as [LeaveOut] gives.
 type Calibration struct {
-	LeftOut []Position `json:"left_out"`
-	Groups  []int      `json:"groups"` // of each
+	LeftOut []data.Position `json:"left_out"`
+	Groups  []int           `json:"groups"` // of each
 	// Growth is the number of training samples over the number that a left-out
 	// sample was placed among. Up to 1, it has no effect.
 	Growth float64 `json:"growth"`
 }
 
 // Add appends positions, and their samples' groups.
-func (c *Calibration) Add(positions []Position, groups []int) {
+func (c *Calibration) Add(positions []data.Position, groups []int) {
 	c.LeftOut, c.Groups = append(c.LeftOut, positions...), append(c.Groups, groups...)
 }
 
@@ -86,7 +87,7 @@ func (a *Alarm) score(distance, leverage float64) float64 {
 // Judge returns the rank p-value of a sample's score among the left-out ones,
 // and whether it is novel: p is at most Level or, where the samples are too few
 // for so small a p, the score exceeds them all.
-func (a *Alarm) Judge(p Position) (pValue float64, novel bool) {
+func (a *Alarm) Judge(p data.Position) (pValue float64, novel bool) {
 	// Resembling training samples gives a leverage of up to 1 that is no
 	// extrapolation. It shows as a mixture drawn from one group, or as a distance
 	// shorter than any stranger's.
@@ -122,7 +123,7 @@ func (a *Alarm) DistanceLimit() float64 {
 	low, high := a.distance.centre-50, a.distance.centre+50
 	for range 50 {
 		middle := (low + high) / 2
-		if _, novel := a.Judge(Position{Distance: math.Exp(middle)}); novel {
+		if _, novel := a.Judge(data.Position{Distance: math.Exp(middle)}); novel {
 			high = middle
 		} else {
 			low = middle

@@ -34,11 +34,11 @@ func NewEllipsoid(samples int, sum []float64, outer *data.Matrix) (*Ellipsoid, e
 }
 
 // Locate places the samples of src, given the mean of the training samples.
-func (e *Ellipsoid) Locate(ctx context.Context, src data.Source, mean []float64) ([]Position, error) {
+func (e *Ellipsoid) Locate(ctx context.Context, src data.Source, mean []float64) ([]data.Position, error) {
 	const batch = 1 << 13
 	samples, _ := src.Dims()
 	lambda := max(Regularisation*floats.Sum(e.Spread)/float64(e.Samples), 1e-150)
-	positions := make([]Position, 0, samples)
+	positions := make([]data.Position, 0, samples)
 	for lo := 0; lo < samples; lo += batch {
 		along, err := gram.Apply(ctx, data.Samples(src, data.Span{Lo: lo, Hi: min(lo+batch, samples)}), mean, e.Axes)
 		if err != nil {

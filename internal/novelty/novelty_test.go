@@ -17,21 +17,21 @@ import (
 )
 
 // project finds a position by least squares in input space.
-func project(x []float64, train [][]float64, lambda float64) novelty.Position {
+func project(x []float64, train [][]float64, lambda float64) data.Position {
 	mean := oracle.Mean(train)
 	centred := floats.SubTo(make([]float64, len(x)), x, mean)
 	c, minimum := oracle.Damped(oracle.Less(train, mean).T(), centred, lambda)
 	floats.AddConst(1/float64(len(train)), c)
 	distance := math.Sqrt(minimum)
-	return novelty.Position{Distance: distance, Elevation: math.Asin(distance/floats.Norm(centred, 2)) * 180 / math.Pi, Leverage: floats.Dot(c, c)}
+	return data.Position{Distance: distance, Elevation: math.Asin(distance/floats.Norm(centred, 2)) * 180 / math.Pi, Leverage: floats.Dot(c, c)}
 }
 
-func samePosition(t *testing.T, what string, got, want novelty.Position) {
+func samePosition(t *testing.T, what string, got, want data.Position) {
 	t.Helper()
 	oracle.Near(t, what, []float64{got.Distance / want.Distance, got.Elevation / want.Elevation, got.Leverage / want.Leverage}, []float64{1, 1, 1}, 1e-6)
 }
 
-func locate(fresh, train [][]float64, groups [][]int) []novelty.Position {
+func locate(fresh, train [][]float64, groups [][]int) []data.Position {
 	mean, norms := oracle.Mean(train), make([]float64, len(fresh))
 	for i, row := range fresh {
 		norms[i] = math.Pow(floats.Distance(row, mean, 2), 2)
@@ -115,7 +115,7 @@ func subjects(random *rand.Rand, factors [][]float64, count, scans int) (x [][]f
 	return x
 }
 
-func calibration(leftOut []novelty.Position, members [][]int) (c novelty.Calibration) {
+func calibration(leftOut []data.Position, members [][]int) (c novelty.Calibration) {
 	for group, samples := range members {
 		c.Add(data.Pick(leftOut, samples), slices.Repeat([]int{group}, len(samples)))
 	}
@@ -196,8 +196,8 @@ func TestStrangeSamplesAlarm(t *testing.T) {
 }
 
 func TestFewSamplesAlarmAboveThemAll(t *testing.T) {
-	at := func(distance float64) novelty.Position { return novelty.Position{Distance: distance, Leverage: 1} }
-	alarm := novelty.NewAlarm(calibration([]novelty.Position{at(1), at(2), at(3), at(4)}, blocks(4, 1)))
+	at := func(distance float64) data.Position { return data.Position{Distance: distance, Leverage: 1} }
+	alarm := novelty.NewAlarm(calibration([]data.Position{at(1), at(2), at(3), at(4)}, blocks(4, 1)))
 	if p, novel := alarm.Judge(at(4)); p != 0.4 || novel {
 		t.Errorf("a tie with the largest: p %g, novel %t", p, novel)
 	}

@@ -19,18 +19,8 @@ import (
 // centring makes g singular, as do duplicates and more samples than features.
 const Regularisation = 1e-6
 
-// Position is where a sample x lies relative to n training samples. Let c
-// minimise |x − mean − Σcᵢ(xᵢ − mean)|² + λ|c|².
-type Position struct {
-	Distance  float64 `json:"distance"`  // the root of that minimum, in the data's units
-	Elevation float64 `json:"elevation"` // degrees between x − mean and the span
-	Leverage  float64 `json:"leverage"`  // |c + 1/n|²: large for extrapolation inside the span
-	// Kinship is the largest part of a new sample's leverage that one training group bears.
-	Kinship float64 `json:"-"`
-}
-
-func position(squaredDistance, squaredLength, leverage float64) Position {
-	p := Position{Distance: math.Sqrt(max(squaredDistance, 0)), Leverage: leverage}
+func position(squaredDistance, squaredLength, leverage float64) data.Position {
+	p := data.Position{Distance: math.Sqrt(max(squaredDistance, 0)), Leverage: leverage}
 	if squaredLength > 0 {
 		p.Elevation = math.Asin(min(p.Distance/math.Sqrt(squaredLength), 1)) * 180 / math.Pi
 	}
@@ -49,12 +39,12 @@ func shifted(g *data.Matrix) (a *data.Matrix, onesValue float64) {
 // Locate places new samples, given the training samples' centred Gram matrix g and
 // groups, the new × training centred products and the new samples' squared lengths.
 // It costs one Cholesky factorisation of g.
-func Locate(g *data.Matrix, groups [][]int, products *data.Matrix, norms []float64) ([]Position, error) {
+func Locate(g *data.Matrix, groups [][]int, products *data.Matrix, norms []float64) ([]data.Position, error) {
 	mixtures, err := Mixtures(g, products)
 	if err != nil {
 		return nil, err
 	}
-	positions := make([]Position, products.Rows)
+	positions := make([]data.Position, products.Rows)
 	for i := range positions {
 		c := mixtures.Row(i)
 		explained := floats.Dot(c, products.Row(i))
@@ -91,14 +81,14 @@ func Mixtures(g, products *data.Matrix) (*data.Matrix, error) {
 
 // LeaveOut places each training sample relative to the samples outside its
 // group, in closed form from one inverse of g. There must be two groups or more.
-func LeaveOut(ctx context.Context, g *data.Matrix, groups [][]int) ([]Position, error) {
+func LeaveOut(ctx context.Context, g *data.Matrix, groups [][]int) ([]data.Position, error) {
 	n := g.Rows
 	b, onesValue := shifted(g)
 	if err := linalg.InvertPositive(b); err != nil {
 		return nil, err
 	}
 	floats.AddConst(-1/(onesValue*float64(n)), b.Data)
-	lambda, positions := Regularisation*gram.Scale(g), make([]Position, n)
+	lambda, positions := Regularisation*gram.Scale(g), make([]data.Position, n)
 	return positions, parallel.For(ctx, len(groups), func(_, index int) error {
 		group := groups[index]
 		inverse := b.Pick(group, group)

@@ -10,6 +10,7 @@ import (
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/targets"
 )
 
 // calibrationFolds is the number of inner folds that calibrate classes predicted from confounds.
@@ -19,7 +20,7 @@ const calibrationFolds = 10
 // are rid of the confounds. It returns those of the confounds alone, by least squares
 // in the same folds, and those of both: the sum of what each adds to the training
 // mean, or to the log odds.
-func (j Job) WithConfounds(features Predictions) (alone, both Predictions, err error) {
+func (j Job) WithConfounds(features targets.Predictions) (alone, both targets.Predictions, err error) {
 	own, added := make([]*data.Matrix, len(j.Splits)), make([]*data.Matrix, len(j.Splits))
 	for f, split := range j.Splits {
 		if added[f], err = j.confoundScores(split); err != nil {
@@ -48,13 +49,13 @@ func (j Job) confoundScores(split folds.Split) (*data.Matrix, error) {
 	if err != nil {
 		return nil, err
 	}
-	return confounding.Added(learn.Code(j.Target.Pick(split.Train)).Transposed(), j.Confounds.PickRows(split.Test)).Transposed(), nil
+	return confounding.Added(j.Target.Pick(split.Train).Kind().Code().Transposed(), j.Confounds.PickRows(split.Test)).Transposed(), nil
 }
 
 // classifyByConfounds returns the model that turns confoundScores into classes.
 func (j Job) classifyByConfounds(train []int) (*learn.Fit, error) {
 	target, model := j.Target.Pick(train), &learn.Fit{}
-	heldOut := linalg.New(len(train), learn.Code(target).Cols)
+	heldOut := linalg.New(len(train), target.Kind().Code().Cols)
 	for _, inner := range folds.Inner(len(train), data.Pick(j.Groups, train), target.Labels, calibrationFolds, j.Seed) {
 		linear, err := j.confoundScores(folds.Split{Train: data.Pick(train, inner.Train), Test: data.Pick(train, inner.Test)})
 		if err != nil {

@@ -10,7 +10,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
-	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/targets"
 )
 
 // exchange says how one target's labels may be traded under the null hypothesis,
@@ -18,7 +18,7 @@ import (
 // a whole, their mean or their mix of classes, and samples trade within their group.
 // Labelings are numbered, and number 0 is the true one.
 type exchange struct {
-	target learn.Target // one column, or classes
+	target targets.Target // one column, or classes
 	seed   uint64
 	// Slots has one for each group and then, if labels vary within any group, one for
 	// each sample, group after group.
@@ -45,7 +45,7 @@ type slot struct {
 }
 
 // newExchange flips whole units in place of shuffling within them, if it may and can.
-func (j Job) newExchange(target learn.Target, count int, mayFlip bool) (*exchange, error) {
+func (j Job) newExchange(target targets.Target, count int, mayFlip bool) (*exchange, error) {
 	e := &exchange{target: target, seed: j.Seed, count: count}
 	e.addSlots(j)
 	residuals, err := e.setValues(j)
@@ -84,7 +84,7 @@ func (e *exchange) ofGroups(sets [][]int) [][]int {
 
 // addSlots lists the slots in an order that does not depend on that of the samples.
 func (e *exchange) addSlots(j Job) {
-	labels, foldOf := e.target.Numbers(), slices.Repeat([]int{len(j.Splits)}, j.Len())
+	labels, foldOf := e.target.Kind().Numbers(), slices.Repeat([]int{len(j.Splits)}, j.Len())
 	for fold, split := range j.Splits {
 		for _, i := range split.Test {
 			foldOf[i] = fold
@@ -126,7 +126,7 @@ func (e *exchange) setMixes() {
 	var mixes [][]float64
 	for s := range e.slots {
 		slot := &e.slots[s]
-		slot.shares = learn.ClassCounts(data.Pick(e.target.Labels, slot.samples), e.target.Classes)
+		slot.shares = targets.ClassCounts(data.Pick(e.target.Labels, slot.samples), e.target.Classes)
 		for class := range slot.shares {
 			slot.shares[class] /= float64(len(slot.samples))
 		}

@@ -9,7 +9,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
-	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/targets"
 )
 
 // nearlyEqual is the ratio up to which a unit's classes count as equally common.
@@ -25,8 +25,8 @@ type flips struct {
 
 // newFlips returns nil where flips are too few to reach 0.05, or would change what has
 // to stay: a unit's mix of classes, or its labels' relation to a confound.
-func newFlips(j Job, target learn.Target, residuals []float64) *flips {
-	f, labels := &flips{rest: slices.Clone(residuals)}, target.Numbers()
+func newFlips(j Job, target targets.Target, residuals []float64) *flips {
+	f, labels := &flips{rest: slices.Clone(residuals)}, target.Kind().Numbers()
 	for _, unit := range folds.Members(j.Len(), j.Nesting.Units()) {
 		if target.IsClass() && !evenlyMixed(target.Pick(unit)) || !sameRows(j.Confounds.PickRows(unit)) {
 			return nil
@@ -47,8 +47,8 @@ func newFlips(j Job, target learn.Target, residuals []float64) *flips {
 	return f
 }
 
-func evenlyMixed(target learn.Target) bool {
-	counts := learn.ClassCounts(target.Labels, target.Classes)
+func evenlyMixed(target targets.Target) bool {
+	counts := targets.ClassCounts(target.Labels, target.Classes)
 	return slices.Max(counts) <= nearlyEqual*slices.Min(counts)
 }
 
@@ -62,7 +62,7 @@ func sameRows(m *data.Matrix) bool {
 }
 
 // labelings counts them where each unit has two, and is otherwise infinite.
-func (f *flips) labelings(target learn.Target) float64 {
+func (f *flips) labelings(target targets.Target) float64 {
 	if target.Classes > 2 {
 		return math.Inf(1)
 	}
@@ -71,7 +71,7 @@ func (f *flips) labelings(target learn.Target) float64 {
 
 // apply flips a target, or one of its columns, at random or, if random is nil, by the
 // bits of a labeling's number.
-func (f *flips) apply(target learn.Target, column, labeling int, random *rand.Rand) {
+func (f *flips) apply(target targets.Target, column, labeling int, random *rand.Rand) {
 	for u, unit := range f.units {
 		var names []int
 		if random != nil {

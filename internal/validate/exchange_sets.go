@@ -50,7 +50,7 @@ func (e *exchange) restrict(j Job) {
 		enough = barelyEnough
 	}
 	few, all := e.labelings(within), e.labelings(e.sets)
-	if folds.MostlyUniform(folds.Members(j.Len(), j.Nesting.Groups), e.target.Numbers()) { // shuffles within groups then change little
+	if folds.MostlyUniform(folds.Members(j.Len(), j.Nesting.Groups), e.target.Kind().Numbers()) { // shuffles within groups then change little
 		few, all = e.labelings(e.ofGroups(within)), e.labelings(e.ofGroups(e.sets))
 	}
 	// Several amounts have to share their folds, which therefore cannot move.

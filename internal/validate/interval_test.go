@@ -2,28 +2,16 @@ package validate_test
 
 import (
 	"math/rand/v2"
-	"slices"
-	"strconv"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
-	"example.org/sigspace/internal/oracle"
+	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
 )
-
-func TestPerfectScoresLeaveDoubtAndFewGroupsMore(t *testing.T) {
-	target := learn.Target{Labels: slices.Repeat([]int{0, 1}, 6), Classes: 2}
-	p := twoClasses(slices.Repeat([]float64{-1, 1}, 6), make([]int, 12))
-	single, grouped := validate.Intervals(target, p, folds.Nesting{}), validate.Intervals(target, p, folds.Nesting{Groups: []int{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2}})
-	if single.Accuracy[0] > 0.75 || single.Accuracy[1] != 1 || single.AUC[0] > 0.8 || grouped.Accuracy[0] >= single.Accuracy[0] {
-		t.Errorf("accuracy %v, AUC %v, accuracy of three groups %v", single.Accuracy, single.AUC, grouped.Accuracy)
-	}
-}
 
 // coverage returns how often each interval holds the fitted model's score on many new samples.
 func (s study) coverage(tb testing.TB, simulations int) map[string]float64 {
@@ -45,13 +33,13 @@ func (s study) coverage(tb testing.TB, simulations int) map[string]float64 {
 		for i := range forms.Rows {
 			floats.Sub(forms.Row(i), offset.Row(0))
 		}
-		scores, _ := validate.Score(truth, validate.OnAll(result.Model.Outputs(forms)))
-		count := func(name string, score *float64, interval *validate.Interval) {
+		scores, _ := truth.Kind().Score(targets.OnAll(result.Model.Outputs(forms)))
+		count := func(name string, score *float64, interval *data.Interval) {
 			if score != nil && interval[0] <= *score && *score <= interval[1] {
 				covered[name] += 1 / float64(simulations)
 			}
 		}
-		intervals := validate.Intervals(job.Target, result.HeldOut, job.Nesting)
+		intervals := targets.Intervals(job.Target, result.HeldOut, job.Nesting)
 		count("r2", scores.R2, intervals.R2)
 		count("rmse", scores.RMSE, intervals.RMSE)
 		count("accuracy", scores.Accuracy, intervals.Accuracy)
@@ -83,54 +71,5 @@ func TestIntervalsCoverTheScoreOnNewSamples(t *testing.T) {
 		if len(covered) < 2 {
 			t.Errorf("%+v: covered only %v", s, covered)
 		}
-	}
-}
-
-func BenchmarkIntervals(b *testing.B) {
-	for _, n := range []int{300, 500_000} {
-		b.Run(strconv.Itoa(n), func(b *testing.B) {
-			random, target := rand.New(rand.NewPCG(1, 2)), learn.Target{Classes: 2}
-			margins, foldOf := make([]float64, n), make([]int, n)
-			for i := range n {
-				target.Labels, margins[i], foldOf[i] = append(target.Labels, i%2), random.NormFloat64(), i%5
-			}
-			p := twoClasses(margins, foldOf)
-			for b.Loop() {
-				validate.Intervals(target, p, folds.Nesting{})
-			}
-		})
-	}
-}
-
-// nearlyRight has twelve runs of 18 samples, of which so many are wrong.
-func nearlyRight(wrong int) *validate.Interval {
-	random, target, margins, runs := oracle.Random(1), learn.Target{Classes: 2}, []float64(nil), []int(nil)
-	for i := range 216 {
-		margin := 4 + random.NormFloat64() + float64(i%12)/10
-		if i < wrong {
-			margin = -1
-		}
-		target.Labels, margins, runs = append(target.Labels, i/12%2), append(margins, margin*float64(i/12%2*2-1)), append(runs, i%12)
-	}
-	return validate.Intervals(target, twoClasses(margins, runs), folds.Nesting{Groups: runs}).Accuracy
-}
-
-func TestABetterScoreHasNoWiderInterval(t *testing.T) {
-	best, worse := nearlyRight(1), nearlyRight(20)
-	if best[0] < 0.9 || best[1]-best[0] > worse[1]-worse[0] {
-		t.Errorf("215 of 216 get %v, and 196 get %v", best, worse)
-	}
-}
-
-func TestBlocksThatDifferWidenTheInterval(t *testing.T) {
-	random, y, guess, sites := oracle.Random(1), linalg.New(120, 1), linalg.New(120, 1), make([]int, 120)
-	for i := range sites {
-		sites[i], y.Data[i] = i%6, random.NormFloat64()
-		guess.Data[i] = y.Data[i] + float64(sites[i])/5
-	}
-	target, p := learn.Target{Values: y}, validate.Predictions{Samples: data.Indices(120), Folds: sites, Outputs: guess}
-	plain, nested := validate.Intervals(target, p, folds.Nesting{}).RMSE, validate.Intervals(target, p, folds.Nesting{Blocks: sites}).RMSE
-	if nested[1]-nested[0] < 2*(plain[1]-plain[0]) {
-		t.Errorf("%v by samples and %v by sites", plain, nested)
 	}
 }

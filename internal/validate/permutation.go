@@ -5,9 +5,10 @@ import (
 	"context"
 	"fmt"
 
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
-	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/targets"
 )
 
 // tie is how near two statistics, which are shares of variance, count as equal.
@@ -16,21 +17,9 @@ const tie = 1e-9
 // level is the usual one for a claim, which notes refer to.
 const level = 0.05
 
-// Permutation is the outcome of a permutation test of one target.
-type Permutation struct {
-	P          float64   `json:"p"`
-	Count      int       `json:"count"` // of labelings other than the true one
-	Exhaustive bool      `json:"exhaustive"`
-	Scheme     string    `json:"scheme"`    // in words
-	Statistic  string    `json:"statistic"` // in words; higher is better
-	Observed   float64   `json:"observed"`
-	Null       []float64 `json:"-"` // the statistic of each other labeling
-	Notes      []string  `json:"-"`
-}
-
 // Permute repeats the whole validation, tuning included, on up to count other
 // labelings. It returns a test for each numeric target, or one for classes.
-func (j Job) Permute(ctx context.Context, count int) ([]Permutation, error) {
+func (j Job) Permute(ctx context.Context, count int) ([]data.Permutation, error) {
 	all, err := j.exchanges(count, true)
 	if err != nil {
 		return nil, err
@@ -40,7 +29,7 @@ func (j Job) Permute(ctx context.Context, count int) ([]Permutation, error) {
 	if err != nil {
 		return nil, err
 	}
-	tests := make([]Permutation, len(all))
+	tests := make([]data.Permutation, len(all))
 	for t, e := range all {
 		tests[t] = e.test(gains[t][:e.count+1], trial.statistic(), j.Nesting)
 		tests[t].Scheme = e.scheme(j.Confounds != nil, j.Nesting)
@@ -53,7 +42,7 @@ func (j Job) Permute(ctx context.Context, count int) ([]Permutation, error) {
 
 // test takes the gain of each labeling. Where labels are shuffled within units, the
 // gain must also hold from one unit to the next, and the larger p counts.
-func (e *exchange) test(gains []gain, statistic string, nesting folds.Nesting) Permutation {
+func (e *exchange) test(gains []gain, statistic string, nesting folds.Nesting) data.Permutation {
 	shares, studentised := make([]float64, len(gains)), make([]float64, len(gains))
 	for b, g := range gains {
 		shares[b], studentised[b] = g.share, g.studentised
@@ -74,17 +63,17 @@ func (e *exchange) test(gains []gain, statistic string, nesting folds.Nesting) P
 
 // NullTargets returns up to count other labelings, as Permute would try them if it never
 // flipped units. They are exact for exchangeable samples, whatever the distribution.
-func (j Job) NullTargets(count int) ([]learn.Target, error) {
+func (j Job) NullTargets(count int) ([]targets.Target, error) {
 	all, err := j.exchanges(count, false)
 	if err != nil {
 		return nil, err
 	}
-	targets := make([]learn.Target, all.count())
+	targets := make([]targets.Target, all.count())
 	parallel.Each(len(targets), func(_, b int) { targets[b] = all.target(b + 1) })
 	return targets, nil
 }
 
-func (e *exchange) judge(statistics []float64, name string) Permutation {
+func (e *exchange) judge(statistics []float64, name string) data.Permutation {
 	observed, null, asGood := statistics[0], statistics[1:], 0
 	for _, statistic := range null {
 		if better := observed > statistic+tie; !better { // so a NaN counts against too
@@ -92,7 +81,7 @@ func (e *exchange) judge(statistics []float64, name string) Permutation {
 		}
 	}
 	total := len(null) + 1
-	test := Permutation{P: float64(asGood+1) / float64(total), Count: len(null), Exhaustive: e.exhaustive, Statistic: name, Observed: observed, Null: null}
+	test := data.Permutation{P: float64(asGood+1) / float64(total), Count: len(null), Exhaustive: e.exhaustive, Statistic: name, Observed: observed, Null: null}
 	switch {
 	case total == 1 && e.exhaustive:
 		test.Notes = []string{"The design allows no other labeling, so the permutation test says nothing."}
@@ -128,7 +117,7 @@ func (e *exchange) scheme(confounded bool, nesting folds.Nesting) string {
 		words += " permuted within groups"
 	case e.mixed():
 		words += " permuted within groups and among whole groups"
-	case len(e.target.Numbers()) > e.groups:
+	case len(e.target.Kind().Numbers()) > e.groups:
 		words += " permuted among whole groups"
 	default:
 		words += " permuted among samples"

@@ -7,7 +7,6 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/gram"
-	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 )
 
@@ -57,7 +56,7 @@ func setOdds(slots []slot, confounds *data.Matrix) error {
 	for step := 0; step < oddsSteps && basis.Cols > 0; step++ {
 		for s, slot := range slots {
 			copy(gaps.Row(s), logOdds.Row(s))
-			learn.Softmax(gaps.Row(s))
+			linalg.Softmax(gaps.Row(s))
 			floats.Sub(gaps.Row(s), slot.shares)
 		}
 		linalg.AddProduct(logOdds, -2, basis, linalg.AsIs, linalg.TMul(basis, gaps), linalg.AsIs)

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/targets"
 )
 
 func (e *exchange) random(labeling int) *rand.Rand {
@@ -58,7 +58,7 @@ func (e *exchange) arrange(sources, set []int, rank, ways int, random *rand.Rand
 }
 
 // relabel writes a labeling into the labels of a target, or one of its columns.
-func (e *exchange) relabel(target learn.Target, column int, sources []int) {
+func (e *exchange) relabel(target targets.Target, column int, sources []int) {
 	if target.IsClass() {
 		e.dealClasses(target.Labels, sources)
 		return
@@ -125,9 +125,9 @@ func (all exchanges) count() int {
 }
 
 // target returns a labeling of every column. One that has run out starts again.
-func (all exchanges) target(labeling int) (target learn.Target) {
+func (all exchanges) target(labeling int) (target targets.Target) {
 	if own := all[0].target; own.IsClass() {
-		target = learn.Target{Labels: make([]int, len(own.Labels)), Classes: own.Classes}
+		target = targets.Target{Labels: make([]int, len(own.Labels)), Classes: own.Classes}
 	} else {
 		target.Values = linalg.New(own.Values.Rows, len(all))
 	}

@@ -6,17 +6,16 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
-	"example.org/sigspace/internal/learn"
-	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/prep"
+	"example.org/sigspace/internal/targets"
 )
 
 // selectionsPerPass is the number of labelings whose supervised steps are fitted together.
 const selectionsPerPass = 64
 
 // refit does as solve does for any learner, one labeling at a time, into predicted.
-func (t *trial) refit(ctx context.Context, r round, targets []learn.Target, predicted *data.Matrix, advance func(int)) error {
+func (t *trial) refit(ctx context.Context, r round, targets []targets.Target, predicted *data.Matrix, advance func(int)) error {
 	learnEach := func(first int, labelings []int, prepare func(n int) (*Fold, error)) error {
 		return parallel.Limit(ctx, t.learners(len(labelings)), len(labelings), func(_, n int) error {
 			defer advance(1)
@@ -58,7 +57,7 @@ func (t *trial) refit(ctx context.Context, r round, targets []learn.Target, pred
 
 // foldAfter is Fold for learned steps that have been fitted to the split already. Its
 // tuning keeps their features, for every labeling alike, which saves five passes in six.
-func (t *trial) foldAfter(ctx context.Context, fitted *prep.Fitted, split folds.Split, target learn.Target) (*Fold, error) {
+func (t *trial) foldAfter(ctx context.Context, fitted *prep.Fitted, split folds.Split, target targets.Target) (*Fold, error) {
 	set, err := fitted.Apply(ctx, t.Set)
 	if err != nil {
 		return nil, err
@@ -80,13 +79,6 @@ func (t *trial) predict(ctx context.Context, fold *Fold, predicted *data.Matrix)
 	if err != nil {
 		return err
 	}
-	outputs := model.PredictFold(fold.Views)
-	if t.Target.IsClass() {
-		for c := range outputs.Rows {
-			learn.Softmax(outputs.Row(c))
-		}
-		outputs = linalg.Mul(outputs, t.codes)
-	}
-	copy(predicted.Data, outputs.Transposed().Data)
+	copy(predicted.Data, t.Target.Kind().Expected(model.PredictFold(fold.Views)).Transposed().Data)
 	return nil
 }

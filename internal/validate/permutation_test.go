@@ -16,6 +16,7 @@ import (
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
 	"example.org/sigspace/internal/prep"
+	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
 )
 
@@ -26,7 +27,7 @@ type study struct {
 	signal                                 float64
 }
 
-func (s study) draw(random *rand.Rand) (x, confounds *data.Matrix, target learn.Target, groups []int) {
+func (s study) draw(random *rand.Rand) (x, confounds *data.Matrix, target targets.Target, groups []int) {
 	var values, amounts, drivers []float64
 	for g := range s.groups {
 		size, shared := s.size, make([]float64, s.features)
@@ -54,7 +55,7 @@ func (s study) draw(random *rand.Rand) (x, confounds *data.Matrix, target learn.
 		}
 	}
 	if target.Classes = s.classes; s.classes == 0 {
-		target = learn.Target{Values: linalg.Wrap(len(groups), 1, amounts)}
+		target = targets.Target{Values: linalg.Wrap(len(groups), 1, amounts)}
 	}
 	if s.confounded {
 		confounds = linalg.Wrap(len(groups), 1, drivers)
@@ -69,11 +70,8 @@ func (s study) job(tb testing.TB, seed uint64) (validate.Job, *data.Matrix) {
 	for g := range names {
 		names[g] = strconv.Itoa(g)
 	}
-	task := design.Regress
-	if s.classes > 0 {
-		task = design.Classify
-	}
-	plan, err := design.NewPlan(nil, &design.Target{Target: target, Task: task, ClassNames: names[:s.classes]}, &design.Groups{Of: groups, Names: names}, design.Folds{Count: s.folds, Seed: seed})
+	target.ClassNames = names[:s.classes]
+	plan, err := design.NewPlan(nil, target, &design.Groups{Of: groups, Names: names}, design.Folds{Count: s.folds, Seed: seed})
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -88,7 +86,7 @@ func (s study) job(tb testing.TB, seed uint64) (validate.Job, *data.Matrix) {
 	return validate.Job{Samples: samples, Learner: ridge.Learner{}, Target: target, Splits: plan.Splits, Nesting: plan.Nesting}, x
 }
 
-func permute(tb testing.TB, job validate.Job, count int) []validate.Permutation {
+func permute(tb testing.TB, job validate.Job, count int) []data.Permutation {
 	tb.Helper()
 	tests, err := job.Permute(tb.Context(), count)
 	if err != nil {
@@ -170,7 +168,7 @@ func TestSelectionIsRepeatedForEachLabeling(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		scores, chance := validate.Score(job.Target, result.HeldOut)
+		scores, chance := job.Target.Kind().Score(result.HeldOut)
 		oracle.Near(t, "share of the error removed", null[b:b+1], []float64{1 - (1-*scores.R2)/(1-*chance.R2)}, 1e-9)
 	}
 }

@@ -3,7 +3,6 @@ package validate
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"example.org/sigspace/data"
@@ -14,6 +13,7 @@ import (
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/progress"
+	"example.org/sigspace/internal/targets"
 )
 
 // batchValues bounds the values of the labelings that are held at one time. Few
@@ -33,7 +33,6 @@ type trial struct {
 	exchanges exchanges
 	units     []int          // of each sample
 	ridge     *ridge.Learner // if all labelings can be learned at once
-	codes     *data.Matrix   // classes × width
 	width     int            // of the coded target
 	shared    int            // the coded columns that share a decay
 }
@@ -45,7 +44,8 @@ type round struct {
 }
 
 func (j Job) newTrial(all exchanges) *trial {
-	t := &trial{Job: j, exchanges: all, units: j.Nesting.Units(), width: len(all), shared: len(all)}
+	width := j.Target.Kind().Contrasts().Cols
+	t := &trial{Job: j, exchanges: all, units: j.Nesting.Units(), width: width, shared: width}
 	learner := j.Learner
 	if each, ok := learner.(learn.Each); ok {
 		learner, t.shared = each.Learner, 1
@@ -53,25 +53,7 @@ func (j Job) newTrial(all exchanges) *trial {
 	if batched, ok := learner.(ridge.Learner); ok && !j.Prep.Supervised() {
 		t.ridge = &batched
 	}
-	if j.Target.IsClass() {
-		t.codes = contrasts(j.Target.Classes)
-		t.width, t.shared = t.codes.Cols, t.codes.Cols
-	}
 	return t
-}
-
-// contrasts returns Helmert's orthonormal codes. They give the same squared
-// errors as a column for each class, with one column fewer.
-func contrasts(classes int) *data.Matrix {
-	codes := linalg.New(classes, classes-1)
-	for k := 1; k < classes; k++ {
-		unit := 1 / math.Sqrt(float64(k*(k+1)))
-		for class := range k {
-			codes.Set(class, k-1, -unit)
-		}
-		codes.Set(k, k-1, float64(k)*unit)
-	}
-	return codes
 }
 
 func (t *trial) statistic() string {
@@ -102,7 +84,7 @@ func (t *trial) run(ctx context.Context) ([][]gain, error) {
 
 // batch is some labelings. Its matrices have width rows for each, and a column for each sample.
 type batch struct {
-	targets   []learn.Target
+	targets   []targets.Target
 	coded     *data.Matrix
 	baseline  *data.Matrix // held-out predictions by the training mean and the confounds
 	predicted *data.Matrix // and by those with the features
@@ -110,10 +92,10 @@ type batch struct {
 
 func (t *trial) runBatch(ctx context.Context, first, count int, gains [][]gain, advance func(int)) error {
 	newMatrix := func() *data.Matrix { return linalg.New(count*t.width, t.Len()) }
-	b := batch{make([]learn.Target, count), newMatrix(), newMatrix(), newMatrix()}
+	b := batch{make([]targets.Target, count), newMatrix(), newMatrix(), newMatrix()}
 	err := parallel.For(ctx, count, func(_, n int) error {
 		b.targets[n] = t.exchanges.target(first + n)
-		t.code(t.rowsOf(b.coded, n), b.targets[n])
+		copy(t.rowsOf(b.coded, n).Data, b.targets[n].Kind().Contrasts().Transposed().Data)
 		return nil
 	})
 	if err != nil {
@@ -171,19 +153,6 @@ func (t *trial) runRound(ctx context.Context, r round, b batch, advance func(int
 
 func (t *trial) rowsOf(m *data.Matrix, labeling int) *data.Matrix {
 	return m.RowRange(labeling*t.width, (labeling+1)*t.width)
-}
-
-func (t *trial) code(rows *data.Matrix, target learn.Target) {
-	for k := range rows.Rows {
-		row := rows.Row(k)
-		for i := range row {
-			if target.IsClass() {
-				row[i] = t.codes.At(target.Labels[i], k)
-			} else {
-				row[i] = target.Values.At(i, k)
-			}
-		}
-	}
 }
 
 // rounds lists the distinct splits of a batch, and the samples that each labeling

@@ -13,6 +13,7 @@ import (
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/progress"
+	"example.org/sigspace/internal/targets"
 )
 
 // Recipe is all that is done to samples between their fixed preparation and a learner.
@@ -109,7 +110,7 @@ type Fold struct {
 
 // Fold prepares a split for learning a target, which is that of all samples. With
 // learned steps it costs a pass over the data, and else nothing per feature.
-func (s *Samples) Fold(ctx context.Context, split folds.Split, target learn.Target) (*Fold, error) {
+func (s *Samples) Fold(ctx context.Context, split folds.Split, target targets.Target) (*Fold, error) {
 	form, err := s.form(progress.With(ctx, nil), split.Train, target)
 	if err != nil {
 		return nil, err
@@ -130,7 +131,7 @@ func (s *Samples) Fold(ctx context.Context, split folds.Split, target learn.Targ
 }
 
 // reselect returns the Reselect of a fold's problem. Each inner split costs one pass.
-func (s *Samples) reselect(ctx context.Context, train []int, target learn.Target) func(folds.Split) ([]gram.Fold, error) {
+func (s *Samples) reselect(ctx context.Context, train []int, target targets.Target) func(folds.Split) ([]gram.Fold, error) {
 	var mu sync.Mutex // since each pass may hold a copy of the data
 	known := map[string][]gram.Fold{}
 	return func(inner folds.Split) ([]gram.Fold, error) {
@@ -150,7 +151,7 @@ func (s *Samples) reselect(ctx context.Context, train []int, target learn.Target
 	}
 }
 
-func (s *Samples) form(ctx context.Context, train []int, target learn.Target) (*Form, error) {
+func (s *Samples) form(ctx context.Context, train []int, target targets.Target) (*Form, error) {
 	learned, err := s.afterLearnedSteps(ctx, train, target)
 	if err != nil || len(train) == s.Len() || learned.Grams[0].Gappy == nil {
 		return learned, err
@@ -164,7 +165,7 @@ func (s *Samples) form(ctx context.Context, train []int, target learn.Target) (*
 	return form, nil
 }
 
-func (s *Samples) afterLearnedSteps(ctx context.Context, train []int, target learn.Target) (*Form, error) {
+func (s *Samples) afterLearnedSteps(ctx context.Context, train []int, target targets.Target) (*Form, error) {
 	if !s.Prep.Learned() {
 		return s.Plain, nil
 	}

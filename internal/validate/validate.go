@@ -12,9 +12,9 @@ import (
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
-	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/progress"
+	"example.org/sigspace/internal/targets"
 )
 
 // Above this many samples a fit keeps every core busy by itself, and each one
@@ -23,19 +23,12 @@ const sideBySideSamples = 3000
 
 var errNoNumber = errors.New("rounding has left the model without predictions; give a larger --decay, or leave it out to have it tuned")
 
-// Predictions are a model's outputs for some of the samples.
-type Predictions struct {
-	Samples []int        // ascending
-	Folds   []int        // for each of Samples, the split that held it out
-	Outputs *data.Matrix // one row for each of Samples
-}
-
 // Job is a validation: what learns which target, on which splits. No two splits
 // may hold out the same sample.
 type Job struct {
 	*Samples
 	Learner learn.Learner
-	Target  learn.Target
+	Target  targets.Target
 	Splits  []folds.Split
 	Nesting folds.Nesting
 	// Unscored samples are learned from, but their held-out predictions do not count.
@@ -76,10 +69,10 @@ func (j Job) Fit(ctx context.Context, split folds.Split) (*Fold, *learn.Fit, err
 
 // Result is a model and the evidence about it.
 type Result struct {
-	Fold     *Fold       // of all samples
-	Model    *learn.Fit  // fitted on it
-	HeldOut  Predictions // each by a model that never saw the sample
-	Training Predictions // by Model itself, so optimistic
+	Fold     *Fold               // of all samples
+	Model    *learn.Fit          // fitted on it
+	HeldOut  targets.Predictions // each by a model that never saw the sample
+	Training targets.Predictions // by Model itself, so optimistic
 }
 
 // Run fits the learner on all samples and, afresh, on the training samples of
@@ -111,47 +104,11 @@ func (j Job) Run(ctx context.Context, visit func(split int, fold *Fold, model *l
 	if err != nil {
 		return nil, err
 	}
-	result.HeldOut, result.Training = j.Scored(outputs[1:]), OnAll(outputs[0])
+	result.HeldOut, result.Training = j.Scored(outputs[1:]), targets.OnAll(outputs[0])
 	return result, nil
 }
 
-// OnAll returns the predictions of one model for every sample.
-func OnAll(outputs *data.Matrix) Predictions {
-	return Predictions{data.Indices(outputs.Rows), make([]int, outputs.Rows), outputs}
-}
-
-// Gather puts each split's outputs on the samples that it held out into the order of the samples.
-func Gather(splits []folds.Split, outputs []*data.Matrix) (p Predictions) {
-	samples := 0
-	for _, split := range splits {
-		samples = max(samples, slices.Max(split.Test)+1)
-	}
-	rows, foldOf := make([][]float64, samples), make([]int, samples)
-	for fold, split := range splits {
-		for j, i := range split.Test {
-			rows[i], foldOf[i] = outputs[fold].Row(j), fold
-		}
-	}
-	var values []float64
-	for i, row := range rows {
-		if row != nil {
-			p.Samples, p.Folds, values = append(p.Samples, i), append(p.Folds, foldOf[i]), append(values, row...)
-		}
-	}
-	p.Outputs = linalg.Wrap(len(p.Samples), outputs[0].Cols, values)
-	return p
-}
-
 // Scored gathers each of the job's splits' outputs on the samples that count.
-func (j Job) Scored(outputs []*data.Matrix) Predictions {
-	return Gather(j.Splits, outputs).Without(j.Unscored)
-}
-
-// Without leaves out the predictions of some samples, unless there are no others.
-func (p Predictions) Without(samples []int) Predictions {
-	rows := slices.DeleteFunc(data.Indices(len(p.Samples)), func(row int) bool { return slices.Contains(samples, p.Samples[row]) })
-	if len(rows) == 0 {
-		return p
-	}
-	return Predictions{data.Pick(p.Samples, rows), data.Pick(p.Folds, rows), p.Outputs.PickRows(rows)}
+func (j Job) Scored(outputs []*data.Matrix) targets.Predictions {
+	return targets.Gather(j.Splits, outputs).Without(j.Unscored)
 }

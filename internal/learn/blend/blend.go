@@ -11,10 +11,12 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/kernel"
 	"example.org/sigspace/internal/learn/ridge"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/targets"
 )
 
 const (
@@ -38,7 +40,7 @@ type Learner struct {
 
 type member struct {
 	*kernel.Candidate
-	learn.Share
+	data.BlendShare
 }
 
 // Fit implements [learn.Learner]. The model's effective parameters are the weighted
@@ -54,7 +56,7 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, er
 			if err != nil {
 				return nil, err
 			}
-			members = append(members, member{candidate, learn.Share{Name: l.Views[view] + ", " + k.name}})
+			members = append(members, member{candidate, data.BlendShare{Name: l.Views[view] + ", " + k.name}})
 		}
 	}
 	return average(weigh(members, problem.Gram.Rows), problem.Target), nil
@@ -80,19 +82,19 @@ func weigh(members []member, samples int) []member {
 
 // average scales the members' terms in place. The head is calibrated on the
 // average of their left-out predictions.
-func average(members []member, target learn.Target) *learn.Fit {
+func average(members []member, target targets.Target) *learn.Fit {
 	first := members[0]
 	mean := ridge.Solution{
 		Dual: first.Dual, Mean: first.Mean, Decay: first.Decay, Tuning: first.Tuning,
 		HeldOut: linalg.New(first.HeldOut.Rows, first.HeldOut.Cols),
 	}
-	terms, shares := make([]learn.Term, len(members)), make([]learn.Share, len(members))
+	terms, shares := make([]learn.Term, len(members)), make([]data.BlendShare, len(members))
 	for i, m := range members {
 		floats.AddScaled(mean.HeldOut.Data, m.Weight, m.HeldOut.Data)
 		mean.EffectiveParameters += m.Weight * m.EffectiveParameters
 		floats.Scale(m.Weight, m.Term.Dual.Data)
 		floats.Scale(m.Weight, m.Term.Offset)
-		terms[i], shares[i] = m.Term, m.Share
+		terms[i], shares[i] = m.Term, m.BlendShare
 	}
 	fit := mean.Fit(target, true)
 	fit.Blend = shares

@@ -12,6 +12,7 @@ import (
 	"example.org/sigspace/internal/learn/ridge"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
+	"example.org/sigspace/internal/targets"
 )
 
 // twoViews has a first target that is linear in view 0, and a second that is curved in view 1.
@@ -22,7 +23,7 @@ func twoViews() learn.Problem {
 		y.Set(i, 0, first[i][0]+0.01*random.NormFloat64())
 		y.Set(i, 1, math.Cos(second[i][0])+0.2*random.NormFloat64())
 	}
-	return learn.Problem{Gram: oracle.Products(first, first), Views: []*data.Matrix{oracle.Products(second, second)}, Target: learn.Target{Values: y}}
+	return learn.Problem{Gram: oracle.Products(first, first), Views: []*data.Matrix{oracle.Products(second, second)}, Target: targets.Target{Values: y}}
 }
 
 func column(problem learn.Problem, k int) learn.Problem {

@@ -13,6 +13,7 @@ import (
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
+	"example.org/sigspace/internal/targets"
 )
 
 // bordered solves [K + λI, 1; 1ᵀ, 0] for the coefficients and the intercept.
@@ -47,7 +48,7 @@ func TestEqualsKernelRidgeInInputSpace(t *testing.T) {
 	for i, row := range x {
 		y[i], groups[i] = 5+math.Sin(2*row[0])+row[1]*row[1]+0.2*math.Cos(float64(i)), i/3
 	}
-	all := learn.Problem{Gram: oracle.Products(x, x), Target: learn.Target{Values: linalg.Wrap(len(y), 1, y)}, Groups: groups}
+	all := learn.Problem{Gram: oracle.Products(x, x), Target: targets.Target{Values: linalg.Wrap(len(y), 1, y)}, Groups: groups}
 	problem, views, err := all.Split(folds.HoldOut("", 60, data.Indices(60)[48:]))
 	if err != nil {
 		t.Fatal(err)

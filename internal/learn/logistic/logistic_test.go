@@ -9,9 +9,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
+	"example.org/sigspace/internal/targets"
 )
 
 // newton fits a weight per feature and class, and returns the probabilities of
@@ -74,12 +76,12 @@ func TestEqualsNewton(t *testing.T) {
 			for i := range labels {
 				labels[i] = i % 4 % classes
 			}
-			problem := learn.Problem{Gram: oracle.Products(x, x), Target: learn.Target{Labels: labels, Classes: classes}}
+			problem := learn.Problem{Gram: oracle.Products(x, x), Target: targets.Target{Labels: labels, Classes: classes}}
 			for _, decay := range []float64{100, 1, 1e-3} {
 				model := oracle.Must(Learner{Decay: &decay}.Fit(t.Context(), problem))
 				got := model.Predict(oracle.Products(tests[name], x))
 				for i := range got.Rows {
-					learn.Softmax(got.Row(i))
+					linalg.Softmax(got.Row(i))
 				}
 				oracle.Near(t, fmt.Sprint(name, classes, decay), got.Data, newton(x, tests[name], labels, classes, decay), 1e-5)
 			}
@@ -94,19 +96,19 @@ func TestTuningReachesFaintComponents(t *testing.T) {
 		row[11] += 6 * float64(labels[i])
 		floats.Scale(1e3, row[:6])
 	}
-	model := oracle.Must(Learner{}.Fit(t.Context(), learn.Problem{Gram: oracle.Products(x, x), Target: learn.Target{Labels: labels, Classes: 2}}))
-	chosen := model.Tuning[slices.IndexFunc(model.Tuning, func(trial learn.Trial) bool { return trial.Chosen })]
+	model := oracle.Must(Learner{}.Fit(t.Context(), learn.Problem{Gram: oracle.Products(x, x), Target: targets.Target{Labels: labels, Classes: 2}}))
+	chosen := model.Tuning[slices.IndexFunc(model.Tuning, func(trial data.Trial) bool { return trial.Chosen })]
 	if chosen.Decay != model.Decay || chosen.Error > 0.1 {
 		t.Errorf("decay %g, chosen as %+v", model.Decay, chosen)
 	}
 }
 
 func TestRefusesAmountsAndUnusableDecays(t *testing.T) {
-	problem := learn.Problem{Gram: linalg.New(2, 2), Target: learn.Target{Values: linalg.New(2, 1)}}
+	problem := learn.Problem{Gram: linalg.New(2, 2), Target: targets.Target{Values: linalg.New(2, 1)}}
 	if _, err := (Learner{}).Fit(t.Context(), problem); err == nil {
 		t.Error("an amount was accepted")
 	}
-	problem.Target = learn.Target{Labels: []int{0, 1}, Classes: 2}
+	problem.Target = targets.Target{Labels: []int{0, 1}, Classes: 2}
 	for _, decay := range []float64{0, -1, math.NaN(), math.Inf(1)} {
 		if _, err := (Learner{Decay: &decay}).Fit(t.Context(), problem); err == nil {
 			t.Errorf("decay %g was accepted", decay)

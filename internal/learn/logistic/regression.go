@@ -10,6 +10,7 @@ import (
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/numeric/minimize"
+	"example.org/sigspace/internal/targets"
 )
 
 var (
@@ -20,7 +21,7 @@ var (
 // regression is a softmax over the classes that have samples, on its way from
 // strong decay to weak. The others would have no finite intercept.
 type regression struct {
-	target  learn.Target
+	target  targets.Target
 	present []int // the classes that have samples
 	labels  []int // each sample's place in present
 	// inputs has a row of ones, for the intercepts, and then the samples' coordinates
@@ -101,7 +102,7 @@ func (r *regression) cost(theta, gradient []float64, decay float64) (sum float64
 	for i, label := range r.labels {
 		p := r.slopes.Row(i)
 		own := p[label]
-		loss := learn.Softmax(p) - own
+		loss := linalg.Softmax(p) - own
 		doubt += 1 - floats.Dot(p, p)
 		p[label] = 0
 		wrong := floats.Sum(p)

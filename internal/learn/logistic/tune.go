@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
@@ -25,7 +26,7 @@ type choice struct {
 	decay   float64
 	centred *linalg.Matrix // the outputs, less their folds' intercepts
 	labels  []int          // of its rows
-	trials  []learn.Trial
+	trials  []data.Trial
 }
 
 // innerFold is a fit to part of a problem, and the rest to test it on.
@@ -54,7 +55,7 @@ func tune(ctx context.Context, problem learn.Problem) (choice, error) {
 			return best, err
 		}
 		curve = append(curve, learn.LogLoss(outputs, best.labels)/float64(len(best.labels)))
-		best.trials = append(best.trials, learn.Trial{Decay: decay, Error: curve[k]})
+		best.trials = append(best.trials, data.Trial{Decay: decay, Error: curve[k]})
 		if k == 0 || curve[k] < curve[chosen]*(1-1e-4) {
 			chosen, best.decay, best.centred = k, decay, centred
 		}

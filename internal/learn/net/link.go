@@ -3,7 +3,6 @@ package net
 import (
 	"math"
 
-	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 )
 
@@ -67,7 +66,7 @@ func (softmax) loss(outputs, targets *linalg.Matrix) (sum float64) {
 		for o := range p {
 			p[o] = outputs.At(o, i)
 		}
-		logSum := learn.Softmax(p)
+		logSum := linalg.Softmax(p)
 		for o := range p {
 			y := targets.At(o, i)
 			sum += y * (logSum - outputs.At(o, i))
@@ -82,7 +81,7 @@ func (softmax) freedom(outputs int) int { return outputs - 1 }
 // root is the Cholesky factor of diag(p) − ppᵀ in closed form: row a sets class
 // a against all later ones.
 func (softmax) root(l *linalg.Matrix, p []float64) {
-	learn.Softmax(p)
+	linalg.Softmax(p)
 	later := 0.0
 	for a := len(p) - 2; a >= 0; a-- {
 		if later += p[a+1]; later == 0 {

@@ -15,10 +15,12 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/ridge"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/targets"
 )
 
 func TestLearnsWhatRidgeCannot(t *testing.T) {
@@ -30,7 +32,7 @@ func TestLearnsWhatRidgeCannot(t *testing.T) {
 		}
 		order := rand.New(rand.NewPCG(seed, 3)).Perm(len(y))
 		train, test := order[:80], order[80:]
-		fold, target := gram.Split(linalg.Gram(s.x), train, test), learn.Target{Values: linalg.Wrap(len(y), 1, y)}
+		fold, target := gram.Split(linalg.Gram(s.x), train, test), targets.Target{Values: linalg.Wrap(len(y), 1, y)}
 		score := func(l learn.Learner) float64 {
 			model, err := l.Fit(t.Context(), learn.Problem{Gram: fold.Gram, Target: target.Pick(train), Seed: seed})
 			if err != nil {
@@ -53,7 +55,7 @@ func TestTuningKeepsGroupsWhole(t *testing.T) {
 	}
 	problem := learn.Problem{
 		Gram:   linalg.Gram(centred(normal(random, 30, 40).PickRows(groups))),
-		Target: learn.Target{Values: normal(random, 30, 1).PickRows(groups)},
+		Target: targets.Target{Values: normal(random, 30, 1).PickRows(groups)},
 	}
 	leaky := mustFit(t, Learner{}, problem).Decay
 	problem.Groups = groups
@@ -66,7 +68,7 @@ func TestTunedDecayGivesTheSameModelAgain(t *testing.T) {
 	for _, kind := range []string{"one number", "two classes"} {
 		problem := simulate(1, 30, 50).problem(kind)
 		tuned := mustFit(t, Learner{}, problem)
-		if !slices.ContainsFunc(tuned.Tuning, func(trial learn.Trial) bool { return trial.Chosen && trial.Decay == tuned.Decay }) {
+		if !slices.ContainsFunc(tuned.Tuning, func(trial data.Trial) bool { return trial.Chosen && trial.Decay == tuned.Decay }) {
 			t.Errorf("%s: decay %g is not the chosen one of %v", kind, tuned.Decay, tuned.Tuning)
 		}
 		tuned.Tuning = nil
@@ -115,7 +117,7 @@ func TestUncountableParameters(t *testing.T) {
 	for i := range labels {
 		labels[i] = i % classes
 	}
-	problem := learn.Problem{Gram: linalg.Gram(simulate(1, samples, 120).x), Target: learn.Target{Labels: labels, Classes: classes}}
+	problem := learn.Problem{Gram: linalg.Gram(simulate(1, samples, 120).x), Target: targets.Target{Labels: labels, Classes: classes}}
 	model := mustFit(t, Learner{Decay: new(100.0)}, problem)
 	if !math.IsNaN(model.EffectiveParameters) || !noted(model, "not counted") || len(model.HiddenUnits) != classes-1 {
 		t.Errorf("got %g effective parameters, %d units and the notes %q", model.EffectiveParameters, len(model.HiddenUnits), model.Notes)
@@ -131,7 +133,7 @@ func noted(model *learn.Fit, words string) bool {
 
 func TestNotesOnStrongDecay(t *testing.T) {
 	s := simulate(1, 40, 60)
-	problem := learn.Problem{Gram: linalg.Gram(s.x), Target: learn.Target{Values: linalg.Wrap(40, 1, s.causes.Col(0))}}
+	problem := learn.Problem{Gram: linalg.Gram(s.x), Target: targets.Target{Values: linalg.Wrap(40, 1, s.causes.Col(0))}}
 	if model := mustFit(t, Learner{Decay: new(3.0)}, problem); !noted(model, "unit_1, unit_2, unit_3 have the same map") {
 		t.Errorf("got the notes %q", model.Notes)
 	}
@@ -193,9 +195,9 @@ func awkwardProblems() map[string]learn.Problem {
 		problems["1 sample, "+kind] = simulate(6, 1, 20).problem(kind)
 	}
 	g := linalg.Gram(s.x)
-	problems["constant"] = learn.Problem{Gram: g, Target: learn.Target{Values: linalg.Wrap(10, 1, slices.Repeat([]float64{0.1}, 10))}}
-	problems["lone class"] = learn.Problem{Gram: g, Target: learn.Target{Labels: []int{0, 0, 0, 0, 0, 1, 1, 1, 1, 2}, Classes: 3}}
-	problems["one class"] = learn.Problem{Gram: g, Target: learn.Target{Labels: make([]int, 10), Classes: 2}}
+	problems["constant"] = learn.Problem{Gram: g, Target: targets.Target{Values: linalg.Wrap(10, 1, slices.Repeat([]float64{0.1}, 10))}}
+	problems["lone class"] = learn.Problem{Gram: g, Target: targets.Target{Labels: []int{0, 0, 0, 0, 0, 1, 1, 1, 1, 2}, Classes: 3}}
+	problems["one class"] = learn.Problem{Gram: g, Target: targets.Target{Labels: make([]int, 10), Classes: 2}}
 	return problems
 }
 

@@ -7,8 +7,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/internal/gram"
-	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/targets"
 )
 
 // trainingSet is a problem in the units in which the network is trained. Here,
@@ -28,7 +28,7 @@ type trainingSet struct {
 	link         link
 }
 
-func newTrainingSet(g *linalg.Matrix, target learn.Target) (*trainingSet, error) {
+func newTrainingSet(g *linalg.Matrix, target targets.Target) (*trainingSet, error) {
 	spectrum, err := gram.Decompose(g)
 	if err != nil {
 		return nil, err

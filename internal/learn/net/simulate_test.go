@@ -9,6 +9,7 @@ import (
 
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/targets"
 )
 
 // study is simulated data: a few causes, mixed into many noisy features.
@@ -55,7 +56,7 @@ func (s study) problem(kind string) learn.Problem {
 			quadrants[i] += 2
 		}
 	}
-	targets := map[string]learn.Target{
+	targets := map[string]targets.Target{
 		"one number":   {Values: values.View(0, values.Rows, 0, 1)},
 		"two numbers":  {Values: values},
 		"two classes":  {Labels: signs, Classes: 2},

@@ -6,10 +6,12 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/targets"
 )
 
 const innerFolds = 5
@@ -26,7 +28,7 @@ type innerFold struct {
 type choice struct {
 	decay   float64
 	centred *linalg.Matrix
-	trials  []learn.Trial
+	trials  []data.Trial
 }
 
 // tune returns the decay with the least held-out loss; of equals, the strongest.
@@ -48,7 +50,7 @@ func tune(ctx context.Context, problem learn.Problem, units int) (choice, error)
 			return choice{}, err
 		}
 		curve = append(curve, heldOutLoss(outputs, problem.Target))
-		best.trials = append(best.trials, learn.Trial{Decay: rung(k), Error: curve[k] / float64(samples)})
+		best.trials = append(best.trials, data.Trial{Decay: rung(k), Error: curve[k] / float64(samples)})
 		if floats.MinIdx(curve) == k { // MinIdx passes over NaN
 			best.decay, best.centred = rung(k), centred
 		}
@@ -120,15 +122,15 @@ func newInnerFolds(ctx context.Context, problem learn.Problem, units int) ([]inn
 
 // lossFor returns the summed loss of a model's outputs on part of the target.
 // Several numbers count alike, whatever their units.
-func lossFor(target learn.Target) func(outputs *linalg.Matrix, part learn.Target) float64 {
+func lossFor(target targets.Target) func(outputs *linalg.Matrix, part targets.Target) float64 {
 	if target.IsClass() {
-		return func(outputs *linalg.Matrix, part learn.Target) float64 { return learn.LogLoss(outputs, part.Labels) }
+		return func(outputs *linalg.Matrix, part targets.Target) float64 { return learn.LogLoss(outputs, part.Labels) }
 	}
 	spreads := make([]float64, target.Outputs())
 	for o := range spreads {
 		_, spreads[o] = meanAndSpread(target.Values.Col(o))
 	}
-	return func(outputs *linalg.Matrix, part learn.Target) (sum float64) {
+	return func(outputs *linalg.Matrix, part targets.Target) (sum float64) {
 		for i := range outputs.Rows {
 			for o, spread := range spreads {
 				residual := (outputs.At(i, o) - part.Values.At(i, o)) / spread

@@ -12,19 +12,19 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/targets"
 )
 
 // wide is the ordinary network, with a weight for every feature, written plainly
 // as the reference. Its parameters are each unit's bias and weights in turn.
 type wide struct {
 	x              *linalg.Matrix // scaled to a mean squared length of 1
-	target         learn.Target
+	target         targets.Target
 	units, outputs int
 }
 
-func newWide(x *linalg.Matrix, target learn.Target, units int) wide {
+func newWide(x *linalg.Matrix, target targets.Target, units int) wide {
 	w := wide{x: x.Clone(), target: target, units: units, outputs: target.Outputs()}
 	floats.Scale(math.Sqrt(float64(x.Rows))/floats.Norm(x.Data, 2), w.x.Data)
 	if target.Classes == 2 {

@@ -14,6 +14,7 @@ import (
 	"example.org/sigspace/internal/learn/pca"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/targets"
 )
 
 const (
@@ -44,7 +45,7 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, er
 		return nil, err
 	}
 	count = len(basis.Values)
-	y := learn.Code(problem.Target).Col(0)
+	y := problem.Target.Kind().Code().Col(0)
 	mean, slopes := regress(basis, y)
 
 	fit := &learn.Fit{Dual: linalg.New(1, len(y)), Head: learn.Head{Weights: linalg.Identity(1), Intercept: []float64{mean}}}
@@ -69,7 +70,7 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, er
 	return fit, ctx.Err()
 }
 
-func (l Learner) check(target learn.Target) error {
+func (l Learner) check(target targets.Target) error {
 	switch {
 	case l.Components < 0:
 		return fmt.Errorf("--components %d: the number is negative; ask for 1 or more", l.Components)
@@ -131,11 +132,11 @@ func heldOutResiduals(ctx context.Context, problem learn.Problem, y []float64, w
 }
 
 // fewest returns the least number of components whose error is near the best, and all that were tried.
-func fewest(residuals *data.Matrix) (int, []learn.Trial) {
-	sums, trials := make([]float64, residuals.Rows), make([]learn.Trial, residuals.Rows)
+func fewest(residuals *data.Matrix) (int, []data.Trial) {
+	sums, trials := make([]float64, residuals.Rows), make([]data.Trial, residuals.Rows)
 	for k := range sums {
 		sums[k] = floats.Dot(residuals.Row(k), residuals.Row(k))
-		trials[k] = learn.Trial{Components: k + 1, Error: sums[k] / float64(residuals.Cols)}
+		trials[k] = data.Trial{Components: k + 1, Error: sums[k] / float64(residuals.Cols)}
 	}
 	enough := nearTie * floats.Min(sums)
 	chosen := max(0, slices.IndexFunc(sums, func(sum float64) bool { return sum <= enough }))

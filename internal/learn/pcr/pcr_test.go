@@ -12,9 +12,10 @@ import (
 	"example.org/sigspace/internal/learn/pcr"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
+	"example.org/sigspace/internal/targets"
 )
 
-func fit(t *testing.T, components int, x [][]float64, target learn.Target) *learn.Fit {
+func fit(t *testing.T, components int, x [][]float64, target targets.Target) *learn.Fit {
 	return oracle.Must(pcr.Learner{Components: components}.Fit(t.Context(), learn.Problem{Gram: oracle.Products(x, x), Target: target}))
 }
 
@@ -40,7 +41,7 @@ func TestEqualsRegressionInInputSpace(t *testing.T) {
 			for _, row := range rows[len(x):] {
 				want = append(want, predict(row))
 			}
-			model := fit(t, asked, x, learn.Target{Values: linalg.Wrap(len(y), 1, y)})
+			model := fit(t, asked, x, targets.Target{Values: linalg.Wrap(len(y), 1, y)})
 			oracle.Near(t, name, model.Predict(oracle.Products(fresh, x)).Data, want, 1e-6)
 			if model.EffectiveParameters != float64(count) {
 				t.Errorf("%s: %g components, want %d", name, model.EffectiveParameters, count)
@@ -58,10 +59,10 @@ func TestClasses(t *testing.T) {
 				labels[i] = i % 2
 				row[0], row[1], row[2] = 20*row[0], 12*row[1], row[2]+effect*float64(labels[i])
 			}
-			model := fit(t, 0, x[:40], learn.Target{Labels: labels[:40], Classes: 2})
+			model := fit(t, 0, x[:40], targets.Target{Labels: labels[:40], Classes: 2})
 			outputs := model.Predict(oracle.Products(x[40:], x[:40]))
 			for i, label := range labels[40:] {
-				learn.Softmax(outputs.Row(i))
+				linalg.Softmax(outputs.Row(i))
 				loss -= math.Log(outputs.At(i, label)) / 2000
 				if floats.MaxIdx(outputs.Row(i)) == label {
 					right += 1.0 / 2000
@@ -85,7 +86,7 @@ func TestTuningPrefersFewComponents(t *testing.T) {
 			y[i] += row[0]
 			row[0] *= 30
 		}
-		if fit(t, 0, x, learn.Target{Values: linalg.Wrap(60, 1, y)}).EffectiveParameters == 1 {
+		if fit(t, 0, x, targets.Target{Values: linalg.Wrap(60, 1, y)}).EffectiveParameters == 1 {
 			ones++
 		}
 	}
@@ -95,13 +96,13 @@ func TestTuningPrefersFewComponents(t *testing.T) {
 }
 
 func TestAwkwardProblems(t *testing.T) {
-	two := learn.Target{Labels: []int{0, 1}, Classes: 2}
+	two := targets.Target{Labels: []int{0, 1}, Classes: 2}
 	for _, x := range [][][]float64{{{1}, {1}}, {{1}, {2}}} {
 		if outputs := fit(t, 0, x, two).Predict(oracle.Products(x, x)); floats.HasNaN(outputs.Data) {
 			t.Errorf("%v gives %v", x, outputs.Data)
 		}
 	}
-	for _, target := range []learn.Target{{Labels: []int{0, 1, 2}, Classes: 3}, {Values: linalg.New(3, 2)}} {
+	for _, target := range []targets.Target{{Labels: []int{0, 1, 2}, Classes: 3}, {Values: linalg.New(3, 2)}} {
 		if _, err := (pcr.Learner{}).Fit(t.Context(), learn.Problem{Gram: linalg.New(3, 3), Target: target}); err == nil {
 			t.Errorf("%d outputs were accepted", target.Outputs())
 		}
@@ -123,7 +124,7 @@ func TestTuningReachesPastTheComponentsOfGroups(t *testing.T) {
 				floats.AddScaled(row, 5, own[groups[i]])
 				floats.AddScaled(row, 0.4*y[i], direction)
 			}
-			for _, target := range []learn.Target{{Values: linalg.Wrap(trained, 1, y[:trained])}, {Labels: labels[:trained], Classes: 2}} {
+			for _, target := range []targets.Target{{Values: linalg.Wrap(trained, 1, y[:trained])}, {Labels: labels[:trained], Classes: 2}} {
 				problem := learn.Problem{Gram: oracle.Products(x[:trained], x[:trained]), Target: target, Groups: groups[:trained]}
 				model := oracle.Must(pcr.Learner{}.Fit(t.Context(), problem))
 				linear := linalg.MulT(oracle.Products(x[trained:], x[:trained]), model.Dual).Data

@@ -24,7 +24,7 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, er
 	if l.Components < 0 {
 		return nil, fmt.Errorf("--components %d: the number is negative; ask for 1 or more", l.Components)
 	}
-	y := learn.Code(problem.Target)
+	y := problem.Target.Kind().Code()
 	r := newRegression(problem.Gram, y)
 	if err := l.growFixed(ctx, problem, r); err != nil {
 		return nil, err

@@ -10,9 +10,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
+	"example.org/sigspace/internal/targets"
 )
 
 // nipals deflates the samples themselves. It returns features × targets, and the VIP scores.
@@ -64,7 +66,7 @@ func matrix(rows [][]float64) *linalg.Matrix {
 }
 
 func amounts(x, y [][]float64) learn.Problem {
-	return learn.Problem{Gram: oracle.Products(x, x), Target: learn.Target{Values: matrix(y)}}
+	return learn.Problem{Gram: oracle.Products(x, x), Target: targets.Target{Values: matrix(y)}}
 }
 
 func TestEqualsNIPALS(t *testing.T) {
@@ -104,7 +106,7 @@ func TestTuningReachesPastStrongNuisances(t *testing.T) {
 		y[i] = []float64{row[3]/10 + row[29]/10}
 	}
 	model := oracle.Must(Learner{}.Fit(t.Context(), amounts(x, y)))
-	chosen := model.Tuning[slices.IndexFunc(model.Tuning, func(trial learn.Trial) bool { return trial.Chosen })]
+	chosen := model.Tuning[slices.IndexFunc(model.Tuning, func(trial data.Trial) bool { return trial.Chosen })]
 	if chosen.Components != model.Components || model.Components < 4 || chosen.Error > 0.01 {
 		t.Errorf("%d components, chosen as %+v", model.Components, chosen)
 	}

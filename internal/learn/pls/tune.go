@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
@@ -20,7 +21,7 @@ const (
 type choice struct {
 	components int
 	linear     *linalg.Matrix // samples × targets
-	trials     []learn.Trial
+	trials     []data.Trial
 }
 
 // choose tunes the number of components, unless it is fixed.
@@ -33,7 +34,7 @@ func (l Learner) choose(ctx context.Context, problem learn.Problem, y *linalg.Ma
 		linear, _, err := inner.holdOut(ctx, y, l.Components)
 		return choice{components: l.Components, linear: linear}, err
 	}
-	var trials []learn.Trial
+	var trials []data.Trial
 	for count := 1; count <= min(mostTried+y.Cols, best.components+patience); count++ {
 		linear, residuals, err := inner.holdOut(ctx, y, count)
 		if err != nil {
@@ -43,7 +44,7 @@ func (l Learner) choose(ctx context.Context, problem learn.Problem, y *linalg.Ma
 			break
 		}
 		loss := floats.Dot(residuals.Data, residuals.Data) / float64(y.Rows)
-		trials = append(trials, learn.Trial{Components: count, Error: loss})
+		trials = append(trials, data.Trial{Components: count, Error: loss})
 		if count == 1 || loss < (1-1e-4)*trials[best.components-1].Error {
 			best = choice{components: count, linear: linear}
 		}

@@ -29,7 +29,7 @@ func (p *path) holdOut(ctx context.Context, problem learn.Problem, kernel Kernel
 
 // refitInnerFolds is holdOut where each inner fold has features of its own.
 func refitInnerFolds(problem learn.Problem, kernel Kernel, decays []float64) (residuals []*data.Matrix, featureless *data.Matrix, err error) {
-	y := learn.Code(problem.Target)
+	y := problem.Target.Kind().Code()
 	featureless = y.Clone()
 	for range decays {
 		residuals = append(residuals, y.Clone())

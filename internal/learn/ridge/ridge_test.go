@@ -16,10 +16,11 @@ import (
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
+	"example.org/sigspace/internal/targets"
 )
 
 func regression(x [][]float64, y []float64) learn.Problem {
-	return learn.Problem{Gram: oracle.Products(x, x), Target: learn.Target{Values: linalg.Wrap(len(y), 1, y)}}
+	return learn.Problem{Gram: oracle.Products(x, x), Target: targets.Target{Values: linalg.Wrap(len(y), 1, y)}}
 }
 
 func TestEqualsRidgeInInputSpace(t *testing.T) {
@@ -134,11 +135,11 @@ func TestProbabilitiesMatchHowOftenTheyAreRight(t *testing.T) {
 			x[i][labels[i]] += 1.5
 		}
 		train := x[:300]
-		problem := learn.Problem{Gram: oracle.Products(train, train), Target: learn.Target{Labels: labels[:300], Classes: classes}}
+		problem := learn.Problem{Gram: oracle.Products(train, train), Target: targets.Target{Labels: labels[:300], Classes: classes}}
 		outputs := oracle.Must(Learner{}.Fit(t.Context(), problem)).Predict(oracle.Products(x[300:], train))
 		right, claimed := 0.0, 0.0
 		for i, label := range labels[300:] {
-			learn.Softmax(outputs.Row(i))
+			linalg.Softmax(outputs.Row(i))
 			claimed += floats.Max(outputs.Row(i)) / 2000
 			if floats.MaxIdx(outputs.Row(i)) == label {
 				right += 1.0 / 2000

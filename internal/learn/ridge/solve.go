@@ -9,6 +9,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/targets"
 )
 
 // Solution is the regression of a target's codes on one matrix of products.
@@ -19,8 +20,8 @@ type Solution struct {
 	EffectiveParameters float64
 	// HeldOut is samples × codes: each sample's linear scores in a fit without its group.
 	HeldOut *data.Matrix
-	Error   float64       // the squared error of those fits per sample; +Inf if rounding spoiled them
-	Tuning  []learn.Trial // nil unless the decay was tuned
+	Error   float64      // the squared error of those fits per sample; +Inf if rounding spoiled them
+	Tuning  []data.Trial // nil unless the decay was tuned
 }
 
 // Kernel makes the matrix of products that is regressed on, and the test samples'
@@ -43,7 +44,7 @@ func (l Learner) solve(ctx context.Context, problem learn.Problem, g *data.Matri
 	if err != nil {
 		return nil, err
 	}
-	path := newPath(spectrum, learn.Code(problem.Target))
+	path := newPath(spectrum, problem.Target.Kind().Code())
 	s := &Solution{Mean: path.mean, Decay: decays[0]}
 	if len(decays) > 1 || wantHeldOut {
 		all, featureless, err := path.holdOut(ctx, problem, kernel, decays)
@@ -63,7 +64,7 @@ func (l Learner) solve(ctx context.Context, problem learn.Problem, g *data.Matri
 
 // Fit gives the solution a head. Unless rebalance is set, the class with the
 // largest predicted code wins, as in other programs' ridge at the same decay.
-func (s *Solution) Fit(target learn.Target, rebalance bool) *learn.Fit {
+func (s *Solution) Fit(target targets.Target, rebalance bool) *learn.Fit {
 	fit := &learn.Fit{Dual: s.Dual, Head: learn.LinearHead(target, s.Mean), Decay: s.Decay, EffectiveParameters: s.EffectiveParameters, Tuning: s.Tuning}
 	switch {
 	case !target.IsClass():
@@ -75,10 +76,10 @@ func (s *Solution) Fit(target learn.Target, rebalance bool) *learn.Fit {
 	return fit
 }
 
-func trials(spectrum *gram.Spectrum, decays []float64, residuals []*data.Matrix, best int) (tried []learn.Trial) {
+func trials(spectrum *gram.Spectrum, decays []float64, residuals []*data.Matrix, best int) (tried []data.Trial) {
 	for l, decay := range decays {
 		if loss := errorPerSample(residuals[l]); !math.IsInf(loss, 1) {
-			tried = append(tried, learn.Trial{Decay: decay, EffectiveParameters: effectiveParameters(spectrum, decay), Error: loss, Chosen: l == best})
+			tried = append(tried, data.Trial{Decay: decay, EffectiveParameters: effectiveParameters(spectrum, decay), Error: loss, Chosen: l == best})
 		}
 	}
 	return tried

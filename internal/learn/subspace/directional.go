@@ -11,8 +11,8 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
-	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/targets"
 )
 
 const (
@@ -60,7 +60,7 @@ func findDirectional(ctx context.Context, c *cloud, labels, groups []int, seed u
 }
 
 // sliceLabels returns each sample's class, or its slice between quantiles of the amount.
-func sliceLabels(target learn.Target) []int {
+func sliceLabels(target targets.Target) []int {
 	if target.IsClass() {
 		return target.Labels
 	}

@@ -10,13 +10,13 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
-	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
 	"example.org/sigspace/internal/simulate"
+	"example.org/sigspace/internal/targets"
 )
 
-func allOf(x *data.Matrix, target learn.Target, groups []int) Problem {
+func allOf(x *data.Matrix, target targets.Target, groups []int) Problem {
 	return Problem{Source: data.MatrixRows(x), Rows: data.Indices(x.Rows), Target: target, Groups: groups, Origin: make([]float64, x.Cols)}
 }
 
@@ -78,7 +78,7 @@ func TestDirectionalFindsPlantedSubspaces(t *testing.T) {
 
 // unrelated returns samples and a target that has nothing to do with them. Groups
 // of more than one sample share an offset and a target.
-func unrelated(s shape, seed, samples, features, groupSize int) (x *data.Matrix, target learn.Target, groups []int) {
+func unrelated(s shape, seed, samples, features, groupSize int) (x *data.Matrix, target targets.Target, groups []int) {
 	x, _ = s.draw(3*seed, samples, features)
 	offsets, _ := s.draw(3*seed+1, samples/groupSize, features)
 	_, target = s.draw(3*seed+2, samples/groupSize, s.dimension)

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/targets"
 )
 
 const (
@@ -62,7 +62,7 @@ func (p *Polynomial) consistent(dimension, outputs int) bool {
 }
 
 // learnRule returns the predictor of the methods that leave the moments' subspace as it is.
-func learnRule(ctx context.Context, settings Settings, coordinates *data.Matrix, target learn.Target, groups []int) (rule Rule, err error) {
+func learnRule(ctx context.Context, settings Settings, coordinates *data.Matrix, target targets.Target, groups []int) (rule Rule, err error) {
 	if settings.Method == Slices {
 		rule.Tree, err = learnSlices(ctx, coordinates, target.Labels, groups, settings.Seed)
 	} else {
@@ -72,7 +72,7 @@ func learnRule(ctx context.Context, settings Settings, coordinates *data.Matrix,
 }
 
 // learnInside learns the target from coordinates, samples × dimension.
-func learnInside(ctx context.Context, coordinates *data.Matrix, target learn.Target) (*Polynomial, error) {
+func learnInside(ctx context.Context, coordinates *data.Matrix, target targets.Target) (*Polynomial, error) {
 	p := &Polynomial{
 		Degree:  highestDegree(coordinates.Cols, min(mostTerms, coordinates.Rows/2)),
 		Classes: target.IsClass(),

@@ -9,9 +9,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
+	"example.org/sigspace/internal/targets"
 )
 
 // shape is a target as a function of a sample: a class, or an amount if classes is 0.
@@ -39,9 +39,9 @@ var (
 )
 
 // draw returns normal samples and their target, to which an amount adds noise of spread 0.1.
-func (s shape) draw(seed, samples, features int) (*data.Matrix, learn.Target) {
+func (s shape) draw(seed, samples, features int) (*data.Matrix, targets.Target) {
 	random := oracle.Random(seed)
-	x, target := linalg.New(samples, features), learn.Target{Classes: s.classes}
+	x, target := linalg.New(samples, features), targets.Target{Classes: s.classes}
 	if s.classes == 0 {
 		target.Values = linalg.New(samples, 1)
 	}
@@ -56,7 +56,7 @@ func (s shape) draw(seed, samples, features int) (*data.Matrix, learn.Target) {
 }
 
 // shortfall is the share of wrong classes, or 1 − R².
-func shortfall(target learn.Target, samples int, outputs func(sample int) []float64) (sum float64) {
+func shortfall(target targets.Target, samples int, outputs func(sample int) []float64) (sum float64) {
 	for i := range samples {
 		if target.IsClass() {
 			sum += indicator(floats.MaxIdx(outputs(i)) != target.Labels[i])
@@ -111,7 +111,7 @@ func TestPolynomialRecoversTheProbabilitiesOfARareClass(t *testing.T) {
 	p := oracle.Must(learnInside(t.Context(), x, target))
 	for _, at := range []float64{-1, 0, 1, 2} {
 		got := p.outputs([]float64{at})
-		learn.Softmax(got)
+		linalg.Softmax(got)
 		oracle.Near(t, "probability", got[1:], []float64{chance(at)}, 0.15)
 	}
 }

@@ -17,7 +17,7 @@ import (
 // The positive region is a box about the origin, so its mean says nothing.
 func TestTheoremOne(t *testing.T) {
 	p := simulate.Halfspaces{
-		Features: 8, Problem: 60_000,
+		Features: 8, Samples: 60_000,
 		Normals: [][]float64{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}, Thresholds: []float64{0.8, 0.8, 1.3, 1.3},
 	}
 	d := p.Draw(1, 0)
@@ -31,7 +31,7 @@ func TestTheoremOne(t *testing.T) {
 		}
 		return mean / float64(data.Count(isClass(d.Labels, 1)))
 	}
-	found := oracle.Must(momentStep(t.Context(), &cloud{p.Problem, p.Features, slices.Concat(d.X...)}, d.Labels, nil, 1))
+	found := oracle.Must(momentStep(t.Context(), &cloud{p.Samples, p.Features, slices.Concat(d.X...)}, d.Labels, nil, 1))
 	basis := orthonormal(found.directions, 2)
 	if angle := d.Angle(basis); found.relevant != 2 || angle > 2 {
 		t.Fatalf("%d directions, %g° from the relevant subspace", found.relevant, angle)
@@ -73,7 +73,7 @@ type null struct {
 }
 
 func (n null) draw(seed uint64) Problem {
-	p := simulate.Halfspaces{Features: n.features, Problem: n.samples, Inputs: n.inputs, Normals: [][]float64{{1}}, Thresholds: []float64{0}}
+	p := simulate.Halfspaces{Features: n.features, Samples: n.samples, Inputs: n.inputs, Normals: [][]float64{{1}}, Thresholds: []float64{0}}
 	d, random := p.Draw(seed, 0), rand.New(rand.NewPCG(seed, 1))
 	samples := trainingOf(p, d)
 	centres, leanings := oracle.Noise(random, n.samples, n.features), random.Perm(n.samples/max(1, n.groupSize))

@@ -14,10 +14,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
 	"example.org/sigspace/internal/simulate"
+	"example.org/sigspace/internal/targets"
 )
 
 func problemNamed(name string) simulate.Halfspaces {
@@ -26,7 +26,7 @@ func problemNamed(name string) simulate.Halfspaces {
 
 func trainingOf(p simulate.Halfspaces, d simulate.Drawn) Problem {
 	_, features := d.X.Dims()
-	return Problem{Source: d.X, Rows: data.Indices(p.Problem), Origin: make([]float64, features), Target: learn.Target{Labels: d.Labels, Classes: 2}}
+	return Problem{Source: d.X, Rows: data.Indices(p.Samples), Origin: make([]float64, features), Target: targets.Target{Labels: d.Labels, Classes: 2}}
 }
 
 // expectMedians checks the dimension in every seed, and the median angle and error.
@@ -39,7 +39,7 @@ func expectMedians(t *testing.T, p simulate.Halfspaces, method Method, seeds uin
 		if m.Basis.Rows != d.Relevant.Rows || method == Refined && m.Halfspaces != len(p.Normals) {
 			t.Errorf("%s, seed %d: dimension %d with %d halfspaces", p.Name, seed, m.Basis.Rows, m.Halfspaces)
 		}
-		angles, wrongs = append(angles, d.Angle(m.Basis)), append(wrongs, d.Error(p.Problem, m.Mean, m.Basis, m.Rule.Outputs))
+		angles, wrongs = append(angles, d.Angle(m.Basis)), append(wrongs, d.Error(p.Samples, m.Mean, m.Basis, m.Rule.Outputs))
 	}
 	slices.Sort(angles)
 	slices.Sort(wrongs)
@@ -104,7 +104,7 @@ func TestUnusedSamplesChangeNothing(t *testing.T) {
 	samples := trainingOf(p, d)
 	samples.Rows = slices.DeleteFunc(samples.Rows, func(i int) bool { return i%7 == 0 })
 	want := oracle.Must(Find(t.Context(), samples, Settings{}))
-	for i := 0; i < p.Problem; i += 7 {
+	for i := 0; i < p.Samples; i += 7 {
 		d.X[i][0], d.Labels[i] = 1e6, 1-d.Labels[i]
 	}
 	if got := oracle.Must(Find(t.Context(), samples, Settings{})); !reflect.DeepEqual(got, want) {
@@ -116,7 +116,7 @@ func TestRedundantFeatures(t *testing.T) {
 	p := problemNamed("A")
 	d := p.Draw(2, 5000)
 	plain := oracle.Must(Find(t.Context(), trainingOf(p, d), Settings{}))
-	want := d.Error(p.Problem, plain.Mean, plain.Basis, plain.Rule.Outputs)
+	want := d.Error(p.Samples, plain.Mean, plain.Basis, plain.Rule.Outputs)
 	for i, x := range d.X {
 		x[3] *= 1e6
 		x[4] *= 1e-6
@@ -130,14 +130,14 @@ func TestRedundantFeatures(t *testing.T) {
 	}
 	oracle.Near(t, "products of the basis", linalg.Gram(m.Basis).Data, linalg.Identity(2).Data, 1e-12)
 	m.Mean[13] = 0
-	if got := d.Error(p.Problem, m.Mean, m.Basis, m.Rule.Outputs); math.Abs(got-want) > 0.15 {
+	if got := d.Error(p.Samples, m.Mean, m.Basis, m.Rule.Outputs); math.Abs(got-want) > 0.15 {
 		t.Errorf("error %g%%, and %g%% without the redundant features", got, want)
 	}
 }
 
 func TestGivenDimension(t *testing.T) {
 	p := problemNamed("A")
-	p.Problem = 500
+	p.Samples = 500
 	samples := trainingOf(p, p.Draw(3, 0))
 	for _, method := range []Method{Refined, Moments} {
 		for _, dimension := range []int{1, 2, 3, 6, 10} {
@@ -169,7 +169,7 @@ func TestFindHeedsItsContext(t *testing.T) {
 func TestLossAndGradientMatchTheFormula(t *testing.T) {
 	p := problemNamed("A")
 	d := p.Draw(4, 0)
-	l := labelled{&cloud{p.Problem, p.Features, slices.Concat(d.X...)}, isClass(d.Labels, 1)}
+	l := labelled{&cloud{p.Samples, p.Features, slices.Concat(d.X...)}, isClass(d.Labels, 1)}
 	const k = 11 // more than a tile's height
 	parameters := oracle.Noise(oracle.Random(1), 1, k*(p.Features+1))[0]
 	floats.Scale(0.3, parameters)
@@ -194,7 +194,7 @@ func TestLossAndGradientMatchTheFormula(t *testing.T) {
 		want[i] = (plain() - centre) / 1e-6
 		parameters[i] -= 1e-6
 	}
-	loss, byNormals, byOffsets := newSweeper(l, data.Indices(p.Problem), k).gradient(h)
+	loss, byNormals, byOffsets := newSweeper(l, data.Indices(p.Samples), k).gradient(h)
 	oracle.Near(t, "loss", []float64{loss}, []float64{centre}, 1e-6)
 	oracle.Near(t, "gradient", slices.Concat(byNormals, byOffsets), want, 1e-4)
 }
@@ -202,7 +202,7 @@ func TestLossAndGradientMatchTheFormula(t *testing.T) {
 func BenchmarkFind(b *testing.B) {
 	problems := simulate.HalfspaceProblems()
 	small := problems[0]
-	small.Name, small.Problem, small.Features, small.Normals = "small", 200, 30, small.Normals[:1]
+	small.Name, small.Samples, small.Features, small.Normals = "small", 200, 30, small.Normals[:1]
 	for _, p := range append(problems, small) {
 		b.Run(p.Name, func(b *testing.B) {
 			samples := trainingOf(p, p.Draw(0, 0))
@@ -238,7 +238,7 @@ func TestOverlappingClassesNeedOneHalfspace(t *testing.T) {
 
 func TestRefinedOnScarceSamples(t *testing.T) {
 	p := problemNamed("E")
-	p.Problem = 5000
+	p.Samples = 5000
 	expectMedians(t, p, Refined, 3, 16, 11)
 }
 
@@ -259,7 +259,7 @@ func TestAwkwardSamplesGiveFiniteModels(t *testing.T) {
 		x[0][0] *= math.Pow(100, float64(seed%3))
 		settings := Settings{Dimension: random.IntN(2) * random.IntN(len(x[0])+1)}
 		m, err := Find(t.Context(), Problem{
-			Source: data.Rows[float64](x), Rows: data.Indices(len(x)), Origin: oracle.Mean(x), Target: learn.Target{Labels: labels, Classes: 2},
+			Source: data.Rows[float64](x), Rows: data.Indices(len(x)), Origin: oracle.Mean(x), Target: targets.Target{Labels: labels, Classes: 2},
 		}, settings)
 		if err != nil {
 			if !strings.Contains(err.Error(), "was asked for") {

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/targets"
 )
 
 // Rule predicts from a sample's coordinates in the subspace. Exactly one kind is set.
@@ -51,7 +52,7 @@ func (r Rule) Outputs(coordinates []float64) []float64 {
 }
 
 // PriorOffset is [learn.PriorOffset] for the outputs of a rule that was learned from target.
-func (r Rule) PriorOffset(target learn.Target) []float64 {
+func (r Rule) PriorOffset(target targets.Target) []float64 {
 	priorOffset := learn.PriorOffset(target)
 	floats.Scale(cmp.Or(r.Sharpness, 1), priorOffset)
 	return priorOffset
@@ -69,7 +70,7 @@ func (p prior) outputs([]float64) []float64    { return slices.Clone(p) }
 func (p prior) consistent(_, outputs int) bool { return len(p) == outputs }
 
 // priorRule predicts the mean, or the classes' shares.
-func priorRule(target learn.Target) Rule {
+func priorRule(target targets.Target) Rule {
 	if !target.IsClass() {
 		return Rule{Prior: target.Values.ColMeans()}
 	}

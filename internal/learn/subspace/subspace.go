@@ -9,7 +9,7 @@ import (
 	"fmt"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/targets"
 )
 
 // Method is a way to find the subspace and to predict within it.
@@ -32,10 +32,10 @@ type Settings struct {
 // Problem is what to learn from.
 type Problem struct {
 	Source data.Source
-	Rows   []int        // the samples to use, ascending
-	Target learn.Target // indexed like the source's samples
-	Groups []int        // indexed likewise; nil or all distinct if samples are independent
-	Origin []float64    // near the mean, for precision; NaN marks a feature to ignore
+	Rows   []int          // the samples to use, ascending
+	Target targets.Target // indexed like the source's samples
+	Groups []int          // indexed likewise; nil or all distinct if samples are independent
+	Origin []float64      // near the mean, for precision; NaN marks a feature to ignore
 }
 
 // Subspace is a subspace with a predictor inside it.
@@ -79,7 +79,7 @@ func Find(ctx context.Context, samples Problem, settings Settings) (*Subspace, e
 	return model, nil
 }
 
-func (s Settings) methodFor(target learn.Target) (Method, error) {
+func (s Settings) methodFor(target targets.Target) (Method, error) {
 	two := target.Classes == 2
 	switch {
 	case !target.IsClass() && target.Outputs() != 1:

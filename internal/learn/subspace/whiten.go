@@ -10,10 +10,10 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/gram"
-	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/kernel"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/targets"
 )
 
 // leastVariance is the share of a variance below which what is left of it is rounding.
@@ -25,7 +25,7 @@ type whitened struct {
 	*cloud
 	mean      []float64
 	transform *data.Matrix // width × features
-	target    learn.Target
+	target    targets.Target
 	groups    []int
 }
 

@@ -10,6 +10,7 @@ import (
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/pca"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/targets"
 )
 
 const (
@@ -68,7 +69,7 @@ func (w Wide) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error
 }
 
 // findOn searches the first count columns of scores.
-func (w Wide) findOn(ctx context.Context, scores *data.Matrix, count int, target learn.Target, groups []int) (*Subspace, error) {
+func (w Wide) findOn(ctx context.Context, scores *data.Matrix, count int, target targets.Target, groups []int) (*Subspace, error) {
 	if count == 0 {
 		method, err := w.methodFor(target)
 		return &Subspace{Basis: linalg.New(0, 0), Rule: priorRule(target), Method: method, NullEdge: 1}, err
@@ -78,7 +79,7 @@ func (w Wide) findOn(ctx context.Context, scores *data.Matrix, count int, target
 }
 
 // limit returns the model within no more than so many of its leading directions.
-func (w Wide) limit(ctx context.Context, found *Subspace, dimension int, scores *data.Matrix, target learn.Target, groups []int) (_ *Subspace, err error) {
+func (w Wide) limit(ctx context.Context, found *Subspace, dimension int, scores *data.Matrix, target targets.Target, groups []int) (_ *Subspace, err error) {
 	if found.Basis.Rows <= dimension {
 		return found, nil
 	}

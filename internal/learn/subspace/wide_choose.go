@@ -14,6 +14,7 @@ import (
 	"example.org/sigspace/internal/learn/pca"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/targets"
 )
 
 // trial is how a number of components and a limit on the dimension did on held-out samples.
@@ -114,7 +115,7 @@ func (w Wide) predictFold(ctx context.Context, problem learn.Problem, split fold
 // score sets the squared errors of the amounts or the probabilities, which unlike
 // the log loss are not ruled by a few confident mistakes. Classes look further
 // apart in a subspace that was fitted to them, so the odds are first toned down.
-func (t *trial) score(target learn.Target) {
+func (t *trial) score(target targets.Target) {
 	if target.IsClass() {
 		t.sharpness = min(1, learn.Sharpness(t.outputs, target.Labels))
 	}
@@ -122,7 +123,7 @@ func (t *trial) score(target learn.Target) {
 		miss := slices.Clone(t.outputs.Row(i))
 		if target.IsClass() {
 			floats.Scale(t.sharpness, miss)
-			learn.Softmax(miss)
+			linalg.Softmax(miss)
 			miss[target.Labels[i]]--
 		} else {
 			floats.Sub(miss, target.Values.Row(i))

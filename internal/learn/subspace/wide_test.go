@@ -9,6 +9,7 @@ import (
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
+	"example.org/sigspace/internal/targets"
 )
 
 // widened spreads a few factors over 300 noisy features, in a way that the seed does not change.
@@ -67,7 +68,7 @@ func TestWideOnVeryFewSamples(t *testing.T) {
 		for _, method := range []Method{Refined, Moments, Slices} {
 			for dimension := range min(samples, 3) {
 				learner := Wide{Settings{Method: method, Dimension: dimension}}
-				model, err := learner.Fit(t.Context(), learn.Problem{Gram: g, Target: learn.Target{Labels: labels, Classes: 2}})
+				model, err := learner.Fit(t.Context(), learn.Problem{Gram: g, Target: targets.Target{Labels: labels, Classes: 2}})
 				if err != nil {
 					t.Fatalf("%d samples, %v: %v", samples, learner, err)
 				}

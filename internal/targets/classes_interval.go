@@ -1,4 +1,4 @@
-package validate
+package targets
 
 import (
 	"math"
@@ -9,7 +9,6 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
-	"example.org/sigspace/internal/learn"
 )
 
 // unseen is the weight of what the margins say about how far groups succeed or fail
@@ -27,38 +26,40 @@ func (j jackknife) newRate() rate {
 	return rate{winsOf: make([]float64, len(j.members)), trialsOf: make([]float64, len(j.members))}
 }
 
-func (j jackknife) classes(target learn.Target, p Predictions) ScoreIntervals {
+func (classes) overlap(int) (worse, better float64) { return 1.75, 1.75 }
+
+func (c classes) intervals(j jackknife, p Predictions) data.ScoreIntervals {
 	// Rare errors, which are margins below 0, correlate about as the square of the margins' correlation.
-	j.likeness = math.Pow(intraclass(margins(target, p.Outputs), j.members), 2)
-	all, recalls, areas := j.newRate(), make([]rate, target.Classes), make([]rate, target.Classes)
+	j.likeness = math.Pow(intraclass(c.margins(p.Outputs), j.members), 2)
+	all, recalls, areas := j.newRate(), make([]rate, c.Classes), make([]rate, c.Classes)
 	byFold := folds.Members(len(p.Folds), p.Folds)
 	for class := range recalls {
 		recalls[class] = j.newRate()
 	}
 	for g, members := range j.members {
 		for _, i := range members {
-			right := floats.MaxIdx(p.Outputs.Row(i)) == target.Labels[i]
+			right := floats.MaxIdx(p.Outputs.Row(i)) == c.Labels[i]
 			all.count(g, right)
-			recalls[target.Labels[i]].count(g, right)
+			recalls[c.Labels[i]].count(g, right)
 		}
 	}
 	for class, recall := range recalls {
-		areas[class] = j.area(classOdds(p.Outputs, class), target.Labels, class, byFold)
+		areas[class] = j.area(classOdds(p.Outputs, class), c.Labels, class, byFold)
 		// As for a balanced accuracy of the class against the rest.
 		areas[class].samples = 8 / (1/recall.samples + 1/(all.samples-recall.samples))
 		areas[class].groups = min(all.groups, 2*recall.groups)
 	}
-	return ScoreIntervals{Accuracy: j.wilson([]rate{all}, false), BalancedAccuracy: j.wilson(recalls, true), AUC: j.wilson(areas, false)}
+	return data.ScoreIntervals{Accuracy: j.wilson([]rate{all}, false), BalancedAccuracy: j.wilson(recalls, true), AUC: j.wilson(areas, false)}
 }
 
 // margins returns how far each sample's output for its own class lies above the
 // highest other, less the mean of that in its class.
-func margins(target learn.Target, outputs *data.Matrix) []float64 {
+func (c classes) margins(outputs *data.Matrix) []float64 {
 	margins := make([]float64, outputs.Rows)
-	for i, label := range target.Labels {
+	for i, label := range c.Labels {
 		margins[i] = outputs.At(i, label) - floats.Max(slices.Delete(slices.Clone(outputs.Row(i)), label, label+1))
 	}
-	for _, class := range folds.Members(len(margins), target.Labels) {
+	for _, class := range folds.Members(len(margins), c.Labels) {
 		mean := stat.Mean(data.Pick(margins, class), nil)
 		for _, i := range class {
 			margins[i] -= mean
@@ -117,7 +118,7 @@ func (j jackknife) area(odds []float64, labels []int, class int, byFold [][]int)
 
 // wilson is Wilson's interval for the mean of some rates, at the number of
 // independent trials that would vary as much. Apart says that they share no sample.
-func (j jackknife) wilson(rates []rate, apart bool) *Interval {
+func (j jackknife) wilson(rates []rate, apart bool) *data.Interval {
 	rates = slices.DeleteFunc(rates, func(r rate) bool { return r.trials == 0 })
 	if len(rates) == 0 {
 		return nil

@@ -1,0 +1,174 @@
+package targets
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/numeric/linalg"
+)
+
+// classes is a target of classes. A model's outputs are their log probabilities, plus a constant.
+type classes Target
+
+func readClasses(sheet *data.Sheet, column string, cells []string) (Target, error) {
+	names, labels := data.LevelsBy(cells, data.WithoutZeros)
+	if len(names) < 2 {
+		return Target{}, sheet.ColumnError(column, "every sample is %s; select two classes or more", data.Quote(cells[0]))
+	}
+	return Target{Labels: labels, Classes: len(names), ClassNames: names}, nil
+}
+
+func (classes) Task() data.Task         { return data.Classify }
+func (c classes) OutputNames() []string { return c.ClassNames }
+func (c classes) Observed(sample, _ int) data.Value {
+	return data.Value{Class: c.ClassNames[c.Labels[sample]]}
+}
+func (c classes) Decide(outputs []float64, _ int) data.Value {
+	return data.Value{Class: c.ClassNames[floats.MaxIdx(outputs)]}
+}
+
+func (c classes) Teaches(other Target) bool {
+	return !slices.ContainsFunc(other.Labels, func(label int) bool { return !slices.Contains(c.Labels, label) })
+}
+
+func (c classes) Numbers() []float64 {
+	numbers := make([]float64, len(c.Labels))
+	for i, label := range c.Labels {
+		numbers[i] = float64(label)
+	}
+	return numbers
+}
+
+// Code is +1 for a class and −1 for the rest. Two classes need only the second one's column.
+func (c classes) Code() *data.Matrix {
+	codes := linalg.Identity(c.Classes)
+	floats.Scale(2, codes.Data)
+	if floats.AddConst(-1, codes.Data); c.Classes == 2 {
+		codes = codes.View(0, 2, 1, 2)
+	}
+	return codes.PickRows(c.Labels)
+}
+
+func (c classes) Contrasts() *data.Matrix { return c.helmert().PickRows(c.Labels) }
+
+func (c classes) Expected(outputs *data.Matrix) *data.Matrix {
+	for i := range outputs.Rows {
+		linalg.Softmax(outputs.Row(i))
+	}
+	return linalg.Mul(outputs, c.helmert())
+}
+
+// helmert returns Helmert's orthonormal codes. They give the same squared
+// errors as a column for each class, with one column fewer.
+func (c classes) helmert() *data.Matrix {
+	codes := linalg.New(c.Classes, c.Classes-1)
+	for k := 1; k < c.Classes; k++ {
+		unit := 1 / math.Sqrt(float64(k*(k+1)))
+		for class := range k {
+			codes.Set(class, k-1, -unit)
+		}
+		codes.Set(k, k-1, float64(k)*unit)
+	}
+	return codes
+}
+
+// ClassCounts returns the number of labels of each class.
+func ClassCounts(labels []int, classes int) []float64 {
+	counts := make([]float64, classes)
+	for _, label := range labels {
+		counts[label]++
+	}
+	return counts
+}
+
+// Score takes for chance the best scores open to one answer for every sample.
+func (c classes) Score(p Predictions) (scores, chance data.Scores) {
+	target := Target(c).Pick(p.Samples)
+	counts, hits := make([]float64, target.Classes), make([]float64, target.Classes)
+	for i, label := range target.Labels {
+		counts[label]++
+		if floats.MaxIdx(p.Outputs.Row(i)) == label {
+			hits[label]++
+		}
+	}
+	var recalls, areas []float64
+	byFold := folds.Members(len(p.Folds), p.Folds)
+	for class, count := range counts {
+		if count > 0 {
+			recalls = append(recalls, hits[class]/count)
+		}
+		if area := areaUnderCurve(p.Outputs, target.Labels, class, byFold); !math.IsNaN(area) {
+			areas = append(areas, area)
+		}
+	}
+	total := floats.Sum(counts)
+	scores = data.Scores{
+		Accuracy:         new(floats.Sum(hits) / total),
+		BalancedAccuracy: new(stat.Mean(recalls, nil)),
+		AUC:              data.Defined(stat.Mean(areas, nil)),
+	}
+	return scores, data.Scores{Accuracy: new(slices.Max(counts) / total), BalancedAccuracy: new(1 / float64(len(recalls))), AUC: new(0.5)}
+}
+
+// areaUnderCurve is the share of pairs within a fold, one sample of the class
+// and one not, in which the first has the higher odds of the class. Ties count
+// half. It is NaN if there is no such pair.
+func areaUnderCurve(outputs *data.Matrix, labels []int, class int, byFold [][]int) float64 {
+	odds, allWins, allPairs := classOdds(outputs, class), 0.0, 0.0
+	for _, fold := range byFold {
+		wins, pairs := comparePairs(odds, labels, class, fold, nil)
+		allWins, allPairs = allWins+wins, allPairs+pairs
+	}
+	return allWins / allPairs
+}
+
+// classOdds returns each sample's log odds of a class against the rest.
+func classOdds(outputs *data.Matrix, class int) []float64 {
+	odds := make([]float64, outputs.Rows)
+	var rest []float64
+	for i := range odds {
+		row := outputs.Row(i)
+		rest = append(append(rest[:0], row[:class]...), row[class+1:]...)
+		odds[i] = row[class] - floats.LogSumExp(rest)
+	}
+	return odds
+}
+
+// comparePairs counts the pairs among some samples, one of the class and one not,
+// and those that the first wins. Visit, if not nil, is told each sample's own counts.
+func comparePairs(odds []float64, labels []int, class int, samples []int, visit func(i int, wins, pairs float64)) (wins, pairs float64) {
+	var inside, outside []float64
+	for _, i := range samples {
+		if labels[i] == class {
+			inside = append(inside, odds[i])
+		} else {
+			outside = append(outside, odds[i])
+		}
+	}
+	slices.Sort(inside)
+	slices.Sort(outside)
+	for _, own := range inside {
+		wins += countBelow(outside, own)
+	}
+	if visit != nil {
+		for _, i := range samples {
+			if labels[i] == class {
+				visit(i, countBelow(outside, odds[i]), float64(len(outside)))
+			} else {
+				visit(i, float64(len(inside))-countBelow(inside, odds[i]), float64(len(inside)))
+			}
+		}
+	}
+	return wins, float64(len(inside) * len(outside))
+}
+
+// countBelow counts the sorted values below v, and half of those equal to it.
+func countBelow(sorted []float64, v float64) float64 {
+	return float64(sort.SearchFloat64s(sorted, v)+sort.SearchFloat64s(sorted, math.Nextafter(v, math.Inf(1)))) / 2
+}

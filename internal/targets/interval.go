@@ -1,0 +1,64 @@
+package targets
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
+)
+
+// Intervals says how far the scores of held-out predictions can be trusted, by
+// leaving out each group of them in turn, and each block if that gives a wider
+// interval. The target and the nesting are those of all samples. One group gives no interval.
+func Intervals(target Target, p Predictions, nesting folds.Nesting) data.ScoreIntervals {
+	a := intervalsOver(nesting.Groups, target, p)
+	if nesting.Blocks == nil {
+		return a
+	}
+	b := intervalsOver(nesting.Blocks, target, p)
+	return data.ScoreIntervals{
+		R2: hull(a.R2, b.R2), RMSE: hull(a.RMSE, b.RMSE),
+		Accuracy: hull(a.Accuracy, b.Accuracy), BalancedAccuracy: hull(a.BalancedAccuracy, b.BalancedAccuracy), AUC: hull(a.AUC, b.AUC),
+	}
+}
+
+func hull(a, b *data.Interval) *data.Interval {
+	if a == nil || b == nil {
+		return nil
+	}
+	return &data.Interval{min(a[0], b[0]), max(a[1], b[1])}
+}
+
+func intervalsOver(groups []int, target Target, p Predictions) data.ScoreIntervals {
+	j := jackknife{members: folds.Members(len(p.Samples), data.Pick(groups, p.Samples)), widening: 1, upwards: 1}
+	if len(j.members) < 2 {
+		return data.ScoreIntervals{}
+	}
+	if slices.Min(p.Folds) < slices.Max(p.Folds) {
+		j.widening, j.upwards = target.Kind().overlap(len(p.Samples))
+	}
+	j.quantile = distuv.StudentsT{Sigma: 1, Nu: float64(len(j.members) - 1)}.Quantile(0.975)
+	return target.Pick(p.Samples).Kind().intervals(j, p)
+}
+
+type jackknife struct {
+	members           [][]int // of each group
+	quantile          float64
+	widening, upwards float64 // of the variance, and of that towards lesser squared errors
+	likeness          float64 // of the errors within a group, from 0 to 1
+}
+
+// variance is that of a score, given its values without each group.
+func (j jackknife) variance(without []float64) float64 {
+	return float64(len(without)-1) * stat.PopVariance(without, nil)
+}
+
+func finite(low, high float64) *data.Interval {
+	if data.Defined(low) == nil || data.Defined(high) == nil {
+		return nil
+	}
+	return &data.Interval{low, high}
+}
