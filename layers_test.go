@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"internal/numeric/linalg", "internal/numeric/minimize", "internal/memory", "data", "internal/folds"},
 	{"internal/targets", "internal/gram", "internal/prep", "internal/format", "internal/simulate", "internal/oracle"},
 	{"internal/learn", "internal/novelty", "internal/input"},
-	{"internal/validate", "internal/explain", "internal/report", "internal/predictor", "internal/export", "internal/design", "internal/provenance", "internal/store", "internal/cluster"},
+	{"internal/validate", "internal/explain", "internal/figure", "internal/predictor", "internal/export", "internal/design", "internal/provenance", "internal/store", "internal/cluster"},
 	{"."},
 	{"internal/cli", "cmd", "bench"},
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/figure"
 	"example.org/sigspace/internal/novelty"
-	"example.org/sigspace/internal/report"
 	"example.org/sigspace/internal/words"
 )
 
@@ -20,7 +20,7 @@ const mostPoints = 2500
 // may be empty, is quoted in its methods.
 func (r *Result) WriteReport(w io.Writer, command string) error {
 	s := &r.Summary
-	page := &report.Page{Subtitle: r.subtitle(), Worries: slices.Clone(s.Warnings), Methods: r.methods(), Command: command}
+	page := &figure.Page{Subtitle: r.subtitle(), Worries: slices.Clone(s.Warnings), Methods: r.methods(), Command: command}
 	if s.Learned != nil {
 		r.judgeModel(page)
 	}
@@ -61,7 +61,7 @@ func (r *Result) subtitle() string {
 }
 
 // judgeModel puts the verdict on each target's score at the top of the page.
-func (r *Result) judgeModel(page *report.Page) {
+func (r *Result) judgeModel(page *figure.Page) {
 	var verdicts []string
 	for _, scored := range r.Summary.Each() {
 		rows := scored.Rows()
@@ -82,10 +82,10 @@ func (r *Result) judgeModel(page *report.Page) {
 			if row.Interval != nil {
 				detail = row.FormatInterval() + "; " + detail
 			}
-			page.Facts = append(page.Facts, report.Fact{Label: "Held-out " + row.Name, Value: row.Format(row.Value), Detail: detail})
+			page.Facts = append(page.Facts, figure.Fact{Label: "Held-out " + row.Name, Value: row.Format(row.Value), Detail: detail})
 		}
 		if p := scored.PermutationP; p != nil && r.Summary.Targets == nil {
-			page.Facts = append(page.Facts, report.Fact{Label: "p-value", Value: fmt.Sprintf("%.2g", *p), Detail: words.Count(scored.Permutations, "permutation")})
+			page.Facts = append(page.Facts, figure.Fact{Label: "p-value", Value: fmt.Sprintf("%.2g", *p), Detail: words.Count(scored.Permutations, "permutation")})
 		}
 	}
 	page.Verdict = strings.Join(verdicts, " ")
@@ -136,14 +136,14 @@ func spreadOut(n, most int) []int {
 
 // distanceFigure ranks the left-out distances, and sets any new samples after them.
 // Ids names the former, and may be nil.
-func distanceFigure(calibration novelty.Calibration, ids []string, fresh []Prediction) report.Figure {
+func distanceFigure(calibration novelty.Calibration, ids []string, fresh []Prediction) figure.Figure {
 	order := data.Indices(len(calibration.LeftOut))
 	slices.SortStableFunc(order, func(a, b int) int {
 		return cmp.Compare(calibration.LeftOut[a].Distance, calibration.LeftOut[b].Distance)
 	})
 	alarm := novelty.NewAlarm(calibration)
-	usual := report.Series{Name: "training, left out", Colour: report.Grey}
-	passed, alarmed := report.Series{Name: "new", Colour: report.Blue}, report.Series{Name: "new, alarmed", Colour: report.Orange}
+	usual := figure.Series{Name: "training, left out", Colour: figure.Grey}
+	passed, alarmed := figure.Series{Name: "new", Colour: figure.Blue}, figure.Series{Name: "new, alarmed", Colour: figure.Orange}
 	if fresh == nil {
 		alarmed.Name = "outlier"
 	}
@@ -166,11 +166,11 @@ func distanceFigure(calibration novelty.Calibration, ids []string, fresh []Predi
 		}
 		series.Add(float64(len(order)+1+k), fresh[i].Novelty.Distance, fresh[i].ID)
 	}
-	chart := report.Chart{
-		X: report.Axis{Label: "Sample", Whole: true}, Y: report.Axis{Label: "Distance", Log: len(alarmed.Y) > 0 && slices.Max(alarmed.Y) > 10*alarm.DistanceLimit()}, Flat: true,
-		Series: slices.DeleteFunc([]report.Series{usual, passed, alarmed}, func(s report.Series) bool { return s.X == nil }),
-		Guides: []report.Guide{{Name: "alarm threshold", At: alarm.DistanceLimit(), Colour: report.Orange}},
+	chart := figure.Chart{
+		X: figure.Axis{Label: "Sample", Whole: true}, Y: figure.Axis{Label: "Distance", Log: len(alarmed.Y) > 0 && slices.Max(alarmed.Y) > 10*alarm.DistanceLimit()}, Flat: true,
+		Series: slices.DeleteFunc([]figure.Series{usual, passed, alarmed}, func(s figure.Series) bool { return s.X == nil }),
+		Guides: []figure.Guide{{Name: "alarm threshold", At: alarm.DistanceLimit(), Colour: figure.Orange}},
 	}
-	return report.NewFigure("Distance from the space of the training samples",
+	return figure.NewFigure("Distance from the space of the training samples",
 		"Each training sample is measured with its own group left out. A new sample raises the alarm above the threshold, or below it if it lies far out within that space.", chart).Widened()
 }

@@ -7,44 +7,44 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/figure"
 	"example.org/sigspace/internal/numeric/linalg"
-	"example.org/sigspace/internal/report"
 )
 
 // drawEvidence adds the figures behind the score of the target with the given number.
-func (r *Result) drawEvidence(page *report.Page, t int, scored *Scored) {
+func (r *Result) drawEvidence(page *figure.Page, t int, scored *Scored) {
 	title, count := "Evidence", len(r.heldOut.Samples)
 	if r.Summary.Targets != nil {
 		title += " for " + scored.Target
 	}
 	heldOut := r.HeldOut[t*count:][:count]
-	var figures []report.Figure
+	var figures []figure.Figure
 	if r.Summary.Task == Classify {
 		figures = append(figures, confusionFigure(r.Summary.Classes, heldOut), r.rocFigure())
 	} else {
-		figures = append(figures, scatterFigure("Predicted against observed", "Each sample is predicted by a model that never saw it or its group.", heldOut, report.Blue))
+		figures = append(figures, scatterFigure("Predicted against observed", "Each sample is predicted by a model that never saw it or its group.", heldOut, figure.Blue))
 		if r.Summary.Model == Network {
 			figures = append(figures, scatterFigure("Training fit", "The final network on its own training samples. This is optimistic, and no estimate for new samples.",
-				r.TrainingFit[t*len(r.IDs):][:len(r.IDs)], report.Grey))
+				r.TrainingFit[t*len(r.IDs):][:len(r.IDs)], figure.Grey))
 		}
 	}
 	figures = append(figures, permutationFigure(scored), tuningFigure(scored.Tuning), learningFigure(scored))
 	page.Add(title, "Validation: "+r.Summary.Validation+". Hover over a point for its name.", figures...)
 }
 
-func scatterFigure(title, caption string, outcomes []Outcome, colour report.Colour) report.Figure {
-	points := report.Series{Colour: colour}
+func scatterFigure(title, caption string, outcomes []Outcome, colour figure.Colour) figure.Figure {
+	points := figure.Series{Colour: colour}
 	for _, o := range data.Pick(outcomes, spreadOut(len(outcomes), mostPoints)) {
 		points.Add(o.Observed.Number, o.Predicted.Number, o.ID)
 	}
 	ends := []float64{slices.Min(points.X), slices.Max(points.X)}
-	return report.NewFigure(title, caption+" The dashed line is a perfect prediction.", report.Chart{
-		X: report.Axis{Label: "Observed " + outcomes[0].Target}, Y: report.Axis{Label: "Predicted " + outcomes[0].Target},
-		Series: []report.Series{{Mark: report.Dashes, Colour: report.Grey, X: ends, Y: ends}, points},
+	return figure.NewFigure(title, caption+" The dashed line is a perfect prediction.", figure.Chart{
+		X: figure.Axis{Label: "Observed " + outcomes[0].Target}, Y: figure.Axis{Label: "Predicted " + outcomes[0].Target},
+		Series: []figure.Series{{Mark: figure.Dashes, Colour: figure.Grey, X: ends, Y: ends}, points},
 	})
 }
 
-func confusionFigure(classes []string, outcomes []Outcome) report.Figure {
+func confusionFigure(classes []string, outcomes []Outcome) figure.Figure {
 	counts, index := make([][]int, len(classes)), map[string]int{}
 	for k, class := range classes {
 		counts[k], index[class] = make([]int, len(classes)), k
@@ -52,21 +52,21 @@ func confusionFigure(classes []string, outcomes []Outcome) report.Figure {
 	for _, o := range outcomes {
 		counts[index[o.Observed.Class]][index[o.Predicted.Class]]++
 	}
-	return report.NewFigure("Confusion matrix", "Held-out samples. The shade is the share of each observed class; hover for the count.", report.Heatmap{Classes: classes, Counts: counts})
+	return figure.NewFigure("Confusion matrix", "Held-out samples. The shade is the share of each observed class; hover for the count.", figure.Heatmap{Classes: classes, Counts: counts})
 }
 
-func (r *Result) rocFigure() report.Figure {
+func (r *Result) rocFigure() figure.Figure {
 	classes, probabilities := r.Summary.Classes, r.heldOut.Outputs.Clone()
 	for i := range probabilities.Rows {
 		linalg.Softmax(probabilities.Row(i))
 	}
-	chart := report.Chart{
-		X: report.Axis{Label: "False positive rate"}, Y: report.Axis{Label: "True positive rate"},
-		Series: []report.Series{{Mark: report.Dashes, Colour: report.Grey, X: []float64{0, 1}, Y: []float64{0, 1}}},
+	chart := figure.Chart{
+		X: figure.Axis{Label: "False positive rate"}, Y: figure.Axis{Label: "True positive rate"},
+		Series: []figure.Series{{Mark: figure.Dashes, Colour: figure.Grey, X: []float64{0, 1}, Y: []float64{0, 1}}},
 	}
 	// Two classes need one curve, and too many for a legend share one.
 	curves := [][]int{{1}}
-	if len(classes) > report.Colours {
+	if len(classes) > figure.Colours {
 		curves = [][]int{data.Indices(len(classes))}
 	} else if len(classes) > 2 {
 		curves = slices.Collect(slices.Chunk(data.Indices(len(classes)), 1))
@@ -83,9 +83,9 @@ func (r *Result) rocFigure() report.Figure {
 			name = classes[pooled[0]]
 		}
 		x, y := roc(calls)
-		chart.Series = append(chart.Series, report.Curve(name, report.Colour(c), x, y))
+		chart.Series = append(chart.Series, figure.Curve(name, figure.Colour(c), x, y))
 	}
-	return report.NewFigure("ROC curve", "A class against the rest, from the held-out outputs of all folds together. The AUC above compares samples only within a fold.", chart)
+	return figure.NewFigure("ROC curve", "A class against the rest, from the held-out outputs of all folds together. The AUC above compares samples only within a fold.", chart)
 }
 
 // call is the probability given to a class, and whether the sample is of it.
@@ -114,10 +114,10 @@ func roc(calls []call) (falseRate, trueRate []float64) {
 	return falseRate, trueRate
 }
 
-func permutationFigure(scored *Scored) report.Figure {
+func permutationFigure(scored *Scored) figure.Figure {
 	test := scored.Permutation
 	if test == nil {
-		return report.Figure{}
+		return figure.Figure{}
 	}
 	// A few wild fits would squeeze the rest into one bar.
 	floor := min(-1, test.Observed, slices.Sorted(slices.Values(append([]float64{0}, test.Null...)))[len(test.Null)/20])
@@ -129,30 +129,30 @@ func permutationFigure(scored *Scored) report.Figure {
 	if slices.Contains(null, floor) {
 		caption += fmt.Sprintf(" The first bar holds all below %.2g.", floor)
 	}
-	return report.NewFigure("Permutation test", caption, report.Chart{
-		X: report.Axis{Label: test.Statistic}, Y: report.Axis{Label: "Permutations", Whole: true},
-		Series: []report.Series{report.Histogram("shuffled", null, test.Observed)},
-		Guides: []report.Guide{{Name: "observed", At: test.Observed, Vertical: true, Colour: report.Orange}},
+	return figure.NewFigure("Permutation test", caption, figure.Chart{
+		X: figure.Axis{Label: test.Statistic}, Y: figure.Axis{Label: "Permutations", Whole: true},
+		Series: []figure.Series{figure.Histogram("shuffled", null, test.Observed)},
+		Guides: []figure.Guide{{Name: "observed", At: test.Observed, Vertical: true, Colour: figure.Orange}},
 	})
 }
 
-func tuningFigure(trials []data.Trial) report.Figure {
+func tuningFigure(trials []data.Trial) figure.Figure {
 	if len(trials) < 2 {
-		return report.Figure{}
+		return figure.Figure{}
 	}
-	errors := report.Axis{Label: "Inner held-out error", Log: true}
-	figure := report.Figure{Title: "Tuning", Chooser: "Against", Caption: "The final model's tuning. Each outer fold tuned for itself, so this minimum is not the score."}
+	errors := figure.Axis{Label: "Inner held-out error", Log: true}
+	drawn := figure.Figure{Title: "Tuning", Chooser: "Against", Caption: "The final model's tuning. Each outer fold tuned for itself, so this minimum is not the score."}
 	for _, along := range []struct {
-		axis  report.Axis
+		axis  figure.Axis
 		value func(data.Trial) float64
 	}{
-		{report.Axis{Label: "Effective parameters"}, func(t data.Trial) float64 { return t.EffectiveParameters }},
-		{report.Axis{Label: "Decay", Log: true}, func(t data.Trial) float64 { return t.Decay }},
-		{report.Axis{Label: "Components", Whole: true}, func(t data.Trial) float64 { return float64(t.Components) }},
+		{figure.Axis{Label: "Effective parameters"}, func(t data.Trial) float64 { return t.EffectiveParameters }},
+		{figure.Axis{Label: "Decay", Log: true}, func(t data.Trial) float64 { return t.Decay }},
+		{figure.Axis{Label: "Components", Whole: true}, func(t data.Trial) float64 { return float64(t.Components) }},
 	} {
-		line, points, chosen := report.Series{Mark: report.Line}, report.Series{}, report.Series{Name: "chosen", Colour: report.Orange}
+		line, points, chosen := figure.Series{Mark: figure.Line}, figure.Series{}, figure.Series{Name: "chosen", Colour: figure.Orange}
 		for _, trial := range trials {
-			x, tip := along.value(trial), fmt.Sprintf("%s %s, error %s", along.axis.Label, report.Number(along.value(trial)), report.Number(trial.Error))
+			x, tip := along.value(trial), fmt.Sprintf("%s %s, error %s", along.axis.Label, figure.Number(along.value(trial)), figure.Number(trial.Error))
 			if line.Add(x, trial.Error, ""); trial.Chosen {
 				chosen.Add(x, trial.Error, tip)
 			} else {
@@ -160,17 +160,17 @@ func tuningFigure(trials []data.Trial) report.Figure {
 			}
 		}
 		if slices.Max(line.X) > 0 {
-			figure.Panels = append(figure.Panels, report.Panel{Name: along.axis.Label, Body: report.Chart{X: along.axis, Y: errors, Series: []report.Series{line, points, chosen}}})
+			drawn.Panels = append(drawn.Panels, figure.Panel{Name: along.axis.Label, Body: figure.Chart{X: along.axis, Y: errors, Series: []figure.Series{line, points, chosen}}})
 		}
 	}
-	return figure
+	return drawn
 }
 
-func learningFigure(scored *Scored) report.Figure {
+func learningFigure(scored *Scored) figure.Figure {
 	if len(scored.LearningCurve) < 2 || scored.Rows() == nil {
-		return report.Figure{}
+		return figure.Figure{}
 	}
-	row, points := scored.Rows()[0], report.Series{}
+	row, points := scored.Rows()[0], figure.Series{}
 	for _, point := range scored.LearningCurve {
 		score := math.NaN()
 		if rows := point.Scores.Rows(scored.Chance, data.ScoreIntervals{}); rows != nil {
@@ -178,9 +178,9 @@ func learningFigure(scored *Scored) report.Figure {
 		}
 		points.Add(float64(point.Samples), score, fmt.Sprintf("%d samples: %s", point.Samples, row.Format(score)))
 	}
-	return report.NewFigure("Learning curve", "The same folds, trained on part of their groups. If the curve still rises at its end, more samples would help.", report.Chart{
-		X: report.Axis{Label: "Training samples", Whole: true, Include: []float64{0}}, Y: report.Axis{Label: "Held-out " + row.Name},
-		Series: []report.Series{{Mark: report.Line, X: points.X, Y: points.Y}, points},
-		Guides: []report.Guide{{Name: "chance", At: row.Chance, Colour: report.Grey}},
+	return figure.NewFigure("Learning curve", "The same folds, trained on part of their groups. If the curve still rises at its end, more samples would help.", figure.Chart{
+		X: figure.Axis{Label: "Training samples", Whole: true, Include: []float64{0}}, Y: figure.Axis{Label: "Held-out " + row.Name},
+		Series: []figure.Series{{Mark: figure.Line, X: points.X, Y: points.Y}, points},
+		Guides: []figure.Guide{{Name: "chance", At: row.Chance, Colour: figure.Grey}},
 	})
 }

@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/report"
+	"example.org/sigspace/internal/figure"
 	"example.org/sigspace/internal/words"
 )
 
@@ -26,7 +26,7 @@ func mapsIntro(maps map[string]Maps) string {
 }
 
 // shownMaps returns the leading maps of each kind, as many as keep the page small.
-func (r *Result) shownMaps() (shown []report.Map) {
+func (r *Result) shownMaps() (shown []figure.Map) {
 	const values, mostOfAKind = 3_000_000, 11
 	each := max(1, min(mostOfAKind, values/(r.Space.Features*max(1, len(r.Maps)))))
 	rows := r.distinctForms()
@@ -45,15 +45,15 @@ func (r *Result) shownMaps() (shown []report.Map) {
 }
 
 // displayed returns a map on a scale where its background is 0, which a report leaves blank.
-func (kind mapKind) displayed(name string, values []float64) report.Map {
+func (kind mapKind) displayed(name string, values []float64) figure.Map {
 	if !kind.pValues {
-		return report.Map{Group: kind.stem, Name: name, Values: values}
+		return figure.Map{Group: kind.stem, Name: name, Values: values}
 	}
 	logs := make([]float64, len(values))
 	for j, p := range values {
 		logs[j] = math.Log10(1 / p)
 	}
-	return report.Map{Group: "−log₁₀ p", Name: name, Values: logs}
+	return figure.Map{Group: "−log₁₀ p", Name: name, Values: logs}
 }
 
 // distinctForms names a network's hidden units, where one that coincides with an
@@ -80,28 +80,28 @@ func (r *Result) distinctForms() []string {
 }
 
 // mapFigures shows maps in the form of their features. Ranked is their table, if they have one.
-func mapFigures(space *data.Space, mean []float64, maps []report.Map, ranked func() report.Figure) []report.Figure {
+func mapFigures(space *data.Space, mean []float64, maps []figure.Map, ranked func() figure.Figure) []figure.Figure {
 	const rest = " The files hold every map, exactly."
 	switch {
 	case len(maps) == 0:
 		return nil
 	case space.Kind == data.Image:
-		viewer := report.Viewer{Space: space, Mean: mean, Maps: maps, Unoriented: !space.Grid.Oriented()}
-		return []report.Figure{report.NewFigure("Brain maps", "Over the mean image, with the subject's left on the left. Click or drag to move, or click a peak."+rest, viewer).Widened()}
+		viewer := figure.Viewer{Space: space, Mean: mean, Maps: maps, Unoriented: !space.Grid.Oriented()}
+		return []figure.Figure{figure.NewFigure("Brain maps", "Over the mean image, with the subject's left on the left. Click or drag to move, or click a peak."+rest, viewer).Widened()}
 	case space.Kind == data.Picture:
-		figure := report.Figure{Title: "Maps as pictures", Chooser: "Kind", Wide: true, Caption: "Each map is scaled to its own largest size; of colour pictures, the red, green and blue channels are stacked." + rest}
+		drawn := figure.Figure{Title: "Maps as pictures", Chooser: "Kind", Wide: true, Caption: "Each map is scaled to its own largest size; of colour pictures, the red, green and blue channels are stacked." + rest}
 		for _, kind := range byGroup(maps) {
-			figure.Panels = append(figure.Panels, report.Panel{Name: kind[0].Group, Body: report.Gallery{Space: space, Mean: mean, Maps: kind}})
+			drawn.Panels = append(drawn.Panels, figure.Panel{Name: kind[0].Group, Body: figure.Gallery{Space: space, Mean: mean, Maps: kind}})
 		}
-		return []report.Figure{figure}
+		return []figure.Figure{drawn}
 	}
 	if axis, label := spectralAxis(space, mean); axis != nil {
 		return spectrumFigures(axis, label, mean, maps)
 	}
-	return []report.Figure{ranked()}
+	return []figure.Figure{ranked()}
 }
 
-func byGroup(maps []report.Map) (groups [][]report.Map) {
+func byGroup(maps []figure.Map) (groups [][]figure.Map) {
 	for i, m := range maps {
 		if i == 0 || m.Group != maps[i-1].Group {
 			groups = append(groups, nil)
@@ -146,24 +146,24 @@ func spectralAxis(space *data.Space, mean []float64) (axis []float64, label stri
 	return axis, "Feature"
 }
 
-func spectrumFigures(axis []float64, label string, mean []float64, maps []report.Map) []report.Figure {
-	x := report.Axis{Label: label}
-	figure := report.Figure{Title: "Maps along the spectrum", Chooser: "Map", Wide: true, Caption: "On the same axis as the mean spectrum below."}
+func spectrumFigures(axis []float64, label string, mean []float64, maps []figure.Map) []figure.Figure {
+	x := figure.Axis{Label: label}
+	drawn := figure.Figure{Title: "Maps along the spectrum", Chooser: "Map", Wide: true, Caption: "On the same axis as the mean spectrum below."}
 	for _, m := range maps {
-		figure.Panels = append(figure.Panels, report.Panel{Name: m.Group + ": " + m.Name, Body: report.Chart{
-			X: x, Y: report.Axis{Label: m.Group}, Flat: true, Guides: []report.Guide{{Colour: report.Grey}},
-			Series: []report.Series{report.Curve(m.Name, report.Blue, axis, m.Values)},
+		drawn.Panels = append(drawn.Panels, figure.Panel{Name: m.Group + ": " + m.Name, Body: figure.Chart{
+			X: x, Y: figure.Axis{Label: m.Group}, Flat: true, Guides: []figure.Guide{{Colour: figure.Grey}},
+			Series: []figure.Series{figure.Curve(m.Name, figure.Blue, axis, m.Values)},
 		}})
 	}
-	chart := report.Chart{X: x, Y: report.Axis{Label: "mean"}, Flat: true, Series: []report.Series{report.Curve("", report.Black, axis, mean)}}
-	return []report.Figure{figure, report.NewFigure("Mean spectrum", "Of the training samples, after any fixed preparation.", chart).Widened()}
+	chart := figure.Chart{X: x, Y: figure.Axis{Label: "mean"}, Flat: true, Series: []figure.Series{figure.Curve("", figure.Black, axis, mean)}}
+	return []figure.Figure{drawn, figure.NewFigure("Mean spectrum", "Of the training samples, after any fixed preparation.", chart).Widened()}
 }
 
 // rankedFigure tabulates the features that are largest in by, with their value in each map.
-func rankedFigure(space *data.Space, by *data.Matrix, maps []report.Map) report.Figure {
+func rankedFigure(space *data.Space, by *data.Matrix, maps []figure.Map) figure.Figure {
 	const rows, columns = 200, 9
 	maps = maps[:min(columns, len(maps))]
-	table := report.Table{Columns: []string{"Rank", "Feature"}, Numeric: []bool{true, false}}
+	table := figure.Table{Columns: []string{"Rank", "Feature"}, Numeric: []bool{true, false}}
 	for _, kind := range byGroup(maps) {
 		for _, m := range kind {
 			heading := m.Group
@@ -172,7 +172,7 @@ func rankedFigure(space *data.Space, by *data.Matrix, maps []report.Map) report.
 			} else if len(kind) > 1 {
 				heading += ": " + m.Name
 			}
-			table.Columns, table.Numeric = append(table.Columns, report.Shorten(heading, 24)), append(table.Numeric, true)
+			table.Columns, table.Numeric = append(table.Columns, figure.Shorten(heading, 24)), append(table.Numeric, true)
 		}
 	}
 	for rank, j := range largestFeatures(by, rows) {
@@ -181,13 +181,13 @@ func rankedFigure(space *data.Space, by *data.Matrix, maps []report.Map) report.
 			row[1] = space.Names[j]
 		}
 		for _, m := range maps {
-			row = append(row, report.Number(m.Values[j]))
+			row = append(row, figure.Number(m.Values[j]))
 		}
 		table.Rows = append(table.Rows, row)
 	}
-	return report.NewFigure("Leading features", "The "+words.Count(len(table.Rows), "feature")+" of largest size. Click a heading to sort.", table).Widened()
+	return figure.NewFigure("Leading features", "The "+words.Count(len(table.Rows), "feature")+" of largest size. Click a heading to sort.", table).Widened()
 }
 
-func (r *Result) rankingFigure() func() report.Figure {
-	return func() report.Figure { return rankedFigure(r.Space, r.leadingMaps(), r.shownMaps()) }
+func (r *Result) rankingFigure() func() figure.Figure {
+	return func() figure.Figure { return rankedFigure(r.Space, r.leadingMaps(), r.shownMaps()) }
 }

@@ -8,19 +8,19 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/report"
+	"example.org/sigspace/internal/figure"
 	"example.org/sigspace/internal/words"
 )
 
-func (r *Result) drawComponents(page *report.Page) {
+func (r *Result) drawComponents(page *figure.Page) {
 	d := r.Summary.Decomposition
 	page.Title = "Principal components"
 	if d.SSM {
 		page.Title = "Scaled Subprofile Model"
 	}
 	const width = 0.4
-	training := report.Series{Name: "training", Mark: report.Bars, Colour: report.Grey, Width: width}
-	heldOut := report.Series{Name: "held out", Mark: report.Bars, Colour: report.Blue, Width: width}
+	training := figure.Series{Name: "training", Mark: figure.Bars, Colour: figure.Grey, Width: width}
+	heldOut := figure.Series{Name: "held out", Mark: figure.Bars, Colour: figure.Blue, Width: width}
 	for k, variance := range d.Variance {
 		share := 100 * variance / d.VarianceTotal
 		training.Add(float64(k+1)-width/2, share, fmt.Sprintf("pc%d, training: %.1f%%", k+1, share))
@@ -31,12 +31,12 @@ func (r *Result) drawComponents(page *report.Page) {
 	}
 	seen, expected := fmt.Sprintf("%.1f%%", floats.Sum(training.Y)), fmt.Sprintf("%.1f%%", floats.Sum(heldOut.Y))
 	page.Verdict += fmt.Sprintf(" With %s, %s of the training samples' variance is explained; expect %s in new samples.", words.Count(len(d.Variance), "component"), seen, expected)
-	page.Facts = append(page.Facts, report.Fact{Label: "Held-out variance", Value: expected, Detail: "training " + seen})
+	page.Facts = append(page.Facts, figure.Fact{Label: "Held-out variance", Value: expected, Detail: "training " + seen})
 
-	variances := report.NewFigure("Variance explained", "The gap is what the training samples overstate ("+d.HeldOutBy+").", report.Chart{
-		X: report.Axis{Label: "Component", Whole: true}, Y: report.Axis{Label: "Share of total variance (%)"}, Series: []report.Series{training, heldOut},
+	variances := figure.NewFigure("Variance explained", "The gap is what the training samples overstate ("+d.HeldOutBy+").", figure.Chart{
+		X: figure.Axis{Label: "Component", Whole: true}, Y: figure.Axis{Label: "Share of total variance (%)"}, Series: []figure.Series{training, heldOut},
 	})
-	figures := []report.Figure{variances}
+	figures := []figure.Figure{variances}
 	for k := 0; k < min(4, len(d.Variance)); k += 2 {
 		figures = append(figures, r.scoreFigure(fmt.Sprint("pc", k+1), fmt.Sprint("pc", k+2), "Scores", "The training samples on the components."))
 	}
@@ -66,20 +66,20 @@ func (r *Result) coordinate(name string) []float64 {
 
 // scoreFigure plots two coordinates, or the first over the samples if there is no
 // second, once for each colouring.
-func (r *Result) scoreFigure(first, second, title, caption string) report.Figure {
+func (r *Result) scoreFigure(first, second, title, caption string) figure.Figure {
 	x, y := r.coordinate(first), r.coordinate(second)
-	axes := report.Chart{X: report.Axis{Label: first}, Y: report.Axis{Label: second}}
+	axes := figure.Chart{X: figure.Axis{Label: first}, Y: figure.Axis{Label: second}}
 	if y == nil {
 		x, y = floats.Span(make([]float64, len(x)), 1, float64(len(x))), x
-		axes = report.Chart{X: report.Axis{Label: "Sample", Whole: true}, Y: report.Axis{Label: strings.ReplaceAll(first, "_", " ")}}
+		axes = figure.Chart{X: figure.Axis{Label: "Sample", Whole: true}, Y: figure.Axis{Label: strings.ReplaceAll(first, "_", " ")}}
 	}
-	figure := report.Figure{Title: title, Caption: caption, Chooser: "Colour by"}
+	drawn := figure.Figure{Title: title, Caption: caption, Chooser: "Colour by"}
 	for _, colouring := range r.colourings() {
 		chart := axes
 		chart.Series = colouring.series(spreadOut(len(x), mostPoints), x, y, r.IDs)
-		figure.Panels = append(figure.Panels, report.Panel{Name: colouring.column, Body: chart})
+		drawn.Panels = append(drawn.Panels, figure.Panel{Name: colouring.column, Body: chart})
 	}
-	return figure
+	return drawn
 }
 
 // colouring sorts the samples into a few named levels.
@@ -89,10 +89,10 @@ type colouring struct {
 	of     []int
 }
 
-func (c colouring) series(samples []int, x, y []float64, ids []string) []report.Series {
-	series := make([]report.Series, len(c.levels))
+func (c colouring) series(samples []int, x, y []float64, ids []string) []figure.Series {
+	series := make([]figure.Series, len(c.levels))
 	for level, name := range c.levels {
-		series[level] = report.Series{Name: name, Colour: report.Colour(level)}
+		series[level] = figure.Series{Name: name, Colour: figure.Colour(level)}
 	}
 	for _, i := range samples {
 		series[c.of[i]].Add(x[i], y[i], ids[i])
@@ -112,11 +112,11 @@ func (r *Result) colourings() (all []colouring) {
 	for _, column := range columns {
 		cells, err := r.sheet.Text(column)
 		levels, of := data.Levels(cells)
-		if values, _ := r.sheet.Numbers(column); values != nil && len(levels) > min(report.Colours, len(cells)/2) {
+		if values, _ := r.sheet.Numbers(column); values != nil && len(levels) > min(figure.Colours, len(cells)/2) {
 			levels, of = quartiles(values)
 		}
 		repeated := slices.ContainsFunc(all, func(c colouring) bool { return data.FoldName(c.column) == data.FoldName(column) })
-		if err == nil && len(levels) > 1 && len(levels) <= min(report.Colours, len(cells)/2) && !repeated && len(all) < most {
+		if err == nil && len(levels) > 1 && len(levels) <= min(figure.Colours, len(cells)/2) && !repeated && len(all) < most {
 			all = append(all, colouring{column, levels, of})
 		}
 	}
@@ -130,7 +130,7 @@ func quartiles(values []float64) (levels []string, of []int) {
 	sorted := slices.Sorted(slices.Values(values))
 	cuts := slices.Compact([]float64{sorted[len(sorted)/4], sorted[len(sorted)/2], sorted[3*len(sorted)/4]})
 	for _, cut := range cuts {
-		levels = append(levels, "up to "+report.Number(cut))
+		levels = append(levels, "up to "+figure.Number(cut))
 	}
 	for _, v := range values {
 		level, _ := slices.BinarySearch(cuts, v)

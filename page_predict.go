@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/figure"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/predictor"
-	"example.org/sigspace/internal/report"
 	"example.org/sigspace/internal/store"
 	"example.org/sigspace/internal/words"
 )
@@ -19,10 +19,10 @@ import (
 // owner alone may read it.
 func (m *Model) saveReport(ctx context.Context, raw *Set, batch *predictor.Batch, predictions []Prediction, options PredictOptions) error {
 	samples := predictions[:len(predictions)/max(1, len(m.saved.Targets))]
-	page := &report.Page{
+	page := &figure.Page{
 		Title: "Predictions for " + words.Count(len(samples), "new sample"), Subtitle: "sigspace " + Version(), Command: options.Command,
 		Verdict: "The alarm was not used, so nothing says whether these samples are like the training ones.", Doubtful: true,
-		Facts:   []report.Fact{{Label: "New samples", Value: fmt.Sprint(len(samples))}},
+		Facts:   []figure.Fact{{Label: "New samples", Value: fmt.Sprint(len(samples))}},
 		Methods: fmt.Sprintf("New samples were predicted with sigspace %s, from a model fitted with seed %d.", Version(), m.saved.study().Seed),
 	}
 	if m.saved.Evidence != "" {
@@ -45,7 +45,7 @@ func (m *Model) saveReport(ctx context.Context, raw *Set, batch *predictor.Batch
 	return store.PublishFile(ctx, options.Report, options.Force, 0o600, func(w io.Writer) error { return page.Write(w) })
 }
 
-func (m *Model) predictionTable(predictions []Prediction) report.Figure {
+func (m *Model) predictionTable(predictions []Prediction) figure.Figure {
 	const mostRows, mostColumns = 1000, 14
 	shown := slices.Clone(predictions)
 	isSuspect := func(p Prediction) bool { return isFlagged(p) || p.Novelty != nil && p.Novelty.Novel }
@@ -55,12 +55,12 @@ func (m *Model) predictionTable(predictions []Prediction) report.Figure {
 	if extra := len(columns) - mostColumns; extra > 0 { // of many classes or components
 		columns = slices.Delete(columns, 6, 6+extra)
 	}
-	table := report.Table{Rows: make([][]string, len(shown))}
+	table := figure.Table{Rows: make([][]string, len(shown))}
 	for _, c := range columns {
 		table.Columns, table.Numeric = append(table.Columns, c.name), append(table.Numeric, c.number != nil)
 		for i := range shown {
 			if c.number != nil {
-				table.Rows[i] = append(table.Rows[i], report.Number(c.number(i)))
+				table.Rows[i] = append(table.Rows[i], figure.Number(c.number(i)))
 			} else {
 				table.Rows[i] = append(table.Rows[i], c.text(i))
 			}
@@ -69,13 +69,13 @@ func (m *Model) predictionTable(predictions []Prediction) report.Figure {
 	for _, p := range shown {
 		table.Marked = append(table.Marked, isSuspect(p))
 	}
-	return report.NewFigure("Samples", fmt.Sprintf("%d of %d rows, those that alarmed or are flagged first. Click a heading to sort.", len(shown), len(predictions)), table).Widened()
+	return figure.NewFigure("Samples", fmt.Sprintf("%d of %d rows, those that alarmed or are flagged first. Click a heading to sort.", len(shown), len(predictions)), table).Widened()
 }
 
-func (m *Model) drawAlarm(ctx context.Context, page *report.Page, raw *Set, batch *predictor.Batch, samples []Prediction) error {
+func (m *Model) drawAlarm(ctx context.Context, page *figure.Page, raw *Set, batch *predictor.Batch, samples []Prediction) error {
 	alarmed := slices.DeleteFunc(data.Indices(len(samples)), func(i int) bool { return !samples[i].Novelty.Novel })
 	page.Verdict, page.Doubtful, page.Worries = "No new sample is unlike the training samples.", len(alarmed) > 0, m.AlarmNotes()
-	page.Facts = append(page.Facts, report.Fact{Label: "Alarms", Value: fmt.Sprint(len(alarmed))})
+	page.Facts = append(page.Facts, figure.Fact{Label: "Alarms", Value: fmt.Sprint(len(alarmed))})
 	page.Methods += " A sample was called novel if its distance from the space of the training samples, or its leverage within it, ranked in the top 5% of those of left-out training groups, or above them all where they were too few for that (after Hansen et al., 1994)."
 	page.Add("The alarm", "", distanceFigure(m.saved.Alarm, nil, samples))
 	if len(alarmed) == 0 {
@@ -91,9 +91,9 @@ func (m *Model) drawAlarm(ctx context.Context, page *report.Page, raw *Set, batc
 	if err != nil {
 		return err
 	}
-	var maps []report.Map
+	var maps []figure.Map
 	for k, i := range alarmed {
-		maps = append(maps, report.Map{Group: "difference", Name: samples[i].ID, Values: residuals.Row(k)})
+		maps = append(maps, figure.Map{Group: "difference", Name: samples[i].ID, Values: residuals.Row(k)})
 	}
 	space := batch.Fresh.Set.Space
 	mean := m.saved.Main.Prep.Expand(linalg.Wrap(1, len(m.saved.Main.Mean), m.saved.Main.Mean)).Data
@@ -103,6 +103,6 @@ func (m *Model) drawAlarm(ctx context.Context, page *report.Page, raw *Set, batc
 		meaning = "Each alarmed sample less the training mean. The training samples span every feature, so nothing is orthogonal to them."
 	}
 	page.Add("Where they differ", meaning,
-		mapFigures(space, mean, maps, func() report.Figure { return rankedFigure(space, residuals, maps) })...)
+		mapFigures(space, mean, maps, func() figure.Figure { return rankedFigure(space, residuals, maps) })...)
 	return nil
 }

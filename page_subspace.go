@@ -9,11 +9,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/report"
+	"example.org/sigspace/internal/figure"
 	"example.org/sigspace/internal/words"
 )
 
-func (r *Result) drawSubspace(page *report.Page) {
+func (r *Result) drawSubspace(page *figure.Page) {
 	found := r.Summary.Relevance
 	page.Title = "The relevant subspace for " + r.Summary.Target
 	finding, detail := "No relevant direction was found. ", "method "+r.Summary.Model
@@ -27,9 +27,9 @@ func (r *Result) drawSubspace(page *report.Page) {
 		detail = words.Count(found.Halfspaces, "halfspace")
 	}
 	page.Verdict = finding + page.Verdict
-	page.Facts = slices.Insert(page.Facts, 0, report.Fact{Label: "Dimension", Value: fmt.Sprint(found.Dimension), Detail: detail})
+	page.Facts = slices.Insert(page.Facts, 0, figure.Fact{Label: "Dimension", Value: fmt.Sprint(found.Dimension), Detail: detail})
 
-	figures := []report.Figure{eigenvalueFigure(found)}
+	figures := []figure.Figure{eigenvalueFigure(found)}
 	if found.Dimension == 1 {
 		figures = append(figures, r.lineFigure())
 	}
@@ -41,17 +41,17 @@ func (r *Result) drawSubspace(page *report.Page) {
 	page.Add("The subspace", "The directions were fitted to these samples, so they part them better than they would new ones.", figures...)
 }
 
-func eigenvalueFigure(found *Relevance) report.Figure {
+func eigenvalueFigure(found *Relevance) figure.Figure {
 	if found.Eigenvalues == nil {
-		return report.Figure{}
+		return figure.Figure{}
 	}
-	var points report.Series
+	var points figure.Series
 	for k, value := range found.Eigenvalues[:min(30, len(found.Eigenvalues))] {
-		points.Add(float64(k+1), value, report.Number(value))
+		points.Add(float64(k+1), value, figure.Number(value))
 	}
-	return report.NewFigure("Evidence for the dimension", "Directions above the null edge are stronger than shuffled targets make them.", report.Chart{
-		X: report.Axis{Label: "Direction", Whole: true}, Y: report.Axis{Label: "Eigenvalue", Include: []float64{0}}, Series: []report.Series{points},
-		Guides: []report.Guide{{Name: "null edge", At: found.NullEdge, Colour: report.Orange}},
+	return figure.NewFigure("Evidence for the dimension", "Directions above the null edge are stronger than shuffled targets make them.", figure.Chart{
+		X: figure.Axis{Label: "Direction", Whole: true}, Y: figure.Axis{Label: "Eigenvalue", Include: []float64{0}}, Series: []figure.Series{points},
+		Guides: []figure.Guide{{Name: "null edge", At: found.NullEdge, Colour: figure.Orange}},
 	})
 }
 
@@ -69,36 +69,36 @@ func (r *Result) byTarget() colouring {
 }
 
 // lineFigure shows a subspace of one dimension against the target.
-func (r *Result) lineFigure() report.Figure {
+func (r *Result) lineFigure() figure.Figure {
 	x, rule := r.Coordinates[0].Values, r.Model.saved.Main.Rule
 	along := floats.Span(make([]float64, 300), slices.Min(x), slices.Max(x))
-	chart := report.Chart{X: report.Axis{Label: r.Coordinates[0].Name}, Y: report.Axis{Label: r.Summary.Target}}
+	chart := figure.Chart{X: figure.Axis{Label: r.Coordinates[0].Name}, Y: figure.Axis{Label: r.Summary.Target}}
 	y, colours := make([]float64, len(x)), r.byTarget()
 	if r.Summary.Task == Regress {
-		curve := report.Series{Name: "model", Mark: report.Line, Colour: report.Black, X: along}
+		curve := figure.Series{Name: "model", Mark: figure.Line, Colour: figure.Black, X: along}
 		for _, v := range along {
 			curve.Y = append(curve.Y, rule.Outputs([]float64{v})[0])
 		}
 		for i, outcome := range r.TrainingFit {
 			y[i], colours.of[i] = outcome.Observed.Number, 0
 		}
-		colours.levels, chart.Series = []string{""}, []report.Series{curve}
+		colours.levels, chart.Series = []string{""}, []figure.Series{curve}
 	} else {
 		floats.Span(y, 1, float64(len(y)))
-		chart.Y = report.Axis{Label: "Sample", Whole: true}
+		chart.Y = figure.Axis{Label: "Sample", Whole: true}
 		for i, v := range along[1:] {
 			if floats.MaxIdx(rule.Outputs(along[i:i+1])) != floats.MaxIdx(rule.Outputs([]float64{v})) {
-				chart.Guides = append(chart.Guides, report.Guide{At: (v + along[i]) / 2, Vertical: true, Colour: report.Black})
+				chart.Guides = append(chart.Guides, figure.Guide{At: (v + along[i]) / 2, Vertical: true, Colour: figure.Black})
 			}
 		}
 	}
 	chart.Series = append(colours.series(spreadOut(len(x), mostPoints), x, y, r.IDs), chart.Series...)
-	return report.NewFigure("Samples along the direction", "Black lines show what was learned.", chart)
+	return figure.NewFigure("Samples along the direction", "Black lines show what was learned.", chart)
 }
 
 // planeFigure shows the plane of two directions through the mean. Where there are
 // more, the boundaries hold only in that plane, so it shows the samples nearest to it.
-func (r *Result) planeFigure(a, b int) report.Figure {
+func (r *Result) planeFigure(a, b int) figure.Figure {
 	x, y := r.Coordinates[a], r.Coordinates[b]
 	samples, caption := spreadOut(len(r.IDs), mostPoints), "Coloured by the target."
 	if len(r.Coordinates) > 2 && len(r.IDs) > 500 {
@@ -113,7 +113,7 @@ func (r *Result) planeFigure(a, b int) report.Figure {
 		samples = samples[:max(500, min(mostPoints, len(samples)/12))]
 		caption = fmt.Sprintf("The %s nearest to this plane.", words.Count(len(samples), "sample"))
 	}
-	chart := report.Chart{X: report.Axis{Label: x.Name}, Y: report.Axis{Label: y.Name}, Series: r.byTarget().series(samples, x.Values, y.Values, r.IDs)}
+	chart := figure.Chart{X: figure.Axis{Label: x.Name}, Y: figure.Axis{Label: y.Name}, Series: r.byTarget().series(samples, x.Values, y.Values, r.IDs)}
 	if r.Summary.Task == Classify {
 		point := make([]float64, len(r.Coordinates))
 		chart.Series = append(chart.Series, boundaries(data.Pick(x.Values, samples), data.Pick(y.Values, samples), func(u, v float64) int {
@@ -121,11 +121,11 @@ func (r *Result) planeFigure(a, b int) report.Figure {
 			return floats.MaxIdx(r.Model.saved.Main.Rule.Outputs(point))
 		}))
 	}
-	return report.NewFigure(fmt.Sprintf("Samples on directions %d and %d", a+1, b+1), caption, chart)
+	return figure.NewFigure(fmt.Sprintf("Samples on directions %d and %d", a+1, b+1), caption, chart)
 }
 
 // boundaries traces where class changes, over the range of the points, by marching squares.
-func boundaries(x, y []float64, class func(x, y float64) int) report.Series {
+func boundaries(x, y []float64, class func(x, y float64) int) figure.Series {
 	const steps = 220
 	us, vs := floats.Span(make([]float64, steps), slices.Min(x), slices.Max(x)), floats.Span(make([]float64, steps), slices.Min(y), slices.Max(y))
 	var grid [steps][steps]int
@@ -134,7 +134,7 @@ func boundaries(x, y []float64, class func(x, y float64) int) report.Series {
 			grid[i][j] = class(u, v)
 		}
 	}
-	line := report.Series{Name: "learned boundary", Mark: report.Line, Colour: report.Black}
+	line := figure.Series{Name: "learned boundary", Mark: figure.Line, Colour: figure.Black}
 	for i := range steps - 1 {
 		for j := range steps - 1 {
 			corners, before := [5][2]int{{i, j}, {i + 1, j}, {i + 1, j + 1}, {i, j + 1}, {i, j}}, len(line.X)

@@ -1,6 +1,6 @@
-// Package report draws a result as one self-contained HTML page. It is told what
-// to show, and computes nothing but layout.
-package report
+// Package figure draws charts, tables and maps on one self-contained HTML page.
+// It is told what to show, and computes nothing but layout.
+package figure
 
 import (
 	_ "embed"
