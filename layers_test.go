@@ -16,9 +16,10 @@ import (
 var layers = [][]string{
 	{"internal/numeric/kernel", "internal/parallel", "internal/progress", "internal/words"},
 	{"internal/numeric/linalg", "internal/numeric/minimize", "internal/memory", "data", "internal/folds"},
-	{"internal/targets", "internal/gram", "internal/prep", "internal/format", "internal/simulate", "internal/oracle"},
+	{"internal/format", "internal/figure", "internal/geometry"},
+	{"internal/targets", "internal/gram", "internal/prep", "internal/simulate", "internal/oracle"},
 	{"internal/learn", "internal/novelty", "internal/input"},
-	{"internal/validate", "internal/explain", "internal/figure", "internal/predictor", "internal/export", "internal/design", "internal/provenance", "internal/store", "internal/cluster"},
+	{"internal/validate", "internal/explain", "internal/predictor", "internal/export", "internal/design", "internal/provenance", "internal/store", "internal/cluster"},
 	{"."},
 	{"internal/cli", "cmd", "bench"},
 }

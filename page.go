@@ -9,6 +9,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/figure"
+	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/novelty"
 	"example.org/sigspace/internal/words"
 )
@@ -37,7 +38,9 @@ func (r *Result) WriteReport(w io.Writer, command string) error {
 			r.drawEvidence(page, t, scored)
 		}
 	}
-	page.Add("Maps", mapsIntro(r.Maps), mapFigures(r.Space, r.mean, r.shownMaps(), r.rankingFigure())...)
+	if maps := r.shownMaps(); maps != nil {
+		page.Add("Maps", mapsIntro(r.Maps), geometry.Of(r.Space).Figures(r.mean, maps, r.leadingMaps())...)
+	}
 	page.Add("The alarm", "", distanceFigure(r.Model.saved.Alarm, data.Pick(r.IDs, r.calibrated), nil))
 	for _, note := range s.Notes {
 		if slices.Contains(s.worries, note) {

@@ -9,6 +9,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/figure"
+	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/predictor"
 	"example.org/sigspace/internal/store"
@@ -95,14 +96,12 @@ func (m *Model) drawAlarm(ctx context.Context, page *figure.Page, raw *Set, batc
 	for k, i := range alarmed {
 		maps = append(maps, figure.Map{Group: "difference", Name: samples[i].ID, Values: residuals.Row(k)})
 	}
-	space := batch.Fresh.Set.Space
 	mean := m.saved.Main.Prep.Expand(linalg.Wrap(1, len(m.saved.Main.Mean), m.saved.Main.Mean)).Data
 	mean = (&prepared{raw: raw, set: batch.Fresh.Set, chain: m.chain()}).underlay(mean)
 	meaning := "The part of each alarmed sample, the farthest first, that no mixture of training samples can make: its orthogonal component."
 	if batch.Training.Set == nil {
 		meaning = "Each alarmed sample less the training mean. The training samples span every feature, so nothing is orthogonal to them."
 	}
-	page.Add("Where they differ", meaning,
-		mapFigures(space, mean, maps, func() figure.Figure { return rankedFigure(space, residuals, maps) })...)
+	page.Add("Where they differ", meaning, geometry.Of(batch.Fresh.Set.Space).Figures(mean, maps, residuals)...)
 	return nil
 }

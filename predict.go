@@ -10,6 +10,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
+	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/predictor"
 	"example.org/sigspace/internal/store"
@@ -160,8 +161,7 @@ func (m *Model) checkSpace(set *Set) error {
 		return errClosed
 	case given.Features != own.Features:
 		return fmt.Errorf("the samples have %d features, and the model has %d; give it samples like its training ones", given.Features, own.Features)
-	case given.Names != nil && own.Names != nil && !slices.Equal(given.Names, own.Names),
-		given.Grid != nil && own.Grid != nil && (given.Grid.Affine != own.Grid.Affine || !slices.Equal(given.Voxels, own.Voxels)):
+	case !geometry.Of(own).LinedUp(given):
 		return errors.New("the samples' features are not lined up with the model's; read them with Model.Open")
 	}
 	return nil

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"example.org/sigspace/internal/format/npy"
-	"example.org/sigspace/internal/input"
+	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/store"
 )
@@ -52,11 +52,8 @@ func (r *Result) writeTo(ctx context.Context, folder *store.Folder, options Save
 		files = append(files, file{reportFile, func(w io.Writer) error { return r.WriteReport(w, options.Command) }})
 	}
 	for _, stem := range slices.Sorted(maps.Keys(r.Maps)) {
-		files = append(files, file{stem + input.MapExtension(r.Space), func(w io.Writer) error {
-			return input.WriteMaps(w, r.Space, r.Maps[stem])
-		}})
-		if extension := input.ExactMapExtension(r.Space); extension != "" {
-			files = append(files, file{stem + extension, func(w io.Writer) error { return input.WriteExactMaps(w, r.Maps[stem].Values) }})
+		for _, f := range geometry.Of(r.Space).MapFiles() {
+			files = append(files, file{stem + f.Extension, func(w io.Writer) error { return f.Write(w, r.Maps[stem]) }})
 		}
 	}
 	files = append(files, file{summaryFile, func(w io.Writer) error { return writeJSON(w, r.Summary) }})

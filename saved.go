@@ -7,6 +7,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/novelty"
 	"example.org/sigspace/internal/predictor"
 	"example.org/sigspace/internal/provenance"
@@ -77,7 +78,7 @@ func (s *saved) revealing() bool {
 
 // consistent reports whether the parts of a loaded model fit one another.
 func (s *saved) consistent() bool {
-	if data.Count([]bool{s.Fit != nil, s.PCA != nil, s.Subspace != nil}) != 1 || !s.Space.Consistent() || s.study().check() != nil {
+	if data.Count([]bool{s.Fit != nil, s.PCA != nil, s.Subspace != nil}) != 1 || !geometry.Of(s.Space).Consistent() || s.study().check() != nil {
 		return false
 	}
 	return !slices.ContainsFunc(s.Confounds, func(c design.Confound) bool { return !c.Consistent() }) &&

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"io"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/table"
+	"example.org/sigspace/internal/geometry"
 )
 
 // column is one column of a table: of text, or else of numbers.
@@ -125,23 +125,9 @@ func (r *Result) leadingMaps() *data.Matrix {
 	return cmp.Or(r.Maps["sensitivity"].Values, r.Maps["weights"].Values, r.Maps["components"].Values, r.Maps["basis"].Values)
 }
 
-// largestFeatures lists at most so many features, by their largest size in any of the maps.
-func largestFeatures(by *data.Matrix, most int) []int {
-	size := make([]float64, by.Cols)
-	for k := range by.Rows {
-		for j, v := range by.Row(k) {
-			size[j] = max(size[j], math.Abs(v))
-		}
-	}
-	least := slices.Sorted(slices.Values(size))[max(0, len(size)-most)]
-	order := slices.DeleteFunc(data.Indices(len(size)), func(j int) bool { return size[j] < least || size[j] == 0 })
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(size[b], size[a]) })
-	return order[:min(most, len(order))]
-}
-
 // writeRanking writes the leading named features, with their value in every map.
 func (r *Result) writeRanking(w io.Writer) error {
-	order := largestFeatures(r.leadingMaps(), 1000)
+	order := geometry.LargestFeatures(r.leadingMaps(), 1000)
 	columns := []column{
 		numberColumn("rank", func(i int) float64 { return float64(i + 1) }),
 		textColumn("feature", func(i int) string { return r.Space.Names[order[i]] }),

@@ -1,10 +1,5 @@
 package data
 
-import (
-	"fmt"
-	"math"
-)
-
 // Kind is the form in which samples came, and in which maps go back.
 type Kind string
 
@@ -33,52 +28,4 @@ type Space struct {
 	// Voxels holds each feature's offset in Grid, x fastest, ascending. A saved
 	// model stores it as a tensor.
 	Voxels []int32 `json:"-"`
-}
-
-// Consistent reports whether a space read from a file is whole.
-func (s *Space) Consistent() bool {
-	if s == nil || s.Features < 1 || s.Names != nil && len(s.Names) != s.Features {
-		return false
-	}
-	if s.Kind != Image && s.Kind != Picture {
-		return s.Kind == Table || s.Kind == Array
-	}
-	if s.Grid == nil || len(s.Voxels) != s.Features {
-		return false
-	}
-	if channels := s.Grid.Shape[2]; s.Kind == Picture && channels != 1 && channels != len(channelNames) {
-		return false
-	}
-	size := 1.0
-	for _, length := range s.Grid.Shape {
-		size *= float64(max(length, 0))
-	}
-	previous := int32(-1)
-	for _, voxel := range s.Voxels {
-		if voxel <= previous {
-			return false
-		}
-		previous = voxel
-	}
-	return float64(previous) < size && size <= math.MaxInt32
-}
-
-var channelNames = [...]string{"red", "green", "blue"}
-
-// Describe names a feature in a message.
-func (s *Space) Describe(feature int) string {
-	switch {
-	case s.Kind == Image:
-		at := s.Grid.Place(int(s.Voxels[feature]))
-		return fmt.Sprintf("voxel (%d, %d, %d)", at[0], at[1], at[2])
-	case s.Kind == Picture:
-		at := s.Grid.Place(int(s.Voxels[feature]))
-		if s.Grid.Shape[2] > 1 {
-			return fmt.Sprintf("%s of pixel (%d, %d)", channelNames[at[2]], at[0], at[1])
-		}
-		return fmt.Sprintf("pixel (%d, %d)", at[0], at[1])
-	case s.Names != nil:
-		return "feature " + Quote(s.Names[feature])
-	}
-	return fmt.Sprintf("feature %d", feature+1)
 }

@@ -22,7 +22,11 @@ type images struct {
 // imageReader makes the set of some samples within a region.
 type imageReader func(*images, context.Context, []sample, *region) (*data.Set, error)
 
-func openImages(ctx context.Context, spec Spec, sheet *data.Sheet, read imageReader) (*data.Set, error) {
+func openImages(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, error) {
+	return openImagesWith(ctx, spec, sheet, (*images).read)
+}
+
+func openImagesWith(ctx context.Context, spec Spec, sheet *data.Sheet, read imageReader) (*data.Set, error) {
 	var notes []string
 	if scans := withoutMask(spec); len(scans) > 0 && len(scans) < len(spec.Data) {
 		spec.Data, notes = scans, []string{spec.Mask + " is the mask, so it is not a sample"}

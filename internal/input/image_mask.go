@@ -13,12 +13,12 @@ import (
 )
 
 func readMaskHeader(ctx context.Context, path string) (*nifti.Header, error) {
-	kind, err := kindOfFile(path)
+	r, err := readerOfFile(path)
 	if err != nil {
 		return nil, err
 	}
-	if kind != data.Image {
-		return nil, fmt.Errorf("%s: the mask is %s; give a .nii or .nii.gz image", path, kindNames[kind])
+	if r.kind != data.Image {
+		return nil, fmt.Errorf("%s: the mask is %s; give a .nii or .nii.gz image", path, kindName(r.kind))
 	}
 	im, err := readImageHeaders(ctx, []string{path})
 	if err != nil {

@@ -16,6 +16,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/nifti"
 	"example.org/sigspace/internal/format/npy"
+	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/numeric/linalg"
 )
 
@@ -211,10 +212,11 @@ func TestMaskedImagesAndTheirMaps(t *testing.T) {
 		}
 	}
 	var written bytes.Buffer
-	if err := WriteMaps(&written, set.Space, data.Maps{Values: values}); err != nil {
+	file := geometry.Of(set.Space).MapFiles()[0]
+	if err := file.Write(&written, data.Maps{Values: values}); err != nil {
 		t.Fatal(err)
 	}
-	path := "maps" + MapExtension(set.Space)
+	path := "maps" + file.Extension
 	saveBytes(t, path, written.Bytes())
 	maps, err := Open(t.Context(), Spec{Data: []string{path}, Mask: "a.nii"})
 	if got := openedValues(t, maps, err); !slices.Equal(got.Data, []float64{10, 11, 0, 0, 0, 15, 30, 31, 0, 0, 0, 35}) || *maps.Space.Grid != *rightward {

@@ -1,5 +1,4 @@
-// Package input turns the files that a user names into a set of samples, and
-// writes maps back in the same form.
+// Package input turns the files that a user names into a set of samples.
 package input
 
 import (
@@ -15,19 +14,17 @@ import (
 // stage is what progress calls the reading of samples.
 const stage = "Reading"
 
-var errWhereWithoutSheet = errors.New("--where picks rows of a sample sheet, and there is none; give --samples")
-
 // Open reads the samples that spec names, with the reader that the names of their files call for.
 func Open(ctx context.Context, spec Spec) (*data.Set, error) {
-	return inArena(ctx, &memory.Arena{Learns: spec.Learns}, func(ctx context.Context) (*data.Set, error) { return openByKind(ctx, spec) })
+	return inArena(ctx, &memory.Arena{Learns: spec.Learns}, func(ctx context.Context) (*data.Set, error) { return open(ctx, spec) })
 }
 
-func openByKind(ctx context.Context, spec Spec) (*data.Set, error) {
-	sheet, kind, err := identify(ctx, spec)
+func open(ctx context.Context, spec Spec) (*data.Set, error) {
+	sheet, r, err := identify(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
-	set, err := openWithSheet(ctx, spec, sheet, kind)
+	set, err := r.open(ctx, spec, sheet)
 	if err == nil && sheet != nil {
 		for _, note := range sheet.Assumptions {
 			noteOmission(set, filepath.Base(sheet.Path)+": "+note)
@@ -36,69 +33,36 @@ func openByKind(ctx context.Context, spec Spec) (*data.Set, error) {
 	return set, err
 }
 
-func openWithSheet(ctx context.Context, spec Spec, sheet *data.Sheet, kind data.Kind) (*data.Set, error) {
-	if kind == data.Table && !holdsSpectra(ctx, spec, sheet) {
-		return openTable(ctx, spec, sheet)
-	}
-	if sheet == nil && len(spec.Where) > 0 {
-		return nil, errWhereWithoutSheet
-	}
-	if kind == data.Table {
-		return openSpectra(ctx, spec, sheet)
-	}
-	if kind == data.Image {
-		return openImages(ctx, spec, sheet, (*images).read)
-	}
-	if kind == data.Picture {
-		return openPictures(ctx, spec, sheet)
-	}
-	return openArrays(ctx, spec, sheet)
-}
-
-// identify reads the sheet, if there is one, and finds what kind of files hold the samples.
-func identify(ctx context.Context, spec Spec) (*data.Sheet, data.Kind, error) {
+// identify reads the sheet, if there is one, and finds the reader of the samples.
+func identify(ctx context.Context, spec Spec) (*data.Sheet, *reader, error) {
 	if len(spec.Data) == 0 && spec.Samples == "" {
-		return nil, "", errors.New("no samples were given; name data files, or give --samples with a sheet that names them")
+		return nil, nil, errors.New("no samples were given; name data files, or give --samples with a sheet that names them")
 	}
 	sheet, err := readSheet(ctx, spec)
 	if err != nil {
-		return nil, "", err
+		return nil, nil, err
 	}
-	kind, example, err := kindOfInput(spec, sheet)
+	r, example, err := readerOfInput(spec, sheet)
 	if err != nil {
-		return nil, "", err
+		return nil, nil, err
 	}
-	if spec.Like != nil && spec.Like.Kind != kind {
-		return nil, "", fmt.Errorf("%s: this is %s, but the model learned from %s; give the samples in that form",
-			example, kindNames[kind], kindNames[spec.Like.Kind])
+	if spec.Like != nil && spec.Like.Kind != r.kind {
+		return nil, nil, fmt.Errorf("%s: this is %s, but the model learned from %s; give the samples in that form",
+			example, kindName(r.kind), kindName(spec.Like.Kind))
 	}
-	if spec.Mask != "" && kind != data.Image {
-		return nil, "", fmt.Errorf("%s: this is %s, and --mask is for images; leave it out", example, kindNames[kind])
+	if spec.Mask != "" && r.kind != data.Image {
+		return nil, nil, fmt.Errorf("%s: this is %s, and --mask is for images; leave it out", example, kindName(r.kind))
 	}
-	return sheet, kind, nil
+	return sheet, r, nil
 }
 
 // Reopen reads samples again, in the order of origins, lined up with space.
 // A space of images with no Voxels stands for all but their background.
 // If a file is gone, the error wraps fs.ErrNotExist.
 func Reopen(ctx context.Context, origins []data.Origin, space *data.Space) (*data.Set, error) {
-	return inArena(ctx, new(memory.Arena), func(ctx context.Context) (*data.Set, error) { return reopenByKind(ctx, origins, space) })
-}
-
-func reopenByKind(ctx context.Context, origins []data.Origin, space *data.Space) (*data.Set, error) {
 	if len(origins) == 0 {
 		return nil, errors.New("the samples did not come from files, so they cannot be read again")
 	}
-	switch space.Kind {
-	case data.Image:
-		return reopenImages(ctx, origins, space)
-	case data.Picture:
-		return reopenPictures(ctx, origins, space)
-	case data.Array:
-		return reopenArrays(ctx, origins, space)
-	}
-	if hasSpectra(origins) {
-		return reopenSpectra(ctx, origins, space)
-	}
-	return reopenTable(ctx, origins, space)
+	r := rereader(origins[0].File, space.Kind)
+	return inArena(ctx, new(memory.Arena), func(ctx context.Context) (*data.Set, error) { return r.reopen(ctx, origins, space) })
 }

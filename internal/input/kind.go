@@ -14,15 +14,6 @@ import (
 	"example.org/sigspace/internal/format/table"
 )
 
-var kindNames = map[data.Kind]string{data.Image: "a brain image", data.Picture: "a picture", data.Table: "a text table or a spectrum", data.Array: "a .npy or .mat array"}
-
-// extensions are those of the binary formats that are read. Any other file may be a table.
-var extensions = map[string]data.Kind{
-	".nii": data.Image, ".nii.gz": data.Image, ".hdr": data.Image, ".hdr.gz": data.Image, ".img": data.Image, ".img.gz": data.Image,
-	".png": data.Picture, ".jpg": data.Picture, ".jpeg": data.Picture, ".tif": data.Picture, ".tiff": data.Picture, ".pgm": data.Picture,
-	".npy": data.Array,
-}
-
 const (
 	toImage = "convert it to .nii or .nii.gz"
 	toTable = "save the numbers as CSV or .npy"
@@ -45,23 +36,6 @@ var unread = []struct{ extensions, name, remedy string }{
 	{".zip .tar .tgz .bz2 .xz .zst .7z", "archives", "unpack it first"},
 }
 
-// splitExtension returns the stem of a binary format's file and its kind. For
-// any other name it returns the name and no kind.
-func splitExtension(name string) (stem string, kind data.Kind) {
-	for extension, kind := range extensions {
-		if cut := len(name) - len(extension); cut >= 0 && strings.EqualFold(name[cut:], extension) {
-			return name[:cut], kind
-		}
-	}
-	if path, _, isMatlab := splitVariable(name); isMatlab {
-		return path[:len(path)-len(".mat")], data.Array
-	}
-	if extension := filepath.Ext(name); slices.Contains(spectrumExtensions, strings.ToLower(extension)) {
-		return strings.TrimSuffix(name, extension), data.Table
-	}
-	return name, ""
-}
-
 // refuseUnread returns an error if the name is that of a format in unread.
 func refuseUnread(name string) error {
 	return refuseFormat(name, filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")))
@@ -76,34 +50,34 @@ func refuseFormat(name, extension string) error {
 	return nil
 }
 
-// kindOfInput returns the kind of the samples, and the name of one of their files.
-func kindOfInput(spec Spec, sheet *data.Sheet) (kind data.Kind, example string, err error) {
+// readerOfInput returns the reader of the samples, and the name of one of their files.
+func readerOfInput(spec Spec, sheet *data.Sheet) (r *reader, example string, err error) {
 	if len(spec.Data) == 0 {
-		return kindInSheet(sheet)
+		return readerInSheet(sheet)
 	}
 	for _, path := range spec.Data {
-		next, err := kindOfFile(path)
+		next, err := readerOfFile(path)
 		if err != nil {
-			return "", "", err
+			return nil, "", err
 		}
-		if kind != "" && next != kind {
-			return "", "", fmt.Errorf("%s: this is %s, but %s is %s; give data of one kind, and a sample sheet with --samples",
-				path, kindNames[next], spec.Data[0], kindNames[kind])
+		if r != nil && next != r {
+			return nil, "", fmt.Errorf("%s: this is %s, but %s is %s; give data of one kind, and a sample sheet with --samples",
+				path, kindName(next.kind), spec.Data[0], kindName(r.kind))
 		}
-		kind = next
+		r = next
 	}
-	return kind, spec.Data[0], nil
+	return r, spec.Data[0], nil
 }
 
-// kindInSheet goes by the first file that the sheet names. The others are checked if --where keeps them.
-func kindInSheet(sheet *data.Sheet) (kind data.Kind, example string, err error) {
+// readerInSheet goes by the first file that the sheet names. The others are checked if --where keeps them.
+func readerInSheet(sheet *data.Sheet) (r *reader, example string, err error) {
 	for row := range sheet.Rows {
 		name, _ := splitVolume(sheet.Cell(row, sheet.ID))
-		if _, kind := splitExtension(name); kind != "" {
-			return kind, name, nil
+		if _, r := splitExtension(name); r != nil {
+			return r, name, nil
 		}
 	}
-	return "", "", notAFile(sheet, 0)
+	return nil, "", notAFile(sheet, 0)
 }
 
 func notAFile(sheet *data.Sheet, row int) error {
@@ -115,28 +89,28 @@ func notAFile(sheet *data.Sheet, row int) error {
 		sheet.Place(row, sheet.ID), data.Quote(cell))
 }
 
-func kindOfFile(path string) (data.Kind, error) {
+func readerOfFile(path string) (*reader, error) {
 	path, _ = table.SplitPart(withoutVariable(path))
 	info, err := os.Stat(path)
 	if err != nil {
-		return "", inFile(path, err)
+		return nil, inFile(path, err)
 	}
 	if info.IsDir() {
-		return "", fmt.Errorf("%s: this is a folder; name the files in it, such as %s", path, filepath.Join(path, "*.nii.gz"))
+		return nil, fmt.Errorf("%s: this is a folder; name the files in it, such as %s", path, filepath.Join(path, "*.nii.gz"))
 	}
 	if err := refuseCIFTI(path); err != nil {
-		return "", err
+		return nil, err
 	}
-	if _, kind := splitExtension(path); kind != "" && kind != data.Table {
-		return kind, nil
+	if _, r := splitExtension(path); r != nil && r != textReader() {
+		return r, nil
 	}
 	if err := refuseUnread(path); err != nil {
-		return "", err
+		return nil, err
 	}
 	if !info.Mode().IsRegular() { // looking into a pipe would use it up
-		return data.Table, nil
+		return textReader(), nil
 	}
-	return data.Table, refuseContent(path)
+	return textReader(), refuseContent(path)
 }
 
 // inFile puts the name of a file before a reader's error.

@@ -19,15 +19,12 @@ type Listing struct {
 // List is Open for the sheet, the mask and the headers alone. It returns nil
 // unless the samples are images.
 func List(ctx context.Context, spec Spec) (*Listing, error) {
-	sheet, kind, err := identify(ctx, spec)
-	if err != nil || kind != data.Image {
+	sheet, r, err := identify(ctx, spec)
+	if err != nil || r.kind != data.Image {
 		return nil, err
 	}
-	if sheet == nil && len(spec.Where) > 0 {
-		return nil, errWhereWithoutSheet
-	}
 	var listing Listing
-	listing.Set, err = openImages(ctx, spec, sheet, func(im *images, _ context.Context, samples []sample, region *region) (*data.Set, error) {
+	listing.Set, err = openImagesWith(ctx, spec, sheet, func(im *images, _ context.Context, samples []sample, region *region) (*data.Set, error) {
 		jobs, err := im.plan(samples, region)
 		if err != nil {
 			return nil, err

@@ -12,7 +12,7 @@ import (
 // splitVolume takes an id of the form file:volume apart. Any other id comes back whole.
 func splitVolume(id string) (name, volume string) {
 	if at := strings.LastIndexByte(id, ':'); at >= 0 && withoutVariable(id) == id {
-		if _, kind := splitExtension(id[:at]); kind != "" {
+		if _, r := splitExtension(id[:at]); r != nil {
 			return id[:at], id[at+1:]
 		}
 	}
@@ -105,7 +105,7 @@ func namesFiles(sheet *data.Sheet, kind data.Kind, paths []string, matches [][]s
 	}
 	for row := range sheet.Rows {
 		// A row of x.npy may well be called "x".
-		if _, k := splitExtension(fileIn(sheet, row)); k == kind || kind != data.Array && matches[row] != nil {
+		if _, r := splitExtension(fileIn(sheet, row)); r != nil && r.kind == kind || kind != data.Array && matches[row] != nil {
 			return true
 		}
 	}

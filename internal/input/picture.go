@@ -11,6 +11,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/picture"
+	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/memory"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/progress"
@@ -66,7 +67,7 @@ func readPictures(ctx context.Context, samples []sample, like *data.Space, mayRe
 	}
 	f := frame{[3]int{pictures[0].Shape[0], pictures[0].Shape[1], 3}, pictures[0].Depth, pictures[0].White, samples[0].file}
 	if like != nil {
-		if !like.Consistent() || like.Features != like.Grid.Size() {
+		if !geometry.Of(like).Consistent() || like.Features != like.Grid.Size() {
 			return nil, errors.New("the model's pixels do not fit its pictures; the model is damaged, so fit it again")
 		}
 		f = frame{like.Grid.Shape, like.Depth, like.White, "the model"}

@@ -15,6 +15,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/nifti"
+	"example.org/sigspace/internal/geometry"
 )
 
 func enterAlbum(t *testing.T) {
@@ -47,7 +48,7 @@ func TestPicturesComeInNaturalOrder(t *testing.T) {
 		{Spec{}, "file,y|" + ten + ",0|" + one + ",0", []float64{10, 1}},
 	} {
 		set, err := Open(t.Context(), withSheet(t, c.spec, c.sheet))
-		if got := openedValues(t, set, err).Col(0); !slices.Equal(got, c.want) || set.Space.Describe(2) != "pixel (2, 0)" {
+		if got := openedValues(t, set, err).Col(0); !slices.Equal(got, c.want) || geometry.Of(set.Space).Describe(2) != "pixel (2, 0)" {
 			t.Errorf("%v: got %v", c.spec.Data, got)
 		}
 	}
@@ -58,7 +59,7 @@ func TestPicturesShareOneFrame(t *testing.T) {
 	set, err := Open(t.Context(), Spec{Data: []string{"colour.png", "narrow.PGM"}, Resample: true})
 	got := openedValues(t, set, err)
 	if !slices.Equal(got.Data, []float64{1, 4, 7, 2, 5, 8, 3, 6, 9, 10, 15, 20, 10, 15, 20, 10, 15, 20}) ||
-		!set.Space.Consistent() || set.Space.Describe(4) != "green of pixel (1, 0)" || len(set.Omissions) != 1 {
+		!geometry.Of(set.Space).Consistent() || geometry.Of(set.Space).Describe(4) != "green of pixel (1, 0)" || len(set.Omissions) != 1 {
 		t.Errorf("got %v and %q", got.Data, set.Notes)
 	}
 	again, err := Reopen(t.Context(), set.Origins[1:], set.Space)

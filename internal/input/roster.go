@@ -1,6 +1,7 @@
 package input
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -30,6 +31,9 @@ type sample struct {
 }
 
 func newRoster(spec Spec, sheet *data.Sheet, kind data.Kind) (*roster, error) {
+	if sheet == nil && len(spec.Where) > 0 {
+		return nil, errors.New("--where picks rows of a sample sheet, and there is none; give --samples")
+	}
 	spec.Data = oncePerPair(spec.Data)
 	r := &roster{spec: spec, kind: kind, sheet: sheet, files: spec.Data}
 	if i, j, found := firstRepeat(spec.Data, absolute); found {
@@ -58,13 +62,13 @@ func (r *roster) filesInSheet() ([]string, error) {
 	files := make([]string, len(r.rows))
 	for i, row := range r.rows {
 		name := fileIn(r.sheet, row)
-		_, kind := splitExtension(name)
-		if kind == "" {
+		_, found := splitExtension(name)
+		if found == nil {
 			return nil, notAFile(r.sheet, row)
 		}
-		if kind != r.kind {
+		if found.kind != r.kind {
 			return nil, fmt.Errorf("%s: %s is %s, unlike the files above it; list files of one kind",
-				r.sheet.Place(row, r.sheet.ID), data.Quote(name), kindNames[kind])
+				r.sheet.Place(row, r.sheet.ID), data.Quote(name), kindName(found.kind))
 		}
 		files[i] = besideSheet(r.sheet, name)
 	}

@@ -17,10 +17,16 @@ const spectrumPart = "[spectrum]"
 
 func isSpectrum(origin data.Origin) bool { return strings.HasPrefix(origin.Part, spectrumPart) }
 
-func hasSpectra(origins []data.Origin) bool { return slices.ContainsFunc(origins, isSpectrum) }
-
 // spectrumFiles are the files that have been read, by name.
 type spectrumFiles map[string]*spectrumFile
+
+// openText reads text files, each of which is a spectrum or else a table of samples.
+func openText(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, error) {
+	if holdsSpectra(ctx, spec, sheet) {
+		return openSpectra(ctx, spec, sheet)
+	}
+	return openTable(ctx, spec, sheet)
+}
 
 // openSpectra makes a table of spectra, whose features are named by the axis.
 func openSpectra(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, error) {
@@ -65,8 +71,8 @@ func openSpectra(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, 
 	return set, nil
 }
 
-// reopenSpectra reads spectra again, and the rows of any tables that were added to them.
-func reopenSpectra(ctx context.Context, origins []data.Origin, space *data.Space) (*data.Set, error) {
+// reopenText reads spectra and the rows of tables again. A set has both if one was added to the other.
+func reopenText(ctx context.Context, origins []data.Origin, space *data.Space) (*data.Set, error) {
 	var spectra, others []int
 	for i, origin := range origins {
 		if isSpectrum(origin) {
@@ -74,6 +80,9 @@ func reopenSpectra(ctx context.Context, origins []data.Origin, space *data.Space
 		} else {
 			others = append(others, i)
 		}
+	}
+	if spectra == nil {
+		return reopenTable(ctx, origins, space)
 	}
 	rows, ids := make(data.Rows[float64], len(origins)), make([]string, len(origins))
 	files, counts, err := readSpectrumFiles(ctx, filesOf(data.Pick(origins, spectra)))

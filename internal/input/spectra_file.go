@@ -18,11 +18,7 @@ import (
 	"example.org/sigspace/internal/progress"
 )
 
-var (
-	jcampExtensions = strings.Fields(".jdx .dx .jcm .jcamp")
-	// spectrumExtensions are those by which a sheet can name spectra.
-	spectrumExtensions = slices.Concat(jcampExtensions, strings.Fields(".txt .csv .tsv .dat .dpt .prn .asc .xy"))
-)
+var jcampExtensions = strings.Fields(".jdx .dx .jcm .jcamp")
 
 // spectrumFile is what one file holds.
 type spectrumFile struct {

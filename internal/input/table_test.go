@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/numeric/linalg"
 )
 
 // tableCase is a table and a sheet, with | for line ends. Want is what
@@ -236,21 +235,6 @@ func TestReopenTableThatChanged(t *testing.T) {
 	}
 	if _, err := reopenTable(t.Context(), set.Origins, set.Space); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("removed: %v", err)
-	}
-}
-
-func TestWriteTableMaps(t *testing.T) {
-	maps := linalg.New(2, 2)
-	copy(maps.Row(0), []float64{1, 2})
-	copy(maps.Row(1), []float64{0.5, -4})
-	for want, names := range map[string][]string{
-		"feature,u,-1\n'=a,1,0.5\n900,2,-4\n": {"=a", "900"},
-		"feature,u,-1\n1,1,0.5\n2,2,-4\n":     nil,
-	} {
-		var out strings.Builder
-		if err := writeTableMaps(&out, &data.Space{Features: 2, Names: names}, []string{"u", "-1"}, maps); err != nil || out.String() != want {
-			t.Errorf("got %q, %v; want %q", out.String(), err, want)
-		}
 	}
 }
 

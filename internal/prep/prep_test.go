@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/memory"
 )
 
@@ -195,7 +196,7 @@ func TestRange(t *testing.T) {
 		}
 		got := fixed(t, c.text, set)
 		agree(t, c.text, valuesOf(got), table{{2, 3}}, 0)
-		if strings.Join(got.Space.Names, " ") != c.want || !got.Space.Consistent() || set.Space.Features != 4 {
+		if strings.Join(got.Space.Names, " ") != c.want || !geometry.Of(got.Space).Consistent() || set.Space.Features != 4 {
 			t.Errorf("%s: space %v", c.text, got.Space)
 		}
 	}

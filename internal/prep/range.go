@@ -9,19 +9,21 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/geometry"
 )
 
 func parseRange(argument string) (binder, error) {
 	lo, hi, err := parseLimits(argument)
 	return func(w *work) (func() rowFunc, error) {
-		if w.Space.Grid != nil {
+		features := geometry.Of(w.Space)
+		if !features.InRow() {
 			return nil, errors.New("these are images, whose voxels have no range; give a --mask instead")
 		}
 		places, by := placesOf(w.Space)
 		kept := between(places, lo, hi)
 		if kept == nil {
 			return nil, fmt.Errorf("no feature is in that range; by %s they run from %s to %s, so give limits between those",
-				by, w.Space.Describe(0), w.Space.Describe(len(places)-1))
+				by, features.Describe(0), features.Describe(len(places)-1))
 		}
 		w.Notes = append(w.Notes, fmt.Sprintf("range=%s kept %d of %d features, by %s", argument, len(kept), len(places), by))
 		w.narrow(kept)
@@ -73,7 +75,7 @@ func placesOf(space *data.Space) (places []float64, by string) {
 func (w *work) narrow(features []int) {
 	space := *w.Space
 	space.Features, space.Names, space.Voxels = len(features), data.Pick(space.Names, features), data.Pick(space.Voxels, features)
-	if space.Names == nil && space.Grid == nil {
+	if space.Names == nil && geometry.Of(w.Space).InRow() {
 		for _, j := range features {
 			space.Names = append(space.Names, strconv.Itoa(j+1))
 		}

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/geometry"
 )
 
 func logarithm(log func(float64) float64) binder {
@@ -14,7 +15,7 @@ func logarithm(log func(float64) float64) binder {
 		return plain(func(row []float64) error {
 			for j, v := range row {
 				if v <= 0 {
-					return fmt.Errorf("%s is %g, which has no logarithm; give a --mask inside which every value is above 0, or raise low values first, as the step clip=1: does", space.Describe(j), v)
+					return fmt.Errorf("%s is %g, which has no logarithm; give a --mask inside which every value is above 0, or raise low values first, as the step clip=1: does", geometry.Of(space).Describe(j), v)
 				}
 				row[j] = log(v)
 			}

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/numeric/kernel"
 	"example.org/sigspace/internal/numeric/linalg"
 )
@@ -48,7 +49,7 @@ func readSavgol(argument string) (s savgol, err error) {
 
 func (s savgol) bind(w *work) (func() rowFunc, error) {
 	features := w.Space.Features
-	if w.Space.Grid != nil {
+	if !geometry.Of(w.Space).InRow() {
 		return nil, errors.New("these are images, and savgol is for spectra; use smooth=FWHM_MM")
 	}
 	if s.window > features {

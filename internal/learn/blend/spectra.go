@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/numeric/linalg"
 )
 
@@ -23,7 +24,7 @@ const (
 // It reads no target, and only a few hundred features.
 func LooksLikeSpectra(ctx context.Context, set *data.Set) (bool, error) {
 	samples, features := set.Source.Dims()
-	if features < stretch || set.Space != nil && set.Space.Grid != nil {
+	if features < stretch || !geometry.Of(set.Space).InRow() {
 		return false, nil
 	}
 	var block data.Block

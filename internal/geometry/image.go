@@ -1,0 +1,50 @@
+package geometry
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/figure"
+	"example.org/sigspace/internal/format/nifti"
+	"example.org/sigspace/internal/memory"
+)
+
+type imageSpace struct{ gridSpace }
+
+func (imageSpace) Name() string { return "a brain image" }
+
+func (s imageSpace) Describe(feature int) string {
+	at := s.Grid.Place(int(s.Voxels[feature]))
+	return fmt.Sprintf("voxel (%d, %d, %d)", at[0], at[1], at[2])
+}
+
+func (s imageSpace) MapFiles() []MapFile { return []MapFile{mapFile(s.Space, ".nii.gz", s.writeNIfTI)} }
+
+func (s imageSpace) writeNIfTI(w io.Writer, maps data.Maps) error {
+	volumes := make([][]float32, maps.Values.Rows)
+	for i := range volumes {
+		volumes[i] = memory.Floats[float32](s.Grid.Size())
+		for voxel := range volumes[i] {
+			volumes[i][voxel] = float32(maps.Background)
+		}
+		for feature, value := range maps.Values.Row(i) {
+			volumes[i][s.Voxels[feature]] = float32(value)
+		}
+	}
+	compressed, err := gzip.NewWriterLevel(w, gzip.BestSpeed)
+	if err != nil {
+		return err
+	}
+	if err := nifti.Write(compressed, s.Grid, volumes...); err != nil {
+		return err
+	}
+	return compressed.Close()
+}
+
+func (s imageSpace) Figures(mean []float64, maps []figure.Map, _ *data.Matrix) []figure.Figure {
+	viewer := figure.Viewer{Space: s.Space, Mean: mean, Maps: maps, Unoriented: !s.Grid.Oriented()}
+	return []figure.Figure{figure.NewFigure("Brain maps", "Over the mean image, with the subject's left on the left. Click or drag to move, or click a peak."+seeFiles, viewer).Widened()}
+}

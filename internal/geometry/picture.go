@@ -1,0 +1,42 @@
+package geometry
+
+import (
+	"fmt"
+	"io"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/figure"
+	"example.org/sigspace/internal/format/picture"
+)
+
+type pictureSpace struct{ gridSpace }
+
+var channelNames = [...]string{"red", "green", "blue"}
+
+func (pictureSpace) Name() string { return "a picture" }
+
+func (s pictureSpace) Consistent() bool {
+	return s.gridSpace.Consistent() && (s.Grid.Shape[2] == 1 || s.Grid.Shape[2] == len(channelNames))
+}
+
+func (s pictureSpace) Describe(feature int) string {
+	at := s.Grid.Place(int(s.Voxels[feature]))
+	if s.Grid.Shape[2] > 1 {
+		return fmt.Sprintf("%s of pixel (%d, %d)", channelNames[at[2]], at[0], at[1])
+	}
+	return fmt.Sprintf("pixel (%d, %d)", at[0], at[1])
+}
+
+// MapFiles include an array, since a PNG only draws the values.
+func (s pictureSpace) MapFiles() []MapFile {
+	draw := func(w io.Writer, maps data.Maps) error { return picture.WriteMaps(w, s.Space, maps.Values) }
+	return []MapFile{mapFile(s.Space, ".png", draw), mapFile(s.Space, ".npy", writeNPY)}
+}
+
+func (s pictureSpace) Figures(mean []float64, maps []figure.Map, _ *data.Matrix) []figure.Figure {
+	drawn := figure.Figure{Title: "Maps as pictures", Chooser: "Kind", Wide: true, Caption: "Each map is scaled to its own largest size; of colour pictures, the red, green and blue channels are stacked." + seeFiles}
+	for _, kind := range byGroup(maps) {
+		drawn.Panels = append(drawn.Panels, figure.Panel{Name: kind[0].Group, Body: figure.Gallery{Space: s.Space, Mean: mean, Maps: kind}})
+	}
+	return []figure.Figure{drawn}
+}

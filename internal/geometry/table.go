@@ -1,0 +1,61 @@
+package geometry
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/figure"
+	"example.org/sigspace/internal/format/table"
+)
+
+type tableSpace struct{ *data.Space }
+
+func (tableSpace) Name() string { return "a text table or a spectrum" }
+
+func (tableSpace) InRow() bool { return true }
+
+func (s tableSpace) Consistent() bool {
+	return s.Features >= 1 && (s.Names == nil || len(s.Names) == s.Features)
+}
+
+func (s tableSpace) Describe(feature int) string {
+	if s.Names != nil {
+		return "feature " + data.Quote(s.Names[feature])
+	}
+	return fmt.Sprintf("feature %d", feature+1)
+}
+
+func (s tableSpace) LinedUp(other *data.Space) bool {
+	return s.Names == nil || other.Names == nil || slices.Equal(s.Names, other.Names)
+}
+
+func (s tableSpace) MapFiles() []MapFile { return []MapFile{mapFile(s.Space, ".csv", s.writeCSV)} }
+
+// writeCSV writes a line per feature and a column per map. Features without names are numbered from 1.
+func (s tableSpace) writeCSV(w io.Writer, maps data.Maps) error {
+	out := table.NewWriter(w)
+	out.Text("feature")
+	out.Text(maps.Names...)
+	out.EndRow()
+	for feature := range s.Features {
+		if s.Names != nil {
+			out.Text(s.Names[feature])
+		} else {
+			out.Number(float64(feature + 1))
+		}
+		for i := range maps.Values.Rows {
+			out.Number(maps.Values.Row(i)[feature])
+		}
+		out.EndRow()
+	}
+	return out.Flush()
+}
+
+func (s tableSpace) Figures(mean []float64, maps []figure.Map, rankBy *data.Matrix) []figure.Figure {
+	if axis, label := spectralAxis(s.Space, mean); axis != nil {
+		return spectrumFigures(axis, label, mean, maps)
+	}
+	return []figure.Figure{rankedFigure(s.Space, rankBy, maps)}
+}

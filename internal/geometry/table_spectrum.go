@@ -1,0 +1,62 @@
+package geometry
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/figure"
+)
+
+var numberInName = regexp.MustCompile(`^\D*?(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)`)
+
+// spectralAxis returns the position of each feature if they lie along a curve:
+// their names are numbers in order, or the mean is smooth.
+func spectralAxis(space *data.Space, mean []float64) (axis []float64, label string) {
+	finite := slices.DeleteFunc(slices.Clone(mean), math.IsNaN)
+	smooth := len(finite) >= 20 && stat.Correlation(finite[1:], finite[:len(finite)-1], nil) > 0.9
+	plain := space.Names != nil
+	for _, name := range space.Names {
+		match := numberInName.FindStringSubmatch(name)
+		if match == nil || match[1] != name && !smooth {
+			return nil, ""
+		}
+		position, _ := strconv.ParseFloat(match[1], 64)
+		axis, plain = append(axis, position), plain && match[1] == name
+	}
+	ordered := true
+	for j := 2; j < len(axis); j++ {
+		ordered = ordered && (axis[j]-axis[j-1])*(axis[1]-axis[0]) > 0
+	}
+	switch {
+	case space.XUnits == "1/cm":
+		return axis, "Wavenumber (1/cm)"
+	case space.XUnits != "":
+		return axis, "Position (" + space.XUnits + ")"
+	case plain && ordered && (smooth || axis[0] > 1):
+		return axis, "Wavelength or wavenumber, as in the file"
+	case !smooth || !ordered:
+		return nil, ""
+	case axis == nil:
+		axis = floats.Span(make([]float64, len(mean)), 1, float64(len(mean)))
+	}
+	return axis, "Feature"
+}
+
+func spectrumFigures(axis []float64, label string, mean []float64, maps []figure.Map) []figure.Figure {
+	x := figure.Axis{Label: label}
+	drawn := figure.Figure{Title: "Maps along the spectrum", Chooser: "Map", Wide: true, Caption: "On the same axis as the mean spectrum below."}
+	for _, m := range maps {
+		drawn.Panels = append(drawn.Panels, figure.Panel{Name: m.Group + ": " + m.Name, Body: figure.Chart{
+			X: x, Y: figure.Axis{Label: m.Group}, Flat: true, Guides: []figure.Guide{{Colour: figure.Grey}},
+			Series: []figure.Series{figure.Curve(m.Name, figure.Blue, axis, m.Values)},
+		}})
+	}
+	chart := figure.Chart{X: x, Y: figure.Axis{Label: "mean"}, Flat: true, Series: []figure.Series{figure.Curve("", figure.Black, axis, mean)}}
+	return []figure.Figure{drawn, figure.NewFigure("Mean spectrum", "Of the training samples, after any fixed preparation.", chart).Widened()}
+}
