@@ -42,11 +42,15 @@ func (f *Fit) CalibrateOn(views []gram.Fold, target targets.Target, heldOut *dat
 	size := func(outputs *data.Matrix) float64 {
 		return floats.Norm(outputs.Data, 2) / math.Sqrt(float64(outputs.Rows))
 	}
-	heldOut = heldOut.Clone()
-	if ratio := size(f.PredictCentred(Own(views))) / size(heldOut); ratio < 1 {
+	own, heldOut := f.PredictFold(Own(views)), heldOut.Clone()
+	mean := own.ColMeans()
+	for i := range own.Rows {
+		floats.Sub(own.Row(i), mean)
+	}
+	if ratio := size(own) / size(heldOut); ratio < 1 {
 		floats.Scale(ratio, heldOut.Data)
 	}
-	f.Calibrate(target, f.MeanOutputs(views), heldOut, labels)
+	f.Calibrate(target, mean, heldOut, labels)
 }
 
 // Sharpness returns the t for which softmax(t·outputs) has the least log loss on
@@ -76,7 +80,7 @@ func LogShares(target targets.Target) []float64 {
 
 // PriorOffset returns what to add to log probabilities so that the largest is the class
 // whose probability has risen most above its share, or the first of equals. It is
-// nil for amounts, and for classes that are equally common.
+// nil for a continuous target, and for classes that are equally common.
 func PriorOffset(target targets.Target) []float64 {
 	if !target.IsClass() {
 		return nil

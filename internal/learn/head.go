@@ -52,14 +52,9 @@ func (f *Fit) LinearScores(views []gram.Fold) *data.Matrix {
 // PredictFold is Predict for any model, with terms or without.
 func (f *Fit) PredictFold(views []gram.Fold) *data.Matrix { return f.Outputs(f.LinearScores(views)) }
 
-// MeanOutputs returns the mean of the outputs for the training samples of a fold's views.
-func (f *Fit) MeanOutputs(views []gram.Fold) []float64 {
-	return f.PredictFold(Own(views)).ColMeans()
-}
-
-// PredictCentred is PredictFold less MeanOutputs.
+// PredictCentred is PredictFold less the mean of the outputs for the fold's training samples.
 func (f *Fit) PredictCentred(views []gram.Fold) *data.Matrix {
-	outputs, mean := f.PredictFold(views), f.MeanOutputs(views)
+	outputs, mean := f.PredictFold(views), f.PredictFold(Own(views)).ColMeans()
 	for i := range outputs.Rows {
 		floats.Sub(outputs.Row(i), mean)
 	}

@@ -21,11 +21,12 @@ const calibrationFolds = 10
 // in the same folds, and those of both: the sum of what each adds to the training
 // mean, or to the log odds.
 func (j Job) WithConfounds(features targets.Predictions) (alone, both targets.Predictions, err error) {
-	own, added := make([]*data.Matrix, len(j.Splits)), make([]*data.Matrix, len(j.Splits))
+	added, err := confoundScores(j.Target, j.Confounds, j.Splits)
+	if err != nil {
+		return alone, both, err
+	}
+	own := make([]*data.Matrix, len(j.Splits))
 	for f, split := range j.Splits {
-		if added[f], err = j.confoundScores(split); err != nil {
-			return alone, both, err
-		}
 		target := j.Target.Pick(split.Train)
 		if !target.IsClass() {
 			own[f] = learn.LinearHead(target, target.Values.ColMeans()).Apply(added[f])
@@ -43,30 +44,27 @@ func (j Job) WithConfounds(features targets.Predictions) (alone, both targets.Pr
 	return j.Scored(own), both, nil
 }
 
-// confoundScores returns test samples × codes: what the confounds add to the training mean.
-func (j Job) confoundScores(split folds.Split) (*data.Matrix, error) {
-	confounding, err := gram.NewConfounding(j.Confounds.PickRows(split.Train))
-	if err != nil {
-		return nil, err
-	}
-	return confounding.Added(j.Target.Pick(split.Train).Kind().Code().Transposed(), j.Confounds.PickRows(split.Test)).Transposed(), nil
-}
-
-// classifyByConfounds returns the model that turns confoundScores into classes.
-func (j Job) classifyByConfounds(train []int) (*learn.Fit, error) {
-	target, model := j.Target.Pick(train), &learn.Fit{}
-	heldOut := linalg.New(len(train), target.Kind().Code().Cols)
-	for _, inner := range folds.Inner(len(train), data.Pick(j.Groups, train), target.Labels, calibrationFolds, j.Seed) {
-		linear, err := j.confoundScores(folds.Split{Train: data.Pick(train, inner.Train), Test: data.Pick(train, inner.Test)})
+// confoundScores returns each split's test samples × codes: what the confounds add to the training mean.
+func confoundScores(target targets.Target, confounds *data.Matrix, splits []folds.Split) (scores []*data.Matrix, err error) {
+	for _, split := range splits {
+		confounding, err := gram.NewConfounding(confounds.PickRows(split.Train))
 		if err != nil {
 			return nil, err
 		}
-		for t, i := range inner.Test {
-			copy(heldOut.Row(i), linear.Row(t))
-		}
+		scores = append(scores, confounding.Added(target.Pick(split.Train).Kind().Code().Transposed(), confounds.PickRows(split.Test)).Transposed())
 	}
-	model.CalibrateCodes(target, heldOut)
-	return model, nil
+	return scores, nil
+}
+
+// classifyByConfounds returns the fit that turns confoundScores into classes.
+func (j Job) classifyByConfounds(train []int) (*learn.Fit, error) {
+	target, fit := j.Target.Pick(train), &learn.Fit{}
+	inner := folds.Inner(len(train), data.Pick(j.Groups, train), target.Labels, calibrationFolds, j.Seed)
+	scores, err := confoundScores(target, j.Confounds.PickRows(train), inner)
+	if err == nil {
+		fit.CalibrateCodes(target, targets.Gather(inner, scores).Outputs)
+	}
+	return fit, err
 }
 
 // Nuisance is what a test allows for: the mean of each block, or of all samples, and the confounds.

@@ -29,7 +29,7 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, er
 		return nil, errors.New("logistic regression predicts classes, and the target is an amount; use --model ridge, or --task classify if its values name classes")
 	case l.Decay == nil:
 		return fitTuned(ctx, problem)
-	case !(*l.Decay > 0) || math.IsInf(*l.Decay, 0):
+	case *l.Decay <= 0:
 		return nil, fmt.Errorf("the decay of logistic regression cannot be %g; give --decay a finite number above 0", *l.Decay)
 	}
 	return fitAt(ctx, problem, *l.Decay)

@@ -9,7 +9,6 @@ import (
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
-	"example.org/sigspace/internal/parallel"
 )
 
 const (
@@ -29,31 +28,37 @@ type choice struct {
 	trials  []data.Trial
 }
 
-// innerFold is a fit to part of a problem, and the rest to test it on.
-type innerFold struct {
-	*regression
-	products *linalg.Matrix
-	heldOut  []int // labels
-}
-
 // tune returns the decay with the least held-out log loss; of equals, the strongest.
 func tune(ctx context.Context, problem learn.Problem) (choice, error) {
-	inner, err := newInnerFolds(ctx, problem)
 	best := choice{decay: rung(problem, 0), centred: linalg.New(0, problem.Target.Classes)}
-	for _, fold := range inner {
-		best.labels = append(best.labels, fold.heldOut...)
+	if problem.Gram.Rows < 2 {
+		return best, nil // nothing can be held out
 	}
-	if err != nil || len(best.labels) == 0 {
+	inner, err := learn.NewInnerFits(ctx, problem, innerFolds, func(part learn.Problem, fold learn.InnerFold) (*regression, error) {
+		fold.Views[0].Gram = nil // to free it: a regression has its own coordinates
+		return newRegression(part)
+	})
+	if err != nil {
 		return best, err
+	}
+	tested := testable(inner, problem.Target.Labels)
+	if best.labels = data.Pick(problem.Target.Labels, tested); len(tested) == 0 {
+		return best, nil
 	}
 	var curve []float64
 	chosen := 0
-	for k := 0; k < rungs && !finished(curve, inner); k++ {
+	for k := 0; k < rungs && !finished(curve, inner.Fits); k++ {
 		decay := rung(problem, k)
-		outputs, centred, err := advanceAll(ctx, inner, decay)
+		heldOut, err := inner.HeldOut(ctx, func(r *regression, fold learn.InnerFold) ([]*linalg.Matrix, error) {
+			_, err := r.advance(ctx, decay, rough)
+			fit := r.model()
+			linear := fit.LinearScores(fold.Views)
+			return []*linalg.Matrix{fit.Head.Apply(linear), linalg.MulT(linear, fit.Head.Weights)}, err
+		})
 		if err != nil {
 			return best, err
 		}
+		outputs, centred := heldOut[0].PickRows(tested), heldOut[1].PickRows(tested)
 		curve = append(curve, learn.LogLoss(outputs, best.labels)/float64(len(best.labels)))
 		best.trials = append(best.trials, data.Trial{Decay: decay, Error: curve[k]})
 		if k == 0 || curve[k] < curve[chosen]*(1-1e-4) {
@@ -68,61 +73,28 @@ func tune(ctx context.Context, problem learn.Problem) (choice, error) {
 // the training samples are all but fitted and the held-out loss has stopped
 // falling, or it has fallen clearly and then risen three times running. A rise
 // alone is not enough, as the classes of spectra may differ only in faint components.
-func finished(curve []float64, inner []innerFold) bool {
+func finished(curve []float64, inner []*regression) bool {
 	const fitted, gain, fall, rises = 0.1, 1e-3, 0.8, 3
 	last := len(curve) - 1
 	if last < 1 {
 		return false
 	}
-	separated := !slices.ContainsFunc(inner, func(fold innerFold) bool { return fold.misfit > fitted*curve[0] })
+	separated := !slices.ContainsFunc(inner, func(r *regression) bool { return r.misfit > fitted*curve[0] })
 	if separated && curve[last] > curve[last-1]-gain*curve[0] {
 		return true
 	}
 	return last > rises && curve[last-rises] < fall*curve[0] && slices.IsSorted(curve[last-rises:])
 }
 
-// newInnerFolds tests no sample whose class is missing from its fold's training
+// testable leaves out each sample whose class is missing from its fold's training
 // samples: that says nothing about the model of all samples, which has the class.
-func newInnerFolds(ctx context.Context, problem learn.Problem) ([]innerFold, error) {
-	labels := problem.Target.Labels
-	if len(labels) < 2 {
-		return nil, nil // nothing can be held out
-	}
-	splits := problem.InnerSplits(innerFolds)
-	inner := make([]innerFold, len(splits))
-	return inner, parallel.For(ctx, len(splits), func(_, f int) error {
-		part, views, err := problem.Split(splits[f])
-		if err != nil {
-			return err
-		}
-		fold := &inner[f]
-		if fold.regression, err = newRegression(part); err != nil {
-			return err
-		}
-		var known []int
-		for t, i := range splits[f].Test {
-			if slices.Contains(fold.present, labels[i]) {
-				known, fold.heldOut = append(known, t), append(fold.heldOut, labels[i])
+func testable(inner learn.InnerFits[*regression], labels []int) (samples []int) {
+	for f, split := range inner.Splits {
+		for _, i := range split.Test {
+			if slices.Contains(inner.Fits[f].present, labels[i]) {
+				samples = append(samples, i)
 			}
 		}
-		fold.products = views[0].Products.PickRows(known)
-		return nil
-	})
-}
-
-// advanceAll fits every fold at the next decay, and returns their held-out outputs
-// in turn, with the folds' intercepts and without.
-func advanceAll(ctx context.Context, inner []innerFold, decay float64) (outputs, centred *linalg.Matrix, err error) {
-	with, without := make([]*linalg.Matrix, len(inner)), make([]*linalg.Matrix, len(inner))
-	err = parallel.For(ctx, len(inner), func(_, f int) error {
-		_, err := inner[f].advance(ctx, decay, rough)
-		fit := inner[f].model()
-		linear := linalg.MulT(inner[f].products, fit.Dual)
-		with[f], without[f] = fit.Head.Apply(linear), linalg.MulT(linear, fit.Head.Weights)
-		return err
-	})
-	if err != nil {
-		return nil, nil, err
 	}
-	return linalg.Stack(with...), linalg.Stack(without...), nil
+	return samples
 }

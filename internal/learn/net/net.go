@@ -9,9 +9,6 @@ package net
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"math"
 
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
@@ -32,9 +29,6 @@ type Learner struct {
 
 // Fit trains the network.
 func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
-	if err := l.check(); err != nil {
-		return nil, err
-	}
 	if l.Hidden == 0 {
 		l.Hidden = max(3, problem.Target.Classes-1)
 	}
@@ -65,21 +59,6 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, er
 	}
 	fit.CalibrateOn([]gram.Fold{gram.Whole(problem.Gram)}, problem.Target, tuned.centred, problem.Target.Labels)
 	return fit, nil
-}
-
-func (l Learner) check() error {
-	usable := func(v float64) bool { return v >= 0 && !math.IsInf(v, 0) }
-	switch {
-	case l.Hidden < 0:
-		return fmt.Errorf("a network cannot have %d hidden units; give --hidden 1 or more", l.Hidden)
-	case l.Decay != nil && !usable(*l.Decay):
-		return fmt.Errorf("the decay cannot be %g; give --decay a finite number, 0 or more", *l.Decay)
-	case !usable(l.EffectiveParameters):
-		return fmt.Errorf("a network cannot have %g effective parameters; give --effective-parameters a positive number", l.EffectiveParameters)
-	case l.Decay != nil && l.EffectiveParameters != 0:
-		return errors.New("the decay fixes the effective parameters; give either --decay or --effective-parameters")
-	}
-	return nil
 }
 
 func (l Learner) train(ctx context.Context, t *trainer) (optimum, error) {

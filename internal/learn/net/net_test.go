@@ -92,22 +92,11 @@ func TestSolvesForEffectiveParameters(t *testing.T) {
 	}
 }
 
-func TestRefusals(t *testing.T) {
-	problem := simulate(1, 12, 30).problem("one number")
-	for _, c := range []struct {
-		learner Learner
-		want    string
-	}{
-		{Learner{Hidden: -1}, "--hidden"},
-		{Learner{Decay: new(-1.0)}, "--decay"},
-		{Learner{Decay: new(math.NaN())}, "--decay"},
-		{Learner{EffectiveParameters: math.Inf(1)}, "--effective-parameters"},
-		{Learner{Decay: new(1.0), EffectiveParameters: 3}, "either"},
-		{Learner{EffectiveParameters: 13}, "0 to 11.9 effective parameters on these 12 samples, not 13; give --effective-parameters"},
-	} {
-		if _, err := c.learner.Fit(t.Context(), problem); err == nil || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("got %v, want %q", err, c.want)
-		}
+func TestRefusesEffectiveParametersOutOfReach(t *testing.T) {
+	const want = "0 to 11.9 effective parameters on these 12 samples, not 13; give --effective-parameters"
+	_, err := Learner{EffectiveParameters: 13}.Fit(t.Context(), simulate(1, 12, 30).problem("one number"))
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %q", err, want)
 	}
 }
 

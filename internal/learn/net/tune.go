@@ -7,21 +7,12 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
-	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/targets"
 )
 
 const innerFolds = 5
-
-// innerFold is a network trained on part of a problem, and the rest to test it on.
-type innerFold struct {
-	*trainer
-	views []gram.Fold
-	test  []int
-}
 
 // choice is a decay, and the outputs that it gave each sample when held out,
 // less the mean of their fold's training outputs.
@@ -37,7 +28,7 @@ func tune(ctx context.Context, problem learn.Problem, units int) (choice, error)
 	if samples < 2 {
 		return choice{decay: rung(0)}, nil // nothing can be held out
 	}
-	inner, err := newInnerFolds(ctx, problem, units)
+	inner, err := newInnerTrainers(ctx, problem, units)
 	if err != nil {
 		return choice{}, err
 	}
@@ -61,7 +52,7 @@ func tune(ctx context.Context, problem learn.Problem, units int) (choice, error)
 
 // heldOutAt returns the centred outputs that tuning would find at a decay.
 func heldOutAt(ctx context.Context, problem learn.Problem, units int, decay float64) (*linalg.Matrix, error) {
-	inner, err := newInnerFolds(ctx, problem, units)
+	inner, err := newInnerTrainers(ctx, problem, units)
 	if err != nil {
 		return nil, err
 	}
@@ -71,27 +62,20 @@ func heldOutAt(ctx context.Context, problem learn.Problem, units int, decay floa
 
 // heldOut trains each fold further, and returns every sample's held-out outputs, as
 // they are and, for classes, centred.
-func heldOut(ctx context.Context, problem learn.Problem, inner []innerFold, train func(*trainer) error) (outputs, centred *linalg.Matrix, err error) {
-	outputs = linalg.New(problem.Gram.Rows, problem.Target.Outputs())
-	if problem.Target.IsClass() {
-		centred = outputs.Clone()
-	}
-	return outputs, centred, parallel.For(ctx, len(inner), func(_, f int) error {
-		fold := inner[f]
-		err := train(fold.trainer)
-		fit := fold.model(fold.theta)
-		own := fit.PredictFold(fold.views)
-		for t, i := range fold.test {
-			copy(outputs.Row(i), own.Row(t))
+func heldOut(ctx context.Context, problem learn.Problem, inner learn.InnerFits[*trainer], train func(*trainer) error) (outputs, centred *linalg.Matrix, err error) {
+	both, err := inner.HeldOut(ctx, func(t *trainer, fold learn.InnerFold) ([]*linalg.Matrix, error) {
+		err := train(t)
+		fit := t.model(t.theta)
+		own := []*linalg.Matrix{fit.PredictFold(fold.Views)}
+		if problem.Target.IsClass() {
+			own = append(own, fit.PredictCentred(fold.Views))
 		}
-		if centred != nil {
-			mean := fit.MeanOutputs(fold.views)
-			for _, i := range fold.test {
-				floats.SubTo(centred.Row(i), outputs.Row(i), mean)
-			}
-		}
-		return err
+		return own, err
 	})
+	if err != nil {
+		return nil, nil, err
+	}
+	return both[0], both[len(both)-1], nil
 }
 
 // overfitting reports that the held-out loss has fallen clearly and then risen
@@ -103,20 +87,13 @@ func overfitting(curve []float64) bool {
 	return turn > 0 && curve[turn] < fall*curve[0] && slices.IsSorted(curve[turn:])
 }
 
-func newInnerFolds(ctx context.Context, problem learn.Problem, units int) ([]innerFold, error) {
-	splits := problem.InnerSplits(innerFolds)
-	inner := make([]innerFold, len(splits))
-	return inner, parallel.For(ctx, len(splits), func(_, f int) error {
-		part, views, err := problem.Split(splits[f])
-		if err != nil {
-			return err
-		}
+func newInnerTrainers(ctx context.Context, problem learn.Problem, units int) (learn.InnerFits[*trainer], error) {
+	return learn.NewInnerFits(ctx, problem, innerFolds, func(part learn.Problem, _ learn.InnerFold) (*trainer, error) {
 		set, err := newTrainingSet(part.Gram, part.Target)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		inner[f] = innerFold{newTrainer(set, units, problem.Seed), views, splits[f].Test}
-		return nil
+		return newTrainer(set, units, problem.Seed), nil
 	})
 }
 

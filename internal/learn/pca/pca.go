@@ -106,7 +106,7 @@ func checkCount(components, rank, samples int) error {
 	switch {
 	case rank == 0:
 		return errors.New("the samples do not differ (rank 0), so they have no components; check the input and the mask")
-	case components < 0 || components > rank:
+	case components > rank:
 		return fmt.Errorf("--components %d: the %d samples have rank %d after centring; ask for 1 to %d", components, samples, rank, rank)
 	}
 	return nil

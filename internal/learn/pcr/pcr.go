@@ -13,7 +13,6 @@ import (
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/pca"
 	"example.org/sigspace/internal/numeric/linalg"
-	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/targets"
 )
 
@@ -33,7 +32,7 @@ type Learner struct {
 
 // Fit implements [learn.Learner].
 func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
-	if err := l.check(problem.Target); err != nil {
+	if err := checkTarget(problem.Target); err != nil {
 		return nil, err
 	}
 	count := l.Components
@@ -70,10 +69,8 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, er
 	return fit, ctx.Err()
 }
 
-func (l Learner) check(target targets.Target) error {
+func checkTarget(target targets.Target) error {
 	switch {
-	case l.Components < 0:
-		return fmt.Errorf("--components %d: the number is negative; ask for 1 or more", l.Components)
 	case target.IsClass() && target.Classes != 2:
 		return fmt.Errorf("one pattern parts two classes, and the target has %d; keep the samples of two of them", target.Classes)
 	case !target.IsClass() && target.Outputs() != 1:
@@ -102,33 +99,27 @@ func regress(basis pca.Basis, y []float64) (mean float64, slopes []float64) {
 // component along, so the later ones move up, and a number that is enough in the fold
 // stops short of the same direction in whole.
 func heldOutResiduals(ctx context.Context, problem learn.Problem, y []float64, whole pca.Basis) (*data.Matrix, error) {
-	count := len(whole.Values)
-	splits := problem.InnerSplits(min(mostFolds, pca.Affordable(len(y))))
-	residuals := linalg.New(1+count, len(y))
-	return residuals, parallel.For(ctx, len(splits), func(_, f int) error {
-		part, views, err := problem.Split(splits[f])
+	k := min(mostFolds, pca.Affordable(len(y)))
+	heldOut, err := problem.HeldOut(ctx, k, k, func(part learn.Problem, fold learn.InnerFold) ([]*data.Matrix, error) {
+		basis, err := pca.Leading(part.Gram, problem.Gram, max(len(whole.Values), mostTuned))
 		if err != nil {
-			return err
+			return nil, err
 		}
-		basis, err := pca.Leading(part.Gram, problem.Gram, max(count, mostTuned))
-		if err != nil {
-			return err
-		}
-		mean, slopes := regress(basis, data.Pick(y, splits[f].Train))
-		scores, shared := basis.Scores(views[0]), basis.Shared(whole, splits[f].Train)
-		missed := make([]float64, len(slopes)+1) // with 0, 1, 2, … of the fold's components
-		for t, i := range splits[f].Test {
-			missed[0] = y[i] - mean
+		mean, slopes := regress(basis, data.Pick(y, fold.Train))
+		scores, used := basis.Scores(fold.Views[0]), append([]int{0}, basis.Shared(whole, fold.Train)...)
+		missed := linalg.New(len(fold.Test), 1+len(slopes)) // with 0, 1, 2, … of the fold's components
+		for t, i := range fold.Test {
+			missed.Set(t, 0, y[i]-mean)
 			for j, slope := range slopes {
-				missed[j+1] = missed[j] - slope*scores.At(t, j)
-			}
-			residuals.Set(0, i, missed[0])
-			for k, used := range shared {
-				residuals.Set(1+k, i, missed[used])
+				missed.Set(t, j+1, missed.At(t, j)-slope*scores.At(t, j))
 			}
 		}
-		return nil
+		return []*data.Matrix{missed.Pick(data.Indices(missed.Rows), used)}, nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	return heldOut[0].Transposed(), nil
 }
 
 // fewest returns the least number of components whose error is near the best, and all that were tried.

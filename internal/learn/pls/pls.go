@@ -21,9 +21,6 @@ type Learner struct {
 
 // Fit implements [learn.Learner].
 func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
-	if l.Components < 0 {
-		return nil, fmt.Errorf("--components %d: the number is negative; ask for 1 or more", l.Components)
-	}
 	y := problem.Target.Kind().Code()
 	r := newRegression(problem.Gram, y)
 	if err := l.growFixed(ctx, problem, r); err != nil {

@@ -13,52 +13,41 @@ import (
 )
 
 // holdOut returns the samples × targets residuals of fits that did not see the
-// samples: at each decay, and with only the intercept and the confounds.
-func (p *path) holdOut(ctx context.Context, problem learn.Problem, kernel Kernel, decays []float64) (residuals []*data.Matrix, featureless *data.Matrix, err error) {
+// samples: at each decay and, last, with only the intercept and the confounds.
+func (p *path) holdOut(ctx context.Context, problem learn.Problem, kernel Kernel, decays []float64) ([]*data.Matrix, error) {
 	if problem.Reselect != nil {
-		return refitInnerFolds(problem, kernel, decays)
+		return refitInnerFolds(ctx, problem, kernel, decays)
 	}
 	units, err := newUnits(problem)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	equal := linalg.Wrap(1, p.projected.Rows, slices.Repeat([]float64{1}, p.projected.Rows)) // the gains of an endless decay
-	residuals, err = p.leaveOut(ctx, units, linalg.Stack(p.gains(decays), equal))
-	return residuals[:len(decays)], residuals[len(decays)], err
+	return p.leaveOut(ctx, units, linalg.Stack(p.gains(decays), equal))
 }
 
-// refitInnerFolds is holdOut where each inner fold has features of its own.
-func refitInnerFolds(problem learn.Problem, kernel Kernel, decays []float64) (residuals []*data.Matrix, featureless *data.Matrix, err error) {
+// refitInnerFolds is holdOut where each inner fold has features of its own. It takes
+// one fold at a time, as each holds a copy of them.
+func refitInnerFolds(ctx context.Context, problem learn.Problem, kernel Kernel, decays []float64) ([]*data.Matrix, error) {
 	y := problem.Target.Kind().Code()
-	featureless = y.Clone()
-	for range decays {
-		residuals = append(residuals, y.Clone())
-	}
-	for _, split := range problem.InnerSplits(y.Rows) {
-		part, views, err := problem.Split(split)
-		if err != nil {
-			return nil, nil, err
-		}
+	return problem.HeldOut(ctx, y.Rows, 1, func(part learn.Problem, fold learn.InnerFold) (residuals []*data.Matrix, err error) {
 		confounding, err := gram.NewConfounding(part.Confounds)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		fold, trained := kernel(views), y.PickRows(split.Train)
-		spectrum, err := confounding.Decompose(fold.Gram)
+		view, trained, featureless := kernel(fold.Views), y.PickRows(fold.Train), y.PickRows(fold.Test)
+		spectrum, err := confounding.Decompose(view.Gram)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		path := newPath(spectrum, trained)
-		baseline := confounding.Predict(trained.Transposed(), problem.Confounds.PickRows(split.Test), len(split.Test)).Transposed()
-		for t, i := range split.Test {
-			floats.Sub(featureless.Row(i), baseline.Row(t))
+		baseline := confounding.Predict(trained.Transposed(), problem.Confounds.PickRows(fold.Test), len(fold.Test)).Transposed()
+		floats.Sub(featureless.Data, baseline.Data)
+		for _, decay := range decays {
+			missed := featureless.Clone()
+			floats.Sub(missed.Data, linalg.MulT(view.Products, path.dual(decay)).Data)
+			residuals = append(residuals, missed)
 		}
-		for l, decay := range decays {
-			linear := linalg.MulT(fold.Products, path.dual(decay))
-			for t, i := range split.Test {
-				floats.SubTo(residuals[l].Row(i), featureless.Row(i), linear.Row(t))
-			}
-		}
-	}
-	return residuals, featureless, nil
+		return append(residuals, featureless), nil
+	})
 }

@@ -47,10 +47,11 @@ func (l Learner) solve(ctx context.Context, problem learn.Problem, g *data.Matri
 	path := newPath(spectrum, problem.Target.Kind().Code())
 	s := &Solution{Mean: path.mean, Decay: decays[0]}
 	if len(decays) > 1 || wantHeldOut {
-		all, featureless, err := path.holdOut(ctx, problem, kernel, decays)
+		residuals, err := path.holdOut(ctx, problem, kernel, decays)
 		if err != nil {
 			return nil, err
 		}
+		all, featureless := residuals[:len(decays)], residuals[len(decays)]
 		best := leastError(all)
 		s.Decay, s.HeldOut, s.Error = decays[best], featureless.Clone(), errorPerSample(all[best])
 		floats.Sub(s.HeldOut.Data, all[best].Clone().Data)

@@ -10,17 +10,16 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/pca"
 	"example.org/sigspace/internal/numeric/linalg"
-	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/targets"
 )
 
 // trial is how a number of components and a limit on the dimension did on held-out samples.
 type trial struct {
 	count, dimension int
-	outputs          *data.Matrix
 	sharpness        float64   // at most 1, for classes; else 0
 	errors           []float64 // of each sample
 }
@@ -40,9 +39,6 @@ func (w Wide) trials(problem learn.Problem, most int) (trials []trial) {
 	}
 	trials = append(trials, trial{})
 	slices.Reverse(trials)
-	for c := range trials {
-		trials[c].outputs = linalg.New(problem.Gram.Rows, problem.Target.Outputs())
-	}
 	return trials
 }
 
@@ -53,14 +49,15 @@ func (w Wide) choose(ctx context.Context, problem learn.Problem, most int) (tria
 	if most == 0 {
 		return trial{}, nil
 	}
-	trials := w.trials(problem, most)
-	splits := problem.InnerSplits(innerFolds(problem.Gram.Rows))
-	err := parallel.For(ctx, len(splits), func(_, f int) error { return w.predictFold(ctx, problem, splits[f], trials) })
+	trials, k := w.trials(problem, most), innerFolds(problem.Gram.Rows)
+	outputs, err := problem.HeldOut(ctx, k, k, func(part learn.Problem, fold learn.InnerFold) ([]*data.Matrix, error) {
+		return w.predictFold(ctx, problem.Gram, part, fold.Views[0], trials)
+	})
 	if err != nil {
 		return trial{}, err
 	}
 	for c := range trials {
-		trials[c].score(problem.Target)
+		trials[c].score(outputs[c], problem.Target)
 	}
 	if w.Dimension > 0 {
 		trials = trials[1:]
@@ -75,17 +72,13 @@ func (w Wide) choose(ctx context.Context, problem learn.Problem, most int) (tria
 // be afforded falls quickly with the share that is held out.
 func innerFolds(samples int) int { return min(max(3000/samples, 5), 12) }
 
-// predictFold fills in the trials' outputs for the split's test samples, from
-// components that are refitted without them.
-func (w Wide) predictFold(ctx context.Context, problem learn.Problem, split folds.Split, trials []trial) error {
-	part, views, err := problem.Split(split)
+// predictFold returns each trial's outputs for a fold's test samples, from components
+// that are refitted without them. Whole is the Gram matrix of all samples.
+func (w Wide) predictFold(ctx context.Context, whole *data.Matrix, part learn.Problem, fold gram.Fold, trials []trial) (outputs []*data.Matrix, err error) {
+	target, groups := part.Target, part.Groups
+	basis, err := pca.Leading(fold.Gram, whole, trials[len(trials)-1].count)
 	if err != nil {
-		return err
-	}
-	fold, target, groups := views[0], part.Target, part.Groups
-	basis, err := pca.Leading(fold.Gram, problem.Gram, trials[len(trials)-1].count)
-	if err != nil {
-		return err
+		return nil, err
 	}
 	scores, held := linalg.MulT(fold.Gram, basis.Dual), basis.Scores(fold)
 	usable := scores.Cols
@@ -97,30 +90,28 @@ func (w Wide) predictFold(ctx context.Context, problem learn.Problem, split fold
 	for c, trial := range trials {
 		if c == 0 || trial.count != trials[c-1].count {
 			if found, err = w.findOn(ctx, scores, min(trial.count, usable), target, groups); err != nil {
-				return err
+				return nil, err
 			}
 		}
 		limited, err := w.limit(ctx, found, trial.dimension, scores, target, groups)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		coordinates := coordinatesIn(limited.Basis, held)
-		for t, i := range split.Test {
-			copy(trial.outputs.Row(i), limited.Rule.Outputs(coordinates.Row(t)))
-		}
+		fit := learn.Fit{Rule: WideRule{Subspace: limited}}
+		outputs = append(outputs, fit.Outputs(coordinatesIn(limited.Basis, held)))
 	}
-	return nil
+	return outputs, nil
 }
 
-// score sets the squared errors of the amounts or the probabilities, which unlike
-// the log loss are not ruled by a few confident mistakes. Classes look further
+// score sets the squared errors of a continuous target or of the probabilities, which
+// unlike the log loss are not ruled by a few confident mistakes. Classes look further
 // apart in a subspace that was fitted to them, so the odds are first toned down.
-func (t *trial) score(target targets.Target) {
+func (t *trial) score(outputs *data.Matrix, target targets.Target) {
 	if target.IsClass() {
-		t.sharpness = min(1, learn.Sharpness(t.outputs, target.Labels))
+		t.sharpness = min(1, learn.Sharpness(outputs, target.Labels))
 	}
-	for i := range t.outputs.Rows {
-		miss := slices.Clone(t.outputs.Row(i))
+	for i := range outputs.Rows {
+		miss := slices.Clone(outputs.Row(i))
 		if target.IsClass() {
 			floats.Scale(t.sharpness, miss)
 			linalg.Softmax(miss)
