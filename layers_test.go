@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"internal/numeric/linalg", "internal/numeric/minimize", "internal/memory", "data", "internal/folds"},
 	{"internal/format", "internal/figure", "internal/geometry"},
 	{"internal/targets", "internal/gram", "internal/prep", "internal/simulate", "internal/oracle"},
-	{"internal/learn", "internal/novelty", "internal/input"},
+	{"internal/learn", "internal/shuffle", "internal/novelty", "internal/input"},
 	{"internal/validate", "internal/explain", "internal/predictor", "internal/export", "internal/design", "internal/provenance", "internal/store", "internal/cluster"},
 	{"."},
 	{"internal/cli", "cmd", "bench"},

@@ -9,7 +9,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/numeric/linalg"
-	"example.org/sigspace/internal/validate"
+	"example.org/sigspace/internal/shuffle"
 )
 
 const (
@@ -43,7 +43,7 @@ type regression struct {
 }
 
 // newBootstrap takes a row for each coded target: its residual from the nuisance, at length 1.
-func newBootstrap(targets *data.Matrix, nuisance validate.Nuisance, units [][]int, count int, seed uint64) (*bootstrap, error) {
+func newBootstrap(targets *data.Matrix, nuisance shuffle.Nuisance, units [][]int, count int, seed uint64) (*bootstrap, error) {
 	b := &bootstrap{units: units, signs: drawSigns(len(units), count, seed)}
 	for k := range targets.Rows {
 		r, err := newRegression(linalg.Stack(nuisance.Basis(len(units)), targets.RowRange(k, k+1)).Transposed(), units)

@@ -12,7 +12,7 @@ import (
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
-	"example.org/sigspace/internal/validate"
+	"example.org/sigspace/internal/shuffle"
 )
 
 // textbook regresses x on the design, and returns its residuals and the square of the
@@ -67,7 +67,7 @@ func TestBootstrapEqualsRefittingEachDraw(t *testing.T) {
 			design.Set(i, blocks[i], 1)
 			copy(design.RawRowView(i)[levels:], []float64{drawn[2][i], drawn[3][i], y[i]})
 		}
-		units, nuisance := folds.Members(n, nesting.Units()), oracle.Must(validate.NewNuisance(n, confounds, nesting.Blocks))
+		units, nuisance := folds.Members(n, nesting.Units()), oracle.Must(shuffle.NewNuisance(n, confounds, nesting.Blocks))
 		b := oracle.Must(newBootstrap(unitResiduals(nuisance, linalg.Wrap(1, n, y)), nuisance, units, 99, 1))
 		restricted, _ := textbook(t, mat.DenseCopyOf(design.Slice(0, n, 0, levels+2)), x, nil)
 		draws := 0

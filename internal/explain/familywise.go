@@ -16,6 +16,7 @@ import (
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/prep"
+	"example.org/sigspace/internal/shuffle"
 	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
 )
@@ -49,7 +50,7 @@ func FamilyWise(ctx context.Context, job validate.Job, result *validate.Result, 
 	if variesWithinGroups(job) { // then the groups' own levels would only add noise
 		job.Nesting.Blocks = job.Nesting.Groups
 	}
-	nuisance, err := validate.NewNuisance(job.Len(), job.Confounds, job.Nesting.Blocks)
+	nuisance, err := shuffle.NewNuisance(job.Len(), job.Confounds, job.Nesting.Blocks)
 	if err != nil {
 		return tests, err
 	}
@@ -102,7 +103,7 @@ func variesWithinGroups(job validate.Job) bool {
 
 // unitTargets returns a row for each code of the true target and then of each
 // permutation: its residual from the nuisance, at length 1.
-func unitTargets(job validate.Job, nuisance validate.Nuisance, count int) (*data.Matrix, error) {
+func unitTargets(job validate.Job, nuisance shuffle.Nuisance, count int) (*data.Matrix, error) {
 	nulls, err := job.NullTargets(count)
 	if err != nil {
 		return nil, err
@@ -115,7 +116,7 @@ func unitTargets(job validate.Job, nuisance validate.Nuisance, count int) (*data
 }
 
 // unitResiduals returns each row's residual at length 1, or 0 if the nuisance explains all of it.
-func unitResiduals(nuisance validate.Nuisance, rows *data.Matrix) *data.Matrix {
+func unitResiduals(nuisance shuffle.Nuisance, rows *data.Matrix) *data.Matrix {
 	residuals := nuisance.Residual(rows)
 	for k := range rows.Rows {
 		square := floats.Dot(residuals.Row(k), residuals.Row(k))

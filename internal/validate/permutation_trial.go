@@ -13,6 +13,7 @@ import (
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/progress"
+	"example.org/sigspace/internal/shuffle"
 	"example.org/sigspace/internal/targets"
 )
 
@@ -30,7 +31,7 @@ func PermutationBytes(count, samples, outputs int) int64 {
 // trial validates a job on each labeling, the true one among them.
 type trial struct {
 	Job
-	exchanges exchanges
+	exchanges shuffle.Exchanges
 	units     []int          // of each sample
 	ridge     *ridge.Learner // if all labelings can be learned at once
 	width     int            // of the coded target
@@ -43,7 +44,7 @@ type round struct {
 	labelings []int
 }
 
-func (j Job) newTrial(all exchanges) *trial {
+func (j Job) newTrial(all shuffle.Exchanges) *trial {
 	width := j.Target.Kind().Contrasts().Cols
 	t := &trial{Job: j, exchanges: all, units: j.Nesting.Units(), width: width, shared: width}
 	learner := j.Learner
@@ -68,7 +69,7 @@ func (t *trial) statistic() string {
 
 // run returns the gain of each target in each labeling.
 func (t *trial) run(ctx context.Context) ([][]gain, error) {
-	total, gains := t.exchanges.count()+1, make([][]gain, len(t.exchanges))
+	total, gains := t.exchanges.Count()+1, make([][]gain, len(t.exchanges))
 	for target := range gains {
 		gains[target] = make([]gain, total)
 	}
@@ -94,7 +95,7 @@ func (t *trial) runBatch(ctx context.Context, first, count int, gains [][]gain, 
 	newMatrix := func() *data.Matrix { return linalg.New(count*t.width, t.Len()) }
 	b := batch{make([]targets.Target, count), newMatrix(), newMatrix(), newMatrix()}
 	err := parallel.For(ctx, count, func(_, n int) error {
-		b.targets[n] = t.exchanges.target(first + n)
+		b.targets[n] = t.exchanges.Target(first + n)
 		copy(t.rowsOf(b.coded, n).Data, b.targets[n].Kind().Contrasts().Transposed().Data)
 		return nil
 	})
@@ -159,7 +160,7 @@ func (t *trial) rowsOf(m *data.Matrix, labeling int) *data.Matrix {
 // holds out, unit by unit.
 func (t *trial) rounds(first, count int) (rounds []round, tested [][][]int) {
 	e := t.exchanges[0]
-	if !e.movesFolds {
+	if !e.MovesFolds {
 		var held []int
 		for _, split := range t.Splits {
 			rounds, held = append(rounds, round{split, data.Indices(count)}), append(held, split.Test...)
@@ -168,7 +169,7 @@ func (t *trial) rounds(first, count int) (rounds []round, tested [][][]int) {
 	}
 	seen := map[string]int{}
 	for b := range count {
-		tests := e.tests(len(t.Splits), e.sources(first+b))
+		tests := e.Tests(first + b)
 		for _, test := range tests {
 			key := fmt.Sprint(test)
 			if _, ok := seen[key]; !ok {

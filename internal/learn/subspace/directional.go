@@ -12,6 +12,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/shuffle"
 	"example.org/sigspace/internal/targets"
 )
 
@@ -39,7 +40,7 @@ func findDirectional(ctx context.Context, c *cloud, labels, groups []int, seed u
 	if err != nil {
 		return nil, err
 	}
-	edge, err := directionalEdge(ctx, contrasts, strengths[0], newShuffler(labels, groups, seed))
+	edge, err := directionalEdge(ctx, contrasts, strengths[0], shuffle.Stream(labels, groups, seed))
 	if err != nil {
 		return nil, err
 	}
@@ -73,11 +74,11 @@ func sliceLabels(target targets.Target) []int {
 }
 
 // directionalEdge returns the strength that shuffled labels stay below.
-func directionalEdge(ctx context.Context, contrasts *contraster, seen float64, labels *shuffler[int]) (float64, error) {
+func directionalEdge(ctx context.Context, contrasts *contraster, seen float64, nextLabels func() []int) (float64, error) {
 	const fewest = 12
 	var nulls []float64
 	for len(nulls) < fewest || len(nulls) < mostShuffles && !settled([]float64{seen}, [][]float64{nulls}) {
-		shuffled, err := contrasts.bySlice(ctx, labels.next())
+		shuffled, err := contrasts.bySlice(ctx, nextLabels())
 		if err != nil {
 			return 0, err
 		}

@@ -10,6 +10,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/shuffle"
 )
 
 // moments is what the first two moments of two classes show.
@@ -44,7 +45,7 @@ func momentStep(ctx context.Context, c *cloud, labels, groups []int, seed uint64
 	if err != nil {
 		return nil, err
 	}
-	edges, err := nullEdges(ctx, contrasts, observed, newShuffler(marked, groups, seed))
+	edges, err := nullEdges(ctx, contrasts, observed, shuffle.Stream(marked, groups, seed))
 	if err != nil {
 		return nil, err
 	}

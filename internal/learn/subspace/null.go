@@ -3,14 +3,10 @@ package subspace
 import (
 	"context"
 	"math"
-	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
-
-	"example.org/sigspace/internal/folds"
 )
 
 const (
@@ -25,7 +21,7 @@ const (
 
 // nullEdges returns what the statistics must exceed to be more than luck. It
 // shuffles until it is settled whether any of the observed ones does.
-func nullEdges(ctx context.Context, contrasts *contraster, observed contrast, labels *shuffler[bool]) (edges statistics, err error) {
+func nullEdges(ctx context.Context, contrasts *contraster, observed contrast, nextLabels func() []bool) (edges statistics, err error) {
 	seen, err := observed.statistics()
 	if err != nil {
 		return edges, err
@@ -36,7 +32,7 @@ func nullEdges(ctx context.Context, contrasts *contraster, observed contrast, la
 	}
 	var nulls [len(seen)][]float64
 	for count := 1; count <= mostShuffles; count++ {
-		shuffled, err := contrasts.of(ctx, labels.next())
+		shuffled, err := contrasts.of(ctx, nextLabels())
 		if err != nil {
 			return edges, err
 		}
@@ -79,46 +75,4 @@ func upperBound(draws []float64, chance float64) float64 {
 	mean, spread := stat.MeanStdDev(draws, nil)
 	t := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1 - chance)
 	return max(floats.Max(draws), mean+t*spread*math.Sqrt(1+1/n), 0)*(1+margin) + margin
-}
-
-// shuffler deals labels anew in a way that respects groups: those with a single
-// label trade it among themselves, and the others are shuffled within.
-type shuffler[T comparable] struct {
-	labels         []T
-	uniform, mixed [][]int
-	random         *rand.Rand
-}
-
-func newShuffler[T comparable](labels []T, groups []int, seed uint64) *shuffler[T] {
-	s := &shuffler[T]{labels: slices.Clone(labels), random: rand.New(rand.NewPCG(seed, 0x5ca77e7))}
-	if groups == nil {
-		return s
-	}
-	for _, members := range folds.Members(len(labels), groups) {
-		if slices.ContainsFunc(members, func(i int) bool { return labels[i] != labels[members[0]] }) {
-			s.mixed = append(s.mixed, members)
-		} else {
-			s.uniform = append(s.uniform, members)
-		}
-	}
-	return s
-}
-
-// next returns labels that are valid until it is called again.
-func (s *shuffler[T]) next() []T {
-	labels := s.labels
-	swap := func(i, j int) { labels[i], labels[j] = labels[j], labels[i] }
-	if s.uniform == nil && s.mixed == nil {
-		s.random.Shuffle(len(labels), swap)
-	}
-	for _, members := range s.mixed {
-		s.random.Shuffle(len(members), func(i, j int) { swap(members[i], members[j]) })
-	}
-	s.random.Shuffle(len(s.uniform), func(i, j int) { swap(s.uniform[i][0], s.uniform[j][0]) })
-	for _, members := range s.uniform {
-		for _, i := range members[1:] {
-			labels[i] = labels[members[0]]
-		}
-	}
-	return labels
 }

@@ -1,4 +1,4 @@
-package validate
+package shuffle
 
 import (
 	"math"
@@ -16,19 +16,19 @@ import (
 const nearlyEqual = 1.5
 
 // flips change the labels of each unit as a whole: they rename its classes, or mirror
-// its amounts about their mean. That keeps a unit's own effect and the course of its
-// noise, which shuffling its samples would destroy, and undoes only what units share.
+// a continuous target about its mean. That keeps a unit's own effect and the course of
+// its noise, which shuffling its samples would destroy, and undoes only what units share.
 type flips struct {
 	units [][]int
-	rest  []float64 // of each amount, from its unit's mean; nil for classes
+	rest  []float64 // of each residual, from its unit's mean; nil for classes
 }
 
 // newFlips returns nil where flips are too few to reach 0.05, or would change what has
 // to stay: a unit's mix of classes, or its labels' relation to a confound.
-func newFlips(j Job, target targets.Target, residuals []float64) *flips {
+func newFlips(d Design, target targets.Target, residuals []float64) *flips {
 	f, labels := &flips{rest: slices.Clone(residuals)}, target.Kind().Numbers()
-	for _, unit := range folds.Members(j.Len(), j.Nesting.Units()) {
-		if target.IsClass() && !evenlyMixed(target.Pick(unit)) || !sameRows(j.Confounds.PickRows(unit)) {
+	for _, unit := range folds.Members(len(labels), d.Nesting.Units()) {
+		if target.IsClass() && !evenlyMixed(target.Pick(unit)) || !sameRows(d.Confounds.PickRows(unit)) {
 			return nil
 		}
 		if !folds.Uniform(unit, labels) {
