@@ -123,7 +123,7 @@ func (m *Model) reusableGram(ctx context.Context, set *Set) (*gram.Gram, error) 
 	saved, chain := &m.saved, m.chain()
 	known, perSample := len(saved.Training.IDs), !chain.Learned() && chain.Columns() == nil
 	extends := m.checkSpace(set) == nil && saved.gram != nil && perSample && saved.MostMissing == 0 && len(set.IDs) > known &&
-		saved.Training.Verify(ctx, data.Samples(set.Source, data.Span{Hi: known})) == nil
+		saved.Training.Verify(ctx, data.Slice(set.Source, data.Span{Hi: known})) == nil
 	if !extends {
 		return nil, nil
 	}

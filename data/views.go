@@ -2,8 +2,8 @@ package data
 
 import "sort"
 
-// Samples returns a view of some consecutive samples of src.
-func Samples(src Source, samples Span) Source { return stretch{src, samples} }
+// Slice returns a view of some consecutive samples of src.
+func Slice(src Source, samples Span) Source { return stretch{src, samples} }
 
 type stretch struct {
 	src     Source

@@ -17,7 +17,7 @@ import (
 func Extend(ctx context.Context, old *Gram, all data.Source) (*Gram, error) {
 	known := old.G.Rows
 	samples, _ := all.Dims()
-	fresh := data.Samples(all, data.Span{Lo: known, Hi: samples})
+	fresh := data.Slice(all, data.Span{Lo: known, Hi: samples})
 	extent, err := data.Survey(ctx, fresh)
 	if err != nil {
 		return nil, err

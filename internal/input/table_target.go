@@ -19,10 +19,10 @@ func (f *features) dropRepeatsOf(targets []string) {
 		if err != nil || len(cells) < 3 || len(classes) < 2 {
 			continue // a fault that fitting reports
 		}
-		amounts, _ := f.sheet.Numbers(name)
+		numbers, _ := f.sheet.Numbers(name)
 		before := len(f.kept)
 		stay := f.drop("they repeat the target "+data.Quote(name), func(j int) bool {
-			return f.equals(j, amounts) || f.encodes(j, labels, len(classes))
+			return f.equals(j, numbers) || f.encodes(j, labels, len(classes))
 		})
 		if f.places != nil {
 			f.places = data.Pick(f.places, stay)
@@ -32,17 +32,17 @@ func (f *features) dropRepeatsOf(targets []string) {
 	}
 }
 
-func (f *features) equals(j int, amounts []float64) bool {
-	for sample, want := range amounts {
-		if !sameAmount(f.values[sample][j], want) {
+func (f *features) equals(j int, numbers []float64) bool {
+	for sample, want := range numbers {
+		if !sameNumber(f.values[sample][j], want) {
 			return false
 		}
 	}
-	return amounts != nil
+	return numbers != nil
 }
 
-// sameAmount allows for a copy that was saved to six digits.
-func sameAmount(a, b float64) bool { return math.Abs(a-b) <= 1e-5*math.Abs(b) }
+// sameNumber allows for a copy that was saved to six digits.
+func sameNumber(a, b float64) bool { return math.Abs(a-b) <= 1e-5*math.Abs(b) }
 
 // encodes reports whether feature j is the class under a code, such as 0 and 1.
 func (f *features) encodes(j int, labels []int, classes int) bool {
@@ -94,7 +94,7 @@ func contradicts(a, b string) bool {
 	x, errX := strconv.ParseFloat(strings.Replace(a, ",", ".", 1), 64)
 	y, errY := strconv.ParseFloat(strings.Replace(b, ",", ".", 1), 64)
 	if errX == nil && errY == nil {
-		return !sameAmount(x, y)
+		return !sameNumber(x, y)
 	}
 	return data.FoldName(a) != data.FoldName(b)
 }

@@ -8,7 +8,7 @@ import (
 	"example.org/sigspace/internal/progress"
 )
 
-// Target is what a supervised step learns from, for all samples: amounts, or else classes.
+// Target is what a supervised step learns from, for all samples: continuous targets, or else classes.
 type Target struct {
 	Values *data.Matrix
 	Labels []int

@@ -15,8 +15,8 @@ import (
 )
 
 // contrasts returns centred rows of unit length over the listed samples. A
-// centred feature's squared products with them are the squares that each amount
-// explains or, summed, those between the classes, by whose share F is ranked.
+// centred feature's squared products with them are the squares that each continuous
+// target explains or, summed, those between the classes, by whose share F is ranked.
 func (t Target) contrasts(samples []int) *data.Matrix {
 	if t.Values != nil {
 		rows := t.Values.PickRows(samples).Transposed()

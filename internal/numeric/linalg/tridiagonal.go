@@ -167,17 +167,17 @@ func (r *reduction) updateTriangle(m int) {
 func reflectBack(z, reflectors *Matrix) {
 	n := z.Cols
 	block := min(n, reflectBlock)
-	overlaps, amounts := New(block, block), New(block, z.Rows)
+	overlaps, coefficients := New(block, block), New(block, z.Rows)
 	for first := 0; first < n; first += block {
 		end := min(first+block, n)
 		v, active := reflectors.View(first, end, 0, end), z.View(0, z.Rows, 0, end)
-		l, c := overlaps.View(0, v.Rows, 0, v.Rows), amounts.RowRange(0, v.Rows)
+		l, c := overlaps.View(0, v.Rows, 0, v.Rows), coefficients.RowRange(0, v.Rows)
 		clear(overlaps.Data)
 		AddProduct(l, 1, v, AsIs, v, Transpose)
 		for i := range l.Rows {
 			l.Set(i, i, 1)
 		}
-		clear(amounts.Data)
+		clear(coefficients.Data)
 		AddProduct(c, 1, v, AsIs, active, Transpose)
 		solveLower(l, c)
 		AddProduct(active, -1, c, Transpose, v, AsIs)
