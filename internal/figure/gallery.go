@@ -4,6 +4,9 @@ import (
 	"html/template"
 	"image"
 	"image/color"
+	"image/draw"
+	"image/png"
+	"io"
 	"math"
 
 	"example.org/sigspace/data"
@@ -62,15 +65,23 @@ func (g Gallery) picture(values []float64, colour func(float64) color.NRGBA) ima
 	return pixels
 }
 
-// greyScale spreads the finite values from dark to light grey, so that they stand
-// out from a black background and under a map's colours.
-func greyScale(values []float64) func(float64) uint8 {
-	span := Axis{}.fit(append([]float64(nil), values...))
-	span.from, span.to = 25, 215
-	return func(v float64) uint8 {
-		if !data.Finite(v) {
-			return 0
+// WritePNG draws the maps of a picture side by side, and likewise the channels
+// of each. A map runs from blue through white at 0 to red, scaled by its own
+// largest magnitude. What has no value is grey.
+func WritePNG(w io.Writer, space *data.Space, maps *data.Matrix) error {
+	const gap = 4 // pixels between channels; maps are twice as far apart
+	width, height, channels := space.Grid.Shape[0], space.Grid.Shape[1], space.Grid.Shape[2]
+	stride := channels*(width+gap) + gap
+	canvas := image.NewNRGBA(image.Rect(0, 0, maps.Rows*stride-2*gap, height))
+	draw.Draw(canvas, canvas.Rect, image.NewUniform(color.Gray{Y: 128}), image.Point{}, draw.Src)
+	for i := range maps.Rows {
+		largest := max(largestSize(maps.Row(i)), math.SmallestNonzeroFloat64)
+		for feature, v := range maps.Row(i) {
+			if at := space.Grid.Place(int(space.Voxels[feature])); data.Finite(v) {
+				canvas.SetNRGBA(i*stride+at[2]*(width+gap)+at[0], at[1], diverging(v/largest))
+			}
 		}
-		return uint8(span.place(v))
 	}
+	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+	return encoder.Encode(w, canvas)
 }

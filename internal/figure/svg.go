@@ -7,14 +7,11 @@ import (
 	"html"
 	"html/template"
 	"image"
-	"image/color"
 	"image/png"
 	"math"
 	"strconv"
 	"strings"
 	"unicode"
-
-	"example.org/sigspace/internal/format/picture"
 )
 
 // Widths of figures in their own units, which are about a pixel on a laptop.
@@ -22,32 +19,6 @@ const (
 	halfWidth = 470
 	fullWidth = 980
 )
-
-const (
-	ink   = "#1f2933"
-	quiet = "#5c6770"
-	faint = "#e6eaed"
-)
-
-// Colour is one of the colours of series.
-type Colour int
-
-// The colours with a meaning. Those from 0 up, which tell classes apart, are
-// Okabe and Ito's, chosen for colour-blind readers.
-const (
-	Blue   Colour = 0
-	Orange Colour = 1
-	Grey   Colour = -1
-	Black  Colour = -2
-)
-
-// Colours is the number of classes that can be told apart.
-const Colours = 8
-
-func (c Colour) String() string {
-	palette := []string{ink, "#9aa5ad", "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e6a000", "#56b4e9", "#6b4c2a", "#4b4b4b"}
-	return palette[2+int(c)%Colours]
-}
 
 // drawing is SVG text. Its styles are attributes, so that it can be saved alone.
 type drawing struct{ strings.Builder }
@@ -117,9 +88,6 @@ func (d *drawing) colourBar(x, y float64, low, high string) {
 	d.add(`<text class="high" x="%.1f" y="%.1f">%s</text>`, x+half+6, y+10, high)
 	d.text(x, y+26, "middle", "0")
 }
-
-// diverging is the scale of all maps, from −1 to 1.
-func diverging(share float64) color.NRGBA { return color.NRGBA(picture.Diverging(share)) }
 
 // textWidth is a generous estimate, in the drawing's units.
 func textWidth(text string) float64 { return 6.6 * float64(len([]rune(text))) }

@@ -15,8 +15,6 @@ type Viewer struct {
 	Space *data.Space
 	Mean  []float64
 	Maps  []Map
-	// Unoriented is set where the files do not say which side is left.
-	Unoriented bool
 }
 
 // volumes is what viewer.js reads.
@@ -94,7 +92,7 @@ func (v Viewer) drawPlanes(d *drawing, b box, together int) {
 	for _, axes := range [][2]int{{1, 2}, {0, 2}, {0, 1}} {
 		w, h := zoom*size[axes[0]], zoom*size[axes[1]]
 		sides := [][2]string{{"L", "R"}, {"P", "A"}}[axes[0]]
-		if v.Unoriented {
+		if !v.Space.Grid.Oriented() {
 			sides = [2]string{"?", "?"}
 		}
 		d.add(`<g class="plane" data-axes="%d%d">`, axes[0], axes[1])

@@ -30,8 +30,8 @@ type Geometry interface {
 }
 
 var kinds = map[data.Kind]func(*data.Space) Geometry{
-	data.Image:   func(s *data.Space) Geometry { return imageSpace{gridSpace{s}} },
-	data.Picture: func(s *data.Space) Geometry { return pictureSpace{gridSpace{s}} },
+	data.Image:   func(s *data.Space) Geometry { return imageSpace{s} },
+	data.Picture: func(s *data.Space) Geometry { return pictureSpace{imageSpace{s}} },
 	data.Table:   func(s *data.Space) Geometry { return tableSpace{s} },
 	data.Array:   func(s *data.Space) Geometry { return arraySpace{tableSpace{s}} },
 }
@@ -53,7 +53,7 @@ type unknownSpace struct{ tableSpace }
 
 func (unknownSpace) Name() string                     { return "" }
 func (unknownSpace) Consistent() bool                 { return false }
-func (s unknownSpace) LinedUp(other *data.Space) bool { return gridSpace(s.tableSpace).LinedUp(other) }
+func (s unknownSpace) LinedUp(other *data.Space) bool { return imageSpace(s.tableSpace).LinedUp(other) }
 func (s unknownSpace) InRow() bool                    { return s.Grid == nil }
 
 // MapFile is one file of a set of maps.

@@ -3,6 +3,8 @@ package geometry
 import (
 	"fmt"
 	"io"
+	"math"
+	"slices"
 
 	"github.com/klauspost/compress/gzip"
 
@@ -12,9 +14,38 @@ import (
 	"example.org/sigspace/internal/memory"
 )
 
-type imageSpace struct{ gridSpace }
+// imageSpace has features that are places in a grid.
+type imageSpace struct{ *data.Space }
+
+// seeFiles ends the caption of a figure that rounds its maps.
+const seeFiles = " The files hold every map, exactly."
 
 func (imageSpace) Name() string { return "a brain image" }
+
+func (imageSpace) InRow() bool { return false }
+
+func (s imageSpace) Consistent() bool {
+	if !tableSpace(s).Consistent() || s.Grid == nil || len(s.Voxels) != s.Features {
+		return false
+	}
+	size := 1.0
+	for _, length := range s.Grid.Shape {
+		size *= float64(max(length, 0))
+	}
+	previous := int32(-1)
+	for _, voxel := range s.Voxels {
+		if voxel <= previous {
+			return false
+		}
+		previous = voxel
+	}
+	return float64(previous) < size && size <= math.MaxInt32
+}
+
+func (s imageSpace) LinedUp(other *data.Space) bool {
+	return tableSpace(s).LinedUp(other) &&
+		(s.Grid == nil || other.Grid == nil || s.Grid.Affine == other.Grid.Affine && slices.Equal(s.Voxels, other.Voxels))
+}
 
 func (s imageSpace) Describe(feature int) string {
 	at := s.Grid.Place(int(s.Voxels[feature]))
@@ -45,6 +76,6 @@ func (s imageSpace) writeNIfTI(w io.Writer, maps data.Maps) error {
 }
 
 func (s imageSpace) Figures(mean []float64, maps []figure.Map, _ *data.Matrix) []figure.Figure {
-	viewer := figure.Viewer{Space: s.Space, Mean: mean, Maps: maps, Unoriented: !s.Grid.Oriented()}
+	viewer := figure.Viewer{Space: s.Space, Mean: mean, Maps: maps}
 	return []figure.Figure{figure.NewFigure("Brain maps", "Over the mean image, with the subject's left on the left. Click or drag to move, or click a peak."+seeFiles, viewer).Widened()}
 }

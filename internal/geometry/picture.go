@@ -6,17 +6,17 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/figure"
-	"example.org/sigspace/internal/format/picture"
 )
 
-type pictureSpace struct{ gridSpace }
+// pictureSpace is an image whose third axis holds the channels.
+type pictureSpace struct{ imageSpace }
 
 var channelNames = [...]string{"red", "green", "blue"}
 
 func (pictureSpace) Name() string { return "a picture" }
 
 func (s pictureSpace) Consistent() bool {
-	return s.gridSpace.Consistent() && (s.Grid.Shape[2] == 1 || s.Grid.Shape[2] == len(channelNames))
+	return s.imageSpace.Consistent() && (s.Grid.Shape[2] == 1 || s.Grid.Shape[2] == len(channelNames))
 }
 
 func (s pictureSpace) Describe(feature int) string {
@@ -29,7 +29,7 @@ func (s pictureSpace) Describe(feature int) string {
 
 // MapFiles include an array, since a PNG only draws the values.
 func (s pictureSpace) MapFiles() []MapFile {
-	draw := func(w io.Writer, maps data.Maps) error { return picture.WriteMaps(w, s.Space, maps.Values) }
+	draw := func(w io.Writer, maps data.Maps) error { return figure.WritePNG(w, s.Space, maps.Values) }
 	return []MapFile{mapFile(s.Space, ".png", draw), mapFile(s.Space, ".npy", writeNPY)}
 }
 

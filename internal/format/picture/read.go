@@ -1,4 +1,4 @@
-// Package picture reads PNG, JPEG, TIFF and PGM files as numbers, and draws maps as PNG.
+// Package picture reads PNG, JPEG, TIFF and PGM files as numbers.
 //
 // Errors say what is wrong and what to do, and leave it to the caller to name the file.
 package picture
