@@ -9,12 +9,12 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"slices"
 	"strings"
 	"time"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/learn/subspace"
+	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/simulate"
 	"example.org/sigspace/internal/targets"
 )
@@ -61,7 +61,7 @@ func report(problem simulate.Halfspaces, methods []string, seeds int) error {
 	}
 	for i, t := range results {
 		fmt.Printf("| %s | %s | %.2f | %.2f | %g | %g | %d of %d | %.3f |\n", problem.Name, methods[i],
-			median(t.angles), median(t.errors), median(t.dimensions), median(t.halfspaces), t.right, seeds, median(t.seconds))
+			linalg.Median(t.angles), linalg.Median(t.errors), linalg.Median(t.dimensions), linalg.Median(t.halfspaces), t.right, seeds, linalg.Median(t.seconds))
 	}
 	return nil
 }
@@ -84,9 +84,4 @@ func (t *trials) add(problem simulate.Halfspaces, drawn simulate.Drawn, settings
 		t.right++
 	}
 	return nil
-}
-
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }

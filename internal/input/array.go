@@ -66,16 +66,7 @@ func openArrays(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, e
 			a.turn(i)
 		}
 	}
-	samples, err := roster.enrol(a.counts())
-	if err != nil {
-		return nil, err
-	}
-	set, err := a.read(ctx, samples, spec.Like)
-	if err != nil {
-		return nil, err
-	}
-	roster.describe(set)
-	return set, nil
+	return roster.read(a.counts(), func(samples []sample) (*data.Set, error) { return a.read(ctx, samples, spec.Like) })
 }
 
 func reopenArrays(ctx context.Context, origins []data.Origin, space *data.Space) (*data.Set, error) {
@@ -139,11 +130,10 @@ func (a *arrays) turn(i int) {
 }
 
 func (a *arrays) counts() map[string]int {
-	counts := map[string]int{}
-	for i, file := range a.files {
-		counts[file], _ = a.stored[i].dims()
-	}
-	return counts
+	return countsOf(a.files, func(i int) int {
+		rows, _ := a.stored[i].dims()
+		return rows
+	})
 }
 
 // read loads the samples, as float32 if that loses nothing. Like may be nil.

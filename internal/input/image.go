@@ -39,21 +39,17 @@ func openImagesWith(ctx context.Context, spec Spec, sheet *data.Sheet, read imag
 	if err != nil {
 		return nil, err
 	}
-	samples, err := roster.enrol(im.counts())
-	if err != nil {
-		return nil, err
-	}
-	region, err := chooseRegion(ctx, spec, im)
-	if err != nil {
-		return nil, err
-	}
-	set, err := read(im, ctx, samples, region)
-	if err != nil {
-		return nil, err
-	}
-	set.Notes = append(set.Notes, notes...)
-	roster.describe(set)
-	return set, nil
+	return roster.read(im.counts(), func(samples []sample) (*data.Set, error) {
+		region, err := chooseRegion(ctx, spec, im)
+		if err != nil {
+			return nil, err
+		}
+		set, err := read(im, ctx, samples, region)
+		if err == nil {
+			set.Notes = append(set.Notes, notes...)
+		}
+		return set, err
+	})
 }
 
 func reopenImages(ctx context.Context, origins []data.Origin, space *data.Space) (*data.Set, error) {
@@ -92,11 +88,7 @@ func readImageHeaders(ctx context.Context, files []string) (*images, error) {
 }
 
 func (im *images) counts() map[string]int {
-	counts := map[string]int{}
-	for i, file := range im.files {
-		counts[file] = im.headers[i].Volumes
-	}
-	return counts
+	return countsOf(im.files, func(i int) int { return im.headers[i].Volumes })
 }
 
 func (im *images) fitFloat32() bool {

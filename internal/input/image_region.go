@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/nifti"
+	"example.org/sigspace/internal/geometry"
 )
 
 // region is the part of a grid whose voxels are the features.
@@ -51,8 +51,7 @@ func chooseRegion(ctx context.Context, spec Spec, im *images) (*region, error) {
 
 func regionOf(space *data.Space, mayResample func(string) bool) (*region, error) {
 	grid, voxels := space.Grid, space.Voxels
-	if grid == nil || len(voxels) == 0 || len(voxels) != space.Features ||
-		!slices.IsSorted(voxels) || voxels[0] < 0 || int(voxels[len(voxels)-1]) >= grid.Size() {
+	if !geometry.Of(space).Consistent() {
 		return nil, errors.New("the model's voxels do not fit its grid; the model is damaged, so fit it again")
 	}
 	return &region{grid, voxels, "the model", fmt.Sprintf("the model uses %d of %d voxels", len(voxels), grid.Size()), mayResample}, nil
@@ -102,7 +101,8 @@ func (r *region) difference(grid *data.Grid) string {
 	if ours, theirs := describeGrid(r.grid), describeGrid(grid); ours != theirs {
 		return fmt.Sprintf("its grid (%s) is not that of %s (%s)", theirs, r.owner, ours)
 	}
-	return fmt.Sprintf("its voxels lie up to %.3g %s from those of %s", r.grid.Distance(grid), unitOf(grid), r.owner)
+	unit, _ := nifti.Unit(grid)
+	return fmt.Sprintf("its voxels lie up to %.3g %s from those of %s", r.grid.Distance(grid), unit, r.owner)
 }
 
 // remedy does not offer --resample for an image with no stated orientation:
@@ -127,17 +127,7 @@ func describeGrid(g *data.Grid) string {
 	if !g.Oriented() {
 		orientation = "no orientation stated"
 	}
+	unit, _ := nifti.Unit(g)
 	return fmt.Sprintf("%d × %d × %d voxels of %.4g × %.4g × %.4g %s, %s",
-		g.Shape[0], g.Shape[1], g.Shape[2], g.Spacing(0), g.Spacing(1), g.Spacing(2), unitOf(g), orientation)
-}
-
-// unitOf takes an unstated unit for millimetres, as viewers do.
-func unitOf(g *data.Grid) string {
-	switch g.Frame.Units & 7 {
-	case 1:
-		return "m"
-	case 3:
-		return "µm"
-	}
-	return "mm"
+		g.Shape[0], g.Shape[1], g.Shape[2], g.Spacing(0), g.Spacing(1), g.Spacing(2), unit, orientation)
 }

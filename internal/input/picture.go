@@ -22,16 +22,9 @@ func openPictures(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set,
 	if err != nil {
 		return nil, err
 	}
-	samples, err := roster.enrol(oneEach(roster.files))
-	if err != nil {
-		return nil, err
-	}
-	set, err := readPictures(ctx, samples, spec.Like, func(string) bool { return spec.Resample })
-	if err != nil {
-		return nil, err
-	}
-	roster.describe(set)
-	return set, nil
+	return roster.read(oneEach(roster.files), func(samples []sample) (*data.Set, error) {
+		return readPictures(ctx, samples, spec.Like, func(string) bool { return spec.Resample })
+	})
 }
 
 func reopenPictures(ctx context.Context, origins []data.Origin, space *data.Space) (*data.Set, error) {
@@ -43,11 +36,7 @@ func reopenPictures(ctx context.Context, origins []data.Origin, space *data.Spac
 }
 
 func oneEach(files []string) map[string]int {
-	counts := map[string]int{}
-	for _, file := range files {
-		counts[file] = 1
-	}
-	return counts
+	return countsOf(files, func(int) int { return 1 })
 }
 
 // frame is what all pictures of a set share.

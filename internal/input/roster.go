@@ -75,6 +75,19 @@ func (r *roster) filesInSheet() ([]string, error) {
 	return files, nil
 }
 
+// read makes the set of the enrolled samples, given how many each of r.files holds.
+func (r *roster) read(counts map[string]int, read func([]sample) (*data.Set, error)) (*data.Set, error) {
+	samples, err := r.enrol(counts)
+	if err != nil {
+		return nil, err
+	}
+	set, err := read(samples)
+	if err == nil {
+		r.describe(set)
+	}
+	return set, err
+}
+
 // enrol lists the samples, given how many each of r.files holds.
 func (r *roster) enrol(counts map[string]int) ([]sample, error) {
 	if r.sheet == nil {
@@ -124,13 +137,6 @@ func (r *roster) sampleOfRow(i, volumes int, counts map[string]int) (sample, err
 	return s, nil
 }
 
-func (r *roster) isTarget(col int) bool {
-	return slices.ContainsFunc(r.spec.Targets, func(name string) bool {
-		target, ok := r.sheet.Find(name)
-		return ok && target == col
-	})
-}
-
 func (r *roster) allSamples(counts map[string]int) []sample {
 	var samples []sample
 	for _, file := range r.files {
@@ -159,7 +165,7 @@ func (r *roster) byPosition(count int) ([]sample, error) {
 // identify them: a sheet that goes by position may start with any column.
 func (r *roster) preferSheetIDs(samples []sample) {
 	ids := data.Pick(sheetColumn(r.sheet, r.sheet.ID), r.rows)
-	if r.isTarget(r.sheet.ID) || slices.Contains(ids, "") || len(distinct(ids)) < len(ids) {
+	if isTarget(r.spec, r.sheet, r.sheet.ID) || slices.Contains(ids, "") || len(distinct(ids)) < len(ids) {
 		return
 	}
 	for i, id := range ids {

@@ -17,7 +17,7 @@ const volumeName = "volume"
 // sheet does not name.
 func (r *roster) volumeColumn(counts map[string]int) int {
 	col, ok := r.sheet.Find(volumeName)
-	if !ok || r.isTarget(col) || r.kind != data.Image && r.named == nil {
+	if !ok || isTarget(r.spec, r.sheet, col) || r.kind != data.Image && r.named == nil {
 		return -1
 	}
 	several := slices.ContainsFunc(r.files, func(file string) bool { return counts[file] > 1 })

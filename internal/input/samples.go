@@ -27,12 +27,15 @@ func originsOf(samples []sample) []data.Origin {
 	return origins
 }
 
-func filesOf(origins []data.Origin) []string {
-	files := make([]string, len(origins))
-	for i, origin := range origins {
-		files[i] = origin.File
+func filesOf(origins []data.Origin) []string { return distinct(data.Files(origins)) }
+
+// countsOf maps each file to the number of samples that it holds.
+func countsOf(files []string, count func(i int) int) map[string]int {
+	counts := make(map[string]int, len(files))
+	for i, file := range files {
+		counts[file] = count(i)
 	}
-	return distinct(files)
+	return counts
 }
 
 // wasResampled tells which files may be interpolated when they are read again.

@@ -64,15 +64,11 @@ func idColumn(sheet *data.Sheet, spec Spec) (int, error) {
 	if named <= 0 {
 		return 0, nil
 	}
-	isTarget := slices.ContainsFunc(spec.Targets, func(name string) bool {
-		col, ok := sheet.Find(name)
-		return ok && col == 0
-	})
 	isIndex := named == 1 && sheet.Columns[0] == "" &&
 		!slices.ContainsFunc(sheetColumn(sheet, 0), func(cell string) bool { return !data.MeansNumber(cell) })
 	_, isShared := repeatAt(sheetColumn(sheet, 0))
 	isShared = isShared && len(spec.Data) > 0 // a file of several samples may be named again
-	if _, repeats := repeatAt(sheetColumn(sheet, named)); (isTarget || isIndex || (isShared && !sheet.Has("volume"))) && (!repeats || sheet.Has("volume")) {
+	if _, repeats := repeatAt(sheetColumn(sheet, named)); (isTarget(spec, sheet, 0) || isIndex || (isShared && !sheet.Has("volume"))) && (!repeats || sheet.Has("volume")) {
 		return named, nil
 	}
 	return 0, nil
@@ -99,4 +95,11 @@ func sheetIDs(sheet *data.Sheet) ([]string, error) {
 		return nil, fmt.Errorf("%s: the id %s is repeated; %s", sheet.Place(row, sheet.ID), data.Quote(ids[row]), remedy)
 	}
 	return ids, nil
+}
+
+func isTarget(spec Spec, sheet *data.Sheet, col int) bool {
+	return slices.ContainsFunc(spec.Targets, func(name string) bool {
+		target, ok := sheet.Find(name)
+		return ok && target == col
+	})
 }

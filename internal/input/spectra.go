@@ -38,10 +38,11 @@ func openSpectra(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, 
 	if err != nil {
 		return nil, err
 	}
-	samples, err := roster.enrol(counts)
-	if err != nil {
-		return nil, err
-	}
+	return roster.read(counts, func(samples []sample) (*data.Set, error) { return files.lineUp(ctx, spec, roster.files, samples) })
+}
+
+// lineUp puts the samples on one axis, and passes on the doubts about each of paths.
+func (files spectrumFiles) lineUp(ctx context.Context, spec Spec, paths []string, samples []sample) (*data.Set, error) {
 	axis, err := newCommonAxis(spec, files.trace(samples[0]))
 	if err != nil {
 		return nil, err
@@ -57,7 +58,7 @@ func openSpectra(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, 
 	}
 	set.Source, set.Omissions = rows, axis.omissions()
 	var forms []string
-	for _, path := range roster.files {
+	for _, path := range paths {
 		forms = append(forms, "spectra in "+files[path].form)
 		for _, doubt := range files[path].doubts {
 			set.Omissions = append(set.Omissions, path+": "+doubt)
@@ -67,7 +68,6 @@ func openSpectra(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, 
 		set.Omissions = append(set.Omissions[:most], fmt.Sprintf("and %d more such notes", len(set.Omissions)-most))
 	}
 	set.Notes = slices.Concat(distinct(forms), axis.notes(), set.Omissions)
-	roster.describe(set)
 	return set, nil
 }
 

@@ -3,7 +3,6 @@ package input
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/spectrum"
@@ -57,11 +56,7 @@ func namedAxis(names []string) (spectrum.Axis, bool) {
 	if len(names) == 0 || !data.MeansNumber(names[0]) {
 		return nil, false
 	}
-	pointed := make([]string, len(names))
-	for i, name := range names {
-		pointed[i] = strings.Replace(name, ",", ".", 1)
-	}
-	return spectrum.ParseAxis(pointed)
+	return spectrum.ParseAxis(names)
 }
 
 // isSpectral reports whether names are wavelengths or the like.

@@ -6,6 +6,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/numeric/linalg"
 )
 
 const (
@@ -141,19 +142,13 @@ func spreadOf(values []float64) spread {
 	for i, v := range values {
 		logs[i] = finiteLog(v)
 	}
-	centre := median(logs)
+	centre := linalg.Median(logs)
 	for i, v := range logs {
 		logs[i] = math.Abs(v - centre)
 	}
-	return spread{centre, max(madToDeviation*median(logs), rounding)}
+	return spread{centre, max(madToDeviation*linalg.Median(logs), rounding)}
 }
 
 func (s spread) z(v float64) float64 { return (finiteLog(v) - s.centre) / s.width }
 
 func finiteLog(v float64) float64 { return math.Log(max(v, 1e-300)) }
-
-// median reorders values.
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
-}

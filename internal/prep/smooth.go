@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/format/nifti"
 )
 
 func parseSmooth(argument string) (binder, error) {
@@ -32,41 +33,26 @@ type gaussian struct {
 }
 
 func newGaussian(space *data.Space, fwhm float64) *gaussian {
-	grid := space.Grid.Shape
-	place := func(voxel int32) [3]int {
-		return [3]int{int(voxel) % grid[0], int(voxel) / grid[0] % grid[1], int(voxel) / (grid[0] * grid[1])}
-	}
-	lo, hi := grid, [3]int{}
+	_, millimetres := nifti.Unit(space.Grid)
+	lo, hi := space.Grid.Shape, [3]int{}
 	for _, voxel := range space.Voxels {
-		for axis, v := range place(voxel) {
+		for axis, v := range space.Grid.Place(int(voxel)) {
 			lo[axis], hi[axis] = min(lo[axis], v), max(hi[axis], v)
 		}
 	}
 	g := &gaussian{at: make([]int, len(space.Voxels))}
 	for axis := range 3 {
 		g.shape[axis] = hi[axis] - lo[axis] + 1
-		sigma := fwhm / math.Sqrt(8*math.Ln2) / (space.Grid.Spacing(axis) * millimetres(space.Grid))
+		sigma := fwhm / math.Sqrt(8*math.Ln2) / (space.Grid.Spacing(axis) * millimetres)
 		g.weights[axis] = bell(sigma, g.shape[axis]-1)
 	}
 	reach := len(g.weights[0]) / 2
 	g.line = reach + g.shape[0]
 	for j, voxel := range space.Voxels {
-		p := place(voxel)
+		p := space.Grid.Place(int(voxel))
 		g.at[j] = reach + p[0] - lo[0] + g.line*(p[1]-lo[1]+g.shape[1]*(p[2]-lo[2]))
 	}
 	return g
-}
-
-// millimetres is the length of the grid's unit.
-func millimetres(grid *data.Grid) float64 {
-	const spatial, metre, micron = 7, 1, 3
-	switch grid.Frame.Units & spatial {
-	case metre:
-		return 1000
-	case micron:
-		return 0.001
-	}
-	return 1
 }
 
 // bell returns Gaussian weights out to four deviations, as SciPy does, but no farther than limit.

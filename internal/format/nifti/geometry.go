@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.org/sigspace/data"
 )
 
@@ -27,17 +29,10 @@ func (h *Header) parseGeometry(f *wideFields) error {
 			return damaged("the affine is not finite")
 		}
 	}
-	if !data.Finite(frameSum(grid.Frame)) { // in a qform that the sform overrules
+	if !data.Finite(floats.Sum(f.Quaternion[:]) + floats.Sum(f.Qoffset[:])) { // in a qform that the sform overrules
 		grid.Frame.QformCode, grid.Frame.Quaternion, grid.Frame.Offset = 0, [3]float64{}, [3]float64{}
 	}
 	return nil
-}
-
-func frameSum(frame data.Frame) (sum float64) {
-	for axis := range 3 {
-		sum += frame.Quaternion[axis] + frame.Offset[axis]
-	}
-	return sum
 }
 
 func parseFrame(f *wideFields) data.Frame {
@@ -102,4 +97,16 @@ func (f *wideFields) setGeometry(grid *data.Grid) {
 	if frame.LeftHanded {
 		f.Pixdim[0] = -1
 	}
+}
+
+// Unit returns a grid's unit of length. It takes an unstated one for millimetres, as viewers do.
+func Unit(grid *data.Grid) (symbol string, millimetres float64) {
+	const spatial, metre, micron = 7, 1, 3
+	switch grid.Frame.Units & spatial {
+	case metre:
+		return "m", 1000
+	case micron:
+		return "µm", 0.001
+	}
+	return "mm", 1
 }

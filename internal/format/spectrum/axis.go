@@ -7,6 +7,8 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+
+	"example.org/sigspace/data"
 )
 
 // rounding is how far a point may move, as a share of the step beside it, and
@@ -43,7 +45,7 @@ func (a Axis) Names() []string {
 // order, of at least two points.
 func (a Axis) Disorder() int {
 	for i, x := range a {
-		if math.IsNaN(x) || math.IsInf(x, 0) || i > 0 && (x == a[i-1] || x > a[i-1] != (a[1] > a[0])) {
+		if !data.Finite(x) || i > 0 && (x == a[i-1] || x > a[i-1] != (a[1] > a[0])) {
 			return i
 		}
 	}

@@ -62,7 +62,7 @@ func TestThousandsAreNeverGuessed(t *testing.T) {
 		"a\tb\n1,234\t0,500\n": "1.234",
 		"a;b\n" + strings.Repeat("1,234;12,500\n", 10): "1.234",
 	} {
-		table, err := Parse("t.csv", []byte(content))
+		table, err := parseText([]byte(content))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -100,7 +100,7 @@ func BenchmarkRead(b *testing.B) {
 			}
 			b.SetBytes(int64(len(content)))
 			for b.Loop() {
-				table, err := Parse("t.csv", content)
+				table, err := parseText(content)
 				if err == nil {
 					_, _, err = table.Numbers(b.Context(), Selection{data.Indices(c.rows), data.Indices(c.columns), c.transpose})
 				}

@@ -39,16 +39,6 @@ type Table struct {
 	release   func() error
 }
 
-// Parse finds the table in the content of a file, which it goes on using. Path
-// is for messages.
-func Parse(path string, content []byte) (*Table, error) {
-	t := &Table{Path: path}
-	if err := t.parse(context.Background(), content); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return t, nil
-}
-
 func (t *Table) parse(ctx context.Context, content []byte) (err error) {
 	if isGzip(content) {
 		if content, err = inflate(ctx, content, maxInflated); err != nil {

@@ -23,7 +23,7 @@ func cleanIn(e encoding.Encoding) string {
 
 // summarize prints a table's header, first column and numbers.
 func summarize(content string) (string, error) {
-	t, err := Parse("t.csv", []byte(content))
+	t, err := parseText([]byte(content))
 	if err != nil {
 		return "", err
 	}
@@ -89,7 +89,7 @@ func TestTextDoesNotMisleadTheSeparator(t *testing.T) {
 		"id,part\n#1,5\" disk\n#2,3'-UTR\n":    `["#1" "5\" disk"]`,
 		"id,y,note\ns1,1\ns2,2\ns3,3,late\n":   `["s1" "1"]`,
 	} {
-		table, err := Parse("t.csv", []byte(content))
+		table, err := parseText([]byte(content))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -116,7 +116,7 @@ func TestErrorsNameThePlace(t *testing.T) {
 }
 
 func TestNumbersHeedsItsContext(t *testing.T) {
-	table, _ := Parse("t.csv", []byte(clean))
+	table, _ := parseText([]byte(clean))
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, _, err := table.Numbers(ctx, Selection{Rows: []int{1}, Columns: []int{1}}); !errors.Is(err, context.Canceled) {
@@ -132,7 +132,7 @@ func FuzzParse(f *testing.F) {
 	f.Add([]byte("#1.3\n1\t2\t0\t1\nid\tu\tv\ny\t1\t2\na\t3\t4\n"))
 	f.Add(pack([]byte("a,b\n1,2\n")))
 	f.Fuzz(func(t *testing.T, content []byte) {
-		table, err := Parse("t.csv", content)
+		table, err := parseText(content)
 		if err != nil {
 			return
 		}
@@ -144,4 +144,13 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+// parseText finds the table in the content of a file.
+func parseText(content []byte) (*Table, error) {
+	t := &Table{Path: "t.csv"}
+	if err := t.parse(context.Background(), content); err != nil {
+		return nil, fmt.Errorf("%s: %w", t.Path, err)
+	}
+	return t, nil
 }

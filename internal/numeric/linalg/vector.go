@@ -1,6 +1,10 @@
 package linalg
 
-import "example.org/sigspace/internal/numeric/kernel"
+import (
+	"slices"
+
+	"example.org/sigspace/internal/numeric/kernel"
+)
 
 // dot returns the inner product of x and the start of y.
 func dot(x, y []float64) float64 {
@@ -23,4 +27,10 @@ func rotate(x, y []float64, cos, sin float64) {
 	for i, u := range x {
 		x[i], y[i] = cos*u+sin*y[i], cos*y[i]-sin*u
 	}
+}
+
+// Median returns the middle of values, which it sorts.
+func Median(values []float64) float64 {
+	slices.Sort(values)
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }
