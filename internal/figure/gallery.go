@@ -72,13 +72,13 @@ func WritePNG(w io.Writer, space *data.Space, maps *data.Matrix) error {
 	const gap = 4 // pixels between channels; maps are twice as far apart
 	width, height, channels := space.Grid.Shape[0], space.Grid.Shape[1], space.Grid.Shape[2]
 	stride := channels*(width+gap) + gap
-	canvas := image.NewNRGBA(image.Rect(0, 0, maps.Rows*stride-2*gap, height))
+	canvas := image.NewRGBA(image.Rect(0, 0, maps.Rows*stride-2*gap, height))
 	draw.Draw(canvas, canvas.Rect, image.NewUniform(color.Gray{Y: 128}), image.Point{}, draw.Src)
 	for i := range maps.Rows {
 		largest := max(largestSize(maps.Row(i)), math.SmallestNonzeroFloat64)
 		for feature, v := range maps.Row(i) {
 			if at := space.Grid.Place(int(space.Voxels[feature])); data.Finite(v) {
-				canvas.SetNRGBA(i*stride+at[2]*(width+gap)+at[0], at[1], diverging(v/largest))
+				canvas.SetRGBA(i*stride+at[2]*(width+gap)+at[0], at[1], color.RGBA(diverging(v/largest)))
 			}
 		}
 	}

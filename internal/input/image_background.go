@@ -3,7 +3,6 @@ package input
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 
 	"example.org/sigspace/data"
@@ -57,7 +56,7 @@ func backgroundIn[T data.Float](rows data.Rows[T], span data.Span) []data.Span {
 		for _, run := range runs {
 			start := run.Lo
 			for k, v := range rows[i][run.Lo:run.Hi] {
-				if v != 0 && math.Abs(float64(v)) <= math.MaxFloat64 {
+				if v != 0 && data.Finite(float64(v)) {
 					narrowed = appendRun(narrowed, start, run.Lo+k)
 					start = run.Lo + k + 1
 				}

@@ -16,21 +16,19 @@ const stage = "Reading"
 
 // Open reads the samples that spec names, with the reader that the names of their files call for.
 func Open(ctx context.Context, spec Spec) (*data.Set, error) {
-	return inArena(ctx, &memory.Arena{Learns: spec.Learns}, func(ctx context.Context) (*data.Set, error) { return open(ctx, spec) })
-}
-
-func open(ctx context.Context, spec Spec) (*data.Set, error) {
-	sheet, r, err := identify(ctx, spec)
-	if err != nil {
-		return nil, err
-	}
-	set, err := r.open(ctx, spec, sheet)
-	if err == nil && sheet != nil {
-		for _, note := range sheet.Assumptions {
-			noteOmission(set, filepath.Base(sheet.Path)+": "+note)
+	return inArena(ctx, &memory.Arena{Learns: spec.Learns}, func(ctx context.Context) (*data.Set, error) {
+		sheet, r, err := identify(ctx, spec)
+		if err != nil {
+			return nil, err
 		}
-	}
-	return set, err
+		set, err := r.open(ctx, spec, sheet)
+		if err == nil && sheet != nil {
+			for _, note := range sheet.Assumptions {
+				noteOmission(set, filepath.Base(sheet.Path)+": "+note)
+			}
+		}
+		return set, err
+	})
 }
 
 // identify reads the sheet, if there is one, and finds the reader of the samples.
@@ -65,4 +63,19 @@ func Reopen(ctx context.Context, origins []data.Origin, space *data.Space) (*dat
 	}
 	r := rereader(origins[0].File, space.Kind)
 	return inArena(ctx, new(memory.Arena), func(ctx context.Context) (*data.Set, error) { return r.reopen(ctx, origins, space) })
+}
+
+// inArena reads a set into an arena, which lasts until the set is closed or unreachable.
+func inArena(ctx context.Context, arena *memory.Arena, read func(context.Context) (*data.Set, error)) (*data.Set, error) {
+	set, err := read(memory.Into(ctx, arena))
+	if err != nil {
+		_ = arena.Close()
+		return nil, err
+	}
+	if arena.Spilled() {
+		inner := *set
+		set.Source = data.Owned(set.Source, arena)
+		set.Release = func() error { return errors.Join(inner.Close(), arena.Close()) }
+	}
+	return set, nil
 }

@@ -55,13 +55,9 @@ func (c condition) test(sheet *data.Sheet) ([]bool, error) {
 	if err != nil {
 		return nil, err
 	}
-	var levels []string
-	present := map[string]bool{}
-	for row := range sheet.Rows {
-		if cell := sheet.Cell(row, col); !present[cell] {
-			present[cell] = true
-			levels = append(levels, cell)
-		}
+	cells, present := sheetColumn(sheet, col), map[string]bool{}
+	for _, cell := range cells {
+		present[cell] = true
 	}
 	values := strings.Split(c.values, ",")
 	if present[c.values] { // one value with a comma in it
@@ -75,13 +71,12 @@ func (c condition) test(sheet *data.Sheet) ([]bool, error) {
 		}
 		if value != "" && !present[value] {
 			return nil, fmt.Errorf("%s: column %s: no row has the value %s; give --where some of %s",
-				sheet.Path, data.Quote(sheet.Columns[col]), data.Quote(value), data.List(levels))
+				sheet.Path, data.Quote(sheet.Columns[col]), data.Quote(value), data.List(distinct(cells)))
 		}
 		listed[value] = true
 	}
 	holds := make([]bool, len(sheet.Rows))
-	for row := range holds {
-		cell := sheet.Cell(row, col)
+	for row, cell := range cells {
 		holds[row] = (listed[cell] || listed[""] && data.IsMissing(cell)) != c.negated
 	}
 	return holds, nil

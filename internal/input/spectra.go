@@ -73,52 +73,40 @@ func (files spectrumFiles) lineUp(ctx context.Context, spec Spec, paths []string
 
 // reopenText reads spectra and the rows of tables again. A set has both if one was added to the other.
 func reopenText(ctx context.Context, origins []data.Origin, space *data.Space) (*data.Set, error) {
-	var spectra, others []int
-	for i, origin := range origins {
-		if isSpectrum(origin) {
-			spectra = append(spectra, i)
-		} else {
-			others = append(others, i)
-		}
-	}
-	if spectra == nil {
-		return reopenTable(ctx, origins, space)
-	}
-	rows, ids := make(data.Rows[float64], len(origins)), make([]string, len(origins))
-	files, counts, err := readSpectrumFiles(ctx, filesOf(data.Pick(origins, spectra)))
-	if err != nil {
+	rows := make(data.Rows[float64], len(origins))
+	set := &data.Set{Source: rows, Space: space, IDs: make([]string, len(origins)), Origins: origins}
+	if err := rereadSpectra(ctx, set, rows); err != nil {
 		return nil, err
 	}
-	samples, err := samplesAt(data.Pick(origins, spectra), counts)
-	if err != nil {
-		return nil, err
+	return set, rereadTables(ctx, set, rows)
+}
+
+// rereadSpectra fills in the rows and ids of those of a set's origins that are spectra.
+func rereadSpectra(ctx context.Context, set *data.Set, rows data.Rows[float64]) error {
+	spectra := slices.DeleteFunc(data.Indices(len(rows)), func(i int) bool { return !isSpectrum(set.Origins[i]) })
+	if len(spectra) == 0 {
+		return nil
 	}
-	axis, err := newCommonAxis(Spec{Like: space}, files.trace(samples[0]))
+	origins := data.Pick(set.Origins, spectra)
+	files, counts, err := readSpectrumFiles(ctx, filesOf(origins))
 	if err != nil {
-		return nil, err
+		return err
+	}
+	samples, err := samplesAt(origins, counts)
+	if err != nil {
+		return err
+	}
+	axis, err := newCommonAxis(Spec{Like: set.Space}, files.trace(samples[0]))
+	if err != nil {
+		return err
 	}
 	for k, i := range spectra {
-		ids[i] = samples[k].id
-		if rows[i], err = axis.placeAgain(files.trace(samples[k]), origins[i]); err != nil {
-			return nil, err
+		set.IDs[i] = samples[k].id
+		if rows[i], err = axis.placeAgain(files.trace(samples[k]), origins[k]); err != nil {
+			return err
 		}
 	}
-	if others != nil {
-		tables, err := reopenTable(ctx, data.Pick(origins, others), space)
-		if err != nil {
-			return nil, err
-		}
-		defer tables.Close()
-		var block data.Block
-		if err := tables.Source.Read(&block, data.Span{Hi: len(others)}, data.Span{Hi: space.Features}); err != nil {
-			return nil, err
-		}
-		for k, i := range others {
-			rows[i], ids[i] = make([]float64, space.Features), tables.IDs[k]
-			block.Row(rows[i], k)
-		}
-	}
-	return &data.Set{Source: rows, Space: space, IDs: ids, Origins: origins}, nil
+	return nil
 }
 
 // readSpectrumFiles also returns how many samples each file holds.

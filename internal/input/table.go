@@ -82,7 +82,7 @@ func (f *features) explain(set *data.Set) {
 			data.Quote(f.Part), data.List(f.OtherParts), name))
 	}
 	for _, note := range omissions {
-		set.Notes, set.Omissions = append(set.Notes, name+": "+note), append(set.Omissions, name+": "+note)
+		noteOmission(set, name+": "+note)
 	}
 }
 

@@ -95,10 +95,10 @@ func (f *features) resample(names []string, whose string, allowed bool) error {
 		return errLacks(whose, f.Path, slices.DeleteFunc(own, data.MeansNumber))
 	}
 	to, _ := namedAxis(names)
-	if f.resampled = !from.Same(to); f.resampled && !allowed {
+	plan := spectrum.Interpolate(from, to)
+	if f.resampled = !plan.SamePoints(); f.resampled && !allowed {
 		return f.errAxis(names, whose)
 	}
-	plan := spectrum.Interpolate(from, to)
 	if plan.Outside == len(to) {
 		return fmt.Errorf("%s: its axis does not overlap that of %s; give both in the same unit", f.Path, whose)
 	}

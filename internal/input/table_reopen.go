@@ -9,32 +9,32 @@ import (
 	"example.org/sigspace/internal/format/table"
 )
 
-// reopenTable reads samples of text tables again, in the order of origins, lined up with space.
-func reopenTable(ctx context.Context, origins []data.Origin, space *data.Space) (*data.Set, error) {
+// rereadTables fills in the rows and ids of those of a set's origins that lie in tables.
+func rereadTables(ctx context.Context, set *data.Set, rows data.Rows[float64]) error {
 	type place struct {
 		file, part string
 		resampled  bool
 	}
 	byFile := map[place][]int{}
 	var files []place
-	for i, origin := range origins {
-		file := place{origin.File, origin.Part, origin.Resampled}
-		if byFile[file] == nil {
-			files = append(files, file)
+	for i, origin := range set.Origins {
+		if file := (place{origin.File, origin.Part, origin.Resampled}); !isSpectrum(origin) {
+			if byFile[file] == nil {
+				files = append(files, file)
+			}
+			byFile[file] = append(byFile[file], i)
 		}
-		byFile[file] = append(byFile[file], i)
 	}
-	rows, ids := make(data.Rows[float64], len(origins)), make([]string, len(origins))
 	for _, file := range files {
-		f, err := reread(ctx, data.Pick(origins, byFile[file]), space)
+		f, err := reread(ctx, data.Pick(set.Origins, byFile[file]), set.Space)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for k, i := range byFile[file] {
-			rows[i], ids[i] = f.values[k], f.sampleIDs[k]
+			rows[i], set.IDs[i] = f.values[k], f.sampleIDs[k]
 		}
 	}
-	return &data.Set{Source: rows, Space: space, IDs: ids, Origins: origins}, nil
+	return nil
 }
 
 // reread reads the samples of one file.

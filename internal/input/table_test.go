@@ -76,7 +76,7 @@ func checkTables(t *testing.T, cases []tableCase) {
 			}
 			order := data.Indices(len(set.IDs))
 			slices.Reverse(order)
-			again, err := reopenTable(t.Context(), data.Pick(set.Origins, order), set.Space)
+			again, err := reopenText(t.Context(), data.Pick(set.Origins, order), set.Space)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -227,13 +227,13 @@ func TestReopenTableThatChanged(t *testing.T) {
 	if _, err := (tableCase{table: "id,a,b|s1,1.5,2"}).open(t, dir); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := reopenTable(t.Context(), set.Origins, set.Space); err == nil || !strings.Contains(err.Error(), "no longer holds") {
+	if _, err := reopenText(t.Context(), set.Origins, set.Space); err == nil || !strings.Contains(err.Error(), "no longer holds") {
 		t.Errorf("shortened: %v", err)
 	}
 	if err := os.Remove(set.Origins[0].File); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := reopenTable(t.Context(), set.Origins, set.Space); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := reopenText(t.Context(), set.Origins, set.Space); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("removed: %v", err)
 	}
 }
@@ -278,7 +278,7 @@ func FuzzOpenTable(f *testing.F) {
 		if samples != len(set.IDs) || samples != len(set.Sheet.Rows) || features != set.Space.Features {
 			t.Fatalf("%d × %d values for %d ids and %d features", samples, features, len(set.IDs), set.Space.Features)
 		}
-		again, err := reopenTable(t.Context(), set.Origins, set.Space)
+		again, err := reopenText(t.Context(), set.Origins, set.Space)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -48,7 +48,7 @@ func Expect(ctx context.Context, samples, features int) error {
 }
 
 // Wide returns samples × features zeros in the context's arena.
-func Wide[T float](ctx context.Context, samples, features int) ([]T, error) {
+func Wide[T kernel.Float](ctx context.Context, samples, features int) ([]T, error) {
 	if err := Expect(ctx, samples, features); err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func Wide[T float](ctx context.Context, samples, features int) ([]T, error) {
 }
 
 // Rows is Wide with a slice for each sample.
-func Rows[T float](ctx context.Context, samples, features int) ([][]T, error) {
+func Rows[T kernel.Float](ctx context.Context, samples, features int) ([][]T, error) {
 	values, err := Wide[T](ctx, samples, features)
 	if err != nil {
 		return nil, err
@@ -65,7 +65,7 @@ func Rows[T float](ctx context.Context, samples, features int) ([][]T, error) {
 }
 
 // Cut views values as a slice for each sample.
-func Cut[T float](values []T, samples, features int) [][]T {
+func Cut[T kernel.Float](values []T, samples, features int) [][]T {
 	rows := make([][]T, samples)
 	for i := range rows {
 		rows[i] = values[i*features:][:features:features]
@@ -83,14 +83,14 @@ func Text(ctx context.Context, n int) ([]byte, error) {
 }
 
 // Keep moves values to the context's arena, which copies them only if they go to disk.
-func Keep[T float](ctx context.Context, values []T) ([]T, error) {
+func Keep[T kernel.Float](ctx context.Context, values []T) ([]T, error) {
 	kept, err := place(ctx, len(values), func(int) []T { return values })
 	copy(kept, values)
 	return kept, err
 }
 
 // place returns n values, from heap if the budget admits them.
-func place[T float](ctx context.Context, n int, heap func(n int) []T) ([]T, error) {
+func place[T kernel.Float](ctx context.Context, n int, heap func(n int) []T) ([]T, error) {
 	a, ok := ctx.Value(arenaKey{}).(*Arena)
 	if !ok || n == 0 {
 		return heap(n), nil

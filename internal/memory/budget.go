@@ -12,6 +12,8 @@ import (
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/dustin/go-humanize"
+
+	"example.org/sigspace/internal/numeric/kernel"
 )
 
 // What learning takes beside the wide data, as measured.
@@ -114,6 +116,6 @@ func (b *budget) admit(bytes, share int64) bool {
 }
 
 // refundWith returns the bytes of admitted values to the budget once they are collected.
-func refundWith[T float](b *budget, values []T) {
+func refundWith[T kernel.Float](b *budget, values []T) {
 	runtime.AddCleanup(&values[0], func(bytes int64) { b.held.Add(-bytes) }, bytesOf[T](len(values)))
 }

@@ -4,16 +4,14 @@ package memory
 
 import "example.org/sigspace/internal/numeric/kernel"
 
-type float interface{ float32 | float64 }
-
-func bytesOf[T float](n int) int64 { return int64(n) * int64(len(kernel.Bytes(make([]T, 1)))) }
+func bytesOf[T kernel.Float](n int) int64 { return int64(n) * int64(len(kernel.Bytes(make([]T, 1)))) }
 
 // hugePage is the size of a huge page, and so the least that can gain from one.
 const hugePage = 2 << 20
 
 // Floats returns n zeros. Large slices ask for huge pages, because faulting in
 // small ones can take longer than computing what goes into them.
-func Floats[T float](n int) []T {
+func Floats[T kernel.Float](n int) []T {
 	values := make([]T, n)
 	if b := kernel.Bytes(values); len(b) >= 2*hugePage {
 		preferHugePages(b)

@@ -10,8 +10,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/parallel"
-	"example.org/sigspace/internal/progress"
 )
 
 // level is the samples that agree in some columns of the sheet.
@@ -47,18 +45,8 @@ func (w *work) levels(s step) ([]level, error) {
 
 // eachLevel visits every strip of every level.
 func (w *work) eachLevel(ctx context.Context, levels []level, visit func(l int, s *strip)) error {
-	cut := stripsOf(w.Source)
-	jobs := len(levels) * cut.count()
-	own, advance := make([]strip, parallel.Workers(jobs)), progress.Start(ctx, stage, jobs)
-	return parallel.For(ctx, jobs, func(worker, job int) error {
-		defer advance(1)
-		l := job / cut.count()
-		err := own[worker].read(data.Choose(w.Source, levels[l].samples), cut.span(job%cut.count()), w.usable, 0)
-		if err == nil {
-			visit(l, &own[worker])
-		}
-		return err
-	})
+	source := func(l int) data.Source { return data.Choose(w.Source, levels[l].samples) }
+	return w.eachStripOf(ctx, len(levels), source, 0, func(_, l int, s *strip) { visit(l, s) })
 }
 
 // withinLevels detrends or z-scores each feature.

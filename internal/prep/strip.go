@@ -41,13 +41,20 @@ func (s strips) span(k int) data.Span {
 
 // eachStrip visits all features. Each worker meets its strips in ascending order.
 func (w *work) eachStrip(ctx context.Context, visit func(worker int, s *strip)) error {
+	return w.eachStripOf(ctx, 1, func(int) data.Source { return w.Source }, w.leastPresent, func(worker, _ int, s *strip) { visit(worker, s) })
+}
+
+// eachStripOf is eachStrip for each of so many parts of the samples.
+func (w *work) eachStripOf(ctx context.Context, parts int, source func(part int) data.Source, least int, visit func(worker, part int, s *strip)) error {
 	cut := stripsOf(w.Source)
-	own, advance := make([]strip, parallel.Workers(cut.count())), progress.Start(ctx, stage, cut.count())
-	return parallel.For(ctx, cut.count(), func(worker, k int) error {
+	jobs := parts * cut.count()
+	own, advance := make([]strip, parallel.Workers(jobs)), progress.Start(ctx, stage, jobs)
+	return parallel.For(ctx, jobs, func(worker, job int) error {
 		defer advance(1)
-		err := own[worker].read(w.Source, cut.span(k), w.usable, w.leastPresent)
+		part := job / cut.count()
+		err := own[worker].read(source(part), cut.span(job%cut.count()), w.usable, least)
 		if err == nil {
-			visit(worker, &own[worker])
+			visit(worker, part, &own[worker])
 		}
 		return err
 	})

@@ -4,6 +4,7 @@ package spectrum
 
 import (
 	"math"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -52,25 +53,6 @@ func (a Axis) Disorder() int {
 	return -1
 }
 
-// Same reports whether b has the points of a, up to rounding, in either direction.
-func (a Axis) Same(b Axis) bool {
-	if len(a) != len(b) {
-		return false
-	}
-	turned := a.ascends() != b.ascends()
-	for i, x := range b {
-		if turned {
-			i = len(a) - 1 - i
-		}
-		if !a.near(i, x) {
-			return false
-		}
-	}
-	return true
-}
-
-func (a Axis) ascends() bool { return a[0] < a[len(a)-1] }
-
 // near reports whether x is point i, up to rounding.
 func (a Axis) near(i int, x float64) bool {
 	step := math.Inf(1)
@@ -90,16 +72,16 @@ type Interpolation struct {
 	// Between counts those that lie between two of its points.
 	Between int
 
+	points int       // of the old axis
 	before []int     // the old point at or before each new one; -1 outside
 	share  []float64 // of the way from there to the next
 }
 
 // Interpolate plans linear interpolation. Only from need be in order, either way. A
-// point that both have, up to rounding, keeps its value exactly, so between
-// axes that are the Same it only copies or turns.
+// point that both have, up to rounding, keeps its value exactly.
 func Interpolate(from, to Axis) *Interpolation {
-	p := &Interpolation{before: make([]int, len(to)), share: make([]float64, len(to))}
-	ascends := from.ascends()
+	p := &Interpolation{points: len(from), before: make([]int, len(to)), share: make([]float64, len(to))}
+	ascends := from[0] < from[len(from)-1]
 	for i, x := range to {
 		next := sort.Search(len(from), func(k int) bool { return from[k] > x == ascends })
 		switch {
@@ -116,6 +98,11 @@ func Interpolate(from, to Axis) *Interpolation {
 		}
 	}
 	return p
+}
+
+// SamePoints reports whether two axes in order have the same points, up to rounding, in either direction.
+func (p *Interpolation) SamePoints() bool {
+	return len(p.before) == p.points && p.Between+p.Outside == 0 && len(slices.Compact(slices.Clone(p.before))) == p.points
 }
 
 // Apply returns values on the new axis, and NaN outside the old one.

@@ -6,15 +6,15 @@ import (
 	"testing"
 )
 
-func TestSame(t *testing.T) {
+func TestSamePoints(t *testing.T) {
 	axis := Axis{900, 902, 904}
 	for want, others := range map[bool][]Axis{
 		true:  {{900.001, 902, 903.999}, {904, 902, 900}},
-		false: {{900, 902.1, 904}, {900, 902}, {902, 904, 906}},
+		false: {{900, 902.1, 904}, {900, 902}, {902, 904, 906}, {900, 900.001, 904}},
 	} {
 		for _, other := range others {
-			if axis.Same(other) != want {
-				t.Errorf("Same(%v) is not %v", other, want)
+			if Interpolate(axis, other).SamePoints() != want {
+				t.Errorf("SamePoints(%v) is not %v", other, want)
 			}
 		}
 	}
