@@ -5,7 +5,7 @@ import (
 
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
-	"example.org/sigspace/internal/learn/blend"
+	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/targets"
 )
 
@@ -25,7 +25,7 @@ func fit(ctx context.Context, set *Set, options FitOptions, earlier *gram.Gram) 
 	if err != nil {
 		return nil, err
 	}
-	views, err := study.views(ctx, options.model())
+	views, err := study.views(ctx, options.kind())
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +33,7 @@ func fit(ctx context.Context, set *Set, options FitOptions, earlier *gram.Gram) 
 	if err != nil {
 		return nil, err
 	}
-	learner := options.learner(views)
+	learner := options.kind().New(learn.Settings{Decay: options.Decay, EffectiveParameters: options.EffectiveParameters, Hidden: options.Hidden, Components: options.Components, Views: views})
 	if len(study.target.Names) > 1 {
 		learner = learn.Each{Learner: learner, Names: study.target.Names}
 	}
@@ -53,20 +53,11 @@ func fit(ctx context.Context, set *Set, options FitOptions, earlier *gram.Gram) 
 }
 
 // views returns the further preparations among which a model chooses.
-func (s *study) views(ctx context.Context, model string) ([]string, error) {
-	// A few features, or chosen ones, are no curve to normalise or differentiate.
-	if model != Auto || s.set.Space.Features < 20 || s.chain.Supervised() {
+func (s *study) views(ctx context.Context, kind learn.Kind) ([]prep.Chain, error) {
+	if kind.Views == nil || s.chain.Supervised() {
 		return nil, nil
 	}
-	var views []string
-	if s.confounds == nil { // SNV would bend their effect out of the reach of a linear regression
-		views = []string{"snv"}
-	}
-	smooth, err := blend.LooksLikeSpectra(ctx, s.set)
-	if smooth {
-		views = append(views, "savgol=17:2:1", "savgol=17:2:2")
-	}
-	return views, err
+	return kind.Views(ctx, s.set, s.confounds != nil)
 }
 
 func formNames(target targets.Target, model *learn.Fit) []string {

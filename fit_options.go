@@ -27,7 +27,7 @@ const (
 	Auto     = "auto"   // a blend of linear and kernel ridge, on several preparations
 )
 
-var models = []string{Ridge, Network, Logistic, PLS, Kernel, Auto}
+var models = []learn.Kind{ridge.Kind, net.Kind, logistic.Kind, pls.Kind, kernel.Kind, blend.Kind}
 
 // Limits and defaults of the options.
 const (
@@ -61,8 +61,8 @@ func (o FitOptions) Check() error {
 	switch {
 	case len(list(o.Target)) == 0:
 		return errNoTarget
-	case !slices.Contains(models, o.model()):
-		return fmt.Errorf("--model %s: choose one of %s", o.Model, strings.Join(models, ", "))
+	case o.kind().New == nil:
+		return fmt.Errorf("--model %s: choose one of %s", o.Model, strings.Join(taking(""), ", "))
 	case o.Decay != nil && o.EffectiveParameters != 0:
 		return errors.New("--decay and --effective-parameters set the same thing; give only one")
 	case o.Decay != nil && !nonNegative(*o.Decay):
@@ -77,15 +77,13 @@ func (o FitOptions) Check() error {
 		return fmt.Errorf("--permutations %d: give from 0 to %d", *o.Permutations, MaxPermutations)
 	}
 	return cmp.Or(
-		o.only("--decay", o.Decay != nil, Ridge, Network, Logistic, Kernel),
-		o.only("--effective-parameters", o.EffectiveParameters > 0, Ridge, Network),
-		o.only("--hidden", o.Hidden > 0, Network),
-		o.only("--components", o.Components > 0, PLS),
+		o.only("--decay", o.Decay != nil), o.only("--effective-parameters", o.EffectiveParameters > 0),
+		o.only("--hidden", o.Hidden > 0), o.only("--components", o.Components > 0),
 		o.check())
 }
 
-func (o FitOptions) only(flag string, given bool, models ...string) error {
-	if given && !slices.Contains(models, o.model()) {
+func (o FitOptions) only(flag string, given bool) error {
+	if models := taking(flag); given && !slices.Contains(models, o.model()) {
 		return fmt.Errorf("%s does not apply to %s; leave it out, or give --model %s", flag, o.model(), strings.Join(models, " or "))
 	}
 	return nil
@@ -99,25 +97,24 @@ func (o FitOptions) permutations() int {
 	switch {
 	case o.Permutations != nil:
 		return *o.Permutations
-	case o.model() == Ridge:
+	case o.kind().Permutations:
 		return DefaultPermutations
 	}
 	return 0
 }
 
-// learner takes the further views of the samples, which only Auto has.
-func (o FitOptions) learner(views []string) learn.Learner {
-	switch o.model() {
-	case Network:
-		return net.Learner{Hidden: o.Hidden, Decay: o.Decay, EffectiveParameters: o.EffectiveParameters}
-	case Logistic:
-		return logistic.Learner{Decay: o.Decay}
-	case PLS:
-		return pls.Learner{Components: o.Components}
-	case Kernel:
-		return kernel.Learner{Decay: o.Decay}
-	case Auto:
-		return blend.Learner{Views: append([]string{"as given"}, views...)}
+func taking(flag string) (names []string) {
+	for _, kind := range models {
+		if flag == "" || slices.Contains(kind.Flags, flag) {
+			names = append(names, kind.Name)
+		}
 	}
-	return ridge.Learner{Decay: o.Decay, EffectiveParameters: o.EffectiveParameters}
+	return names
+}
+
+func (o FitOptions) kind() learn.Kind {
+	if i := slices.Index(taking(""), o.model()); i >= 0 {
+		return models[i]
+	}
+	return learn.Kind{}
 }

@@ -35,7 +35,7 @@ type Inspection struct {
 // Inspect describes a set, at the cost of one pass over its values.
 func Inspect(ctx context.Context, set *Set) (*Inspection, error) {
 	if set.Source == nil {
-		return nil, errClosed
+		return nil, data.ErrClosed
 	}
 	samples, features := set.Source.Dims()
 	survey, err := data.Survey(ctx, set.Source)
@@ -66,7 +66,7 @@ func Inspect(ctx context.Context, set *Set) (*Inspection, error) {
 // its owner alone may read. It replaces a file only with force.
 func Dump(ctx context.Context, set *Set, path string, force bool) error {
 	if set.Source == nil {
-		return errClosed
+		return data.ErrClosed
 	}
 	if err := store.CheckFile(path, force, data.Files(set.Origins)...); err != nil {
 		return err

@@ -2,10 +2,8 @@ package sigspace
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/input"
@@ -37,27 +35,17 @@ func NewColumn[T string | int | float64](name string, values []T) Column {
 	return column
 }
 
-// FromRows makes a set of samples held in memory, one slice each, without
-// copying them. Their ids are their positions, from 0.
-func FromRows[T data.Float](rows [][]T, columns ...Column) (*Set, error) {
-	if len(rows) == 0 || len(rows[0]) == 0 {
-		return nil, errors.New("there are no samples, or they have no features")
+// NewSet makes a set of the samples of any source, with columns that describe them.
+// Their ids are their positions, from 0. It reads a few values, to check the source.
+func NewSet(source data.Source, columns ...Column) (*Set, error) {
+	set, err := (&Set{Source: source}).Checked()
+	if err != nil {
+		return nil, err
 	}
-	if i := slices.IndexFunc(rows, func(row []T) bool { return len(row) != len(rows[0]) }); i >= 0 {
-		return nil, fmt.Errorf("sample %d has %d features and sample 0 has %d; all must have the same", i, len(rows[i]), len(rows[0]))
-	}
-	set := &Set{
-		Source: data.Rows[T](rows),
-		Space:  &data.Space{Kind: data.Array, Features: len(rows[0])},
-		Sheet:  &data.Sheet{Columns: []string{"id"}},
-	}
-	for i := range rows {
-		set.IDs = append(set.IDs, strconv.Itoa(i))
-		set.Sheet.Rows = append(set.Sheet.Rows, []string{set.IDs[i]})
-	}
-	for _, column := range columns {
-		if len(column.Cells) != len(rows) {
-			return nil, fmt.Errorf("column %s has %d values for %d samples; give one for each", data.Quote(column.Name), len(column.Cells), len(rows))
+	set.Sheet = &data.Sheet{Rows: make([][]string, len(set.IDs))}
+	for _, column := range append([]Column{{"id", set.IDs}}, columns...) {
+		if len(column.Cells) != len(set.IDs) {
+			return nil, fmt.Errorf("column %s has %d values for %d samples; give one for each", data.Quote(column.Name), len(column.Cells), len(set.IDs))
 		}
 		set.Sheet.Columns = append(set.Sheet.Columns, column.Name)
 		for i, cell := range column.Cells {
@@ -65,6 +53,14 @@ func FromRows[T data.Float](rows [][]T, columns ...Column) (*Set, error) {
 		}
 	}
 	return set, nil
+}
+
+// FromRows is [NewSet] for samples held in memory, one slice each, which it does not copy.
+func FromRows[T data.Float](rows [][]T, columns ...Column) (*Set, error) {
+	if i := slices.IndexFunc(rows, func(row []T) bool { return len(row) != len(rows[0]) }); i >= 0 {
+		return nil, fmt.Errorf("sample %d has %d features and sample 0 has %d; all must have the same", i, len(rows[i]), len(rows[0]))
+	}
+	return NewSet(data.Rows[T](rows), columns...)
 }
 
 // WithProgress returns a context under which each long stage reports how many
@@ -79,5 +75,3 @@ func WithProgress(ctx context.Context, report func(stage string, done, total int
 // container or Slurm job allows. Garbage is the program's affair; see
 // [runtime/debug.SetMemoryLimit].
 func WithMemory(ctx context.Context, bytes int64) context.Context { return memory.With(ctx, bytes) }
-
-var errClosed = errors.New("the set of samples has been closed")

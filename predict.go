@@ -106,10 +106,7 @@ func (m *Model) Predict(ctx context.Context, set *Set, options PredictOptions) (
 // newBatch takes prepared new samples, and adds the training ones if they are needed.
 func (m *Model) newBatch(ctx context.Context, fresh *Set, options PredictOptions) (batch *predictor.Batch, release func(), err error) {
 	saved := &m.saved
-	batch, release = &predictor.Batch{Main: saved.Main, Gram: saved.gram}, func() {}
-	if batch.Views, err = parseViews(saved.Views); err != nil {
-		return nil, nil, err
-	}
+	batch, release = &predictor.Batch{Main: saved.Main, Gram: saved.gram, Views: saved.Views}, func() {}
 	if batch.Fresh, err = m.withConfounds(fresh); err != nil {
 		return nil, nil, err
 	}
@@ -158,7 +155,7 @@ func (m *Model) checkSpace(set *Set) error {
 	own, given := m.saved.Space, set.Space
 	switch {
 	case set.Source == nil:
-		return errClosed
+		return data.ErrClosed
 	case given.Features != own.Features:
 		return fmt.Errorf("the samples have %d features, and the model has %d; give it samples like its training ones", given.Features, own.Features)
 	case !geometry.Of(own).LinedUp(given):

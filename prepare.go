@@ -28,7 +28,7 @@ type prepared struct {
 
 func prepare(ctx context.Context, raw *Set, steps string) (p *prepared, err error) {
 	if raw.Source == nil {
-		return nil, errClosed
+		return nil, data.ErrClosed
 	}
 	p = &prepared{raw: raw}
 	if p.chain, err = prep.Parse(steps); err != nil {

@@ -147,7 +147,7 @@ func (r request) repeat(ctx context.Context, set *Set, task Task, brief bool, ea
 	}
 	options := *r.Fit
 	options.Task, options.Brief = task, brief
-	if options.Model == Network {
+	if options.kind().LocalOptima {
 		earlier = nil // its descent can turn a last bit of the Gram matrix into another optimum
 	}
 	return fit(ctx, set, options, earlier)

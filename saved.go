@@ -10,6 +10,7 @@ import (
 	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/novelty"
 	"example.org/sigspace/internal/predictor"
+	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/provenance"
 )
 
@@ -20,7 +21,7 @@ type saved struct {
 	Space     *data.Space       `json:"space"`
 	Features  int               `json:"features"` // after the fixed preparation
 	Confounds []design.Confound `json:"confounds,omitempty"`
-	Views     []string          `json:"views,omitempty"`
+	Views     []prep.Chain      `json:"views,omitempty"`
 
 	Task        Task      `json:"task,omitempty"` // empty without a target
 	Targets     []string  `json:"targets,omitempty"`

@@ -28,7 +28,7 @@ type signalSpace struct {
 // newSignalSpace reduces a study's samples, also after each chain of views.
 // Earlier, if not nil, is the Gram matrix of the leading samples, which need not
 // be multiplied again.
-func newSignalSpace(ctx context.Context, study *study, views []string, earlier *gram.Gram) (*signalSpace, error) {
+func newSignalSpace(ctx context.Context, study *study, views []prep.Chain, earlier *gram.Gram) (*signalSpace, error) {
 	recipe, err := study.recipe(ctx, views)
 	if err != nil {
 		return nil, err
@@ -60,12 +60,12 @@ func newSignalSpace(ctx context.Context, study *study, views []string, earlier *
 }
 
 // recipe returns what is done to the samples in each fold, unless the memory budget cannot hold that.
-func (s *study) recipe(ctx context.Context, views []string) (recipe validate.Recipe, err error) {
+func (s *study) recipe(ctx context.Context, views []prep.Chain) (recipe validate.Recipe, err error) {
 	recipe.Prep = s.chain
 	if recipe.Confounds, err = design.Encode(s.set.Sheet, s.confounds); err != nil {
 		return recipe, err
 	}
-	if recipe.Views, err = parseViews(views); err != nil || len(s.set.IDs) > data.MaxSamples { // which no budget would mend
+	if recipe.Views = views; len(s.set.IDs) > data.MaxSamples { // which no budget would mend
 		return recipe, err
 	}
 	return recipe, s.size(recipe, false).Check(ctx)
@@ -86,25 +86,13 @@ func (s *study) size(recipe validate.Recipe, gappy bool) memory.Job {
 	}
 	if fit := s.asked.Fit; fit != nil {
 		size.Batch = validate.PermutationBytes(fit.permutations(), size.Samples, len(s.target.Kind().OutputNames()))
-		if model := fit.model(); model == Kernel || model == Auto {
-			size.Extra++ // the kernel's own matrix
-		}
+		size.Extra += fit.kind().ExtraGrams
 	}
 	if pca := s.asked.PCA; pca != nil {
 		size.Extra += 2 // the whole spectrum and the held-out scores, beside a fold's
 		size.Maps += pca.Components
 	}
 	return size
-}
-
-func parseViews(views []string) (chains []prep.Chain, err error) {
-	chains = make([]prep.Chain, len(views))
-	for v, steps := range views {
-		if chains[v], err = prep.Parse(steps); err != nil {
-			return nil, err
-		}
-	}
-	return chains, nil
 }
 
 // reduce returns the Gram matrix of the samples, unless nothing can be learned from it.

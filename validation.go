@@ -92,11 +92,11 @@ func (s *signalSpace) recalibrate(validated *validate.Result, splits []folds.Spl
 	}
 	model, heldOut := validated.Model, targets.Gather(splits, outputs)
 	labels := data.Pick(s.target.Labels, heldOut.Samples)
-	switch fit := s.asked.Fit; {
-	case fit == nil || fit.Decay == nil || fit.Model == Network:
+	switch model.Calibrated {
+	case learn.Rebalanced:
 		model.CalibrateOn(validated.Fold.Views, s.target, targets.Gather(splits, centred).Outputs, labels)
-	case fit.Model != Logistic:
-		model.Head = model.Head.Scaled(learn.Sharpness(heldOut.Outputs, labels))
+	case learn.Sharpened:
+		model.Sharpen(heldOut.Outputs, labels)
 	}
 	validated.Training.Outputs = validate.Judge(model, validated.Fold.Own())
 }

@@ -1,6 +1,11 @@
 package data
 
-import "slices"
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+)
 
 // Set is a collection of samples, ready to learn from or to predict.
 type Set struct {
@@ -54,4 +59,33 @@ func (s *Set) Close() error {
 		return nil
 	}
 	return release()
+}
+
+// ErrClosed reports the use of a set after [Set.Close].
+var ErrClosed = errors.New("the set of samples has been closed, or has no Source")
+
+// Checked returns a copy of the set in which the parts are known to fit the source.
+// Only the source is required: features then have positions, and ids count from 0.
+func (s *Set) Checked() (*Set, error) {
+	if s == nil || s.Source == nil {
+		return nil, ErrClosed
+	}
+	set := *s
+	samples, features := s.Source.Dims()
+	if samples < 1 || features < 1 {
+		return nil, errors.New("there are no samples, or they have no features")
+	}
+	if set.Space == nil {
+		set.Space = &Space{Kind: Array, Features: features}
+		if err := probe(s.Source); err != nil {
+			return nil, err
+		}
+	}
+	for i := 0; s.IDs == nil && i < samples; i++ {
+		set.IDs = append(set.IDs, strconv.Itoa(i))
+	}
+	if set.Space.Features != features || len(set.IDs) != samples || set.Sheet != nil && set.Sheet.Columns != nil && len(set.Sheet.Rows) != samples || set.Origins != nil && len(set.Origins) != samples {
+		return nil, fmt.Errorf("the source has %d samples of %d features, which the set's Space, IDs, Sheet or Origins do not fit; make the set with NewSet", samples, features)
+	}
+	return &set, nil
 }

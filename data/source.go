@@ -3,7 +3,12 @@
 // says what the samples are.
 package data
 
-import "example.org/sigspace/internal/numeric/linalg"
+import (
+	"fmt"
+	"slices"
+
+	"example.org/sigspace/internal/numeric/linalg"
+)
 
 // Matrix is the row-major float64 matrix that carries small results.
 type Matrix = linalg.Matrix
@@ -26,6 +31,8 @@ type Source interface {
 	Dims() (samples, features int)
 	// Read points block at the given rectangle. The rows may be views of the
 	// source's memory: they are read-only, and valid until block is used again.
+	// Read starts with [Block.Reset], and appends a row for each sample. Rows that
+	// it computes lie in new memory or in [Block.Scratch].
 	Read(block *Block, samples, features Span) error
 }
 
@@ -124,4 +131,23 @@ func MatrixRows(m *Matrix) Rows[float64] {
 		rows[i] = m.Row(i)
 	}
 	return rows
+}
+
+// probe reads two corners of a source into one block, to catch a Read that would crash the kernels.
+func probe(src Source) error {
+	var block Block
+	samples, features := src.Dims()
+	for _, corner := range [][2]Span{{{0, min(2, samples)}, {0, 1}}, {{samples - 1, samples}, {max(0, features-2), features}}} {
+		if err := src.Read(&block, corner[0], corner[1]); err != nil {
+			return err
+		}
+		if !hasShape(block.F32, len(block.F64), corner) && !hasShape(block.F64, len(block.F32), corner) {
+			return fmt.Errorf("the source's Read did not give samples %v and features %v; it must reset the block, and append to F32 or F64 a row of just those features for each sample", corner[0], corner[1])
+		}
+	}
+	return nil
+}
+
+func hasShape[T Float](rows [][]T, others int, corner [2]Span) bool {
+	return others == 0 && len(rows) == corner[0].Len() && !slices.ContainsFunc(rows, func(row []T) bool { return len(row) != corner[1].Len() })
 }

@@ -68,7 +68,7 @@ func TestMapsEqualThoseOfInputSpace(t *testing.T) {
 		labels[i] = min(2, max(0, int(y[i]+1.5)))
 	}
 	for _, target := range []targets.Target{amounts(y), {Labels: labels, Classes: 3}} {
-		for _, learner := range []learn.Learner{kernel.Learner{}, blend.Learner{Views: []string{"raw"}}, net.Learner{Hidden: 2, Decay: new(0.1)}} {
+		for _, learner := range []learn.Learner{kernel.Learner{}, blend.Learner{}, net.Learner{Hidden: 2, Decay: new(0.1)}} {
 			job, result := run(t, x, target, learner, validate.Recipe{}, nil)
 			model, easel := result.Model, validate.NewEasel(result.Fold.Form)
 			var pattern, gradient *data.Matrix

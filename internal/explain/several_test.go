@@ -25,7 +25,7 @@ func TestEachTargetKeepsItsOwnZ(t *testing.T) {
 	for i, row := range x {
 		copy(values.Row(i), []float64{y[i], row[30] - row[31]})
 	}
-	for _, learner := range []learn.Learner{ridge.Learner{}, net.Learner{Hidden: 2, Decay: new(0.1)}, blend.Learner{Views: []string{"raw"}}} {
+	for _, learner := range []learn.Learner{ridge.Learner{}, net.Learner{Hidden: 2, Decay: new(0.1)}, blend.Learner{}} {
 		job, result := run(t, x, targets.Target{Values: values}, learn.Each{Learner: learner}, validate.Recipe{}, nil)
 		both, _, _ := Reproducibility(t.Context(), job, result)
 		for k := range 2 {
@@ -42,7 +42,7 @@ func TestBlendIsDrawnInItsLeadingView(t *testing.T) {
 		floats.Scale(math.Exp(2*math.Sin(float64(i))), row)
 	}
 	recipe := validate.Recipe{Views: []prep.Chain{oracle.Must(prep.Parse("snv"))}}
-	job, result := run(t, x, amounts(y), blend.Learner{Views: []string{"raw", "snv"}}, recipe, nil)
+	job, result := run(t, x, amounts(y), blend.Learner{Views: recipe.Views}, recipe, nil)
 	easel := validate.NewEasel(result.Fold.Form)
 	var gradient *data.Matrix
 	note := oracle.Must(Gradient(t.Context(), easel, result, func(m *data.Matrix) { gradient = m }))

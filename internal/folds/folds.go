@@ -82,3 +82,13 @@ func (s Split) Blame(err error) error {
 	}
 	return fmt.Errorf("with fold %s held out: %w", s.Name, err)
 }
+
+// Unsuited marks an error that lies with a split's training samples, such as their being
+// too few for a setting. Evidence from smaller splits may go without such a one.
+type Unsuited struct{ Cause error }
+
+func (u Unsuited) Error() string { return u.Cause.Error() }
+func (u Unsuited) Unwrap() error { return u.Cause }
+
+// Unsuitedf is [fmt.Errorf] for such an error.
+func Unsuitedf(format string, args ...any) error { return Unsuited{fmt.Errorf(format, args...)} }

@@ -14,6 +14,17 @@ import (
 // tieBreak is above the rounding of a log share, and below any evidence.
 const tieBreak = 1e-12
 
+// Calibrated is how far a classifier's outputs have been fitted to held-out ones.
+type Calibrated int
+
+// A given decay keeps its decisions, and for logistic regression its probabilities, as
+// other tools would give them.
+const (
+	AsFitted   Calibrated = iota
+	Sharpened             // by [Fit.Sharpen]
+	Rebalanced            // by [Fit.Calibrate]
+)
+
 // Calibrate turns the outputs o of a classifier of target into the log probabilities
 //
 //	t·(o − mean − threshold) + log shares
@@ -30,7 +41,7 @@ func (f *Fit) Calibrate(target targets.Target, mean []float64, heldOut *data.Mat
 	t := newCalibration(heldOut, threshold, labels).sharpness(bias)
 	floats.AddScaled(bias, -t, threshold)
 	floats.AddScaled(bias, -t, mean)
-	f.Head, f.PriorOffset = f.Head.Scaled(t), PriorOffset(target)
+	f.Head, f.PriorOffset, f.Calibrated = f.Head.Scaled(t), PriorOffset(target), Rebalanced
 	floats.Add(f.Head.Intercept, bias)
 }
 
@@ -51,6 +62,11 @@ func (f *Fit) CalibrateOn(views []gram.Fold, target targets.Target, heldOut *dat
 		floats.Scale(ratio, heldOut.Data)
 	}
 	f.Calibrate(target, mean, heldOut, labels)
+}
+
+// Sharpen scales the outputs by their [Sharpness].
+func (f *Fit) Sharpen(heldOut *data.Matrix, labels []int) {
+	f.Head, f.Calibrated = f.Head.Scaled(Sharpness(heldOut, labels)), Sharpened
 }
 
 // Sharpness returns the t for which softmax(t·outputs) has the least log loss on

@@ -14,6 +14,14 @@ type Learner interface {
 	Fit(ctx context.Context, problem Problem) (*Fit, error)
 }
 
+// ManyLearner is a learner that can learn many targets for little more than one.
+type ManyLearner interface {
+	// PredictMany learns targets in place of the problem's own, and returns targets × test
+	// samples. Each row of y, which is overwritten, is a target, and each run of width rows
+	// is tuned together. Products is test × training samples.
+	PredictMany(ctx context.Context, problem Problem, products, y *data.Matrix, width int) (*data.Matrix, error)
+}
+
 // Fit is a function of a few linear scores wⱼ·(x − mean), where each weight
 // vector lies in signal space: wⱼ = Σᵢ Dual[j][i] (xᵢ − mean).
 type Fit struct {
@@ -25,6 +33,8 @@ type Fit struct {
 	Rule interface {
 		Outputs(linear []float64) []float64
 	}
+	// Calibrated says what of the head was fitted to the outputs of held-out samples.
+	Calibrated Calibrated
 	// PriorOffset, if not nil, is added to the outputs to decide a class.
 	PriorOffset []float64
 	// HiddenUnits names each linear score, for its map. Where a linear score belongs to an output

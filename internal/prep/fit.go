@@ -42,7 +42,7 @@ func (c Chain) FitMany(ctx context.Context, set *data.Set, train []int, targets 
 func (w *work) fit(ctx context.Context, done Fitted, steps []step, from int, train []int, targets []Target) ([]*Fitted, error) {
 	applied := 0
 	for k := from; k < len(steps); k++ {
-		s, learnt := steps[k], Stage{Step: steps[k].text}
+		s, learnt := steps[k], Stage{Step: Chain{[]step{steps[k]}}}
 		if s.learned() {
 			if err := w.run(ctx, steps[applied:k]); err != nil {
 				return nil, err
@@ -69,7 +69,7 @@ func (w *work) branch(ctx context.Context, done Fitted, steps []step, train []in
 	ctx = progress.With(ctx, nil)
 	fitted := make([]*Fitted, len(targets))
 	for t := range targets {
-		own, rest, learnt := done, slices.Clone(steps), Stage{Step: steps[0].text, Picked: picked[t]}
+		own, rest, learnt := done, slices.Clone(steps), Stage{Step: Chain{[]step{steps[0]}}, Picked: picked[t]}
 		rest[0], own.Stages = rest[0].with(learnt), append(slices.Clip(done.Stages), learnt)
 		one, err := newWork(&w.Set, nil).fit(ctx, own, rest, 1, train, targets[t:t+1])
 		if err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/oracle"
 )
 
 var (
@@ -158,14 +159,14 @@ func TestSavedStepsAreTheSameOrRefused(t *testing.T) {
 	for k, mangle := range []func(f *Fitted){
 		func(f *Fitted) { f.Stages = nil },
 		func(f *Fitted) { f.Stages[0].Mean = nil },
-		func(f *Fitted) { f.Stages[0].Step = "log" },
+		func(f *Fitted) { f.Stages[0].Step = oracle.Must(Parse("log")) },
 		func(f *Fitted) { f.Stages[1].Picked = []int32{0, 1, 60} },
 		func(f *Fitted) { f.Stages[1].Picked = []int32{-1, 1, 2} },
 		func(f *Fitted) { f.Stages[1].Picked = []int32{1, 1, 2} },
 		func(f *Fitted) { f.Stages[1].Picked = []int32{1, 2} },
 		func(f *Fitted) { f.Stages[2].Factor = []float64{1, nan, 1} },
-		func(f *Fitted) { f.Stages[2].Step = "range=1:2" },
-		func(f *Fitted) { f.Stages[2].Step = "?" },
+		func(f *Fitted) { f.Stages[2].Step = oracle.Must(Parse("range=1:2")) },
+		func(f *Fitted) { f.Stages[2].Step = Chain{} },
 	} {
 		loaded := reloaded(f)
 		if mangle(loaded); loaded.Consistent(60) {

@@ -20,7 +20,7 @@ type Fitted struct {
 
 // Stage is a step and what it has learned.
 type Stage struct {
-	Step   string    `json:"step"`
+	Step   Chain     `json:"step"`
 	Mean   []float64 `json:"-"` // of scale and msc; NaN for an unusable feature
 	Factor []float64 `json:"-"` // of scale: one over the deviation, or 0 for a constant
 	Fill   []float64 `json:"-"` // of impute: what a gap takes; NaN for an unusable feature
@@ -29,9 +29,7 @@ type Stage struct {
 
 // with returns the step, ready to apply what it has learned.
 func (s step) with(learnt Stage) step {
-	if s.learnt = learnt; s.name == "msc" && len(learnt.Mean) > 0 {
-		s.perSample = plain(msc(learnt.Mean))
-	}
+	s.learnt = learnt
 	return s
 }
 
@@ -39,8 +37,11 @@ func (s step) with(learnt Stage) step {
 func (f *Fitted) steps() (steps []step, ok bool) {
 	features := f.Features
 	for _, stage := range f.Stages {
-		s, err := parseStep(stage.Step)
-		if err != nil || !stage.fits(s, features) || slices.ContainsFunc(steps, func(earlier step) bool { return s.follows(earlier) != nil }) {
+		if len(stage.Step.steps) != 1 {
+			return nil, false
+		}
+		s := stage.Step.steps[0]
+		if !stage.fits(s, features) || slices.ContainsFunc(steps, func(earlier step) bool { return s.follows(earlier) != nil }) {
 			return nil, false
 		}
 		if s.supervised() {
@@ -52,6 +53,9 @@ func (f *Fitted) steps() (steps []step, ok bool) {
 }
 
 func (stage Stage) fits(s step, features int) bool {
+	if stage.Picked != nil && !s.supervised() {
+		return false
+	}
 	switch s.name {
 	case "scale":
 		return len(stage.Mean) == features && len(stage.Factor) == features
@@ -151,16 +155,8 @@ func (f *Fitted) Tensors() map[string]any {
 	tensors := map[string]any{}
 	for k := range f.Stages {
 		stage, prefix := &f.Stages[k], fmt.Sprint(k, ".")
-		switch s, _ := parseStep(stage.Step); s.name {
-		case "scale":
-			tensors[prefix+"mean"], tensors[prefix+"factor"] = &stage.Mean, &stage.Factor
-		case "msc":
-			tensors[prefix+"mean"] = &stage.Mean
-		case "impute":
-			tensors[prefix+"fill"] = &stage.Fill
-		case "top":
-			tensors[prefix+"picked"] = &stage.Picked
-		}
+		tensors[prefix+"mean"], tensors[prefix+"factor"] = &stage.Mean, &stage.Factor
+		tensors[prefix+"fill"], tensors[prefix+"picked"] = &stage.Fill, &stage.Picked
 	}
 	return tensors
 }

@@ -3,7 +3,6 @@ package prep
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.org/sigspace/data"
 )
@@ -38,19 +37,16 @@ func (c Chain) Operations(space *data.Space, fitted *Fitted) ([]Operation, error
 // operation describes a step, and leaves w with the space that follows it.
 func (w *work) operation(s step) (o Operation, err error) {
 	o = Operation{Step: s.text, Name: s.name, Mean: s.learnt.Mean, Factor: s.learnt.Factor, Fill: s.learnt.Fill}
-	_, argument, _ := strings.Cut(s.text, "=")
-	switch s.name { // the argument has been parsed before, without error
+	switch s.name {
 	case "clip":
-		o.Lo, o.Hi, _ = parseLimits(argument)
+		o.Lo, o.Hi = s.lo, s.hi
 	case "range":
-		lo, hi, _ := parseLimits(argument)
 		places, _ := placesOf(w.Space)
-		o.Kept = between(places, lo, hi)
+		o.Kept = between(places, s.lo, s.hi)
 		w.narrow(o.Kept)
 	case "savgol":
-		filter, _ := readSavgol(argument)
-		o.Derivative = filter.derivative
-		o.Filter, err = filter.weights()
+		o.Derivative = s.filter.derivative
+		o.Filter, err = s.filter.weights()
 	case "top":
 		for _, j := range s.learnt.Picked {
 			o.Kept = append(o.Kept, int(j))

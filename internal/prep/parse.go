@@ -15,11 +15,13 @@ import (
 // step is one link of a chain.
 type step struct {
 	text, name string
-	perSample  binder   // nil unless the step sees one sample at a time
 	columns    []string // of a step within levels
-	count      int      // of top
-	lowest     bool     // of impute: whether it is min
-	learnt     Stage    // of a learned step, once it is fitted
+	lo, hi     float64  // of clip and range
+	filter     savgol
+	fwhm       float64 // of smooth
+	count      int     // of top
+	lowest     bool    // of impute: whether it is min
+	learnt     Stage   // of a learned step, once it is fitted
 }
 
 func (s step) learned() bool {
@@ -31,6 +33,15 @@ func (s step) wholeLevels() bool { return s.name == "detrend" || s.name == "zsco
 // mixesFeatures reports whether a value after the step depends on the sample's other features.
 func (s step) mixesFeatures() bool {
 	return slices.Contains([]string{"centre", "snv", "unit", "savgol", "smooth"}, s.name)
+}
+
+// perSample returns nil unless the step sees one sample at a time.
+func (s step) perSample() binder {
+	return map[string]binder{
+		"log": logarithm(math.Log), "log2": logarithm(math.Log2), "log10": logarithm(math.Log10), "clip": clip(s.lo, s.hi),
+		"centre": plain(centre), "snv": plain(snv), "unit": plain(unit), "savgol": s.filter.bind, "range": s.keepRange, "smooth": s.smooth,
+		"msc": func(w *work) (func() rowFunc, error) { return plain(msc(s.learnt.Mean))(w) },
+	}[s.name]
 }
 
 // syntax shows how each step is written.
@@ -103,26 +114,18 @@ func parseStep(text string) (step, error) {
 
 func (s *step) configure(argument string) (err error) {
 	switch s.name {
-	case "log":
-		s.perSample = logarithm(math.Log)
-	case "log2":
-		s.perSample = logarithm(math.Log2)
-	case "log10":
-		s.perSample = logarithm(math.Log10)
-	case "centre":
-		s.perSample = plain(centre)
-	case "snv":
-		s.perSample = plain(snv)
-	case "unit":
-		s.perSample = plain(unit)
 	case "clip":
-		s.perSample, err = parseClip(argument)
+		if s.lo, s.hi, err = parseLimits(argument); err == nil && s.lo >= s.hi {
+			err = errors.New("LO must be below HI")
+		}
 	case "range":
-		s.perSample, err = parseRange(argument)
+		s.lo, s.hi, err = parseLimits(argument)
 	case "savgol":
-		s.perSample, err = parseSavgol(argument)
+		s.filter, err = parseSavgol(argument)
 	case "smooth":
-		s.perSample, err = parseSmooth(argument)
+		if s.fwhm, err = strconv.ParseFloat(argument, 64); err != nil || !data.Finite(s.fwhm) || s.fwhm <= 0 {
+			return errors.New("FWHM_MM must be a number of millimetres above 0")
+		}
 	case "top":
 		if s.count, err = strconv.Atoi(argument); err != nil || s.count < 1 {
 			return errors.New("the number of features must be whole and above 0")

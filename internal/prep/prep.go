@@ -27,6 +27,29 @@ func (c Chain) String() string {
 	return strings.Join(texts, ",")
 }
 
+// MarshalText implements [encoding.TextMarshaler], for models.
+func (c Chain) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (c *Chain) UnmarshalText(text []byte) (err error) {
+	*c, err = Parse(string(text))
+	return err
+}
+
+// GobEncode implements [encoding/gob.GobEncoder], for the steps of a cluster run.
+func (c Chain) GobEncode() ([]byte, error) { return c.MarshalText() }
+
+// GobDecode implements [encoding/gob.GobDecoder].
+func (c *Chain) GobDecode(text []byte) error { return c.UnmarshalText(text) }
+
+// Steps returns each step as a chain of its own.
+func (c Chain) Steps() (steps []Chain) {
+	for _, s := range c.steps {
+		steps = append(steps, Chain{[]step{s}})
+	}
+	return steps
+}
+
 // Empty reports whether the chain has no steps.
 func (c Chain) Empty() bool { return len(c.steps) == 0 }
 

@@ -12,28 +12,25 @@ import (
 	"example.org/sigspace/internal/geometry"
 )
 
-func parseRange(argument string) (binder, error) {
-	lo, hi, err := parseLimits(argument)
-	return func(w *work) (func() rowFunc, error) {
-		features := geometry.Of(w.Space)
-		if !features.InRow() {
-			return nil, errors.New("these are images, whose voxels have no range; give a --mask instead")
+func (s step) keepRange(w *work) (func() rowFunc, error) {
+	features := geometry.Of(w.Space)
+	if !features.InRow() {
+		return nil, errors.New("these are images, whose voxels have no range; give a --mask instead")
+	}
+	places, by := placesOf(w.Space)
+	kept := between(places, s.lo, s.hi)
+	if kept == nil {
+		return nil, fmt.Errorf("no feature is in that range; by %s they run from %s to %s, so give limits between those",
+			by, features.Describe(0), features.Describe(len(places)-1))
+	}
+	w.Notes = append(w.Notes, fmt.Sprintf("%s kept %d of %d features, by %s", s.text, len(kept), len(places), by))
+	w.narrow(kept)
+	return plain(func(row []float64) error {
+		for k, j := range kept {
+			row[k] = row[j]
 		}
-		places, by := placesOf(w.Space)
-		kept := between(places, lo, hi)
-		if kept == nil {
-			return nil, fmt.Errorf("no feature is in that range; by %s they run from %s to %s, so give limits between those",
-				by, features.Describe(0), features.Describe(len(places)-1))
-		}
-		w.Notes = append(w.Notes, fmt.Sprintf("range=%s kept %d of %d features, by %s", argument, len(kept), len(places), by))
-		w.narrow(kept)
-		return plain(func(row []float64) error {
-			for k, j := range kept {
-				row[k] = row[j]
-			}
-			return nil
-		})(w)
-	}, err
+		return nil
+	})(w)
 }
 
 // between lists the places within two limits, which may come in either order.

@@ -24,17 +24,13 @@ func logarithm(log func(float64) float64) binder {
 	}
 }
 
-func parseClip(argument string) (binder, error) {
-	lo, hi, err := parseLimits(argument)
-	if err == nil && lo >= hi {
-		err = errors.New("LO must be below HI")
-	}
+func clip(lo, hi float64) binder {
 	return plain(func(row []float64) error {
 		for j, v := range row {
 			row[j] = min(max(v, lo), hi)
 		}
 		return nil
-	}), err
+	})
 }
 
 // meanOf returns the mean of the finite values, which is exact if they are equal, and their number.

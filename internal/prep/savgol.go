@@ -21,12 +21,7 @@ const maxWindow, maxOrder = 1001, 12
 
 type savgol struct{ window, order, derivative int }
 
-func parseSavgol(argument string) (binder, error) {
-	s, err := readSavgol(argument)
-	return s.bind, err
-}
-
-func readSavgol(argument string) (s savgol, err error) {
+func parseSavgol(argument string) (s savgol, err error) {
 	parts := strings.Split(argument, ":")
 	if len(parts) != 3 {
 		return s, errors.New("three numbers are needed, such as 17:2:1")

@@ -4,23 +4,16 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strconv"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/nifti"
 )
 
-func parseSmooth(argument string) (binder, error) {
-	fwhm, err := strconv.ParseFloat(argument, 64)
-	if err != nil || !data.Finite(fwhm) || fwhm <= 0 {
-		return nil, errors.New("FWHM_MM must be a number of millimetres above 0")
+func (s step) smooth(w *work) (func() rowFunc, error) {
+	if w.Space.Grid == nil {
+		return nil, errors.New("these are not images; smooth spectra with savgol=WINDOW:ORDER:0")
 	}
-	return func(w *work) (func() rowFunc, error) {
-		if w.Space.Grid == nil {
-			return nil, errors.New("these are not images; smooth spectra with savgol=WINDOW:ORDER:0")
-		}
-		return newGaussian(w.Space, fwhm).smoother, nil
-	}, nil
+	return newGaussian(w.Space, s.fwhm).smoother, nil
 }
 
 // gaussian blurs within the box around a mask. Each line of the box starts

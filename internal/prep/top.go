@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
 )
@@ -86,7 +87,7 @@ func (w *work) best(ctx context.Context, count int, train []int, targets []Targe
 		picked[t] = lists[0][t].features()
 	})
 	if len(picked[0]) == 0 {
-		return nil, errors.New("--prep top: every feature is missing in most of the training samples; leave out the samples with most gaps")
+		return nil, folds.Unsuitedf("--prep top: every feature is missing in most of the training samples; leave out the samples with most gaps")
 	}
 	return picked, nil
 }

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/memory"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/progress"
@@ -49,7 +50,7 @@ func (w *work) keep(samples []int) {
 func (w *work) run(ctx context.Context, steps []step) (err error) {
 	for len(steps) > 0 && err == nil {
 		s := steps[0]
-		fused, _ := before(steps, func(s step) bool { return s.perSample == nil })
+		fused, _ := before(steps, func(s step) bool { return s.perSample() == nil })
 		switch {
 		case len(fused) > 0:
 			err = w.eachSample(ctx, fused)
@@ -104,7 +105,7 @@ func (w *work) eachSample(ctx context.Context, steps []step) (err error) {
 	makers, widths := make([]func() rowFunc, len(steps)), make([]int, len(steps))
 	for k, s := range steps {
 		widths[k] = w.Space.Features
-		if makers[k], err = s.perSample(w); err != nil {
+		if makers[k], err = s.perSample()(w); err != nil {
 			return fmt.Errorf("--prep %s: %w", s.text, err)
 		}
 	}
@@ -129,7 +130,7 @@ func (w *work) eachSample(ctx context.Context, steps []step) (err error) {
 			if err := f(row[:widths[k]]); errors.Is(err, errTooFew) {
 				floats.AddConst(math.NaN(), row)
 			} else if err != nil {
-				return fmt.Errorf("sample %s: %w", data.Quote(w.IDs[i]), err)
+				return folds.Unsuitedf("sample %s: %w", data.Quote(w.IDs[i]), err)
 			}
 		}
 		copy(out[i], row)

@@ -9,7 +9,6 @@ import (
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
-	"example.org/sigspace/internal/learn/ridge"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/progress"
@@ -32,10 +31,10 @@ func PermutationBytes(count, samples, outputs int) int64 {
 type trial struct {
 	Job
 	exchanges shuffle.Exchanges
-	units     []int          // of each sample
-	ridge     *ridge.Learner // if all labelings can be learned at once
-	width     int            // of the coded target
-	shared    int            // the coded columns that share a decay
+	units     []int             // of each sample
+	many      learn.ManyLearner // if all labelings can be learned at once
+	width     int               // of the coded target
+	shared    int               // the coded columns that share a decay
 }
 
 // round is a split, and the labelings of a batch that are validated on it.
@@ -51,8 +50,8 @@ func (j Job) newTrial(all shuffle.Exchanges) *trial {
 	if each, ok := learner.(learn.Each); ok {
 		learner, t.shared = each.Learner, 1
 	}
-	if batched, ok := learner.(ridge.Learner); ok && !j.Prep.Supervised() {
-		t.ridge = &batched
+	if many, ok := learner.(learn.ManyLearner); ok && !j.Prep.Supervised() {
+		t.many = many
 	}
 	return t
 }
@@ -61,7 +60,7 @@ func (t *trial) statistic() string {
 	switch {
 	case !t.Target.IsClass():
 		return "share of squared error removed"
-	case t.ridge != nil:
+	case t.many != nil:
 		return "share of the coded classes' error removed"
 	}
 	return "share of the probabilities' error removed"
@@ -104,7 +103,7 @@ func (t *trial) runBatch(ctx context.Context, first, count int, gains [][]gain, 
 	}
 	rounds, tested := t.rounds(first, count)
 	workers := 1 // refits run side by side within a round
-	if t.ridge != nil {
+	if t.many != nil {
 		workers = t.Workers(len(rounds))
 	}
 	err = parallel.Limit(ctx, workers, len(rounds), func(_, r int) error { return rounds[r].Blame(t.runRound(ctx, rounds[r], b, advance)) })
@@ -134,7 +133,7 @@ func (t *trial) runRound(ctx context.Context, r round, b batch, advance func(int
 	y := b.coded.Pick(rows, r.Train)
 	means, baseline := (*gram.Confounding)(nil).Predict(y, nil, 1), confounding.Predict(y, t.Confounds.PickRows(r.Test), len(r.Test))
 	outputs := linalg.New(len(rows), len(r.Test))
-	if t.ridge == nil {
+	if t.many == nil {
 		err = t.refit(ctx, r, b.targets, outputs, advance)
 	} else {
 		outputs, err = t.solve(ctx, r.Split, y)
@@ -191,11 +190,11 @@ func (t *trial) byUnit(samples []int) [][]int {
 	return units
 }
 
-// solve returns rows × held-out samples: ridge's predictions for all rows of y, which it overwrites.
+// solve returns rows × held-out samples: the predictions for all rows of y, which it overwrites.
 func (t *trial) solve(ctx context.Context, split folds.Split, y *data.Matrix) (*data.Matrix, error) {
 	fold, err := t.Fold(ctx, split, t.Target)
 	if err != nil {
 		return nil, err
 	}
-	return t.ridge.PredictMany(ctx, fold.Problem, fold.Views[0].Products, y, t.shared)
+	return t.many.PredictMany(ctx, fold.Problem, fold.Views[0].Products, y, t.shared)
 }

@@ -5,7 +5,6 @@ package blend
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
@@ -16,8 +15,15 @@ import (
 	"example.org/sigspace/internal/learn/kernel"
 	"example.org/sigspace/internal/learn/ridge"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/targets"
 )
+
+// Kind declares the model.
+var Kind = learn.Kind{
+	Name: "auto", Title: "a blend of linear and RBF ridge regressions", ExtraGrams: 1, Views: views,
+	New: func(s learn.Settings) learn.Learner { return Learner{s.Views} },
+}
 
 const (
 	// A member's weight is its error to the power −samples/temper. At 2 it would be a
@@ -35,7 +41,7 @@ var kernels = []struct {
 
 // Learner blends every view of its problem.
 type Learner struct {
-	Views []string // a name for view 0, 1, …
+	Views []prep.Chain // that made view 1, 2, …
 }
 
 type member struct {
@@ -46,17 +52,18 @@ type member struct {
 // Fit implements [learn.Learner]. The model's effective parameters are the weighted
 // mean of its members', and its decay and tuning are those of the heaviest.
 func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
-	if len(l.Views) <= len(problem.Views) {
-		return nil, fmt.Errorf("the blend has %d views but %d names; name each view", 1+len(problem.Views), len(l.Views))
-	}
 	var members []member
 	for view := range 1 + len(problem.Views) {
+		name := "as given"
+		if view > 0 {
+			name = l.Views[view-1].String()
+		}
 		for _, k := range kernels {
 			candidate, err := kernel.Learner{}.Solve(ctx, problem, view, k.width)
 			if err != nil {
 				return nil, err
 			}
-			members = append(members, member{candidate, data.BlendShare{Name: l.Views[view] + ", " + k.name}})
+			members = append(members, member{candidate, data.BlendShare{Name: name + ", " + k.name}})
 		}
 	}
 	return average(weigh(members, problem.Gram.Rows), problem.Target), nil

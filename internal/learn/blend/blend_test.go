@@ -12,6 +12,7 @@ import (
 	"example.org/sigspace/internal/learn/ridge"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
+	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/targets"
 )
 
@@ -31,7 +32,7 @@ func column(problem learn.Problem, k int) learn.Problem {
 	return problem
 }
 
-var blender = Learner{Views: []string{"raw", "other"}}
+var blender = Learner{Views: []prep.Chain{oracle.Must(prep.Parse("snv"))}}
 
 func TestBlendAveragesTheMembersItNames(t *testing.T) {
 	problem, views, _ := twoViews().Split(folds.HoldOut("", 70, data.Indices(10)))
@@ -42,7 +43,7 @@ func TestBlendAveragesTheMembersItNames(t *testing.T) {
 	model := oracle.Must(blender.Fit(t.Context(), problem))
 	want, widths := make([]float64, 10), map[string]float64{}
 	for _, k := range kernels {
-		widths["other, "+k.name] = k.width
+		widths["snv, "+k.name] = k.width
 	}
 	for i, share := range model.Blend {
 		if !strings.HasSuffix(share.Name, "RBF") || i > 0 && share.Weight > model.Blend[i-1].Weight {

@@ -1,15 +1,18 @@
 package blend
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/prep"
 )
 
 const (
@@ -17,6 +20,23 @@ const (
 	stretch   = 32 // features in each
 	smooth    = 0.97
 )
+
+// views returns the further preparations that are worth trying.
+func views(ctx context.Context, set *data.Set, confounded bool) ([]prep.Chain, error) {
+	if set.Space.Features < 20 { // too few to be a curve
+		return nil, nil
+	}
+	var steps []string
+	if !confounded { // SNV would bend their effect out of the reach of a linear regression
+		steps = []string{"snv"}
+	}
+	smooth, err := LooksLikeSpectra(ctx, set)
+	if smooth {
+		steps = append(steps, "savgol=17:2:1", "savgol=17:2:2")
+	}
+	chain, parseErr := prep.Parse(strings.Join(steps, ","))
+	return chain.Steps(), cmp.Or(err, parseErr)
+}
 
 // LooksLikeSpectra reports whether the samples are smooth curves, whose derivatives
 // are worth trying: neighbouring features are very strongly correlated, and more so

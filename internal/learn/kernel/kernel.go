@@ -15,6 +15,12 @@ import (
 	"example.org/sigspace/internal/numeric/linalg"
 )
 
+// Kind declares the model.
+var Kind = learn.Kind{
+	Name: "kernel", Title: "RBF kernel ridge regression", Flags: []string{"--decay"}, ExtraGrams: 1,
+	New: func(s learn.Settings) learn.Learner { return Learner{s.Decay} },
+}
+
 // widths are the multiples of the Gram matrix's scale to choose from. Two samples
 // are 2 such units apart on average, so the first is all but linear.
 var widths = []float64{128, 32, 8, 2, 0.5}

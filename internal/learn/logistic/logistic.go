@@ -14,6 +14,12 @@ import (
 	"example.org/sigspace/internal/learn"
 )
 
+// Kind declares the model.
+var Kind = learn.Kind{
+	Name: "logistic", Title: "logistic regression", Flags: []string{"--decay"},
+	New: func(s learn.Settings) learn.Learner { return Learner{s.Decay} },
+}
+
 // Learner fits logistic regression. Its models have one linear score per class; two
 // classes have one.
 type Learner struct {

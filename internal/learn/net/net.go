@@ -14,6 +14,12 @@ import (
 	"example.org/sigspace/internal/learn"
 )
 
+// Kind declares the model.
+var Kind = learn.Kind{
+	Name: "net", Title: "a feed-forward network", Flags: []string{"--decay", "--effective-parameters", "--hidden"}, LocalOptima: true,
+	New: func(s learn.Settings) learn.Learner { return Learner{s.Hidden, s.Decay, s.EffectiveParameters} },
+}
+
 // Learner is the network with its settings. With neither Decay nor
 // EffectiveParameters, the decay is tuned by inner cross-validation. The
 // probabilities of classes are always calibrated on inner folds.

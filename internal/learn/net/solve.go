@@ -3,8 +3,9 @@ package net
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
+
+	"example.org/sigspace/internal/folds"
 )
 
 const (
@@ -33,10 +34,10 @@ func solve(ctx context.Context, t *trainer, wanted float64) (optimum, error) {
 	case s.miss(best) <= allowance:
 		return best, nil
 	case s.above.theta == nil:
-		return optimum{}, fmt.Errorf("this network reaches 0 to %.1f effective parameters on these %d samples, not %g; give --effective-parameters a number in that range",
+		return optimum{}, folds.Unsuitedf("this network reaches 0 to %.1f effective parameters on these %d samples, not %g; give --effective-parameters a number in that range",
 			math.Floor(10*s.below.effective)/10, t.samples(), wanted)
 	}
-	return optimum{}, fmt.Errorf("on these %d samples the network reaches up to %.2f effective parameters and then jumps to %.2f, past %g; give --effective-parameters a number outside that gap, or change --hidden or --seed",
+	return optimum{}, folds.Unsuitedf("on these %d samples the network reaches up to %.2f effective parameters and then jumps to %.2f, past %g; give --effective-parameters a number outside that gap, or change --hidden or --seed",
 		t.samples(), s.below.effective, s.above.effective, wanted)
 }
 

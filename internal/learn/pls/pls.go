@@ -7,11 +7,17 @@ package pls
 
 import (
 	"context"
-	"fmt"
 	"math"
 
+	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/learn"
 )
+
+// Kind declares the model.
+var Kind = learn.Kind{
+	Name: "pls", Title: "partial least squares", Flags: []string{"--components"},
+	New: func(s learn.Settings) learn.Learner { return Learner{s.Components} },
+}
 
 // Learner fits partial least squares. Its models have one linear score per target, or
 // per class; two classes have one. Their Importance gives the VIP scores.
@@ -55,7 +61,7 @@ func (l Learner) growFixed(ctx context.Context, problem learn.Problem, r *regres
 	}
 	spectrum, err := problem.Spectrum(problem.Gram)
 	if err == nil && spectrum.Rank < l.Components {
-		err = fmt.Errorf("--components %d: the %d training samples span only %d directions; ask for fewer, or leave it out to have it tuned",
+		err = folds.Unsuitedf("--components %d: the %d training samples span only %d directions; ask for fewer, or leave it out to have it tuned",
 			l.Components, problem.Gram.Rows, spectrum.Rank)
 	}
 	return err

@@ -1,9 +1,9 @@
 package ridge
 
 import (
-	"fmt"
 	"math"
 
+	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
 )
 
@@ -46,7 +46,7 @@ func effectiveParameters(spectrum *gram.Spectrum, decay float64) float64 {
 func decayFor(spectrum *gram.Spectrum, wanted float64) (float64, error) {
 	rank := float64(spectrum.Rank)
 	if wanted > rank {
-		return 0, fmt.Errorf("%d training samples leave ridge at most %d effective parameters; lower --effective-parameters from %g",
+		return 0, folds.Unsuitedf("%d training samples leave ridge at most %d effective parameters; lower --effective-parameters from %g",
 			spectrum.Vectors.Cols, spectrum.Rank, wanted)
 	}
 	// Were all eigenvalues equal to s, the answer would be ratio·s.

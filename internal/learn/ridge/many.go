@@ -16,10 +16,7 @@ import (
 // chunkRows is the number of targets whose products stay in cache together.
 const chunkRows = 256
 
-// PredictMany learns many targets in place of the problem's own, from one
-// decomposition, and returns targets × test samples. Each row of y, which is
-// overwritten, is a target, and each run of width rows shares one tuned decay.
-// Products is test × training samples.
+// PredictMany implements [learn.ManyLearner], with one decomposition.
 func (l Learner) PredictMany(ctx context.Context, problem learn.Problem, products, y *data.Matrix, width int) (*data.Matrix, error) {
 	spectrum, err := problem.Spectrum(problem.Gram)
 	if err != nil {

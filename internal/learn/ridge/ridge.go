@@ -16,6 +16,12 @@ import (
 	"example.org/sigspace/internal/learn"
 )
 
+// Kind declares the model.
+var Kind = learn.Kind{
+	Name: "ridge", Title: "ridge regression", Flags: []string{"--decay", "--effective-parameters"}, Permutations: true,
+	New: func(s learn.Settings) learn.Learner { return Learner{s.Decay, s.EffectiveParameters} },
+}
+
 // Learner fits ridge regression. With neither field set, it takes the decay
 // with the least squared error on left-out groups.
 type Learner struct {

@@ -72,7 +72,7 @@ func (s *Solution) Fit(target targets.Target, rebalance bool) *learn.Fit {
 	case rebalance:
 		fit.CalibrateCodes(target, s.HeldOut)
 	default:
-		fit.Head = fit.Head.Scaled(learn.Sharpness(fit.Head.Apply(s.HeldOut), target.Labels))
+		fit.Sharpen(fit.Head.Apply(s.HeldOut), target.Labels)
 	}
 	return fit
 }
