@@ -7,7 +7,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X example.org/sigspace.release={{ .Version }}"]
+    ldflags: ["-s -w -X example.org/sigspace/internal/version.release={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:

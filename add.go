@@ -10,6 +10,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/input"
+	"example.org/sigspace/internal/predict"
 )
 
 // OpenWith reads the model's training samples and, after them, the new ones that
@@ -20,17 +21,17 @@ func (m *Model) OpenWith(ctx context.Context, in Input, trainingData string) (*S
 		return nil, errors.New("a subspace of tall data keeps no record of its samples, and adding would save no work; run subspace on all the samples")
 	}
 	in.Like = m.saved.Space
-	fresh, err := Open(ctx, m.saved.study().Claim(in))
+	fresh, err := input.Open(ctx, m.saved.Request.Claim(input.Spec(in)))
 	if err != nil {
 		return nil, err
 	}
-	old, release, err := m.trainingSamples(ctx, trainingData)
+	old, err := m.saved.OpenTraining(ctx, trainingData)
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%w; adding needs the training samples as they were: name their folder with --training-data DIR", err), fresh.Close())
 	}
 	all := &Set{
 		Source: data.Concat(old.Source, fresh.Source), Space: m.saved.Space, Notes: fresh.Notes, Omissions: fresh.Omissions,
-		Release: func() error { release(); return fresh.Close() },
+		Release: func() error { return errors.Join(old.Close(), fresh.Close()) },
 	}
 	if err := m.describeBoth(all, old, fresh); err != nil {
 		return nil, errors.Join(err, all.Close())
@@ -115,22 +116,25 @@ func (m *Model) Refit(ctx context.Context, set *Set, brief bool) (*Result, error
 	if err != nil {
 		return nil, err
 	}
-	return m.saved.repeat(ctx, set, m.saved.Task, brief, earlier)
+	r := m.saved.Request
+	r.Task, r.Design.Task, r.Brief = m.saved.Task, m.saved.Task, brief
+	return repeat(ctx, r, set, earlier)
 }
 
 // reusableGram returns the model's Gram matrix if it is still that of the set's leading samples, and else nil.
 func (m *Model) reusableGram(ctx context.Context, set *Set) (*gram.Gram, error) {
-	saved, chain := &m.saved, m.chain()
+	saved, chain := m.saved, m.saved.Request.Chain
 	known, perSample := len(saved.Training.IDs), !chain.Learned() && chain.Columns() == nil
-	extends := m.checkSpace(set) == nil && saved.gram != nil && perSample && saved.MostMissing == 0 && len(set.IDs) > known &&
+	_, err := predict.LinedUp(saved, set)
+	extends := err == nil && saved.Gram != nil && perSample && saved.MostMissing == 0 && len(set.IDs) > known &&
 		saved.Training.Verify(ctx, data.Slice(set.Source, data.Span{Hi: known})) == nil
 	if !extends {
 		return nil, nil
 	}
-	if saved.unusable != nil { // a feature that comes into use changes the old samples under a step such as snv
-		if unusable, err := findUnusable(ctx, chain, set); err != nil || !slices.Equal(unusable, saved.unusable) {
+	if saved.Unusable != nil { // a feature that comes into use changes the old samples under a step such as snv
+		if unusable, err := findUnusable(ctx, chain, set); err != nil || !slices.Equal(unusable, saved.Unusable) {
 			return nil, err
 		}
 	}
-	return &gram.Gram{G: saved.gram, Mean: saved.Main.Mean, Rounding: saved.Rounding}, nil
+	return &gram.Gram{G: saved.Gram, Mean: saved.Main.Mean, Rounding: saved.Rounding}, nil
 }

@@ -11,3 +11,8 @@
 // result depends on their number. Errors name settings by their command-line
 // flags, which match the options' fields.
 package sigspace
+
+import "example.org/sigspace/internal/version"
+
+// Version returns the release, or else the version that Go recorded for this module.
+func Version() string { return version.String() }

@@ -6,6 +6,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/explain"
+	"example.org/sigspace/internal/request"
 	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
 )
@@ -17,14 +18,14 @@ const mostSelectedSamples = 150
 // evidence adds to the result of a fit what goes beyond its scores.
 type evidence struct {
 	*signalSpace
-	options   FitOptions
+	options   request.Request
 	job       validate.Job
 	validated *validate.Result
 }
 
 // weighConfounds scores the confounds alone, and with the features.
 func (e evidence) weighConfounds(context.Context) error {
-	if e.confounds == nil {
+	if e.Confounds == nil {
 		return nil
 	}
 	alone, both, err := e.job.WithConfounds(e.validated.HeldOut)
@@ -33,10 +34,10 @@ func (e evidence) weighConfounds(context.Context) error {
 	}
 	for t, scored := range e.result.Summary.Each() {
 		score := func(p targets.Predictions) Scores {
-			if !e.target.IsClass() {
+			if !e.Target.IsClass() {
 				p = p.Column(t)
 			}
-			scores, _ := e.target.Column(t).Kind().Score(p)
+			scores, _ := e.Target.Column(t).Kind().Score(p)
 			return scores
 		}
 		scored.Confounds = &ConfoundScores{Alone: score(alone), WithFeatures: score(both)}
@@ -46,7 +47,7 @@ func (e evidence) weighConfounds(context.Context) error {
 }
 
 func (e evidence) permute(ctx context.Context) error {
-	count := e.options.permutations()
+	count := e.options.Shuffles()
 	if e.options.Permutations == nil && count > 0 && e.chain.Supervised() && e.samples.Len() > mostSelectedSamples {
 		e.result.Summary.note("With top and over %d samples each permutation costs a whole validation, so none were run; ask for them with --permutations.", mostSelectedSamples)
 		return nil
@@ -73,7 +74,7 @@ func (e evidence) testFeatures(ctx context.Context) error {
 	if !e.options.MapP {
 		return nil
 	}
-	tests, err := explain.FamilyWise(ctx, e.job, e.validated, cmp.Or(e.options.permutations(), DefaultPermutations))
+	tests, err := explain.FamilyWise(ctx, e.job, e.validated, cmp.Or(e.options.Shuffles(), DefaultPermutations))
 	if err != nil {
 		return err
 	}
@@ -95,7 +96,7 @@ func (e evidence) drawModel(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		e.result.Summary.Notes = append(e.result.Summary.Notes, given(note)...)
+		e.result.Summary.Notes = append(e.result.Summary.Notes, note)
 	}
 	if err := e.finish(ctx, fold, model); err != nil {
 		return err
@@ -109,12 +110,12 @@ func (e evidence) drawModel(ctx context.Context) error {
 }
 
 func (e evidence) addFormMaps(stem string, maps *data.Matrix) {
-	e.result.addMaps(stem, e.result.Model.saved.Forms, maps)
+	e.result.addMaps(stem, e.result.Model.saved.ScoreNames, maps)
 }
 
 // addOutputMaps adds a map per output, if any; two classes share the second's.
 func (e evidence) addOutputMaps(stem string, maps *data.Matrix) {
-	if names := e.target.Kind().OutputNames(); maps != nil {
+	if names := e.Target.Kind().OutputNames(); maps != nil {
 		e.result.addMaps(stem, names[len(names)-maps.Rows:], maps)
 	}
 }
@@ -126,7 +127,7 @@ func (e evidence) drawImportance(ctx context.Context) error {
 	}
 	e.result.addMaps("sensitivity", []string{"sensitivity"}, sensitivity)
 	vip, err := explain.Importance(ctx, e.validated)
-	e.result.addMaps("vip", e.target.Names, vip)
+	e.result.addMaps("vip", e.Target.Names, vip)
 	return err
 }
 

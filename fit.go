@@ -6,6 +6,7 @@ import (
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/prep"
+	"example.org/sigspace/internal/request"
 	"example.org/sigspace/internal/targets"
 )
 
@@ -14,18 +15,19 @@ import (
 // is learned, it reads the values a few times and all else costs nothing per
 // feature. The model's alarm uses the set while it is open.
 func Fit(ctx context.Context, set *Set, options FitOptions) (*Result, error) {
-	return fit(ctx, set, options, nil)
-}
-
-func fit(ctx context.Context, set *Set, options FitOptions, earlier *gram.Gram) (*Result, error) {
-	if err := options.Check(); err != nil {
-		return nil, err
-	}
-	study, err := readStudy(ctx, set, request{Fit: &options})
+	r, err := options.request()
 	if err != nil {
 		return nil, err
 	}
-	views, err := study.views(ctx, options.kind())
+	return fit(ctx, set, r, nil)
+}
+
+func fit(ctx context.Context, set *Set, options request.Request, earlier *gram.Gram) (*Result, error) {
+	study, err := readStudy(ctx, set, options)
+	if err != nil {
+		return nil, err
+	}
+	views, err := study.views(ctx, options.Kind())
 	if err != nil {
 		return nil, err
 	}
@@ -33,16 +35,16 @@ func fit(ctx context.Context, set *Set, options FitOptions, earlier *gram.Gram) 
 	if err != nil {
 		return nil, err
 	}
-	learner := options.kind().New(learn.Settings{Decay: options.Decay, EffectiveParameters: options.EffectiveParameters, Hidden: options.Hidden, Components: options.Components, Views: views})
-	if len(study.target.Names) > 1 {
-		learner = learn.Each{Learner: learner, Names: study.target.Names}
+	learner := options.Kind().New(learn.Settings{Decay: options.Decay, EffectiveParameters: options.EffectiveParameters, Hidden: options.Hidden, Components: options.Components, Views: views})
+	if len(study.Target.Names) > 1 {
+		learner = learn.Each{Learner: learner, Names: study.Target.Names}
 	}
 	job := space.job(learner)
-	validated, err := space.validate(ctx, job, options.model(), nil)
+	validated, err := space.validate(ctx, job, options.Kind().Name, nil)
 	if err != nil {
 		return nil, err
 	}
-	space.result.Model.saved.Forms = formNames(study.target, validated.Model)
+	space.result.Model.saved.ScoreNames = formNames(study.Target, validated.Model)
 	evidence := evidence{space, options, job, validated}
 	for _, step := range []func(context.Context) error{evidence.weighConfounds, evidence.permute, evidence.testFeatures, evidence.drawModel, evidence.drawImportance, evidence.refit} {
 		if err := step(ctx); err != nil {
@@ -57,7 +59,7 @@ func (s *study) views(ctx context.Context, kind learn.Kind) ([]prep.Chain, error
 	if kind.Views == nil || s.chain.Supervised() {
 		return nil, nil
 	}
-	return kind.Views(ctx, s.set, s.confounds != nil)
+	return kind.Views(ctx, s.set, s.Confounds != nil)
 }
 
 func formNames(target targets.Target, model *learn.Fit) []string {

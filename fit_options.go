@@ -1,21 +1,6 @@
 package sigspace
 
-import (
-	"cmp"
-	"errors"
-	"fmt"
-	"math"
-	"slices"
-	"strings"
-
-	"example.org/sigspace/internal/learn"
-	"example.org/sigspace/internal/learn/blend"
-	"example.org/sigspace/internal/learn/kernel"
-	"example.org/sigspace/internal/learn/logistic"
-	"example.org/sigspace/internal/learn/net"
-	"example.org/sigspace/internal/learn/pls"
-	"example.org/sigspace/internal/learn/ridge"
-)
+import "example.org/sigspace/internal/request"
 
 // The models.
 const (
@@ -27,13 +12,11 @@ const (
 	Auto     = "auto"   // a blend of linear and kernel ridge, on several preparations
 )
 
-var models = []learn.Kind{ridge.Kind, net.Kind, logistic.Kind, pls.Kind, kernel.Kind, blend.Kind}
-
 // Limits and defaults of the options.
 const (
-	MaxHidden           = 1000
-	MaxPermutations     = 1_000_000
-	DefaultPermutations = 1000
+	MaxHidden           = request.MaxHidden
+	MaxPermutations     = request.MaxPermutations
+	DefaultPermutations = request.DefaultPermutations
 )
 
 // FitOptions says what to learn and how. Only the study's Target is required.
@@ -54,67 +37,15 @@ type FitOptions struct {
 	Brief bool `json:"-"`
 }
 
-var errNoTarget = errors.New("--target is missing; name the column to learn")
-
 // Check reports options that are wrong whatever the data.
 func (o FitOptions) Check() error {
-	switch {
-	case len(list(o.Target)) == 0:
-		return errNoTarget
-	case o.kind().New == nil:
-		return fmt.Errorf("--model %s: choose one of %s", o.Model, strings.Join(taking(""), ", "))
-	case o.Decay != nil && o.EffectiveParameters != 0:
-		return errors.New("--decay and --effective-parameters set the same thing; give only one")
-	case o.Decay != nil && !nonNegative(*o.Decay):
-		return fmt.Errorf("--decay %g: give a finite number, 0 or more", *o.Decay)
-	case !nonNegative(o.EffectiveParameters):
-		return fmt.Errorf("--effective-parameters %g: give a finite number above 0", o.EffectiveParameters)
-	case o.Hidden < 0 || o.Hidden > MaxHidden:
-		return fmt.Errorf("--hidden %d: give from 1 to %d units", o.Hidden, MaxHidden)
-	case o.Components < 0:
-		return fmt.Errorf("--components %d: give a number above 0", o.Components)
-	case o.Permutations != nil && (*o.Permutations < 0 || *o.Permutations > MaxPermutations):
-		return fmt.Errorf("--permutations %d: give from 0 to %d", *o.Permutations, MaxPermutations)
-	}
-	return cmp.Or(
-		o.only("--decay", o.Decay != nil), o.only("--effective-parameters", o.EffectiveParameters > 0),
-		o.only("--hidden", o.Hidden > 0), o.only("--components", o.Components > 0),
-		o.check())
+	_, err := o.request()
+	return err
 }
 
-func (o FitOptions) only(flag string, given bool) error {
-	if models := taking(flag); given && !slices.Contains(models, o.model()) {
-		return fmt.Errorf("%s does not apply to %s; leave it out, or give --model %s", flag, o.model(), strings.Join(models, " or "))
-	}
-	return nil
-}
-
-func nonNegative(v float64) bool { return v >= 0 && !math.IsInf(v, 1) }
-
-func (o FitOptions) model() string { return cmp.Or(o.Model, Ridge) }
-
-func (o FitOptions) permutations() int {
-	switch {
-	case o.Permutations != nil:
-		return *o.Permutations
-	case o.kind().Permutations:
-		return DefaultPermutations
-	}
-	return 0
-}
-
-func taking(flag string) (names []string) {
-	for _, kind := range models {
-		if flag == "" || slices.Contains(kind.Flags, flag) {
-			names = append(names, kind.Name)
-		}
-	}
-	return names
-}
-
-func (o FitOptions) kind() learn.Kind {
-	if i := slices.Index(taking(""), o.model()); i >= 0 {
-		return models[i]
-	}
-	return learn.Kind{}
+func (o FitOptions) request() (request.Request, error) {
+	all := o.options()
+	all.Model, all.Decay, all.EffectiveParameters, all.Hidden, all.Components = o.Model, o.Decay, o.EffectiveParameters, o.Hidden, o.Components
+	all.Permutations, all.MapP, all.Brief = o.Permutations, o.MapP, o.Brief
+	return request.New(request.Fit, all)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/modelfile"
 	"example.org/sigspace/internal/words"
 )
 
@@ -48,8 +49,8 @@ func (s *study) judgeGappiest(summary *Summary, gaps []int) {
 		return
 	}
 	fate, others := "They are learned from and scored as filled in, which can lower the score", len(gaps)-len(worst)
-	if s.target.Names != nil && len(worst) <= max(1, len(gaps)/20) && sorted[others] > gapLimit(sorted[others-1], summary.Features) {
-		s.unscored, summary.Unscored = worst, data.Pick(s.set.IDs, worst)
+	if s.Target.Names != nil && len(worst) <= max(1, len(gaps)/20) && sorted[others] > modelfile.GapLimit(sorted[others-1], summary.Features) {
+		s.Unscored, summary.Unscored = worst, data.Pick(s.set.IDs, worst)
 		fate = "They are learned from as filled in, but not scored, since predict gives no answer for a sample that lacks so much"
 	}
 	summary.worry("Far more is missing in %s than in the other samples: up to %d of the %d features. %s; mend them, or drop them with --where.",
@@ -58,23 +59,14 @@ func (s *study) judgeGappiest(summary *Summary, gaps []int) {
 
 // recordGaps keeps in a model, which has its main predictor, the most of that
 // predictor's features that a scored sample lacks.
-func (s *study) recordGaps(ctx context.Context, model *saved, gappy []int) error {
+func (s *study) recordGaps(ctx context.Context, model *modelfile.Model, gappy []int) error {
 	gaps, _, err := sampleGaps(ctx, s.set, gappy, model.Main.Used())
 	if err != nil {
 		return err
 	}
-	for _, i := range s.unscored {
+	for _, i := range s.Unscored {
 		gaps[i] = 0
 	}
 	model.MostMissing = slices.Max(gaps)
 	return nil
 }
-
-// gapLimit is the most of so many features that a new sample may lack: half as many
-// again as the most in training, where the score was measured, but 1% at least, and at
-// most halfway from there to all.
-func gapLimit(most, features int) int {
-	return max(features/100, min(3*most/2, (most+features)/2))
-}
-
-func (s *saved) gapLimit() int { return gapLimit(s.MostMissing, countUsable(s.Main.Mean)) }

@@ -14,12 +14,13 @@ import (
 
 // layers lists the packages from the bottom up; a folder stands for those below it too.
 var layers = [][]string{
-	{"internal/numeric/kernel", "internal/parallel", "internal/progress", "internal/words"},
+	{"internal/numeric/kernel", "internal/parallel", "internal/progress", "internal/words", "internal/version"},
 	{"internal/numeric/linalg", "internal/numeric/minimize", "internal/memory", "data", "internal/folds"},
 	{"internal/format", "internal/figure", "internal/geometry"},
 	{"internal/targets", "internal/gram", "internal/prep", "internal/simulate", "internal/oracle"},
 	{"internal/learn", "internal/shuffle", "internal/novelty", "internal/input"},
-	{"internal/validate", "internal/explain", "internal/predictor", "internal/export", "internal/design", "internal/provenance", "internal/store", "internal/cluster"},
+	{"internal/validate", "internal/explain", "internal/predictor", "internal/design", "internal/provenance", "internal/store", "internal/cluster"},
+	{"internal/request", "internal/modelfile", "internal/predict", "internal/export"},
 	{"."},
 	{"internal/cli", "cmd", "bench"},
 }

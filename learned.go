@@ -94,30 +94,23 @@ func (l *Learned) Each() []*Scored {
 	return each
 }
 
-// Outcome sets a prediction beside the truth.
-type Outcome struct {
-	ID, Target          string
-	Fold                string // empty in the training fit
-	Observed, Predicted Value
-}
-
 // Value is a class or a number.
 type Value = data.Value
 
 // report adds the evidence about a validated model to a result.
 func (s *study) report(r *Result, name string, validated *validate.Result) {
-	target, saved := s.target, &r.Model.saved
+	target, saved := s.Target, r.Model.saved
 	saved.Task, saved.Targets, saved.Classes = target.Kind().Task(), target.Names, target.ClassNames
-	learned := &Learned{Task: target.Kind().Task(), Classes: target.ClassNames, Model: name, Validation: s.plan.Scheme, Folds: len(s.plan.Splits)}
-	unit, of := s.plan.Nesting.Group, s.plan.Nesting.Groups
-	if r.tested = unit; s.plan.Nesting.Blocks != nil {
-		unit, of = s.plan.Nesting.Block, s.plan.Nesting.Blocks
+	learned := &Learned{Task: target.Kind().Task(), Classes: target.ClassNames, Model: name, Validation: s.Plan.Scheme, Folds: len(s.Plan.Splits)}
+	unit, of := s.Plan.Nesting.Group, s.Plan.Nesting.Groups
+	if r.tested = unit; s.Plan.Nesting.Blocks != nil {
+		unit, of = s.Plan.Nesting.Block, s.Plan.Nesting.Blocks
 	}
-	if s.plan.Nesting.ByBlocks() {
+	if s.Plan.Nesting.ByBlocks() {
 		r.tested = unit
 	}
 	learned.Unit, learned.Units = unit, len(folds.Members(len(of), of))
-	r.Summary.Learned, r.Summary.Notes = learned, slices.Concat(r.Summary.Notes, s.plan.Notes, validated.Model.Notes)
+	r.Summary.Learned, r.Summary.Notes = learned, slices.Concat(r.Summary.Notes, s.Plan.Notes, validated.Model.Notes)
 	r.HeldOut, r.TrainingFit, r.heldOut = s.outcomes(validated.HeldOut, true), s.outcomes(validated.Training, false), validated.HeldOut
 	if saved.PriorOffset = validated.Model.PriorOffset; saved.PriorOffset != nil && floats.Max(saved.PriorOffset)-floats.Min(saved.PriorOffset) > clearPriorOffset {
 		r.Summary.note("The classes are unbalanced, so the prediction is the class whose probability has risen most above its share of the samples.")
@@ -151,7 +144,7 @@ func (s *study) score(name string, target targets.Target, model *learn.Fit, held
 	scored := Scored{
 		Target: name, Decay: data.Defined(model.Decay), EffectiveParameters: data.Defined(model.EffectiveParameters),
 		Components: model.Components, Blend: model.Blend, Tuning: model.Tuning,
-		CVInterval: targets.Intervals(target, heldOut, s.plan.Nesting),
+		CVInterval: targets.Intervals(target, heldOut, s.Plan.Nesting),
 	}
 	scored.CV, scored.Chance = target.Kind().Score(heldOut)
 	scored.TrainingFit, _ = target.Kind().Score(training)
@@ -159,12 +152,12 @@ func (s *study) score(name string, target targets.Target, model *learn.Fit, held
 }
 
 func (s *study) outcomes(p targets.Predictions, heldOut bool) []Outcome {
-	outcomes := make([]Outcome, 0, len(p.Samples)*len(s.target.Names))
-	for t, name := range s.target.Names {
+	outcomes := make([]Outcome, 0, len(p.Samples)*len(s.Target.Names))
+	for t, name := range s.Target.Names {
 		for row, i := range p.Samples {
-			outcome := Outcome{ID: s.set.IDs[i], Target: name, Predicted: s.target.Kind().Decide(p.Outputs.Row(row), t), Observed: s.target.Kind().Observed(i, t)}
+			outcome := Outcome{ID: s.set.IDs[i], Target: name, Predicted: s.Target.Kind().Decide(p.Outputs.Row(row), t), Observed: s.Target.Kind().Observed(i, t)}
 			if heldOut {
-				outcome.Fold = s.plan.Splits[p.Folds[row]].Name
+				outcome.Fold = s.Plan.Splits[p.Folds[row]].Name
 			}
 			outcomes = append(outcomes, outcome)
 		}

@@ -1,52 +1,28 @@
 package sigspace
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"context"
 	"slices"
 
-	"example.org/sigspace/internal/novelty"
-	"example.org/sigspace/internal/prep"
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/export"
+	"example.org/sigspace/internal/input"
+	"example.org/sigspace/internal/modelfile"
+	"example.org/sigspace/internal/predict"
 	"example.org/sigspace/internal/store"
 )
 
 // Model predicts new samples. It never changes once made, so several goroutines
 // may use it at a time.
-type Model struct {
-	saved    saved
-	dir      string // that it was loaded from
-	training *Set   // that it was fitted on in this process
-}
+type Model struct{ saved *modelfile.Model }
 
 // Load reads the model of a saved result.
 func Load(dir string) (*Model, error) {
-	path := filepath.Join(dir, modelFile)
-	if filepath.Base(dir) == modelFile {
-		dir, path = filepath.Dir(dir), dir
-	}
-	content, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrPermission) {
-		return nil, fmt.Errorf("%w; a result that can give its samples away is readable by its owner alone", err)
-	}
+	saved, err := modelfile.Load(dir)
 	if err != nil {
-		return nil, fmt.Errorf("%s: holds no %s; name the --out folder of fit, pca or subspace", dir, modelFile)
+		return nil, err
 	}
-	m := &Model{dir: dir}
-	if err = store.ReadArchive(content, &m.saved); err == nil && !m.saved.consistent() {
-		err = store.ErrDamaged
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return m, nil
-}
-
-func (m *Model) chain() prep.Chain {
-	chain, _ := prep.Parse(m.saved.study().Prep) // checked when the model was made or loaded
-	return chain
+	return &Model{saved}, nil
 }
 
 // Classes returns the classes in the order of a prediction's probabilities, or
@@ -54,20 +30,65 @@ func (m *Model) chain() prep.Chain {
 func (m *Model) Classes() []string { return slices.Clone(m.saved.Classes) }
 
 // Coordinates names the values of a prediction's Coordinates, such as "pc1".
-func (m *Model) Coordinates() []string { return slices.Clone(m.saved.Forms[:m.saved.Coordinates]) }
+func (m *Model) Coordinates() []string { return slices.Clone(m.saved.ScoreNames[:m.saved.Coordinates]) }
 
 // Embedded reports whether the result that the model came from holds its training samples.
 func (m *Model) Embedded() bool { return m.saved.Embedded }
 
 // AlarmNotes says what limits the alarm's promise of at most 5% false alarms.
-func (m *Model) AlarmNotes() []string {
-	groups := len(m.saved.Alarm.Members())
-	if groups >= novelty.EnoughGroups {
-		return nil
+func (m *Model) AlarmNotes() []string { return m.saved.Alarm.Notes() }
+
+// PredictOptions says how to find the training samples, which the alarm and kernel models need.
+type PredictOptions struct {
+	NoAlarm      bool
+	TrainingData string // the folder that the training files have moved to
+
+	Report  string // if not empty, the new file for a page about the samples
+	Force   bool   // replace that file
+	Command string // to quote in it
+}
+
+// Prediction is a model's answer for one sample and target.
+type Prediction = data.Prediction
+
+// Novelty says how unlike the training samples a sample is.
+type Novelty = data.Novelty
+
+// Open reads new samples and lines their features up with the model's.
+func (m *Model) Open(ctx context.Context, in Input) (*Set, error) {
+	in.Like = m.saved.Space
+	return input.Open(ctx, m.saved.Request.ClaimInputs(input.Spec(in)))
+}
+
+// Predict answers for each sample of a set from [Model.Open], [FromRows] or [NewSet],
+// target after target. Unless samples are prepared within levels, a sample's numbers
+// do not depend on what else is in the set.
+func (m *Model) Predict(ctx context.Context, set *Set, options PredictOptions) ([]Prediction, error) {
+	job, err := predict.Open(ctx, m.saved, set, !options.NoAlarm, options.TrainingData)
+	if err != nil {
+		return nil, err
 	}
-	unit := "samples"
-	if groups < len(m.saved.Alarm.Groups) {
-		unit = "groups"
+	defer job.Close()
+	if options.Report == "" {
+		return job.Run(ctx)
 	}
-	return []string{fmt.Sprintf("The alarm rests on only %d %s; with fewer than %d, more than 5%% of normal samples may raise it.", groups, unit, novelty.EnoughGroups)}
+	if err := store.CheckFile(options.Report, options.Force, slices.Concat(data.Files(set.Origins), m.saved.Files())...); err != nil {
+		return nil, err
+	}
+	predictions, err := job.Run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return predictions, m.saveReport(ctx, job, predictions, options)
+}
+
+// FlagNotes names the samples that [Model.Predict] flagged, or that have a level which
+// training never saw, in a note for each reason.
+func FlagNotes(predictions []Prediction) []string { return predict.FlagNotes(predictions) }
+
+// Export writes the model and its preparation as an ONNX file, which docs/export.md
+// describes. The file holds no samples, ids or paths, and so has no intervals and
+// no alarm. It replaces a file only with force.
+func (m *Model) Export(ctx context.Context, path string, force bool) error {
+	return export.File(ctx, m.saved, path, force)
 }

@@ -28,7 +28,7 @@ func (r *Result) shownMaps() (shown []figure.Map) {
 	for _, kind := range mapKinds {
 		maps, count := r.Maps[kind.stem], 0
 		for k, name := range maps.Names {
-			if rows != nil && slices.Equal(maps.Names, r.Model.saved.Forms) {
+			if rows != nil && slices.Equal(maps.Names, r.Model.saved.ScoreNames) {
 				name = rows[k]
 			}
 			if name != "" && count < each {

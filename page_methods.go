@@ -35,7 +35,7 @@ func (r *Result) methods() string {
 		p.say("Samples were prepared by the steps %s, and any step that is learned from data was fitted within each training fold.", s.Prep)
 	}
 	if s.Confounds != nil {
-		p.say("The confounds %s were regressed out of every feature within each training fold.", strings.Join(list(r.Model.saved.study().Confounds), ", "))
+		p.say("The confounds %s were regressed out of every feature within each training fold.", strings.Join(r.Model.saved.Request.Design.Confounds, ", "))
 	}
 	for _, c := range s.Confounds {
 		if c.Knots != nil {
@@ -62,7 +62,7 @@ func (r *Result) sayLearned(p *paragraph) {
 	s := &r.Summary
 	if s.Relevance != nil {
 		p.say("The subspace relevant to %s was found by %s, and had dimension %d%s.", s.Target, modelNames[s.Model], s.Dimension,
-			map[bool]string{true: ", which we fixed"}[r.Model.saved.Subspace.Dimension > 0])
+			map[bool]string{true: ", which we fixed"}[r.Model.saved.Request.Dimension > 0])
 	} else {
 		p.say("We predicted %s by %s in signal space (Hansen et al., 1994).", s.Target, modelNames[s.Model])
 	}

@@ -104,12 +104,12 @@ func (c colouring) series(samples []int, x, y []float64, ids []string) []figure.
 // quartile, the target first. So no single sample's details reach the page.
 func (r *Result) colourings() (all []colouring) {
 	const most = 6
-	study := r.Model.saved.study()
-	columns := given(study.Target, study.groupColumn())
+	study := r.Model.saved.Request
+	columns := []string{study.Target, study.Design.GroupColumn()}
 	if r.sheet != nil && len(r.sheet.Columns) > 0 {
 		columns = append(columns, slices.Delete(slices.Clone(r.sheet.Columns), r.sheet.ID, r.sheet.ID+1)...)
 	}
-	for _, column := range columns {
+	for _, column := range slices.DeleteFunc(columns, func(name string) bool { return name == "" }) {
 		cells, err := r.sheet.Text(column)
 		levels, of := data.Levels(cells)
 		if values, _ := r.sheet.Numbers(column); values != nil && len(levels) > min(figure.Colours, len(cells)/2) {

@@ -11,20 +11,20 @@ import (
 	"example.org/sigspace/internal/figure"
 	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/numeric/linalg"
-	"example.org/sigspace/internal/predictor"
+	"example.org/sigspace/internal/predict"
 	"example.org/sigspace/internal/store"
 	"example.org/sigspace/internal/words"
 )
 
 // saveReport writes the page about new samples. It shows parts of them, so its
 // owner alone may read it.
-func (m *Model) saveReport(ctx context.Context, raw *Set, batch *predictor.Batch, predictions []Prediction, options PredictOptions) error {
+func (m *Model) saveReport(ctx context.Context, job *predict.Job, predictions []Prediction, options PredictOptions) error {
 	samples := predictions[:len(predictions)/max(1, len(m.saved.Targets))]
 	page := &figure.Page{
 		Title: "Predictions for " + words.Count(len(samples), "new sample"), Subtitle: "sigspace " + Version(), Command: options.Command,
 		Verdict: "The alarm was not used, so nothing says whether these samples are like the training ones.", Doubtful: true,
 		Facts:   []figure.Fact{{Label: "New samples", Value: fmt.Sprint(len(samples))}},
-		Methods: fmt.Sprintf("New samples were predicted with sigspace %s, from a model fitted with seed %d.", Version(), m.saved.study().Seed),
+		Methods: fmt.Sprintf("New samples were predicted with sigspace %s, from a model fitted with seed %d.", Version(), m.saved.Request.Seed),
 	}
 	if m.saved.Evidence != "" {
 		page.Notes = []string{m.saved.Evidence}
@@ -33,10 +33,10 @@ func (m *Model) saveReport(ctx context.Context, raw *Set, batch *predictor.Batch
 		page.Methods += " Intervals are 90% CV+ intervals."
 	}
 	page.Add("Predictions", "", m.predictionTable(predictions))
-	if answered := slices.DeleteFunc(slices.Clone(samples), isFlagged); len(answered) == 0 {
+	if !slices.ContainsFunc(samples, func(p Prediction) bool { return !isFlagged(p) }) {
 		page.Verdict = "No new sample could be predicted."
 	} else if !options.NoAlarm {
-		if err := m.drawAlarm(ctx, page, raw, batch, answered); err != nil {
+		if err := m.drawAlarm(ctx, page, job, samples); err != nil {
 			return err
 		}
 	}
@@ -73,22 +73,22 @@ func (m *Model) predictionTable(predictions []Prediction) figure.Figure {
 	return figure.NewFigure("Samples", fmt.Sprintf("%d of %d rows, those that alarmed or are flagged first. Click a heading to sort.", len(shown), len(predictions)), table).Widened()
 }
 
-func (m *Model) drawAlarm(ctx context.Context, page *figure.Page, raw *Set, batch *predictor.Batch, samples []Prediction) error {
+func (m *Model) drawAlarm(ctx context.Context, page *figure.Page, job *predict.Job, samples []Prediction) error {
 	alarmed := slices.DeleteFunc(data.Indices(len(samples)), func(i int) bool { return !samples[i].Novelty.Novel })
 	page.Verdict, page.Doubtful, page.Worries = "No new sample is unlike the training samples.", len(alarmed) > 0, m.AlarmNotes()
 	page.Facts = append(page.Facts, figure.Fact{Label: "Alarms", Value: fmt.Sprint(len(alarmed))})
 	page.Methods += " A sample was called novel if its distance from the space of the training samples, or its leverage within it, ranked in the top 5% of those of left-out training groups, or above them all where they were too few for that (after Hansen et al., 1994)."
-	page.Add("The alarm", "", distanceFigure(m.saved.Alarm, nil, samples))
+	page.Add("The alarm", "", distanceFigure(m.saved.Alarm, nil, slices.DeleteFunc(slices.Clone(samples), isFlagged)))
 	if len(alarmed) == 0 {
 		return nil
 	}
-	ids := data.Pick(batch.Fresh.Set.IDs, alarmed)
+	ids := data.Pick(job.Fresh.IDs, alarmed)
 	page.Verdict = fmt.Sprintf("The alarm went off for %s: %s. Do not trust the predictions of samples that are so unlike the training ones.", words.Count(len(ids), "sample"), words.Some(ids))
 
 	const mostMaps = 8
 	slices.SortStableFunc(alarmed, func(a, b int) int { return cmp.Compare(samples[b].Novelty.Distance, samples[a].Novelty.Distance) })
 	alarmed = alarmed[:min(mostMaps, len(alarmed))]
-	residuals, err := batch.Residuals(ctx, alarmed)
+	residuals, err := job.Residuals(ctx, alarmed)
 	if err != nil {
 		return err
 	}
@@ -97,11 +97,13 @@ func (m *Model) drawAlarm(ctx context.Context, page *figure.Page, raw *Set, batc
 		maps = append(maps, figure.Map{Group: "difference", Name: samples[i].ID, Values: residuals.Row(k)})
 	}
 	mean := m.saved.Main.Prep.Expand(linalg.Wrap(1, len(m.saved.Main.Mean), m.saved.Main.Mean)).Data
-	mean = (&prepared{raw: raw, set: batch.Fresh.Set, chain: m.chain()}).underlay(mean)
+	mean = (&prepared{raw: job.Raw, set: job.Fresh, chain: m.saved.Request.Chain}).underlay(mean)
 	meaning := "The part of each alarmed sample, the farthest first, that no mixture of training samples can make: its orthogonal component."
-	if batch.Training.Set == nil {
+	if job.Training == nil {
 		meaning = "Each alarmed sample less the training mean. The training samples span every feature, so nothing is orthogonal to them."
 	}
-	page.Add("Where they differ", meaning, geometry.Of(batch.Fresh.Set.Space).Figures(mean, maps, residuals)...)
+	page.Add("Where they differ", meaning, geometry.Of(job.Fresh.Space).Figures(mean, maps, residuals)...)
 	return nil
 }
+
+func isFlagged(p Prediction) bool { return p.Flag != "" }

@@ -20,7 +20,7 @@ func (r *Result) drawSubspace(page *figure.Page) {
 	if found.Dimension > 0 {
 		finding = fmt.Sprintf("The target depends on %s. ", words.Count(found.Dimension, "direction"))
 	}
-	if r.Model.saved.Subspace.Dimension > 0 {
+	if r.Model.saved.Request.Dimension > 0 {
 		finding = fmt.Sprintf("The dimension, %d, was given and not found. ", found.Dimension)
 	}
 	if found.Halfspaces > 0 {

@@ -13,6 +13,7 @@ import (
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/pcr"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/request"
 	"example.org/sigspace/internal/validate"
 	"example.org/sigspace/internal/words"
 )
@@ -32,24 +33,24 @@ type pattern struct {
 }
 
 // newPattern returns nil for a study with no target.
-func newPattern(s *study, options PCAOptions) (*pattern, error) {
-	if s.target.Names == nil {
+func newPattern(s *study, options request.Request) (*pattern, error) {
+	if s.Target.Names == nil {
 		return nil, nil
 	}
-	classes, wanted := s.target.ClassNames, referenceNames
+	classes, wanted := s.Target.ClassNames, referenceNames
 	if len(classes) > 2 {
-		return nil, fmt.Errorf("a pattern parts two classes, and column %s has %s; keep two with --where", data.Quote(s.target.Names[0]), data.List(classes))
+		return nil, fmt.Errorf("a pattern parts two classes, and column %s has %s; keep two with --where", data.Quote(s.Target.Names[0]), data.List(classes))
 	}
 	if options.Reference != "" {
 		wanted = []string{data.FoldName(options.Reference)}
 	}
 	reference := slices.IndexFunc(classes, func(class string) bool { return slices.Contains(wanted, data.FoldName(class)) })
 	if reference < 0 && options.Reference != "" {
-		return nil, fmt.Errorf("--reference %s is no class of column %s; name one, or leave it out", options.Reference, data.Quote(s.target.Names[0]))
+		return nil, fmt.Errorf("--reference %s is no class of column %s; name one, or leave it out", options.Reference, data.Quote(s.Target.Names[0]))
 	}
 	reference = max(reference, 0)
-	others := slices.DeleteFunc(slices.Clone(s.target.Labels), func(label int) bool { return label == reference })
-	if count := len(s.target.Labels) - len(others); s.target.IsClass() && count < 3 {
+	others := slices.DeleteFunc(slices.Clone(s.Target.Labels), func(label int) bool { return label == reference })
+	if count := len(s.Target.Labels) - len(others); s.Target.IsClass() && count < 3 {
 		return nil, fmt.Errorf("expression is standardised on class %s, which has %d samples and needs 3; add some, or choose another --reference", data.Quote(classes[reference]), count)
 	}
 	return &pattern{study: s, components: options.Components, reference: reference}, nil
@@ -76,7 +77,7 @@ func (p *pattern) learn(ctx context.Context, space *signalSpace, components *lea
 func (p *pattern) standard(fold *validate.Fold, model *learn.Fit) (mean, deviation float64) {
 	var values []float64
 	for j, value := range model.LinearScores(fold.Own()).Data {
-		if !p.target.IsClass() || p.target.Labels[fold.Train[j]] == p.reference {
+		if !p.Target.IsClass() || p.Target.Labels[fold.Train[j]] == p.reference {
 			values = append(values, value)
 		}
 	}
@@ -92,7 +93,7 @@ func (p *pattern) standard(fold *validate.Fold, model *learn.Fit) (mean, deviati
 // report completes a result whose last form is the pattern's.
 func (p *pattern) report(r *Result) {
 	main, model := r.Model.saved.Main, p.validated.Model
-	last := main.Forms() - 1
+	last := main.Width() - 1
 	mean, deviation := p.standard(p.validated.Fold, model)
 
 	// The form is changed to give the expression, and the head to undo that.
@@ -103,17 +104,17 @@ func (p *pattern) report(r *Result) {
 		main.Head.Weights.Set(k, last, weight*deviation)
 		main.Head.Intercept[k] += weight * mean
 	}
-	r.Model.saved.addCoordinate("expression")
-	r.addMaps("pattern", p.target.Names, main.Weights.RowRange(last, last+1))
-	if r.Summary.Decay = nil; p.target.IsClass() {
-		r.Summary.Reference = p.target.ClassNames[p.reference]
+	r.Model.saved.ScoreNames, r.Model.saved.Coordinates = append(r.Model.saved.ScoreNames, "expression"), last+1
+	r.addMaps("pattern", p.Target.Names, main.Weights.RowRange(last, last+1))
+	if r.Summary.Decay = nil; p.Target.IsClass() {
+		r.Summary.Reference = p.Target.ClassNames[p.reference]
 	}
 	p.explainCount(&r.Summary)
 
 	expression := model.LinearScores(p.validated.Fold.Own()).Data
 	floats.AddConst(-mean, expression)
 	floats.Scale(1/deviation, expression)
-	r.Coordinates = append(r.Coordinates, Coordinate{"expression", expression}, Coordinate{"expression" + heldOutSuffix, p.heldOut})
+	r.Coordinates = append(r.Coordinates, Coordinate{Name: "expression", Values: expression}, Coordinate{Name: "expression" + heldOutSuffix, Values: p.heldOut})
 }
 
 // explainCount says why the pattern's number of components is not the number kept,

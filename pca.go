@@ -3,18 +3,16 @@ package sigspace
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/pca"
-	"example.org/sigspace/internal/prep"
+	"example.org/sigspace/internal/request"
 	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
 )
@@ -42,23 +40,14 @@ type PCAOptions struct {
 
 // Check reports options that are wrong whatever the data.
 func (o PCAOptions) Check() error {
-	switch {
-	case o.Components < 0:
-		return fmt.Errorf("--components %d: give a number above 0", o.Components)
-	case o.Method != "" && o.Method != Exact && o.Method != Sanger:
-		return fmt.Errorf("--method %s: choose %s or %s", o.Method, Exact, Sanger)
-	case o.Target == "" && (o.Reference != "" || o.Folds != "" || o.Task != ""):
-		return errors.New("--reference, --folds and --task belong to the pattern of a target; add --target")
-	}
-	for _, step := range list(o.Prep) {
-		if name, _, _ := strings.Cut(strings.ToLower(step), "="); o.SSM && !slices.Contains([]string{"clip", "smooth", "range", "average"}, name) {
-			return fmt.Errorf("--ssm takes logarithms and centres them after --prep, so %s would spoil it; only clip, smooth, range and average go with it", step)
-		}
-	}
-	if chain, _ := prep.Parse(o.Prep); chain.Supervised() {
-		return errors.New("--prep top chooses features by the target, and components must not depend on it; leave it out")
-	}
-	return o.checkPlain()
+	_, err := o.request()
+	return err
+}
+
+func (o PCAOptions) request() (request.Request, error) {
+	all := o.options()
+	all.Components, all.Method, all.SSM, all.Reference = o.Components, o.Method, o.SSM, o.Reference
+	return request.New(request.PCA, all)
 }
 
 // Decomposition describes principal components. Variances have the divisor samples − 1.
@@ -80,14 +69,15 @@ type Decomposition struct {
 // PCA finds the principal components of a set, and what they explain of samples
 // that were held out. Each component's largest weight is positive.
 func PCA(ctx context.Context, set *Set, options PCAOptions) (*Result, error) {
-	return principalComponents(ctx, set, options, nil)
-}
-
-func principalComponents(ctx context.Context, set *Set, options PCAOptions, earlier *gram.Gram) (*Result, error) {
-	if err := options.Check(); err != nil {
+	r, err := options.request()
+	if err != nil {
 		return nil, err
 	}
-	study, err := readStudy(ctx, set, request{PCA: &options})
+	return principalComponents(ctx, set, r, nil)
+}
+
+func principalComponents(ctx context.Context, set *Set, options request.Request, earlier *gram.Gram) (*Result, error) {
+	study, err := readStudy(ctx, set, options)
 	if err != nil {
 		return nil, err
 	}
@@ -122,7 +112,7 @@ func principalComponents(ctx context.Context, set *Set, options PCAOptions, earl
 	return space.result, nil
 }
 
-func (s *signalSpace) decompose(ctx context.Context, options PCAOptions) (*validate.Fold, *pca.Result, error) {
+func (s *signalSpace) decompose(ctx context.Context, options request.Request) (*validate.Fold, *pca.Result, error) {
 	fold, err := s.samples.Fold(ctx, s.samples.Everyone(), targets.Target{})
 	if err != nil {
 		return nil, nil, err
@@ -140,7 +130,7 @@ func (s *signalSpace) decompose(ctx context.Context, options PCAOptions) (*valid
 	g := fold.Form.Grams[0]
 	var components *pca.Result
 	err = s.whileRecording(ctx, func() (err error) {
-		components, err = pca.Analyse(ctx, g.G, s.groups.Of, settings)
+		components, err = pca.Analyse(ctx, g.G, s.Groups.Of, settings)
 		return err
 	})
 	if err != nil || components.Gap*gram.Scale(g.G) >= g.Rounding {
@@ -151,12 +141,12 @@ func (s *signalSpace) decompose(ctx context.Context, options PCAOptions) (*valid
 		return nil, nil, err
 	}
 	fold.Form.Grams[0] = g
-	components, err = pca.Analyse(ctx, g.G, s.groups.Of, settings)
+	components, err = pca.Analyse(ctx, g.G, s.Groups.Of, settings)
 	return fold, components, err
 }
 
-func reportComponents(r *Result, components *pca.Result, options PCAOptions) {
-	saved, count := &r.Model.saved, components.Dual.Rows
+func reportComponents(r *Result, components *pca.Result, options request.Request) {
+	saved, count := r.Model.saved, components.Dual.Rows
 	decomposition := &Decomposition{
 		Method: cmp.Or(options.Method, Exact), SSM: options.SSM, ComponentsKept: count, Variance: components.Variance,
 		VarianceTotal: components.Total, HeldOutBy: components.Scheme, HeldOutError: components.Error,
@@ -168,14 +158,14 @@ func reportComponents(r *Result, components *pca.Result, options PCAOptions) {
 			components.Flip(k)
 		}
 		name := fmt.Sprint("pc", k+1)
-		saved.addCoordinate(name)
-		r.Coordinates = append(r.Coordinates, Coordinate{name, components.Scores.Col(k)})
-		heldOut = append(heldOut, Coordinate{name + heldOutSuffix, components.HeldOutScores.Col(k)})
+		saved.ScoreNames, saved.Coordinates = append(saved.ScoreNames, name), saved.Coordinates+1
+		r.Coordinates = append(r.Coordinates, Coordinate{Name: name, Values: components.Scores.Col(k)})
+		heldOut = append(heldOut, Coordinate{Name: name + heldOutSuffix, Values: components.HeldOutScores.Col(k)})
 		decomposition.VarianceHeldOut = append(decomposition.VarianceHeldOut, data.Defined(components.HeldOutVariance[k]))
 	}
 	r.Coordinates = append(r.Coordinates, heldOut...)
 	r.Summary.Decomposition, r.Summary.Notes = decomposition, append(r.Summary.Notes, components.Notes...)
-	r.addMaps("components", slices.Clone(saved.Forms), saved.Main.Weights.RowRange(0, count))
+	r.addMaps("components", slices.Clone(saved.ScoreNames), saved.Main.Weights.RowRange(0, count))
 }
 
 const heldOutSuffix = "_held_out"

@@ -12,7 +12,11 @@ import (
 // before any learned one. It is valid while set is open. An analysis does this
 // itself, so call it only to see what the analysis will see.
 func Prepare(ctx context.Context, set *Set, steps string) (*Set, error) {
-	p, err := prepare(ctx, set, steps)
+	chain, err := prep.Parse(steps)
+	if err != nil {
+		return nil, err
+	}
+	p, err := prepare(ctx, set, chain)
 	if err != nil {
 		return nil, err
 	}
@@ -26,14 +30,11 @@ type prepared struct {
 	unusable []int32 // the raw features that the fixed steps ignore
 }
 
-func prepare(ctx context.Context, raw *Set, steps string) (p *prepared, err error) {
-	if raw.Source == nil {
-		return nil, data.ErrClosed
-	}
-	p = &prepared{raw: raw}
-	if p.chain, err = prep.Parse(steps); err != nil {
+func prepare(ctx context.Context, raw *Set, chain prep.Chain) (p *prepared, err error) {
+	if _, err := raw.Checked(); err != nil {
 		return nil, err
 	}
+	p = &prepared{raw: raw, chain: chain}
 	if steps, ok := raw.Source.(*cluster.Samples); ok {
 		if p.set = steps.Prepared; !p.chain.Empty() {
 			p.unusable = steps.Unusable
@@ -43,7 +44,7 @@ func prepare(ctx context.Context, raw *Set, steps string) (p *prepared, err erro
 	if p.unusable, err = findUnusable(ctx, p.chain, raw); err != nil {
 		return nil, err
 	}
-	p.set, err = applyFixed(ctx, p.chain, raw, p.unusable)
+	p.set, err = chain.FixedBut(ctx, raw, p.unusable)
 	return p, err
 }
 
@@ -53,12 +54,4 @@ func findUnusable(ctx context.Context, chain prep.Chain, raw *Set) ([]int32, err
 	}
 	extent, err := data.Survey(ctx, raw.Source)
 	return chain.Unusable(extent.Present, len(raw.IDs)), err
-}
-
-func applyFixed(ctx context.Context, chain prep.Chain, raw *Set, unusable []int32) (*Set, error) {
-	usable := prep.UsableBut(unusable, raw.Space.Features)
-	if len(unusable) == len(usable) {
-		return nil, errNoFeatureLeft
-	}
-	return chain.Fixed(ctx, raw, usable)
 }

@@ -69,12 +69,6 @@ func (r *Result) addMaps(stem string, names []string, values *data.Matrix) {
 	}
 }
 
-// Coordinate is one number for each sample, in the set's order; NaN where a sample has none.
-type Coordinate struct {
-	Name   string
-	Values []float64
-}
-
 // Summary is the content of summary.json.
 type Summary struct {
 	Samples         int               `json:"samples"`
@@ -114,3 +108,9 @@ func (s *Summary) note(format string, args ...any) {
 		s.Notes = append(s.Notes, note)
 	}
 }
+
+// Outcome sets a prediction beside the truth.
+type Outcome = data.Outcome
+
+// Coordinate is one number for each sample.
+type Coordinate = data.Coordinate

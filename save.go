@@ -9,7 +9,9 @@ import (
 
 	"example.org/sigspace/internal/format/npy"
 	"example.org/sigspace/internal/geometry"
+	"example.org/sigspace/internal/modelfile"
 	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/request"
 	"example.org/sigspace/internal/store"
 )
 
@@ -21,8 +23,6 @@ const (
 	scoresFile      = "scores.csv"
 	rankingFile     = "ranked_features.csv"
 	reportFile      = "report.html"
-	modelFile       = "model.safetensors"
-	embeddedFile    = "training.npy"
 )
 
 // SaveOptions says how a result is written.
@@ -65,7 +65,7 @@ func (r *Result) writeTo(ctx context.Context, folder *store.Folder, options Save
 	if r.Coordinates != nil {
 		files = append(files, file{scoresFile, r.writeCoordinates})
 	}
-	if m.saved.Fit != nil && r.Space.Names != nil {
+	if m.saved.Request.Analysis == request.Fit && r.Space.Names != nil {
 		files = append(files, file{rankingFile, r.writeRanking})
 	}
 	return m.writeTo(ctx, folder, options.Embed, files)
@@ -79,21 +79,19 @@ type file struct {
 // writeTo writes the model and the other files of its result.
 func (m *Model) writeTo(ctx context.Context, folder *store.Folder, embed bool, files []file) error {
 	embed = embed && m.saved.Ellipsoid == nil // whose alarm needs no samples
-	if embed || m.saved.revealing() {
+	if embed || m.saved.Revealing() {
 		if err := folder.Restrict(); err != nil {
 			return err
 		}
 	}
-	archived := m.saved
-	archived.Embedded = embed
-	files = append(files, file{modelFile, func(w io.Writer) error { return store.WriteArchive(w, &archived) }})
+	files = append(files, file{modelfile.Name, func(w io.Writer) error { return m.saved.Write(w, embed) }})
 	if embed {
-		training, release, err := m.trainingSamples(ctx, "")
+		training, err := m.saved.OpenTraining(ctx, "")
 		if err != nil {
 			return err
 		}
-		defer release()
-		files = append(files, file{embeddedFile, func(w io.Writer) error { return npy.WriteAsStored(ctx, w, training.Source) }})
+		defer training.Close()
+		files = append(files, file{modelfile.EmbeddedName, func(w io.Writer) error { return npy.WriteAsStored(ctx, w, training.Source) }})
 	}
 	return parallel.For(ctx, len(files), func(_, i int) error { return folder.Write(files[i].name, files[i].write) })
 }

@@ -11,10 +11,9 @@ import (
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/memory"
 	"example.org/sigspace/internal/prep"
+	"example.org/sigspace/internal/request"
 	"example.org/sigspace/internal/validate"
 )
-
-var errNoFeatureLeft = errors.New("every feature is missing in more than a quarter of the samples; `sigspace inspect` names the samples that lack most, which --where can drop, and --prep impute=min fills values below detection")
 
 // signalSpace is a study reduced to its Gram matrix, with the result that grows from it.
 type signalSpace struct {
@@ -52,7 +51,7 @@ func newSignalSpace(ctx context.Context, study *study, views []prep.Chain, earli
 		return nil, err
 	}
 	s.result.Model.saved.Views = views
-	if s.samples, err = validate.NewSamples(ctx, s.set, g, recipe, s.groups.Of, s.asked.study().Seed); err != nil {
+	if s.samples, err = validate.NewSamples(ctx, s.set, g, recipe, s.Groups.Of, s.asked.Seed); err != nil {
 		return nil, err
 	}
 	s.easel = validate.NewEasel(s.samples.Plain)
@@ -62,7 +61,7 @@ func newSignalSpace(ctx context.Context, study *study, views []prep.Chain, earli
 // recipe returns what is done to the samples in each fold, unless the memory budget cannot hold that.
 func (s *study) recipe(ctx context.Context, views []prep.Chain) (recipe validate.Recipe, err error) {
 	recipe.Prep = s.chain
-	if recipe.Confounds, err = design.Encode(s.set.Sheet, s.confounds); err != nil {
+	if recipe.Confounds, err = design.Encode(s.set.Sheet, s.Confounds); err != nil {
 		return recipe, err
 	}
 	if recipe.Views = views; len(s.set.IDs) > data.MaxSamples { // which no budget would mend
@@ -74,21 +73,21 @@ func (s *study) recipe(ctx context.Context, views []prep.Chain) (recipe validate
 // size adds to a recipe's size what the study keeps.
 func (s *study) size(recipe validate.Recipe, gappy bool) memory.Job {
 	size := recipe.Size(s.set, gappy)
-	if s.target.Names != nil {
+	if s.Target.Names != nil {
 		each := 3 // weights, pattern and reproducibility
-		if !s.target.IsClass() {
-			each += len(s.plan.Splits) // each fold's weights, for intervals
+		if !s.Target.IsClass() {
+			each += len(s.Plan.Splits) // each fold's weights, for intervals
 			if gappy {
-				each += len(s.plan.Splits) // and its means
+				each += len(s.Plan.Splits) // and its means
 			}
 		}
-		size.Maps = each * len(s.target.Kind().OutputNames())
+		size.Maps = each * len(s.Target.Kind().OutputNames())
 	}
-	if fit := s.asked.Fit; fit != nil {
-		size.Batch = validate.PermutationBytes(fit.permutations(), size.Samples, len(s.target.Kind().OutputNames()))
-		size.Extra += fit.kind().ExtraGrams
+	if fit := s.asked; fit.Analysis == request.Fit {
+		size.Batch = validate.PermutationBytes(fit.Shuffles(), size.Samples, len(s.Target.Kind().OutputNames()))
+		size.Extra += fit.Kind().ExtraGrams
 	}
-	if pca := s.asked.PCA; pca != nil {
+	if pca := s.asked; pca.Analysis == request.PCA {
 		size.Extra += 2 // the whole spectrum and the held-out scores, beside a fold's
 		size.Maps += pca.Components
 	}
@@ -113,8 +112,8 @@ func (s *study) reduce(ctx context.Context, earlier *gram.Gram) (g *gram.Gram, e
 		return nil, err
 	}
 	switch swamping := gram.Swamping(g.G); {
-	case countUsable(g.Mean) == 0:
-		return nil, errNoFeatureLeft
+	case gram.CountUsable(g.Mean) == 0:
+		return nil, prep.ErrNoFeatureLeft
 	case g.G.Trace() <= 0:
 		return nil, errors.New("all samples are identical, so there is nothing to learn from; check the files and the mask")
 	case swamping >= 0:
@@ -122,5 +121,3 @@ func (s *study) reduce(ctx context.Context, earlier *gram.Gram) (g *gram.Gram, e
 	}
 	return g, nil
 }
-
-func countUsable(mean []float64) int { return data.Count(gram.Usable(mean)) }

@@ -4,42 +4,36 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/learn/subspace"
+	"example.org/sigspace/internal/request"
 )
 
 // The methods of finding a subspace, after Blum and Kannan.
 const (
-	Refined = subspace.Refined // an intersection of soft halfspaces, started from the moments
-	Moments = subspace.Moments // the mean difference and the least second moments
-	Slices  = subspace.Slices  // recursive slicing
+	Refined = "refined" // an intersection of soft halfspaces, started from the moments
+	Moments = "moments" // the mean difference and the least second moments
+	Slices  = "slices"  // recursive slicing
 )
 
 // SubspaceOptions says what to find a subspace for. Only the study's Target is required.
 type SubspaceOptions struct {
 	Study
-	Method    subspace.Method `json:"method,omitempty"`    // by default Refined for two classes, else Moments
-	Dimension int             `json:"dimension,omitempty"` // by default chosen, and then it may be 0
+	Method    string `json:"method,omitempty"`    // by default Refined for two classes, else Moments
+	Dimension int    `json:"dimension,omitempty"` // by default chosen, and then it may be 0
 }
 
 // Check reports options that are wrong whatever the data.
 func (o SubspaceOptions) Check() error {
-	switch {
-	case o.Target == "":
-		return errNoTarget
-	case o.Dimension < 0:
-		return fmt.Errorf("--dimension %d: give a number above 0", o.Dimension)
-	case !slices.Contains([]subspace.Method{"", Refined, Moments, Slices}, o.Method):
-		return fmt.Errorf("--method %s: choose %s, %s or %s", o.Method, Refined, Moments, Slices)
-	}
-	return o.checkPlain()
+	_, err := o.request()
+	return err
 }
 
-func (o SubspaceOptions) settings() subspace.Settings {
-	return subspace.Settings{Method: o.Method, Dimension: o.Dimension, Seed: o.Seed}
+func (o SubspaceOptions) request() (request.Request, error) {
+	all := o.options()
+	all.Method, all.Dimension = o.Method, o.Dimension
+	return request.New(request.Subspace, all)
 }
 
 // Relevance describes a relevant subspace.
@@ -55,18 +49,25 @@ type Relevance struct {
 // them, and cross-validates the whole search. With many samples per feature it
 // streams them and forms no samples × samples matrix.
 func Subspace(ctx context.Context, set *Set, options SubspaceOptions) (*Result, error) {
-	if err := options.Check(); err != nil {
-		return nil, err
-	}
-	study, err := readStudy(ctx, set, request{Subspace: &options})
+	r, err := options.request()
 	if err != nil {
 		return nil, err
 	}
-	if steps := list(options.Prep); study.isTall() {
+	return findSubspace(ctx, set, r)
+}
+
+func findSubspace(ctx context.Context, set *Set, options request.Request) (*Result, error) {
+	study, err := readStudy(ctx, set, options)
+	if err != nil {
+		return nil, err
+	}
+	if steps := options.Chain.Steps(); study.isTall() {
 		switch last := len(steps) - 1; {
-		case last >= 0 && strings.EqualFold(steps[last], "scale"): // the search whitens, which does as much
-			options.Prep = strings.Join(steps[:last], ",")
-			return Subspace(ctx, set, options)
+		case last >= 0 && steps[last].String() == "scale": // the search whitens, which does as much
+			if options, err = options.WithoutLastStep(); err != nil {
+				return nil, err
+			}
+			return findSubspace(ctx, set, options)
 		case !study.chain.Learned() || study.chain.Imputes() && !study.chain.Supervised():
 			return tallSubspace(ctx, study, options)
 		}
@@ -76,7 +77,7 @@ func Subspace(ctx context.Context, set *Set, options SubspaceOptions) (*Result, 
 	if err != nil {
 		return nil, err
 	}
-	validated, err := space.validate(ctx, space.job(subspace.Wide{Settings: options.settings()}), "", nil)
+	validated, err := space.validate(ctx, space.job(subspace.Wide{Settings: subspace.Settings{Method: subspace.Method(options.Method), Dimension: options.Dimension, Seed: options.Seed}}), "", nil)
 	if err != nil {
 		return nil, err
 	}
@@ -89,13 +90,13 @@ func Subspace(ctx context.Context, set *Set, options SubspaceOptions) (*Result, 
 
 // reportSubspace completes a result whose forms are the basis that was found.
 func reportSubspace(r *Result, found *subspace.Subspace, coordinates *data.Matrix) {
-	saved := &r.Model.saved
+	saved := r.Model.saved
 	r.Summary.Model, r.Summary.Decay, r.Summary.EffectiveParameters = string(cmp.Or(found.Method, Refined)), nil, nil
 	r.Summary.Relevance = &Relevance{Dimension: coordinates.Cols, Halfspaces: found.Halfspaces, Eigenvalues: found.Eigenvalues, NullEdge: found.NullEdge}
 	for k := range coordinates.Cols {
 		name := fmt.Sprint("direction_", k+1)
-		saved.addCoordinate(name)
-		r.Coordinates = append(r.Coordinates, Coordinate{name, coordinates.Col(k)})
+		saved.ScoreNames, saved.Coordinates = append(saved.ScoreNames, name), saved.Coordinates+1
+		r.Coordinates = append(r.Coordinates, Coordinate{Name: name, Values: coordinates.Col(k)})
 	}
-	r.addMaps("basis", saved.Forms, saved.Main.Prep.Expand(saved.Main.Weights))
+	r.addMaps("basis", saved.ScoreNames, saved.Main.Prep.Expand(saved.Main.Weights))
 }

@@ -15,6 +15,7 @@ import (
 	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/progress"
 	"example.org/sigspace/internal/provenance"
+	"example.org/sigspace/internal/request"
 	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
 )
@@ -33,9 +34,9 @@ func (s *study) isTall() bool {
 }
 
 // tallSubspace is [Subspace] in feature space.
-func tallSubspace(ctx context.Context, study *study, options SubspaceOptions) (*Result, error) {
+func tallSubspace(ctx context.Context, study *study, options request.Request) (*Result, error) {
 	everyone := data.Indices(len(study.set.IDs))
-	search, err := newTallSearch(ctx, study, options.settings())
+	search, err := newTallSearch(ctx, study, subspace.Settings{Method: subspace.Method(options.Method), Dimension: options.Dimension, Seed: options.Seed})
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +51,7 @@ func tallSubspace(ctx context.Context, study *study, options SubspaceOptions) (*
 	if err := study.keepTogether(&result.Summary, duplicates); err != nil {
 		return nil, err
 	}
-	saved, splits := &result.Model.saved, study.plan.Splits
+	saved, splits := result.Model.saved, study.Plan.Splits
 	advance := progress.Start(ctx, "Searching", 1+len(splits))
 	ctx = progress.With(ctx, nil)
 
@@ -70,9 +71,9 @@ func tallSubspace(ctx context.Context, study *study, options SubspaceOptions) (*
 			return nil, split.Blame(err)
 		}
 		fold := predictorOf(inFold)
-		if outputs[f] = inFold.judge(study.target.Pick(split.Train)).Decide(fold.Outputs(heldOut)); !study.target.IsClass() {
+		if outputs[f] = inFold.judge(study.Target.Pick(split.Train)).Decide(fold.Outputs(heldOut)); !study.Target.IsClass() {
 			some := probes(split, len(splits))
-			fold.Errors = absoluteErrors(outputs[f].PickRows(some), study.target.Pick(data.Pick(split.Test, some)))
+			fold.Errors = absoluteErrors(outputs[f].PickRows(some), study.Target.Pick(data.Pick(split.Test, some)))
 			saved.Folds = append(saved.Folds, fold)
 		}
 	}
@@ -82,9 +83,9 @@ func tallSubspace(ctx context.Context, study *study, options SubspaceOptions) (*
 	advance(1)
 
 	result.Summary.Notes = append(result.Summary.Notes, result.Model.AlarmNotes()...)
-	model := found.judge(study.target)
+	model := found.judge(study.Target)
 	study.report(result, "", &validate.Result{
-		Model: model, HeldOut: targets.Gather(splits, outputs).Without(study.unscored), Training: targets.OnAll(model.Decide(saved.Main.Outputs(coordinates))),
+		Model: model, HeldOut: targets.Gather(splits, outputs).Without(study.Unscored), Training: targets.OnAll(model.Decide(saved.Main.Outputs(coordinates))),
 	})
 	reportSubspace(result, found.Subspace, coordinates)
 	return result, nil
@@ -129,8 +130,8 @@ func newTallSearch(ctx context.Context, study *study, settings subspace.Settings
 	if t.gappy != nil {
 		samples = data.Indices(len(study.set.IDs))
 	}
-	if t.origin, err = data.Means(ctx, study.set.Source, samples, study.chain.LeastPresent(len(samples))); err == nil && countUsable(t.origin) == 0 {
-		err = errNoFeatureLeft
+	if t.origin, err = data.Means(ctx, study.set.Source, samples, study.chain.LeastPresent(len(samples))); err == nil && gram.CountUsable(t.origin) == 0 {
+		err = prep.ErrNoFeatureLeft
 	}
 	return t, err
 }
@@ -140,7 +141,7 @@ func (t *tallSearch) refits() bool { return t.gappy != nil || t.chain.Learned() 
 
 // samples returns all samples, with the steps learned and the gaps filled from those in train.
 func (t *tallSearch) samples(ctx context.Context, train []int) (s subspace.Problem, fitted *prep.Fitted, err error) {
-	s = subspace.Problem{Source: t.set.Source, Rows: train, Target: t.target, Groups: t.groups.Of, Origin: t.origin}
+	s = subspace.Problem{Source: t.set.Source, Rows: train, Target: t.Target, Groups: t.Groups.Of, Origin: t.origin}
 	if !t.refits() {
 		return s, nil, nil
 	}
@@ -166,7 +167,7 @@ func (t *tallSearch) run(ctx context.Context, split folds.Split) (*tallModel, *d
 	if err != nil {
 		return nil, nil, err
 	}
-	coordinates, err := gram.Apply(ctx, data.Choose(samples.Source, split.Test), found.Mean, found.Basis)
+	coordinates, err := gram.Apply(ctx, data.Choose(samples.Source, split.Test), found.Mean, data.MatrixRows(found.Basis))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -187,7 +188,7 @@ func (t *tallSearch) calibrate(ctx context.Context, splits []folds.Split) (*nove
 		if err != nil {
 			return nil, calibration, err
 		}
-		calibration.Add(positions, data.Pick(t.groups.Of, some))
+		calibration.Add(positions, data.Pick(t.Groups.Of, some))
 	}
 	ellipsoid, err := novelty.NewEllipsoid(len(all.Rows), all.sum, all.outer)
 	return ellipsoid, calibration, err

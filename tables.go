@@ -10,6 +10,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/table"
 	"example.org/sigspace/internal/geometry"
+	"example.org/sigspace/internal/predict"
 )
 
 // column is one column of a table: of text, or else of numbers.
@@ -87,7 +88,7 @@ func (m *Model) predictionColumns(p []Prediction) []column {
 		columns = append(columns, textColumn("target", func(i int) string { return p[i].Target }))
 	}
 	if slices.ContainsFunc(p, func(p Prediction) bool { return p.Unseen != nil }) {
-		columns = append(columns, textColumn("unseen", func(i int) string { return unseenColumns(p[i]) }))
+		columns = append(columns, textColumn("unseen", func(i int) string { return predict.UnseenColumns(p[i]) }))
 	}
 	if slices.ContainsFunc(p, isFlagged) {
 		columns = append(columns, textColumn("flag", func(i int) string { return p[i].Flag }))

@@ -25,7 +25,7 @@ type heldOutFold struct {
 }
 
 func (s *signalSpace) job(learner learn.Learner) validate.Job {
-	return validate.Job{Samples: s.samples, Learner: learner, Target: s.target, Splits: s.plan.Splits, Nesting: s.plan.Nesting, Unscored: s.unscored}
+	return validate.Job{Samples: s.samples, Learner: learner, Target: s.Target, Splits: s.Plan.Splits, Nesting: s.Plan.Nesting, Unscored: s.Unscored}
 }
 
 // validate runs a job and reports its scores under the model's name. Visit, unless
@@ -33,7 +33,7 @@ func (s *signalSpace) job(learner learn.Learner) validate.Job {
 func (s *signalSpace) validate(ctx context.Context, job validate.Job, name string, visit func(*validate.Fold, *learn.Fit)) (*validate.Result, error) {
 	// The test samples of a single split are too few, or of the wrong mix, to calibrate on.
 	calibration := job
-	apart := len(job.Splits) == 1 && (s.samples.Refits() || !s.target.IsClass())
+	apart := len(job.Splits) == 1 && (s.samples.Refits() || !s.Target.IsClass())
 	if apart {
 		calibration.Splits = s.innerSplits(job.Target.Labels)
 	}
@@ -56,7 +56,7 @@ func (s *signalSpace) validate(ctx context.Context, job validate.Job, name strin
 	if err != nil {
 		return nil, err
 	}
-	if s.samples.Refits() && s.target.IsClass() && validated.Model.Rule == nil {
+	if s.samples.Refits() && s.Target.IsClass() && validated.Model.Rule == nil {
 		s.recalibrate(validated, calibration.Splits)
 	}
 	s.report(s.result, name, validated)
@@ -64,20 +64,20 @@ func (s *signalSpace) validate(ctx context.Context, job validate.Job, name strin
 }
 
 func (s *signalSpace) innerSplits(labels []int) []folds.Split {
-	return folds.Inner(s.samples.Len(), s.groups.Of, labels, 10, s.samples.Seed)
+	return folds.Inner(s.samples.Len(), s.Groups.Of, labels, 10, s.samples.Seed)
 }
 
 // keep takes from a fold what calibrates the alarm, the intervals and the probabilities.
 func (s *signalSpace) keep(ctx context.Context, held *heldOutFold, fold *validate.Fold, model *learn.Fit) (err error) {
 	held.outputs = model.PredictFold(fold.Views)
-	if s.target.IsClass() && s.samples.Refits() {
+	if s.Target.IsClass() && s.samples.Refits() {
 		held.centred = model.PredictCentred(fold.Views)
 	}
-	if err := s.place(held, fold); err != nil || s.target.IsClass() {
+	if err := s.place(held, fold); err != nil || s.Target.IsClass() {
 		return err
 	}
 	if held.predictor, err = predictor.New(ctx, s.easel, fold, model); err == nil {
-		held.predictor.Errors = absoluteErrors(held.outputs, s.target.Pick(fold.Test))
+		held.predictor.Errors = absoluteErrors(held.outputs, s.Target.Pick(fold.Test))
 	}
 	return err
 }
@@ -91,10 +91,10 @@ func (s *signalSpace) recalibrate(validated *validate.Result, splits []folds.Spl
 		outputs[f], centred[f] = held.outputs, held.centred
 	}
 	model, heldOut := validated.Model, targets.Gather(splits, outputs)
-	labels := data.Pick(s.target.Labels, heldOut.Samples)
+	labels := data.Pick(s.Target.Labels, heldOut.Samples)
 	switch model.Calibrated {
 	case learn.Rebalanced:
-		model.CalibrateOn(validated.Fold.Views, s.target, targets.Gather(splits, centred).Outputs, labels)
+		model.CalibrateOn(validated.Fold.Views, s.Target, targets.Gather(splits, centred).Outputs, labels)
 	case learn.Sharpened:
 		model.Sharpen(heldOut.Outputs, labels)
 	}
@@ -123,8 +123,8 @@ func (s *signalSpace) place(held *heldOutFold, fold *validate.Fold) (err error) 
 // finish makes the result's model of one that was fitted on the fold of all
 // samples: it draws every map that has been asked for, and calibrates the alarm.
 func (s *signalSpace) finish(ctx context.Context, fold *validate.Fold, model *learn.Fit) (err error) {
-	saved, summary, g := &s.result.Model.saved, &s.result.Summary, fold.Form.Grams[0]
-	saved.Groups, saved.Rounding, saved.gram = s.groups.Of, g.Rounding, g.G
+	saved, summary, g := s.result.Model.saved, &s.result.Summary, fold.Form.Grams[0]
+	saved.Groups, saved.Rounding, saved.Gram = s.Groups.Of, g.Rounding, g.G
 	if g.Single() {
 		summary.Precision = "float32"
 	}
@@ -148,7 +148,7 @@ func (s *signalSpace) finish(ctx context.Context, fold *validate.Fold, model *le
 // whileRecording runs a step that leaves cores idle, and meanwhile records the
 // training samples, unless that has been done.
 func (s *signalSpace) whileRecording(ctx context.Context, step func() error) error {
-	saved := &s.result.Model.saved
+	saved := s.result.Model.saved
 	if saved.Training.Checksums != nil {
 		return step()
 	}
@@ -157,7 +157,7 @@ func (s *signalSpace) whileRecording(ctx context.Context, step func() error) err
 		if job == 0 {
 			return step()
 		}
-		record, err = provenance.Of(ctx, s.raw, s.asked.study().columns())
+		record, err = provenance.Of(ctx, s.raw, s.asked.Columns())
 		return err
 	})
 	saved.Training = record
@@ -165,17 +165,17 @@ func (s *signalSpace) whileRecording(ctx context.Context, step func() error) err
 }
 
 func (s *signalSpace) calibrateAlarm(ctx context.Context, g *data.Matrix) error {
-	saved, summary := &s.result.Model.saved, &s.result.Summary
+	saved, summary := s.result.Model.saved, &s.result.Summary
 	placed := s.heldOut
 	if !s.samples.Refits() {
-		positions, err := novelty.LeaveOut(ctx, g, saved.members())
+		positions, err := novelty.LeaveOut(ctx, g, folds.Members(len(saved.Groups), saved.Groups))
 		if err != nil {
 			return err
 		}
 		placed = []heldOutFold{{samples: data.Indices(g.Rows), positions: positions}}
 	}
 	for _, held := range placed {
-		saved.Alarm.Add(held.positions, data.Pick(s.groups.Of, held.samples))
+		saved.Alarm.Add(held.positions, data.Pick(s.Groups.Of, held.samples))
 		s.result.calibrated = append(s.result.calibrated, held.samples...)
 	}
 	saved.Alarm.Growth = float64(g.Rows) / (float64(g.Rows) - s.typicalHeldOut())
@@ -189,7 +189,7 @@ func (s *signalSpace) calibrateAlarm(ctx context.Context, g *data.Matrix) error 
 
 // typicalHeldOut is the number of samples that were left out along with a typical one.
 func (s *signalSpace) typicalHeldOut() float64 {
-	sets := s.result.Model.saved.members()
+	sets := folds.Members(len(s.result.Model.saved.Groups), s.result.Model.saved.Groups)
 	if s.samples.Refits() {
 		sets = nil
 		for _, held := range s.heldOut {

@@ -8,10 +8,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"example.org/sigspace/data"
 	"example.org/sigspace/internal/cluster"
+	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/input"
-	"example.org/sigspace/internal/prep"
+	"example.org/sigspace/internal/request"
 	"example.org/sigspace/internal/store"
 )
 
@@ -28,8 +28,9 @@ type Job struct {
 
 // asked is the part of a job that a plan keeps for the analysis.
 type asked struct {
-	request
-	Brief bool
+	Analysis request.Analysis
+	Options  request.Options
+	Brief    bool
 }
 
 // delivery is the part that only the last step needs.
@@ -38,7 +39,12 @@ type delivery struct {
 	Save SaveOptions
 }
 
-func (j Job) request() request { return request{Fit: j.Fit, PCA: j.PCA} }
+func (j Job) request() (request.Request, error) {
+	if j.PCA != nil {
+		return j.PCA.request()
+	}
+	return j.Fit.request()
+}
 
 // Check reports options that are wrong whatever the data, or that cannot be run in steps.
 func (j Job) Check() (err error) {
@@ -54,9 +60,10 @@ func (j Job) Check() (err error) {
 	default:
 		err = j.Fit.Check()
 	}
-	for _, step := range list(j.request().study().Prep) {
-		if chain, _ := prep.Parse(step); err == nil && (chain.Learned() || chain.Columns() != nil) {
-			err = fmt.Errorf("--prep %s needs several samples at once, so it cannot be run in steps; leave it out, or run it on one machine", step)
+	r, _ := j.request()
+	for _, chain := range r.Chain.Steps() {
+		if err == nil && (chain.Learned() || chain.Columns() != nil) {
+			err = fmt.Errorf("--prep %s needs several samples at once, so it cannot be run in steps; leave it out, or run it on one machine", chain)
 		}
 	}
 	return err
@@ -71,11 +78,11 @@ func (j Job) Plan(ctx context.Context, dir string) (Work, error) {
 	if err := errors.Join(j.Check(), store.CheckFolder(j.Out, j.Save.Force, j.Input.Files()...)); err != nil {
 		return Work{}, err
 	}
-	study := j.request().study()
-	plan := cluster.Plan{Version: Version(), Input: study.Claim(j.Input), Shards: j.Shards}
+	study, _ := j.request()
+	plan := cluster.Plan{Version: Version(), Input: study.Claim(input.Spec(j.Input)), Shards: j.Shards}
 	var errs [4]error
 	plan.Dir, errs[0] = os.Getwd()
-	plan.Analysis, errs[1] = json.Marshal(asked{j.request(), j.Fit != nil && j.Fit.Brief})
+	plan.Analysis, errs[1] = json.Marshal(asked{study.Analysis, study.Options, study.Brief})
 	plan.Delivery, errs[2] = json.Marshal(delivery{[]byte(j.Out), j.Save})
 	plan.Listing, errs[3] = input.List(ctx, plan.Input)
 	if err := errors.Join(errs[:]...); err != nil {
@@ -98,13 +105,13 @@ func checkApart(work, out string) error {
 }
 
 // checkDesign finds what is wrong with the sheet before anything waits in a queue.
-func checkDesign(ctx context.Context, listing *input.Listing, study Study) error {
+func checkDesign(ctx context.Context, listing *input.Listing, study request.Request) error {
 	if listing == nil {
 		return nil
 	}
-	set := *listing.Set
-	set.Source, study.Prep = data.Rows[float32]{}, ""
-	_, err := readStudy(ctx, &set, request{Fit: &FitOptions{Study: study}})
+	spec := study.Design
+	spec.Levels = nil
+	_, err := design.New(listing.Set, spec)
 	return err
 }
 
@@ -132,28 +139,26 @@ func (w Work) Step(ctx context.Context, step string, task int) (done TaskOutcome
 	if err := errors.Join(json.Unmarshal(w.Analysis, &job), json.Unmarshal(w.Delivery, &to)); err != nil {
 		return done, err
 	}
-	analysis := cluster.Analysis{Rehearse: job.rehearse, Finish: func(ctx context.Context, set *Set) error {
-		result, err := job.repeat(ctx, set, job.study().Task, job.Brief, nil)
+	job.Options.Brief = job.Brief
+	r, err := request.New(job.Analysis, job.Options)
+	if err != nil {
+		return done, err
+	}
+	rehearse := func(ctx context.Context, set *Set) error {
+		quick := r
+		quick.Permutations, quick.MapP = new(0), false
+		_, err := repeat(ctx, quick, set, nil)
+		return err
+	}
+	analysis := cluster.Analysis{Prep: r.Chain, Rehearse: rehearse, Finish: func(ctx context.Context, set *Set) error {
+		result, err := repeat(ctx, r, set, nil)
 		if err != nil {
 			return err
 		}
 		done.Summary, done.Out = &result.Summary, string(to.Out)
 		return result.Save(ctx, done.Out, to.Save)
 	}}
-	if analysis.Prep, err = prep.Parse(job.study().Prep); err != nil {
-		return done, err
-	}
 	ran, err := w.Run(ctx, step, task, analysis)
 	done.Skipped = !ran
 	return done, err
-}
-
-// rehearse leaves out the permutations, on which no other map depends.
-func (a asked) rehearse(ctx context.Context, set *Set) error {
-	if a.Fit != nil {
-		options := *a.Fit
-		options.Permutations, options.MapP, a.Fit = new(0), false, &options
-	}
-	_, err := a.repeat(ctx, set, a.study().Task, a.Brief, nil)
-	return err
 }

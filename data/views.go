@@ -1,6 +1,11 @@
 package data
 
-import "sort"
+import (
+	"context"
+	"sort"
+
+	"example.org/sigspace/internal/parallel"
+)
 
 // Slice returns a view of some consecutive samples of src.
 func Slice(src Source, samples Span) Source { return stretch{src, samples} }
@@ -88,6 +93,28 @@ func (c choice) Read(block *Block, samples, features Span) error {
 		one.scratch = nil // the row may lie there
 	}
 	return nil
+}
+
+// Hold reads the listed samples of src, and returns them as a source that is in memory.
+// It copies none that src holds there itself.
+func Hold(ctx context.Context, src Source, samples []int) (Source, error) {
+	const run = 64 // samples that share a block
+	if len(samples) == 0 {
+		return Choose(src, nil), nil
+	}
+	_, features := src.Dims()
+	blocks := make([]Block, (len(samples)+run-1)/run)
+	err := parallel.For(ctx, len(blocks), func(_, b int) error {
+		return Choose(src, samples).Read(&blocks[b], Span{b * run, min((b+1)*run, len(samples))}, Span{0, features})
+	})
+	var all Block
+	for _, block := range blocks {
+		all.F32, all.F64 = append(all.F32, block.F32...), append(all.F64, block.F64...)
+	}
+	if len(all.F32) > 0 {
+		return Owned(Rows[float32](all.F32), src), err
+	}
+	return Owned(Rows[float64](all.F64), src), err
 }
 
 // Columns returns a view of the listed features of src, which ascend.

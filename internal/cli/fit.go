@@ -3,10 +3,12 @@ package cli
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"example.org/sigspace"
+	"example.org/sigspace/internal/request"
 )
 
 func (a *app) fitCommand() *cobra.Command {
@@ -39,7 +41,7 @@ func (a *app) fitCommand() *cobra.Command {
 		}),
 	}
 	flags := call.register(command, &options.Study)
-	flags.StringVar(&options.Model, "model", sigspace.Ridge, "fit `ridge|net|logistic|pls|kernel|auto`")
+	flags.StringVar(&options.Model, "model", sigspace.Ridge, "fit `"+strings.Join(request.Models(), "|")+"`")
 	flags.StringVar(&options.Confounds, "confound", "", "regress `COLS`, such as age,site, out of the features, inside each fold")
 	flags.IntVar(&options.Hidden, "hidden", 0, "give the network `H` hidden units (default 3, or more for many classes)")
 	flags.Float64Var(&decay, "decay", 0, "fix the weight decay at `A` (default tuned inside each fold)")

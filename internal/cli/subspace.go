@@ -28,7 +28,7 @@ func (a *app) subspaceCommand() *cobra.Command {
 		}),
 	}
 	flags := call.register(command, &options.Study)
-	flags.StringVar((*string)(&options.Method), "method", "", "`refined|moments|slices` (default refined for two classes, else moments)")
+	flags.StringVar(&options.Method, "method", "", "`refined|moments|slices` (default refined for two classes, else moments)")
 	flags.IntVar(&options.Dimension, "dimension", 0, "find `D` directions (default chosen)")
 	return command
 }

@@ -108,8 +108,8 @@ func (c Confound) LevelOf(sheet *data.Sheet) ([]int, error) {
 	return levels, err
 }
 
-// Stratify adds the confounds to a nesting.
-func Stratify(nesting *folds.Nesting, sheet *data.Sheet, confounds []Confound) error {
+// stratify adds the confounds to a nesting.
+func stratify(nesting *folds.Nesting, sheet *data.Sheet, confounds []Confound) error {
 	for _, c := range confounds {
 		levels, err := c.LevelOf(sheet)
 		if levels != nil {

@@ -1,5 +1,3 @@
-// Package design reads a study's design from its sample sheet: which samples belong
-// together, what confounds them, and which are held out in turn.
 package design
 
 import (

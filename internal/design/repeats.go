@@ -32,15 +32,15 @@ func NamesGroups(column string) bool {
 	return subjectName.MatchString(letters(column)) || runName.MatchString(letters(column))
 }
 
-// Repeated returns a column of subjects, runs or sessions that the groups cut, or ""
+// repeated returns a column of subjects, runs or sessions that the groups cut, or ""
 // if there is none. Subjects come first. Where the target is that column, its repeats are what is learned.
-func Repeated(sheet *data.Sheet, groups *Groups, target targets.Target) string {
+func repeated(sheet *data.Sheet, groups *Groups, target targets.Target) string {
 	subjects := slices.DeleteFunc(slices.Clone(sheet.Columns), func(column string) bool { return !subjectName.MatchString(letters(column)) })
 	for _, column := range slices.Concat(subjects, sheet.Columns) {
 		if !NamesGroups(column) || slices.ContainsFunc(target.Names, func(name string) bool { return data.FoldName(name) == data.FoldName(column) }) {
 			continue
 		}
-		members := Levels(sheet, column)
+		members := levels(sheet, column)
 		isTarget := target.IsClass() && len(members) == target.Classes && allUniform(members, target.Labels)
 		if len(members) > 1 && !isTarget && !allUniform(members, groups.Of) {
 			return column
@@ -49,8 +49,8 @@ func Repeated(sheet *data.Sheet, groups *Groups, target targets.Target) string {
 	return ""
 }
 
-// Levels lists the samples of each level of a column. Those with an empty cell have none.
-func Levels(sheet *data.Sheet, column string) [][]int {
+// levels lists the samples of each level of a column. Those with an empty cell have none.
+func levels(sheet *data.Sheet, column string) [][]int {
 	col, ok := sheet.Find(column)
 	if !ok {
 		return nil

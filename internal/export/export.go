@@ -6,135 +6,57 @@
 package export
 
 import (
-	"math"
-	"slices"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"io/fs"
 
-	"example.org/sigspace/data"
-	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/format/onnx"
-	"example.org/sigspace/internal/gram"
-	"example.org/sigspace/internal/predictor"
-	"example.org/sigspace/internal/prep"
+	"example.org/sigspace/internal/modelfile"
+	"example.org/sigspace/internal/store"
+	"example.org/sigspace/internal/version"
 )
 
-// Model is all that goes into a graph.
-type Model struct {
-	Space       *data.Space
-	Usable      []bool // the features of Space that preparation counts
-	Steps       []prep.Operation
-	Predictor   *predictor.Predictor // with weights, and no rule
-	GapLimit    int                  // the most of its features that a sample may lack
-	Confounds   []design.Confound
-	Scores      int // the number of leading linear scores that are outputs
-	Targets     int
-	Classes     []string
-	PriorOffset []float64
+// File writes a model as ONNX. It replaces a file only with force.
+func File(ctx context.Context, m *modelfile.Model, path string, force bool) error {
+	graph, err := newGraph(m)
+	if err != nil {
+		if m.Dir != "" {
+			err = fmt.Errorf("%s: %w", m.Dir, err)
+		}
+		return err
+	}
+	metadata, err := names(m)
+	if err != nil {
+		return err
+	}
+	if err := store.CheckFile(path, force, m.Files()...); err != nil {
+		return err
+	}
+	mode := fs.FileMode(0o666)
+	if m.Revealing() {
+		mode = 0o600
+	}
+	return store.PublishFile(ctx, path, force, mode, func(w io.Writer) error {
+		return graph.Write(w, onnx.Header{Producer: "sigspace", Version: version.String(), Metadata: metadata})
+	})
 }
 
-var samples = onnx.Dim{Name: "samples"}
-
-// Graph returns the model's graph, or an error that names a step which has none.
-func Graph(m Model) (*onnx.Graph, error) {
-	b := &builder{usable: m.Usable}
-	x := b.markGaps(b.double(b.features(m.Space)))
-	unfilled := x // the same features, with the gaps that impute would hide
-	for _, step := range m.Steps {
-		if step.Kept != nil {
-			unfilled = b.pick(unfilled, b.Ints(step.Kept...))
-		}
-		var err error
-		if x, err = b.prepare(x, step); err != nil {
+// names says, in JSON, what the columns of the inputs and outputs are.
+func names(m *modelfile.Model) (map[string]string, error) {
+	metadata := map[string]string{}
+	for key, value := range map[string]any{
+		"features": m.Space.Names, "grid": m.Space.Grid, "confounds": m.Confounds,
+		"targets": m.Targets, "classes": m.Classes, "scores": m.ScoreNames[:m.Coordinates],
+	} {
+		encoded, err := json.Marshal(value)
+		if err != nil {
 			return nil, err
 		}
-	}
-	b.limitGaps(unfilled, m.Predictor.Mean, m.GapLimit)
-	linear := b.linear(x, m.Predictor, m.Confounds)
-	switch {
-	case m.Classes != nil:
-		b.classify(b.head(linear, m.Predictor), m.Classes, m.PriorOffset)
-	case m.Targets > 0:
-		b.answer("predicted", b.head(linear, m.Predictor), m.Targets)
-	}
-	if m.Scores > 0 {
-		b.answer("scores", b.columns(linear, 0, m.Scores), m.Scores)
-	}
-	return &b.Graph, nil
-}
-
-// features declares the input. For masked images, its width tells the features from whole volumes.
-func (b *builder) features(space *data.Space) onnx.Value {
-	if space.Grid == nil || space.Grid.Size() == space.Features {
-		return b.Input("features", onnx.Float, samples, onnx.Dim{Size: space.Features})
-	}
-	x := b.Input("features", onnx.Float, samples, onnx.Dim{Name: "features_or_voxels"})
-	voxels := make([]int, space.Features)
-	for j, voxel := range space.Voxels {
-		voxels[j] = int(voxel)
-	}
-	whole := b.Op("Equal", b.Op("Gather", b.Op("Shape", x), b.Ints(1)), b.Ints(space.Grid.Size()))
-	// Any third width fails here. To Reshape, 0 means "as it is".
-	x = b.Op("Reshape", x, b.Op("Where", whole, b.Ints(0, space.Grid.Size()), b.Ints(0, space.Features)))
-	return b.pick(x, b.Op("Where", whole, b.Ints(voxels...), b.Ints(data.Indices(space.Features)...)))
-}
-
-// limitGaps refuses a sample that lacks more than limit of the features which have a mean.
-func (b *builder) limitGaps(x onnx.Value, mean []float64, limit int) {
-	present := b.count(b.finite(b.Op("Sub", x, b.vector(mean))))
-	b.refuse(b.Op("Less", present, b.scalar(float64(data.Count(gram.Usable(mean))-limit))))
-}
-
-func (b *builder) linear(x onnx.Value, p *predictor.Predictor, confounds []design.Confound) onnx.Value {
-	used, weights := gram.Usable(p.Mean), p.Weights.Transposed()
-	for j, ok := range used {
-		if !ok {
-			clear(weights.Row(j))
+		if text := string(encoded); text != "null" && text != "[]" {
+			metadata[key] = text
 		}
 	}
-	x = b.Op("Sub", x, b.vector(p.Mean))
-	linear := b.times(b.Op("Where", b.finite(x), x, b.scalar(0)), weights)
-	if p.Effect != nil {
-		linear = b.Op("Sub", linear, b.times(b.confounds(confounds), p.Effect.Transposed()))
-	}
-	return b.Op("Add", linear, b.vector(p.Offset))
-}
-
-// confounds declares their input, and returns them as [design.Encode] does.
-func (b *builder) confounds(confounds []design.Confound) onnx.Value {
-	width, starts := 0, make([]int, len(confounds))
-	for k, c := range confounds {
-		starts[k], width = width, width+max(1, len(c.Levels))
-	}
-	given := b.double(b.Input("confounds", onnx.Float, samples, onnx.Dim{Size: width}))
-	b.refuseGaps(given)
-	parts := []onnx.Value{given}
-	for k, c := range confounds {
-		if c.Knots != nil {
-			beyond := b.Op("Max", b.Op("Sub", b.columns(given, starts[k], starts[k]+1), b.vector(c.Knots)), b.scalar(0))
-			parts = append(parts, b.times(b.Op("Mul", beyond, b.Op("Mul", beyond, beyond)), c.SplineWeights().Transposed()))
-		}
-	}
-	return b.OpWith("Concat", alongRows, parts...)
-}
-
-func (b *builder) head(linear onnx.Value, p *predictor.Predictor) onnx.Value {
-	if p.Head.HiddenBias != nil {
-		linear = b.Op("Tanh", b.Op("Add", linear, b.vector(p.Head.HiddenBias)))
-	}
-	return b.Op("Add", b.times(linear, p.Head.Weights.Transposed()), b.vector(p.Head.Intercept))
-}
-
-func (b *builder) classify(outputs onnx.Value, classes []string, priorOffset []float64) {
-	favour := outputs
-	if priorOffset != nil {
-		favour = b.Op("Add", outputs, b.vector(priorOffset))
-	}
-	class := b.Op("Where", b.refused, b.Ints(len(classes)), b.OpWith("ArgMax", alongRows, favour))
-	labels := b.Strings(append(slices.Clone(classes), "")...)
-	b.Output("predicted", b.Op("Gather", labels, b.Op("Squeeze", class, b.Ints(1))), onnx.String, samples)
-	b.answer("probabilities", b.Op("Softmax", outputs), len(classes))
-}
-
-// answer declares an output of numbers. Every refusal must have been made.
-func (b *builder) answer(name string, v onnx.Value, width int) {
-	b.Output(name, b.Op("Where", b.refused, b.scalar(math.NaN()), v), onnx.Double, samples, onnx.Dim{Size: width})
+	return metadata, nil
 }

@@ -40,9 +40,9 @@ func Cross(ctx context.Context, fresh, train data.Source, mean []float64) (*Prod
 
 // Apply returns (fresh − mean)·weightsᵀ for weights of linear scores × features, in
 // float64. Features whose mean is NaN are left out.
-func Apply(ctx context.Context, fresh data.Source, mean []float64, weights *data.Matrix) (*Products, error) {
+func Apply(ctx context.Context, fresh data.Source, mean []float64, weights data.Source) (*Products, error) {
 	zeroOrNaN := floats.ScaleTo(make([]float64, len(mean)), 0, mean)
-	return crossing{fresh, data.MatrixRows(weights), mean, zeroOrNaN}.run(ctx)
+	return crossing{fresh, weights, mean, zeroOrNaN}.run(ctx)
 }
 
 func newProducts(samples, others int) *Products {

@@ -49,7 +49,9 @@ func TestCrossAndApplyEqualBruteForceAloneOrTogether(t *testing.T) {
 		}
 		weights.Set(0, 4, math.NaN()) // of a feature that is left out
 		checkProducts(t, fresh, want, func(src data.Source) (*Products, error) { return Cross(t.Context(), src, train, mean) })
-		checkProducts(t, fresh, want, func(src data.Source) (*Products, error) { return Apply(t.Context(), src, mean, weights) })
+		checkProducts(t, fresh, want, func(src data.Source) (*Products, error) {
+			return Apply(t.Context(), src, mean, data.MatrixRows(weights))
+		})
 	}
 }
 
@@ -77,7 +79,7 @@ func TestShapesThatDisagreeAreRefused(t *testing.T) {
 	g := computed(t, x)
 	_, back := Back(t.Context(), x[:3], g, g.G)
 	_, cross := Cross(t.Context(), x, x, g.Mean[:9])
-	_, apply := Apply(t.Context(), x, g.Mean, linalg.New(1, 9))
+	_, apply := Apply(t.Context(), x, g.Mean, data.MatrixRows(linalg.New(1, 9)))
 	if back == nil || cross == nil || apply == nil {
 		t.Errorf("got %v, %v and %v", back, cross, apply)
 	}

@@ -40,6 +40,9 @@ func Usable(mean []float64) []bool {
 	return flags
 }
 
+// CountUsable is their number.
+func CountUsable(mean []float64) int { return data.Count(Usable(mean)) }
+
 // Single reports whether float32 kernels were used.
 func (g *Gram) Single() bool { return g.Rounding > 0 }
 

@@ -220,7 +220,7 @@ func TestOverflowIsAnError(t *testing.T) {
 	_, squares := Compute(t.Context(), huge)
 	_, means := Compute(t.Context(), data.Rows[float64]{{1.7e308}, {-1.7e308}})
 	_, cross := Cross(t.Context(), huge, data.Rows[float64]{{0, 1}}, []float64{0, 0})
-	_, centring := Apply(t.Context(), data.Rows[float64]{{1.7e308}}, []float64{-1.7e308}, linalg.New(1, 1))
+	_, centring := Apply(t.Context(), data.Rows[float64]{{1.7e308}}, []float64{-1.7e308}, data.Rows[float64]{{0}})
 	_, back := Back(t.Context(), huge, &Gram{Mean: []float64{0, 0}}, linalg.Wrap(1, 2, []float64{1e200, 0}))
 	for i, err := range []error{squares, means, cross, centring, back} {
 		if !errors.Is(err, errOverflow) {
@@ -244,7 +244,7 @@ func TestReadErrorsAndCancellationStopEveryPass(t *testing.T) {
 		_, gram := Compute(ctx, src)
 		_, back := Back(ctx, src, g, g.G)
 		_, cross := Cross(ctx, x, src, g.Mean)
-		_, apply := Apply(ctx, src, g.Mean, linalg.New(1, 5000))
+		_, apply := Apply(ctx, src, g.Mean, data.MatrixRows(linalg.New(1, 5000)))
 		for i, err := range []error{gram, back, cross, apply} {
 			if !errors.Is(err, want) {
 				t.Errorf("pass %d: got %v, want %v", i, err, want)

@@ -13,8 +13,8 @@ import (
 
 	"example.org/sigspace"
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/modelfile"
 	"example.org/sigspace/internal/oracle"
-	"example.org/sigspace/internal/store"
 )
 
 // rewritten is a model file with another description, and a checksum to match.
@@ -66,7 +66,7 @@ func FuzzLoad(f *testing.F) {
 			}
 			delete(model.tensors, "description")
 			var file bytes.Buffer
-			if store.ReadArchive(files[int(base)%len(files)], &model) != nil || store.WriteArchive(&file, model) != nil {
+			if modelfile.ReadArchive(files[int(base)%len(files)], &model) != nil || modelfile.WriteArchive(&file, model) != nil {
 				t.Fatal("the model could not be rewritten")
 			}
 			content = file.Bytes()

@@ -1,6 +1,7 @@
 package novelty
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -152,3 +153,16 @@ func spreadOf(values []float64) spread {
 func (s spread) z(v float64) float64 { return (finiteLog(v) - s.centre) / s.width }
 
 func finiteLog(v float64) float64 { return math.Log(max(v, 1e-300)) }
+
+// Notes says what limits the alarm's promise of at most 5% false alarms.
+func (c Calibration) Notes() []string {
+	groups := len(c.Members())
+	if groups >= EnoughGroups {
+		return nil
+	}
+	unit := "samples"
+	if groups < len(c.Groups) {
+		unit = "groups"
+	}
+	return []string{fmt.Sprintf("The alarm rests on only %d %s; with fewer than %d, more than 5%% of normal samples may raise it.", groups, unit, EnoughGroups)}
+}

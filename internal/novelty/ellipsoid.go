@@ -40,7 +40,7 @@ func (e *Ellipsoid) Locate(ctx context.Context, src data.Source, mean []float64)
 	lambda := max(Regularisation*floats.Sum(e.Spread)/float64(e.Samples), 1e-150)
 	positions := make([]data.Position, 0, samples)
 	for lo := 0; lo < samples; lo += batch {
-		along, err := gram.Apply(ctx, data.Slice(src, data.Span{Lo: lo, Hi: min(lo+batch, samples)}), mean, e.Axes)
+		along, err := gram.Apply(ctx, data.Slice(src, data.Span{Lo: lo, Hi: min(lo+batch, samples)}), mean, data.MatrixRows(e.Axes))
 		if err != nil {
 			return nil, err
 		}

@@ -74,8 +74,20 @@ func New(ctx context.Context, easel *validate.Easel, fold *validate.Fold, model 
 	return p, easel.Add(ctx, fold, 0, model.Dual, func(maps *data.Matrix) { p.Weights = maps })
 }
 
-// Forms is the number of linear scores.
-func (p *Predictor) Forms() int {
+// LinearScores completes samples × Weights·(x − Mean), given the samples' confounds.
+func (p *Predictor) LinearScores(products, confounds *data.Matrix) *data.Matrix {
+	linear := products.Clone()
+	if p.Effect != nil {
+		linalg.AddProduct(linear, -1, confounds, linalg.AsIs, p.Effect, linalg.Transpose)
+	}
+	for i := range linear.Rows {
+		floats.Add(linear.Row(i), p.Offset)
+	}
+	return linear
+}
+
+// Width is the number of linear scores.
+func (p *Predictor) Width() int {
 	if len(p.Terms) > 0 {
 		return len(p.Terms[0].Offset)
 	}
@@ -94,7 +106,7 @@ func (p *Predictor) Missing(ctx context.Context, src data.Source) ([]int, error)
 			origin[j] = math.NaN()
 		}
 	}
-	products, err := gram.Apply(ctx, src, origin, linalg.New(0, len(used)))
+	products, err := gram.Apply(ctx, src, origin, data.Rows[float64]{})
 	if err != nil {
 		return nil, err
 	}
@@ -152,25 +164,25 @@ func (p *Predictor) Consistent(s Shape) bool {
 	if s.Features = p.Prep.Width(s.Features); len(p.Mean) != s.Features && (p.Mean != nil || p.Prep != nil) {
 		return false
 	}
-	return p.formsFit(s) && p.headFits(s)
+	return p.scoresFit(s) && p.headFits(s)
 }
 
-func (p *Predictor) formsFit(s Shape) bool {
+func (p *Predictor) scoresFit(s Shape) bool {
 	if len(p.Terms) > 0 {
 		return !slices.ContainsFunc(p.Terms, func(t learn.Term) bool {
-			return t.View < 0 || t.View > s.Views || len(t.Offset) != p.Forms() || !t.Dual.HasShape(p.Forms(), s.Samples-len(p.HeldOut))
+			return t.View < 0 || t.View > s.Views || len(t.Offset) != p.Width() || !t.Dual.HasShape(p.Width(), s.Samples-len(p.HeldOut))
 		})
 	}
 	if p.Weights == nil { // a subspace of no dimensions
 		p.Weights = linalg.New(0, s.Features)
 	}
-	return p.Weights.HasShape(p.Forms(), s.Features) && (p.Effect == nil || p.Effect.HasShape(p.Forms(), s.Confounds))
+	return p.Weights.HasShape(p.Width(), s.Features) && (p.Effect == nil || p.Effect.HasShape(p.Width(), s.Confounds))
 }
 
 func (p *Predictor) headFits(s Shape) bool {
 	if p.Rule != nil {
-		return p.Rule.Consistent(p.Forms(), s.Outputs)
+		return p.Rule.Consistent(p.Width(), s.Outputs)
 	}
-	return s.Outputs == 0 || p.Head.Weights.HasShape(s.Outputs, p.Forms()) && len(p.Head.Intercept) == s.Outputs &&
-		(p.Head.HiddenBias == nil || len(p.Head.HiddenBias) == p.Forms())
+	return s.Outputs == 0 || p.Head.Weights.HasShape(s.Outputs, p.Width()) && len(p.Head.Intercept) == s.Outputs &&
+		(p.Head.HiddenBias == nil || len(p.Head.HiddenBias) == p.Width())
 }

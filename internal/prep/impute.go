@@ -9,6 +9,9 @@ import (
 	"example.org/sigspace/data"
 )
 
+// ErrNoFeatureLeft reports that gaps leave nothing to learn from.
+var ErrNoFeatureLeft = errors.New("every feature is missing in more than a quarter of the samples; `sigspace inspect` names the samples that lack most, which --where can drop, and --prep impute=min fills values below detection")
+
 // parseImpute reports whether gaps take the least training value, and not the mean.
 func parseImpute(argument string) (lowest bool, err error) {
 	if lowest = strings.EqualFold(argument, "min"); !lowest && !strings.EqualFold(argument, "mean") {

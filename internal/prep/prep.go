@@ -84,6 +84,14 @@ func before(steps []step, matches func(step) bool) (head, rest []step) {
 	return steps, nil
 }
 
+// FixedBut is Fixed with all but the listed features usable.
+func (c Chain) FixedBut(ctx context.Context, set *data.Set, unusable []int32) (*data.Set, error) {
+	if len(unusable) == set.Space.Features {
+		return nil, ErrNoFeatureLeft
+	}
+	return c.Fixed(ctx, set, UsableBut(unusable, set.Space.Features))
+}
+
 // Fixed returns the set after the fixed steps, cut to its Kept samples. Only the
 // usable features count, and the others become NaN. If usable is nil, all do.
 // The result is set itself if nothing

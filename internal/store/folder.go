@@ -1,5 +1,4 @@
-// Package store writes results so that they appear whole or not at all, and
-// keeps models in a versioned file.
+// Package store writes results so that they appear whole or not at all.
 package store
 
 import (

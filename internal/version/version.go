@@ -1,12 +1,13 @@
-package sigspace
+// Package version says which sigspace this is.
+package version
 
 import "runtime/debug"
 
 // release is set by the linker in a release's build.
 var release string
 
-// Version returns the release, or else the version that Go recorded for this module.
-func Version() string {
+// String returns the release, or else the version that Go recorded for this module.
+func String() string {
 	if release != "" {
 		return release
 	}

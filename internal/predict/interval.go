@@ -1,4 +1,4 @@
-package predictor
+package predict
 
 import (
 	"context"
@@ -8,25 +8,21 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/predictor"
 )
 
 // coverage is the share of new targets that the intervals should hold, in percent.
 const coverage = 90
 
-// Intervals returns the CV+ bounds of Barber et al., new samples × targets: the
+// intervals returns the CV+ bounds of Barber et al., new samples × targets: the
 // quantiles of each fold's prediction, less and plus the errors that it made on
 // the samples it held out. The bounds are
 // infinite where too few samples were held out to promise the coverage.
-func (b *Batch) Intervals(ctx context.Context, folds []*Predictor, targets int) (lower, upper *data.Matrix, err error) {
+func intervals(ctx context.Context, folds []*predictor.Predictor, linear []*data.Matrix, samples, targets int) (lower, upper *data.Matrix, err error) {
 	outputs := make([]*data.Matrix, len(folds))
 	for f, p := range folds {
-		linear, err := b.Forms(ctx, p)
-		if err != nil {
-			return nil, nil, err
-		}
-		outputs[f] = p.Outputs(linear)
+		outputs[f] = p.Outputs(linear[f])
 	}
-	samples := len(b.Fresh.Set.IDs)
 	lower, upper = linalg.New(samples, targets), linalg.New(samples, targets)
 	return lower, upper, parallel.For(ctx, samples, func(_, i int) error {
 		for t := range targets {

@@ -1,0 +1,44 @@
+package predict
+
+import (
+	"context"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/novelty"
+	"example.org/sigspace/internal/parallel"
+)
+
+// judge returns the novelty of each sample, which is nil without the alarm.
+func (b *batch) judge(ctx context.Context) ([]*data.Novelty, error) {
+	novelties := make([]*data.Novelty, len(b.fresh.IDs))
+	if !b.job.Alarm {
+		return novelties, nil
+	}
+	positions, err := b.locate(ctx)
+	if err != nil {
+		return nil, err
+	}
+	alarm := novelty.NewAlarm(b.job.Model.Alarm)
+	parallel.Each(len(positions), func(_, i int) {
+		p, novel := alarm.Judge(positions[i])
+		novelties[i] = &data.Novelty{Position: positions[i], P: p, Novel: novel}
+	})
+	return novelties, nil
+}
+
+func (b *batch) locate(ctx context.Context) ([]data.Position, error) {
+	m := b.job.Model
+	if m.Ellipsoid != nil {
+		fresh, err := m.Main.Prep.Apply(ctx, b.fresh)
+		if err != nil {
+			return nil, err
+		}
+		return m.Ellipsoid.Locate(ctx, fresh.Source, m.Main.Mean)
+	}
+	views, err := b.views(ctx, m.Main, 0)
+	if err != nil {
+		return nil, err
+	}
+	return novelty.Locate(views[0].Gram, folds.Members(len(m.Groups), m.Groups), views[0].Products, views[0].Norms)
+}

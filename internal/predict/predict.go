@@ -1,0 +1,168 @@
+// Package predict applies a model to new samples.
+package predict
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/geometry"
+	"example.org/sigspace/internal/memory"
+	"example.org/sigspace/internal/modelfile"
+	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/predictor"
+)
+
+// Job is a model with new samples, and its training samples if it needs them.
+type Job struct {
+	Model    *modelfile.Model
+	Alarm    bool
+	Raw      *data.Set // the new samples
+	Fresh    *data.Set // those after the fixed preparation
+	Training *data.Set // likewise, or nil
+	Close    func() error
+}
+
+// Open prepares new samples. Moved is the folder that the training files have moved to, if they have.
+func Open(ctx context.Context, m *modelfile.Model, set *data.Set, alarm bool, moved string) (j *Job, err error) {
+	j = &Job{Model: m, Alarm: alarm, Close: func() error { return nil }}
+	if j.Raw, err = LinedUp(m, set); err != nil {
+		return nil, err
+	}
+	if j.Fresh, err = prepare(ctx, m, j.Raw); err != nil {
+		return nil, err
+	}
+	kernel := slices.ContainsFunc(predictors(m), func(p *predictor.Predictor) bool { return p.Terms != nil })
+	if !kernel && (!alarm || m.Ellipsoid != nil) {
+		return j, nil
+	}
+	training, err := m.OpenTraining(ctx, moved)
+	switch {
+	case err != nil && kernel:
+		return nil, fmt.Errorf("%w; this model needs its training samples as they were: name their folder with --training-data DIR", err)
+	case err != nil:
+		return nil, fmt.Errorf("%w; the alarm needs the training samples as they were: name their folder with --training-data DIR, or do without it with --no-alarm", err)
+	}
+	if j.Training, err = prepare(ctx, m, training); err == nil && len(j.Training.IDs) != len(m.Groups) {
+		err = errors.New("the training samples do not fit the model; fit it again")
+	}
+	if j.Close = training.Close; err != nil {
+		return nil, errors.Join(err, j.Close())
+	}
+	return j, nil
+}
+
+// LinedUp returns the checked set, unless its features are not the model's.
+func LinedUp(m *modelfile.Model, set *data.Set) (*data.Set, error) {
+	set, err := set.Checked()
+	switch {
+	case err != nil:
+		return nil, err
+	case set.Space.Features != m.Space.Features:
+		return nil, fmt.Errorf("the samples have %d features, and the model has %d; give it samples like its training ones", set.Space.Features, m.Space.Features)
+	case !geometry.Of(m.Space).LinedUp(set.Space):
+		return nil, errors.New("the samples' features are not lined up with the model's; read them with Model.Open")
+	}
+	return set, nil
+}
+
+// prepare treats a set as the training one was treated, up to the learned steps.
+func prepare(ctx context.Context, m *modelfile.Model, set *data.Set) (*data.Set, error) {
+	own := *set
+	own.Space = m.Space
+	prepared, err := m.Request.Chain.FixedBut(ctx, &own, m.Unusable)
+	if err == nil && prepared.Space.Features != m.Features {
+		return nil, errors.New("the prepared samples do not fit the model; fit it again")
+	}
+	return prepared, err
+}
+
+func predictors(m *modelfile.Model) []*predictor.Predictor {
+	return append([]*predictor.Predictor{m.Main}, m.Folds...)
+}
+
+// Run answers for each new sample, target after target. It reads the samples once,
+// in batches that take at most an eighth of the memory budget.
+func (j *Job) Run(ctx context.Context) ([]data.Prediction, error) {
+	byTarget := make([][]data.Prediction, max(1, len(j.Model.Targets)))
+	size := int(min(max(1, memory.Limit(ctx)/8/(8*int64(j.Model.Features))), int64(len(j.Fresh.IDs))))
+	for samples := range slices.Chunk(data.Indices(len(j.Fresh.IDs)), size) {
+		set, err := held(ctx, j.Fresh, samples)
+		if err != nil {
+			return nil, err
+		}
+		screened, err := screen(ctx, j.Model, set)
+		if err != nil {
+			return nil, err
+		}
+		answers, err := j.answer(ctx, set, screened)
+		if err != nil {
+			return nil, err
+		}
+		for t := range byTarget {
+			byTarget[t] = append(byTarget[t], answers[t]...)
+		}
+	}
+	return slices.Concat(byTarget...), nil
+}
+
+// held returns some of a set's samples in memory, where every predictor can go over
+// them. It copies none that are there already.
+func held(ctx context.Context, set *data.Set, samples []int) (*data.Set, error) {
+	source, err := data.Hold(ctx, set.Source, samples)
+	return &data.Set{Source: source, Space: set.Space, IDs: data.Pick(set.IDs, samples), Sheet: set.Sheet.Pick(samples)}, err
+}
+
+// answer completes the predictions of the samples that are not flagged, once for each target.
+func (j *Job) answer(ctx context.Context, set *data.Set, samples []data.Prediction) ([][]data.Prediction, error) {
+	m := j.Model
+	sound := slices.DeleteFunc(data.Indices(len(samples)), func(i int) bool { return samples[i].Flag != "" })
+	b, err := j.newBatch(ctx, set, sound)
+	if err != nil {
+		return nil, err
+	}
+	novelties, err := b.judge(ctx)
+	if err != nil {
+		return nil, err
+	}
+	linear, err := b.linearScores(ctx, predictors(m))
+	if err != nil {
+		return nil, err
+	}
+	for row, i := range sound {
+		samples[i].Novelty, samples[i].Coordinates = novelties[row], linear[0].Row(row)[:m.Coordinates]
+	}
+	for i := range samples {
+		if samples[i].Flag != "" {
+			samples[i] = j.unanswered(samples[i])
+		}
+	}
+	if m.Targets == nil {
+		return [][]data.Prediction{samples}, nil
+	}
+	lower, upper, err := intervals(ctx, m.Folds, linear[1:], len(sound), len(m.Targets))
+	outputs, answers := m.Main.Outputs(linear[0]), make([][]data.Prediction, len(m.Targets))
+	for t, target := range m.Targets {
+		answers[t] = slices.Clone(samples)
+		for i := range samples {
+			answers[t][i].Target = target
+		}
+		for row, i := range sound {
+			p, decisive := &answers[t][i], outputs.Row(row)
+			if m.PriorOffset != nil {
+				decisive = floats.AddTo(make([]float64, len(decisive)), decisive, m.PriorOffset)
+			}
+			if p.Value = m.Target().Decide(decisive, t); m.Classes != nil {
+				p.Probabilities = outputs.Row(row)
+				linalg.Softmax(p.Probabilities)
+			} else { // the final model saw more samples than any fold's, and may stand outside their range
+				p.Lower, p.Upper = min(lower.At(row, t), p.Number), max(upper.At(row, t), p.Number)
+			}
+		}
+	}
+	return answers, err
+}

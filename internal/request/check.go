@@ -1,0 +1,111 @@
+package request
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/learn/subspace"
+)
+
+// Limits and defaults of the options.
+const (
+	MaxHidden           = 1000
+	MaxPermutations     = 1_000_000
+	DefaultPermutations = 1000
+)
+
+// The methods of PCA.
+const (
+	Exact  = "exact"
+	Sanger = "sanger"
+)
+
+const ssmSteps = "log,centre"
+
+func (r Request) check() error {
+	d := r.Design
+	switch {
+	case d.Targets == nil && r.Analysis != PCA:
+		return errors.New("--target is missing; name the column to learn")
+	case r.Analysis != Fit && (len(d.Targets) > 1 || r.Confounds != ""):
+		return errors.New("several targets, and confounds, are for fit; give one --target")
+	case r.Task != "" && r.Task != data.Regress && r.Task != data.Classify:
+		return fmt.Errorf("--task %s: choose %s or %s", r.Task, data.Regress, data.Classify)
+	case r.Components < 0:
+		return fmt.Errorf("--components %d: give a number above 0", r.Components)
+	}
+	for _, target := range d.Targets {
+		if slices.ContainsFunc(d.Confounds, func(c string) bool { return strings.EqualFold(c, target) }) {
+			return fmt.Errorf("--confound %s is the target; leave it out", target)
+		}
+	}
+	switch r.Analysis {
+	case PCA:
+		return r.checkPCA()
+	case Subspace:
+		return r.checkSubspace()
+	}
+	return r.checkFit()
+}
+
+func (r Request) checkFit() error {
+	switch {
+	case r.Kind().New == nil:
+		return fmt.Errorf("--model %s: choose one of %s", r.Model, strings.Join(Models(), ", "))
+	case r.Decay != nil && r.EffectiveParameters != 0:
+		return errors.New("--decay and --effective-parameters set the same thing; give only one")
+	case r.Decay != nil && !nonNegative(*r.Decay):
+		return fmt.Errorf("--decay %g: give a finite number, 0 or more", *r.Decay)
+	case !nonNegative(r.EffectiveParameters):
+		return fmt.Errorf("--effective-parameters %g: give a finite number above 0", r.EffectiveParameters)
+	case r.Hidden < 0 || r.Hidden > MaxHidden:
+		return fmt.Errorf("--hidden %d: give from 1 to %d units", r.Hidden, MaxHidden)
+	case r.Permutations != nil && (*r.Permutations < 0 || *r.Permutations > MaxPermutations):
+		return fmt.Errorf("--permutations %d: give from 0 to %d", *r.Permutations, MaxPermutations)
+	}
+	return cmp.Or(
+		r.applies("--decay", r.Decay != nil), r.applies("--effective-parameters", r.EffectiveParameters > 0),
+		r.applies("--hidden", r.Hidden > 0), r.applies("--components", r.Components > 0))
+}
+
+func (r Request) applies(flag string, given bool) error {
+	if given && !slices.Contains(r.Kind().Flags, flag) {
+		return fmt.Errorf("%s does not apply to %s; leave it out, or give --model %s", flag, r.Kind().Name, strings.Join(Models(flag), " or "))
+	}
+	return nil
+}
+
+func nonNegative(v float64) bool { return v >= 0 && !math.IsInf(v, 1) }
+
+func (r Request) checkPCA() error {
+	switch {
+	case r.Method != "" && r.Method != Exact && r.Method != Sanger:
+		return fmt.Errorf("--method %s: choose %s or %s", r.Method, Exact, Sanger)
+	case r.Target == "" && (r.Reference != "" || r.Folds != "" || r.Task != ""):
+		return errors.New("--reference, --folds and --task belong to the pattern of a target; add --target")
+	}
+	for _, step := range list(r.Prep) {
+		if name, _, _ := strings.Cut(strings.ToLower(step), "="); r.SSM && !slices.Contains([]string{"clip", "smooth", "range", "average"}, name) {
+			return fmt.Errorf("--ssm takes logarithms and centres them after --prep, so %s would spoil it; only clip, smooth, range and average go with it", step)
+		}
+	}
+	if r.Chain.Supervised() {
+		return errors.New("--prep top chooses features by the target, and components must not depend on it; leave it out")
+	}
+	return nil
+}
+
+func (r Request) checkSubspace() error {
+	switch {
+	case r.Dimension < 0:
+		return fmt.Errorf("--dimension %d: give a number above 0", r.Dimension)
+	case !slices.Contains([]subspace.Method{"", subspace.Refined, subspace.Moments, subspace.Slices}, subspace.Method(r.Method)):
+		return fmt.Errorf("--method %s: choose %s, %s or %s", r.Method, subspace.Refined, subspace.Moments, subspace.Slices)
+	}
+	return nil
+}

@@ -1,0 +1,141 @@
+// Package request checks and parses what a user asks of an analysis, before any data are read.
+package request
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/design"
+	"example.org/sigspace/internal/input"
+	"example.org/sigspace/internal/prep"
+)
+
+// Analysis is a verb that turns samples into a result.
+type Analysis string
+
+// The analyses.
+const (
+	Fit      Analysis = "fit"
+	PCA      Analysis = "pca"
+	Subspace Analysis = "subspace"
+)
+
+// Options are those of any analysis, as the root package documents them and a model keeps them.
+type Options struct {
+	Target    string    `json:"target,omitempty"`
+	Task      data.Task `json:"task,omitempty"`
+	Group     string    `json:"group,omitempty"`
+	Folds     string    `json:"folds,omitempty"`
+	Prep      string    `json:"prep,omitempty"`
+	Confounds string    `json:"confounds,omitempty"`
+	Seed      uint64    `json:"seed"`
+
+	Model               string   `json:"model,omitempty"`
+	Decay               *float64 `json:"decay,omitempty"`
+	EffectiveParameters float64  `json:"effective_parameters,omitempty"`
+	Hidden              int      `json:"hidden,omitempty"`
+	Components          int      `json:"components,omitempty"`
+	Permutations        *int     `json:"permutations,omitempty"`
+	MapP                bool     `json:"map_p,omitempty"`
+	Brief               bool     `json:"-"`
+
+	Method    string `json:"method,omitempty"`
+	SSM       bool   `json:"ssm,omitempty"`
+	Reference string `json:"reference,omitempty"`
+	Dimension int    `json:"dimension,omitempty"`
+}
+
+// Request is an analysis with its options, and what they say.
+type Request struct {
+	Analysis Analysis
+	Options
+	Steps  string // all the preparation that the options imply
+	Chain  prep.Chain
+	Design design.Spec
+}
+
+// New parses options, and reports those that are wrong whatever the data. Even then,
+// the request names the columns that could be made out.
+func New(analysis Analysis, o Options) (Request, error) {
+	r := Request{Analysis: analysis, Options: o, Steps: o.Prep}
+	if o.SSM {
+		r.Steps = strings.Join(given(o.Prep, ssmSteps), ",")
+	}
+	r.Decay, r.Permutations = clone(o.Decay), clone(o.Permutations)
+	folds, foldsErr := design.ParseFolds(o.Folds, o.Seed)
+	chain, prepErr := prep.Parse(r.Steps)
+	r.Chain, r.Design = chain, design.Spec{Targets: list(o.Target), Task: o.Task, Group: o.Group, Folds: folds, Confounds: list(o.Confounds), Levels: chain.Levels()}
+	return r, cmp.Or(r.check(), foldsErr, prepErr)
+}
+
+// clone keeps the caller from changing a model through a pointer.
+func clone[T any](p *T) *T {
+	if p == nil {
+		return nil
+	}
+	return new(*p)
+}
+
+// Shuffles is the number of permutations that test the score.
+func (r Request) Shuffles() int {
+	switch {
+	case r.Permutations != nil:
+		return *r.Permutations
+	case r.Kind().Permutations:
+		return DefaultPermutations
+	}
+	return 0
+}
+
+// WithGroup returns the request with another column of groups.
+func (r Request) WithGroup(column string) Request {
+	r.Group, r.Design.Group = column, column
+	return r
+}
+
+// WithoutLastStep returns the request with one step of preparation fewer.
+func (r Request) WithoutLastStep() (Request, error) {
+	steps := list(r.Prep)
+	r.Prep = strings.Join(steps[:len(steps)-1], ",")
+	return New(r.Analysis, r.Options)
+}
+
+// Claim returns in with the request's columns set apart from the features.
+func (r Request) Claim(in input.Spec) input.Spec {
+	in = r.ClaimInputs(in)
+	in.Targets, in.Columns = r.Design.Targets, append(in.Columns, given(r.Design.GroupColumn(), r.Design.Folds.Column)...)
+	return in
+}
+
+// ClaimInputs is Claim for the columns that predicting needs too.
+func (r Request) ClaimInputs(in input.Spec) input.Spec {
+	in.Columns, in.Levels = slices.Concat(r.Chain.Columns(), r.Design.Confounds), r.Design.Levels
+	return in
+}
+
+// Columns lists what the analysis reads from the sheet.
+func (r Request) Columns() []string {
+	in := r.Claim(input.Spec{})
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(in.Targets, in.Columns))))
+}
+
+// given returns the names that are not empty.
+func given(names ...string) (kept []string) {
+	for _, name := range names {
+		if name != "" {
+			kept = append(kept, name)
+		}
+	}
+	return kept
+}
+
+// list splits names at commas.
+func list(names string) []string {
+	parts := strings.Split(names, ",")
+	for i, part := range parts {
+		parts[i] = strings.TrimSpace(part)
+	}
+	return given(parts...)
+}
