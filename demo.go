@@ -14,6 +14,7 @@ import (
 	"example.org/sigspace/internal/format/nifti"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/progress"
+	"example.org/sigspace/internal/report"
 	"example.org/sigspace/internal/simulate"
 	"example.org/sigspace/internal/store"
 )
@@ -64,12 +65,17 @@ func Demo(ctx context.Context, dir string, seed uint64, options SaveOptions) (de
 		if err := folder.Write(demoVerdicts, func(w io.Writer) error { return demo.Model.WritePredictions(w, demo.NewScans) }); err != nil {
 			return err
 		}
-		return demo.writeTo(ctx, folder, options)
+		return report.Write(ctx, demo.whole(), folder, report.Options(options))
 	})
 	if err != nil {
 		return nil, err
 	}
 	return demo, nil
+}
+
+type file struct {
+	name  string
+	write func(io.Writer) error
 }
 
 func writeDemoScans(ctx context.Context, folder *store.Folder, study *simulate.Study, planted []float32) error {
@@ -124,8 +130,8 @@ func learnDemo(ctx context.Context, folder *store.Folder, home string, seed uint
 }
 
 func (d *Demonstration) compareMaps(planted []float32) {
-	truth := make([]float64, d.Model.saved.Space.Features)
-	for j, voxel := range d.Model.saved.Space.Voxels {
+	truth := make([]float64, d.Space.Features)
+	for j, voxel := range d.Space.Voxels {
 		truth[j] = float64(planted[voxel])
 	}
 	weights := d.Maps["weights"]

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"example.org/sigspace"
+	"example.org/sigspace/data"
 )
 
 // spectrum simulates a spectrum whose peak grows with the amount of a substance.
@@ -89,4 +90,39 @@ func ExampleOpen() {
 	}
 	fmt.Println(model.Classes(), *result.Summary.CV.Accuracy, "by", result.Summary.Validation)
 	// Output: [normal tumour] 1 by leave one patient out
+}
+
+// waves is a source that computes its values as they are read.
+type waves struct{ phases []float64 }
+
+func (w waves) Dims() (samples, features int) { return len(w.phases), 10_000 }
+
+func (w waves) Read(block *data.Block, samples, features data.Span) error {
+	block.Reset()
+	room := block.Scratch(samples.Len() * features.Len())
+	for _, phase := range w.phases[samples.Lo:samples.Hi] {
+		row := room[:features.Len()]
+		for j := range row {
+			row[j] = math.Sin(float64(features.Lo+j)/50 + phase)
+		}
+		block.F64, room = append(block.F64, row), room[len(row):]
+	}
+	return nil
+}
+
+func ExampleNewSet() {
+	var source waves
+	for i := range 20 {
+		source.phases = append(source.phases, float64(i)/20)
+	}
+	set, err := sigspace.NewSet(source, sigspace.NewColumn("phase", source.phases))
+	if err != nil {
+		log.Fatal(err)
+	}
+	result, err := sigspace.Fit(context.Background(), set, sigspace.FitOptions{Study: sigspace.Study{Target: "phase"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("held-out R² %.2f\n", *result.Summary.CV.R2)
+	// Output: held-out R² 1.00
 }

@@ -3,72 +3,107 @@ package sigspace
 import (
 	"context"
 
-	"example.org/sigspace/internal/gram"
-	"example.org/sigspace/internal/learn"
-	"example.org/sigspace/internal/prep"
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/analysis"
+	"example.org/sigspace/internal/input"
 	"example.org/sigspace/internal/request"
-	"example.org/sigspace/internal/targets"
 )
+
+// Task says whether a target is continuous or has classes.
+type Task = data.Task
+
+// The tasks.
+const (
+	Regress  = data.Regress
+	Classify = data.Classify
+)
+
+// Study says how samples are prepared, what is learned from them and how that is
+// validated, by columns of the sheet.
+type Study struct {
+	Target string `json:"target,omitempty"` // the column to learn; for Fit, several continuous ones as "a,b"
+	Task   Task   `json:"task,omitempty"`   // by default, decided by the target's values
+	Group  string `json:"group,omitempty"`  // the column of what must be held out whole, such as a subject; "none" if samples are independent
+	Folds  string `json:"folds,omitempty"`  // a column of outer folds, or their number
+	Prep   string `json:"prep,omitempty"`   // steps such as "log,scale"
+	// Confounds are columns, as "age,site", to regress out of the features in Fit.
+	Confounds string `json:"confounds,omitempty"`
+	Seed      uint64 `json:"seed"`
+}
+
+// Claim returns in with the study's columns set apart, so that they may be
+// columns of the data table and are never taken for features.
+func (s Study) Claim(in Input) Input {
+	r, _ := request.New(request.Fit, s.options()) // the analysis reports what is wrong
+	return Input(r.Claim(input.Spec(in)))
+}
+
+func (s Study) options() request.Options {
+	return request.Options{Target: s.Target, Task: s.Task, Group: s.Group, Folds: s.Folds, Prep: s.Prep, Confounds: s.Confounds, Seed: s.Seed}
+}
+
+// The models.
+const (
+	Ridge    = "ridge"
+	Network  = "net"
+	Logistic = "logistic"
+	PLS      = "pls"
+	Kernel   = "kernel" // ridge with an RBF kernel
+	Auto     = "auto"   // a blend of linear and kernel ridge, on several preparations
+)
+
+// Limits and defaults of the options.
+const (
+	MaxHidden           = request.MaxHidden
+	MaxPermutations     = request.MaxPermutations
+	DefaultPermutations = request.DefaultPermutations
+)
+
+// FitOptions says what to learn and how. Only the study's Target is required.
+// A setting that is not given is tuned inside each fold.
+type FitOptions struct {
+	Study
+	Model string `json:"model,omitempty"` // Ridge by default
+
+	Decay               *float64 `json:"decay,omitempty"`
+	EffectiveParameters float64  `json:"effective_parameters,omitempty"` // sets the decay
+	Hidden              int      `json:"hidden,omitempty"`               // the network's hidden units
+	Components          int      `json:"components,omitempty"`           // of PLS
+
+	// Permutations is by default DefaultPermutations for ridge, and none for other models.
+	Permutations *int `json:"permutations,omitempty"`
+	MapP         bool `json:"map_p,omitempty"` // test each feature by permutation too
+	// Brief leaves out the learning curve and the split-half map, which cost further fits.
+	Brief bool `json:"-"`
+}
+
+// Check reports options that are wrong whatever the data.
+func (o FitOptions) Check() error {
+	_, err := o.request()
+	return err
+}
+
+func (o FitOptions) request() (request.Request, error) {
+	all := o.options()
+	all.Model, all.Decay, all.EffectiveParameters, all.Hidden, all.Components = o.Model, o.Decay, o.EffectiveParameters, o.Hidden, o.Components
+	all.Permutations, all.MapP, all.Brief = o.Permutations, o.MapP, o.Brief
+	return request.New(request.Fit, all)
+}
 
 // Fit learns the target from all samples of the set, and cross-validates the
 // whole procedure, preparation and tuning included. Unless a step of preparation
 // is learned, it reads the values a few times and all else costs nothing per
 // feature. The model's alarm uses the set while it is open.
 func Fit(ctx context.Context, set *Set, options FitOptions) (*Result, error) {
+	return analyse(ctx, set, options)
+}
+
+func analyse(ctx context.Context, set *Set, options interface {
+	request() (request.Request, error)
+}) (*Result, error) {
 	r, err := options.request()
 	if err != nil {
 		return nil, err
 	}
-	return fit(ctx, set, r, nil)
-}
-
-func fit(ctx context.Context, set *Set, options request.Request, earlier *gram.Gram) (*Result, error) {
-	study, err := readStudy(ctx, set, options)
-	if err != nil {
-		return nil, err
-	}
-	views, err := study.views(ctx, options.Kind())
-	if err != nil {
-		return nil, err
-	}
-	space, err := newSignalSpace(ctx, study, views, earlier)
-	if err != nil {
-		return nil, err
-	}
-	learner := options.Kind().New(learn.Settings{Decay: options.Decay, EffectiveParameters: options.EffectiveParameters, Hidden: options.Hidden, Components: options.Components, Views: views})
-	if len(study.Target.Names) > 1 {
-		learner = learn.Each{Learner: learner, Names: study.Target.Names}
-	}
-	job := space.job(learner)
-	validated, err := space.validate(ctx, job, options.Kind().Name, nil)
-	if err != nil {
-		return nil, err
-	}
-	space.result.Model.saved.ScoreNames = formNames(study.Target, validated.Model)
-	evidence := evidence{space, options, job, validated}
-	for _, step := range []func(context.Context) error{evidence.weighConfounds, evidence.permute, evidence.testFeatures, evidence.drawModel, evidence.drawImportance, evidence.refit} {
-		if err := step(ctx); err != nil {
-			return nil, err
-		}
-	}
-	return space.result, nil
-}
-
-// views returns the further preparations among which a model chooses.
-func (s *study) views(ctx context.Context, kind learn.Kind) ([]prep.Chain, error) {
-	if kind.Views == nil || s.chain.Supervised() {
-		return nil, nil
-	}
-	return kind.Views(ctx, s.set, s.Confounds != nil)
-}
-
-func formNames(target targets.Target, model *learn.Fit) []string {
-	switch {
-	case model.HiddenUnits != nil:
-		return model.HiddenUnits
-	case target.Kind().Task() == Regress:
-		return target.Names
-	}
-	// Two classes share one map, which points to the second.
-	return target.ClassNames[target.Classes-model.Head.Weights.Cols:]
+	return newResult(analysis.Run(ctx, set, r, nil))
 }

@@ -6,9 +6,23 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/analysis"
 	"example.org/sigspace/internal/format/npy"
+	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/store"
 )
+
+// Prepare returns a set after those of the steps, such as "log,snv", that come
+// before any learned one. It is valid while set is open. An analysis does this
+// itself, so call it only to see what the analysis will see.
+func Prepare(ctx context.Context, set *Set, steps string) (*Set, error) {
+	chain, err := prep.Parse(steps)
+	if err != nil {
+		return nil, err
+	}
+	p, err := analysis.Prepare(ctx, set, chain)
+	return p.Set, err
+}
 
 // Inspection says what was understood from a set's files.
 type Inspection struct {
@@ -34,8 +48,9 @@ type Inspection struct {
 
 // Inspect describes a set, at the cost of one pass over its values.
 func Inspect(ctx context.Context, set *Set) (*Inspection, error) {
-	if set.Source == nil {
-		return nil, data.ErrClosed
+	set, err := set.Checked()
+	if err != nil {
+		return nil, err
 	}
 	samples, features := set.Source.Dims()
 	survey, err := data.Survey(ctx, set.Source)
@@ -65,8 +80,9 @@ func Inspect(ctx context.Context, set *Set) (*Inspection, error) {
 // Dump writes a set's samples × features values as a float64 .npy file, which
 // its owner alone may read. It replaces a file only with force.
 func Dump(ctx context.Context, set *Set, path string, force bool) error {
-	if set.Source == nil {
-		return data.ErrClosed
+	set, err := set.Checked()
+	if err != nil {
+		return err
 	}
 	if err := store.CheckFile(path, force, data.Files(set.Origins)...); err != nil {
 		return err

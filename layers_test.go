@@ -6,10 +6,14 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+
+	"example.org/sigspace"
+	"example.org/sigspace/data"
 )
 
 // layers lists the packages from the bottom up; a folder stands for those below it too.
@@ -19,8 +23,11 @@ var layers = [][]string{
 	{"internal/format", "internal/figure", "internal/geometry"},
 	{"internal/targets", "internal/gram", "internal/prep", "internal/simulate", "internal/oracle"},
 	{"internal/learn", "internal/shuffle", "internal/novelty", "internal/input"},
-	{"internal/validate", "internal/explain", "internal/predictor", "internal/design", "internal/provenance", "internal/store", "internal/cluster"},
+	{"internal/validate", "internal/explain", "internal/predictor", "internal/design", "internal/provenance", "internal/store"},
 	{"internal/request", "internal/modelfile", "internal/predict", "internal/export"},
+	{"internal/analysis"},
+	{"internal/report"},
+	{"internal/cluster"},
 	{"."},
 	{"internal/cli", "cmd", "bench"},
 }
@@ -52,5 +59,37 @@ func TestImportsPointDown(t *testing.T) {
 	})
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestOnlyTheRootAndDataArePublic(t *testing.T) {
+	for _, dir := range slices.Concat(layers...) {
+		if !strings.HasPrefix(dir, "internal/") && !slices.Contains([]string{".", "data", "cmd", "bench"}, dir) {
+			t.Errorf("%s is public", dir)
+		}
+	}
+	// go doc shows the fields of no internal type, so no exported field may have one.
+	seen := map[reflect.Type]bool{reflect.TypeFor[data.Matrix](): true}
+	var visit func(reflect.Type)
+	visit = func(of reflect.Type) {
+		if seen[of] {
+			return
+		}
+		if seen[of] = true; strings.Contains(of.PkgPath(), "/internal/") {
+			t.Errorf("%v is internal", of)
+		}
+		switch of.Kind() {
+		case reflect.Pointer, reflect.Slice, reflect.Map:
+			visit(of.Elem())
+		case reflect.Struct:
+			for field := range of.Fields() {
+				if field.IsExported() {
+					visit(field.Type)
+				}
+			}
+		}
+	}
+	for _, value := range []any{sigspace.Job{}, sigspace.Work{}, sigspace.Set{}, sigspace.SubspaceOptions{}, sigspace.PredictOptions{}, sigspace.Demonstration{}, sigspace.Inspection{}} {
+		visit(reflect.TypeOf(value))
 	}
 }

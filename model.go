@@ -2,13 +2,16 @@ package sigspace
 
 import (
 	"context"
+	"io"
 	"slices"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/analysis"
 	"example.org/sigspace/internal/export"
 	"example.org/sigspace/internal/input"
 	"example.org/sigspace/internal/modelfile"
 	"example.org/sigspace/internal/predict"
+	"example.org/sigspace/internal/report"
 	"example.org/sigspace/internal/store"
 )
 
@@ -48,15 +51,9 @@ type PredictOptions struct {
 	Command string // to quote in it
 }
 
-// Prediction is a model's answer for one sample and target.
-type Prediction = data.Prediction
-
-// Novelty says how unlike the training samples a sample is.
-type Novelty = data.Novelty
-
 // Open reads new samples and lines their features up with the model's.
 func (m *Model) Open(ctx context.Context, in Input) (*Set, error) {
-	in.Like = m.saved.Space
+	in.Like = m.saved.Space.Clone()
 	return input.Open(ctx, m.saved.Request.ClaimInputs(input.Spec(in)))
 }
 
@@ -79,7 +76,12 @@ func (m *Model) Predict(ctx context.Context, set *Set, options PredictOptions) (
 	if err != nil {
 		return nil, err
 	}
-	return predictions, m.saveReport(ctx, job, predictions, options)
+	return predictions, report.SavePredictions(ctx, job, predictions, options.Report, report.Options{Force: options.Force, Command: options.Command})
+}
+
+// WritePredictions writes what [Model.Predict] returned as CSV.
+func (m *Model) WritePredictions(w io.Writer, p []Prediction) error {
+	return report.WritePredictions(w, m.saved, p)
 }
 
 // FlagNotes names the samples that [Model.Predict] flagged, or that have a level which
@@ -91,4 +93,19 @@ func FlagNotes(predictions []Prediction) []string { return predict.FlagNotes(pre
 // no alarm. It replaces a file only with force.
 func (m *Model) Export(ctx context.Context, path string, force bool) error {
 	return export.File(ctx, m.saved, path, force)
+}
+
+// OpenWith reads the model's training samples and, after them, the new ones that
+// in names, whose sheet must have the columns that the model was fitted with.
+// TrainingData is the folder that the training files have moved to, if they have.
+func (m *Model) OpenWith(ctx context.Context, in Input, trainingData string) (*Set, error) {
+	return analysis.OpenWith(ctx, m.saved, input.Spec(in), trainingData)
+}
+
+// Refit repeats the model's analysis, validation included, on a set such as
+// [Model.OpenWith] returns; brief is as in [FitOptions]. If the set starts with the
+// model's training samples, their products with each other are not computed again,
+// unless the new samples change how they are prepared or filled.
+func (m *Model) Refit(ctx context.Context, set *Set, brief bool) (*Result, error) {
+	return newResult(analysis.Refit(ctx, m.saved, set, brief))
 }

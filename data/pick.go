@@ -20,3 +20,12 @@ func Indices(n int) []int {
 	}
 	return indices
 }
+
+// SpreadOut returns at most so many of n positions, evenly spaced.
+func SpreadOut(n, most int) []int {
+	positions := make([]int, min(n, most))
+	for i := range positions {
+		positions[i] = i * n / len(positions)
+	}
+	return positions
+}

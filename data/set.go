@@ -64,13 +64,14 @@ func (s *Set) Close() error {
 // ErrClosed reports the use of a set after [Set.Close].
 var ErrClosed = errors.New("the set of samples has been closed, or has no Source")
 
-// Checked returns a copy of the set in which the parts are known to fit the source.
+// Checked returns a view of the set in which the parts are known to fit the source.
 // Only the source is required: features then have positions, and ids count from 0.
 func (s *Set) Checked() (*Set, error) {
 	if s == nil || s.Source == nil {
 		return nil, ErrClosed
 	}
 	set := *s
+	set.Release = nil
 	samples, features := s.Source.Dims()
 	if samples < 1 || features < 1 {
 		return nil, errors.New("there are no samples, or they have no features")

@@ -1,5 +1,7 @@
 package data
 
+import "slices"
+
 // Kind is the form in which samples came, and in which maps go back.
 type Kind string
 
@@ -28,4 +30,12 @@ type Space struct {
 	// Voxels holds each feature's offset in Grid, x fastest, ascending. A saved
 	// model stores it as a tensor.
 	Voxels []int32 `json:"-"`
+}
+
+// Clone returns a copy that shares no memory with s.
+func (s Space) Clone() *Space {
+	if s.Names, s.Voxels = slices.Clone(s.Names), slices.Clone(s.Voxels); s.Grid != nil {
+		s.Grid = new(*s.Grid)
+	}
+	return &s
 }

@@ -1,43 +1,86 @@
 package data
 
-// Task says whether a target is continuous or has classes.
-type Task string
-
-// The tasks. The empty Task asks for the target's values to decide.
-const (
-	Regress  Task = "regress"
-	Classify Task = "classify"
+import (
+	"encoding/json"
+	"reflect"
 )
 
-// Trial is one setting that tuning tried.
-type Trial struct {
-	Decay               float64 `json:"decay,omitempty"`
-	Components          int     `json:"components,omitempty"`
-	EffectiveParameters float64 `json:"effective_parameters,omitempty"`
-	Error               float64 `json:"error"` // the learner's own loss per inner held-out sample
-	Chosen              bool    `json:"chosen,omitempty"`
+// Summary is the content of summary.json.
+type Summary struct {
+	Analysis        string     `json:"-"` // "fit", "pca" or "subspace"
+	Samples         int        `json:"samples"`
+	Features        int        `json:"features"`          // that are learned from
+	FeaturesLeftOut int        `json:"features_left_out"` // because too few samples have them
+	Group           string     `json:"group,omitempty"`   // what was held out whole, which preparation may make larger than was asked for
+	Groups          int        `json:"groups,omitempty"`
+	Prep            string     `json:"prep,omitempty"`
+	Confounds       []Confound `json:"confounds,omitempty"`
+
+	// A part that does not apply is zero, and summary.json leaves it out.
+	Learned       // with a target
+	Decomposition // of PCA
+	Relevance     // of a subspace
+
+	Maps map[string][]string `json:"maps"` // the names of the maps in each file
+	// SplitHalf is the correlation between the maps of two halves of the samples.
+	SplitHalf  []*float64 `json:"split_half_correlation,omitempty"`
+	Outliers   []string   `json:"outliers,omitempty"`   // training samples far from all others
+	Unscored   []string   `json:"unscored,omitempty"`   // samples that are learned from, but lack too much to be predicted
+	Duplicates [][]string `json:"duplicates,omitempty"` // sets of identical samples
+	Precision  string     `json:"precision"`            // of the kernels that made the Gram matrix
+	Seed       uint64     `json:"seed"`
+	Warnings   []string   `json:"warnings,omitempty"` // reasons to distrust the scores
+	Notes      []string   `json:"notes,omitempty"`
 }
 
-// BlendShare is one candidate's part in a blend.
-type BlendShare struct {
-	Name   string  `json:"name"`
-	Weight float64 `json:"weight"`
+// MarshalJSON leaves out the parts that are zero.
+func (s Summary) MarshalJSON() ([]byte, error) {
+	type all Summary
+	return json.Marshal(struct { // whose own fields hide those of all
+		all
+		*Learned
+		*Decomposition
+		*Relevance
+		Warnings []string `json:"warnings,omitempty"`
+		Notes    []string `json:"notes,omitempty"`
+	}{all(s), unlessZero(s.Learned), unlessZero(s.Decomposition), unlessZero(s.Relevance), s.Warnings, s.Notes})
 }
 
-// Permutation is the outcome of a permutation test of one target.
-type Permutation struct {
-	P          float64   `json:"p"`
-	Count      int       `json:"count"` // of labelings other than the true one
-	Exhaustive bool      `json:"exhaustive"`
-	Scheme     string    `json:"scheme"`    // in words
-	Statistic  string    `json:"statistic"` // in words; higher is better
-	Observed   float64   `json:"observed"`
-	Null       []float64 `json:"-"` // the statistic of each other labeling
-	Notes      []string  `json:"-"`
+func unlessZero[T any](part T) *T {
+	if reflect.ValueOf(part).IsZero() {
+		return nil
+	}
+	return &part
 }
 
-// CurvePoint is the held-out scores of fits on so many samples, on average over the folds.
-type CurvePoint struct {
-	Samples int `json:"samples"`
-	Scores
+// Confound is a column whose effect is regressed out of the features.
+type Confound struct {
+	Column string    `json:"column"`
+	Levels []string  `json:"levels,omitempty"` // of a category; nil if it is continuous
+	Knots  []float64 `json:"knots,omitempty"`  // of a continuous one whose effect is a curve
+}
+
+// Decomposition describes principal components. Variances have the divisor samples − 1.
+type Decomposition struct {
+	Method string `json:"method"`
+	SSM    bool   `json:"ssm"`
+	// ComponentsKept describe the samples, whatever the target. A pattern has its own
+	// number, in [Scored.Components].
+	ComponentsKept int       `json:"components_kept"`
+	Variance       []float64 `json:"variance"` // of the training scores, which overstates that of new samples
+	// VarianceHeldOut is nil for a component that the folds are too small to have.
+	VarianceHeldOut []*float64 `json:"variance_held_out"`
+	VarianceTotal   float64    `json:"variance_total"`
+	HeldOutBy       string     `json:"held_out_by"`
+	HeldOutError    []float64  `json:"held_out_error,omitempty"` // with 0, 1, 2, … components
+	Reference       string     `json:"reference,omitempty"`      // the class whose expression has mean 0 and deviation 1
+}
+
+// Relevance describes a relevant subspace.
+type Relevance struct {
+	Dimension  int `json:"dimension"`
+	Halfspaces int `json:"halfspaces"` // of the refined method; else 0
+	// Eigenvalues above NullEdge are more than shuffled labels would give.
+	Eigenvalues []float64 `json:"eigenvalues"`
+	NullEdge    float64   `json:"null_edge"`
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/subspace"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/simulate"
@@ -69,8 +70,8 @@ func report(problem simulate.Halfspaces, methods []string, seeds int) error {
 func (t *trials) add(problem simulate.Halfspaces, drawn simulate.Drawn, settings subspace.Settings) error {
 	start := time.Now()
 	model, err := subspace.Find(context.Background(), subspace.Problem{
-		Source: drawn.X, Rows: data.Indices(problem.Samples), Origin: make([]float64, problem.Features),
-		Target: targets.Target{Labels: drawn.Labels, Classes: 2},
+		Features: learn.Features{Source: drawn.X, Rows: data.Indices(problem.Samples), Origin: make([]float64, problem.Features)},
+		Target:   targets.Target{Labels: drawn.Labels[:problem.Samples], Classes: 2},
 	}, settings)
 	if err != nil {
 		return err

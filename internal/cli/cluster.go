@@ -94,7 +94,7 @@ func (a *app) submit(ctx context.Context, c *clusterFlags, flags *pflag.FlagSet)
 	if err != nil {
 		return err
 	}
-	slurm := cluster.Slurm{Work: work.Work, Program: []string{program}, Options: c.sbatch, Submitted: func(step, job string) {
+	slurm := cluster.Slurm{Path: work.Path, Tasks: work.Tasks, Program: []string{program}, Options: c.sbatch, Submitted: func(step, job string) {
 		a.note(fmt.Sprintf("Step %s is job %s, of %s.", step, job, words.Count(work.Tasks(step), "task")))
 	}}
 	for _, name := range []string{"threads", "memory", "quiet"} {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.org/sigspace"
+	"example.org/sigspace/internal/request"
 	"example.org/sigspace/internal/words"
 )
 
@@ -21,14 +22,12 @@ func summaryLines(s sigspace.Summary) lines {
 	if s.Confounds != nil {
 		l.add("Confounds", "%s", confounds(s))
 	}
-	if s.Decomposition != nil {
+	if request.Analysis(s.Analysis) == request.PCA {
 		l.addComponents(s.Decomposition)
 	}
-	if s.Learned != nil {
-		for _, scored := range s.Each() {
-			l.addModel(s, scored)
-			l.addScores(s, scored)
-		}
+	for _, scored := range s.Each() {
+		l.addModel(s, scored)
+		l.addScores(s, scored)
 	}
 	for _, warning := range s.Warnings {
 		l.add("Warning", "%s", warning)
@@ -53,8 +52,8 @@ func (l *lines) addModel(s sigspace.Summary, scored *sigspace.Scored) {
 	if s.Classes != nil {
 		target += " (" + words.Some(s.Classes) + ")"
 	}
-	switch {
-	case s.Decomposition != nil:
+	switch analysis := request.Analysis(s.Analysis); {
+	case analysis == request.PCA:
 		l.add("Pattern", "of %s for %s", words.Count(scored.Components, "component"), target)
 		if scored.Tuning != nil {
 			l.add("", "this number is tuned to predict the target")
@@ -63,11 +62,11 @@ func (l *lines) addModel(s sigspace.Summary, scored *sigspace.Scored) {
 			l.add("", "expression is standardised on %s", s.Reference)
 		}
 		return
-	case s.Relevance != nil:
+	case analysis == request.Subspace:
 		l.addSubspace(s, target)
 		return
-	case s.Model == sigspace.Network:
-		l.add("Model", "network of %s for %s", words.Count(len(s.Maps["weights"])/len(s.Each()), "hidden unit"), target)
+	case scored.Hidden > 0:
+		l.add("Model", "network of %s for %s", words.Count(scored.Hidden, "hidden unit"), target)
 	default:
 		l.add("Model", "%s for %s", s.Model, target)
 	}
@@ -129,7 +128,7 @@ func (l *lines) addSubspace(s sigspace.Summary, target string) {
 	l.add("", "%s", how)
 }
 
-func (l *lines) addComponents(d *sigspace.Decomposition) {
+func (l *lines) addComponents(d sigspace.Decomposition) {
 	const shown = 8
 	var names, training, heldOut strings.Builder
 	for k, variance := range d.Variance[:min(shown, len(d.Variance))] {

@@ -1,52 +1,26 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
-	"slices"
-	"sync"
-
-	"github.com/zeebo/xxh3"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/analysis"
 	"example.org/sigspace/internal/gram"
-	"example.org/sigspace/internal/numeric/kernel"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/report"
 )
-
-// mostMaps bounds a request that project serves. A larger one, such as a map for
-// each sample, would write about as much as finish must read to draw it itself.
-const mostMaps = 256
-
-// gramNote goes with a Gram matrix, partial or merged.
-type gramNote struct {
-	Mean []float64
-	Dual [][]float64 // of the maps that the analysis wants
-}
-
-// delegate implements [gram.Delegate].
-type delegate struct {
-	data.Source
-	merged *gram.Gram
-	back   func(ctx context.Context, dual *data.Matrix, visit func(data.Span, *data.Matrix)) (bool, error)
-}
-
-func (d *delegate) Gram() *gram.Gram { return d.merged }
-
-func (d *delegate) BackBlocks(ctx context.Context, dual *data.Matrix, visit func(data.Span, *data.Matrix)) (bool, error) {
-	return d.back(ctx, dual, visit)
-}
 
 // strip returns the task's share of the prepared features, which may be empty.
 func (t *task) strip() (strip, error) {
-	src, err := t.prepared()
+	p, _, err := t.prepared()
 	if err != nil {
 		return strip{}, err
 	}
-	_, features := src.Dims()
-	return strip{src, data.Share(t.index, features, t.Shards)}, nil
+	return strip{p.Set.Source, data.Share(t.index, p.Set.Space.Features, t.Shards)}, nil
 }
 
-// gram works in float64, since only the sum's spectrum could justify less.
+// gram works in float64, since only the sum's spectrum could justify less. Its note is the mean.
 func (t *task) gram(ctx context.Context, out *writer) (any, error) {
 	own, err := t.strip()
 	if err != nil || own.features.Len() == 0 {
@@ -56,139 +30,87 @@ func (t *task) gram(ctx context.Context, out *writer) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return gramNote{Mean: g.Mean}, out.add(ctx, data.MatrixRows(g.G))
+	return g.Mean, out.add(ctx, data.MatrixRows(g.G))
 }
 
-func readGram(s *shard) (g *gram.Gram, dual [][]float64, err error) {
-	var note gramNote
-	if err := s.note(&note); err != nil {
-		return nil, nil, err
-	}
-	g = &gram.Gram{Mean: note.Mean}
-	g.G, err = pickRows(s, data.Indices(s.Rows))
-	return g, note.Dual, err
-}
-
-func pickRows(s *shard, rows []int) (*data.Matrix, error) {
-	picked := linalg.New(len(rows), s.Cols)
-	for k, i := range rows {
-		values, err := s.values(i)
-		if err != nil {
-			return nil, err
-		}
-		copy(picked.Row(k), values)
-	}
-	return picked, nil
-}
-
+// merge adds up the Gram matrices of the strips.
 func (t *task) merge(ctx context.Context) (*gram.Gram, error) {
 	merged := &gram.Gram{}
 	for _, s := range t.shards[Gram] {
 		if s.Rows == 0 {
 			continue
 		}
-		part, _, err := readGram(s)
-		if err == nil {
-			err = merged.Join(part)
-		}
-		if err != nil {
+		part := &gram.Gram{G: linalg.New(s.Rows, s.Cols)}
+		if err := cmp.Or(ctx.Err(), s.note(&part.Mean), s.copyTo(part.G)); err != nil {
 			return nil, err
 		}
-		if err := ctx.Err(); err != nil {
+		if err := merged.Join(part); err != nil {
 			return nil, err
 		}
 	}
 	return merged, nil
 }
 
-// learn merges the Gram matrix, and runs the analysis to find which maps it wants.
+// learn saves the fitted stage: its Gram matrix as the shard's, and the rest as the note.
 func (t *task) learn(ctx context.Context, out *writer) (any, error) {
-	merged, err := t.merge(ctx)
+	p, _, err := t.prepared()
 	if err != nil {
 		return nil, err
 	}
-	if err := out.add(ctx, data.MatrixRows(merged.G)); err != nil {
-		return nil, err
-	}
-	note := gramNote{Mean: merged.Mean}
-	var mu sync.Mutex
-	set, err := t.assemble(&delegate{merged: merged, back: func(_ context.Context, dual *data.Matrix, _ func(data.Span, *data.Matrix)) (bool, error) {
-		mu.Lock()
-		defer mu.Unlock()
-		if dual.Rows <= mostMaps {
-			note.Dual = append(note.Dual, data.MatrixRows(dual.Clone())...)
-		}
-		return true, nil
-	}})
+	study, err := analysis.NewStudy(ctx, p, t.Request)
 	if err != nil {
 		return nil, err
 	}
-	if err := t.analysis.Rehearse(ctx, set); err != nil {
+	g, err := t.merge(ctx)
+	if err == nil {
+		g, err = gram.WithGaps(ctx, p.Set.Source, g)
+	}
+	if err != nil {
 		return nil, err
 	}
-	slices.SortFunc(note.Dual, slices.Compare) // folds ask in any order
-	return note, nil
+	fitted, err := study.Fit(ctx, g)
+	if err != nil {
+		return nil, err
+	}
+	err = out.add(ctx, data.MatrixRows(fitted.Alarm.Gram))
+	fitted.Alarm.Gram = nil
+	return fitted, err
 }
 
-// project draws the wanted maps on the task's features.
+// project draws the maps on the task's features.
 func (t *task) project(ctx context.Context, out *writer) (any, error) {
-	var note gramNote
-	if err := t.shards[Learn][0].note(&note); err != nil {
-		return nil, err
-	}
+	var fitted analysis.Fitted
 	own, err := t.strip()
-	if err != nil || own.features.Len() == 0 || note.Dual == nil {
+	if err := cmp.Or(err, t.shards[Learn][0].note(&fitted)); err != nil || own.features.Len() == 0 {
 		return nil, err
 	}
-	dual := linalg.Wrap(len(note.Dual), len(note.Dual[0]), slices.Concat(note.Dual...))
-	maps, err := gram.Back(ctx, own, &gram.Gram{Mean: note.Mean[own.features.Lo:own.features.Hi]}, dual)
+	maps, err := fitted.Project(ctx, own, own.features.Lo)
 	if err != nil {
 		return nil, err
 	}
 	return nil, out.add(ctx, data.MatrixRows(maps))
 }
 
-// finish runs the analysis with the maps that have been drawn.
-func (t *task) finish(ctx context.Context) error {
-	merged, dual, err := readGram(t.shards[Learn][0])
+// finish puts the strips of the maps side by side, and writes the result.
+func (t *task) finish(ctx context.Context) (*data.Summary, error) {
+	var fitted analysis.Fitted
+	p, checksums, err := t.prepared()
+	learned, strips := t.shards[Learn][0], t.shards[Project]
+	if err := cmp.Or(err, learned.note(&fitted)); err != nil {
+		return nil, err
+	}
+	fitted.Alarm.Gram = linalg.New(learned.Rows, learned.Cols)
+	projected, first := linalg.New(strips[len(strips)-1].Rows, len(fitted.Mean)), 0 // the last strip is never empty
+	err = learned.copyTo(fitted.Alarm.Gram)
+	for _, s := range strips {
+		err, first = cmp.Or(err, s.copyTo(projected.View(0, s.Rows, first, first+s.Cols))), first+s.Cols
+	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	drawn := projections{t.shards[Project], map[xxh3.Uint128]int{}}
-	for k, row := range dual {
-		drawn.rowOf[xxh3.Hash128(kernel.Bytes(row))] = k
-	}
-	set, err := t.assemble(&delegate{merged: merged, back: drawn.back})
+	result, err := fitted.Result(p, t.Request, projected, checksums)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return t.analysis.Finish(ctx, set)
-}
-
-// projections are maps, known by their dual coefficients to the last bit. So a
-// node that rounds otherwise than the one that learned draws its own.
-type projections struct {
-	shards []*shard
-	rowOf  map[xxh3.Uint128]int
-}
-
-func (p projections) back(ctx context.Context, dual *data.Matrix, visit func(data.Span, *data.Matrix)) (done bool, err error) {
-	rows := make([]int, dual.Rows)
-	for k := range rows {
-		if rows[k], done = p.rowOf[xxh3.Hash128(kernel.Bytes(dual.Row(k)))]; !done {
-			return false, nil
-		}
-	}
-	var features data.Span
-	for _, s := range p.shards {
-		if features = (data.Span{Lo: features.Hi, Hi: features.Hi + s.Cols}); s.Cols == 0 {
-			continue
-		}
-		block, err := pickRows(s, rows)
-		if err != nil {
-			return true, err
-		}
-		visit(features, block)
-	}
-	return true, ctx.Err()
+	return &result.Summary, report.Save(ctx, result, t.Out, t.Save)
 }

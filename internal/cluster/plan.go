@@ -1,6 +1,6 @@
 // Package cluster cuts an analysis into steps that share nothing but a folder of
-// files, and hands them to Slurm. The analysis itself is the ordinary one, run on
-// a source whose wide products other tasks have worked out.
+// files, and hands them to Slurm. They run the stages of package analysis, and
+// save what each returns.
 package cluster
 
 import (
@@ -8,45 +8,78 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/input"
+	"example.org/sigspace/internal/report"
+	"example.org/sigspace/internal/request"
+	"example.org/sigspace/internal/store"
+	"example.org/sigspace/internal/version"
 )
 
-// The names within a work folder.
-const (
-	markerFile  = ".sigspace-work"
-	planFile    = "plan"
-	logFolder   = "logs"
-	shardSuffix = ".shard"
-	stagePrefix = ".sigspace-" // of what store leaves if it is killed
-)
-
-// MaxShards is the largest job array that Slurm takes by default.
-const MaxShards = 1000
+// maxShards is the largest job array that Slurm takes by default.
+const maxShards = 1000
 
 // Plan is all that the steps need to know.
 type Plan struct {
-	Version string // of the program, since another may reckon otherwise
-	Dir     string // from which the input's paths start
+	Request request.Request
 	Input   input.Spec
-	// Listing describes images, which several tasks can read; nil for other input.
-	Listing  *input.Listing
-	Shards   int
-	Analysis []byte // the caller's account of what is asked
-	// Delivery is the caller's too, but may change without making any shard stale.
-	Delivery []byte
+	Shards  int
+	// Where the result goes, and how, may change without making any shard stale.
+	Out  string
+	Save report.Options
+
+	// Create sets the rest.
+	Version string         // of the program, since another may reckon otherwise
+	Dir     string         // from which the input's paths start
+	Listing *input.Listing // describes images, which several tasks can read; nil for other input
+}
+
+// Check reports what cannot be run in steps.
+func Check(r request.Request, shards int) error {
+	if shards < 1 || shards > maxShards {
+		return fmt.Errorf("--shards %d: give from 1 to %d", shards, maxShards)
+	}
+	for _, step := range r.Chain.Steps() {
+		if step.Learned() || step.Columns() != nil {
+			return fmt.Errorf("--prep %s needs several samples at once, so it cannot be run in steps; leave it out, or run it on one machine", step)
+		}
+	}
+	return nil
+}
+
+// complete lists the input, and finds what is wrong with the sheet before anything waits in a queue.
+func (p Plan) complete(ctx context.Context, work string) (_ Plan, err error) {
+	if err := errors.Join(store.CheckFolder(p.Out, p.Save.Force, p.Input.Files()...), checkApart(work, p.Out)); err != nil {
+		return p, err
+	}
+	p.Version = version.String()
+	if p.Dir, err = os.Getwd(); err != nil {
+		return p, err
+	}
+	if p.Listing, err = input.List(ctx, p.Input); err == nil && p.Listing != nil {
+		_, err = design.New(p.Listing.Set, p.Request.Design)
+	}
+	return p, err
+}
+
+func checkApart(work, out string) error {
+	inner, innerErr := filepath.Abs(work)
+	outer, outerErr := filepath.Abs(out)
+	if path, err := filepath.Rel(outer, inner); err == nil && filepath.IsLocal(path) {
+		return fmt.Errorf("%s: the work folder cannot be within the result; choose another", work)
+	}
+	return errors.Join(innerErr, outerErr)
 }
 
 func (p *Plan) id() (string, error) {
-	facts := []any{p.Version, p.Dir, p.Input, p.Shards, p.Analysis}
+	facts := []any{p.Version, p.Dir, p.Input, p.Shards, p.Request.Analysis, p.Request.Options, p.Request.Brief}
 	if l := p.Listing; l != nil {
 		facts = append(facts, l.Single, l.Unmasked, l.Set.IDs, l.Set.Origins, l.Set.Sheet, l.Set.Space, l.Set.Space.Voxels)
 	}
@@ -79,96 +112,4 @@ func byFile(origins []data.Origin, samples []int) (files [][]int) {
 		files[place[file]] = append(files[place[file]], i)
 	}
 	return files
-}
-
-// Work is a folder that holds a plan, and the shards that its tasks have written.
-type Work struct {
-	Plan
-	Path  string // absolute
-	id    string
-	parts [][]int
-}
-
-// Create writes a plan to a new folder, or to one that an earlier plan made. The
-// shards there are kept if that plan was the same.
-func Create(ctx context.Context, path string, plan Plan) (*Work, error) {
-	id, err := plan.id()
-	if err != nil {
-		return nil, err
-	}
-	if err := claim(path); err != nil {
-		return nil, err
-	}
-	if earlier, err := Open(path); err != nil || earlier.id != id {
-		if err := removeShards(path); err != nil {
-			return nil, err
-		}
-	}
-	if err := writeShard(ctx, filepath.Join(path, planFile), identity{Plan: id}, func(*writer) (any, error) { return plan, nil }); err != nil {
-		return nil, err
-	}
-	return Open(path)
-}
-
-// claim makes a folder that only its owner can enter, or makes sure that we made it.
-func claim(path string) error {
-	marker := filepath.Join(path, markerFile)
-	info, err := os.Lstat(path)
-	if err != nil {
-		if err = errors.Join(os.MkdirAll(filepath.Dir(filepath.Clean(path)), 0o777), os.Mkdir(path, 0o700)); err != nil {
-			return fmt.Errorf("%s: cannot be made: %w; choose another work folder", path, err)
-		}
-		return os.WriteFile(marker, nil, 0o600)
-	}
-	// Only the owner can change the mode.
-	if _, err := os.Lstat(marker); err != nil || !info.IsDir() || os.Chmod(path, 0o700) != nil {
-		return fmt.Errorf("%s: already exists and is not a work folder that sigspace made for you; choose another", path)
-	}
-	return nil
-}
-
-// Open reads the plan in a folder.
-func Open(path string) (w *Work, err error) {
-	w = &Work{}
-	if w.Path, err = filepath.Abs(path); err != nil {
-		return nil, err
-	}
-	name := filepath.Join(path, planFile)
-	s, err := openShard(name, func(err error) error {
-		return fmt.Errorf("%s: %w; write it with fit or pca and --plan", name, plainly(err))
-	})
-	if err != nil {
-		return nil, err
-	}
-	if err := errors.Join(s.note(&w.Plan), s.release()); err != nil {
-		return nil, err
-	}
-	w.id, w.parts = s.Plan, w.Plan.parts()
-	return w, nil
-}
-
-func plainly(err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return errors.New("is missing")
-	}
-	return err
-}
-
-func removeShards(path string) error {
-	entries, err := os.ReadDir(path)
-	for _, entry := range entries {
-		if name := entry.Name(); strings.HasSuffix(name, shardSuffix) || strings.HasPrefix(name, stagePrefix) && name != markerFile {
-			err = errors.Join(err, os.Remove(filepath.Join(path, name)))
-		}
-	}
-	return err
-}
-
-// Remove deletes what the plan and its tasks wrote, and the folder unless it holds more.
-func (w *Work) Remove() error {
-	err := errors.Join(removeShards(w.Path), os.RemoveAll(filepath.Join(w.Path, logFolder)), os.Remove(filepath.Join(w.Path, planFile)))
-	if left, _ := os.ReadDir(w.Path); err != nil || len(left) > 1 {
-		return err
-	}
-	return errors.Join(os.Remove(filepath.Join(w.Path, markerFile)), os.Remove(w.Path))
 }

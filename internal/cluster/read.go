@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/analysis"
 	"example.org/sigspace/internal/input"
-	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/provenance"
 )
 
@@ -150,7 +150,9 @@ func (t *task) features(context.Context, *writer) (any, error) {
 			present[j] = all.Present[column]
 		}
 	}
-	note.Unusable = t.analysis.Prep.Unusable(present, len(note.Set.IDs))
+	if !t.Request.Chain.Empty() {
+		note.Unusable = t.Request.Chain.Unusable(present, len(note.Set.IDs))
+	}
 	return note, nil
 }
 
@@ -169,15 +171,15 @@ func (t *task) prepare(ctx context.Context, out *writer) (any, error) {
 	var note prepareNote
 	for samples := range slices.Chunk(t.part(t.index), batchSize) {
 		set := &data.Set{Source: data.Choose(whole.Set.Source, samples), Space: whole.Set.Space, IDs: data.Pick(whole.Set.IDs, samples)}
-		record, err := provenance.Of(ctx, set, nil)
+		sums, err := provenance.Checksums(ctx, set.Source)
 		if err != nil {
 			return nil, err
 		}
-		note.Checksums = append(note.Checksums, record.Checksums...)
-		if t.analysis.Prep.Empty() {
+		note.Checksums = append(note.Checksums, sums...)
+		if t.Request.Chain.Empty() {
 			continue
 		}
-		if set, err = t.analysis.Prep.Fixed(ctx, set, prep.UsableBut(whole.Unusable, set.Space.Features)); err != nil {
+		if set, err = t.Request.Chain.FixedBut(ctx, set, whole.Unusable); err != nil {
 			return nil, err
 		}
 		if t.index == 0 {
@@ -208,14 +210,25 @@ func (t *task) raw() (*featureNote, error) {
 	return &note, nil
 }
 
-// prepared returns the values that are learned from.
-func (t *task) prepared() (data.Source, error) {
-	if !t.analysis.Prep.Empty() {
-		return t.stack(Prepare, nil), nil
-	}
+// prepared returns the samples as the analysis would have prepared them, and their checksums.
+func (t *task) prepared() (p analysis.Prepared, checksums []string, err error) {
 	raw, err := t.raw()
 	if err != nil {
-		return nil, err
+		return p, nil, err
 	}
-	return raw.Set.Source, nil
+	set := *raw.Set
+	checksums = make([]string, len(set.IDs))
+	for index, s := range t.shards[Prepare] {
+		var note prepareNote
+		if err := s.note(&note); err != nil {
+			return p, nil, err
+		}
+		for row, i := range t.part(index) {
+			checksums[i] = note.Checksums[row]
+		}
+		if note.Space != nil {
+			set.Space, set.Source = note.Space, t.stack(Prepare, nil)
+		}
+	}
+	return analysis.Prepared{Given: raw.Set, Raw: raw.Set, Set: &set, Unusable: raw.Unusable}, checksums, nil
 }

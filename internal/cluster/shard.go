@@ -237,10 +237,16 @@ func (s *shard) row(i int, cols data.Span) ([]byte, error) {
 	return s.rowIn(content, i)[cols.Lo*s.valueSize() : cols.Hi*s.valueSize()], nil
 }
 
-// values returns a whole row of float64 values, which is read-only.
-func (s *shard) values(i int) ([]float64, error) {
-	row, err := s.row(i, data.Span{Hi: s.Cols})
-	return kernel.Numbers[float64](row), err
+// copyTo copies the shard's float64 values into a matrix of its shape.
+func (s *shard) copyTo(m *data.Matrix) error {
+	for i := range s.Rows {
+		row, err := s.row(i, data.Span{Hi: s.Cols})
+		if err != nil {
+			return err
+		}
+		copy(m.Row(i), kernel.Numbers[float64](row))
+	}
+	return nil
 }
 
 // note checks the note, and decodes it unless into is nil.

@@ -35,7 +35,8 @@ func CheckSlurm() error {
 
 // Slurm runs the steps of a work folder as job arrays.
 type Slurm struct {
-	Work      *Work
+	Path      string // of the work folder
+	Tasks     func(step string) int
 	Program   []string // the command that runs sigspace on a node
 	Options   []string // for sbatch
 	Submitted func(step, job string)
@@ -47,7 +48,7 @@ type Slurm struct {
 // Run submits all steps, waits, and returns what the last one printed. After a
 // failure, or once ctx is done, it cancels the jobs that are left.
 func (s *Slurm) Run(ctx context.Context) (stdout, stderr []byte, err error) {
-	logs := filepath.Join(s.Work.Path, logFolder)
+	logs := filepath.Join(s.Path, logFolder)
 	if err := errors.Join(os.RemoveAll(logs), os.Mkdir(logs, 0o700)); err != nil {
 		return nil, nil, err
 	}
@@ -67,7 +68,7 @@ func (s *Slurm) Run(ctx context.Context) (stdout, stderr []byte, err error) {
 }
 
 // stem is how the names of a step's logs start; the task's number follows.
-func (s *Slurm) stem(step string) string { return filepath.Join(s.Work.Path, logFolder, step+"-") }
+func (s *Slurm) stem(step string) string { return filepath.Join(s.Path, logFolder, step+"-") }
 
 var jobID = regexp.MustCompile(`(?m)^(\d+)(?:;(\S+))?$`)
 
@@ -101,7 +102,7 @@ func (s *Slurm) arguments(step string) []string {
 		log = os.DevNull
 	}
 	args := slices.Concat([]string{"--job-name=sigspace-" + step}, s.Options, []string{
-		"--parsable", fmt.Sprint("--array=0-", s.Work.Tasks(step)-1), "--output=" + log, "--open-mode=append",
+		"--parsable", fmt.Sprint("--array=0-", s.Tasks(step)-1), "--output=" + log, "--open-mode=append",
 	})
 	if s.jobs != nil {
 		args = append(args, "--dependency=afterok:"+s.jobs[len(s.jobs)-1], "--kill-on-invalid-dep=yes")
@@ -116,7 +117,7 @@ func (s *Slurm) script(step string) string {
 	if step == Finish {
 		stdout = ".out"
 	}
-	command := words.Shell(slices.Concat(s.Program, []string{"step", s.Work.Path, step, "--task"})...)
+	command := words.Shell(slices.Concat(s.Program, []string{"step", s.Path, step, "--task"})...)
 	return fmt.Sprintf("#!/bin/sh\n%s %s >>%s%s 2>>%[3]s.log && : >%[3]s.done\n", command, task, stem, stdout)
 }
 
@@ -145,7 +146,7 @@ func (s *Slurm) wait(ctx context.Context) error {
 
 // outcome names the first task that failed, of a step that has left the queue.
 func (s *Slurm) outcome(step string) error {
-	for task := range s.Work.Tasks(step) {
+	for task := range s.Tasks(step) {
 		stem := s.stem(step) + strconv.Itoa(task)
 		if _, err := os.Stat(stem + ".done"); err == nil {
 			continue

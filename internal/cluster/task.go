@@ -13,7 +13,6 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/words"
 )
 
@@ -42,48 +41,41 @@ func (w *Work) Tasks(step string) int {
 	return 1
 }
 
-// Analysis is what the steps run on the samples, whose source is a [*Samples].
-type Analysis struct {
-	Prep prep.Chain // whose steps each take one sample at a time
-	// Rehearse asks for the maps that Finish will, and gets zeros.
-	Rehearse func(ctx context.Context, set *data.Set) error
-	Finish   func(ctx context.Context, set *data.Set) error
-}
-
 // task is one run of part of a step, with the shards of all earlier steps.
 type task struct {
 	*Work
-	analysis Analysis
-	index    int
-	shards   map[string][]*shard
+	index  int
+	shards map[string][]*shard
 }
 
 // Run runs one task of a step, unless its shard is already sound and up to date.
-func (w *Work) Run(ctx context.Context, step string, index int, analysis Analysis) (ran bool, err error) {
+// The last step returns the summary of the result.
+func (w *Work) Run(ctx context.Context, step string, index int) (ran bool, summary *data.Summary, err error) {
 	at := slices.Index(Steps, step)
 	if at < 0 {
-		return false, fmt.Errorf("there is no step %s; choose one of %s", data.Quote(step), strings.Join(Steps, ", "))
+		return false, nil, fmt.Errorf("there is no step %s; choose one of %s", data.Quote(step), strings.Join(Steps, ", "))
 	}
 	if index < 0 || index >= w.Tasks(step) {
-		return false, fmt.Errorf("--task %d: step %s has %s; give from 0 to %d", index, step, words.Count(w.Tasks(step), "task"), w.Tasks(step)-1)
+		return false, nil, fmt.Errorf("--task %d: step %s has %s; give from 0 to %d", index, step, words.Count(w.Tasks(step), "task"), w.Tasks(step)-1)
 	}
-	t := &task{w, analysis, index, map[string][]*shard{}}
+	t := &task{w, index, map[string][]*shard{}}
 	defer t.close()
 	basis, err := t.openSteps(Steps[:at])
 	if err != nil {
-		return false, err
+		return false, nil, err
 	}
 	if step == Finish {
-		return true, t.finish(ctx)
+		summary, err = t.finish(ctx)
+		return true, summary, err
 	}
 	id := identity{w.id, step, index, basis}
 	if own, err := t.open(id); err == nil && (step != Read || inputsUnchanged(own)) && own.sound(ctx) {
-		return false, nil
+		return false, nil, nil
 	}
 	fill := map[string]func(context.Context, *writer) (any, error){
 		Read: t.read, Features: t.features, Prepare: t.prepare, Gram: t.gram, Learn: t.learn, Project: t.project,
 	}[step]
-	return true, writeShard(ctx, w.shardPath(id), id, func(out *writer) (any, error) { return fill(ctx, out) })
+	return true, nil, writeShard(ctx, w.shardPath(id), id, func(out *writer) (any, error) { return fill(ctx, out) })
 }
 
 func (w *Work) shardPath(id identity) string {

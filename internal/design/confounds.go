@@ -14,11 +14,7 @@ import (
 var categoryName = regexp.MustCompile(`^(site|batch|centre|center|scanner|plate|cohort|study|lab|hospital)` + identifier + `$`)
 
 // Confound is a column whose effect is regressed out of the features.
-type Confound struct {
-	Column string    `json:"column"`
-	Levels []string  `json:"levels,omitempty"` // of a category; nil for an amount
-	Knots  []float64 `json:"knots,omitempty"`  // of an amount whose effect is a curve
-}
+type Confound data.Confound
 
 // ReadConfounds decides which of the named columns are categories: those of text,
 // and those of whole numbers that each recur, if they are few, count up from 0 or 1,

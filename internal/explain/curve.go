@@ -9,59 +9,47 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
-	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/progress"
 	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
 )
 
+// Point is the held-out predictions of fits on so many samples, on average over the folds.
+type Point struct {
+	Samples int
+	HeldOut targets.Predictions
+}
+
 // LearningCurve validates again with a quarter, a half and three quarters of each
-// training fold's groups, each subset within the next, and ends with the result's
-// own scores. It skips a size that some fold cannot fit.
-func LearningCurve(ctx context.Context, job validate.Job, result *validate.Result) ([]data.CurvePoint, error) {
+// training fold's groups, each subset within the next, and ends with the predictions of
+// the whole folds. It skips a size that some fold cannot fit.
+func LearningCurve(ctx context.Context, f *validate.Folds, learner learn.Learner, heldOut targets.Predictions) (curve []Point, err error) {
 	shares := []float64{0.25, 0.5, 0.75}
 	advance := progress.Start(ctx, "Drawing the learning curve", len(shares))
-	var curve []data.CurvePoint
 	for _, share := range shares {
-		splits := make([]folds.Split, len(job.Splits))
-		for s, split := range job.Splits {
-			splits[s] = folds.Split{Train: subset(job, s, share), Test: split.Test}
+		splits, enough := make([]folds.Split, len(f.Splits)), true
+		for s, split := range f.Splits {
+			splits[s] = folds.Split{Train: subset(f, s, share), Test: split.Test}
+			enough = enough && canLearn(f, splits[s].Train, split.Train)
 		}
-		size := meanSize(splits)
-		if size < meanSize(job.Splits) && (curve == nil || size > curve[len(curve)-1].Samples) {
-			if heldOut, ok := holdOut(progress.With(ctx, nil), job, splits); ok {
-				scores, _ := job.Target.Kind().Score(heldOut)
-				curve = append(curve, data.CurvePoint{Samples: size, Scores: scores})
+		if size := meanSize(splits); enough && size < meanSize(f.Splits) && (curve == nil || size > curve[len(curve)-1].Samples) {
+			outputs, err := validate.Each(ctx, f, splits, func(ctx context.Context, _ int, fold *validate.Fold) (*data.Matrix, error) {
+				trained, err := fold.Learn(ctx, learner)
+				if err != nil {
+					return nil, err
+				}
+				return trained.Decided(), nil
+			})
+			if err == nil {
+				curve = append(curve, Point{size, f.Scored(outputs)})
+			} else if unlessUnsuited(err) != nil {
+				return nil, err
 			}
-		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
 		}
 		advance(1)
 	}
-	scores, _ := job.Target.Kind().Score(result.HeldOut)
-	return append(curve, data.CurvePoint{Samples: meanSize(job.Splits), Scores: scores}), nil
-}
-
-// holdOut predicts each split's test samples, if all the splits can be fitted.
-func holdOut(ctx context.Context, job validate.Job, splits []folds.Split) (heldOut targets.Predictions, ok bool) {
-	for s, split := range splits {
-		if !canLearn(job, split.Train, job.Splits[s].Train) {
-			return heldOut, false
-		}
-	}
-	outputs := make([]*data.Matrix, len(splits))
-	err := parallel.Limit(ctx, job.Workers(len(splits)), len(splits), func(_, s int) error {
-		fold, model, err := job.Fit(ctx, splits[s])
-		if err == nil {
-			outputs[s] = validate.Judge(model, fold.Views)
-		}
-		return err
-	})
-	if err != nil {
-		return heldOut, false
-	}
-	return job.Scored(outputs), true
+	return append(curve, Point{meanSize(f.Splits), heldOut}), nil
 }
 
 func meanSize(splits []folds.Split) int {
@@ -73,11 +61,11 @@ func meanSize(splits []folds.Split) int {
 }
 
 // subset returns a share of the groups of a split's training samples, with every class.
-func subset(job validate.Job, split int, share float64) []int {
-	train := job.Splits[split].Train
-	units := folds.Units(len(train), data.Pick(job.Groups, train))
-	rand.New(rand.NewPCG(job.Seed, uint64(split))).Shuffle(len(units), func(i, j int) { units[i], units[j] = units[j], units[i] })
-	labels := data.Pick(job.Target.Labels, train)
+func subset(f *validate.Folds, split int, share float64) []int {
+	train := f.Splits[split].Train
+	units := folds.Units(len(train), data.Pick(f.Groups, train))
+	rand.New(rand.NewPCG(f.Seed, uint64(split))).Shuffle(len(units), func(i, j int) { units[i], units[j] = units[j], units[i] })
+	labels := data.Pick(f.Target.Labels, train)
 	if labels == nil {
 		labels = make([]int, len(train))
 	}

@@ -1,7 +1,7 @@
 // Package explain says what a validated model has learned: which features it
 // rests on, how sure that is, and whether more samples would help.
 //
-// A map has one value for each feature of the job's set. Features that were left
+// A map has one value for each feature of the set. Features that were left
 // out get 0, or a p-value of 1.
 package explain
 
@@ -19,64 +19,125 @@ import (
 	"example.org/sigspace/internal/validate"
 )
 
-// Pattern asks the easel for the Haufe pattern of each form: the slope of every
-// feature on that form's values. A form that does not vary gets zeros.
-func Pattern(ctx context.Context, easel *validate.Easel, result *validate.Result, done func(*data.Matrix)) error {
-	fold := result.Fold
-	dual := result.Model.LinearScores(fold.Own()).Transposed()
+// The names of projections, which but for the last are those of their maps.
+const (
+	Weights         = "weights"
+	Pattern         = "pattern"
+	Sensitivity     = "sensitivity"
+	Importance      = "vip"
+	Reproducibility = "reproducibility"
+	differences     = "differences"
+)
+
+// Explanation is what turns a model's projections into its maps. It is plain data.
+type Explanation struct {
+	Note     string    // on what the weights are, if the model has none of its own
+	Usable   int       // the number of features that the model saw
+	Halvings int       // that could be fitted
+	Lengths  []float64 // of each map, summed over the halves: 1 each, or 0 for an empty map
+}
+
+// Explain starts the maps of a learner's fit to all samples. Halves asks for those that take further fits.
+func Explain(ctx context.Context, f *validate.Folds, learner learn.Learner, whole validate.Trained, halves bool) (e Explanation, all gram.Projections, err error) {
+	e.Usable, all = gram.CountUsable(whole.Fold.Reduced.Grams[0].Mean), gram.Projections{}
+	wanted := map[string][]coefficients{Pattern: pattern(whole), Importance: importance(whole.Fit)}
+	if whole.Fit.Terms != nil {
+		wanted[Weights], e.Note = gradient(whole)
+	}
+	if wanted[Sensitivity], err = sensitivity(ctx, whole); err != nil {
+		return e, nil, err
+	}
+	for name, some := range wanted {
+		for _, c := range some {
+			p, err := c.project(ctx, whole.Fold, name == Sensitivity || name == Importance)
+			if err != nil {
+				return e, nil, err
+			}
+			all[name] = append(all[name], p)
+		}
+	}
+	if !halves {
+		return e, all, nil
+	}
+	a, err := reproduce(ctx, f, learner, whole)
+	if e.Halvings, e.Lengths = a.halvings, a.lengths; a.halvings > 0 {
+		all[Reproducibility], all[differences] = a.sums, a.squares
+	}
+	return e, all, err
+}
+
+// Maps finishes the maps that the model has, by name, from projections that are done, which
+// it overwrites. Correlation is that of the halves' maps.
+func (e Explanation) Maps(done gram.Projections) (maps map[string]*data.Matrix, correlation []float64) {
+	maps = map[string]*data.Matrix{Pattern: done.Maps(Pattern)[0]}
+	if gradients := done.Maps(Weights); gradients != nil {
+		maps[Weights] = linalg.Stack(gradients...)
+	}
+	if squares := done.Maps(Sensitivity); squares != nil {
+		maps[Sensitivity] = roots(sum(squares))
+	}
+	if squares := done.Maps(Importance); squares != nil {
+		for _, one := range squares {
+			divide(one.Data, floats.Sum(one.Data)/float64(e.Usable))
+		}
+		maps[Importance] = roots(linalg.Stack(squares...))
+	}
+	if e.Halvings > 0 {
+		maps[Reproducibility], correlation = e.zScores(sum(done.Maps(Reproducibility)), sum(done.Maps(differences)))
+	}
+	return maps, correlation
+}
+
+// coefficients are dual ones of a fold's training samples, in a view.
+type coefficients struct {
+	view int
+	dual *data.Matrix
+}
+
+// project gives the maps a value for every feature, also those that the fold has dropped.
+func (c coefficients) project(ctx context.Context, fold *validate.Fold, squared bool) (gram.Projection, error) {
+	p, err := fold.Project(ctx, c.view, c.dual, squared)
+	p.Done = fold.Reduced.Prep.Expand(p.Done)
+	return p, err
+}
+
+// pattern is Haufe's, for each linear score: the slope of every feature on its values.
+// One that does not vary gets zeros.
+func pattern(whole validate.Trained) []coefficients {
+	dual := whole.Linear.Transposed()
 	for k := range dual.Rows {
 		values := dual.Row(k)
 		floats.AddConst(-stat.Mean(values, nil), values)
 		divide(values, floats.Dot(values, values))
 	}
-	return easel.Add(ctx, fold, 0, dual, func(maps *data.Matrix) { done(fold.Form.Prep.Expand(maps)) })
+	return []coefficients{{0, dual}}
 }
 
-// Importance returns the map that the model's Importance describes, one for each
-// target that was fitted apart, or nil if it has none.
-func Importance(ctx context.Context, result *validate.Result) (*data.Matrix, error) {
-	form := result.Fold.Form
-	usable := data.Count(gram.Usable(form.Grams[0].Mean))
-	var maps []*data.Matrix
-	for _, part := range parts(result.Model) {
+// importance returns the fit's Importance, if it has one, for each target that was fitted apart.
+func importance(fit *learn.Fit) (all []coefficients) {
+	for _, part := range fit.PerTarget() {
 		if part.Importance == nil {
-			return nil, nil
+			return nil
 		}
-		squares := make([]float64, len(form.Grams[0].Mean))
-		if err := addSquares(ctx, squares, result.Fold, 0, part.Importance); err != nil {
-			return nil, err
-		}
-		divide(squares, floats.Sum(squares)/float64(usable))
-		maps = append(maps, roots(squares))
+		all = append(all, coefficients{0, part.Importance})
 	}
-	return form.Prep.Expand(linalg.Stack(maps...)), nil
+	return all
 }
 
-// addSquares adds the squares of all of dual's maps to sums, without holding them.
-func addSquares(ctx context.Context, sums []float64, fold *validate.Fold, view int, dual *data.Matrix) error {
-	lifted, err := fold.Lift(dual)
-	if err != nil {
-		return err
+// sum adds the others to the first of some matrices.
+func sum(all []*data.Matrix) *data.Matrix {
+	for _, other := range all[1:] {
+		floats.Add(all[0].Data, other.Data)
 	}
-	return gram.BackBlocks(ctx, fold.Form.Values[view], fold.Form.Grams[view], lifted, func(features data.Span, block *data.Matrix) {
-		addColumnSquares(sums[features.Lo:features.Hi], block)
-	})
+	return all[0]
 }
 
-func addColumnSquares(sums []float64, block *data.Matrix) {
-	for k := range block.Rows {
-		for j, v := range block.Row(k) {
-			sums[j] += v * v
-		}
+// roots takes square roots in place.
+func roots(squares *data.Matrix) *data.Matrix {
+	for j, v := range squares.Data {
+		squares.Data[j] = math.Sqrt(v)
 	}
-}
-
-// roots takes square roots in place, and returns them as one map.
-func roots(squares []float64) *data.Matrix {
-	for j, v := range squares {
-		squares[j] = math.Sqrt(v)
-	}
-	return linalg.Wrap(1, len(squares), squares)
+	return squares
 }
 
 // divide clears the values unless the divisor is positive.
@@ -95,12 +156,4 @@ func toUnitLength(dual, g *data.Matrix) *data.Matrix {
 		divide(unit.Row(k), math.Sqrt(floats.Dot(dual.Row(k), values.Row(k))))
 	}
 	return unit
-}
-
-// parts returns the models of targets that were fitted apart, or else the model itself.
-func parts(model *learn.Fit) []*learn.Fit {
-	if model.Parts != nil {
-		return model.Parts
-	}
-	return []*learn.Fit{model}
 }

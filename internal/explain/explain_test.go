@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"context"
 	"math"
 	"slices"
 	"testing"
@@ -22,21 +23,48 @@ import (
 	"example.org/sigspace/internal/validate"
 )
 
-func amounts(y []float64) targets.Target { return targets.Target{Values: linalg.Wrap(len(y), 1, y)} }
+func continuous(y []float64) targets.Target { return targets.Target{Values: linalg.Wrap(len(y), 1, y)} }
 
-func run(t *testing.T, x [][]float64, target targets.Target, learner learn.Learner, recipe validate.Recipe, groups []int) (validate.Job, *validate.Result) {
+// study is a learner validated in some folds.
+type study struct {
+	*validate.Folds
+	validate.Result
+	learner learn.Learner
+}
+
+func run(t *testing.T, x [][]float64, target targets.Target, learner learn.Learner, f validate.Folds, groups []int) study {
 	t.Helper()
 	if groups == nil {
 		groups = data.Indices(len(x))
 	}
-	set := &data.Set{Source: data.Rows[float64](x), Space: &data.Space{Kind: data.Array, Features: len(x[0])}}
-	samples := oracle.Must(validate.NewSamples(t.Context(), set, oracle.Must(gram.Compute(t.Context(), set.Source)), recipe, groups, 1))
-	job := validate.Job{Samples: samples, Learner: learner, Target: target, Splits: folds.Inner(len(x), groups, target.Labels, 3, 1)}
-	return job, oracle.Must(job.Run(t.Context(), func(int, *validate.Fold, *learn.Fit) error { return nil }))
+	f.Set = &data.Set{Source: data.Rows[float64](x), Space: &data.Space{Kind: data.Array, Features: len(x[0])}}
+	f.Target, f.Groups, f.Splits, f.Seed = target, groups, folds.Inner(len(x), groups, target.Labels, 3, 1), 1
+	built := oracle.Must(f.Build(t.Context(), oracle.Must(gram.Compute(t.Context(), f.Set.Source))))
+	result, _, err := validate.Run(t.Context(), built, learner, func(context.Context, validate.Trained) (bool, error) { return true, nil })
+	return study{built, oracle.Must(result, err), learner}
 }
 
-// forms evaluates a model at any points, from products made in input space.
-func forms(model *learn.Fit, points, x [][]float64) *data.Matrix {
+func (s study) maps(t *testing.T) (maps map[string]*data.Matrix, correlation []float64, note string) {
+	t.Helper()
+	e, projections, err := Explain(t.Context(), s.Folds, s.learner, s.Result.Whole, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for view, src := range s.Plain.Sources {
+		projections = projections.With(view, oracle.Must(projections.Project(t.Context(), view, src, s.Plain.Grams[view].Mean)))
+	}
+	maps, correlation = e.Maps(projections)
+	return maps, correlation, e.Note
+}
+
+func (s study) z(t *testing.T) *data.Matrix {
+	t.Helper()
+	maps, _, _ := s.maps(t)
+	return maps[Reproducibility]
+}
+
+// linearScores evaluates a model at any points, from products made in input space.
+func linearScores(model *learn.Fit, points, x [][]float64) *data.Matrix {
 	fold := gram.Fold{Gram: oracle.Products(x, x), Products: oracle.Products(points, x), Norms: make([]float64, len(points))}
 	for i, point := range points {
 		fold.Norms[i] = math.Pow(floats.Distance(point, oracle.Mean(x), 2), 2)
@@ -67,24 +95,23 @@ func TestMapsEqualThoseOfInputSpace(t *testing.T) {
 		y[i] = row[0] + math.Sin(2*row[1]) + 0.5*math.Cos(float64(i))
 		labels[i] = min(2, max(0, int(y[i]+1.5)))
 	}
-	for _, target := range []targets.Target{amounts(y), {Labels: labels, Classes: 3}} {
+	for _, target := range []targets.Target{continuous(y), {Labels: labels, Classes: 3}} {
 		for _, learner := range []learn.Learner{kernel.Learner{}, blend.Learner{}, net.Learner{Hidden: 2, Decay: new(0.1)}} {
-			job, result := run(t, x, target, learner, validate.Recipe{}, nil)
-			model, easel := result.Model, validate.NewEasel(result.Fold.Form)
-			var pattern, gradient *data.Matrix
-			oracle.Must(0, Pattern(t.Context(), easel, result, func(m *data.Matrix) { pattern = m }))
-			oracle.Must(Gradient(t.Context(), easel, result, func(m *data.Matrix) { gradient = m }))
-			oracle.Must(0, easel.Draw(t.Context()))
-			values, want := forms(model, x, x), make([]float64, 4)
+			s := run(t, x, target, learner, validate.Folds{}, nil)
+			maps, _, _ := s.maps(t)
+			model, pattern, gradient := s.Result.Whole.Fit, maps[Pattern], maps[Weights]
+			values, want := linearScores(model, x, x), make([]float64, 4)
 			for j := range want {
 				_, slope := stat.LinearRegression(values.Col(0), linalg.Wrap(45, 4, slices.Concat(x...)).Col(j), nil, false)
 				oracle.Near(t, "pattern", []float64{pattern.At(0, j)}, []float64{slope}, 1e-7)
-				oracle.Near(t, "gradient", gradient.Col(j), slopes(x, j, func(p [][]float64) *data.Matrix { return forms(model, p, x) }).ColMeans(), 1e-5)
-				want[j] = floats.Norm(slopes(x, j, func(p [][]float64) *data.Matrix { return model.Outputs(forms(model, p, x)) }).Data, 2) / math.Sqrt(45)
+				if model.Terms != nil {
+					oracle.Near(t, "gradient", gradient.Col(j), slopes(x, j, func(p [][]float64) *data.Matrix { return linearScores(model, p, x) }).ColMeans(), 1e-5)
+				}
+				want[j] = floats.Norm(slopes(x, j, func(p [][]float64) *data.Matrix { return model.Outputs(linearScores(model, p, x)) }).Data, 2) / math.Sqrt(45)
 			}
-			oracle.Near(t, "sensitivity", oracle.Must(Sensitivity(t.Context(), result)).Row(0), want, 1e-5)
-			if z, _, err := Reproducibility(t.Context(), job, result); err != nil || !z.HasShape(target.Outputs(), 4) {
-				t.Errorf("%T: Z map %v, error %v", learner, z, err)
+			oracle.Near(t, "sensitivity", maps[Sensitivity].Row(0), want, 1e-5)
+			if z := maps[Reproducibility]; !z.HasShape(target.Outputs(), 4) {
+				t.Errorf("%T: Z map %v", learner, z)
 			}
 		}
 	}
@@ -95,11 +122,11 @@ func TestImportanceHasMeanSquareOne(t *testing.T) {
 	for _, row := range x[1:] {
 		row[5] = math.NaN()
 	}
-	_, result := run(t, x, amounts(x[1][100:112]), ridge.Learner{}, validate.Recipe{}, nil)
-	if oracle.Must(Importance(t.Context(), result)) != nil || oracle.Must(Sensitivity(t.Context(), result)) != nil {
+	s := run(t, x, continuous(x[1][100:112]), ridge.Learner{}, validate.Folds{}, nil)
+	if maps, _, _ := s.maps(t); maps[Importance] != nil || maps[Sensitivity] != nil {
 		t.Error("ridge has an importance or a sensitivity")
 	}
-	result.Model.Importance = linalg.Identity(12)
+	s.Result.Whole.Fit.Importance = linalg.Identity(12)
 	want := make([]float64, 900)
 	for j := range want {
 		if j != 5 {
@@ -107,7 +134,8 @@ func TestImportanceHasMeanSquareOne(t *testing.T) {
 		}
 	}
 	floats.Scale(math.Sqrt(899)/floats.Norm(want, 2), want)
-	oracle.Near(t, "importance", oracle.Must(Importance(t.Context(), result)).Row(0), want, 1e-9)
+	maps, _, _ := s.maps(t)
+	oracle.Near(t, "importance", maps[Importance].Row(0), want, 1e-9)
 }
 
 func TestLearningCurve(t *testing.T) {
@@ -117,14 +145,18 @@ func TestLearningCurve(t *testing.T) {
 		groups[i], labels[i] = i/2, min(i/2%4, 1)
 		floats.AddConst(float64(labels[i]), x[i][:10])
 	}
-	job, result := run(t, x, targets.Target{Labels: labels, Classes: 2}, ridge.Learner{}, validate.Recipe{}, groups)
-	curve := oracle.Must(LearningCurve(t.Context(), job, result))
-	if len(curve) != 4 || curve[0].Samples != 20 || curve[3].Samples != 80 || *curve[0].AUC >= *curve[3].AUC {
+	s := run(t, x, targets.Target{Labels: labels, Classes: 2}, ridge.Learner{}, validate.Folds{}, groups)
+	curve := oracle.Must(LearningCurve(t.Context(), s.Folds, s.learner, s.HeldOut))
+	area := func(p Point) float64 {
+		scores, _ := s.Target.Kind().Score(p.HeldOut)
+		return *scores.AUC
+	}
+	if len(curve) != 4 || curve[0].Samples != 20 || curve[3].Samples != 80 || area(curve[0]) >= area(curve[3]) {
 		t.Errorf("curve %+v", curve)
 	}
-	small, large := subset(job, 0, 0.25), subset(job, 0, 0.5)
+	small, large := subset(s.Folds, 0, 0.25), subset(s.Folds, 0, 0.5)
 	for _, i := range small {
-		if !slices.Contains(large, i) || !slices.Contains(small, i^1) || slices.Contains(job.Splits[0].Test, i) {
+		if !slices.Contains(large, i) || !slices.Contains(small, i^1) || slices.Contains(s.Splits[0].Test, i) {
 			t.Fatalf("sample %d is not nested, is parted from its group, or is held out", i)
 		}
 	}

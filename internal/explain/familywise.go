@@ -15,7 +15,6 @@ import (
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/numeric/linalg"
-	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/shuffle"
 	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
@@ -37,35 +36,31 @@ type FeatureTests struct {
 // It tests correlations, which the pattern reflects, and not weights: a weight
 // depends on all other features and on the tuning, so a feature that follows the
 // target closely can have an ordinary one.
-func FamilyWise(ctx context.Context, job validate.Job, result *validate.Result, count int) (tests FeatureTests, err error) {
-	fold := result.Fold
-	if job.Prep.Supervised() { // all features are tested, not those that the target chose
-		samples := *job.Samples
-		samples.Prep = prep.Chain{}
-		if fold, err = samples.Fold(ctx, job.Everyone(), job.Target); err != nil {
-			return tests, err
-		}
+func FamilyWise(ctx context.Context, f *validate.Folds, count int) (tests FeatureTests, err error) {
+	all := f.Whole.Reduced
+	if f.Prep.Supervised() { // all features are tested, not those that the target chose
+		all = f.Plain
 	}
-	codes, units := job.Target.Kind().Code().Cols, folds.Members(job.Len(), job.Nesting.Units())
-	if variesWithinGroups(job) { // then the groups' own levels would only add noise
-		job.Nesting.Blocks = job.Nesting.Groups
+	f = new(*f)
+	codes, units := f.Target.Kind().Code().Cols, folds.Members(f.Len(), f.Nesting.Units())
+	if variesWithinGroups(f) { // then the groups' own levels would only add noise
+		f.Nesting.Blocks = f.Nesting.Groups
 	}
-	nuisance, err := shuffle.NewNuisance(job.Len(), job.Confounds, job.Nesting.Blocks)
+	nuisance, err := shuffle.NewNuisance(f.Len(), f.Confounds, f.Nesting.Blocks)
 	if err != nil {
 		return tests, err
 	}
-	targets, err := unitTargets(job, nuisance, count)
+	targets, err := unitTargets(f, nuisance, count)
 	if err != nil {
 		return tests, err
 	}
-	wild, err := newBootstrap(targets.RowRange(0, codes), nuisance, units, count, job.Seed)
+	wild, err := newBootstrap(targets.RowRange(0, codes), nuisance, units, count, f.Seed)
 	if err != nil {
 		return tests, err
 	}
-	form := fold.Form
-	features := len(form.Grams[0].Mean)
+	features := len(all.Grams[0].Mean)
 	permuted, flipped := newMaxTest(codes, features, targets.Rows/codes), newMaxTest(codes, features, wild.signs.Rows)
-	err = gram.BackBlocks(ctx, form.Values[0], form.Grams[0], linalg.Identity(job.Len()), func(features data.Span, block *data.Matrix) {
+	err = gram.BackBlocks(ctx, all.Sources[0], all.Grams[0].Mean, linalg.Identity(f.Len()), func(features data.Span, block *data.Matrix) {
 		residuals := unitResiduals(nuisance, block.Transposed()).Transposed()
 		permuted.add(features, func(show showFunc) { correlate(targets, codes, residuals, show) })
 		for lo := 0; lo < block.Cols; lo += wild.width() {
@@ -87,8 +82,8 @@ func FamilyWise(ctx context.Context, job validate.Job, result *validate.Result, 
 }
 
 // variesWithinGroups reports whether most of each coded target's variance lies within groups.
-func variesWithinGroups(job validate.Job) bool {
-	coded, groups := job.Target.Kind().Code(), folds.Members(job.Len(), job.Nesting.Groups)
+func variesWithinGroups(f *validate.Folds) bool {
+	coded, groups := f.Target.Kind().Code(), folds.Members(f.Len(), f.Nesting.Groups)
 	for k := range coded.Cols {
 		values, within := coded.Col(k), 0.0
 		for _, group := range groups {
@@ -103,13 +98,13 @@ func variesWithinGroups(job validate.Job) bool {
 
 // unitTargets returns a row for each code of the true target and then of each
 // permutation: its residual from the nuisance, at length 1.
-func unitTargets(job validate.Job, nuisance shuffle.Nuisance, count int) (*data.Matrix, error) {
-	nulls, err := job.NullTargets(count)
+func unitTargets(f *validate.Folds, nuisance shuffle.Nuisance, count int) (*data.Matrix, error) {
+	nulls, err := f.NullTargets(count)
 	if err != nil {
 		return nil, err
 	}
 	var coded []*data.Matrix
-	for _, target := range slices.Concat([]targets.Target{job.Target}, nulls) {
+	for _, target := range slices.Concat([]targets.Target{f.Target}, nulls) {
 		coded = append(coded, target.Kind().Code().Transposed())
 	}
 	return unitResiduals(nuisance, linalg.Stack(coded...)), nil

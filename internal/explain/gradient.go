@@ -18,33 +18,24 @@ import (
 	"example.org/sigspace/internal/validate"
 )
 
-// Gradient asks the easel for each form's gradient with respect to the features,
-// averaged over the training samples. Gradients in different views do not add up,
-// so a blend's is that of its leading view. The note says what the maps are.
-func Gradient(ctx context.Context, easel *validate.Easel, result *validate.Result, done func(*data.Matrix)) (note string, err error) {
-	fold, models := result.Fold, parts(result.Model)
-	maps, waiting := make([]*data.Matrix, len(models)), len(models)
+// gradient returns each linear score's gradient with respect to the features, averaged
+// over the training samples. Gradients in different views do not add up, so a blend's is
+// that of its leading view. The note says what the maps are.
+func gradient(whole validate.Trained) (all []coefficients, note string) {
+	parts := whole.Fit.PerTarget()
 	notes := []string{"The weights are the model's gradient, averaged over the training samples."}
-	for k, part := range models {
+	for k, part := range parts {
 		view, share := leadingView(part)
 		if part.Blend != nil {
-			notes = append(notes, blendNote(part, view, share, k, len(models)))
+			notes = append(notes, blendNote(part, view, share, k, len(parts)))
 		}
-		err := easel.Add(ctx, fold, view, meanGradient(part, view, fold.Problem.View(view)), func(drawn *data.Matrix) {
-			maps[k] = drawn
-			if waiting--; waiting == 0 {
-				done(fold.Form.Prep.Expand(linalg.Stack(maps...)))
-			}
-		})
-		if err != nil {
-			return "", err
-		}
+		all = append(all, coefficients{view, meanGradient(part, view, whole.Fold.Problem.View(view))})
 	}
-	return strings.Join(notes, " "), nil
+	return all, strings.Join(notes, " ")
 }
 
-func blendNote(model *learn.Fit, view int, share float64, target, targets int) string {
-	name := model.Blend[slices.IndexFunc(model.AsTerms(), func(t learn.Term) bool { return t.View == view })].Name
+func blendNote(fit *learn.Fit, view int, share float64, target, targets int) string {
+	name := fit.Blend[slices.IndexFunc(fit.AsTerms(), func(t learn.Term) bool { return t.View == view })].Name
 	subject := "They"
 	if targets > 1 {
 		subject = fmt.Sprintf("For target %d they", target+1)
@@ -54,10 +45,10 @@ func blendNote(model *learn.Fit, view int, share float64, target, targets int) s
 
 // leadingView returns the view that bears the largest share of a blend, whose
 // terms are in the order of its shares. Other models have only view 0.
-func leadingView(model *learn.Fit) (view int, share float64) {
+func leadingView(fit *learn.Fit) (view int, share float64) {
 	shares := map[int]float64{}
-	for i, member := range model.Blend {
-		own := model.AsTerms()[i].View
+	for i, member := range fit.Blend {
+		own := fit.AsTerms()[i].View
 		if shares[own] += member.Weight; shares[own] > share {
 			view, share = own, shares[own]
 		}
@@ -65,11 +56,11 @@ func leadingView(model *learn.Fit) (view int, share float64) {
 	return view, share
 }
 
-// meanGradient returns forms × samples, the dual coefficients of each form's mean
+// meanGradient returns linear scores × samples, the dual coefficients of each linear score's mean
 // gradient in a view whose Gram matrix is g. At xᵢ an RBF term's gradient is
 // (2/width) Σⱼ aⱼ kᵢⱼ (xⱼ − xᵢ).
-func meanGradient(model *learn.Fit, view int, g *data.Matrix) *data.Matrix {
-	terms := model.AsTerms()
+func meanGradient(fit *learn.Fit, view int, g *data.Matrix) *data.Matrix {
+	terms := fit.AsTerms()
 	mean := linalg.New(terms[0].Dual.Rows, g.Rows)
 	for _, term := range terms {
 		if term.View != view {
@@ -82,9 +73,9 @@ func meanGradient(model *learn.Fit, view int, g *data.Matrix) *data.Matrix {
 		k := term.Kernel(gram.Whole(g))
 		pull := k.ColMeans()
 		linalg.AddProduct(mean, -2/term.Width/float64(g.Rows), term.Dual, linalg.AsIs, k, linalg.AsIs)
-		for f := range mean.Rows {
-			for j, a := range term.Dual.Row(f) {
-				mean.Row(f)[j] += 2 / term.Width * a * pull[j]
+		for r := range mean.Rows {
+			for j, a := range term.Dual.Row(r) {
+				mean.Row(r)[j] += 2 / term.Width * a * pull[j]
 			}
 		}
 	}
@@ -92,10 +83,10 @@ func meanGradient(model *learn.Fit, view int, g *data.Matrix) *data.Matrix {
 }
 
 // unitSlopes returns samples × hidden units: the derivative of tanh at each sample.
-func unitSlopes(model *learn.Fit, g *data.Matrix) *data.Matrix {
-	slopes := linalg.MulT(g, model.Dual)
+func unitSlopes(fit *learn.Fit, g *data.Matrix) *data.Matrix {
+	slopes := linalg.MulT(g, fit.Dual)
 	for i := range slopes.Rows {
-		for j, bias := range model.Head.HiddenBias {
+		for j, bias := range fit.Head.HiddenBias {
 			activity := math.Tanh(slopes.At(i, j) + bias)
 			slopes.Set(i, j, 1-activity*activity)
 		}
@@ -103,18 +94,17 @@ func unitSlopes(model *learn.Fit, g *data.Matrix) *data.Matrix {
 	return slopes
 }
 
-// Sensitivity returns one map: the length of the outputs' derivative by each
+// sensitivity is for one map: the length of the outputs' derivative by each
 // feature, as a root mean square over the training samples. Several targets count
 // in their own standard deviations, and a blend in its leading view. It is nil for
 // a model without hidden units or RBF terms.
-func Sensitivity(ctx context.Context, result *validate.Result) (*data.Matrix, error) {
-	fold, model := result.Fold, result.Model
-	if model.Head.HiddenBias == nil && !slices.ContainsFunc(model.Terms, func(t learn.Term) bool { return t.Width > 0 }) {
+func sensitivity(ctx context.Context, whole validate.Trained) (all []coefficients, err error) {
+	fold, fit := whole.Fold, whole.Fit
+	if fit.Head.HiddenBias == nil && !slices.ContainsFunc(fit.Terms, func(t learn.Term) bool { return t.Width > 0 }) {
 		return nil, nil
 	}
-	byView := make([][]*data.Matrix, len(fold.Views))
 	units := outputUnits(fold.Problem.Target)
-	for _, part := range parts(model) {
+	for _, part := range fit.PerTarget() {
 		weights := part.Head.Weights.Clone()
 		for o := range weights.Rows {
 			divide(weights.Row(o), units[o])
@@ -125,19 +115,10 @@ func Sensitivity(ctx context.Context, result *validate.Result) (*data.Matrix, er
 		if err != nil {
 			return nil, err
 		}
-		byView[view] = append(byView[view], rows)
+		floats.Scale(1/math.Sqrt(float64(len(fold.Train))), rows.Data)
+		all = append(all, coefficients{view, rows})
 	}
-	squares := make([]float64, len(fold.Form.Grams[0].Mean))
-	for view, rows := range byView {
-		if rows == nil {
-			continue
-		}
-		if err := addSquares(ctx, squares, fold, view, linalg.Stack(rows...)); err != nil {
-			return nil, err
-		}
-	}
-	divide(squares, float64(len(fold.Train)))
-	return fold.Form.Prep.Expand(roots(squares)), nil
+	return all, nil
 }
 
 func outputUnits(target targets.Target) []float64 {
@@ -152,18 +133,18 @@ func outputUnits(target targets.Target) []float64 {
 
 // gradientRows returns dual coefficients whose maps have the same sum of squares as
 // the gradients of every output at every sample, but are at most one per sample.
-func gradientRows(ctx context.Context, model *learn.Fit, weights *data.Matrix, view int, g *data.Matrix) (*data.Matrix, error) {
-	if model.Head.HiddenBias != nil {
-		slopes := unitSlopes(model, g)
+func gradientRows(ctx context.Context, fit *learn.Fit, weights *data.Matrix, view int, g *data.Matrix) (*data.Matrix, error) {
+	if fit.Head.HiddenBias != nil {
+		slopes := unitSlopes(fit, g)
 		moment := linalg.TMul(slopes, slopes)
 		floats.Mul(moment.Data, linalg.TMul(weights, weights).Data)
 		root, err := squareRoot(moment)
 		if err != nil {
 			return nil, err
 		}
-		return linalg.Mul(root, model.Dual), nil
+		return linalg.Mul(root, fit.Dual), nil
 	}
-	terms := slices.DeleteFunc(slices.Clone(model.AsTerms()), func(t learn.Term) bool { return t.View != view })
+	terms := slices.DeleteFunc(slices.Clone(fit.AsTerms()), func(t learn.Term) bool { return t.View != view })
 	kernels, moment := make([]*data.Matrix, len(terms)), linalg.New(g.Rows, g.Rows)
 	for t, term := range terms {
 		kernels[t] = term.Kernel(gram.Whole(g))

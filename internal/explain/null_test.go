@@ -33,7 +33,7 @@ func TestZIsLargeOnlyOnPlantedFeatures(t *testing.T) {
 	for _, design := range []string{"plain", "groups", "confound", "scale", "top=30"} {
 		t.Run(design, func(t *testing.T) {
 			x, y := simulate(1, 96, 1000, 1.5)
-			var recipe validate.Recipe
+			var recipe validate.Folds
 			var groups []int
 			switch design {
 			case "plain":
@@ -54,12 +54,8 @@ func TestZIsLargeOnlyOnPlantedFeatures(t *testing.T) {
 			default:
 				recipe.Prep = oracle.Must(prep.Parse(design))
 			}
-			job, result := run(t, x, amounts(y), ridge.Learner{}, recipe, groups)
-			maps, correlation, err := Reproducibility(t.Context(), job, result)
-			if err != nil {
-				t.Fatal(err)
-			}
-			z := maps.Row(0)
+			maps, correlation, _ := run(t, x, continuous(y), ridge.Learner{}, recipe, groups).maps(t)
+			z := maps[Reproducibility].Row(0)
 			t.Logf("null %.2f, noisy %.2f, largest %.2f, planted %.1f, r %.2f", rms(z[planted:]), rms(z[980:]), floats.Norm(z[planted:], math.Inf(1)), z[:planted], correlation)
 			if rms(z[planted:]) > 1.1 || rms(z[100:200]) > 1.2 || rms(z[980:]) > 1.5 || slices.Min(z[:planted]) < 3 || correlation[0] <= 0 {
 				t.Fail()
@@ -70,17 +66,16 @@ func TestZIsLargeOnlyOnPlantedFeatures(t *testing.T) {
 
 func TestOneGroupHasNoHalves(t *testing.T) {
 	x, y := simulate(1, 20, 30, 1)
-	job, result := run(t, x, amounts(y), ridge.Learner{}, validate.Recipe{}, make([]int, 20))
-	if z, _, err := Reproducibility(t.Context(), job, result); z != nil || err != nil {
-		t.Errorf("got %v, %v", z, err)
+	if z := run(t, x, continuous(y), ridge.Learner{}, validate.Folds{}, make([]int, 20)).z(t); z != nil {
+		t.Errorf("got %v", z)
 	}
 }
 
 func pValues(t *testing.T, x [][]float64, y []float64, steps string, permutations, seed int) []float64 {
 	t.Helper()
-	job, result := run(t, x, amounts(y), ridge.Learner{}, validate.Recipe{Prep: oracle.Must(prep.Parse(steps))}, nil)
-	job.Seed = uint64(seed)
-	return oracle.Must(FamilyWise(t.Context(), job, result, permutations)).P.Row(0)
+	s := run(t, x, continuous(y), ridge.Learner{}, validate.Folds{Prep: oracle.Must(prep.Parse(steps))}, nil)
+	s.Seed = uint64(seed)
+	return oracle.Must(FamilyWise(t.Context(), s.Folds, permutations)).P.Row(0)
 }
 
 func TestFamilyWise(t *testing.T) {

@@ -2,12 +2,15 @@ package explain
 
 import (
 	"context"
+	"errors"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
@@ -20,61 +23,99 @@ const (
 	costlyHalvings = 4 // where a half costs nearly as much as the whole
 )
 
-// Reproducibility fits everything afresh in each half of several halvings of the
-// groups. With u and v the halves' maps at unit length, z is the mean of u + v over
-// the root mean square of u − v: that of all features or, if larger, the feature's
-// own, so that a feature gains nothing by varying more. Correlation is the mean u·v.
-//
-// There is a map for each form: its weights or mean gradient. Hidden units do not
-// match across halves, so a network has one for each output, and for two classes
-// only the second. Both results are nil if no two halves can be fitted.
-func Reproducibility(ctx context.Context, job validate.Job, result *validate.Result) (z *data.Matrix, correlation []float64, err error) {
-	splits, views := halve(job, result.Model), mapViews(result)
-	if len(splits) == 0 {
-		return nil, nil, nil
-	}
-	advance := progress.Start(ctx, "Fitting halves", len(splits))
-	quiet := progress.With(ctx, nil)
-	agreed, pairs := newAgreement(views, len(job.Plain.Grams[0].Mean)), make([][2]*half, len(splits))
-	workers := job.Workers(len(splits))
-	if job.OwnForms() { // each halving is added as it comes, so they must come in order
-		workers = 1
-	}
-	err = parallel.Limit(quiet, workers, len(splits), func(_, s int) error {
-		defer advance(1)
-		var pair [2]*half
-		for side, train := range [][]int{splits[s].Train, splits[s].Test} {
-			if pair[side] = fitHalf(quiet, job, train, views); pair[side] == nil {
-				return ctx.Err()
-			}
-		}
-		if job.OwnForms() {
-			return agreed.addApart(quiet, pair)
-		}
-		pairs[s] = pair
-		return nil
-	})
-	if err == nil {
-		err = agreed.addTogether(ctx, job.Plain, slices.DeleteFunc(pairs, func(pair [2]*half) bool { return pair[0] == nil }))
-	}
-	if err != nil || agreed.count == 0 {
-		return nil, nil, err
-	}
-	z, correlation = agreed.scores()
-	return z, correlation, nil
+// agreement adds up, over halvings, the sum and the squared difference of the halves' maps.
+type agreement struct {
+	halvings      int
+	lengths       []float64
+	sums, squares []gram.Projection // by view, with zeros for the maps of other views
 }
 
-func halve(job validate.Job, model *learn.Fit) (splits []folds.Split) {
-	members, count := folds.Members(job.Len(), job.Groups), halvings
+// reproduce fits everything afresh in each half of several halvings of the groups.
+//
+// There is a map for each linear score: its weights or mean gradient. Hidden units do not
+// match across halves, so a network has one for each output, and for two classes
+// only the second.
+func reproduce(ctx context.Context, f *validate.Folds, learner learn.Learner, whole validate.Trained) (agreement, error) {
+	splits, views := halve(f, whole.Fit), mapViews(whole)
+	count := len(distinct(views))
+	a := agreement{lengths: make([]float64, len(views)), sums: make([]gram.Projection, count), squares: make([]gram.Projection, count)}
+	advance := progress.Start(ctx, "Fitting halves", 2*len(splits))
+	for some := range slices.Chunk(splits, f.Workers(len(splits))) { // so that few maps are held, and they are added in order
+		var trains []folds.Split
+		for _, split := range some {
+			trains = append(trains, folds.Split{Train: split.Train}, folds.Split{Train: split.Test})
+		}
+		halves := make([]*half, len(trains))
+		err := parallel.Limit(ctx, len(some), len(trains), func(_, h int) (err error) {
+			defer advance(1)
+			halves[h], err = fitHalf(progress.With(ctx, nil), f, learner, trains[h], views)
+			return unlessUnsuited(err)
+		})
+		if err != nil {
+			return a, err
+		}
+		for pair := range slices.Chunk(halves, 2) {
+			if pair[0] != nil && pair[1] != nil {
+				a.add(pair[0], pair[1])
+			}
+		}
+	}
+	return a, nil
+}
+
+// unlessUnsuited drops the error of samples that cannot be fitted, and no other.
+func unlessUnsuited(err error) error {
+	if errors.As(err, &folds.Unsuited{}) {
+		return nil
+	}
+	return err
+}
+
+// add overwrites u.
+func (a *agreement) add(u, v *half) {
+	a.halvings++
+	floats.Add(a.lengths, u.lengths)
+	floats.Add(a.lengths, v.lengths)
+	for k := range a.sums {
+		a.sums[k].Add(1, u.maps[k])
+		a.sums[k].Add(1, v.maps[k])
+		u.maps[k].Add(-1, v.maps[k])
+		a.squares[k].AddSquares(u.maps[k])
+	}
+}
+
+// zScores overwrites sums. With u and v the halves' maps at unit length, z is the mean of u + v
+// over the root mean square of u − v: that of all features or, if larger, the feature's own, so
+// that a feature gains nothing by varying more. Correlation is the mean u·v.
+func (e Explanation) zScores(sums, squares *data.Matrix) (z *data.Matrix, correlation []float64) {
+	count := float64(e.Halvings)
+	for k, lengths := range e.Lengths {
+		noise := floats.Sum(squares.Row(k))
+		// 2 u·v = |u|² + |v|² − |u − v|²
+		correlation = append(correlation, (lengths-noise)/(2*count))
+		used := floats.Count(func(v float64) bool { return v > 0 }, squares.Row(k))
+		if used == 0 { // maps that never differ leave no noise to judge them by
+			clear(sums.Row(k))
+			continue
+		}
+		for j, own := range squares.Row(k) {
+			sums.Row(k)[j] /= math.Sqrt(count * max(own, noise/float64(used)))
+		}
+	}
+	return sums, correlation
+}
+
+func halve(f *validate.Folds, fit *learn.Fit) (splits []folds.Split) {
+	members, count := folds.Members(f.Len(), f.Groups), halvings
 	if len(members) < 2 {
 		return nil
 	}
-	if job.Prep.Learned() || model.Head.HiddenBias != nil {
+	if f.Prep.Learned() || fit.Head.HiddenBias != nil {
 		count = costlyHalvings
 	}
 	for h := range count {
-		split := folds.Stratified(job.Len(), members, job.Target.Labels, 2, job.Seed+uint64(h)+1)[0]
-		if canLearn(job, split.Train, split.Test) && canLearn(job, split.Test, split.Train) {
+		split := folds.Stratified(f.Len(), members, f.Target.Labels, 2, f.Seed+uint64(h)+1)[0]
+		if canLearn(f, split.Train, split.Test) && canLearn(f, split.Test, split.Train) {
 			splits = append(splits, split)
 		}
 	}
@@ -83,22 +124,22 @@ func halve(job validate.Job, model *learn.Fit) (splits []folds.Split) {
 
 // canLearn reports whether the samples are enough to fit on, and have every class
 // that the others have, or amounts that vary.
-func canLearn(job validate.Job, samples, others []int) bool {
+func canLearn(f *validate.Folds, samples, others []int) bool {
 	least := 4
-	if job.Confounds != nil {
-		least += job.Confounds.Cols
+	if f.Confounds != nil {
+		least += f.Confounds.Cols
 	}
-	return len(samples) >= least && job.Target.Pick(samples).Kind().Teaches(job.Target.Pick(others))
+	return len(samples) >= least && f.Target.Pick(samples).Kind().Teaches(f.Target.Pick(others))
 }
 
 // mapViews returns the view in which each map is drawn.
-func mapViews(result *validate.Result) (views []int) {
-	for _, part := range parts(result.Model) {
+func mapViews(whole validate.Trained) (views []int) {
+	for _, part := range whole.Fit.PerTarget() {
 		view, _ := leadingView(part)
 		count := part.Head.Weights.Cols
 		if part.HiddenUnits != nil {
 			count = part.Head.Weights.Rows
-			if result.Fold.Problem.Target.Classes == 2 {
+			if whole.Fold.Problem.Target.Classes == 2 {
 				count = 1
 			}
 		}
@@ -107,53 +148,56 @@ func mapViews(result *validate.Result) (views []int) {
 	return views
 }
 
-// half is one fit's maps, at unit length, as coefficients of all samples of its form.
+// half is one fit's maps, at unit length.
 type half struct {
-	form *validate.Form
-	dual *data.Matrix
+	maps    []gram.Projection // by view
+	lengths []float64         // 0 for an empty map
 }
 
-// fitHalf returns nil if the samples cannot be fitted. A blend is given only the
-// view in which a map is drawn, so that the halves' maps can be compared.
-func fitHalf(ctx context.Context, job validate.Job, train, views []int) *half {
-	fold, err := job.Fold(ctx, folds.Split{Train: train}, job.Target)
+// fitHalf gives a blend only the view in which a map is drawn, so that the halves' maps can be compared.
+func fitHalf(ctx context.Context, f *validate.Folds, learner learn.Learner, split folds.Split, views []int) (*half, error) {
+	fold, err := f.Fold(ctx, split)
 	if err != nil {
-		return nil
+		return nil, err
 	}
-	fold.Problem.Reselect = nil // a half is never scored, so its tuning is not worth five more passes
-	dual := linalg.New(len(views), len(train))
+	h := &half{lengths: make([]float64, len(views))}
 	for _, view := range distinct(views) {
 		problem := fold.Problem
 		problem.Gram, problem.Views = problem.View(view), nil
-		model, err := job.Learner.Fit(ctx, problem)
+		problem.Reselect = nil // a half is never scored, so its tuning is not worth five more passes
+		fit, err := learner.Fit(ctx, problem)
 		if err != nil {
-			return nil
+			return nil, err
 		}
-		maps := toUnitLength(matchable(model, problem), problem.Gram)
+		dual := toUnitLength(matchable(fit, problem), problem.Gram)
 		for k, own := range views {
-			if own == view {
-				copy(dual.Row(k), maps.Row(k))
+			if own != view {
+				clear(dual.Row(k))
+			} else if floats.Norm(dual.Row(k), 1) > 0 {
+				h.lengths[k] = 1
 			}
 		}
+		p, err := coefficients{view, dual}.project(ctx, fold, false)
+		if err != nil {
+			return nil, err
+		}
+		h.maps = append(h.maps, p)
 	}
-	if dual, err = fold.Lift(dual); err != nil {
-		return nil
-	}
-	return &half{fold.Form, dual}
+	return h, nil
 }
 
 // matchable returns the dual coefficients of maps that mean the same in every fit.
-func matchable(model *learn.Fit, problem learn.Problem) *data.Matrix {
-	dual := meanGradient(model, 0, problem.Gram)
-	if model.HiddenUnits == nil {
+func matchable(fit *learn.Fit, problem learn.Problem) *data.Matrix {
+	dual := meanGradient(fit, 0, problem.Gram)
+	if fit.HiddenUnits == nil {
 		return dual
 	}
-	if model.Head.HiddenBias != nil {
-		for j, slope := range unitSlopes(model, problem.Gram).ColMeans() {
+	if fit.Head.HiddenBias != nil {
+		for j, slope := range unitSlopes(fit, problem.Gram).ColMeans() {
 			floats.Scale(slope, dual.Row(j))
 		}
 	}
-	dual = linalg.Mul(model.Head.Weights, dual)
+	dual = linalg.Mul(fit.Head.Weights, dual)
 	if problem.Target.Classes == 2 {
 		floats.Sub(dual.Row(1), dual.Row(0))
 		return dual.RowRange(1, 2)

@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"example.org/sigspace/data"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/blend"
 	"example.org/sigspace/internal/learn/net"
@@ -26,11 +25,9 @@ func TestEachTargetKeepsItsOwnZ(t *testing.T) {
 		copy(values.Row(i), []float64{y[i], row[30] - row[31]})
 	}
 	for _, learner := range []learn.Learner{ridge.Learner{}, net.Learner{Hidden: 2, Decay: new(0.1)}, blend.Learner{}} {
-		job, result := run(t, x, targets.Target{Values: values}, learn.Each{Learner: learner}, validate.Recipe{}, nil)
-		both, _, _ := Reproducibility(t.Context(), job, result)
+		both := run(t, x, targets.Target{Values: values}, learn.Each{Learner: learner}, validate.Folds{}, nil).z(t)
 		for k := range 2 {
-			job, result = run(t, x, amounts(values.Col(k)), learner, validate.Recipe{}, nil)
-			single, _, _ := Reproducibility(t.Context(), job, result)
+			single := run(t, x, continuous(values.Col(k)), learner, validate.Folds{}, nil).z(t)
 			oracle.Near(t, "Z", both.Row(k), single.Row(0), 1e-8)
 		}
 	}
@@ -41,13 +38,9 @@ func TestBlendIsDrawnInItsLeadingView(t *testing.T) {
 	for i, row := range x {
 		floats.Scale(math.Exp(2*math.Sin(float64(i))), row)
 	}
-	recipe := validate.Recipe{Views: []prep.Chain{oracle.Must(prep.Parse("snv"))}}
-	job, result := run(t, x, amounts(y), blend.Learner{Views: recipe.Views}, recipe, nil)
-	easel := validate.NewEasel(result.Fold.Form)
-	var gradient *data.Matrix
-	note := oracle.Must(Gradient(t.Context(), easel, result, func(m *data.Matrix) { gradient = m }))
-	oracle.Must(0, easel.Draw(t.Context()))
-	z, _, _ := Reproducibility(t.Context(), job, result)
+	recipe := validate.Folds{Views: []prep.Chain{oracle.Must(prep.Parse("snv"))}}
+	maps, _, note := run(t, x, continuous(y), blend.Learner{Views: recipe.Views}, recipe, nil).maps(t)
+	gradient, z := maps[Weights], maps[Reproducibility]
 	if !strings.Contains(note, "snv") || floats.MaxIdx(gradient.Row(0)) >= planted || floats.MaxIdx(z.Row(0)) >= planted {
 		t.Errorf("note %q, gradient %.2f, Z %.1f", note, gradient.Row(0), z.Row(0))
 	}
@@ -58,8 +51,21 @@ func TestEmptyMapsDoNotCorrelate(t *testing.T) {
 	for i := range x {
 		x[i] = x[0]
 	}
-	job, result := run(t, x, amounts(y), ridge.Learner{}, validate.Recipe{}, nil)
-	if z, correlation, _ := Reproducibility(t.Context(), job, result); correlation[0] != 0 || floats.Norm(z.Data, 1) != 0 {
+	maps, correlation, _ := run(t, x, continuous(y), ridge.Learner{}, validate.Folds{}, nil).maps(t)
+	if z := maps[Reproducibility]; correlation[0] != 0 || floats.Norm(z.Data, 1) != 0 {
 		t.Errorf("correlation %v, Z %v", correlation, z.Data)
 	}
+}
+
+// A feature's gaps take each half's own mean, so its maps cannot wait for the shared pass.
+// Filling them by a learned step, which projects every feature at once, must give the same.
+func TestHalvesFillTheirOwnGaps(t *testing.T) {
+	x, y := simulate(7, 40, 900, 1)
+	for i := range 5 {
+		x[3*i][2], x[i][800+i] = math.NaN(), math.NaN()
+	}
+	learner := net.Learner{Hidden: 1, Decay: new(0.1)} // which has as many halvings either way
+	patched := run(t, x, continuous(y), learner, validate.Folds{}, nil).z(t)
+	atOnce := run(t, x, continuous(y), learner, validate.Folds{Prep: oracle.Must(prep.Parse("impute=mean"))}, nil).z(t)
+	oracle.Near(t, "Z", patched.Row(0), atOnce.Row(0), 1e-5)
 }

@@ -33,6 +33,14 @@ func (n Nesting) Units() []int {
 	return n.Groups
 }
 
+// Unit names the column of Units.
+func (n Nesting) Unit() string {
+	if n.ByBlocks() {
+		return n.Block
+	}
+	return n.Group
+}
+
 // MostlyUniform reports whether more than half of some groups, listed by their
 // members, have a single value.
 func MostlyUniform[T comparable](members [][]int, values []T) bool {

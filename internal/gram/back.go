@@ -18,11 +18,11 @@ const (
 )
 
 // Back returns dual·(X − mean), maps × features, for dual of maps × samples.
-// Features that g left out get 0, and a gap counts as the mean. It reads src once for
+// Features whose mean is NaN get 0, and a gap counts as the mean. It reads src once for
 // all maps, and always works in float64, since the terms of a dual solution can cancel.
-func Back(ctx context.Context, src data.Source, g *Gram, dual *data.Matrix) (*data.Matrix, error) {
-	maps := linalg.New(dual.Rows, len(g.Mean))
-	err := BackBlocks(ctx, src, g, dual, func(features data.Span, block *data.Matrix) {
+func Back(ctx context.Context, src data.Source, mean []float64, dual *data.Matrix) (*data.Matrix, error) {
+	maps := linalg.New(dual.Rows, len(mean))
+	err := BackBlocks(ctx, src, mean, dual, func(features data.Span, block *data.Matrix) {
 		for k := range block.Rows {
 			copy(maps.Row(k)[features.Lo:], block.Row(k))
 		}
@@ -36,16 +36,11 @@ func Back(ctx context.Context, src data.Source, g *Gram, dual *data.Matrix) (*da
 // BackBlocks is Back for more maps than are worth holding. It shows visit all the
 // maps on one block of features after another, several at a time and in any order.
 // The blocks are always the same ones. Visit may overwrite a block but not keep it.
-func BackBlocks(ctx context.Context, src data.Source, g *Gram, dual *data.Matrix, visit func(features data.Span, block *data.Matrix)) error {
+func BackBlocks(ctx context.Context, src data.Source, mean []float64, dual *data.Matrix, visit func(features data.Span, block *data.Matrix)) error {
 	samples, features := src.Dims()
-	if dual.Cols != samples || len(g.Mean) != features {
+	if dual.Cols != samples || len(mean) != features {
 		return fmt.Errorf("the data have %d samples and %d features, but the fit has %d and %d; use the data that were fitted",
-			samples, features, dual.Cols, len(g.Mean))
-	}
-	if delegate, ok := src.(Delegate); ok {
-		if done, err := backByDelegate(ctx, delegate, g, dual, visit); done || err != nil {
-			return err
-		}
+			samples, features, dual.Cols, len(mean))
 	}
 	blocks := pieces(features, rectangleFeatures)
 	advance := progress.Start(ctx, "Drawing maps", blocks)
@@ -54,9 +49,9 @@ func BackBlocks(ctx context.Context, src data.Source, g *Gram, dual *data.Matrix
 	return parallel.Limit(ctx, len(readers), blocks, func(worker, b int) error {
 		cols := piece(b, features, rectangleFeatures)
 		out := linalg.Wrap(dual.Rows, cols.Len(), scratch.Row(worker))
-		err := readers[worker].back(out, src, cols, g.Mean, dual)
+		err := readers[worker].back(out, src, cols, mean, dual)
 		if errors.Is(err, errOverflow) { // gaps show in the same way, and looking for them first would cost every block
-			err = readers[worker].back(out, data.Filled(src, g.Mean), cols, g.Mean, dual)
+			err = readers[worker].back(out, data.Filled(src, mean), cols, mean, dual)
 		}
 		if err != nil {
 			return err

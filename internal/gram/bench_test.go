@@ -59,7 +59,7 @@ func BenchmarkBackAndCross(b *testing.B) {
 					}
 				})
 			}
-			run("maps", func() error { _, err := Back(b.Context(), src, g, linalg.New(n, s.samples)); return err })
+			run("maps", func() error { _, err := Back(b.Context(), src, g.Mean, linalg.New(n, s.samples)); return err })
 			run("fresh", func() error { _, err := Cross(b.Context(), src[:n], src, g.Mean); return err })
 		}
 	}

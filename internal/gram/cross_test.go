@@ -23,7 +23,7 @@ func TestBackEqualsBruteForceWhenTermsCancel(t *testing.T) {
 			dual.Row(i)[0] += 1e7
 			dual.Row(i)[1] -= 1e7
 		}
-		maps, err := Back(t.Context(), x, g, dual)
+		maps, err := Back(t.Context(), x, g.Mean, dual)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -77,7 +77,7 @@ func checkProducts(t *testing.T, fresh data.Rows[float64], want *Products, multi
 func TestShapesThatDisagreeAreRefused(t *testing.T) {
 	x := simulated[float32](1, 4, 10, 0, 0)
 	g := computed(t, x)
-	_, back := Back(t.Context(), x[:3], g, g.G)
+	_, back := Back(t.Context(), x[:3], g.Mean, g.G)
 	_, cross := Cross(t.Context(), x, x, g.Mean[:9])
 	_, apply := Apply(t.Context(), x, g.Mean, data.MatrixRows(linalg.New(1, 9)))
 	if back == nil || cross == nil || apply == nil {

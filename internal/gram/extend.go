@@ -42,10 +42,10 @@ func Extend(ctx context.Context, old *Gram, all data.Source) (*Gram, error) {
 	if g.Single() && !g.singleWasHarmless() {
 		return ComputeDouble(ctx, all)
 	}
-	shift, err := Back(ctx, fresh, old, linalg.Wrap(1, samples-known, slices.Repeat([]float64{1 / float64(samples)}, samples-known)))
+	shift, err := Back(ctx, fresh, old.Mean, linalg.Wrap(1, samples-known, slices.Repeat([]float64{1 / float64(samples)}, samples-known)))
 	if err != nil {
 		return nil, err
 	}
 	floats.Add(g.Mean, shift.Data)
-	return withGaps(ctx, all, g)
+	return WithGaps(ctx, all, g)
 }

@@ -11,8 +11,8 @@ import (
 	"example.org/sigspace/internal/progress"
 )
 
-// withGaps adds to the Gram matrix of the complete features those that some samples lack.
-func withGaps(ctx context.Context, src data.Source, complete *Gram) (*Gram, error) {
+// WithGaps adds to the Gram matrix of the complete features those that some samples lack.
+func WithGaps(ctx context.Context, src data.Source, complete *Gram) (*Gram, error) {
 	var incomplete []int
 	for j, mean := range complete.Mean {
 		if math.IsNaN(mean) {

@@ -16,6 +16,7 @@ var errOverflow = errors.New("the values are too large to multiply; divide them 
 // Gram holds the inner products of samples about their mean.
 type Gram struct {
 	// G is (X − mean)(X − mean)ᵀ. It is exactly symmetric, and its rows sum to 0.
+	// It is nil for tall data, of which there are too many samples for it.
 	G *data.Matrix
 	// Mean has one value per feature, which also stands in for its gaps: the values
 	// that are not finite. It is NaN for a feature that is left out, as one is that
@@ -50,14 +51,14 @@ func (g *Gram) Single() bool { return g.Rounding > 0 }
 // It tries float32 kernels on large, wide sources, and reads src a second time,
 // in float64, unless the spectrum shows that their rounding was harmless.
 func Compute(ctx context.Context, src data.Source) (*Gram, error) {
-	if _, delegated := src.(Delegate); !delegated && worthTryingSingle(src.Dims()) {
+	if worthTryingSingle(src.Dims()) {
 		g, blockNorm, err := compute[float32](ctx, src)
 		if err != nil && !errors.Is(err, errOverflow) {
 			return nil, err
 		}
 		if err == nil {
 			if g.Rounding = rounding(blockNorm, g.G.Rows); g.singleWasHarmless() {
-				return withGaps(ctx, src, g)
+				return WithGaps(ctx, src, g)
 			}
 		}
 	}
@@ -70,14 +71,11 @@ func ComputeDouble(ctx context.Context, src data.Source) (*Gram, error) {
 	if err != nil {
 		return nil, err
 	}
-	return withGaps(ctx, src, g)
+	return WithGaps(ctx, src, g)
 }
 
 // Complete is ComputeDouble of only the features that every sample has.
 func Complete(ctx context.Context, src data.Source) (*Gram, error) {
-	if delegate, ok := src.(Delegate); ok {
-		return delegate.Gram(), nil
-	}
 	g, _, err := compute[float64](ctx, src)
 	return g, err
 }

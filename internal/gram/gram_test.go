@@ -97,7 +97,7 @@ func forced[T data.Float](t *testing.T, src data.Source) *Gram {
 	t.Helper()
 	g, _, err := compute[T](t.Context(), src)
 	if err == nil {
-		g, err = withGaps(t.Context(), src, g)
+		g, err = WithGaps(t.Context(), src, g)
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -170,7 +170,7 @@ func TestAFoldFillsGapsFromItsTrainingSamples(t *testing.T) {
 	requireWithin(t, "test", got.Products.Data, want.Pick([]int{0, 29}, train).Data, 1e-11)
 
 	cross, crossErr := Cross(t.Context(), x, x, g.Mean)
-	maps, backErr := Back(t.Context(), x, g, linalg.Identity(30))
+	maps, backErr := Back(t.Context(), x, g.Mean, linalg.Identity(30))
 	if err := errors.Join(crossErr, backErr); err != nil {
 		t.Fatal(err)
 	}
@@ -199,7 +199,7 @@ func TestNoResultDependsOnTheThreadCount(t *testing.T) {
 		for _, threads := range []int{1, 2, 8} {
 			runtime.GOMAXPROCS(threads)
 			g := forced[float64](t, x)
-			maps, backErr := Back(t.Context(), x, g, g.G.RowRange(0, 3))
+			maps, backErr := Back(t.Context(), x, g.Mean, g.G.RowRange(0, 3))
 			cross, crossErr := Cross(t.Context(), x[:5], x, g.Mean)
 			if err := errors.Join(backErr, crossErr); err != nil {
 				t.Fatal(err)
@@ -221,7 +221,7 @@ func TestOverflowIsAnError(t *testing.T) {
 	_, means := Compute(t.Context(), data.Rows[float64]{{1.7e308}, {-1.7e308}})
 	_, cross := Cross(t.Context(), huge, data.Rows[float64]{{0, 1}}, []float64{0, 0})
 	_, centring := Apply(t.Context(), data.Rows[float64]{{1.7e308}}, []float64{-1.7e308}, data.Rows[float64]{{0}})
-	_, back := Back(t.Context(), huge, &Gram{Mean: []float64{0, 0}}, linalg.Wrap(1, 2, []float64{1e200, 0}))
+	_, back := Back(t.Context(), huge, []float64{0, 0}, linalg.Wrap(1, 2, []float64{1e200, 0}))
 	for i, err := range []error{squares, means, cross, centring, back} {
 		if !errors.Is(err, errOverflow) {
 			t.Errorf("case %d: got %v", i, err)
@@ -242,7 +242,7 @@ func TestReadErrorsAndCancellationStopEveryPass(t *testing.T) {
 	cancel()
 	check := func(ctx context.Context, src data.Source, want error) {
 		_, gram := Compute(ctx, src)
-		_, back := Back(ctx, src, g, g.G)
+		_, back := Back(ctx, src, g.Mean, g.G)
 		_, cross := Cross(ctx, x, src, g.Mean)
 		_, apply := Apply(ctx, src, g.Mean, data.MatrixRows(linalg.New(1, 5000)))
 		for i, err := range []error{gram, back, cross, apply} {
@@ -261,7 +261,7 @@ func TestProgressReachesItsTotal(t *testing.T) {
 	x := simulated[float32](6, 4, 5000, 0, 0)
 	g, err := Compute(ctx, x)
 	if err == nil {
-		_, err = Back(ctx, x, g, g.G)
+		_, err = Back(ctx, x, g.Mean, g.G)
 	}
 	if err != nil || !finished["Multiplying"] || !finished["Drawing maps"] {
 		t.Errorf("got %v, %v", finished, err)

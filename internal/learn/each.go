@@ -89,3 +89,11 @@ func (f *Fit) AsTerms() []Term {
 	}
 	return []Term{{Offset: make([]float64, f.Dual.Rows), Dual: f.Dual}}
 }
+
+// PerTarget returns the fits of targets that were fitted apart, or else the fit itself.
+func (f *Fit) PerTarget() []*Fit {
+	if f.Parts != nil {
+		return f.Parts
+	}
+	return []*Fit{f}
+}

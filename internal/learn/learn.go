@@ -28,7 +28,10 @@ type Fit struct {
 	Dual *data.Matrix // linear scores × samples
 	// Terms, if not nil, add up to the linear scores in place of Dual.
 	Terms []Term
-	Head  Head
+	// Weights, if not nil, are the wⱼ themselves in place of Dual, and Mean is their origin.
+	Weights *data.Matrix
+	Mean    []float64
+	Head    Head
 	// Rule, if set, turns one sample's linear scores into its outputs in place of Head.
 	Rule interface {
 		Outputs(linear []float64) []float64

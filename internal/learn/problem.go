@@ -1,6 +1,8 @@
 package learn
 
 import (
+	"context"
+
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
@@ -23,7 +25,17 @@ type Problem struct {
 	// that leaving samples out of the Gram matrices would flatter any fit. It returns
 	// the views of one of InnerSplits, with the features chosen by its training samples.
 	Reselect func(folds.Split) ([]gram.Fold, error)
+	// Features returns the samples themselves, for a learner that needs more than their
+	// products. Tall data have no Gram matrix, and so only this.
+	Features func(context.Context) (Features, error)
 	Seed     uint64
+}
+
+// Features are a problem's samples, as some of those of a source.
+type Features struct {
+	Source data.Source
+	Rows   []int     // ascending
+	Origin []float64 // near their mean; NaN for a feature that is left out
 }
 
 // reselectedFolds is the number of inner folds where each costs a pass over the data.
@@ -69,7 +81,7 @@ func (p Problem) Within(split folds.Split, views []gram.Fold) (Problem, []gram.F
 		Confounds: p.Confounds.PickRows(split.Train), Seed: p.Seed,
 	}
 	confounding, err := gram.NewConfounding(part.Confounds)
-	if err != nil {
+	if err != nil || views == nil {
 		return part, nil, err
 	}
 	residuals := make([]gram.Fold, len(views))

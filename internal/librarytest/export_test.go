@@ -78,9 +78,9 @@ func TestONNXEqualsPredictAfterEveryStep(t *testing.T) {
 }
 
 func TestONNXFillsGapsAsPredictDoes(t *testing.T) {
-	r, s := startONNX(t), simulate(1, 30, 100, 3).withGaps(1, 0.2)
+	r, s := startONNX(t), simulate(1, 30, 100, 3).WithGaps(1, 0.2)
 	for _, steps := range []string{"", "snv", "impute=mean,snv", "impute=min", "scale,impute=min,top=40", "top=40,impute=min"} {
-		fresh := slices.Concat(simulate(2, 8, 100, 3).withGaps(2, 0.1).x, simulate(3, 2, 100, 3).withGaps(3, 0.9).x)
+		fresh := slices.Concat(simulate(2, 8, 100, 3).WithGaps(2, 0.1).x, simulate(3, 2, 100, 3).WithGaps(3, 0.9).x)
 		if refused := r.agrees(t, s.fit(t, briefly("", sigspace.Study{Target: "y", Prep: steps})).Model, fresh); refused != 2 {
 			t.Errorf("%q: %d samples were refused, want 2", steps, refused)
 		}

@@ -18,8 +18,8 @@ import (
 	"example.org/sigspace/internal/oracle"
 )
 
-// withGaps takes a share of the values away, and a fifth more of those of every tenth feature.
-func (s *study) withGaps(seed int, share float64) *study {
+// WithGaps takes a share of the values away, and a fifth more of those of every tenth feature.
+func (s *study) WithGaps(seed int, share float64) *study {
 	random := oracle.Random(seed)
 	for _, row := range s.x {
 		for j := range row[:len(row)-1] { // predict makes an age of the last
@@ -68,7 +68,7 @@ func (s *study) split(fold int) (train, test []int) {
 
 func TestEachFoldEqualsFillingByHand(t *testing.T) {
 	mean := func(values []float64) float64 { return stat.Mean(values, nil) }
-	s := simulate(1, 30, 200, 1).withGaps(1, 0.1)
+	s := simulate(1, 30, 200, 1).WithGaps(1, 0.1)
 	for _, steps := range []string{"", "impute=mean", "impute=min"} {
 		held := predicted(s.fit(t, sigspace.FitOptions{Study: sigspace.Study{Target: "y", Folds: "fold", Prep: steps}, Decay: new(0.3)}).HeldOut)
 		for fold := range 3 {
@@ -87,11 +87,11 @@ func TestEachFoldEqualsFillingByHand(t *testing.T) {
 
 func TestTheGapsOfAHeldOutSampleChangeNothingForTheOthers(t *testing.T) {
 	check := func(t *testing.T, samples, features int, analyse func(*study) *sigspace.Result) {
-		s := simulate(2, samples, features, 2).withGaps(2, 0.1)
+		s := simulate(2, samples, features, 2).WithGaps(2, 0.1)
 		_, test := s.split(0)
 		before := data.Pick(predicted(analyse(s).HeldOut), test[4:])
 		for n, i := range test[:4] {
-			s.x[i] = simulate(3+n, 1, features, 9).withGaps(3+n, 0.4*float64(n%2)).x[0]
+			s.x[i] = simulate(3+n, 1, features, 9).WithGaps(3+n, 0.4*float64(n%2)).x[0]
 		}
 		oracle.Near(t, "held out", data.Pick(predicted(analyse(s).HeldOut), test[4:]), before, 1e-7)
 	}
@@ -145,10 +145,10 @@ func checkGappyModel(t *testing.T, s *study, result *sigspace.Result) {
 }
 
 func TestModelsOfGappyDataPredictAsTheyFittedAndFlagTheHopeless(t *testing.T) {
-	s := simulate(3, 30, 200, 3).withGaps(3, 0.1)
+	s := simulate(3, 30, 200, 3).WithGaps(3, 0.1)
 	everyModel(t, func(t *testing.T, options sigspace.FitOptions) { checkGappyModel(t, s, s.fit(t, options)) })
 	for _, steps := range []string{"", "snv,impute=min"} {
-		asked, tall := sigspace.Study{Target: "y", Prep: steps}, simulate(4, 200, 20, 3).withGaps(4, 0.05)
+		asked, tall := sigspace.Study{Target: "y", Prep: steps}, simulate(4, 200, 20, 3).WithGaps(4, 0.05)
 		checkGappyModel(t, s, s.pca(t, sigspace.PCAOptions{Study: asked}))
 		checkGappyModel(t, s, s.subspace(t, sigspace.SubspaceOptions{Study: asked}))
 		checkGappyModel(t, tall, tall.subspace(t, sigspace.SubspaceOptions{Study: asked}))
@@ -157,7 +157,7 @@ func TestModelsOfGappyDataPredictAsTheyFittedAndFlagTheHopeless(t *testing.T) {
 
 // Intervals come from the folds' predictors, and impute=mean fills for each of them the long way.
 func TestIntervalsUseEachFoldsOwnFilling(t *testing.T) {
-	s, fresh := simulate(5, 30, 200, 3).withGaps(5, 0.1), simulate(6, 5, 200, 3).withGaps(6, 0.05).x
+	s, fresh := simulate(5, 30, 200, 3).WithGaps(5, 0.1), simulate(6, 5, 200, 3).WithGaps(6, 0.05).x
 	for j := range 200 { // a complete feature has one mean for all folds
 		s.x[j%30][j] = math.NaN()
 	}

@@ -89,12 +89,16 @@ func runSteps(t *testing.T, work sigspace.Work, steps []string) (ran []string, l
 func TestStepsEqualTheLocalRun(t *testing.T) {
 	masked, unmasked := stepsScans(t, true)
 	table := sigspace.Input{Data: []string{"testdata/simulated-genes.csv"}}
+	spectra := sigspace.Input{Data: []string{"testdata/simulated-spectra.csv"}, Samples: "testdata/simulated-meats.csv"}
 	amounts := sigspace.Study{Target: "age", Group: "subject"}
 	for name, job := range map[string]sigspace.Job{
 		"amounts":   {Input: masked, Fit: &sigspace.FitOptions{Study: amounts, Permutations: new(20), MapP: true}},
 		"classes":   {Input: unmasked, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "state", Group: "none"}, Model: sigspace.Logistic}},
 		"confounds": {Input: unmasked, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "age", Group: "none", Confounds: "dose", Prep: "smooth=4,snv"}, Permutations: new(5)}},
 		"kernel":    {Input: masked, Fit: &sigspace.FitOptions{Study: amounts, Model: sigspace.Kernel}},
+		"auto":      {Input: masked, Fit: &sigspace.FitOptions{Study: amounts, Model: sigspace.Auto}},
+		"no decay":  {Input: masked, Fit: &sigspace.FitOptions{Study: amounts, Decay: new(0.0), Permutations: new(0)}},
+		"spectra":   {Input: spectra, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "fat"}, Model: sigspace.Auto}},
 		"ssm":       {Input: masked, PCA: &sigspace.PCAOptions{Study: sigspace.Study{Target: "state", Group: "none"}, SSM: true}},
 		"ssm whole": {Input: unmasked, PCA: &sigspace.PCAOptions{SSM: true, Components: 3}},
 		"table":     {Input: table, PCA: &sigspace.PCAOptions{Components: 2}},
@@ -221,5 +225,23 @@ func TestFinishTakesItsMapsFromTheShards(t *testing.T) {
 	}
 	if _, done := runSteps(t, work, cluster.Steps[last:]); done.Summary.Maps["reproducibility"] == nil {
 		t.Errorf("the maps are %v", done.Summary.Maps)
+	}
+}
+
+func TestStepsValidateOnce(t *testing.T) {
+	input, _ := stepsScans(t, false)
+	dir, validations := t.TempDir(), 0
+	job := sigspace.Job{Input: input, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "age", Group: "subject"}}, Shards: 1, Out: filepath.Join(dir, "out")}
+	work := oracle.Must(job.Plan(t.Context(), filepath.Join(dir, "work")))
+	ctx := sigspace.WithProgress(t.Context(), func(stage string, done, _ int) {
+		if stage == "Validating" && done == 0 {
+			validations++
+		}
+	})
+	for _, step := range cluster.Steps {
+		oracle.Must(work.Step(ctx, step, 0))
+	}
+	if validations != 1 {
+		t.Errorf("the steps validated %d times", validations)
 	}
 }

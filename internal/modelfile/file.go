@@ -52,7 +52,7 @@ func Load(dir string) (*Model, error) {
 		return nil, fmt.Errorf("%s: holds no %s; name the --out folder of fit, pca or subspace", dir, Name)
 	}
 	d := description{Model: Model{Dir: dir}}
-	if err = ReadArchive(content, &d); err == nil && !(d.parseRequest() && d.consistent()) {
+	if err = ReadArchive(content, &d); err == nil && (!d.parseRequest() || !d.consistent()) {
 		err = ErrDamaged
 	}
 	if err != nil {
@@ -87,7 +87,6 @@ func (m *Model) Files() []string {
 func (m *Model) OpenTraining(ctx context.Context, moved string) (*data.Set, error) {
 	record, space := m.Training, m.Space
 	if set, err := m.FittedOn.Checked(); err == nil {
-		set.Release = nil // its owner does that
 		return set, record.Verify(ctx, set.Source)
 	}
 	if m.Embedded && moved == "" {

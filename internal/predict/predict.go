@@ -2,6 +2,7 @@
 package predict
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,12 +25,13 @@ type Job struct {
 	Raw      *data.Set // the new samples
 	Fresh    *data.Set // those after the fixed preparation
 	Training *data.Set // likewise, or nil
-	Close    func() error
+
+	opened *data.Set // for Training
 }
 
 // Open prepares new samples. Moved is the folder that the training files have moved to, if they have.
 func Open(ctx context.Context, m *modelfile.Model, set *data.Set, alarm bool, moved string) (j *Job, err error) {
-	j = &Job{Model: m, Alarm: alarm, Close: func() error { return nil }}
+	j = &Job{Model: m, Alarm: alarm}
 	if j.Raw, err = LinedUp(m, set); err != nil {
 		return nil, err
 	}
@@ -40,21 +42,24 @@ func Open(ctx context.Context, m *modelfile.Model, set *data.Set, alarm bool, mo
 	if !kernel && (!alarm || m.Ellipsoid != nil) {
 		return j, nil
 	}
-	training, err := m.OpenTraining(ctx, moved)
+	j.opened, err = m.OpenTraining(ctx, moved)
 	switch {
 	case err != nil && kernel:
 		return nil, fmt.Errorf("%w; this model needs its training samples as they were: name their folder with --training-data DIR", err)
 	case err != nil:
 		return nil, fmt.Errorf("%w; the alarm needs the training samples as they were: name their folder with --training-data DIR, or do without it with --no-alarm", err)
 	}
-	if j.Training, err = prepare(ctx, m, training); err == nil && len(j.Training.IDs) != len(m.Groups) {
+	if j.Training, err = prepare(ctx, m, j.opened); err == nil && len(j.Training.IDs) != len(m.Groups) {
 		err = errors.New("the training samples do not fit the model; fit it again")
 	}
-	if j.Close = training.Close; err != nil {
+	if err != nil {
 		return nil, errors.Join(err, j.Close())
 	}
 	return j, nil
 }
+
+// Close lets go of the training samples.
+func (j *Job) Close() error { return cmp.Or(j.opened, &data.Set{}).Close() }
 
 // LinedUp returns the checked set, unless its features are not the model's.
 func LinedUp(m *modelfile.Model, set *data.Set) (*data.Set, error) {

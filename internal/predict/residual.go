@@ -70,5 +70,5 @@ func (b *batch) nearest(ctx context.Context) (*data.Matrix, error) {
 	if err != nil {
 		return nil, err
 	}
-	return gram.Back(ctx, training.Source, &gram.Gram{Mean: b.job.Model.Main.Mean}, dual)
+	return gram.Back(ctx, training.Source, b.job.Model.Main.Mean, dual)
 }

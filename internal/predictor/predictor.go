@@ -1,4 +1,4 @@
-// Package predictor carries a model out of signal space, into a linear score that can be
+// Package predictor carries a model out of signal space, so that it can be
 // saved and applied to new samples.
 package predictor
 
@@ -40,20 +40,25 @@ type Predictor struct {
 	Errors *data.Matrix `json:"-"`
 }
 
-// New returns the predictor of a fold's model. It has its weights once the easel is drawn.
-func New(ctx context.Context, easel *validate.Easel, fold *validate.Fold, model *learn.Fit) (*Predictor, error) {
-	g := fold.Form.Grams[0]
-	p := &Predictor{Prep: fold.Form.Prep, Terms: model.Terms, Head: model.Head, HeldOut: fold.Test}
-	if found, ok := model.Rule.(subspace.WideRule); ok {
+// New returns the predictor of a fit in a fold. Unless the fit has its weights or needs none,
+// they are the projection of its dual coefficients, which the caller adds.
+func New(fold *validate.Fold, fit *learn.Fit) (*Predictor, error) {
+	g := fold.Reduced.Grams[0]
+	p := &Predictor{Prep: fold.Reduced.Prep, Terms: fit.Terms, Head: fit.Head}
+	if found, ok := fit.Rule.(*subspace.Subspace); ok {
 		p.Rule = &found.Rule
 	}
-	if p.Prep != nil || fold.Test == nil || g.Gappy != nil {
-		p.Mean = g.Mean
-	}
-	if model.Terms != nil {
+	if fit.Weights != nil {
+		p.Mean, p.Weights, p.Offset = fit.Mean, fit.Weights, make([]float64, fit.Weights.Rows)
 		return p, nil
 	}
-	lifted, err := fold.Lift(model.Dual)
+	if p.HeldOut = fold.Test; p.Prep != nil || fold.Test == nil || g.Gappy != nil {
+		p.Mean = g.Mean
+	}
+	if fit.Terms != nil {
+		return p, nil
+	}
+	lifted, err := fold.Lift(fit.Dual)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +76,7 @@ func New(ctx context.Context, easel *validate.Easel, fold *validate.Fold, model 
 			p.Offset[k] += floats.Dot(p.Effect.Row(k), confounding.Mean)
 		}
 	}
-	return p, easel.Add(ctx, fold, 0, model.Dual, func(maps *data.Matrix) { p.Weights = maps })
+	return p, nil
 }
 
 // LinearScores completes samples × Weights·(x − Mean), given the samples' confounds.
@@ -113,22 +118,13 @@ func (p *Predictor) Missing(ctx context.Context, src data.Source) ([]int, error)
 	return products.Missing, nil
 }
 
-// ScaleScore multiplies one linear score, and leaves the head as it is.
-func (p *Predictor) ScaleScore(k int, factor float64) {
-	floats.Scale(factor, p.Weights.Row(k))
-	p.Offset[k] *= factor
-	if p.Effect != nil {
-		floats.Scale(factor, p.Effect.Row(k))
-	}
-}
-
 // Outputs maps samples × linear scores to samples × outputs.
 func (p *Predictor) Outputs(linear *data.Matrix) *data.Matrix {
-	model := learn.Fit{Head: p.Head}
+	fit := learn.Fit{Head: p.Head}
 	if p.Rule != nil {
-		model.Rule = p.Rule
+		fit.Rule = p.Rule
 	}
-	return model.Outputs(linear)
+	return fit.Outputs(linear)
 }
 
 // AddTensors adds the predictor's arrays to those of a saved model, under a prefix.

@@ -6,18 +6,13 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/progress"
+	"example.org/sigspace/internal/targets"
 )
-
-// Target is what a supervised step learns from, for all samples: continuous targets, or else classes.
-type Target struct {
-	Values *data.Matrix
-	Labels []int
-}
 
 // Fit learns from the listed samples of a set that Fixed returned. It leaves out
 // the features that too few of them have. Without a learned step it returns nil.
-func (c Chain) Fit(ctx context.Context, set *data.Set, train []int, target Target) (*Fitted, error) {
-	fitted, err := c.FitMany(ctx, set, train, []Target{target})
+func (c Chain) Fit(ctx context.Context, set *data.Set, train []int, target targets.Target) (*Fitted, error) {
+	fitted, err := c.FitMany(ctx, set, train, []targets.Target{target})
 	if err != nil {
 		return nil, err
 	}
@@ -26,20 +21,20 @@ func (c Chain) Fit(ctx context.Context, set *data.Set, train []int, target Targe
 
 // FitMany is Fit for each of the targets. They share the steps before top, and
 // one pass over the data for its scores.
-func (c Chain) FitMany(ctx context.Context, set *data.Set, train []int, targets []Target) ([]*Fitted, error) {
+func (c Chain) FitMany(ctx context.Context, set *data.Set, train []int, all []targets.Target) ([]*Fitted, error) {
 	_, steps := before(c.steps, step.learned)
-	if len(steps) == 0 || len(targets) == 0 {
-		return make([]*Fitted, len(targets)), nil
+	if len(steps) == 0 || len(all) == 0 {
+		return make([]*Fitted, len(all)), nil
 	}
 	w := newWork(set, nil)
 	w.Sheet, w.leastPresent = nil, c.LeastPresent(len(train))
 	w.keep(train)
-	return w.fit(ctx, Fitted{Features: set.Space.Features}, slices.Clone(steps), 0, train, targets)
+	return w.fit(ctx, Fitted{Features: set.Space.Features}, slices.Clone(steps), 0, train, all)
 }
 
 // fit learns steps[from:] and adds them to those that are done. The steps before
 // from are fitted but not yet applied to w, which happens only if a later one needs it.
-func (w *work) fit(ctx context.Context, done Fitted, steps []step, from int, train []int, targets []Target) ([]*Fitted, error) {
+func (w *work) fit(ctx context.Context, done Fitted, steps []step, from int, train []int, all []targets.Target) ([]*Fitted, error) {
 	applied := 0
 	for k := from; k < len(steps); k++ {
 		s, learnt := steps[k], Stage{Step: Chain{[]step{steps[k]}}}
@@ -49,7 +44,7 @@ func (w *work) fit(ctx context.Context, done Fitted, steps []step, from int, tra
 			}
 			applied = k
 			if s.supervised() {
-				return w.branch(ctx, done, steps[k:], train, targets)
+				return w.branch(ctx, done, steps[k:], train, all)
 			}
 			if err := w.measure(ctx, &learnt, s); err != nil {
 				return nil, err
@@ -57,21 +52,21 @@ func (w *work) fit(ctx context.Context, done Fitted, steps []step, from int, tra
 		}
 		steps[k], done.Stages = s.with(learnt), append(slices.Clip(done.Stages), learnt)
 	}
-	return slices.Repeat([]*Fitted{&done}, len(targets)), nil
+	return slices.Repeat([]*Fitted{&done}, len(all)), nil
 }
 
 // branch learns the first step, which is top, for all targets at once, and the rest for each alone.
-func (w *work) branch(ctx context.Context, done Fitted, steps []step, train []int, targets []Target) ([]*Fitted, error) {
-	picked, err := w.best(ctx, steps[0].count, train, targets)
+func (w *work) branch(ctx context.Context, done Fitted, steps []step, train []int, all []targets.Target) ([]*Fitted, error) {
+	picked, err := w.best(ctx, steps[0].count, train, all)
 	if err != nil {
 		return nil, err
 	}
 	ctx = progress.With(ctx, nil)
-	fitted := make([]*Fitted, len(targets))
-	for t := range targets {
+	fitted := make([]*Fitted, len(all))
+	for t := range all {
 		own, rest, learnt := done, slices.Clone(steps), Stage{Step: Chain{[]step{steps[0]}}, Picked: picked[t]}
 		rest[0], own.Stages = rest[0].with(learnt), append(slices.Clip(done.Stages), learnt)
-		one, err := newWork(&w.Set, nil).fit(ctx, own, rest, 1, train, targets[t:t+1])
+		one, err := newWork(&w.Set, nil).fit(ctx, own, rest, 1, train, all[t:t+1])
 		if err != nil {
 			return nil, err
 		}

@@ -15,15 +15,16 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
+	"example.org/sigspace/internal/targets"
 )
 
 var (
 	train  = []int{1, 2, 3, 5, 6, 7, 8, 9, 11, 12, 13}
-	labels = Target{Labels: []int{1, 0, 2, 3, 1, 0, 0, 2, 3, 3, 1, 0, 0, 2}}
+	labels = targets.Target{Labels: []int{1, 0, 2, 3, 1, 0, 0, 2, 3, 3, 1, 0, 0, 2}}
 	chains = []string{"scale", "msc,savgol=5:2:1", "top=9,scale", "log,scale,top=9,snv", "msc,top=30,scale,unit,top=4", "scale,scale"}
 )
 
-func prepared(t *testing.T, text string, set *data.Set, train []int, target Target) (*data.Set, error) {
+func prepared(t *testing.T, text string, set *data.Set, train []int, target targets.Target) (*data.Set, error) {
 	c, err := Parse(text)
 	if err != nil {
 		return nil, err
@@ -49,13 +50,13 @@ func TestScaleAndMSCLearnFromTrainingSamples(t *testing.T) {
 		means[j], sds[j] = stat.PopMeanStdDev(data.Pick(column(x, j), train), nil)
 	}
 	sds[5] = math.Inf(1)
-	scaled := must(prepared(t, "scale", setOf(x), train, Target{}))
+	scaled := must(prepared(t, "scale", setOf(x), train, targets.Target{}))
 	agree(t, "scale", valuesOf(scaled), each(x, func(i, j int) float64 { return (x[i][j] - means[j]) / sds[j] }), 1e-11)
 	if constant := column(valuesOf(scaled), 5); slices.Min(constant) != 0 || slices.Max(constant) != 0 {
 		t.Errorf("a constant became %v", constant)
 	}
 	agree(t, "view of a view", valuesOf(&data.Set{Source: data.Choose(scaled.Source, train)}), data.Pick(valuesOf(scaled), train), 0)
-	agree(t, "msc", valuesOf(must(prepared(t, "msc", setOf(x), train, Target{}))), each(x, func(i, j int) float64 {
+	agree(t, "msc", valuesOf(must(prepared(t, "msc", setOf(x), train, targets.Target{}))), each(x, func(i, j int) float64 {
 		at, values := present(x[i])
 		for k := range at {
 			at[k] = means[int(at[k])]
@@ -66,7 +67,7 @@ func TestScaleAndMSCLearnFromTrainingSamples(t *testing.T) {
 }
 
 // score is the F statistic but for a factor, or the largest squared correlation.
-func score(values []float64, target Target) (best float64) {
+func score(values []float64, target targets.Target) (best float64) {
 	if target.Values != nil {
 		for k := range target.Values.Cols {
 			best = max(best, math.Pow(stat.Correlation(values, data.Pick(target.Values.Col(k), train), nil), 2))
@@ -83,8 +84,8 @@ func score(values []float64, target Target) (best float64) {
 	return stat.PopVariance(values, nil)*float64(len(values))/within - 1
 }
 
-func someTargets() []Target {
-	return []Target{labels, {Values: linalg.Wrap(14, 2, noise(1, 28)[0])}, {Values: linalg.Wrap(14, 1, noise(1, 20)[0][6:])}}
+func someTargets() []targets.Target {
+	return []targets.Target{labels, {Values: linalg.Wrap(14, 2, noise(1, 28)[0])}, {Values: linalg.Wrap(14, 1, noise(1, 20)[0][6:])}}
 }
 
 func TestTopRanksUsableFeatures(t *testing.T) {
@@ -181,7 +182,7 @@ func BenchmarkSteps(b *testing.B) {
 		b.Run(text, func(b *testing.B) {
 			c := must(Parse(text))
 			for b.Loop() {
-				f := must(c.Fit(b.Context(), set, rows, Target{Labels: slices.Repeat([]int{0, 1}, 100)}))
+				f := must(c.Fit(b.Context(), set, rows, targets.Target{Labels: slices.Repeat([]int{0, 1}, 100)}))
 				must(f.Apply(b.Context(), must(c.Fixed(b.Context(), set, nil))))
 			}
 		})

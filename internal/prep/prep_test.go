@@ -15,6 +15,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/memory"
+	"example.org/sigspace/internal/targets"
 )
 
 type table = data.Rows[float64]
@@ -258,7 +259,7 @@ func TestErrorsSayWhy(t *testing.T) {
 		"snv": `sample "2"`, "unit": `sample "2"`, "msc": `sample "2"`, "savgol=3:2:1,snv": `sample "2"`, "top=1": "target",
 		"detrend=half": `level "0" has too few`, "zscore=half": `level "1" has too few`, "zscore=site": "no column",
 	} {
-		if _, err := prepared(t, text, set, []int{0, 1, 2}, Target{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := prepared(t, text, set, []int{0, 1, 2}, targets.Target{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v, want %s", text, err, want)
 		}
 	}

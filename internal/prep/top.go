@@ -13,12 +13,13 @@ import (
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/targets"
 )
 
 // contrasts returns centred rows of unit length over the listed samples. A
-// centred feature's squared products with them are the squares that each continuous
-// target explains or, summed, those between the classes, by whose share F is ranked.
-func (t Target) contrasts(samples []int) *data.Matrix {
+// centred feature's squared products with them are the squares that each amount
+// explains or, summed, those between the classes, by whose share F is ranked.
+func contrasts(t targets.Target, samples []int) *data.Matrix {
 	if t.Values != nil {
 		rows := t.Values.PickRows(samples).Transposed()
 		for k := range rows.Rows {
@@ -52,18 +53,18 @@ func (t Target) contrasts(samples []int) *data.Matrix {
 
 // best returns for each target the count features that explain most of it, in
 // ascending order. The samples of w are those listed in train.
-func (w *work) best(ctx context.Context, count int, train []int, targets []Target) ([][]int32, error) {
-	parts := make([]*data.Matrix, len(targets))
-	for t, target := range targets {
+func (w *work) best(ctx context.Context, count int, train []int, all []targets.Target) ([][]int32, error) {
+	parts := make([]*data.Matrix, len(all))
+	for t, target := range all {
 		if target.Values == nil && target.Labels == nil {
 			return nil, errors.New("--prep top chooses features by a target, and there is none; leave the step out")
 		}
-		parts[t] = target.contrasts(train)
+		parts[t] = contrasts(target, train)
 	}
 	contrasts, cut := linalg.Stack(parts...), stripsOf(w.Source)
 	lists, products := make([][]shortlist, parallel.Workers(cut.count())), make([][]float64, parallel.Workers(cut.count()))
 	for worker := range lists {
-		lists[worker] = slices.Repeat([]shortlist{{size: min(count, cut.features), bar: math.Inf(-1)}}, len(targets))
+		lists[worker] = slices.Repeat([]shortlist{{size: min(count, cut.features), bar: math.Inf(-1)}}, len(all))
 		products[worker] = make([]float64, contrasts.Rows*cut.width)
 	}
 	err := w.eachStrip(ctx, func(worker int, s *strip) {
@@ -72,15 +73,15 @@ func (w *work) best(ctx context.Context, count int, train []int, targets []Targe
 		linalg.AddProduct(product, 1, contrasts, linalg.AsIs, s.values, linalg.AsIs)
 		weights, first := s.shareWeights(), 0
 		for t, part := range parts {
-			lists[worker][t].offer(s.features.Lo, explained(product.RowRange(first, first+part.Rows), targets[t].Values == nil), weights)
+			lists[worker][t].offer(s.features.Lo, explained(product.RowRange(first, first+part.Rows), all[t].Values == nil), weights)
 			first += part.Rows
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	picked := make([][]int32, len(targets))
-	parallel.Each(len(targets), func(_, t int) {
+	picked := make([][]int32, len(all))
+	parallel.Each(len(all), func(_, t int) {
 		for _, other := range lists[1:] {
 			lists[0][t].entries = append(lists[0][t].entries, other[t].entries...)
 		}

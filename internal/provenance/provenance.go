@@ -31,23 +31,16 @@ type Record struct {
 	Kept    []int      `json:"kept,omitempty"` // as in [data.Set]
 }
 
-// Of returns the record of a set and some of its sheet's columns, at the cost of
-// one pass over its values.
-func Of(ctx context.Context, set *data.Set, columns []string) (r Record, err error) {
-	r = Record{IDs: set.IDs, Origins: set.Origins, Columns: columns, Kept: set.Kept}
-	if r.Rows, err = set.Sheet.Extract(columns); err != nil {
-		return r, err
-	}
-	r.Checksums, err = checksums(ctx, set.Source)
+// Of returns the record of a set, given its [Checksums], and of some of its sheet's columns.
+func Of(set *data.Set, checksums, columns []string) (r Record, err error) {
+	r = Record{IDs: slices.Clone(set.IDs), Checksums: checksums, Origins: slices.Clone(set.Origins), Columns: columns, Kept: slices.Clone(set.Kept)}
+	r.Rows, err = set.Sheet.Extract(columns)
 	return r, err
 }
 
-// checksums hashes values rather than files, so that a table may gain rows, or
+// Checksums hashes values rather than files, so that a table may gain rows, or
 // an image be compressed again, without disowning its models.
-func checksums(ctx context.Context, src data.Source) ([]string, error) {
-	if known, ok := src.(interface{ Checksums() []string }); ok {
-		return known.Checksums(), nil
-	}
+func Checksums(ctx context.Context, src data.Source) ([]string, error) {
 	const stride = 1 << 20
 	samples, features := src.Dims()
 	sums, blocks := make([]string, samples), make([]data.Block, parallel.Workers(samples))
@@ -70,7 +63,7 @@ func checksums(ctx context.Context, src data.Source) ([]string, error) {
 
 // Duplicates lists the sets of samples whose values are the same to the last bit.
 func Duplicates(ctx context.Context, src data.Source) (sets [][]int, err error) {
-	sums, err := checksums(ctx, src)
+	sums, err := Checksums(ctx, src)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +84,7 @@ func Duplicates(ctx context.Context, src data.Source) (sets [][]int, err error) 
 
 // Verify checks that src holds the recorded samples.
 func (r Record) Verify(ctx context.Context, src data.Source) error {
-	sums, err := checksums(ctx, src)
+	sums, err := Checksums(ctx, src)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package request
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -68,6 +69,28 @@ func New(analysis Analysis, o Options) (Request, error) {
 	chain, prepErr := prep.Parse(r.Steps)
 	r.Chain, r.Design = chain, design.Spec{Targets: list(o.Target), Task: o.Task, Group: o.Group, Folds: folds, Confounds: list(o.Confounds), Levels: chain.Levels()}
 	return r, cmp.Or(r.check(), foldsErr, prepErr)
+}
+
+// stated is a request as it travels between processes. It is JSON, since gob takes a pointer to 0 for nil.
+type stated struct {
+	Analysis Analysis
+	Options  Options
+	Brief    bool
+}
+
+// GobEncode implements [encoding/gob.GobEncoder].
+func (r Request) GobEncode() ([]byte, error) {
+	return json.Marshal(stated{r.Analysis, r.Options, r.Brief})
+}
+
+// GobDecode implements [encoding/gob.GobDecoder].
+func (r *Request) GobDecode(text []byte) (err error) {
+	var s stated
+	if err = json.Unmarshal(text, &s); err == nil {
+		s.Options.Brief = s.Brief
+		*r, err = New(s.Analysis, s.Options)
+	}
+	return err
 }
 
 // clone keeps the caller from changing a model through a pointer.

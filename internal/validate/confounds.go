@@ -13,32 +13,32 @@ import (
 // calibrationFolds is the number of inner folds that calibrate classes predicted from confounds.
 const calibrationFolds = 10
 
-// WithConfounds takes the job's held-out predictions, which come from features that
+// WithConfounds takes the held-out predictions, which come from features that
 // are rid of the confounds. It returns those of the confounds alone, by least squares
 // in the same folds, and those of both: the sum of what each adds to the training
 // mean, or to the log odds.
-func (j Job) WithConfounds(features targets.Predictions) (alone, both targets.Predictions, err error) {
-	added, err := confoundScores(j.Target, j.Confounds, j.Splits)
+func (f *Folds) WithConfounds(features targets.Predictions) (alone, both targets.Predictions, err error) {
+	added, err := confoundScores(f.Target, f.Confounds, f.Splits)
 	if err != nil {
 		return alone, both, err
 	}
-	own := make([]*data.Matrix, len(j.Splits))
-	for f, split := range j.Splits {
-		target := j.Target.Pick(split.Train)
+	own := make([]*data.Matrix, len(f.Splits))
+	for s, split := range f.Splits {
+		target := f.Target.Pick(split.Train)
 		if !target.IsClass() {
-			own[f] = learn.LinearHead(target, target.Values.ColMeans()).Apply(added[f])
+			own[s] = learn.LinearHead(target, target.Values.ColMeans()).Apply(added[s])
 			continue
 		}
-		model, err := j.classifyByConfounds(split.Train)
+		fit, err := f.classifyByConfounds(split.Train)
 		if err != nil {
 			return alone, both, err
 		}
-		own[f] = model.Decide(model.Outputs(added[f]))
-		added[f] = own[f]
+		own[s] = fit.Decide(fit.Outputs(added[s]))
+		added[s] = own[s]
 	}
-	both = j.Scored(added)
+	both = f.Scored(added)
 	floats.Add(both.Outputs.Data, features.Outputs.Data)
-	return j.Scored(own), both, nil
+	return f.Scored(own), both, nil
 }
 
 // confoundScores returns each split's test samples × codes: what the confounds add to the training mean.
@@ -54,10 +54,10 @@ func confoundScores(target targets.Target, confounds *data.Matrix, splits []fold
 }
 
 // classifyByConfounds returns the fit that turns confoundScores into classes.
-func (j Job) classifyByConfounds(train []int) (*learn.Fit, error) {
-	target, fit := j.Target.Pick(train), &learn.Fit{}
-	inner := folds.Inner(len(train), data.Pick(j.Groups, train), target.Labels, calibrationFolds, j.Seed)
-	scores, err := confoundScores(target, j.Confounds.PickRows(train), inner)
+func (f *Folds) classifyByConfounds(train []int) (*learn.Fit, error) {
+	target, fit := f.Target.Pick(train), &learn.Fit{}
+	inner := folds.Inner(len(train), data.Pick(f.Groups, train), target.Labels, calibrationFolds, f.Seed)
+	scores, err := confoundScores(target, f.Confounds.PickRows(train), inner)
 	if err == nil {
 		fit.CalibrateCodes(target, targets.Gather(inner, scores).Outputs)
 	}

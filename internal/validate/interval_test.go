@@ -7,10 +7,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/targets"
-	"example.org/sigspace/internal/validate"
 )
 
 // coverage returns how often each interval holds the fitted model's score on many new samples.
@@ -20,7 +18,7 @@ func (s study) coverage(tb testing.TB, simulations int) map[string]float64 {
 	fresh, _, truth, _ := many.draw(rand.New(rand.NewPCG(1, 2)))
 	for seed := range simulations {
 		job, x := s.job(tb, uint64(seed))
-		result, err := job.Run(tb.Context(), func(int, *validate.Fold, *learn.Fit) error { return nil })
+		result, err := job.run(tb)
 		if err != nil {
 			tb.Fatal(err)
 		}
@@ -28,12 +26,12 @@ func (s study) coverage(tb testing.TB, simulations int) map[string]float64 {
 		for i := range x.Rows {
 			floats.Sub(x.Row(i), mean)
 		}
-		weights := linalg.Mul(result.Model.Dual, x)
-		forms, offset := linalg.MulT(fresh, weights), linalg.MulT(linalg.Wrap(1, len(mean), mean), weights)
-		for i := range forms.Rows {
-			floats.Sub(forms.Row(i), offset.Row(0))
+		weights := linalg.Mul(result.Whole.Fit.Dual, x)
+		linear, offset := linalg.MulT(fresh, weights), linalg.MulT(linalg.Wrap(1, len(mean), mean), weights)
+		for i := range linear.Rows {
+			floats.Sub(linear.Row(i), offset.Row(0))
 		}
-		scores, _ := truth.Kind().Score(targets.OnAll(result.Model.Outputs(forms)))
+		scores, _ := truth.Kind().Score(targets.OnAll(result.Whole.Fit.Outputs(linear)))
 		count := func(name string, score *float64, interval *data.Interval) {
 			if score != nil && interval[0] <= *score && *score <= interval[1] {
 				covered[name] += 1 / float64(simulations)

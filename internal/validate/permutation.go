@@ -7,6 +7,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/shuffle"
 	"example.org/sigspace/internal/targets"
@@ -18,18 +19,18 @@ const tie = 1e-9
 // level is the usual one for a claim, which notes refer to.
 const level = 0.05
 
-func (j Job) exchanges(count int, mayFlip bool) (shuffle.Exchanges, error) {
-	return shuffle.New(shuffle.Design{Target: j.Target, Nesting: j.Nesting, Confounds: j.Confounds, Splits: j.Splits, IDs: j.Set.IDs, Seed: j.Seed}, count, mayFlip)
+func (f *Folds) exchanges(count int, mayFlip bool) (shuffle.Exchanges, error) {
+	return shuffle.New(shuffle.Design{Target: f.Target, Nesting: f.Nesting, Confounds: f.Confounds, Splits: f.Splits, IDs: f.Set.IDs, Seed: f.Seed}, count, mayFlip)
 }
 
 // Permute repeats the whole validation, tuning included, on up to count other
 // labelings. It returns a test for each numeric target, or one for classes.
-func (j Job) Permute(ctx context.Context, count int) ([]data.Permutation, error) {
-	all, err := j.exchanges(count, true)
+func (f *Folds) Permute(ctx context.Context, learner learn.Learner, validated Result, count int) ([]data.Permutation, error) {
+	all, err := f.exchanges(count, true)
 	if err != nil {
 		return nil, err
 	}
-	trial := j.newTrial(all)
+	trial := f.newTrial(learner, validated.Reduced, all)
 	gains, err := trial.run(ctx)
 	if err != nil {
 		return nil, err
@@ -39,7 +40,7 @@ func (j Job) Permute(ctx context.Context, count int) ([]data.Permutation, error)
 		tests[t] = testGains(e, gains[t][:e.Count+1], trial.statistic())
 		tests[t].Scheme = e.Scheme()
 		if e.FewLevels() && tests[t].P <= level {
-			tests[t].Notes = append(tests[t].Notes, fmt.Sprintf("p speaks for the levels of %s at hand. To speak for new ones it would take %d or more.", cmp.Or(j.Nesting.Block, j.Nesting.Group), folds.FewestUnits))
+			tests[t].Notes = append(tests[t].Notes, fmt.Sprintf("p speaks for the levels of %s at hand. To speak for new ones it would take %d or more.", cmp.Or(f.Nesting.Block, f.Nesting.Group), folds.FewestUnits))
 		}
 	}
 	return tests, nil
@@ -68,8 +69,8 @@ func testGains(e *shuffle.Exchange, gains []gain, statistic string) data.Permuta
 
 // NullTargets returns up to count other labelings, as Permute would try them if it never
 // flipped units. They are exact for exchangeable samples, whatever the distribution.
-func (j Job) NullTargets(count int) ([]targets.Target, error) {
-	all, err := j.exchanges(count, false)
+func (f *Folds) NullTargets(count int) ([]targets.Target, error) {
+	all, err := f.exchanges(count, false)
 	if err != nil {
 		return nil, err
 	}

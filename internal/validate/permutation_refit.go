@@ -5,7 +5,6 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
-	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/targets"
@@ -15,7 +14,7 @@ import (
 const selectionsPerPass = 64
 
 // refit does as solve does for any learner, one labeling at a time, into predicted.
-func (t *trial) refit(ctx context.Context, r round, targets []targets.Target, predicted *data.Matrix, advance func(int)) error {
+func (t *trial) refit(ctx context.Context, r round, relabelled []targets.Target, predicted *data.Matrix, advance func(int)) error {
 	learnEach := func(first int, labelings []int, prepare func(n int) (*Fold, error)) error {
 		return parallel.Limit(ctx, t.learners(len(labelings)), len(labelings), func(_, n int) error {
 			defer advance(1)
@@ -27,27 +26,23 @@ func (t *trial) refit(ctx context.Context, r round, targets []targets.Target, pr
 		})
 	}
 	if !t.Prep.Supervised() {
-		shared, err := t.Fold(ctx, r.Split, t.Target)
+		shared, err := t.fold(ctx, r)
 		if err != nil {
 			return err
 		}
 		return learnEach(0, r.labelings, func(n int) (*Fold, error) {
 			fold := *shared
-			fold.Problem.Target = targets[r.labelings[n]].Pick(r.Train)
+			fold.Problem.Target = relabelled[r.labelings[n]].Pick(r.Train)
 			return &fold, nil
 		})
 	}
 	for first := 0; first < len(r.labelings); first += selectionsPerPass {
 		labelings := r.labelings[first:min(first+selectionsPerPass, len(r.labelings))]
-		own := make([]prep.Target, len(labelings))
-		for n, b := range labelings {
-			own[n] = prep.Target{Values: targets[b].Values, Labels: targets[b].Labels}
-		}
-		fitted, err := t.Prep.FitMany(ctx, t.Set, r.Train, own)
+		fitted, err := t.Prep.FitMany(ctx, t.Set, r.Train, data.Pick(relabelled, labelings))
 		if err != nil {
 			return err
 		}
-		err = learnEach(first, labelings, func(n int) (*Fold, error) { return t.foldAfter(ctx, fitted[n], r.Split, targets[labelings[n]]) })
+		err = learnEach(first, labelings, func(n int) (*Fold, error) { return t.foldAfter(ctx, fitted[n], r.Split, relabelled[labelings[n]]) })
 		if err != nil {
 			return err
 		}
@@ -58,27 +53,19 @@ func (t *trial) refit(ctx context.Context, r round, targets []targets.Target, pr
 // foldAfter is Fold for learned steps that have been fitted to the split already. Its
 // tuning keeps their features, for every labeling alike, which saves five passes in six.
 func (t *trial) foldAfter(ctx context.Context, fitted *prep.Fitted, split folds.Split, target targets.Target) (*Fold, error) {
-	set, err := fitted.Apply(ctx, t.Set)
+	reduced, err := t.reduceAfter(ctx, fitted, split.Train)
 	if err != nil {
 		return nil, err
 	}
-	g, err := gram.Compute(ctx, set.Source)
-	if err != nil {
-		return nil, err
-	}
-	samples, err := NewSamples(ctx, set, g, Recipe{Views: t.Views, Confounds: t.Confounds}, t.Groups, t.Seed)
-	if err != nil {
-		return nil, err
-	}
-	return samples.Fold(ctx, split, target)
+	return t.foldOf(reduced, split, target)
 }
 
 // predict learns from a fold, and writes the coded predictions of its test samples.
 func (t *trial) predict(ctx context.Context, fold *Fold, predicted *data.Matrix) error {
-	model, err := t.Learner.Fit(ctx, fold.Problem)
+	trained, err := fold.Learn(ctx, t.learner)
 	if err != nil {
 		return err
 	}
-	copy(predicted.Data, t.Target.Kind().Expected(model.PredictFold(fold.Views)).Transposed().Data)
+	copy(predicted.Data, t.Target.Kind().Expected(trained.Outputs()).Transposed().Data)
 	return nil
 }

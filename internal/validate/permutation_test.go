@@ -1,6 +1,7 @@
 package validate_test
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -63,7 +64,7 @@ func (s study) draw(random *rand.Rand) (x, confounds *data.Matrix, target target
 	return linalg.Wrap(len(groups), s.features, values), confounds, target, groups
 }
 
-func (s study) job(tb testing.TB, seed uint64) (validate.Job, *data.Matrix) {
+func (s study) job(tb testing.TB, seed uint64) (job, *data.Matrix) {
 	tb.Helper()
 	x, confounds, target, groups := s.draw(rand.New(rand.NewPCG(seed, 77)))
 	set, names := &data.Set{Source: data.MatrixRows(x), Space: &data.Space{Features: s.features}}, make([]string, max(s.groups, s.classes))
@@ -79,16 +80,23 @@ func (s study) job(tb testing.TB, seed uint64) (validate.Job, *data.Matrix) {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	samples, err := validate.NewSamples(tb.Context(), set, g, validate.Recipe{Confounds: confounds}, groups, seed)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return validate.Job{Samples: samples, Learner: ridge.Learner{}, Target: target, Splits: plan.Splits, Nesting: plan.Nesting}, x
+	described := validate.Folds{Set: set, Confounds: confounds, Target: target, Groups: groups, Splits: plan.Splits, Nesting: plan.Nesting, Seed: seed}
+	return job{oracle.Must(described.Build(tb.Context(), g)), ridge.Learner{}}, x
 }
 
-func permute(tb testing.TB, job validate.Job, count int) []data.Permutation {
+type job struct {
+	*validate.Folds
+	Learner learn.Learner
+}
+
+func (j job) run(tb testing.TB) (validate.Result, error) {
+	result, _, err := validate.Run(tb.Context(), j.Folds, j.Learner, func(context.Context, validate.Trained) (bool, error) { return true, nil })
+	return result, err
+}
+
+func permute(tb testing.TB, job job, count int) []data.Permutation {
 	tb.Helper()
-	tests, err := job.Permute(tb.Context(), count)
+	tests, err := job.Permute(tb.Context(), job.Learner, validate.Result{}, count)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -164,7 +172,7 @@ func TestSelectionIsRepeatedForEachLabeling(t *testing.T) {
 	}
 	for _, b := range []int{0, 69} {
 		job.Target = targets[b]
-		result, err := job.Run(t.Context(), func(int, *validate.Fold, *learn.Fit) error { return nil })
+		result, err := job.run(t)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -27,9 +27,11 @@ func PermutationBytes(count, samples, outputs int) int64 {
 	return 5 * 8 * min(int64(count)*int64(samples)*int64(outputs), int64(batchValues(samples)))
 }
 
-// trial validates a job on each labeling, the true one among them.
+// trial validates a learner on each labeling, the true one among them.
 type trial struct {
-	Job
+	*Folds
+	learner   learn.Learner
+	reduced   []*Reduced // of the outer folds, where validation kept them
 	exchanges shuffle.Exchanges
 	units     []int             // of each sample
 	many      learn.ManyLearner // if all labelings can be learned at once
@@ -41,16 +43,16 @@ type trial struct {
 type round struct {
 	folds.Split
 	labelings []int
+	reduced   *Reduced // nil unless it was kept
 }
 
-func (j Job) newTrial(all shuffle.Exchanges) *trial {
-	width := j.Target.Kind().Contrasts().Cols
-	t := &trial{Job: j, exchanges: all, units: j.Nesting.Units(), width: width, shared: width}
-	learner := j.Learner
+func (f *Folds) newTrial(learner learn.Learner, reduced []*Reduced, all shuffle.Exchanges) *trial {
+	width := f.Target.Kind().Contrasts().Cols
+	t := &trial{Folds: f, learner: learner, reduced: reduced, exchanges: all, units: f.Nesting.Units(), width: width, shared: width}
 	if each, ok := learner.(learn.Each); ok {
 		learner, t.shared = each.Learner, 1
 	}
-	if many, ok := learner.(learn.ManyLearner); ok && !j.Prep.Supervised() {
+	if many, ok := learner.(learn.ManyLearner); ok && !f.Prep.Supervised() {
 		t.many = many
 	}
 	return t
@@ -136,7 +138,7 @@ func (t *trial) runRound(ctx context.Context, r round, b batch, advance func(int
 	if t.many == nil {
 		err = t.refit(ctx, r, b.targets, outputs, advance)
 	} else {
-		outputs, err = t.solve(ctx, r.Split, y)
+		outputs, err = t.solve(ctx, r, y)
 		advance(len(r.labelings))
 	}
 	if err != nil {
@@ -161,8 +163,11 @@ func (t *trial) rounds(first, count int) (rounds []round, tested [][][]int) {
 	e := t.exchanges[0]
 	if !e.MovesFolds {
 		var held []int
-		for _, split := range t.Splits {
-			rounds, held = append(rounds, round{split, data.Indices(count)}), append(held, split.Test...)
+		for s, split := range t.Splits {
+			rounds, held = append(rounds, round{Split: split, labelings: data.Indices(count)}), append(held, split.Test...)
+			if s < len(t.reduced) {
+				rounds[s].reduced = t.reduced[s]
+			}
 		}
 		return rounds, slices.Repeat([][][]int{t.byUnit(held)}, count)
 	}
@@ -191,10 +196,17 @@ func (t *trial) byUnit(samples []int) [][]int {
 }
 
 // solve returns rows × held-out samples: the predictions for all rows of y, which it overwrites.
-func (t *trial) solve(ctx context.Context, split folds.Split, y *data.Matrix) (*data.Matrix, error) {
-	fold, err := t.Fold(ctx, split, t.Target)
+func (t *trial) solve(ctx context.Context, r round, y *data.Matrix) (*data.Matrix, error) {
+	fold, err := t.fold(ctx, r)
 	if err != nil {
 		return nil, err
 	}
 	return t.many.PredictMany(ctx, fold.Problem, fold.Views[0].Products, y, t.shared)
+}
+
+func (t *trial) fold(ctx context.Context, r round) (*Fold, error) {
+	if r.reduced != nil {
+		return t.foldOf(r.reduced, r.Split, t.Target)
+	}
+	return t.Fold(ctx, r.Split)
 }

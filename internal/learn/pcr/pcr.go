@@ -5,6 +5,7 @@ package pcr
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -65,7 +66,7 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, er
 	for k, slope := range slopes[:count] {
 		floats.AddScaled(fit.Dual.Row(0), slope, basis.Dual.Row(k))
 	}
-	fit.Components, fit.EffectiveParameters = count, float64(count)
+	fit.Components, fit.EffectiveParameters, fit.Decay = count, float64(count), math.NaN()
 	return fit, ctx.Err()
 }
 

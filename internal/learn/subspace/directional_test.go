@@ -10,6 +10,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
 	"example.org/sigspace/internal/simulate"
@@ -17,7 +18,7 @@ import (
 )
 
 func allOf(x *data.Matrix, target targets.Target, groups []int) Problem {
-	return Problem{Source: data.MatrixRows(x), Rows: data.Indices(x.Rows), Target: target, Groups: groups, Origin: make([]float64, x.Cols)}
+	return Problem{learn.Features{Source: data.MatrixRows(x), Rows: data.Indices(x.Rows), Origin: make([]float64, x.Cols)}, target, groups}
 }
 
 func TestDirectionalKernelMatchesItsDefinition(t *testing.T) {

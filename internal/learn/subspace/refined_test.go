@@ -14,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
 	"example.org/sigspace/internal/simulate"
@@ -26,7 +27,7 @@ func problemNamed(name string) simulate.Halfspaces {
 
 func trainingOf(p simulate.Halfspaces, d simulate.Drawn) Problem {
 	_, features := d.X.Dims()
-	return Problem{Source: d.X, Rows: data.Indices(p.Samples), Origin: make([]float64, features), Target: targets.Target{Labels: d.Labels, Classes: 2}}
+	return Problem{Features: learn.Features{Source: d.X, Rows: data.Indices(p.Samples), Origin: make([]float64, features)}, Target: targets.Target{Labels: d.Labels[:p.Samples], Classes: 2}}
 }
 
 // expectMedians checks the dimension in every seed, and the median angle and error.
@@ -103,9 +104,10 @@ func TestUnusedSamplesChangeNothing(t *testing.T) {
 	d := p.Draw(1, 0)
 	samples := trainingOf(p, d)
 	samples.Rows = slices.DeleteFunc(samples.Rows, func(i int) bool { return i%7 == 0 })
+	samples.Target = samples.Target.Pick(samples.Rows)
 	want := oracle.Must(Find(t.Context(), samples, Settings{}))
 	for i := 0; i < p.Samples; i += 7 {
-		d.X[i][0], d.Labels[i] = 1e6, 1-d.Labels[i]
+		d.X[i][0] = 1e6
 	}
 	if got := oracle.Must(Find(t.Context(), samples, Settings{})); !reflect.DeepEqual(got, want) {
 		t.Error("the model depends on samples outside Rows")
@@ -259,7 +261,7 @@ func TestAwkwardSamplesGiveFiniteModels(t *testing.T) {
 		x[0][0] *= math.Pow(100, float64(seed%3))
 		settings := Settings{Dimension: random.IntN(2) * random.IntN(len(x[0])+1)}
 		m, err := Find(t.Context(), Problem{
-			Source: data.Rows[float64](x), Rows: data.Indices(len(x)), Origin: oracle.Mean(x), Target: targets.Target{Labels: labels, Classes: 2},
+			Features: learn.Features{Source: data.Rows[float64](x), Rows: data.Indices(len(x)), Origin: oracle.Mean(x)}, Target: targets.Target{Labels: labels, Classes: 2},
 		}, settings)
 		if err != nil {
 			if !strings.Contains(err.Error(), "was asked for") {

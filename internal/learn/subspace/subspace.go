@@ -7,8 +7,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/targets"
 )
 
@@ -22,6 +24,15 @@ const (
 	Slices  Method = "slices"  // the moments again within each slice along a direction
 )
 
+// Title names the method in a sentence.
+func (m Method) Title() string {
+	return map[Method]string{
+		Refined: "an intersection of soft halfspaces, started from the moments of Blum and Kannan",
+		Moments: "the moments of the target's classes or slices, after Blum and Kannan",
+		Slices:  "the recursive slicing of Blum and Kannan",
+	}[m]
+}
+
 // Settings say how to search.
 type Settings struct {
 	Method    Method
@@ -31,11 +42,9 @@ type Settings struct {
 
 // Problem is what to learn from.
 type Problem struct {
-	Source data.Source
-	Rows   []int          // the samples to use, ascending
-	Target targets.Target // indexed like the source's samples
-	Groups []int          // indexed likewise; nil or all distinct if samples are independent
-	Origin []float64      // near the mean, for precision; NaN marks a feature to ignore
+	learn.Features
+	Target targets.Target // of the listed rows
+	Groups []int          // likewise; nil or all distinct if samples are independent
 }
 
 // Subspace is a subspace with a predictor inside it.
@@ -53,6 +62,31 @@ type Subspace struct {
 	Eigenvalues []float64
 	NullEdge    float64
 	Notes       []string
+}
+
+// Outputs implements the Rule of a [learn.Fit].
+func (s *Subspace) Outputs(coordinates []float64) []float64 { return s.Rule.Outputs(coordinates) }
+
+func (s *Subspace) asFit(target targets.Target) *learn.Fit {
+	return &learn.Fit{Rule: s, PriorOffset: s.Rule.PriorOffset(target), Decay: math.NaN(), EffectiveParameters: math.NaN(), Notes: s.Notes}
+}
+
+// Tall is the learner for data with many samples per feature, which it streams.
+type Tall struct{ Settings }
+
+// Fit implements [learn.Learner].
+func (t Tall) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
+	features, err := problem.Features(ctx)
+	if err != nil {
+		return nil, err
+	}
+	found, err := Find(ctx, Problem{features, problem.Target, problem.Groups}, t.Settings)
+	if err != nil {
+		return nil, err
+	}
+	fit := found.asFit(problem.Target)
+	fit.Weights, fit.Mean = found.Basis, found.Mean
+	return fit, nil
 }
 
 // Find learns a model from tall data, in time linear in the samples. It keeps
@@ -82,14 +116,10 @@ func Find(ctx context.Context, samples Problem, settings Settings) (*Subspace, e
 func (s Settings) methodFor(target targets.Target) (Method, error) {
 	two := target.Classes == 2
 	switch {
-	case !target.IsClass() && target.Outputs() != 1:
-		return "", fmt.Errorf("a subspace is found for one target, and there are %d; name one with --target", target.Outputs())
 	case s.Method == "" && two:
 		return Refined, nil
 	case s.Method == "" || s.Method == Moments:
 		return Moments, nil
-	case s.Method != Refined && s.Method != Slices:
-		return "", fmt.Errorf("there is no method %s; choose refined, moments or slices", data.Quote(string(s.Method)))
 	case !two:
 		return "", fmt.Errorf("the method %s needs exactly two classes; choose moments", s.Method)
 	}

@@ -37,7 +37,7 @@ func whiten(ctx context.Context, s Problem) (*whitened, error) {
 	if trace := outer.Trace(); !data.Finite(trace) {
 		return nil, errors.New("some values are missing or too large to square; remove or rescale those features")
 	}
-	w := &whitened{mean: sum, target: s.Target.Pick(s.Rows), groups: data.Pick(s.Groups, s.Rows)}
+	w := &whitened{mean: sum, target: s.Target, groups: s.Groups}
 	if w.transform, err = whitening(sum, outer, len(s.Rows)); err != nil {
 		return nil, err
 	}

@@ -3,7 +3,6 @@ package subspace
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"example.org/sigspace/data"
@@ -21,18 +20,9 @@ const (
 // Wide is the learner for data with too few samples per feature, where some
 // direction always has no variance in a class. It runs [Find] on the scores of
 // the leading principal components, and chooses their number on inner folds.
-// Its models have an orthonormal basis as their linear scores, and a [WideRule] as their Rule.
+// The weights of its fits are an orthonormal basis. Their Rule is the [Subspace], whose
+// own Mean and Basis are in terms of the components.
 type Wide struct{ Settings }
-
-// WideRule is what [Wide] found. The Mean and Basis of its Subspace are in terms of
-// the components; the Rule takes the values of the learned linear scores.
-type WideRule struct {
-	*Subspace
-	Components int
-}
-
-// Outputs implements the Rule of a [learn.Fit].
-func (r WideRule) Outputs(linear []float64) []float64 { return r.Rule.Outputs(linear) }
 
 // Fit implements [learn.Learner]. The problem's seed replaces that of the settings.
 func (w Wide) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
@@ -62,10 +52,9 @@ func (w Wide) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error
 		dual = linalg.Mul(found.Basis, basis.Dual.RowRange(0, chosen.count))
 		found.Rule.Sharpness = chosen.sharpness
 	}
-	return &learn.Fit{
-		Dual: dual, Rule: WideRule{Subspace: found, Components: chosen.count}, PriorOffset: found.Rule.PriorOffset(problem.Target),
-		EffectiveParameters: math.NaN(), Components: chosen.count, Notes: found.Notes,
-	}, nil
+	fit := found.asFit(problem.Target)
+	fit.Dual, fit.Components = dual, chosen.count
+	return fit, nil
 }
 
 // findOn searches the first count columns of scores.
@@ -75,7 +64,7 @@ func (w Wide) findOn(ctx context.Context, scores *data.Matrix, count int, target
 		return &Subspace{Basis: linalg.New(0, 0), Rule: priorRule(target), Method: method, NullEdge: 1}, err
 	}
 	source := data.MatrixRows(scores.View(0, scores.Rows, 0, count))
-	return Find(ctx, Problem{Source: source, Rows: data.Indices(scores.Rows), Target: target, Groups: groups, Origin: make([]float64, count)}, w.Settings)
+	return Find(ctx, Problem{learn.Features{Source: source, Rows: data.Indices(scores.Rows), Origin: make([]float64, count)}, target, groups}, w.Settings)
 }
 
 // limit returns the model within no more than so many of its leading directions.

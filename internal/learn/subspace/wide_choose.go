@@ -97,7 +97,7 @@ func (w Wide) predictFold(ctx context.Context, whole *data.Matrix, part learn.Pr
 		if err != nil {
 			return nil, err
 		}
-		fit := learn.Fit{Rule: WideRule{Subspace: limited}}
+		fit := learn.Fit{Rule: limited}
 		outputs = append(outputs, fit.Outputs(coordinatesIn(limited.Basis, held)))
 	}
 	return outputs, nil

@@ -38,7 +38,7 @@ func TestWideLearnsFromLeadingComponents(t *testing.T) {
 		factors, target = c.draw(2, 300, 4)
 		missed := shortfall(target, factors.Rows, model.Predict(oracle.Products(widened(factors, 2), x)).Row)
 		if t.Log(c.name, missed); missed > 0.15 {
-			t.Errorf("%s by %s: error %.3f on %d components", c.name, c.method, missed, model.Rule.(WideRule).Components)
+			t.Errorf("%s by %s: error %.3f on %d components", c.name, c.method, missed, model.Components)
 		}
 	}
 }

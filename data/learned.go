@@ -1,0 +1,131 @@
+package data
+
+import "fmt"
+
+// Learned describes a model and its validation.
+type Learned struct {
+	Task       Task     `json:"task"`
+	Classes    []string `json:"classes,omitempty"`
+	Model      string   `json:"model"`
+	Validation string   `json:"validation"` // the outer folds, in words
+	Folds      int      `json:"folds"`
+	// Unit is the column whose levels count as independent in intervals; empty if samples do.
+	Unit  string `json:"unit,omitempty"`
+	Units int    `json:"units"`
+	// With several targets, each is scored in Targets, and Scored has only their mean R².
+	Scored
+	Targets []Scored `json:"targets,omitempty"`
+}
+
+// Scored is the evidence about one target.
+type Scored struct {
+	Target string `json:"target"`
+	// The settings of the final model; nil or empty where it has none.
+	Decay               *float64     `json:"decay"`
+	EffectiveParameters *float64     `json:"effective_parameters"`
+	Hidden              int          `json:"-"` // a network's hidden units
+	Components          int          `json:"components,omitempty"`
+	Blend               []BlendShare `json:"blend,omitempty"`
+
+	CV          Scores          `json:"cv"`                     // on held-out samples
+	CVInterval  ScoreIntervals  `json:"cv_interval"`            // 95%, from resampling groups
+	Chance      Scores          `json:"chance"`                 // of each fold's training mean, or of the best single class
+	TrainingFit Scores          `json:"training_fit"`           // optimistic: not an estimate for new samples
+	Confounds   *ConfoundScores `json:"cv_confounds,omitempty"` // nil without confounds
+
+	PermutationP      *float64     `json:"permutation_p"` // nil without permutations
+	Permutations      int          `json:"permutations"`
+	PermutationScheme string       `json:"permutation_scheme,omitempty"`
+	Permutation       *Permutation `json:"-"`
+
+	Tuning        []Trial      `json:"tuning,omitempty"`
+	LearningCurve []CurvePoint `json:"learning_curve,omitempty"`
+}
+
+// ConfoundScores sets the features beside the confounds, on the same held-out samples
+// as CV, which scores only what is left of the features without the confounds.
+type ConfoundScores struct {
+	Alone        Scores `json:"alone"`
+	WithFeatures Scores `json:"with_features"`
+	Added        Scores `json:"added"` // the second less the first
+}
+
+// BesideConfounds states the main score of the confounds alone, and what the features
+// add. It is empty without confounds.
+func (s *Scored) BesideConfounds() string {
+	if s.Confounds == nil || s.Rows() == nil {
+		return ""
+	}
+	main := func(scores Scores) ScoreRow { return scores.Rows(s.Chance, s.CVInterval)[0] }
+	alone, both := main(s.Confounds.Alone), main(s.Confounds.WithFeatures)
+	return fmt.Sprintf("%s %s from the confounds alone and %s with the features, which add %s", alone.Name, alone.Format(alone.Value), both.Format(both.Value), both.Format(both.Value-alone.Value))
+}
+
+// Rows lists the held-out scores that are defined, the main one first.
+func (s *Scored) Rows() []ScoreRow { return s.CV.Rows(s.Chance, s.CVInterval) }
+
+// Each returns the evidence about each target, of which there may be none.
+func (l *Learned) Each() []*Scored {
+	if l.Targets == nil && l.Target != "" {
+		return []*Scored{&l.Scored}
+	}
+	each := make([]*Scored, len(l.Targets))
+	for t := range each {
+		each[t] = &l.Targets[t]
+	}
+	return each
+}
+
+// InWords states the main score with its interval and chance. It is empty if there is none.
+func (s *Scored) InWords() string {
+	if s.Rows() == nil {
+		return ""
+	}
+	row, interval := s.Rows()[0], ""
+	if row.Interval != nil {
+		interval = " (95% interval " + row.FormatInterval() + ")"
+	}
+	return fmt.Sprintf("held-out %s is %s%s, where chance is %s", row.Name, row.Format(row.Value), interval, row.FormatChance())
+}
+
+// Task says whether a target is continuous or has classes.
+type Task string
+
+// The tasks. The empty Task asks for the target's values to decide.
+const (
+	Regress  Task = "regress"
+	Classify Task = "classify"
+)
+
+// Trial is one setting that tuning tried.
+type Trial struct {
+	Decay               float64 `json:"decay,omitempty"`
+	Components          int     `json:"components,omitempty"`
+	EffectiveParameters float64 `json:"effective_parameters,omitempty"`
+	Error               float64 `json:"error"` // the learner's own loss per inner held-out sample
+	Chosen              bool    `json:"chosen,omitempty"`
+}
+
+// BlendShare is one candidate's part in a blend.
+type BlendShare struct {
+	Name   string  `json:"name"`
+	Weight float64 `json:"weight"`
+}
+
+// Permutation is the outcome of a permutation test of one target.
+type Permutation struct {
+	P          float64   `json:"p"`
+	Count      int       `json:"count"` // of labelings other than the true one
+	Exhaustive bool      `json:"exhaustive"`
+	Scheme     string    `json:"scheme"`    // in words
+	Statistic  string    `json:"statistic"` // in words; higher is better
+	Observed   float64   `json:"observed"`
+	Null       []float64 `json:"-"` // the statistic of each other labeling
+	Notes      []string  `json:"-"`
+}
+
+// CurvePoint is the held-out scores of fits on so many samples, on average over the folds.
+type CurvePoint struct {
+	Samples int `json:"samples"`
+	Scores
+}

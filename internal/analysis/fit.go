@@ -1,0 +1,109 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/explain"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/request"
+	"example.org/sigspace/internal/targets"
+	"example.org/sigspace/internal/validate"
+	"example.org/sigspace/internal/words"
+)
+
+// mostSelectedSamples bounds the default permutation test where each shuffle
+// chooses its own features, and so needs its own decompositions.
+const mostSelectedSamples = 150
+
+// Evidence is what a fit shows beyond its scores.
+type Evidence struct {
+	// The held-out predictions of the confounds alone, and with the features.
+	Confounds, WithFeatures targets.Predictions
+	Permutations            []data.Permutation // by target
+	FeatureP                *data.Matrix
+	Curve                   []explain.Point
+	Explanation             explain.Explanation
+	Notes                   words.Notes
+}
+
+func fitModel(ctx context.Context, s Study, f *validate.Folds) (l learned, err error) {
+	r, kind := s.Request, s.Request.Kind()
+	learner := kind.New(learn.Settings{Decay: r.Decay, EffectiveParameters: r.EffectiveParameters, Hidden: r.Hidden, Components: r.Components, Views: s.Views})
+	if f.Target.Columns() > 1 {
+		learner = learn.Each{Learner: learner, Names: f.Target.Names}
+	}
+	v, err := crossValidate(ctx, f, learner, nil)
+	if err != nil {
+		return l, err
+	}
+	if l, err = v.learned(ctx, f, v.Whole.Fit, kind.Name, kind.Title); err != nil {
+		return l, err
+	}
+	e, err := test(ctx, r, f, learner, v.Result)
+	if err != nil {
+		return l, err
+	}
+	if e.Explanation, l.projections, err = explain.Explain(ctx, f, learner, v.Whole, !r.Brief); err == nil && !r.Brief {
+		e.Curve, err = explain.LearningCurve(ctx, f, learner, v.HeldOut)
+	}
+	l.evidence = &e
+	return l, err
+}
+
+// test sets the score against the confounds and against chance, and tests the features if that is asked for.
+func test(ctx context.Context, r request.Request, f *validate.Folds, learner learn.Learner, validated validate.Result) (e Evidence, err error) {
+	if f.Confounds != nil {
+		if e.Confounds, e.WithFeatures, err = f.WithConfounds(validated.HeldOut); err != nil {
+			return e, err
+		}
+	}
+	switch {
+	case r.Shuffles() == 0:
+	case r.Permutations == nil && r.Chain.Supervised() && f.Len() > mostSelectedSamples:
+		e.Notes = e.Notes.With(words.Remark, "With top and over %d samples each permutation costs a whole validation, so none were run; ask for them with --permutations.", mostSelectedSamples)
+	default:
+		e.Permutations, err = f.Permute(ctx, learner, validated, r.Shuffles())
+	}
+	for _, test := range e.Permutations {
+		e.Notes = append(e.Notes, words.Remarks(test.Notes...)...)
+	}
+	if err != nil || !r.MapP {
+		return e, err
+	}
+	tests, err := explain.FamilyWise(ctx, f, cmp.Or(r.Shuffles(), request.DefaultPermutations))
+	e.FeatureP, e.Notes = tests.P, e.Notes.With(words.Worry, "%s", tests.Note)
+	return e, err
+}
+
+// FeatureP is the stem of the maps of corrected p-values.
+const FeatureP = "p_corrected"
+
+func findMaps(o outcome) findings {
+	e, target := o.fitted.Evidence, o.fitted.Design.Target
+	maps, correlations := e.Explanation.Maps(o.projections)
+	if o.main.Weights != nil {
+		maps[explain.Weights] = o.main.Prep.Expand(o.main.Weights.Clone())
+	}
+	// Two classes share one map, which points to the second.
+	outputs := func(maps int) []string { return target.Kind().OutputNames()[target.Outputs()-maps:] }
+	found := findings{main: o.main, scoreNames: o.fitted.Validation.Fit.HiddenUnits, maps: map[string]data.Maps{}}
+	if found.scoreNames == nil {
+		found.scoreNames = outputs(o.main.Width())
+	}
+	names := map[string][]string{explain.Weights: found.scoreNames, explain.Pattern: found.scoreNames, explain.Sensitivity: {"sensitivity"}, explain.Importance: target.Names}
+	for stem, values := range maps {
+		if names[stem] == nil {
+			names[stem] = outputs(values.Rows)
+		}
+		found.maps[stem] = data.Maps{Names: names[stem], Values: values}
+	}
+	if e.FeatureP != nil {
+		found.maps[FeatureP] = data.Maps{Names: outputs(e.FeatureP.Rows), Values: e.FeatureP, Background: 1}
+	}
+	for _, r := range correlations {
+		found.splitHalf = append(found.splitHalf, data.Defined(r))
+	}
+	return found
+}

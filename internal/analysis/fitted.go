@@ -1,0 +1,143 @@
+package analysis
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/design"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/predictor"
+	"example.org/sigspace/internal/prep"
+	"example.org/sigspace/internal/request"
+	"example.org/sigspace/internal/validate"
+)
+
+// Fitted is all that was learned in signal space, with the maps that are still to be
+// projected. It is plain data, which a cluster saves between its steps.
+type Fitted struct {
+	Design design.Design
+	Views  []prep.Chain
+	Mean   []float64 // of the prepared features; NaN for one that is left out
+	// Predictors has the main one and then each fold's, without the weights that are among the Projections.
+	Predictors  []*predictor.Predictor
+	Projections gram.Projections
+	MostMissing int // of the main predictor's features, in any sample that is scored
+	Alarm       Alarm
+
+	Validation *Validation // nil without a target
+	Evidence   *Evidence   // of a fit
+	Components *Components // of PCA
+}
+
+// learned is what an analysis makes of the folds.
+type learned struct {
+	folds       *validate.Folds
+	main        pending
+	alarm       alarmist
+	held        []heldOutFold
+	projections gram.Projections // beside those of the predictors
+
+	validation *Validation
+	evidence   *Evidence
+	components *Components
+}
+
+// verbs has the two stages in which the analyses differ.
+var verbs = map[request.Analysis]struct {
+	learn func(context.Context, Study, *validate.Folds) (learned, error)
+	find  func(outcome) findings
+}{
+	request.Fit:      {fitModel, findMaps},
+	request.PCA:      {decompose, findComponents},
+	request.Subspace: {searchSubspace, findDirections},
+}
+
+// Fit learns and validates, given the Gram matrix of the samples.
+func (s Study) Fit(ctx context.Context, g *gram.Gram) (f Fitted, err error) {
+	samples := len(s.Set.IDs)
+	if least := s.Request.Chain.LeastPresent(samples); !s.tall() && least != data.Enough(samples) {
+		if g, err = g.Fill(ctx, s.Set.Source, data.Indices(samples), least); err != nil {
+			return f, err
+		}
+	}
+	if s.Design, err = s.screen(ctx, g); err != nil {
+		return f, err
+	}
+	described, err := s.folds(s.Design)
+	if err != nil {
+		return f, err
+	}
+	folds, err := described.Build(ctx, g)
+	if err != nil {
+		return f, err
+	}
+	l, err := verbs[s.Request.Analysis].learn(ctx, s, folds)
+	if err != nil {
+		return f, err
+	}
+	return s.gather(ctx, l)
+}
+
+// gather calibrates the alarm, and keeps what is needed once the folds are gone.
+func (s Study) gather(ctx context.Context, l learned) (f Fitted, err error) {
+	plain := l.folds.Plain
+	f = Fitted{
+		Design: s.Design, Views: s.Views, Mean: plain.Grams[0].Mean, Projections: gram.Projections{},
+		Validation: l.validation, Evidence: l.evidence, Components: l.components,
+	}
+	maps.Copy(f.Projections, l.projections)
+	all, placements := []pending{l.main}, []placement(nil)
+	for _, held := range l.held {
+		if placements = append(placements, held.placement); held.predictor != nil {
+			all = append(all, held.pending)
+		}
+	}
+	for k, p := range all {
+		f.Predictors, f.Projections[weightsOf(k)] = append(f.Predictors, p.predictor), p.weights
+	}
+	for view := 1; view < len(plain.Sources); view++ { // whose samples only the folds have
+		projected, err := f.Projections.Project(ctx, view, plain.Sources[view], plain.Grams[view].Mean)
+		if err != nil {
+			return f, err
+		}
+		f.Projections = f.Projections.With(view, projected)
+	}
+	gaps, _, err := s.countGaps(ctx, plain.Grams[0], l.main.predictor.Used())
+	if err != nil {
+		return f, err
+	}
+	for _, i := range s.Design.Unscored {
+		gaps[i] = 0
+	}
+	f.MostMissing = slices.Max(gaps)
+	f.Alarm, err = l.alarm.calibrate(ctx, placements)
+	return f, err
+}
+
+// pending is a predictor, and the projection of its weights unless it has them or needs none.
+type pending struct {
+	predictor *predictor.Predictor
+	weights   []gram.Projection
+}
+
+func newPending(ctx context.Context, fold *validate.Fold, fit *learn.Fit) (p pending, err error) {
+	if p.predictor, err = predictor.New(fold, fit); err != nil || fit.Dual == nil {
+		return p, err
+	}
+	weights, err := fold.Project(ctx, 0, fit.Dual, false)
+	return pending{p.predictor, []gram.Projection{weights}}, err
+}
+
+// weightsOf names the projection of a predictor.
+func weightsOf(predictor int) string { return fmt.Sprint("predictor ", predictor) }
+
+// Project returns the maps that are still to be projected, on the features of src: those of
+// the prepared samples, or a stretch of them from first on.
+func (f Fitted) Project(ctx context.Context, src data.Source, first int) (*data.Matrix, error) {
+	_, features := src.Dims()
+	return f.Projections.Project(ctx, 0, src, f.Mean[first:first+features])
+}

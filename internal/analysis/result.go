@@ -1,0 +1,119 @@
+package analysis
+
+import (
+	"slices"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/design"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/modelfile"
+	"example.org/sigspace/internal/predictor"
+	"example.org/sigspace/internal/provenance"
+	"example.org/sigspace/internal/request"
+	"example.org/sigspace/internal/targets"
+	"example.org/sigspace/internal/words"
+)
+
+// Result is a model with the evidence about it. The model shares no memory with the fields
+// that the root package shows to its callers.
+type Result struct {
+	Summary              data.Summary
+	Model                *modelfile.Model
+	Set                  *data.Set // after the fixed preparation; it may have been closed
+	Maps                 map[string]data.Maps
+	HeldOut, TrainingFit []data.Outcome
+	Coordinates          []data.Coordinate
+
+	Design     design.Design
+	Validation *Validation // nil without a target
+	Underlay   []float64   // what maps are shown with
+	Worries    []string    // those of the summary's notes that a reader must not miss
+	Calibrated []int       // the sample at each position of the alarm's calibration
+	Files      []string    // that the samples came from
+}
+
+// outcome is what an analysis draws its findings from.
+type outcome struct {
+	request     request.Request
+	fitted      Fitted
+	projections gram.Projections // all done
+	main        *predictor.Predictor
+	scored      *data.Scored
+}
+
+// findings are the parts of a result in which the analyses differ.
+type findings struct {
+	main          *predictor.Predictor
+	scoreNames    []string // of its linear scores, which are reported if there are coordinates
+	coordinates   []data.Coordinate
+	maps          map[string]data.Maps
+	splitHalf     []*float64
+	decomposition data.Decomposition
+	relevance     data.Relevance
+	notes         words.Notes
+}
+
+// Result is the last stage. It takes over what [Fitted.Project] gave for all features, and
+// takes the checksums of the raw samples.
+func (f Fitted) Result(p Prepared, r request.Request, projected *data.Matrix, checksums []string) (*Result, error) {
+	r = r.WithGroup(f.Design.Spec.Group)
+	projections, learned := f.Projections.With(0, projected), f.learned()
+	predictors := make([]*predictor.Predictor, len(f.Predictors))
+	for k, own := range f.Predictors {
+		if predictors[k] = new(*own); own.Weights == nil && own.Terms == nil {
+			predictors[k].Weights = projections.Maps(weightsOf(k))[0]
+		}
+	}
+	found := verbs[r.Analysis].find(outcome{r, f, projections, predictors[0], &learned.Scored})
+	model, err := f.model(p, r, found, predictors[1:], checksums, inWords(learned))
+	if err != nil {
+		return nil, err
+	}
+	summary, notes := f.summary(p, r, learned, found)
+	underlay, err := Underlay(p.Raw, r.Chain, f.Mean)
+	result := &Result{
+		Summary: summary, Model: model, Set: p.Set, Maps: found.maps, Coordinates: found.coordinates, Design: f.Design, Validation: f.Validation,
+		Underlay: underlay, Worries: notes.Texts(words.Worry), Calibrated: f.Alarm.Samples, Files: data.Files(p.Raw.Origins),
+	}
+	if v := f.Validation; v != nil {
+		result.HeldOut, result.TrainingFit = outcomes(p.Set.IDs, f.Design.Target, v.HeldOut, f.Design.Plan.Splits), outcomes(p.Set.IDs, f.Design.Target, v.Training, nil)
+	}
+	return result, err
+}
+
+func (f Fitted) model(p Prepared, r request.Request, found findings, folds []*predictor.Predictor, checksums []string, evidence string) (m *modelfile.Model, err error) {
+	target := f.Design.Target
+	m = &modelfile.Model{
+		Request: r, Space: p.Raw.Space.Clone(), Unusable: p.Unusable, Features: len(f.Mean), Confounds: f.Design.Confounds, Views: f.Views,
+		Targets: slices.Clone(target.Names), Classes: slices.Clone(target.ClassNames), Evidence: evidence,
+		ScoreNames: slices.Clone(found.scoreNames), Main: found.main, Folds: folds, MostMissing: f.MostMissing,
+		Gram: f.Alarm.Gram, Rounding: f.Alarm.Rounding, Alarm: f.Alarm.Calibration, Ellipsoid: f.Alarm.Ellipsoid, FittedOn: p.Given,
+	}
+	if found.coordinates != nil {
+		m.Coordinates = len(found.scoreNames)
+	}
+	if f.Validation != nil {
+		m.Task, m.PriorOffset = target.Kind().Task(), f.Validation.Fit.PriorOffset
+	}
+	if m.Ellipsoid == nil {
+		m.Groups = f.Design.Groups.Of
+		m.Training, err = provenance.Of(p.Raw, checksums, r.Columns())
+	}
+	return m, err
+}
+
+// outcomes names each sample's fold unless splits is nil.
+func outcomes(ids []string, target targets.Target, p targets.Predictions, splits []folds.Split) []data.Outcome {
+	all, kind := make([]data.Outcome, 0, len(p.Samples)*len(target.Names)), target.Kind()
+	for t, name := range target.Names {
+		for row, i := range p.Samples {
+			o := data.Outcome{ID: ids[i], Target: name, Observed: kind.Observed(i, t), Predicted: kind.Decide(p.Outputs.Row(row), t)}
+			if splits != nil {
+				o.Fold = splits[p.Folds[row]].Name
+			}
+			all = append(all, o)
+		}
+	}
+	return all
+}

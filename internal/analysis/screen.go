@@ -1,0 +1,94 @@
+package analysis
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/design"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/modelfile"
+	"example.org/sigspace/internal/prep"
+	"example.org/sigspace/internal/provenance"
+	"example.org/sigspace/internal/words"
+)
+
+// screen returns the design in the light of the samples' values: their gaps and their
+// duplicates. It fails if nothing can be learned from them.
+func (s Study) screen(ctx context.Context, g *gram.Gram) (d design.Design, err error) {
+	d, features := s.Design, gram.CountUsable(g.Mean)
+	if features == 0 {
+		return d, prep.ErrNoFeatureLeft
+	}
+	if leftOut, gravity := len(g.Mean)-features, words.Remark; leftOut > 0 {
+		if 10*leftOut > len(g.Mean) {
+			gravity = words.Worry
+		}
+		d.Notes = d.Notes.With(gravity, "Left out %d of %d features that too few samples have a value for; their weights are 0.", leftOut, len(g.Mean))
+	}
+	gaps, gappy, err := s.countGaps(ctx, g, gram.Usable(g.Mean))
+	if err != nil {
+		return d, err
+	}
+	if gappy > 0 {
+		d = s.withGaps(d, gaps, gappy, features)
+	}
+	if s.tall() {
+		duplicates, err := provenance.Duplicates(ctx, s.Set.Source)
+		if err != nil {
+			return d, err
+		}
+		return d.WithDuplicates(s.Set, duplicates)
+	}
+	switch swamping, blank := gram.Swamping(g.G), slices.Index(gaps, features); {
+	case g.G.Trace() <= 0:
+		return d, errors.New("all samples are identical, so there is nothing to learn from; check the files and the mask")
+	case swamping >= 0:
+		return d, fmt.Errorf("sample %s is over 100,000 times farther from the others than they are from each other, which drowns them in rounding; look for a fill value or a wrong unit in it, or drop it with --where", data.Quote(s.Set.IDs[swamping]))
+	case blank >= 0:
+		return d, fmt.Errorf("sample %s has no finite value for any of the %d features, or too few for --prep; mend it, or drop it with --where", data.Quote(s.Set.IDs[blank]), features)
+	}
+	if err := s.checkMemory(ctx, g.Gappy != nil); err != nil { // only now are the gaps known
+		return d, err
+	}
+	return d.WithDuplicates(s.Set, gram.Duplicates(g.G))
+}
+
+// countGaps counts each sample's gaps in the features that are used, and those features that have any.
+func (s Study) countGaps(ctx context.Context, g *gram.Gram, used []bool) (gaps []int, features int, err error) {
+	gappy := slices.DeleteFunc(slices.Clone(g.Gappy), func(j int) bool { return !used[j] })
+	extent, err := data.Survey(ctx, data.Columns(s.Set.Source, gappy))
+	return extent.Gaps, len(gappy), err
+}
+
+// withGaps says how much is filled in, and names the samples that lack far more than the others. If
+// they are a few accidents, a model answers for none like them, and so they are no part of its score.
+func (s Study) withGaps(d design.Design, gaps []int, gappy, features int) design.Design {
+	total, fill := 0, "the mean of each fold's training samples"
+	for _, count := range gaps {
+		total += count
+	}
+	if s.Request.Chain.Imputes() {
+		fill = "--prep impute, from each fold's training samples"
+	}
+	d.Notes = d.Notes.With(words.Remark, "Filled %s (%.2g%%) in %s by %s. The samples that lack most: %s.", words.Count(total, "missing value"),
+		100*float64(total)/float64(len(gaps)*features), words.Count(gappy, "feature"), fill, words.Largest(s.Set.IDs, gaps))
+
+	// A sample stands out if it lacks a tenth of the features more than twice what a typical one does.
+	sorted := slices.Sorted(slices.Values(gaps))
+	usual := 2*sorted[len(gaps)/2] + max(2, features/10)
+	worst := slices.DeleteFunc(data.Indices(len(gaps)), func(i int) bool { return gaps[i] <= usual })
+	if len(worst) == 0 {
+		return d
+	}
+	fate, others := "They are learned from and scored as filled in, which can lower the score", len(gaps)-len(worst)
+	if d.Plan != nil && len(worst) <= max(1, len(gaps)/20) && sorted[others] > modelfile.GapLimit(sorted[others-1], features) {
+		d.Unscored = worst
+		fate = "They are learned from as filled in, but not scored, since predict gives no answer for a sample that lacks so much"
+	}
+	d.Notes = d.Notes.With(words.Worry, "Far more is missing in %s than in the other samples: up to %d of the %d features. %s; mend them, or drop them with --where.",
+		data.List(data.Pick(s.Set.IDs, worst)), slices.Max(gaps), features, fate)
+	return d
+}

@@ -1,0 +1,115 @@
+package analysis
+
+import (
+	"context"
+	"fmt"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/design"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/prep"
+	"example.org/sigspace/internal/request"
+	"example.org/sigspace/internal/validate"
+)
+
+const (
+	// With fewer samples per feature, second moments are mostly noise.
+	tallSamplesPerFeature = 6
+	mostTallFeatures      = 3000
+)
+
+// Study is prepared samples with what is asked of them, and the design that their sheet gives.
+type Study struct {
+	Prepared
+	Request request.Request
+	Design  design.Design
+	Views   []prep.Chain // the further preparations that the model chooses among
+}
+
+// NewStudy finds what is wrong with the sheet or the size of a job, before the costly work starts.
+func NewStudy(ctx context.Context, p Prepared, r request.Request) (s Study, err error) {
+	s = Study{Prepared: p, Request: r}
+	if s.Design, err = design.New(p.Set, r.Design); err != nil {
+		return s, err
+	}
+	switch chain, samples := r.Chain, len(p.Set.IDs); {
+	case s.tall() && chain.Learned() && (!chain.Imputes() || chain.Supervised()):
+		return s, fmt.Errorf("--prep %s: with this many samples per feature the search streams them and weighs every feature itself; leave out the steps that are learned", r.Prep)
+	case s.tall():
+		return s, nil
+	case samples > data.MaxSamples:
+		return s, fmt.Errorf("there are %d samples, and signal space holds at most %d; keep fewer with --where", samples, data.MaxSamples)
+	case r.Analysis == request.PCA && s.Design.Plan != nil:
+		_, err = referenceClass(s.Design.Target, r.Reference)
+	case r.Kind().Views != nil && !chain.Supervised(): // chosen features are no curve
+		s.Views, err = r.Kind().Views(ctx, p.Set, s.Design.Confounds != nil)
+	}
+	if err != nil {
+		return s, err
+	}
+	return s, s.checkMemory(ctx, false)
+}
+
+// isTall reports whether the samples are streamed, and form no Gram matrix.
+func isTall(set *data.Set, r request.Request) bool {
+	samples, features := set.Source.Dims()
+	return r.Analysis == request.Subspace && samples >= tallSamplesPerFeature*features && features <= mostTallFeatures
+}
+
+func (s Study) tall() bool { return isTall(s.Set, s.Request) }
+
+// folds describes those of a design.
+func (s Study) folds(d design.Design) (f validate.Folds, err error) {
+	f = validate.Folds{
+		Set: s.Set, Prep: s.Request.Chain, Views: s.Views, Target: d.Target, Groups: d.Groups.Of,
+		Unscored: d.Unscored, Seed: s.Request.Seed, Permuted: s.Request.Shuffles() > 0,
+	}
+	if d.Plan != nil {
+		f.Splits, f.Nesting = d.Plan.Splits, d.Plan.Nesting
+	}
+	f.Confounds, err = design.Encode(s.Set.Sheet, d.Confounds)
+	return f, err
+}
+
+// checkMemory adds what the result keeps to what the folds take. Gappy says that each fills gaps.
+func (s Study) checkMemory(ctx context.Context, gappy bool) error {
+	f, err := s.folds(s.Design)
+	if err != nil {
+		return err
+	}
+	size, outputs := f.Size(gappy), len(f.Target.Kind().OutputNames())
+	each := 3 // weights, pattern and reproducibility
+	if !f.Target.IsClass() {
+		each += len(f.Splits) // each fold's weights, for intervals
+		if gappy {
+			each += len(f.Splits) // and its means
+		}
+	}
+	size.Maps, size.Batch = each*outputs, validate.PermutationBytes(s.Request.Shuffles(), size.Samples, outputs)
+	if size.Extra += s.Request.Kind().ExtraGrams; s.Request.Analysis == request.PCA {
+		size.Extra += 2 // the whole spectrum and the held-out scores, beside a fold's
+		size.Maps += s.Request.Components
+	}
+	return size.Check(ctx)
+}
+
+// reduce returns the Gram matrix of the samples or, of tall ones, only their mean and gaps.
+func (s Study) reduce(ctx context.Context, earlier *gram.Gram) (*gram.Gram, error) {
+	switch {
+	case earlier != nil:
+		return gram.Extend(ctx, earlier, s.Set.Source)
+	case !s.tall():
+		return gram.Compute(ctx, s.Set.Source)
+	}
+	extent, err := data.Survey(ctx, s.Set.Source)
+	if err != nil {
+		return nil, err
+	}
+	// Without gaps, one sample is within the spread of the mean, which is all that precision asks.
+	g, samples := &gram.Gram{Gappy: extent.Gappy()}, []int{0}
+	if g.Gappy != nil {
+		samples = data.Indices(len(s.Set.IDs))
+	}
+	g.Mean, err = data.Means(ctx, s.Set.Source, samples, s.Request.Chain.LeastPresent(len(samples)))
+	return g, err
+}

@@ -1,0 +1,141 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/novelty"
+	"example.org/sigspace/internal/request"
+	"example.org/sigspace/internal/targets"
+	"example.org/sigspace/internal/words"
+)
+
+// clearPriorOffset is the log of the ratio of two classes, 1.5, from which a reader would
+// notice that the predicted class is not always the most probable one.
+const clearPriorOffset = 0.4
+
+func (f Fitted) summary(p Prepared, r request.Request, learned data.Learned, found findings) (data.Summary, words.Notes) {
+	d, ids, features := f.Design, p.Set.IDs, gram.CountUsable(f.Mean)
+	s := data.Summary{
+		Analysis: string(r.Analysis), Samples: len(ids), Features: features, FeaturesLeftOut: len(f.Mean) - features,
+		Group: d.Groups.Column, Groups: d.GroupCount, Prep: r.Steps, Learned: learned, Decomposition: found.decomposition, Relevance: found.relevance,
+		Maps: map[string][]string{}, SplitHalf: found.splitHalf, Precision: "float64", Seed: r.Seed,
+	}
+	for _, c := range d.Confounds {
+		s.Confounds = append(s.Confounds, data.Confound{Column: c.Column, Levels: slices.Clone(c.Levels), Knots: slices.Clone(c.Knots)})
+	}
+	for stem, maps := range found.maps {
+		s.Maps[stem] = maps.Names
+	}
+	for _, copies := range d.Duplicates {
+		s.Duplicates = append(s.Duplicates, data.Pick(ids, copies))
+	}
+	for _, i := range d.Unscored {
+		s.Unscored = append(s.Unscored, ids[i])
+	}
+	if f.Alarm.Rounding > 0 {
+		s.Precision = "float32"
+	}
+	notes := slices.Concat(words.Remarks(p.Raw.Omissions...), d.Notes, f.modelNotes())
+	if outliers := data.Pick(f.Alarm.Samples, novelty.NewAlarm(f.Alarm.Calibration).Outliers); len(outliers) > 0 {
+		s.Outliers = data.Pick(ids, outliers)
+		notes = notes.With(words.Worry, "Outliers, far from all other training samples: %s. They are learned from, so check them.", data.List(s.Outliers))
+	}
+	notes = slices.Concat(notes, words.Remarks(f.Alarm.Calibration.Notes()...), found.notes)
+	s.Warnings, s.Notes = notes.Texts(words.Warning), notes.Texts(words.Remark, words.Worry)
+	return s, notes
+}
+
+func (f Fitted) modelNotes() words.Notes {
+	if f.Validation == nil {
+		return nil
+	}
+	fit := f.Validation.Fit
+	notes := words.Remarks(slices.Concat(f.Design.Plan.Notes, fit.Notes)...)
+	if fit.PriorOffset != nil && floats.Max(fit.PriorOffset)-floats.Min(fit.PriorOffset) > clearPriorOffset {
+		notes = notes.With(words.Remark, "The classes are unbalanced, so the prediction is the class whose probability has risen most above its share of the samples.")
+	}
+	if e := f.Evidence; e != nil {
+		notes = slices.Concat(notes, e.Notes, words.Remarks(e.Explanation.Note))
+	}
+	return notes
+}
+
+func (f Fitted) learned() (l data.Learned) {
+	if f.Validation == nil {
+		return l
+	}
+	target, plan := f.Design.Target, f.Design.Plan
+	l = data.Learned{Task: target.Kind().Task(), Classes: target.ClassNames, Model: f.Validation.Model, Validation: plan.Scheme, Folds: len(plan.Splits)}
+	unit, of := plan.Nesting.Group, plan.Nesting.Groups
+	if plan.Nesting.Blocks != nil {
+		unit, of = plan.Nesting.Block, plan.Nesting.Blocks
+	}
+	if l.Unit, l.Units = unit, len(folds.Members(len(of), of)); target.Columns() == 1 {
+		l.Scored = f.score(0)
+		return l
+	}
+	sum := 0.0
+	for t := range target.Columns() {
+		if l.Targets = append(l.Targets, f.score(t)); l.Targets[t].CV.R2 != nil {
+			sum += *l.Targets[t].CV.R2
+		}
+	}
+	l.Target, l.CV.R2 = strings.Join(target.Names, ","), new(sum/float64(target.Columns()))
+	return l
+}
+
+// score sums up the evidence about one column of the target.
+func (f Fitted) score(t int) data.Scored {
+	v, target := f.Validation, f.Design.Target.Column(t)
+	column := func(p targets.Predictions) targets.Predictions {
+		if f.Design.Target.Columns() > 1 {
+			return p.Column(t)
+		}
+		return p
+	}
+	score := func(p targets.Predictions) data.Scores {
+		scores, _ := target.Kind().Score(column(p))
+		return scores
+	}
+	fit := v.Fit.PerTarget()[t]
+	s := data.Scored{
+		Target: target.Names[0], Decay: data.Defined(fit.Decay), EffectiveParameters: data.Defined(fit.EffectiveParameters),
+		Hidden: len(fit.HiddenUnits), Components: fit.Components, Blend: fit.Blend, Tuning: fit.Tuning,
+		CVInterval: targets.Intervals(target, column(v.HeldOut), f.Design.Plan.Nesting), TrainingFit: score(v.Training),
+	}
+	s.CV, s.Chance = target.Kind().Score(column(v.HeldOut))
+	e := f.Evidence
+	if e == nil {
+		return s
+	}
+	if e.Confounds.Outputs != nil {
+		alone, both := score(e.Confounds), score(e.WithFeatures)
+		s.Confounds = &data.ConfoundScores{Alone: alone, WithFeatures: both, Added: both.Less(alone)}
+	}
+	if e.Permutations != nil {
+		test := e.Permutations[t]
+		s.Permutation, s.PermutationP, s.Permutations, s.PermutationScheme = &test, data.Defined(test.P), test.Count, test.Scheme
+	}
+	for k := 0; t == 0 && k < len(e.Curve); k++ {
+		s.LearningCurve = append(s.LearningCurve, data.CurvePoint{Samples: e.Curve[k].Samples, Scores: score(e.Curve[k].HeldOut)})
+	}
+	return s
+}
+
+// inWords is the verdict that a model keeps.
+func inWords(l data.Learned) string {
+	var sentences []string
+	for _, scored := range l.Each() {
+		if score := scored.InWords(); score != "" {
+			sentences = append(sentences, fmt.Sprintf("For %s, the model's %s.", scored.Target, score))
+		}
+	}
+	return strings.Join(sentences, " ")
+}

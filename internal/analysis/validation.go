@@ -1,0 +1,129 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"math"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/targets"
+	"example.org/sigspace/internal/validate"
+)
+
+// calibrationFolds stand in for a single split, whose test samples are too few, or of the
+// wrong mix, to calibrate on.
+const calibrationFolds = 10
+
+// Validation is a learner's fit to all samples, and how it predicts.
+type Validation struct {
+	Model, Title      string // its name in the summary, and in a sentence
+	Fit               *learn.Fit
+	Linear            *data.Matrix // the fit's linear scores of its own samples
+	HeldOut, Training targets.Predictions
+}
+
+// heldOutFold is what is kept of one fold, to calibrate the intervals, the probabilities and the alarm.
+type heldOutFold struct {
+	pending   // for a continuous target
+	placement placement
+	outputs   *data.Matrix // on the samples that it held out
+	centred   *data.Matrix // those less the mean of its training outputs, if the classifier is calibrated again
+	measure   *data.Matrix
+}
+
+// validated is the outcome of the validation that all analyses share.
+type validated struct {
+	validate.Result
+	alarm    alarmist
+	held     []heldOutFold
+	measures []*data.Matrix // by outer fold
+}
+
+// crossValidate runs a learner in the folds. Measure, if not nil, takes something more from each outer one.
+func crossValidate(ctx context.Context, f *validate.Folds, learner learn.Learner, measure func(validate.Trained) *data.Matrix) (v validated, err error) {
+	v.alarm = newAlarmist(f)
+	splits, apart := f.Splits, len(f.Splits) == 1 && !f.Tall() && (f.Refits() || !f.Target.IsClass())
+	v.Result, v.held, err = validate.Run(ctx, f, learner, func(ctx context.Context, t validate.Trained) (held heldOutFold, err error) {
+		if !apart {
+			held, err = keep(ctx, f, v.alarm, t)
+		}
+		if measure != nil {
+			held.measure = measure(t)
+		}
+		return held, err
+	})
+	for _, held := range v.held {
+		v.measures = append(v.measures, held.measure)
+	}
+	if err == nil && apart {
+		splits = calibrationSplits(f)
+		v.held, err = validate.Each(ctx, f, splits, func(ctx context.Context, _ int, fold *validate.Fold) (heldOutFold, error) {
+			trained, err := fold.Learn(ctx, learner)
+			if err != nil {
+				return heldOutFold{}, err
+			}
+			return keep(ctx, f, v.alarm, trained)
+		})
+	}
+	if err == nil && f.Refits() && v.Whole.Fit.Calibrated != learn.AsFitted {
+		v.Whole.Fit = recalibrated(v.Whole, splits, v.held)
+	}
+	return v, err
+}
+
+func calibrationSplits(f *validate.Folds) []folds.Split {
+	return folds.Inner(f.Len(), f.Groups, f.Target.Labels, calibrationFolds, f.Seed)
+}
+
+func keep(ctx context.Context, f *validate.Folds, alarm alarmist, t validate.Trained) (held heldOutFold, err error) {
+	if held.outputs = t.Outputs(); f.Refits() && t.Fit.Calibrated == learn.Rebalanced {
+		held.centred = t.Fit.PredictCentred(t.Fold.Views)
+	}
+	if held.placement, err = alarm.place(ctx, t.Fold); err != nil || f.Target.IsClass() {
+		return held, err
+	}
+	if held.pending, err = newPending(ctx, t.Fold, t.Fit); err != nil {
+		return held, err
+	}
+	some := calibrating(f, t.Fold)
+	errors := held.outputs.PickRows(some)
+	for i, observed := range f.Target.Values.PickRows(data.Pick(t.Fold.Test, some)).Data {
+		errors.Data[i] = math.Abs(errors.Data[i] - observed)
+	}
+	held.predictor.Errors = errors
+	return held, nil
+}
+
+// calibrating returns the positions of a fold's test samples that calibrate the alarm and
+// the intervals. Of tall data, a few thousand in all are enough.
+func calibrating(f *validate.Folds, fold *validate.Fold) []int {
+	if f.Tall() {
+		return data.SpreadOut(len(fold.Test), 1+2000/len(f.Splits))
+	}
+	return data.Indices(len(fold.Test))
+}
+
+// recalibrated corrects a classifier that calibrated itself on samples which the learned preparation had seen.
+func recalibrated(whole validate.Trained, splits []folds.Split, held []heldOutFold) *learn.Fit {
+	fit, target, outputs := *whole.Fit, whole.Fold.Problem.Target, make([]*data.Matrix, len(splits))
+	for f := range held {
+		outputs[f] = cmp.Or(held[f].centred, held[f].outputs)
+	}
+	heldOut := targets.Gather(splits, outputs)
+	if labels := data.Pick(target.Labels, heldOut.Samples); fit.Calibrated == learn.Sharpened {
+		fit.Sharpen(heldOut.Outputs, labels)
+	} else {
+		fit.CalibrateOn(whole.Fold.Views, target, heldOut.Outputs, labels)
+	}
+	return &fit
+}
+
+// learned takes the main predictor from a fit to all samples, and names the validated model.
+func (v validated) learned(ctx context.Context, f *validate.Folds, main *learn.Fit, model, title string) (l learned, err error) {
+	l = learned{folds: f, alarm: v.alarm, held: v.held}
+	l.validation = &Validation{model, title, v.Whole.Fit, v.Whole.Linear, v.HeldOut, targets.OnAll(v.Whole.Decided())}
+	l.main, err = newPending(ctx, f.Whole, main)
+	return l, err
+}

@@ -1,0 +1,102 @@
+// Package report writes a result as files, and as a page to read.
+package report
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"maps"
+	"slices"
+
+	"example.org/sigspace/internal/analysis"
+	"example.org/sigspace/internal/format/npy"
+	"example.org/sigspace/internal/geometry"
+	"example.org/sigspace/internal/modelfile"
+	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/request"
+	"example.org/sigspace/internal/store"
+)
+
+// The names of files in a result.
+const (
+	summaryFile     = "summary.json"
+	predictionsFile = "predictions.csv"
+	trainingFitFile = "training_fit.csv"
+	scoresFile      = "scores.csv"
+	rankingFile     = "ranked_features.csv"
+	reportFile      = "report.html"
+)
+
+// Options has the fields of the root package's SaveOptions, which documents them.
+type Options struct {
+	Force, Embed, NoReport bool
+	Command                string
+}
+
+// result is one with the methods that write it.
+type result struct{ *analysis.Result }
+
+// Save writes a result to a new folder, which appears whole or not at all.
+func Save(ctx context.Context, r *analysis.Result, dir string, options Options) error {
+	if err := store.CheckFolder(dir, options.Force, r.Files...); err != nil {
+		return err
+	}
+	return store.Publish(ctx, dir, options.Force, func(folder *store.Folder) error { return Write(ctx, r, folder, options) })
+}
+
+// Write writes a result's files into a folder.
+func Write(ctx context.Context, r *analysis.Result, folder *store.Folder, options Options) error {
+	m, files := r.Model, result{r}.files(options)
+	embed := options.Embed && m.Ellipsoid == nil // whose alarm needs no samples
+	if embed || m.Revealing() {
+		if err := folder.Restrict(); err != nil {
+			return err
+		}
+	}
+	files = append(files, file{modelfile.Name, func(w io.Writer) error { return m.Write(w, embed) }})
+	if embed {
+		training, err := m.OpenTraining(ctx, "")
+		if err != nil {
+			return err
+		}
+		defer training.Close()
+		files = append(files, file{modelfile.EmbeddedName, func(w io.Writer) error { return npy.WriteAsStored(ctx, w, training.Source) }})
+	}
+	return parallel.For(ctx, len(files), func(_, i int) error { return folder.Write(files[i].name, files[i].write) })
+}
+
+type file struct {
+	name  string
+	write func(io.Writer) error
+}
+
+// files lists all but the model's.
+func (r result) files(options Options) (files []file) {
+	if !options.NoReport {
+		files = append(files, file{reportFile, func(w io.Writer) error { return WritePage(w, r.Result, options.Command) }})
+	}
+	for _, stem := range slices.Sorted(maps.Keys(r.Maps)) {
+		for _, f := range geometry.Of(r.Set.Space).MapFiles() {
+			files = append(files, file{stem + f.Extension, func(w io.Writer) error { return f.Write(w, r.Maps[stem]) }})
+		}
+	}
+	files = append(files, file{summaryFile, func(w io.Writer) error { return writeJSON(w, r.Summary) }})
+	if r.HeldOut != nil {
+		files = append(files,
+			file{predictionsFile, func(w io.Writer) error { return writeOutcomes(w, r.HeldOut) }},
+			file{trainingFitFile, func(w io.Writer) error { return writeOutcomes(w, r.TrainingFit) }})
+	}
+	if r.Coordinates != nil {
+		files = append(files, file{scoresFile, r.writeCoordinates})
+	}
+	if r.Model.Request.Analysis == request.Fit && r.Set.Space.Names != nil {
+		files = append(files, file{rankingFile, r.writeRanking})
+	}
+	return files
+}
+
+func writeJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}

@@ -1,0 +1,186 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/figure"
+	"example.org/sigspace/internal/numeric/linalg"
+)
+
+// drawEvidence adds the figures behind the score of the target with the given number.
+func (r result) drawEvidence(page *figure.Page, t int, scored *data.Scored) {
+	title, count := "Evidence", len(r.Validation.HeldOut.Samples)
+	if r.Summary.Targets != nil {
+		title += " for " + scored.Target
+	}
+	heldOut := r.HeldOut[t*count:][:count]
+	var figures []figure.Figure
+	if r.Summary.Task == data.Classify {
+		figures = append(figures, confusionFigure(r.Summary.Classes, heldOut), r.rocFigure())
+	} else {
+		figures = append(figures, scatterFigure("Predicted against observed", "Each sample is predicted by a model that never saw it or its group.", heldOut, figure.Blue))
+		if scored.Hidden > 0 {
+			figures = append(figures, scatterFigure("Training fit", "The final network on its own training samples. This is optimistic, and no estimate for new samples.",
+				r.TrainingFit[t*len(r.Set.IDs):][:len(r.Set.IDs)], figure.Grey))
+		}
+	}
+	figures = append(figures, permutationFigure(scored), tuningFigure(scored.Tuning), learningFigure(scored))
+	page.Add(title, "Validation: "+r.Summary.Validation+". Hover over a point for its name.", figures...)
+}
+
+func scatterFigure(title, caption string, outcomes []data.Outcome, colour figure.Colour) figure.Figure {
+	points := figure.Series{Colour: colour}
+	for _, o := range data.Pick(outcomes, data.SpreadOut(len(outcomes), mostPoints)) {
+		points.Add(o.Observed.Number, o.Predicted.Number, o.ID)
+	}
+	ends := []float64{slices.Min(points.X), slices.Max(points.X)}
+	return figure.NewFigure(title, caption+" The dashed line is a perfect prediction.", figure.Chart{
+		X: figure.Axis{Label: "Observed " + outcomes[0].Target}, Y: figure.Axis{Label: "Predicted " + outcomes[0].Target},
+		Series: []figure.Series{{Mark: figure.Dashes, Colour: figure.Grey, X: ends, Y: ends}, points},
+	})
+}
+
+func confusionFigure(classes []string, outcomes []data.Outcome) figure.Figure {
+	counts, index := make([][]int, len(classes)), map[string]int{}
+	for k, class := range classes {
+		counts[k], index[class] = make([]int, len(classes)), k
+	}
+	for _, o := range outcomes {
+		counts[index[o.Observed.Class]][index[o.Predicted.Class]]++
+	}
+	return figure.NewFigure("Confusion matrix", "Held-out samples. The shade is the share of each observed class; hover for the count.", figure.Heatmap{Classes: classes, Counts: counts})
+}
+
+func (r result) rocFigure() figure.Figure {
+	classes, probabilities := r.Summary.Classes, r.Validation.HeldOut.Outputs.Clone()
+	for i := range probabilities.Rows {
+		linalg.Softmax(probabilities.Row(i))
+	}
+	chart := figure.Chart{
+		X: figure.Axis{Label: "False positive rate"}, Y: figure.Axis{Label: "True positive rate"},
+		Series: []figure.Series{{Mark: figure.Dashes, Colour: figure.Grey, X: []float64{0, 1}, Y: []float64{0, 1}}},
+	}
+	// Two classes need one curve, and too many for a legend share one.
+	curves := [][]int{{1}}
+	if len(classes) > figure.Colours {
+		curves = [][]int{data.Indices(len(classes))}
+	} else if len(classes) > 2 {
+		curves = slices.Collect(slices.Chunk(data.Indices(len(classes)), 1))
+	}
+	for c, pooled := range curves {
+		var calls []call
+		for _, k := range pooled {
+			for i, o := range r.HeldOut {
+				calls = append(calls, call{probabilities.At(i, k), o.Observed.Class == classes[k]})
+			}
+		}
+		name := "all classes"
+		if len(pooled) == 1 {
+			name = classes[pooled[0]]
+		}
+		x, y := roc(calls)
+		chart.Series = append(chart.Series, figure.Curve(name, figure.Colour(c), x, y))
+	}
+	return figure.NewFigure("ROC curve", "A class against the rest, from the held-out outputs of all folds together. The AUC above compares samples only within a fold.", chart)
+}
+
+// call is the probability given to a class, and whether the sample is of it.
+type call struct {
+	probability float64
+	right       bool
+}
+
+func roc(calls []call) (falseRate, trueRate []float64) {
+	slices.SortFunc(calls, func(a, b call) int { return cmp.Compare(b.probability, a.probability) })
+	falseRate, trueRate = []float64{0}, []float64{0}
+	wrong, right := 0.0, 0.0
+	for i, c := range calls {
+		if c.right {
+			right++
+		} else {
+			wrong++
+		}
+		if i == len(calls)-1 || calls[i+1].probability != c.probability {
+			falseRate, trueRate = append(falseRate, wrong), append(trueRate, right)
+		}
+	}
+	for i := range falseRate {
+		falseRate[i], trueRate[i] = falseRate[i]/wrong, trueRate[i]/right
+	}
+	return falseRate, trueRate
+}
+
+func permutationFigure(scored *data.Scored) figure.Figure {
+	test := scored.Permutation
+	if test == nil {
+		return figure.Figure{}
+	}
+	// A few wild fits would squeeze the rest into one bar.
+	floor := min(-1, test.Observed, slices.Sorted(slices.Values(append([]float64{0}, test.Null...)))[len(test.Null)/20])
+	null := slices.Clone(test.Null)
+	for i := range null {
+		null[i] = max(null[i], floor)
+	}
+	caption := fmt.Sprintf("The whole validation, repeated on shuffled targets (%s). The statistic is how much of the held-out error the features remove.", test.Scheme)
+	if slices.Contains(null, floor) {
+		caption += fmt.Sprintf(" The first bar holds all below %.2g.", floor)
+	}
+	return figure.NewFigure("Permutation test", caption, figure.Chart{
+		X: figure.Axis{Label: test.Statistic}, Y: figure.Axis{Label: "Permutations", Whole: true},
+		Series: []figure.Series{figure.Histogram("shuffled", null, test.Observed)},
+		Guides: []figure.Guide{{Name: "observed", At: test.Observed, Vertical: true, Colour: figure.Orange}},
+	})
+}
+
+func tuningFigure(trials []data.Trial) figure.Figure {
+	if len(trials) < 2 {
+		return figure.Figure{}
+	}
+	errors := figure.Axis{Label: "Inner held-out error", Log: true}
+	drawn := figure.Figure{Title: "Tuning", Chooser: "Against", Caption: "The final model's tuning. Each outer fold tuned for itself, so this minimum is not the score."}
+	for _, along := range []struct {
+		axis  figure.Axis
+		value func(data.Trial) float64
+	}{
+		{figure.Axis{Label: "Effective parameters"}, func(t data.Trial) float64 { return t.EffectiveParameters }},
+		{figure.Axis{Label: "Decay", Log: true}, func(t data.Trial) float64 { return t.Decay }},
+		{figure.Axis{Label: "Components", Whole: true}, func(t data.Trial) float64 { return float64(t.Components) }},
+	} {
+		line, points, chosen := figure.Series{Mark: figure.Line}, figure.Series{}, figure.Series{Name: "chosen", Colour: figure.Orange}
+		for _, trial := range trials {
+			x, tip := along.value(trial), fmt.Sprintf("%s %s, error %s", along.axis.Label, figure.Number(along.value(trial)), figure.Number(trial.Error))
+			if line.Add(x, trial.Error, ""); trial.Chosen {
+				chosen.Add(x, trial.Error, tip)
+			} else {
+				points.Add(x, trial.Error, tip)
+			}
+		}
+		if slices.Max(line.X) > 0 {
+			drawn.Panels = append(drawn.Panels, figure.Panel{Name: along.axis.Label, Body: figure.Chart{X: along.axis, Y: errors, Series: []figure.Series{line, points, chosen}}})
+		}
+	}
+	return drawn
+}
+
+func learningFigure(scored *data.Scored) figure.Figure {
+	if len(scored.LearningCurve) < 2 || scored.Rows() == nil {
+		return figure.Figure{}
+	}
+	row, points := scored.Rows()[0], figure.Series{}
+	for _, point := range scored.LearningCurve {
+		score := math.NaN()
+		if rows := point.Rows(scored.Chance, data.ScoreIntervals{}); rows != nil {
+			score = rows[0].Value
+		}
+		points.Add(float64(point.Samples), score, fmt.Sprintf("%d samples: %s", point.Samples, row.Format(score)))
+	}
+	return figure.NewFigure("Learning curve", "The same folds, trained on part of their groups. If the curve still rises at its end, more samples would help.", figure.Chart{
+		X: figure.Axis{Label: "Training samples", Whole: true, Include: []float64{0}}, Y: figure.Axis{Label: "Held-out " + row.Name},
+		Series: []figure.Series{{Mark: figure.Line, X: points.X, Y: points.Y}, points},
+		Guides: []figure.Guide{{Name: "chance", At: row.Chance, Colour: figure.Grey}},
+	})
+}

@@ -1,0 +1,116 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/analysis"
+	"example.org/sigspace/internal/figure"
+	"example.org/sigspace/internal/geometry"
+	"example.org/sigspace/internal/modelfile"
+	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/predict"
+	"example.org/sigspace/internal/store"
+	"example.org/sigspace/internal/version"
+	"example.org/sigspace/internal/words"
+)
+
+// SavePredictions writes the page about new samples. It shows parts of them, so its
+// owner alone may read it.
+func SavePredictions(ctx context.Context, job *predict.Job, predictions []data.Prediction, path string, options Options) error {
+	m := job.Model
+	samples := predictions[:len(predictions)/max(1, len(m.Targets))]
+	page := &figure.Page{
+		Title: "Predictions for " + words.Count(len(samples), "new sample"), Subtitle: "sigspace " + version.String(), Command: options.Command,
+		Verdict: "The alarm was not used, so nothing says whether these samples are like the training ones.", Doubtful: true,
+		Facts:   []figure.Fact{{Label: "New samples", Value: fmt.Sprint(len(samples))}},
+		Methods: fmt.Sprintf("New samples were predicted with sigspace %s, from a model fitted with seed %d.", version.String(), m.Request.Seed),
+	}
+	if m.Evidence != "" {
+		page.Notes = []string{m.Evidence}
+	}
+	if m.Task == data.Regress {
+		page.Methods += " Intervals are 90% CV+ intervals."
+	}
+	page.Add("Predictions", "", predictionTable(m, predictions))
+	if !slices.ContainsFunc(samples, func(p data.Prediction) bool { return !isFlagged(p) }) {
+		page.Verdict = "No new sample could be predicted."
+	} else if job.Alarm {
+		if err := drawAlarm(ctx, page, job, samples); err != nil {
+			return err
+		}
+	}
+	if notes := predict.FlagNotes(predictions); notes != nil {
+		page.Doubtful, page.Worries = true, append(notes, page.Worries...)
+	}
+	return store.PublishFile(ctx, path, options.Force, 0o600, func(w io.Writer) error { return page.Write(w) })
+}
+
+func predictionTable(m *modelfile.Model, predictions []data.Prediction) figure.Figure {
+	const mostRows, mostColumns = 1000, 14
+	shown := slices.Clone(predictions)
+	isSuspect := func(p data.Prediction) bool { return isFlagged(p) || p.Novelty != nil && p.Novelty.Novel }
+	shown = append(slices.DeleteFunc(slices.Clone(shown), func(p data.Prediction) bool { return !isSuspect(p) }), slices.DeleteFunc(shown, isSuspect)...)
+	shown = shown[:min(mostRows, len(shown))]
+	columns := predictionColumns(m, shown)
+	if extra := len(columns) - mostColumns; extra > 0 { // of many classes or components
+		columns = slices.Delete(columns, 6, 6+extra)
+	}
+	table := figure.Table{Rows: make([][]string, len(shown))}
+	for _, c := range columns {
+		table.Columns, table.Numeric = append(table.Columns, c.name), append(table.Numeric, c.number != nil)
+		for i := range shown {
+			if c.number != nil {
+				table.Rows[i] = append(table.Rows[i], figure.Number(c.number(i)))
+			} else {
+				table.Rows[i] = append(table.Rows[i], c.text(i))
+			}
+		}
+	}
+	for _, p := range shown {
+		table.Marked = append(table.Marked, isSuspect(p))
+	}
+	return figure.NewFigure("Samples", fmt.Sprintf("%d of %d rows, those that alarmed or are flagged first. Click a heading to sort.", len(shown), len(predictions)), table).Widened()
+}
+
+func drawAlarm(ctx context.Context, page *figure.Page, job *predict.Job, samples []data.Prediction) error {
+	m := job.Model
+	alarmed := slices.DeleteFunc(data.Indices(len(samples)), func(i int) bool { return !samples[i].Novelty.Novel })
+	page.Verdict, page.Doubtful, page.Worries = "No new sample is unlike the training samples.", len(alarmed) > 0, m.Alarm.Notes()
+	page.Facts = append(page.Facts, figure.Fact{Label: "Alarms", Value: fmt.Sprint(len(alarmed))})
+	page.Methods += " A sample was called novel if its distance from the space of the training samples, or its leverage within it, ranked in the top 5% of those of left-out training groups, or above them all where they were too few for that (after Hansen et al., 1994)."
+	page.Add("The alarm", "", distanceFigure(m.Alarm, nil, slices.DeleteFunc(slices.Clone(samples), isFlagged)))
+	if len(alarmed) == 0 {
+		return nil
+	}
+	ids := data.Pick(job.Fresh.IDs, alarmed)
+	page.Verdict = fmt.Sprintf("The alarm went off for %s: %s. Do not trust the predictions of samples that are so unlike the training ones.", words.Count(len(ids), "sample"), words.Some(ids))
+
+	const mostMaps = 8
+	slices.SortStableFunc(alarmed, func(a, b int) int { return cmp.Compare(samples[b].Novelty.Distance, samples[a].Novelty.Distance) })
+	alarmed = alarmed[:min(mostMaps, len(alarmed))]
+	residuals, err := job.Residuals(ctx, alarmed)
+	if err != nil {
+		return err
+	}
+	var maps []figure.Map
+	for k, i := range alarmed {
+		maps = append(maps, figure.Map{Group: "difference", Name: samples[i].ID, Values: residuals.Row(k)})
+	}
+	mean := m.Main.Prep.Expand(linalg.Wrap(1, len(m.Main.Mean), m.Main.Mean)).Data
+	if mean, err = analysis.Underlay(job.Raw, m.Request.Chain, mean); err != nil {
+		return err
+	}
+	meaning := "The part of each alarmed sample, the farthest first, that no mixture of training samples can make: its orthogonal component."
+	if job.Training == nil {
+		meaning = "Each alarmed sample less the training mean. The training samples span every feature, so nothing is orthogonal to them."
+	}
+	page.Add("Where they differ", meaning, geometry.Of(job.Fresh.Space).Figures(mean, maps, residuals)...)
+	return nil
+}
+
+func isFlagged(p data.Prediction) bool { return p.Flag != "" }

@@ -1,0 +1,147 @@
+package report
+
+import (
+	"cmp"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/format/table"
+	"example.org/sigspace/internal/geometry"
+	"example.org/sigspace/internal/modelfile"
+	"example.org/sigspace/internal/predict"
+)
+
+// column is one column of a table: of text, or else of numbers.
+type column struct {
+	name   string
+	text   func(row int) string
+	number func(row int) float64
+}
+
+func textColumn(name string, cell func(row int) string) column { return column{name: name, text: cell} }
+
+func numberColumn(name string, cell func(row int) float64) column {
+	return column{name: name, number: cell}
+}
+
+func valueColumn(name string, classes bool, cell func(row int) data.Value) column {
+	if classes {
+		return textColumn(name, func(row int) string { return cell(row).Class })
+	}
+	return numberColumn(name, func(row int) float64 { return cell(row).Number })
+}
+
+func writeColumns(w io.Writer, rows int, columns []column) error {
+	csv := table.NewWriter(w)
+	for _, c := range columns {
+		csv.Text(c.name)
+	}
+	csv.EndRow()
+	for row := range rows {
+		for _, c := range columns {
+			if c.number != nil {
+				csv.Number(c.number(row))
+			} else {
+				csv.Text(c.text(row))
+			}
+		}
+		csv.EndRow()
+	}
+	return csv.Flush()
+}
+
+// WritePredictions writes a model's predictions as CSV.
+func WritePredictions(w io.Writer, m *modelfile.Model, p []data.Prediction) error {
+	return writeColumns(w, len(p), predictionColumns(m, p))
+}
+
+func predictionColumns(m *modelfile.Model, p []data.Prediction) []column {
+	columns := []column{textColumn("id", func(i int) string { return p[i].ID })}
+	if m.Targets != nil {
+		columns = append(columns, valueColumn("predicted", m.Task == data.Classify, func(i int) data.Value { return p[i].Value }))
+	}
+	if m.Task == data.Regress {
+		columns = append(columns, numberColumn("lower", func(i int) float64 { return p[i].Lower }), numberColumn("upper", func(i int) float64 { return p[i].Upper }))
+	}
+	for k, class := range m.Classes {
+		columns = append(columns, numberColumn("p_"+class, func(i int) float64 { return p[i].Probabilities[k] }))
+	}
+	for k, name := range m.ScoreNames[:m.Coordinates] {
+		columns = append(columns, numberColumn(name, func(i int) float64 { return p[i].Coordinates[k] }))
+	}
+	if len(p) > 0 && p[0].Novelty != nil {
+		columns = append(columns,
+			numberColumn("distance", func(i int) float64 { return p[i].Novelty.Distance }),
+			numberColumn("elevation", func(i int) float64 { return p[i].Novelty.Elevation }),
+			numberColumn("novelty_p", func(i int) float64 { return p[i].Novelty.P }),
+			textColumn("novel", func(i int) string {
+				if p[i].Flag != "" {
+					return ""
+				}
+				return strconv.FormatBool(p[i].Novelty.Novel)
+			}))
+	}
+	columns = append(columns, numberColumn("missing", func(i int) float64 { return float64(p[i].Missing) }))
+	if len(m.Targets) > 1 {
+		columns = append(columns, textColumn("target", func(i int) string { return p[i].Target }))
+	}
+	if slices.ContainsFunc(p, func(p data.Prediction) bool { return p.Unseen != nil }) {
+		columns = append(columns, textColumn("unseen", func(i int) string { return predict.UnseenColumns(p[i]) }))
+	}
+	if slices.ContainsFunc(p, isFlagged) {
+		columns = append(columns, textColumn("flag", func(i int) string { return p[i].Flag }))
+	}
+	return columns
+}
+
+func writeOutcomes(w io.Writer, o []data.Outcome) error {
+	classes := o[0].Observed.Class != ""
+	columns := []column{
+		textColumn("id", func(i int) string { return o[i].ID }),
+		valueColumn("observed", classes, func(i int) data.Value { return o[i].Observed }),
+		valueColumn("predicted", classes, func(i int) data.Value { return o[i].Predicted }),
+	}
+	if o[0].Fold != "" {
+		columns = append(columns, textColumn("fold", func(i int) string { return o[i].Fold }))
+	}
+	if o[0].Target != o[len(o)-1].Target {
+		columns = append(columns, textColumn("target", func(i int) string { return o[i].Target }))
+	}
+	return writeColumns(w, len(o), columns)
+}
+
+func (r result) writeCoordinates(w io.Writer) error {
+	columns := []column{textColumn("id", func(i int) string { return r.Set.IDs[i] })}
+	for _, c := range r.Coordinates {
+		columns = append(columns, numberColumn(c.Name, func(i int) float64 { return c.Values[i] }))
+	}
+	return writeColumns(w, len(r.Set.IDs), columns)
+}
+
+// leadingMaps returns the maps that rank features: sensitivity if a model is not
+// linear, and else its weights or directions.
+func (r result) leadingMaps() *data.Matrix {
+	return cmp.Or(r.Maps["sensitivity"].Values, r.Maps["weights"].Values, r.Maps["components"].Values, r.Maps["basis"].Values)
+}
+
+// writeRanking writes the leading named features, with their value in every map.
+func (r result) writeRanking(w io.Writer) error {
+	order := geometry.LargestFeatures(r.leadingMaps(), 1000)
+	columns := []column{
+		numberColumn("rank", func(i int) float64 { return float64(i + 1) }),
+		textColumn("feature", func(i int) string { return r.Set.Space.Names[order[i]] }),
+	}
+	for _, stem := range slices.Backward(slices.Sorted(maps.Keys(r.Maps))) {
+		m := r.Maps[stem]
+		for k, name := range m.Names {
+			if name = stem + "_" + name; len(m.Names) == 1 {
+				name = stem
+			}
+			columns = append(columns, numberColumn(name, func(i int) float64 { return m.Values.At(k, order[i]) }))
+		}
+	}
+	return writeColumns(w, len(order), columns)
+}

@@ -1,0 +1,162 @@
+package validate
+
+import (
+	"context"
+	"sync"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/targets"
+)
+
+// Fold is one split of the samples, ready to learn from.
+type Fold struct {
+	folds.Split
+	Reduced *Reduced      // shared with other folds unless they have their own Gram matrices
+	Problem learn.Problem // of the training samples
+	Views   []gram.Fold   // with the confounds removed; nil for tall data
+}
+
+// Fold prepares a split for learning. With learned steps it costs passes over the
+// data, and else nothing per feature.
+func (f *Folds) Fold(ctx context.Context, split folds.Split) (*Fold, error) {
+	if f.Whole != nil && len(split.Train) == f.Len() {
+		return f.Whole, nil
+	}
+	reduced, err := f.reduce(ctx, split.Train)
+	if err != nil {
+		return nil, err
+	}
+	fold, err := f.foldOf(reduced, split, f.Target)
+	if f.Prep.Supervised() {
+		fold.Problem.Reselect = f.reselect(ctx, split.Train)
+	}
+	return fold, err
+}
+
+func (f *Folds) foldOf(r *Reduced, split folds.Split, target targets.Target) (fold *Fold, err error) {
+	fold = &Fold{Split: split, Reduced: r}
+	fold.Problem, fold.Views, err = learn.Problem{Target: target, Groups: f.Groups, Confounds: f.Confounds, Seed: f.Seed}.Within(split, r.split(split))
+	fold.Problem.Features = func(ctx context.Context) (learn.Features, error) {
+		features := learn.Features{Rows: split.Train, Origin: r.Grams[0].Mean}
+		if r.Sources != nil {
+			features.Source = r.Sources[0]
+			return features, nil
+		}
+		set, err := r.Prep.Apply(ctx, f.Set)
+		if err == nil {
+			features.Source = set.Source
+		}
+		return features, err
+	}
+	return fold, err
+}
+
+func (r *Reduced) split(split folds.Split) (views []gram.Fold) {
+	for _, g := range r.Grams {
+		switch {
+		case g.G == nil:
+		case len(split.Train) == g.G.Rows: // centred already, so no copy is needed
+			views = append(views, gram.Fold{Gram: g.G, Products: g.G.PickRows(nil)})
+		default:
+			views = append(views, gram.Split(g.G, split.Train, split.Test))
+		}
+	}
+	return views
+}
+
+// reselect returns the Reselect of a fold's problem. Each inner split costs one pass.
+func (f *Folds) reselect(ctx context.Context, train []int) func(folds.Split) ([]gram.Fold, error) {
+	var mu sync.Mutex // since each pass may hold a copy of the data
+	known := map[string][]gram.Fold{}
+	return func(inner folds.Split) ([]gram.Fold, error) {
+		mu.Lock()
+		defer mu.Unlock()
+		if known[inner.Name] == nil {
+			split := folds.Split{Train: data.Pick(train, inner.Train), Test: data.Pick(train, inner.Test)}
+			reduced, err := f.reduce(ctx, split.Train)
+			if err != nil {
+				return nil, err
+			}
+			known[inner.Name] = reduced.split(split)
+		}
+		return known[inner.Name], nil
+	}
+}
+
+// Trained is a fold, and what was learned from its training samples.
+type Trained struct {
+	Fold *Fold
+	Fit  *learn.Fit
+	// Linear has the linear scores of the test samples or, if there are none, of the training ones.
+	Linear *data.Matrix
+}
+
+// Learn learns from the fold.
+func (f *Fold) Learn(ctx context.Context, learner learn.Learner) (t Trained, err error) {
+	if t.Fit, err = learner.Fit(ctx, f.Problem); err != nil {
+		return t, err
+	}
+	samples, views := f.Test, f.Views
+	if samples == nil {
+		samples, views = f.Train, learn.Own(views)
+	}
+	if t.Fold = f; t.Fit.Weights == nil {
+		t.Linear = t.Fit.LinearScores(views)
+		return t, nil
+	}
+	features, err := f.Problem.Features(ctx)
+	if err != nil {
+		return t, err
+	}
+	products, err := gram.Apply(ctx, data.Choose(features.Source, samples), t.Fit.Mean, data.MatrixRows(t.Fit.Weights))
+	if err == nil {
+		t.Linear = products.Values
+	}
+	return t, err
+}
+
+// Outputs returns those of the samples in Linear.
+func (t Trained) Outputs() *data.Matrix { return t.Fit.Outputs(t.Linear) }
+
+// Decided returns the outputs as they are scored: the largest is the class that is decided on.
+func (t Trained) Decided() *data.Matrix { return t.Fit.Decide(t.Outputs()) }
+
+// Lift turns dual coefficients of the fold's training samples, centred and rid of
+// confounds, into coefficients of all samples.
+func (f *Fold) Lift(dual *data.Matrix) (*data.Matrix, error) {
+	confounding, err := gram.NewConfounding(f.Problem.Confounds)
+	if err != nil {
+		return nil, err
+	}
+	dual = confounding.Residual(dual)
+	lifted, means := linalg.New(dual.Rows, f.Reduced.Grams[0].G.Rows), dual.Transposed().ColMeans()
+	for k, mean := range means {
+		for j, i := range f.Train {
+			lifted.Set(k, i, dual.At(k, j)-mean)
+		}
+	}
+	return lifted, nil
+}
+
+// Project starts the maps of dual coefficients in a view or, if squared is set, the one map
+// of their summed squares. It does at once the features that the fold prepares in its own way.
+func (f *Fold) Project(ctx context.Context, view int, dual *data.Matrix, squared bool) (p gram.Projection, err error) {
+	p = gram.Projection{View: view, Maps: dual.Rows, Squared: squared}
+	if squared {
+		p.Maps = 1
+	}
+	if p.Dual, err = f.Lift(dual); err != nil {
+		return p, err
+	}
+	switch r, g := f.Reduced, f.Reduced.Grams[view]; {
+	case r.Prep != nil:
+		return p.Now(ctx, r.Sources[view], g.Mean, nil)
+	case r.filled && g.Gappy != nil:
+		return p.Now(ctx, r.Sources[view], g.Mean, g.Gappy)
+	}
+	return p, nil
+}

@@ -1,0 +1,122 @@
+package validate
+
+import (
+	"context"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/memory"
+	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/prep"
+	"example.org/sigspace/internal/targets"
+)
+
+// Above this many samples a fit keeps every core busy by itself, and each one
+// running beside it would hold several more copies of the Gram matrix.
+const sideBySideSamples = 3000
+
+// Folds hands out folds in which everything that is learned from data has been learned
+// from the training samples alone. It is the only way to a learner. [Folds.Build] completes it.
+type Folds struct {
+	Set       *data.Set    // after the fixed steps of Prep
+	Prep      prep.Chain   // whose learned steps are fitted in each fold
+	Views     []prep.Chain // further preparations, each of one sample at a time
+	Confounds *data.Matrix // samples × confounds, or nil
+	Target    targets.Target
+	Groups    []int
+	Splits    []folds.Split // the outer ones, no two of which hold out the same sample
+	Nesting   folds.Nesting
+	Unscored  []int // samples that are learned from, but whose held-out predictions do not count
+	Seed      uint64
+	Permuted  bool // whether permutations will want the outer folds again
+
+	Plain *Reduced // before any learned step
+	Whole *Fold    // which trains on all samples
+
+	sideBySide int  // the fits that the memory budget holds at a time
+	keep       bool // whether it holds the outer folds' Gram matrices too
+}
+
+// Size returns what decides the memory that the folds take. Gappy says that each fills gaps.
+func (f Folds) Size(gappy bool) memory.Job {
+	copies := 2 // of each view's Gram matrix: the whole one and a fold's
+	if f.Prep.Learned() {
+		copies += 3
+	}
+	if gappy {
+		copies += 3 // of the complete features, and a fold's filled one with the parts of its sum
+	}
+	if f.Confounds != nil {
+		copies += 3
+	}
+	samples, features := f.Set.Source.Dims()
+	return memory.Job{Samples: samples, Features: features, Extra: copies*(1+len(f.Views)) - 2}
+}
+
+// Build takes the Gram matrix of the set, and computes those of its further views.
+func (f Folds) Build(ctx context.Context, g *gram.Gram) (_ *Folds, err error) {
+	f.Plain = &Reduced{Grams: []*gram.Gram{g}, Sources: []data.Source{f.Set.Source}}
+	if !f.Prep.Learned() {
+		if f.Plain, err = f.withViews(ctx, nil, f.Set, g); err != nil {
+			return nil, err
+		}
+	}
+	size := f.Size(g.Gappy != nil)
+	keeping := size
+	keeping.Extra += 2 * len(f.Splits) * (1 + len(f.Views))
+	if f.keep = f.Permuted && f.OwnGrams() && !f.Prep.Supervised() && keeping.SideBySide(ctx) > 1; f.keep {
+		size = keeping
+	}
+	f.sideBySide = size.SideBySide(ctx)
+	f.Whole, err = f.Fold(ctx, folds.Split{Train: data.Indices(f.Len())})
+	return &f, err
+}
+
+// InDouble returns the folds with the Gram matrix of Whole made by float64 kernels.
+func (f Folds) InDouble(ctx context.Context) (*Folds, error) {
+	precise := *f.Whole.Reduced
+	g, err := gram.ComputeDouble(ctx, precise.Sources[0])
+	if err != nil {
+		return nil, err
+	}
+	if precise.Grams = []*gram.Gram{g}; f.Whole.Reduced == f.Plain {
+		f.Plain = &precise
+	}
+	f.Whole, err = f.foldOf(&precise, f.Whole.Split, f.Target)
+	return &f, err
+}
+
+// Len is the number of samples.
+func (f *Folds) Len() int { return len(f.Groups) }
+
+// Tall reports whether the samples are streamed, and have no Gram matrix.
+func (f *Folds) Tall() bool { return f.Plain.Grams[0].G == nil }
+
+// Refits reports whether folds differ by more than their mean, in which case the
+// closed forms that leave samples out of one Gram matrix are not valid.
+func (f *Folds) Refits() bool { return f.OwnGrams() || f.Confounds != nil }
+
+// OwnGrams reports whether each fold reduces the samples for itself.
+func (f *Folds) OwnGrams() bool { return f.Prep.Learned() || f.Plain.Grams[0].Gappy != nil }
+
+// Workers is the number of fits to run at a time, of so many.
+func (f *Folds) Workers(fits int) int {
+	if f.Prep.Learned() || f.Tall() { // each fold would hold a copy of the data
+		return 1
+	}
+	return f.learners(fits)
+}
+
+// learners is Workers for fits that hold no copy of the data.
+func (f *Folds) learners(fits int) int {
+	if f.Len() > sideBySideSamples {
+		return 1
+	}
+	return parallel.Workers(min(fits, f.sideBySide))
+}
+
+// Scored gathers each outer fold's outputs on the samples that count.
+func (f *Folds) Scored(outputs []*data.Matrix) targets.Predictions {
+	return targets.Gather(f.Splits, outputs).Without(f.Unscored)
+}
