@@ -30,14 +30,14 @@ type placement struct {
 	positions []data.Position
 }
 
-// alarmist calibrates the alarm on held-out samples.
-type alarmist interface {
+// calibrator calibrates the alarm on held-out samples.
+type calibrator interface {
 	// place is called while a fold is at hand.
 	place(context.Context, *validate.Fold) (placement, error)
 	calibrate(context.Context, []placement) (Alarm, error)
 }
 
-func newAlarmist(f *validate.Folds) alarmist {
+func newCalibrator(f *validate.Folds) calibrator {
 	if f.Tall() {
 		return &byEllipsoid{folds: f}
 	}

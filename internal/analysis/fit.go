@@ -80,7 +80,7 @@ func test(ctx context.Context, r request.Request, f *validate.Folds, learner lea
 // FeatureP is the stem of the maps of corrected p-values.
 const FeatureP = "p_corrected"
 
-func findMaps(o outcome) findings {
+func findMaps(o projectedFit) findings {
 	e, target := o.fitted.Evidence, o.fitted.Design.Target
 	maps, correlations := e.Explanation.Maps(o.projections)
 	if o.main.Weights != nil {

@@ -37,7 +37,7 @@ type Fitted struct {
 type learned struct {
 	folds       *validate.Folds
 	main        pending
-	alarm       alarmist
+	alarm       calibrator
 	held        []heldOutFold
 	projections gram.Projections // beside those of the predictors
 
@@ -49,7 +49,7 @@ type learned struct {
 // verbs has the two stages in which the analyses differ.
 var verbs = map[request.Analysis]struct {
 	learn func(context.Context, Study, *validate.Folds) (learned, error)
-	find  func(outcome) findings
+	find  func(projectedFit) findings
 }{
 	request.Fit:      {fitModel, findMaps},
 	request.PCA:      {decompose, findComponents},

@@ -43,7 +43,7 @@ func decompose(ctx context.Context, s Study, f *validate.Folds) (l learned, err 
 	if s.Design.Plan != nil {
 		return learnPattern(ctx, s, f, components)
 	}
-	l = learned{folds: f, alarm: newAlarmist(f), components: &Components{Result: components}}
+	l = learned{folds: f, alarm: newCalibrator(f), components: &Components{Result: components}}
 	if l.main, err = newPending(ctx, f.Whole, &learn.Fit{Dual: components.Dual}); err != nil || !f.Refits() {
 		return l, err
 	}
@@ -69,7 +69,7 @@ func analyse(ctx context.Context, r request.Request, f *validate.Folds) (*pca.Re
 }
 
 // findComponents makes each component's largest weight positive.
-func findComponents(o outcome) findings {
+func findComponents(o projectedFit) findings {
 	c, main := o.fitted.Components, *o.main
 	count := c.Dual.Rows
 	found := findings{main: &main, notes: words.Remarks(c.Notes...), decomposition: data.Decomposition{

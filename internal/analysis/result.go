@@ -33,8 +33,8 @@ type Result struct {
 	Files      []string    // that the samples came from
 }
 
-// outcome is what an analysis draws its findings from.
-type outcome struct {
+// projectedFit is what an analysis draws its findings from.
+type projectedFit struct {
 	request     request.Request
 	fitted      Fitted
 	projections gram.Projections // all done
@@ -65,7 +65,7 @@ func (f Fitted) Result(p Prepared, r request.Request, projected *data.Matrix, ch
 			predictors[k].Weights = projections.Maps(weightsOf(k))[0]
 		}
 	}
-	found := verbs[r.Analysis].find(outcome{r, f, projections, predictors[0], &learned.Scored})
+	found := verbs[r.Analysis].find(projectedFit{r, f, projections, predictors[0], &learned.Scored})
 	model, err := f.model(p, r, found, predictors[1:], checksums, inWords(learned))
 	if err != nil {
 		return nil, err

@@ -24,7 +24,7 @@ func searchSubspace(ctx context.Context, s Study, f *validate.Folds) (learned, e
 	return v.learned(ctx, f, v.Whole.Fit, string(method), method.Title())
 }
 
-func findDirections(o outcome) findings {
+func findDirections(o projectedFit) findings {
 	v := o.fitted.Validation
 	s := v.Fit.Rule.(*subspace.Subspace)
 	found := findings{main: o.main, maps: map[string]data.Maps{}}

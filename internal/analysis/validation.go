@@ -36,14 +36,14 @@ type heldOutFold struct {
 // validated is the outcome of the validation that all analyses share.
 type validated struct {
 	validate.Result
-	alarm    alarmist
+	alarm    calibrator
 	held     []heldOutFold
 	measures []*data.Matrix // by outer fold
 }
 
 // crossValidate runs a learner in the folds. Measure, if not nil, takes something more from each outer one.
 func crossValidate(ctx context.Context, f *validate.Folds, learner learn.Learner, measure func(validate.Trained) *data.Matrix) (v validated, err error) {
-	v.alarm = newAlarmist(f)
+	v.alarm = newCalibrator(f)
 	splits, apart := f.Splits, len(f.Splits) == 1 && !f.Tall() && (f.Refits() || !f.Target.IsClass())
 	v.Result, v.held, err = validate.Run(ctx, f, learner, func(ctx context.Context, t validate.Trained) (held heldOutFold, err error) {
 		if !apart {
@@ -77,7 +77,7 @@ func calibrationSplits(f *validate.Folds) []folds.Split {
 	return folds.Inner(f.Len(), f.Groups, f.Target.Labels, calibrationFolds, f.Seed)
 }
 
-func keep(ctx context.Context, f *validate.Folds, alarm alarmist, t validate.Trained) (held heldOutFold, err error) {
+func keep(ctx context.Context, f *validate.Folds, alarm calibrator, t validate.Trained) (held heldOutFold, err error) {
 	if held.outputs = t.Outputs(); f.Refits() && t.Fit.Calibrated == learn.Rebalanced {
 		held.centred = t.Fit.PredictCentred(t.Fold.Views)
 	}

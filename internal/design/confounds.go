@@ -53,7 +53,7 @@ func Width(confounds []Confound) (width int) {
 	return width
 }
 
-// Encode returns samples × confounds, or nil if there are none: each amount, or an
+// Encode returns samples × confounds, or nil if there are none: each continuous one, or an
 // indicator for each level of a category, and after all those the splines.
 // A sample of another level has no indicator set, and so takes the levels' mean effect.
 func Encode(sheet *data.Sheet, confounds []Confound) (*data.Matrix, error) {
@@ -88,7 +88,7 @@ func (c Confound) encode(sheet *data.Sheet) (*data.Matrix, error) {
 	return indicators, err
 }
 
-// LevelOf returns each sample's place among a category's levels, or −1. It is nil for an amount.
+// LevelOf returns each sample's place among a category's levels, or −1. It is nil for a continuous one.
 func (c Confound) LevelOf(sheet *data.Sheet) ([]int, error) {
 	if c.Levels == nil {
 		return nil, nil

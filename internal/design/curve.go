@@ -56,14 +56,14 @@ func (c Confound) Consistent() bool {
 	return c.Knots == nil || c.Levels == nil && len(c.Knots) > 2 && slices.IsSorted(c.Knots) && len(slices.Compact(slices.Clone(c.Knots))) == len(c.Knots)
 }
 
-// addKnots gives each amount among the confounds as many splines as the cube root of
+// addKnots gives each continuous confound as many splines as the cube root of
 // the samples, where those can afford it. They do not depend on the target, so no
 // held-out label has a part in them.
 func addKnots(sheet *data.Sheet, confounds []Confound, groups *Groups) error {
-	amounts := 0
+	continuous := 0
 	for _, c := range confounds {
 		if c.Levels == nil {
-			amounts++
+			continuous++
 		}
 	}
 	for k, c := range confounds {
@@ -78,7 +78,7 @@ func addKnots(sheet *data.Sheet, confounds []Confound, groups *Groups) error {
 		for _, group := range folds.Members(len(values), groups.Of) { // a subject's repeats of one value tell no more than one
 			samples += len(slices.Compact(slices.Sorted(slices.Values(data.Pick(values, group)))))
 		}
-		splines := min(mostSplines, int(math.Ceil(math.Cbrt(float64(samples)))), max(2, samples/samplesPerSpline), samples/samplesPerTerm/amounts, len(distinct)/valuesPerSpline)
+		splines := min(mostSplines, int(math.Ceil(math.Cbrt(float64(samples)))), max(2, samples/samplesPerSpline), samples/samplesPerTerm/continuous, len(distinct)/valuesPerSpline)
 		confounds[k].Knots = quantiles(distinct, splines+2)
 	}
 	return nil

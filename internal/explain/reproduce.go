@@ -123,7 +123,7 @@ func halve(f *validate.Folds, fit *learn.Fit) (splits []folds.Split) {
 }
 
 // canLearn reports whether the samples are enough to fit on, and have every class
-// that the others have, or amounts that vary.
+// that the others have, or values that vary.
 func canLearn(f *validate.Folds, samples, others []int) bool {
 	least := 4
 	if f.Confounds != nil {

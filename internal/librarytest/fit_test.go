@@ -17,6 +17,7 @@ import (
 	"example.org/sigspace"
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/oracle"
+	"example.org/sigspace/internal/request"
 )
 
 // study is simulated data in which the target, and so the class, shows in the
@@ -69,7 +70,7 @@ func predicted(outcomes []sigspace.Outcome) (values []float64) {
 // preparation, for a numeric target and for classes.
 func everyModel(t *testing.T, test func(*testing.T, sigspace.FitOptions)) {
 	var all []sigspace.FitOptions
-	for _, model := range []string{sigspace.Ridge, sigspace.Network, sigspace.Logistic, sigspace.PLS, sigspace.Kernel, sigspace.Auto} {
+	for _, model := range request.Models() {
 		all = append(all, sigspace.FitOptions{Model: model})
 	}
 	for _, steps := range []string{

@@ -143,11 +143,11 @@ func TestConfoundsAreScoredAloneAndWithTheFeatures(t *testing.T) {
 		_, predict := oracle.Ridge(data.Pick(basis, train), data.Pick(s.y, train), 0)
 		curves[i] = predict(basis[i])
 	}
-	amount, class := fit("y"), fit("class").Scored.Confounds
-	beside := amount.Scored.Confounds
+	continuous, class := fit("y"), fit("class").Scored.Confounds
+	beside := continuous.Scored.Confounds
 	oracle.Near(t, "the confound alone", []float64{*beside.Alone.R2, *beside.Added.R2}, []float64{stat.RSquaredFrom(curves, s.y, nil), *beside.WithFeatures.R2 - *beside.Alone.R2}, 1e-7)
-	if *amount.CV.R2 > 0.5 || *beside.WithFeatures.R2 < 0.97 || *class.Alone.Accuracy < 0.7 || *class.Added.Accuracy < 0.08 {
-		t.Errorf("R² %.2f, and %.2f with the confound; accuracy %.2f alone, and %.2f added", *amount.CV.R2, *beside.WithFeatures.R2, *class.Alone.Accuracy, *class.Added.Accuracy)
+	if *continuous.CV.R2 > 0.5 || *beside.WithFeatures.R2 < 0.97 || *class.Alone.Accuracy < 0.7 || *class.Added.Accuracy < 0.08 {
+		t.Errorf("R² %.2f, and %.2f with the confound; accuracy %.2f alone, and %.2f added", *continuous.CV.R2, *beside.WithFeatures.R2, *class.Alone.Accuracy, *class.Added.Accuracy)
 	}
 }
 

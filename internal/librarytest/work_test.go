@@ -90,18 +90,18 @@ func TestStepsEqualTheLocalRun(t *testing.T) {
 	masked, unmasked := stepsScans(t, true)
 	table := sigspace.Input{Data: []string{"testdata/simulated-genes.csv"}}
 	spectra := sigspace.Input{Data: []string{"testdata/simulated-spectra.csv"}, Samples: "testdata/simulated-meats.csv"}
-	amounts := sigspace.Study{Target: "age", Group: "subject"}
+	ages := sigspace.Study{Target: "age", Group: "subject"}
 	for name, job := range map[string]sigspace.Job{
-		"amounts":   {Input: masked, Fit: &sigspace.FitOptions{Study: amounts, Permutations: new(20), MapP: true}},
-		"classes":   {Input: unmasked, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "state", Group: "none"}, Model: sigspace.Logistic}},
-		"confounds": {Input: unmasked, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "age", Group: "none", Confounds: "dose", Prep: "smooth=4,snv"}, Permutations: new(5)}},
-		"kernel":    {Input: masked, Fit: &sigspace.FitOptions{Study: amounts, Model: sigspace.Kernel}},
-		"auto":      {Input: masked, Fit: &sigspace.FitOptions{Study: amounts, Model: sigspace.Auto}},
-		"no decay":  {Input: masked, Fit: &sigspace.FitOptions{Study: amounts, Decay: new(0.0), Permutations: new(0)}},
-		"spectra":   {Input: spectra, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "fat"}, Model: sigspace.Auto}},
-		"ssm":       {Input: masked, PCA: &sigspace.PCAOptions{Study: sigspace.Study{Target: "state", Group: "none"}, SSM: true}},
-		"ssm whole": {Input: unmasked, PCA: &sigspace.PCAOptions{SSM: true, Components: 3}},
-		"table":     {Input: table, PCA: &sigspace.PCAOptions{Components: 2}},
+		"continuous": {Input: masked, Fit: &sigspace.FitOptions{Study: ages, Permutations: new(20), MapP: true}},
+		"classes":    {Input: unmasked, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "state", Group: "none"}, Model: sigspace.Logistic}},
+		"confounds":  {Input: unmasked, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "age", Group: "none", Confounds: "dose", Prep: "smooth=4,snv"}, Permutations: new(5)}},
+		"kernel":     {Input: masked, Fit: &sigspace.FitOptions{Study: ages, Model: sigspace.Kernel}},
+		"auto":       {Input: masked, Fit: &sigspace.FitOptions{Study: ages, Model: sigspace.Auto}},
+		"no decay":   {Input: masked, Fit: &sigspace.FitOptions{Study: ages, Decay: new(0.0), Permutations: new(0)}},
+		"spectra":    {Input: spectra, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "fat"}, Model: sigspace.Auto}},
+		"ssm":        {Input: masked, PCA: &sigspace.PCAOptions{Study: sigspace.Study{Target: "state", Group: "none"}, SSM: true}},
+		"ssm whole":  {Input: unmasked, PCA: &sigspace.PCAOptions{SSM: true, Components: 3}},
+		"table":      {Input: table, PCA: &sigspace.PCAOptions{Components: 2}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()

@@ -9,17 +9,17 @@ import (
 	"example.org/sigspace/internal/parallel"
 )
 
-// judge returns the novelty of each sample, which is nil without the alarm.
-func (b *batch) judge(ctx context.Context) ([]*data.Novelty, error) {
+// judge returns the novelty of each sample, which is nil unless it is wanted.
+func (b *batch) judge(ctx context.Context, wanted bool) ([]*data.Novelty, error) {
 	novelties := make([]*data.Novelty, len(b.fresh.IDs))
-	if !b.job.Alarm {
+	if !wanted {
 		return novelties, nil
 	}
 	positions, err := b.locate(ctx)
 	if err != nil {
 		return nil, err
 	}
-	alarm := novelty.NewAlarm(b.job.Model.Alarm)
+	alarm := novelty.NewAlarm(b.model.Alarm)
 	parallel.Each(len(positions), func(_, i int) {
 		p, novel := alarm.Judge(positions[i])
 		novelties[i] = &data.Novelty{Position: positions[i], P: p, Novel: novel}
@@ -28,7 +28,7 @@ func (b *batch) judge(ctx context.Context) ([]*data.Novelty, error) {
 }
 
 func (b *batch) locate(ctx context.Context) ([]data.Position, error) {
-	m := b.job.Model
+	m := b.model
 	if m.Ellipsoid != nil {
 		fresh, err := m.Main.Prep.Apply(ctx, b.fresh)
 		if err != nil {

@@ -2,20 +2,20 @@ package predict
 
 import (
 	"context"
-	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/modelfile"
 	"example.org/sigspace/internal/predictor"
 )
 
 // batch is new samples on their way through the predictors of one model.
 type batch struct {
-	job   *Job
-	fresh *data.Set
+	model           *modelfile.Model
+	fresh, training *data.Set
 	// The confounds of the new samples and of the training ones, or nil.
 	confounds, trainingConfounds *data.Matrix
 
@@ -23,7 +23,7 @@ type batch struct {
 }
 
 func (j *Job) newBatch(ctx context.Context, set *data.Set, samples []int) (b *batch, err error) {
-	b = &batch{job: j}
+	b = &batch{model: j.Model, training: j.Training}
 	if b.fresh, err = held(ctx, set, samples); err != nil {
 		return nil, err
 	}
@@ -35,60 +35,53 @@ func (j *Job) newBatch(ctx context.Context, set *data.Set, samples []int) (b *ba
 }
 
 // linearScores returns new samples × linear scores for the main predictor and those after it.
-// All that take the samples as it does share one product.
-func (b *batch) linearScores(ctx context.Context, all []*predictor.Predictor) (linear []*data.Matrix, err error) {
-	linear = make([]*data.Matrix, len(all))
+func (b *batch) linearScores(ctx context.Context, all []*predictor.Predictor) ([]*data.Matrix, error) {
+	linear := make([]*data.Matrix, len(all))
+	sharing := map[*predictor.Predictor][]int{} // by the one whose preparation and mean they have
 	for k, p := range all {
-		if linear[k] != nil {
-			continue
-		}
-		if len(p.Terms) > 0 {
-			views, err := b.views(ctx, p, len(b.job.Model.Views))
+		switch {
+		case len(p.Terms) > 0:
+			views, err := b.views(ctx, p, len(b.model.Views))
 			if err != nil {
 				return nil, err
 			}
 			linear[k] = learn.SumTerms(p.Terms, views)
+		case p.Mean == nil:
+			sharing[b.model.Main] = append(sharing[b.model.Main], k)
+		default:
+			sharing[p] = append(sharing[p], k)
+		}
+	}
+	for _, p := range all {
+		if sharing[p] == nil {
 			continue
 		}
-		sharing := slices.DeleteFunc(data.Indices(len(all)), func(other int) bool {
-			return other != k && (other < k || k > 0 && p.Mean != nil || all[other].Mean != nil || len(all[other].Terms) > 0)
-		})
 		var weights data.Rows[float64]
-		for _, other := range sharing {
-			weights = append(weights, data.MatrixRows(all[other].Weights)...)
+		for _, k := range sharing[p] {
+			weights = append(weights, data.MatrixRows(all[k].Weights)...)
 		}
-		products, err := b.apply(ctx, p, weights)
+		fresh, err := p.Prep.Apply(ctx, b.fresh)
 		if err != nil {
 			return nil, err
 		}
-		for _, other := range sharing {
-			width := all[other].Width()
-			linear[other], products = all[other].LinearScores(products.View(0, products.Rows, 0, width), b.confounds), products.View(0, products.Rows, width, products.Cols)
+		products, err := gram.Apply(ctx, fresh.Source, p.Mean, weights)
+		if err != nil {
+			return nil, err
+		}
+		first := 0
+		for _, k := range sharing[p] {
+			linear[k] = all[k].LinearScores(products.Values.View(0, products.Values.Rows, first, first+all[k].Width()), b.confounds)
+			first += all[k].Width()
 		}
 	}
 	return linear, nil
 }
 
-func (b *batch) apply(ctx context.Context, p *predictor.Predictor, weights data.Source) (*data.Matrix, error) {
-	fresh, err := p.Prep.Apply(ctx, b.fresh)
-	if err != nil {
-		return nil, err
-	}
-	if p.Mean == nil {
-		p = b.job.Model.Main
-	}
-	products, err := gram.Apply(ctx, fresh.Source, p.Mean, weights)
-	if err != nil {
-		return nil, err
-	}
-	return products.Values, nil
-}
-
 // views returns the first view and so many further ones, as the predictor saw
 // them in training, with the new samples as the test ones.
 func (b *batch) views(ctx context.Context, p *predictor.Predictor, further int) (views []gram.Fold, err error) {
-	train := folds.HoldOut("", b.job.Model.Gram.Rows, p.HeldOut).Train
-	shared := p == b.job.Model.Main || p.Mean == nil
+	train := folds.HoldOut("", b.model.Gram.Rows, p.HeldOut).Train
+	shared := p == b.model.Main || p.Mean == nil
 	if shared && len(b.plain) > further {
 		views = b.plain[:1+further]
 	} else if views, err = b.multiply(ctx, p, further, shared, train); err != nil {
@@ -110,13 +103,13 @@ func (b *batch) views(ctx context.Context, p *predictor.Predictor, further int) 
 // multiply returns the views of all training samples. Shared says that the predictor has
 // the main one's; else it has learned steps, or fills gaps, from the samples in train.
 func (b *batch) multiply(ctx context.Context, p *predictor.Predictor, further int, shared bool, train []int) (views []gram.Fold, err error) {
-	sets := [2]*data.Set{b.job.Training, b.fresh}
+	sets := [2]*data.Set{b.training, b.fresh}
 	if err := transform(&sets, func(set *data.Set) (*data.Set, error) { return p.Prep.Apply(ctx, set) }); err != nil {
 		return nil, err
 	}
-	first := &gram.Gram{G: b.job.Model.Gram, Mean: b.job.Model.Main.Mean}
+	first := &gram.Gram{G: b.model.Gram, Mean: b.model.Main.Mean}
 	if shared {
-		train = data.Indices(b.job.Model.Gram.Rows)
+		train = data.Indices(b.model.Gram.Rows)
 	} else if first, err = gram.Compute(ctx, sets[0].Source); err != nil {
 		return nil, err
 	}
@@ -125,7 +118,7 @@ func (b *batch) multiply(ctx context.Context, p *predictor.Predictor, further in
 		return nil, err
 	}
 	views = append(views, view)
-	for _, chain := range b.job.Model.Views[:further] {
+	for _, chain := range b.model.Views[:further] {
 		viewed := sets
 		if err := transform(&viewed, func(set *data.Set) (*data.Set, error) { return chain.Fixed(ctx, set, gram.Usable(first.Mean)) }); err != nil {
 			return nil, err

@@ -130,7 +130,7 @@ func (j *Job) answer(ctx context.Context, set *data.Set, samples []data.Predicti
 	if err != nil {
 		return nil, err
 	}
-	novelties, err := b.judge(ctx)
+	novelties, err := b.judge(ctx, j.Alarm)
 	if err != nil {
 		return nil, err
 	}

@@ -51,7 +51,7 @@ func (j *Job) Residuals(ctx context.Context, samples []int) (*data.Matrix, error
 
 // nearest returns the mixture of centred training samples that is nearest to each new one.
 func (b *batch) nearest(ctx context.Context) (*data.Matrix, error) {
-	views, err := b.views(ctx, b.job.Model.Main, 0)
+	views, err := b.views(ctx, b.model.Main, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -66,9 +66,9 @@ func (b *batch) nearest(ctx context.Context) (*data.Matrix, error) {
 	if dual = confounding.Residual(dual); confounding != nil {
 		floats.Add(dual.Data, confounding.Explained(b.confounds).Data)
 	}
-	training, err := b.job.Model.Main.Prep.Apply(ctx, b.job.Training)
+	training, err := b.model.Main.Prep.Apply(ctx, b.training)
 	if err != nil {
 		return nil, err
 	}
-	return gram.Back(ctx, training.Source, b.job.Model.Main.Mean, dual)
+	return gram.Back(ctx, training.Source, b.model.Main.Mean, dual)
 }

@@ -101,7 +101,7 @@ func (c colouring) series(samples []int, x, y []float64, ids []string) []figure.
 	return series
 }
 
-// colourings offers the sheet's columns that have a few values, and its amounts by
+// colourings offers the sheet's columns that have a few values, and its numeric ones by
 // quartile, the target first. So no single sample's details reach the page.
 func (r result) colourings() (all []colouring) {
 	const most = 6

@@ -55,15 +55,15 @@ func eigenvalueFigure(found *data.Relevance) figure.Figure {
 	})
 }
 
-// byTarget colours the samples by their class, or by the quartile of their amount.
+// byTarget colours the samples by their class, or by the quartile of their value.
 func (r result) byTarget() colouring {
-	classes, amounts := make([]string, len(r.Set.IDs)), make([]float64, len(r.Set.IDs))
+	classes, values := make([]string, len(r.Set.IDs)), make([]float64, len(r.Set.IDs))
 	for i, outcome := range r.TrainingFit {
-		classes[i], amounts[i] = outcome.Observed.Class, outcome.Observed.Number
+		classes[i], values[i] = outcome.Observed.Class, outcome.Observed.Number
 	}
 	c := colouring{}
 	if c.levels, c.of = data.Levels(classes); r.Summary.Task == data.Regress {
-		c.levels, c.of = quartiles(amounts)
+		c.levels, c.of = quartiles(values)
 	}
 	return c
 }

@@ -29,7 +29,7 @@ type study struct {
 }
 
 func (s study) draw(random *rand.Rand) (x, confounds *data.Matrix, target targets.Target, groups []int) {
-	var values, amounts, drivers []float64
+	var values, observed, drivers []float64
 	for g := range s.groups {
 		size, shared := s.size, make([]float64, s.features)
 		if s.uneven {
@@ -51,12 +51,12 @@ func (s study) draw(random *rand.Rand) (x, confounds *data.Matrix, target target
 			for f := range shared {
 				values = append(values, shared[f]+random.NormFloat64()+z+s.signal*y*float64(f%2))
 			}
-			groups, amounts, drivers = append(groups, g), append(amounts, y), append(drivers, z)
+			groups, observed, drivers = append(groups, g), append(observed, y), append(drivers, z)
 			target.Labels = append(target.Labels, int(y))
 		}
 	}
 	if target.Classes = s.classes; s.classes == 0 {
-		target = targets.Target{Values: linalg.Wrap(len(groups), 1, amounts)}
+		target = targets.Target{Values: linalg.Wrap(len(groups), 1, observed)}
 	}
 	if s.confounded {
 		confounds = linalg.Wrap(len(groups), 1, drivers)
@@ -199,16 +199,16 @@ func TestLabelingsIgnoreTheOrderOfSamples(t *testing.T) {
 }
 
 var nullStudies = map[string]study{
-	"amounts":                   {groups: 24, size: 1, features: 40},
-	"amounts in groups":         {groups: 8, size: 2, features: 40, uneven: true},
-	"amounts within groups":     {groups: 6, size: 4, features: 40, within: true},
-	"amounts, confound":         {groups: 24, size: 1, features: 40, confounded: true},
-	"amounts, groups, confound": {groups: 12, size: 2, features: 40, confounded: true},
-	"classes":                   {groups: 24, size: 1, features: 40, classes: 2},
-	"classes in few groups":     {groups: 8, size: 2, features: 40, classes: 2, uneven: true},
-	"classes in groups":         {groups: 18, size: 2, features: 40, classes: 2, uneven: true},
-	"classes within groups":     {groups: 4, size: 6, features: 40, classes: 3, within: true},
-	"classes, confound":         {groups: 36, size: 1, features: 40, classes: 2, confounded: true},
+	"continuous":                   {groups: 24, size: 1, features: 40},
+	"continuous in groups":         {groups: 8, size: 2, features: 40, uneven: true},
+	"continuous within groups":     {groups: 6, size: 4, features: 40, within: true},
+	"continuous, confound":         {groups: 24, size: 1, features: 40, confounded: true},
+	"continuous, groups, confound": {groups: 12, size: 2, features: 40, confounded: true},
+	"classes":                      {groups: 24, size: 1, features: 40, classes: 2},
+	"classes in few groups":        {groups: 8, size: 2, features: 40, classes: 2, uneven: true},
+	"classes in groups":            {groups: 18, size: 2, features: 40, classes: 2, uneven: true},
+	"classes within groups":        {groups: 4, size: 6, features: 40, classes: 3, within: true},
+	"classes, confound":            {groups: 36, size: 1, features: 40, classes: 2, confounded: true},
 }
 
 func (s study) level(tb testing.TB, simulations int) float64 {
