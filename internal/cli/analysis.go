@@ -20,28 +20,41 @@ type analysis struct {
 	embed bool
 }
 
-// register adds those flags to a command, and a study's unless it is nil.
-func (c *analysis) register(command *cobra.Command, study *sigspace.Study) *pflag.FlagSet {
-	flags := command.Flags()
-	flags.SortFlags = false
+func (c *analysis) register(flags *pflag.FlagSet) {
 	c.input.register(flags)
 	flags.StringVar(&c.out, "out", "", "write the result to the new folder `DIR`")
 	flags.BoolVar(&c.embed, "embed", false, "store the training samples in the result, readable by you alone")
-	if study != nil {
-		registerPrep(flags, &study.Prep)
-		flags.StringVar(&study.Target, "target", "", "the `COL` to learn")
-		flags.StringVar((*string)(&study.Task), "task", "", "`regress|classify` (default by the target's values)")
-		flags.StringVar(&study.Group, "group", "", "the `COL` of what must be held out whole, such as a subject; none if the samples are independent")
-		flags.StringVar(&study.Folds, "folds", "", "`COL|K`: hold out each value of a column in turn, or make K folds")
-	}
-	return flags
 }
 
-func (c *analysis) take(files []string) error { return cmp.Or(c.input.take(files), needOut(c.out)) }
+// learnBy has a command check its options, read the samples and pass both to learn.
+// It registers the flags of study, which points into options.
+func learnBy[Options interface{ Check() error }](a *app, command *cobra.Command, options *Options, study *sigspace.Study,
+	learn func(context.Context, *sigspace.Set, Options) (*sigspace.Result, error)) *analysis {
+	call, flags := new(analysis), command.Flags()
+	call.register(flags)
+	registerPrep(flags, &study.Prep)
+	flags.StringVar(&study.Target, "target", "", "the `COL` to learn")
+	flags.StringVar((*string)(&study.Task), "task", "", "`regress|classify` (default by the target's values)")
+	flags.StringVar(&study.Group, "group", "", "the `COL` of what must be held out whole, such as a subject; none if the samples are independent")
+	flags.StringVar(&study.Folds, "folds", "", "`COL|K`: hold out each value of a column in turn, or make K folds")
+	command.PreRunE = func(_ *cobra.Command, args []string) error {
+		study.Seed = a.seed
+		return cmp.Or(call.input.take(args), needOut(call.out), (*options).Check(), notZero(flags))
+	}
+	command.RunE = a.job(func(ctx context.Context, _ []string) error {
+		return a.analyse(ctx, call,
+			func(in sigspace.Input) (*sigspace.Set, error) {
+				in.Learns = study.Prep == "" // steps may change the counts
+				return sigspace.Open(ctx, study.Claim(in))
+			},
+			func(set *sigspace.Set) (*sigspace.Result, error) { return learn(ctx, set, *options) })
+	})
+	return call
+}
 
-// notZero refuses an explicit 0 for flags where the library takes 0 for "not set".
-func notZero(flags *pflag.FlagSet, names ...string) error {
-	for _, name := range names {
+// notZero refuses an explicit 0 for those flags, of any command, where the library takes 0 for "not set".
+func notZero(flags *pflag.FlagSet) error {
+	for _, name := range []string{"hidden", "components", "effective-parameters", "dimension"} {
 		if flags.Changed(name) && flags.Lookup(name).Value.String() == "0" {
 			return fmt.Errorf("--%s 0: give a number above 0", name)
 		}
@@ -56,25 +69,16 @@ func needOut(dir string) error {
 	return nil
 }
 
-type opener func(context.Context, sigspace.Input) (*sigspace.Set, error)
-
-func opening(study sigspace.Study) opener {
-	return func(ctx context.Context, in sigspace.Input) (*sigspace.Set, error) {
-		in.Learns = study.Prep == "" // steps may change the counts
-		return sigspace.Open(ctx, study.Claim(in))
-	}
-}
-
 func (a *app) saving(embed bool) sigspace.SaveOptions {
 	return sigspace.SaveOptions{Force: a.force, Embed: embed, NoReport: a.noReport, Command: a.command}
 }
 
 // analyse reads the samples, has run make a result of them, saves it and sums it up.
-func (a *app) analyse(ctx context.Context, call *analysis, open opener, run func(*sigspace.Set) (*sigspace.Result, error)) error {
+func (a *app) analyse(ctx context.Context, call *analysis, open func(sigspace.Input) (*sigspace.Set, error), run func(*sigspace.Set) (*sigspace.Result, error)) error {
 	if err := store.CheckFolder(call.out, a.force, call.input.Files()...); err != nil {
 		return err
 	}
-	set, err := open(ctx, call.input.Input)
+	set, err := open(call.input.Input)
 	if err != nil {
 		return err
 	}

@@ -113,7 +113,7 @@ func (a *app) job(work func(ctx context.Context, args []string) error) func(*cob
 	return func(command *cobra.Command, args []string) error {
 		ctx := a.memory.bound(command.Context())
 		if !a.quiet && isTerminal(a.stderr) {
-			a.bars = newBars(a.stderr)
+			a.bars = &bars{terminal: a.stderr}
 			ctx = sigspace.WithProgress(ctx, a.bars.report)
 		}
 		defer a.bars.clear()

@@ -34,7 +34,6 @@ func (a *app) inspectCommand() *cobra.Command {
 		RunE: a.job(func(ctx context.Context, _ []string) error { return a.inspect(ctx, &call) }),
 	}
 	flags := command.Flags()
-	flags.SortFlags = false
 	call.input.register(flags)
 	registerPrep(flags, &call.prep)
 	flags.BoolVar(&call.asJSON, "json", false, "print JSON")

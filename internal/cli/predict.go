@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -11,8 +10,6 @@ import (
 	"example.org/sigspace/internal/store"
 	"example.org/sigspace/internal/words"
 )
-
-var errNoResult = errors.New("no result was given; name the --out folder of an earlier job, then the new samples")
 
 const trainingDataHelp = "the folder `DIR` that the training files have moved to"
 
@@ -25,16 +22,10 @@ func (a *app) predictCommand() *cobra.Command {
 		Long: "Predict new samples with the model in the result DIR, and say which are unlike\n" +
 			"the training ones. Prints CSV.\n\n" + inputHelp,
 		Example: "  sigspace predict result new_scan.nii.gz > predictions.csv",
-		PreRunE: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return errNoResult
-			}
-			return input.take(args[1:])
-		},
-		RunE: a.job(func(ctx context.Context, args []string) error { return a.predict(ctx, args[0], &input, options) }),
+		PreRunE: func(_ *cobra.Command, args []string) error { return input.takeAfterResult(args) },
+		RunE:    a.job(func(ctx context.Context, args []string) error { return a.predict(ctx, args[0], &input, options) }),
 	}
 	flags := command.Flags()
-	flags.SortFlags = false
 	input.register(flags)
 	flags.StringVar(&options.Report, "report", "", "write a page about the new samples to `FILE`")
 	flags.BoolVar(&options.NoAlarm, "no-alarm", false, "skip the alarm, which needs the training samples")
@@ -43,7 +34,8 @@ func (a *app) predictCommand() *cobra.Command {
 }
 
 func (a *app) predict(ctx context.Context, dir string, input *inputFlags, options sigspace.PredictOptions) error {
-	if options.Force, options.Command = a.force, a.command; options.Report != "" {
+	options.Force, options.Command = a.force, a.command
+	if options.Report != "" {
 		if err := store.CheckFile(options.Report, a.force, input.Files()...); err != nil {
 			return err
 		}

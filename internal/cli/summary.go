@@ -38,11 +38,13 @@ func summaryLines(s sigspace.Summary) lines {
 func confounds(s sigspace.Summary) string {
 	var names []string
 	for _, c := range s.Confounds {
-		if names = append(names, c.Column); c.Levels != nil {
-			names[len(names)-1] += " (" + words.Count(len(c.Levels), "level") + ")"
+		name := c.Column
+		if c.Levels != nil {
+			name += " (" + words.Count(len(c.Levels), "level") + ")"
 		} else if c.Knots != nil {
-			names[len(names)-1] += fmt.Sprintf(" (a curve with %d knots)", len(c.Knots))
+			name += fmt.Sprintf(" (a curve with %d knots)", len(c.Knots))
 		}
+		names = append(names, name)
 	}
 	return words.Some(names)
 }

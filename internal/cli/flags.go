@@ -1,13 +1,18 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"math"
+	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/pflag"
 
 	"example.org/sigspace"
+	"example.org/sigspace/internal/memory"
 )
 
 const inputHelp = `DATA are brain images (NIfTI, Analyze), tables (CSV, TSV, GCT, .xlsx), spectra
@@ -17,7 +22,9 @@ first column of the sample sheet names the files.`
 // inputFlags are the flags that say which samples to read.
 type inputFlags struct{ sigspace.Input }
 
+// register starts a command's flags, which its help lists in the order of their registration.
 func (in *inputFlags) register(flags *pflag.FlagSet) {
+	flags.SortFlags = false
 	flags.StringVar(&in.Samples, "samples", "", "the sample `SHEET`, one row per sample")
 	flags.StringVar(&in.ID, "id", "", "the sheet's `COL` that identifies a sample (default the first)")
 	flags.StringVar(&in.Mask, "mask", "", "use only the voxels that are not 0 in this `IMAGE`")
@@ -41,4 +48,37 @@ func (in *inputFlags) take(files []string) error {
 		}
 	}
 	return nil
+}
+
+// takeAfterResult is take for a command whose first argument is a result.
+func (in *inputFlags) takeAfterResult(args []string) error {
+	if len(args) == 0 {
+		return errors.New("no result was given; name the --out folder of an earlier job, then the new samples")
+	}
+	return in.take(args[1:])
+}
+
+// byteSize is the value of --memory; 0 is the default budget.
+type byteSize int64
+
+func (s *byteSize) Type() string   { return "size" }
+func (s *byteSize) String() string { return strconv.FormatInt(int64(*s), 10) }
+
+func (s *byteSize) Set(text string) error {
+	// The parser would read 1,5G as 15G, and a bare 512 as bytes.
+	bytes, err := humanize.ParseBytes(text)
+	if err != nil || strings.Contains(text, ",") || bytes < 1e6 || bytes > math.MaxInt64 {
+		return errors.New("give a size of at least 1MB, such as 512MB, 4G or 1.5GiB")
+	}
+	*s = byteSize(bytes)
+	return nil
+}
+
+// bound puts the work under ctx, and the garbage collector, on the budget.
+func (s *byteSize) bound(ctx context.Context) context.Context {
+	if *s > 0 {
+		ctx = sigspace.WithMemory(ctx, int64(*s))
+	}
+	memory.Confine(memory.Limit(ctx))
+	return ctx
 }
