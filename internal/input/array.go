@@ -21,24 +21,12 @@ type arrays struct {
 	inColumn map[string]bool // the files that have one column per sample
 }
 
-// storedArray is the header of a .npy file, or else a MATLAB variable.
-type storedArray struct {
-	header   *npy.Header
-	variable *mat.Variable
-}
-
-func (s storedArray) dims() (rows, cols int) {
-	if s.variable != nil {
-		return s.variable.Rows, s.variable.Cols
-	}
-	return s.header.Rows, s.header.Cols
-}
-
-func (s storedArray) describe() (note string, fitsFloat32 bool) {
-	if v := s.variable; v != nil {
-		return fmt.Sprintf("MATLAB variable %s, stored as %s", data.Quote(v.Name), v.Storage()), v.FitsFloat32()
-	}
-	return ".npy, stored as " + s.header.Storage(), s.header.FitsFloat32()
+// storedArray is an [*npy.Header] or a [*mat.Variable].
+type storedArray interface {
+	Dims() (rows, cols int)
+	Storage() string
+	FitsFloat32() bool
+	Transpose()
 }
 
 func openArrays(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, error) {
@@ -58,11 +46,11 @@ func openArrays(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, e
 		return nil, err
 	}
 	// Only the sheet's count of rows, or else the model's of features, can vouch for turning an array.
-	if rows, cols := a.stored[0].dims(); want.samples > 0 && rows != want.samples && cols == want.samples {
+	if rows, cols := a.stored[0].Dims(); want.samples > 0 && rows != want.samples && cols == want.samples {
 		a.turn(0)
 	}
 	for i, stored := range a.stored {
-		if rows, cols := stored.dims(); want.samples == 0 && want.features > 0 && cols != want.features && rows == want.features {
+		if rows, cols := stored.Dims(); want.samples == 0 && want.features > 0 && cols != want.features && rows == want.features {
 			a.turn(i)
 		}
 	}
@@ -98,47 +86,42 @@ func findArrays(ctx context.Context, files []string, want wantedShape) (*arrays,
 	return a, nil
 }
 
-func findArray(ctx context.Context, name string, want wantedShape) (s storedArray, err error) {
+func findArray(ctx context.Context, name string, want wantedShape) (storedArray, error) {
 	path, variable, isMatlab := splitVariable(name)
 	file, err := os.Open(path)
 	if err != nil {
-		return s, err
+		return nil, err
 	}
 	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
-		return s, err
+		return nil, err
 	}
 	if !isMatlab {
-		s.header, err = npy.ReadHeader(file, info.Size())
-		return s, err
+		return npy.ReadHeader(file, info.Size())
 	}
 	variables, err := mat.List(ctx, file, info.Size())
-	if err == nil {
-		s.variable, err = chooseVariable(variables, variable, want)
+	if err != nil {
+		return nil, err
 	}
-	return s, err
+	return chooseVariable(variables, variable, want)
 }
 
 func (a *arrays) turn(i int) {
-	if s := &a.stored[i]; s.variable != nil {
-		s.variable = s.variable.Transposed()
-	} else {
-		s.header = s.header.Transposed()
-	}
+	a.stored[i].Transpose()
 	a.inColumn[a.files[i]] = true
 }
 
 func (a *arrays) counts() map[string]int {
 	return countsOf(a.files, func(i int) int {
-		rows, _ := a.stored[i].dims()
+		rows, _ := a.stored[i].Dims()
 		return rows
 	})
 }
 
 // read loads the samples, as float32 if that loses nothing. Like may be nil.
 func (a *arrays) read(ctx context.Context, samples []sample, like *data.Space) (*data.Set, error) {
-	_, features := a.stored[0].dims()
+	_, features := a.stored[0].Dims()
 	owner := a.files[0]
 	if like != nil {
 		features, owner = like.Features, "the model"
@@ -150,18 +133,18 @@ func (a *arrays) read(ctx context.Context, samples []sample, like *data.Space) (
 	var storage []string
 	variables := map[string]string{}
 	for i, stored := range a.stored {
-		if rows, cols := stored.dims(); cols != features {
+		if rows, cols := stored.Dims(); cols != features {
 			return nil, fmt.Errorf("%s: its %d samples have %d features each, but %s has %d; give the same features, with one row per sample",
 				a.files[i], rows, cols, owner, features)
 		}
-		note, fitsFloat32 := stored.describe()
-		if !fitsFloat32 {
+		if !stored.FitsFloat32() {
 			load = loadArrays[float64]
 		}
-		storage = append(storage, note)
-		if stored.variable != nil {
-			variables[a.files[i]] = stored.variable.Name
+		format := ".npy"
+		if v, ok := stored.(*mat.Variable); ok {
+			format, variables[a.files[i]] = "MATLAB variable "+data.Quote(v.Name), v.Name
 		}
+		storage = append(storage, format+", stored as "+stored.Storage())
 	}
 	set := newSet(samples, &data.Space{Kind: data.Array, Features: features})
 	for i, s := range samples {
@@ -216,9 +199,9 @@ func loadArray[T data.Float](ctx context.Context, path string, s storedArray, ro
 		return nil, nil, err
 	}
 	defer file.Close()
-	if s.variable == nil {
-		return npy.Read[T](ctx, file, s.header, rows)
+	if header, ok := s.(*npy.Header); ok {
+		return npy.Read[T](ctx, file, header, rows)
 	}
-	values, err := mat.Read[T](ctx, file, s.variable, rows)
+	values, err := mat.Read[T](ctx, file, s.(*mat.Variable), rows)
 	return values, func() error { return nil }, err
 }

@@ -3,6 +3,7 @@ package input
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"example.org/sigspace/data"
@@ -73,4 +74,10 @@ func appendRun(runs []data.Span, lo, hi int) []data.Span {
 		return runs
 	}
 	return append(runs, data.Span{Lo: lo, Hi: hi})
+}
+
+func noteBackground(set *data.Set) {
+	size := set.Space.Grid.Size()
+	set.Space.Background = true
+	noteOmission(set, fmt.Sprintf("no mask: %d of %d voxels are 0 or not finite in every sample, and were left out as background", size-set.Space.Features, size))
 }

@@ -31,8 +31,9 @@ func (im *images) plan(samples []sample, region *region) ([]imageJob, error) {
 		layout, same := region.grid.LayoutIn(&header.Grid)
 		way, known := exact[layout]
 		if !same || !known {
+			mayResample := slices.ContainsFunc(wanted, func(at int) bool { return samples[at].mayResample })
 			var err error
-			if way, err = region.wayInto(file, header, region.mayResample(file)); err != nil {
+			if way, err = region.wayInto(file, header, mayResample); err != nil {
 				return nil, err
 			}
 		}

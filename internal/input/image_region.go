@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/nifti"
 	"example.org/sigspace/internal/geometry"
+	"example.org/sigspace/internal/memory"
 )
 
 // region is the part of a grid whose voxels are the features.
@@ -16,22 +19,19 @@ type region struct {
 	voxels []int32 // nil for all, which are not listed until the files have proved to hold them
 	owner  string  // whose grid it is, for messages
 	note   string
-	// mayResample says which files on other grids are interpolated.
-	mayResample func(file string) bool
 }
 
 // chooseRegion takes the model's voxels, else those of the mask, else all. The
 // grid is the first image's, unless --resample leads to a mask with other voxels.
 func chooseRegion(ctx context.Context, spec Spec, im *images) (*region, error) {
-	mayResample := func(string) bool { return spec.Resample }
 	if spec.Like != nil {
-		r, err := regionOf(spec.Like, mayResample)
+		r, err := regionOf(spec.Like)
 		if err != nil || spec.Mask == "" {
 			return r, err
 		}
 		return r, r.checkWithin(ctx, spec)
 	}
-	r := &region{grid: &im.headers[0].Grid, owner: im.files[0], note: "no mask: every voxel is a feature", mayResample: mayResample}
+	r := &region{grid: &im.headers[0].Grid, owner: im.files[0], note: "no mask: every voxel is a feature"}
 	if spec.Mask == "" {
 		return r, nil
 	}
@@ -49,12 +49,12 @@ func chooseRegion(ctx context.Context, spec Spec, im *images) (*region, error) {
 	return r, nil
 }
 
-func regionOf(space *data.Space, mayResample func(string) bool) (*region, error) {
+func regionOf(space *data.Space) (*region, error) {
 	grid, voxels := space.Grid, space.Voxels
 	if !geometry.Of(space).Consistent() {
 		return nil, errors.New("the model's voxels do not fit its grid; the model is damaged, so fit it again")
 	}
-	return &region{grid, voxels, "the model", fmt.Sprintf("the model uses %d of %d voxels", len(voxels), grid.Size()), mayResample}, nil
+	return &region{grid, voxels, "the model", fmt.Sprintf("the model uses %d of %d voxels", len(voxels), grid.Size())}, nil
 }
 
 func (r *region) features() int {
@@ -77,7 +77,7 @@ func (r *region) space() *data.Space {
 
 // way leads from the storage of a file to the voxels of a region.
 type way struct {
-	selection *nifti.Selection
+	selection nifti.Selection
 	resampler *resampler // if set, selection is the whole volume, to be interpolated
 }
 
@@ -130,4 +130,76 @@ func describeGrid(g *data.Grid) string {
 	unit, _ := nifti.Unit(g)
 	return fmt.Sprintf("%d × %d × %d voxels of %.4g × %.4g × %.4g %s, %s",
 		g.Shape[0], g.Shape[1], g.Shape[2], g.Spacing(0), g.Spacing(1), g.Spacing(2), unit, orientation)
+}
+
+func readMaskHeader(ctx context.Context, path string) (*nifti.Header, error) {
+	kind, err := kindOfFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if kind != data.Image {
+		return nil, fmt.Errorf("%s: the mask is %s; give a .nii or .nii.gz image", path, kindName(kind))
+	}
+	im, err := readImageHeaders(ctx, []string{path})
+	if err != nil {
+		return nil, err
+	}
+	if volumes := im.headers[0].Volumes; volumes > 1 {
+		return nil, fmt.Errorf("%s: the mask has %d volumes; give a 3-D image", path, volumes)
+	}
+	return im.headers[0], nil
+}
+
+// readMask returns the voxels of the region's grid at which the mask is neither zero nor NaN.
+func (r *region) readMask(ctx context.Context, path string, header *nifti.Header, mayResample bool) ([]int32, error) {
+	whole := &region{grid: r.grid, owner: r.owner}
+	way, err := whole.wayInto(path, header, mayResample)
+	if err != nil {
+		return nil, err
+	}
+	if way.resampler != nil {
+		way.resampler.nearest = true
+	}
+	read := readNonZero[float64]
+	if header.FitsFloat32() {
+		read = readNonZero[float32]
+	}
+	voxels, err := read(ctx, imageJob{path, header, way, []int{0}}, r.grid.Size())
+	if err == nil && len(voxels) == 0 {
+		err = errors.New("the mask is empty: every voxel is 0 or NaN; give one that is non-zero at the voxels to use")
+	}
+	return voxels, inFile(path, err)
+}
+
+func readNonZero[T data.Float](ctx context.Context, job imageJob, size int) ([]int32, error) {
+	values := memory.Floats[T](size)
+	decoder := imageDecoder[T]{reader: new(nifti.Reader)}
+	if err := decoder.run(ctx, job, []sample{{}}, data.Rows[T]{values}, func(int) {}); err != nil {
+		return nil, err
+	}
+	voxels := make([]int32, 0, len(values)) // the pages that stay unused cost nothing
+	for i, v := range values {
+		if math.Abs(float64(v)) > 0 {
+			voxels = append(voxels, int32(i))
+		}
+	}
+	return voxels, nil
+}
+
+// checkWithin refuses a mask that asks to leave out voxels of the model.
+func (r *region) checkWithin(ctx context.Context, spec Spec) error {
+	header, err := readMaskHeader(ctx, spec.Mask)
+	if err != nil {
+		return err
+	}
+	inside, err := r.readMask(ctx, spec.Mask, header, spec.Resample)
+	if err != nil {
+		return err
+	}
+	for _, voxel := range r.voxels {
+		if _, found := slices.BinarySearch(inside, voxel); !found {
+			return fmt.Errorf("%s: the mask leaves out voxels that the model uses; leave out --mask, since the model has its own", spec.Mask)
+		}
+	}
+	return nil
 }

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
+	"strings"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/memory"
@@ -14,14 +16,32 @@ import (
 // stage is what progress calls the reading of samples.
 const stage = "Reading"
 
+// reader reads the formats of one kind, whose files can be mixed in one set.
+type reader struct {
+	open   func(context.Context, Spec, *data.Sheet) (*data.Set, error)
+	reopen func(context.Context, []data.Origin, *data.Space) (*data.Set, error)
+}
+
+func readerOf(kind data.Kind) reader {
+	switch kind {
+	case data.Image:
+		return reader{openImages, reopenImages}
+	case data.Picture:
+		return reader{openPictures, reopenPictures}
+	case data.Array:
+		return reader{openArrays, reopenArrays}
+	}
+	return reader{openText, reopenText}
+}
+
 // Open reads the samples that spec names, with the reader that the names of their files call for.
 func Open(ctx context.Context, spec Spec) (*data.Set, error) {
 	return inArena(ctx, &memory.Arena{Learns: spec.Learns}, func(ctx context.Context) (*data.Set, error) {
-		sheet, r, err := identify(ctx, spec)
+		sheet, kind, err := identify(ctx, spec)
 		if err != nil {
 			return nil, err
 		}
-		set, err := r.open(ctx, spec, sheet)
+		set, err := readerOf(kind).open(ctx, spec, sheet)
 		if err == nil && sheet != nil {
 			for _, note := range sheet.Assumptions {
 				noteOmission(set, filepath.Base(sheet.Path)+": "+note)
@@ -31,27 +51,27 @@ func Open(ctx context.Context, spec Spec) (*data.Set, error) {
 	})
 }
 
-// identify reads the sheet, if there is one, and finds the reader of the samples.
-func identify(ctx context.Context, spec Spec) (*data.Sheet, *reader, error) {
+// identify reads the sheet, if there is one, and finds the kind of the samples.
+func identify(ctx context.Context, spec Spec) (*data.Sheet, data.Kind, error) {
 	if len(spec.Data) == 0 && spec.Samples == "" {
-		return nil, nil, errors.New("no samples were given; name data files, or give --samples with a sheet that names them")
+		return nil, "", errors.New("no samples were given; name data files, or give --samples with a sheet that names them")
 	}
 	sheet, err := readSheet(ctx, spec)
 	if err != nil {
-		return nil, nil, err
+		return nil, "", err
 	}
-	r, example, err := readerOfInput(spec, sheet)
+	kind, example, err := kindOfInput(spec, sheet)
 	if err != nil {
-		return nil, nil, err
+		return nil, "", err
 	}
-	if spec.Like != nil && spec.Like.Kind != r.kind {
-		return nil, nil, fmt.Errorf("%s: this is %s, but the model learned from %s; give the samples in that form",
-			example, kindName(r.kind), kindName(spec.Like.Kind))
+	if spec.Like != nil && spec.Like.Kind != kind {
+		return nil, "", fmt.Errorf("%s: this is %s, but the model learned from %s; give the samples in that form",
+			example, kindName(kind), kindName(spec.Like.Kind))
 	}
-	if spec.Mask != "" && r.kind != data.Image {
-		return nil, nil, fmt.Errorf("%s: this is %s, and --mask is for images; leave it out", example, kindName(r.kind))
+	if spec.Mask != "" && kind != data.Image {
+		return nil, "", fmt.Errorf("%s: this is %s, and --mask is for images; leave it out", example, kindName(kind))
 	}
-	return sheet, r, nil
+	return sheet, kind, nil
 }
 
 // Reopen reads samples again, in the order of origins, lined up with space.
@@ -61,7 +81,7 @@ func Reopen(ctx context.Context, origins []data.Origin, space *data.Space) (*dat
 	if len(origins) == 0 {
 		return nil, errors.New("the samples did not come from files, so they cannot be read again")
 	}
-	r := rereader(origins[0].File, space.Kind)
+	r := readerOf(space.Kind)
 	return inArena(ctx, new(memory.Arena), func(ctx context.Context) (*data.Set, error) { return r.reopen(ctx, origins, space) })
 }
 
@@ -78,4 +98,41 @@ func inArena(ctx context.Context, arena *memory.Arena, read func(context.Context
 		set.Release = func() error { return errors.Join(inner.Close(), arena.Close()) }
 	}
 	return set, nil
+}
+
+// inFile puts the name of a file before a reader's error.
+func inFile(path string, err error) error {
+	var system *fs.PathError
+	switch {
+	case err == nil, errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
+		return err
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%s: %w; check its name and folder", path, fs.ErrNotExist)
+	case errors.As(err, &system):
+		return fmt.Errorf("%s: cannot be read: %w; check the file and its permissions", path, system.Err)
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+// Spec has the fields of the root package's Input, which documents them.
+type Spec struct {
+	Data              []string
+	Samples, ID, Mask string
+	Where             []string
+	Resample          bool
+	Targets, Columns  []string
+	Levels            []string
+	Learns            bool
+	Like              *data.Space
+}
+
+// Files lists the files that s may name, which no output may replace.
+func (s Spec) Files() []string {
+	files := append([]string{s.Samples, s.Mask}, s.Data...)
+	for _, name := range files {
+		if colon := strings.LastIndexByte(name, ':'); colon > 0 { // a sheet of a workbook, or a variable
+			files = append(files, name[:colon])
+		}
+	}
+	return files
 }

@@ -1,18 +1,47 @@
 package input
 
 import (
-	"context"
-	"errors"
+	"bytes"
 	"fmt"
-	"io/fs"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/klauspost/compress/gzip"
+
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/table"
+	"example.org/sigspace/internal/geometry"
 )
+
+// extensions tell the kind of a file. A data file that has none of them is taken for text.
+var extensions = []struct {
+	kind  data.Kind
+	names []string
+}{
+	{data.Image, strings.Fields(".nii .nii.gz .hdr .hdr.gz .img .img.gz")},
+	{data.Picture, strings.Fields(".png .jpg .jpeg .tif .tiff .pgm")},
+	{data.Array, strings.Fields(".npy .mat")},
+	{data.Table, slices.Concat(jcampExtensions, strings.Fields(".txt .csv .tsv .dat .dpt .prn .asc .xy"))},
+}
+
+// splitExtension returns a file's stem and the kind of its extension, or else the name and no kind.
+func splitExtension(name string) (stem string, kind data.Kind) {
+	name = withoutVariable(name)
+	for _, known := range extensions {
+		for _, extension := range known.names {
+			if cut := len(name) - len(extension); cut >= 0 && strings.EqualFold(name[cut:], extension) {
+				return name[:cut], known.kind
+			}
+		}
+	}
+	return name, ""
+}
+
+// kindName is what a message calls a file of some kind.
+func kindName(kind data.Kind) string { return geometry.Of(&data.Space{Kind: kind}).Name() }
 
 const (
 	toImage = "convert it to .nii or .nii.gz"
@@ -50,34 +79,34 @@ func refuseFormat(name, extension string) error {
 	return nil
 }
 
-// readerOfInput returns the reader of the samples, and the name of one of their files.
-func readerOfInput(spec Spec, sheet *data.Sheet) (r *reader, example string, err error) {
+// kindOfInput returns the kind of the samples, and the name of one of their files.
+func kindOfInput(spec Spec, sheet *data.Sheet) (kind data.Kind, example string, err error) {
 	if len(spec.Data) == 0 {
-		return readerInSheet(sheet)
+		return kindInSheet(sheet)
 	}
 	for _, path := range spec.Data {
-		next, err := readerOfFile(path)
+		next, err := kindOfFile(path)
 		if err != nil {
-			return nil, "", err
+			return "", "", err
 		}
-		if r != nil && next != r {
-			return nil, "", fmt.Errorf("%s: this is %s, but %s is %s; give data of one kind, and a sample sheet with --samples",
-				path, kindName(next.kind), spec.Data[0], kindName(r.kind))
+		if kind != "" && next != kind {
+			return "", "", fmt.Errorf("%s: this is %s, but %s is %s; give data of one kind, and a sample sheet with --samples",
+				path, kindName(next), spec.Data[0], kindName(kind))
 		}
-		r = next
+		kind = next
 	}
-	return r, spec.Data[0], nil
+	return kind, spec.Data[0], nil
 }
 
-// readerInSheet goes by the first file that the sheet names. The others are checked if --where keeps them.
-func readerInSheet(sheet *data.Sheet) (r *reader, example string, err error) {
+// kindInSheet goes by the first file that the sheet names. The others are checked if --where keeps them.
+func kindInSheet(sheet *data.Sheet) (kind data.Kind, example string, err error) {
 	for row := range sheet.Rows {
 		name, _ := splitVolume(sheet.Cell(row, sheet.ID))
-		if _, r := splitExtension(name); r != nil {
-			return r, name, nil
+		if _, kind := splitExtension(name); kind != "" {
+			return kind, name, nil
 		}
 	}
-	return nil, "", notAFile(sheet, 0)
+	return "", "", notAFile(sheet, 0)
 }
 
 func notAFile(sheet *data.Sheet, row int) error {
@@ -89,40 +118,89 @@ func notAFile(sheet *data.Sheet, row int) error {
 		sheet.Place(row, sheet.ID), data.Quote(cell))
 }
 
-func readerOfFile(path string) (*reader, error) {
+func kindOfFile(path string) (data.Kind, error) {
 	path, _ = table.SplitPart(withoutVariable(path))
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, inFile(path, err)
+		return "", inFile(path, err)
 	}
 	if info.IsDir() {
-		return nil, fmt.Errorf("%s: this is a folder; name the files in it, such as %s", path, filepath.Join(path, "*.nii.gz"))
+		return "", fmt.Errorf("%s: this is a folder; name the files in it, such as %s", path, filepath.Join(path, "*.nii.gz"))
 	}
 	if err := refuseCIFTI(path); err != nil {
-		return nil, err
+		return "", err
 	}
-	if _, r := splitExtension(path); r != nil && r != textReader() {
-		return r, nil
+	if _, kind := splitExtension(path); kind != "" && kind != data.Table {
+		return kind, nil
 	}
 	if err := refuseUnread(path); err != nil {
-		return nil, err
+		return "", err
 	}
 	if !info.Mode().IsRegular() { // looking into a pipe would use it up
-		return textReader(), nil
+		return data.Table, nil
 	}
-	return textReader(), refuseContent(path)
+	return data.Table, refuseContent(path)
 }
 
-// inFile puts the name of a file before a reader's error.
-func inFile(path string, err error) error {
-	var system *fs.PathError
-	switch {
-	case err == nil, errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
-		return err
-	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("%s: %w; check its name and folder", path, fs.ErrNotExist)
-	case errors.As(err, &system):
-		return fmt.Errorf("%s: cannot be read: %w; check the file and its permissions", path, system.Err)
+// signatures tell formats that no reader takes by their first bytes, each under an extension in unread.
+var signatures = []struct {
+	offset           int
+	magic, extension string
+}{
+	{128, "DICM", ".dcm"},
+	{0, "\x89HDF\r\n", ".h5"},
+	{512, "\x89HDF\r\n", ".h5"}, // as in MAT 7.3
+	{0, "RDX2\n", ".rdata"},
+	{0, "RDX3\n", ".rdata"},
+	{0, "X\n\x00\x00\x00", ".rds"},
+	{0, "\x00\x00\x00\x01\x00\x00", ".mgz"},
+	{0, "\xd0\xcf\x11\xe0", ".xls"},
+	{0, "PAR1\x15", ".parquet"},
+}
+
+// refuseContent returns an error if a file starts as no table does. The table reader reports one that cannot be read.
+func refuseContent(path string) error {
+	start := firstBytes(path)
+	for _, s := range signatures {
+		if len(start) > s.offset && bytes.HasPrefix(start[s.offset:], []byte(s.magic)) {
+			return refuseFormat(path, s.extension)
+		}
 	}
-	return fmt.Errorf("%s: %w", path, err)
+	if bytes.HasPrefix(start, []byte("<")) && bytes.Contains(start, []byte("<GIFTI")) {
+		return refuseFormat(path, ".gii")
+	}
+	// UTF-16 has no three zeros in a row, but a workbook has.
+	if bytes.Contains(start, []byte{0, 0, 0}) && !bytes.HasPrefix(start, []byte("PK\x03\x04")) {
+		return fmt.Errorf("%s: this is not a text table, nor named as a format that sigspace reads, such as .nii, .xlsx, .mat or .npy; convert it, or correct its name", path)
+	}
+	return nil
+}
+
+// firstBytes returns the start of a file, unpacked if it is in gzip, or nothing if it cannot be read.
+func firstBytes(path string) []byte {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	const length = 520
+	start, _ := io.ReadAll(io.LimitReader(file, length))
+	if bytes.HasPrefix(start, []byte{0x1f, 0x8b}) {
+		unpacked, err := gzip.NewReader(io.MultiReader(bytes.NewReader(start), file))
+		if err != nil {
+			return nil
+		}
+		start, _ = io.ReadAll(io.LimitReader(unpacked, length))
+	}
+	return start
+}
+
+// refuseCIFTI goes by the name, which ends in .nii as that of a volume does.
+func refuseCIFTI(path string) error {
+	for _, kind := range strings.Fields("dtseries dscalar dlabel dconn ptseries pscalar plabel pconn") {
+		if strings.HasSuffix(strings.TrimSuffix(strings.ToLower(path), ".gz"), "."+kind+".nii") {
+			return fmt.Errorf("%s: sigspace does not read CIFTI; save the numbers as text with wb_command -cifti-convert -to-text, or as .npy with nibabel", path)
+		}
+	}
+	return nil
 }

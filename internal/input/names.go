@@ -5,14 +5,16 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/format/nifti"
 )
 
-// splitVolume takes an id of the form file:volume apart. Any other id comes back whole.
+// splitVolume takes an id such as file:volume apart. Any other id comes back whole.
 func splitVolume(id string) (name, volume string) {
 	if at := strings.LastIndexByte(id, ':'); at >= 0 && withoutVariable(id) == id {
-		if _, r := splitExtension(id[:at]); r != nil {
+		if _, kind := splitExtension(id[:at]); kind != "" {
 			return id[:at], id[at+1:]
 		}
 	}
@@ -105,7 +107,7 @@ func namesFiles(sheet *data.Sheet, kind data.Kind, paths []string, matches [][]s
 	}
 	for row := range sheet.Rows {
 		// A row of x.npy may well be called "x".
-		if _, r := splitExtension(fileIn(sheet, row)); r != nil && r.kind == kind || kind != data.Array && matches[row] != nil {
+		if _, named := splitExtension(fileIn(sheet, row)); named == kind || kind != data.Array && matches[row] != nil {
 			return true
 		}
 	}
@@ -138,4 +140,42 @@ func joinFiles(sheet *data.Sheet, rows []int, paths []string, matches [][]string
 		}
 	}
 	return files, nil
+}
+
+// oncePerPair drops the second half of each .hdr/.img pair, since a pattern takes in both.
+func oncePerPair(paths []string) []string {
+	first := map[string]string{}
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		path = absolute(path)
+		image := nifti.Identity(path)
+		if first[image] == "" {
+			first[image] = path
+		}
+		return first[image] != path
+	})
+}
+
+// naturally puts paths that are in a shell's order, 1, 10, 2, in that of their
+// numbers. Any other order was chosen, and stays.
+func naturally(paths []string) []string {
+	folded, collated := make([]string, len(paths)), make([]string, len(paths))
+	for i, path := range paths {
+		folded[i] = strings.ToLower(path)
+		collated[i] = strings.Map(func(r rune) rune { // most locales overlook punctuation
+			if unicode.IsLetter(r) || unicode.IsDigit(r) {
+				return r
+			}
+			return -1
+		}, folded[i])
+	}
+	if !slices.IsSorted(paths) && !slices.IsSorted(folded) && !slices.IsSorted(collated) {
+		return paths
+	}
+	if slices.IsSorted(paths) {
+		folded = paths
+	}
+	_, rank := data.Levels(folded)
+	order := data.Indices(len(paths))
+	slices.SortStableFunc(order, func(a, b int) int { return rank[a] - rank[b] })
+	return data.Pick(paths, order)
 }

@@ -22,9 +22,7 @@ func openPictures(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set,
 	if err != nil {
 		return nil, err
 	}
-	return roster.read(oneEach(roster.files), func(samples []sample) (*data.Set, error) {
-		return readPictures(ctx, samples, spec.Like, func(string) bool { return spec.Resample })
-	})
+	return roster.read(oneEach(roster.files), func(samples []sample) (*data.Set, error) { return readPictures(ctx, samples, spec.Like) })
 }
 
 func reopenPictures(ctx context.Context, origins []data.Origin, space *data.Space) (*data.Set, error) {
@@ -32,7 +30,7 @@ func reopenPictures(ctx context.Context, origins []data.Origin, space *data.Spac
 	if err != nil {
 		return nil, err
 	}
-	return readPictures(ctx, samples, space, wasResampled(origins))
+	return readPictures(ctx, samples, space)
 }
 
 func oneEach(files []string) map[string]int {
@@ -48,7 +46,7 @@ type frame struct {
 }
 
 // readPictures lines the samples up with like or, if that is nil, with the first of them.
-func readPictures(ctx context.Context, samples []sample, like *data.Space, mayResample func(file string) bool) (*data.Set, error) {
+func readPictures(ctx context.Context, samples []sample, like *data.Space) (*data.Set, error) {
 	pictures, resized := make([]*picture.Picture, len(samples)), make([]bool, len(samples))
 	var err error
 	if pictures[0], err = readPicture(samples[0].file); err != nil {
@@ -72,7 +70,7 @@ func readPictures(ctx context.Context, samples []sample, like *data.Space, mayRe
 			pictures[i], err = readPicture(file)
 		}
 		if err == nil {
-			resized[i], err = f.fit(pictures[i], mayResample(file))
+			resized[i], err = f.fit(pictures[i], samples[i].mayResample)
 		}
 		if err != nil {
 			return inFile(file, err)
@@ -137,14 +135,11 @@ func (f frame) gather(samples []sample, pictures []*picture.Picture, resized []b
 	space.Kind, space.Depth, space.White = data.Picture, f.depth, f.white
 	set, rows := newSet(samples, space), make(data.Rows[float32], len(samples))
 	var formats []string
-	translucent, stretched := 0, 0
+	translucent, stretched := 0, data.Count(resized)
 	for i, p := range pictures {
 		rows[i], formats, set.Origins[i].Resampled = p.Values, append(formats, p.Format), resized[i]
 		if p.Translucent {
 			translucent++
-		}
-		if resized[i] {
-			stretched++
 		}
 	}
 	channels := "no pixel has colour, so each is one feature"

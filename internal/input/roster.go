@@ -10,9 +10,9 @@ import (
 	"example.org/sigspace/internal/format/nifti"
 )
 
-// roster works out which samples to read from images, pictures or arrays, and what to
+// roster works out which samples to read from files other than tables, and what to
 // call them. It comes in two steps, because the files must be known before
-// their headers can say how many samples each holds: newRoster, then enrol.
+// their headers can say how many samples each holds: newRoster, then read.
 type roster struct {
 	spec  Spec
 	kind  data.Kind
@@ -23,11 +23,13 @@ type roster struct {
 	files []string // to be read, each once
 }
 
-// sample is a volume of an image or a row of an array.
+// sample is a volume of an image, a row of an array, a picture or a spectrum.
 type sample struct {
 	id    string
 	file  string // as the user would recognise it
 	index int
+	// mayResample lets it be interpolated if it lies on another grid.
+	mayResample bool
 }
 
 func newRoster(spec Spec, sheet *data.Sheet, kind data.Kind) (*roster, error) {
@@ -63,12 +65,12 @@ func (r *roster) filesInSheet() ([]string, error) {
 	for i, row := range r.rows {
 		name := fileIn(r.sheet, row)
 		_, found := splitExtension(name)
-		if found == nil {
+		if found == "" {
 			return nil, notAFile(r.sheet, row)
 		}
-		if found.kind != r.kind {
+		if found != r.kind {
 			return nil, fmt.Errorf("%s: %s is %s, unlike the files above it; list files of one kind",
-				r.sheet.Place(row, r.sheet.ID), data.Quote(name), kindName(found.kind))
+				r.sheet.Place(row, r.sheet.ID), data.Quote(name), kindName(found))
 		}
 		files[i] = besideSheet(r.sheet, name)
 	}
@@ -80,6 +82,9 @@ func (r *roster) read(counts map[string]int, read func([]sample) (*data.Set, err
 	samples, err := r.enrol(counts)
 	if err != nil {
 		return nil, err
+	}
+	for i := range samples {
+		samples[i].mayResample = r.spec.Resample
 	}
 	set, err := read(samples)
 	if err == nil {
@@ -189,9 +194,69 @@ func (r *roster) describe(set *data.Set) {
 
 func sampleAt(file string, index, count int) sample {
 	if count == 1 {
-		return sample{file, file, index}
+		return sample{id: file, file: file, index: index}
 	}
-	return sample{indexedID(file, index), file, index}
+	return sample{id: indexedID(file, index), file: file, index: index}
 }
 
 func indexedID(name string, index int) string { return name + ":" + strconv.Itoa(index) }
+
+// volumeName heads the column of the sheet that picks a sample within its file.
+const volumeName = "volume"
+
+// volumeColumn returns the column that picks samples within their files, or -1.
+// A column of that name is an ordinary one, such as the size of a tumour, if it
+// is a target, if no file has volumes to pick from, and beside an array that the
+// sheet does not name.
+func (r *roster) volumeColumn(counts map[string]int) int {
+	col, ok := r.sheet.Find(volumeName)
+	if !ok || isTarget(r.spec, r.sheet, col) || r.kind != data.Image && r.named == nil {
+		return -1
+	}
+	several := slices.ContainsFunc(r.files, func(file string) bool { return counts[file] > 1 })
+	if !several && slices.ContainsFunc(r.rows, func(row int) bool { return r.sheet.Cell(row, col) != "0" }) {
+		return -1
+	}
+	return col
+}
+
+// checkCountsFromZero catches volumes counted from 1 when --where has dropped
+// the last, which would otherwise shift every sample by one in silence.
+func (r *roster) checkCountsFromZero(volumes int, counts map[string]int) error {
+	if volumes < 0 || slices.Contains(sheetColumn(r.sheet, volumes), "0") {
+		return nil
+	}
+	fileOf := map[string]string{}
+	for i, file := range r.named {
+		fileOf[fileIn(r.sheet, r.rows[i])] = file
+	}
+	for row := range r.sheet.Rows {
+		file := r.files[0]
+		if r.named != nil {
+			file = fileOf[fileIn(r.sheet, row)]
+		}
+		if volume := r.sheet.Cell(row, volumes); volume == strconv.Itoa(counts[file]) {
+			return fmt.Errorf("%s: %w", r.sheet.Place(row, volumes), errNoVolume(file, volume, counts[file]))
+		}
+	}
+	return nil
+}
+
+func errNoVolume(file, volume string, count int) error {
+	return fmt.Errorf("%s has no volume %s; give a whole number from 0 to %d", file, data.Quote(volume), count-1)
+}
+
+// pickSample finds a sample among the count in a file. Volume may be missing if there is one.
+func pickSample(name, file, volume string, count int) (sample, error) {
+	if data.IsMissing(volume) {
+		if count > 1 {
+			return sample{}, fmt.Errorf("%s holds %d samples; say which one in a column named %q, counting from 0", file, count, volumeName)
+		}
+		return sample{id: name, file: file}, nil
+	}
+	number, ok := data.ParseNumber(volume, false)
+	if !ok || number < 0 || number >= float64(count) || number != float64(int(number)) {
+		return sample{}, errNoVolume(file, volume, count)
+	}
+	return sample{id: indexedID(name, int(number)), file: file, index: int(number)}, nil
+}

@@ -38,15 +38,6 @@ func countsOf(files []string, count func(i int) int) map[string]int {
 	return counts
 }
 
-// wasResampled tells which files may be interpolated when they are read again.
-func wasResampled(origins []data.Origin) func(file string) bool {
-	resampled := map[string]bool{}
-	for _, origin := range origins {
-		resampled[origin.File] = resampled[origin.File] || origin.Resampled
-	}
-	return func(file string) bool { return resampled[file] }
-}
-
 // noteOmission says what was left out, in a note that a fit passes on.
 func noteOmission(set *data.Set, note string) {
 	set.Notes, set.Omissions = append(set.Notes, note), append(set.Omissions, note)
@@ -62,6 +53,7 @@ func samplesAt(origins []data.Origin, counts map[string]int) ([]sample, error) {
 				origin.File, count, origin.Index)
 		}
 		samples[i] = sampleAt(origin.File, origin.Index, count)
+		samples[i].mayResample = origin.Resampled
 	}
 	return samples, nil
 }

@@ -57,9 +57,9 @@ func (files spectrumFiles) lineUp(ctx context.Context, spec Spec, paths []string
 		}
 	}
 	set.Source, set.Omissions = rows, axis.omissions()
-	var forms []string
+	var formats []string
 	for _, path := range paths {
-		forms = append(forms, "spectra in "+files[path].form)
+		formats = append(formats, "spectra in "+files[path].format)
 		for _, doubt := range files[path].doubts {
 			set.Omissions = append(set.Omissions, path+": "+doubt)
 		}
@@ -67,7 +67,7 @@ func (files spectrumFiles) lineUp(ctx context.Context, spec Spec, paths []string
 	if most := 8; len(set.Omissions) > most {
 		set.Omissions = append(set.Omissions[:most], fmt.Sprintf("and %d more such notes", len(set.Omissions)-most))
 	}
-	set.Notes = slices.Concat(distinct(forms), axis.notes(), set.Omissions)
+	set.Notes = slices.Concat(distinct(formats), axis.notes(), set.Omissions)
 	return set, nil
 }
 

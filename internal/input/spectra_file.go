@@ -23,7 +23,7 @@ var jcampExtensions = strings.Fields(".jdx .dx .jcm .jcamp")
 // spectrumFile is what one file holds.
 type spectrumFile struct {
 	spectra []jcamp.Spectrum
-	form    string // how it is written
+	format  string
 	doubts  []string
 }
 
@@ -133,7 +133,7 @@ func readSpectrumFile(ctx context.Context, path string) (*spectrumFile, error) {
 	if err != nil {
 		return nil, inFile(path, err)
 	}
-	return &spectrumFile{spectra: file.Spectra, form: "JCAMP-DX", doubts: file.Notes}, nil
+	return &spectrumFile{spectra: file.Spectra, format: "JCAMP-DX", doubts: file.Notes}, nil
 }
 
 func readTwoColumns(ctx context.Context, path string) (*spectrumFile, error) {
@@ -164,7 +164,7 @@ func readTwoColumns(ctx context.Context, path string) (*spectrumFile, error) {
 	if at := spectrum.Axis(x).Disorder(); at >= 0 {
 		return nil, fmt.Errorf("%s: line %d: %g repeats or is out of order; the first column must be the axis, rising or falling throughout", path, t.Line(rows[at]), x[at])
 	}
-	file := &spectrumFile{spectra: []jcamp.Spectrum{{X: x, Y: y}}, form: "two columns of text, " + t.Notes[0]}
+	file := &spectrumFile{spectra: []jcamp.Spectrum{{X: x, Y: y}}, format: "two columns of text, " + t.Notes[0]}
 	if last := rows[len(rows)-1]; last+1 < t.Len() {
 		file.doubts = []string{fmt.Sprintf("line %d: left out the text below the points", t.Line(last+1))}
 	}

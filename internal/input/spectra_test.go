@@ -102,9 +102,14 @@ func TestReopenSpectraAddedToATable(t *testing.T) {
 }
 
 func TestChooseVariable(t *testing.T) {
+	matrix := func(name string, rows, cols int) *mat.Variable {
+		v := &mat.Variable{Name: name}
+		v.Rows, v.Cols = rows, cols
+		return v
+	}
 	variables := []*mat.Variable{
-		{Name: "set", Unfit: "a struct"}, {Name: "set.data", Rows: 80, Cols: 700}, {Name: "glass", Rows: 3, Cols: 700},
-		{Name: "y", Rows: 80, Cols: 1}, {Name: "s", Unfit: "sparse; save full of it"},
+		{Name: "set", Unfit: "a struct"}, matrix("set.data", 80, 700), matrix("glass", 3, 700),
+		matrix("y", 80, 1), {Name: "s", Unfit: "sparse; save full of it"},
 	}
 	for _, c := range []struct {
 		name  string

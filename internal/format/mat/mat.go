@@ -12,7 +12,9 @@ import (
 	"fmt"
 	"io"
 
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/internal/raw"
+	"example.org/sigspace/internal/memory"
 )
 
 const (
@@ -39,27 +41,12 @@ const (
 // Variable is a variable of the file, or a field of a struct or object, named as name.field.
 type Variable struct {
 	Name       string
-	Rows, Cols int
+	raw.Matrix // whose Kind may be smaller than the variable's class
 	// Unfit says why the variable cannot be read, and what to do. It is empty for a numeric matrix.
 	Unfit string
 
 	element
-	start      int64 // of the values, within the element
-	kind       raw.Type
-	transposed bool
-}
-
-// Storage names the type of the values in the file, which may be smaller than their class.
-func (v *Variable) Storage() string { return v.kind.String() }
-
-// FitsFloat32 reports whether float32 holds every value that the matrix can have exactly.
-func (v *Variable) FitsFloat32() bool { return v.kind.FitsFloat32() }
-
-// Transposed describes the same bytes with rows and columns exchanged.
-func (v *Variable) Transposed() *Variable {
-	t := *v
-	t.Rows, t.Cols, t.transposed = v.Cols, v.Rows, !v.transposed
-	return &t
+	start int64 // of the values, within the element
 }
 
 // List describes the variables in a file of the given size, each followed by
@@ -150,8 +137,8 @@ func (l *lister) array(name string, depth int) (end int64) {
 
 func (l *lister) values(v *Variable, shape []int) {
 	kind, size := l.tag()
-	v.Rows, v.Cols, v.kind, v.start = shape[0], shape[1], numberTypes[kind], l.at
-	l.require(v.kind != 0 && float64(v.Rows)*float64(v.Cols)*float64(v.kind.Size()) == float64(size))
+	v.Matrix, v.start = raw.Matrix{Rows: shape[0], Cols: shape[1], Kind: numberTypes[kind], ColumnMajor: true}, l.at
+	l.require(v.Kind != 0 && float64(v.Rows)*float64(v.Cols)*float64(v.Kind.Size()) == float64(size))
 }
 
 func (l *lister) fields(parent string, depth int) {
@@ -184,4 +171,54 @@ func whyUnfit(flags int, shape []int) string {
 		return "empty; name a matrix that holds the samples"
 	}
 	return ""
+}
+
+// chunkBytes of whole columns stay in the cache while they are turned into rows.
+const chunkBytes = 512 << 10
+
+// Read returns the listed rows of a variable that is not Unfit.
+func Read[T data.Float](ctx context.Context, file io.ReaderAt, v *Variable, rows []int) (data.Rows[T], error) {
+	if v.Cols > data.MaxFeatures {
+		return nil, fmt.Errorf("a sample has %d features, more than the limit of %d; save fewer", v.Cols, data.MaxFeatures)
+	}
+	values, err := memory.Rows[T](ctx, len(rows), v.Cols)
+	if err != nil {
+		return nil, err
+	}
+	if !v.ColumnMajor {
+		return values, v.eachChunk(ctx, file, v.Cols, v.Rows, func(packed []byte, first, n int) {
+			for i, row := range rows {
+				if row >= first && row < first+n {
+					raw.Gather(values[i], packed, v.Kind, raw.Run{Start: (row - first) * v.Cols, Len: v.Cols, Step: 1})
+				}
+			}
+		})
+	}
+	return values, v.eachChunk(ctx, file, v.Rows, v.Cols, func(packed []byte, first, n int) {
+		for i, row := range rows {
+			raw.Gather(values[i][first:first+n], packed, v.Kind, raw.Run{Start: row, Len: n, Step: v.Rows})
+		}
+	})
+}
+
+// eachChunk visits the columns as they are stored, n at a time, in this machine's byte order.
+func (v *Variable) eachChunk(ctx context.Context, file io.ReaderAt, height, columns int, visit func(packed []byte, first, n int)) error {
+	s, size := v.open(file), height*v.Kind.Size()
+	s.skipTo(v.start)
+	width := min(columns, max(8, chunkBytes/size))
+	chunk := memory.Bytes(width * size)
+	for first := 0; first < columns && !s.damaged; first += width {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		n := min(width, columns-first)
+		packed := chunk[:n*size]
+		s.fill(packed)
+		v.Kind.ToNative(packed, v.order == binary.BigEndian)
+		visit(packed, first, n)
+	}
+	if s.finish(); s.damaged {
+		return errDamaged
+	}
+	return nil
 }

@@ -78,7 +78,7 @@ func describe(file []byte, turn bool) (string, error) {
 			continue
 		}
 		if turn {
-			v = v.Transposed()
+			v.Transpose()
 		}
 		values, err := Read[float64](context.Background(), bytes.NewReader(file), v, []int{v.Rows - 1, 0})
 		if err != nil {

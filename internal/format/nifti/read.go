@@ -152,7 +152,7 @@ func (r *Reader) checkSize(ctx context.Context) error {
 
 // Read decodes the selected voxels of a volume into dst, scaled. The volumes
 // of a compressed image must be read in ascending order, and then verified.
-func Read[T data.Float](ctx context.Context, r *Reader, dst []T, volume int, voxels *Selection) error {
+func Read[T data.Float](ctx context.Context, r *Reader, dst []T, volume int, voxels Selection) error {
 	h := r.header
 	if cap(r.volume) < h.volumeBytes() {
 		r.volume = memory.Bytes(h.volumeBytes())
@@ -162,7 +162,7 @@ func Read[T data.Float](ctx context.Context, r *Reader, dst []T, volume int, vox
 		return err
 	}
 	h.kind.ToNative(packed, h.bigEndian)
-	raw.Gather(dst, packed, h.kind, voxels.runs...)
+	raw.Gather(dst, packed, h.kind, voxels...)
 	if h.scaled() {
 		for i, v := range dst {
 			// The inner conversion forbids a fused multiply-add, which rounds differently.
@@ -230,4 +230,34 @@ func explain(err error) error {
 		return errCut
 	}
 	return fmt.Errorf("the compressed data are damaged (%w); make or copy the file again", err)
+}
+
+// Selection is a list of voxels to read, held as runs through a file's storage.
+type Selection []raw.Run
+
+// Select lists voxels of a grid, given as ascending offsets, for files that
+// store the grid in layout. Nil lists them all.
+func Select(grid *data.Grid, voxels []int32, layout data.Layout) (s Selection) {
+	width, height := grid.Shape[0], grid.Shape[1]
+	add := func(first, n int) { // within one line of the grid
+		x, line := first%width, first/width
+		start := layout.Start + x*layout.Step[0] + line%height*layout.Step[1] + line/height*layout.Step[2]
+		if last := len(s) - 1; last >= 0 && s[last].Start+s[last].Len*s[last].Step == start {
+			s[last].Len += n // it continues the run before
+		} else {
+			s = append(s, raw.Run{Start: start, Len: n, Step: layout.Step[0]})
+		}
+	}
+	for first := 0; voxels == nil && first < grid.Size(); first += width {
+		add(first, width)
+	}
+	for len(voxels) > 0 {
+		first, n := int(voxels[0]), 1
+		for longest := min(len(voxels), width-first%width); n < longest && int(voxels[n]) == first+n; {
+			n++
+		}
+		add(first, n)
+		voxels = voxels[n:]
+	}
+	return s
 }

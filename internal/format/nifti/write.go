@@ -33,21 +33,10 @@ func Write(w io.Writer, grid *data.Grid, volumes ...[]float32) error {
 	if slices.Max(f.Dim[:]) <= math.MaxInt16 {
 		stored = f.narrow()
 	}
-	header, err := binary.Append(nil, binary.NativeEndian, stored)
-	if err != nil {
-		return err
+	header, _ := binary.Append(nil, binary.NativeEndian, stored) // fails only for types of no fixed size
+	_, err := w.Write(append(header, make([]byte, extender)...))
+	for i := 0; i < len(volumes) && err == nil; i++ {
+		_, err = w.Write(kernel.Bytes(volumes[i]))
 	}
-	parts := [][]byte{append(header, make([]byte, extender)...)}
-	for i, volume := range volumes {
-		if len(volume) != grid.Size() {
-			return fmt.Errorf("volume %d has %d values, but its grid has %d voxels", i, len(volume), grid.Size())
-		}
-		parts = append(parts, kernel.Bytes(volume))
-	}
-	for _, part := range parts {
-		if _, err := w.Write(part); err != nil {
-			return err
-		}
-	}
-	return nil
+	return err
 }

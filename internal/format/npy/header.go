@@ -24,25 +24,9 @@ const (
 
 // Header describes an array as a matrix. A 1-D array is one row.
 type Header struct {
-	Rows, Cols int
-
-	kind        raw.Type
-	bigEndian   bool
-	columnMajor bool
-	offset      int64
-}
-
-// FitsFloat32 reports whether float32 holds every value that the array can have exactly.
-func (h *Header) FitsFloat32() bool { return h.kind.FitsFloat32() }
-
-// Storage names the type of the values.
-func (h *Header) Storage() string { return h.kind.String() }
-
-// Transposed describes the same bytes with rows and columns exchanged.
-func (h *Header) Transposed() *Header {
-	t := *h
-	t.Rows, t.Cols, t.columnMajor = h.Cols, h.Rows, !h.columnMajor
-	return &t
+	raw.Matrix
+	bigEndian bool
+	offset    int64
 }
 
 var (
@@ -72,18 +56,17 @@ func ReadHeader(file io.ReaderAt, size int64) (*Header, error) {
 		return nil, errHeader
 	}
 	h := &Header{
-		kind:        dtypes[descr[2]],
-		bigEndian:   descr[1] == ">" || descr[1] != "<" && kernel.BigEndian,
-		columnMajor: order[1] == "True",
-		offset:      offset,
+		Matrix:    raw.Matrix{Kind: dtypes[descr[2]], ColumnMajor: order[1] == "True"},
+		bigEndian: descr[1] == ">" || descr[1] != "<" && kernel.BigEndian,
+		offset:    offset,
 	}
-	if h.kind == 0 {
+	if h.Kind == 0 {
 		return nil, errors.New("the array holds objects, text, records or other values that are not plain real numbers; save x.astype(float)")
 	}
 	if err := h.parseShape(shape[1]); err != nil {
 		return nil, err
 	}
-	if room := (size - offset) / int64(h.kind.Size()); int64(h.Rows) > room/int64(h.Cols) {
+	if room := (size - offset) / int64(h.Kind.Size()); int64(h.Rows) > room/int64(h.Cols) {
 		return nil, fmt.Errorf("the header promises %d × %d values, but the file holds %d; it was cut short, so save or copy it again", h.Rows, h.Cols, room)
 	}
 	return h, nil

@@ -130,7 +130,7 @@ func FuzzHeader(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
 		h, err := ReadHeader(bytes.NewReader(content), int64(len(content)))
-		if err == nil && (h.Rows < 1 || h.Cols < 1 || int(h.offset)+h.Rows*h.Cols*h.kind.Size() > len(content)) {
+		if err == nil && (h.Rows < 1 || h.Cols < 1 || int(h.offset)+h.Rows*h.Cols*h.Kind.Size() > len(content)) {
 			t.Errorf("accepted %+v in %d bytes", h, len(content))
 		}
 	})

@@ -18,7 +18,7 @@ const chunkBytes = 1 << 20
 // file already holds as T are mapped, not copied: they are read-only, and last
 // until release is called.
 func Read[T data.Float](ctx context.Context, file *os.File, h *Header, rows []int) (values data.Rows[T], release func() error, err error) {
-	if size := h.Rows * h.Cols * h.kind.Size(); size >= chunkBytes && storedAs[T](h) {
+	if size := h.Rows * h.Cols * h.Kind.Size(); size >= chunkBytes && storedAs[T](h) {
 		content, release, err := memory.Map(file, int(h.offset)+size)
 		if err != nil {
 			return nil, nil, err
@@ -34,7 +34,7 @@ func Read[T data.Float](ctx context.Context, file *os.File, h *Header, rows []in
 		return nil, nil, err
 	}
 	convert := convertRows[T]
-	if h.columnMajor {
+	if h.ColumnMajor {
 		convert = convertColumns[T]
 	}
 	return values, func() error { return nil }, convert(ctx, file, h, rows, values)
@@ -45,11 +45,11 @@ func storedAs[T data.Float](h *Header) bool {
 	if _, single := any(T(0)).(float32); single {
 		kind = raw.Float32
 	}
-	return h.kind == kind && h.bigEndian == kernel.BigEndian && !h.columnMajor && h.offset%int64(kind.Size()) == 0
+	return h.Kind == kind && h.bigEndian == kernel.BigEndian && !h.ColumnMajor && h.offset%int64(kind.Size()) == 0
 }
 
 func convertRows[T data.Float](ctx context.Context, file *os.File, h *Header, rows []int, values data.Rows[T]) error {
-	width := chunkBytes / h.kind.Size()
+	width := chunkBytes / h.Kind.Size()
 	chunks := make([]chunk, parallel.Workers(len(rows)))
 	return parallel.For(ctx, len(rows), func(worker, i int) error {
 		for col := 0; col < h.Cols; col += width {
@@ -58,7 +58,7 @@ func convertRows[T data.Float](ctx context.Context, file *os.File, h *Header, ro
 			if err != nil {
 				return err
 			}
-			raw.Gather(values[i][col:col+n], packed, h.kind, raw.Run{Len: n, Step: 1})
+			raw.Gather(values[i][col:col+n], packed, h.Kind, raw.Run{Len: n, Step: 1})
 		}
 		return nil
 	})
@@ -66,7 +66,7 @@ func convertRows[T data.Float](ctx context.Context, file *os.File, h *Header, ro
 
 // convertColumns transposes a few whole columns at a time, which stay in the cache.
 func convertColumns[T data.Float](ctx context.Context, file *os.File, h *Header, rows []int, values data.Rows[T]) error {
-	width := max(1, chunkBytes/(h.Rows*h.kind.Size()))
+	width := max(1, chunkBytes/(h.Rows*h.Kind.Size()))
 	jobs := (h.Cols + width - 1) / width
 	chunks := make([]chunk, parallel.Workers(jobs))
 	return parallel.For(ctx, jobs, func(worker, job int) error {
@@ -77,7 +77,7 @@ func convertColumns[T data.Float](ctx context.Context, file *os.File, h *Header,
 			return err
 		}
 		for i, row := range rows {
-			raw.Gather(values[i][col:col+n], packed, h.kind, raw.Run{Start: row, Len: n, Step: h.Rows})
+			raw.Gather(values[i][col:col+n], packed, h.Kind, raw.Run{Start: row, Len: n, Step: h.Rows})
 		}
 		return nil
 	})
@@ -88,7 +88,7 @@ type chunk []byte
 
 // read returns n stored values from the given one on, in this machine's byte order.
 func (c *chunk) read(file *os.File, h *Header, first, n int) ([]byte, error) {
-	size := h.kind.Size()
+	size := h.Kind.Size()
 	if cap(*c) < n*size {
 		*c = memory.Bytes(n * size)
 	}
@@ -96,6 +96,6 @@ func (c *chunk) read(file *os.File, h *Header, first, n int) ([]byte, error) {
 	if _, err := file.ReadAt(packed, h.offset+int64(first*size)); err != nil {
 		return nil, err
 	}
-	h.kind.ToNative(packed, h.bigEndian)
+	h.Kind.ToNative(packed, h.bigEndian)
 	return packed, nil
 }

@@ -129,3 +129,22 @@ func half(pattern uint16) float32 {
 	}
 	return math.Float32frombits(sign|magnitude) * 0x1p112 // the exponents' biases differ by 112
 }
+
+// Matrix describes packed numbers in rows and columns.
+type Matrix struct {
+	Rows, Cols  int
+	Kind        Type
+	ColumnMajor bool
+}
+
+// Dims returns the numbers of rows and columns.
+func (m *Matrix) Dims() (rows, cols int) { return m.Rows, m.Cols }
+
+// Storage names the type of the values in the file.
+func (m *Matrix) Storage() string { return m.Kind.String() }
+
+// FitsFloat32 reports whether float32 holds every value that the matrix can have exactly.
+func (m *Matrix) FitsFloat32() bool { return m.Kind.FitsFloat32() }
+
+// Transpose makes m describe the same bytes with rows and columns exchanged.
+func (m *Matrix) Transpose() { m.Rows, m.Cols, m.ColumnMajor = m.Cols, m.Rows, !m.ColumnMajor }
