@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 	"errors"
+	"reflect"
 	"runtime"
 	"sync"
 
@@ -97,12 +98,13 @@ func place[T kernel.Float](ctx context.Context, n int, heap func(n int) []T) ([]
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if b := budgetOf(ctx); b.admit(bytesOf[T](n), a.job.spare(ctx)) {
+	bytes := int64(n) * int64(reflect.TypeFor[T]().Size())
+	if b := budgetOf(ctx); b.admit(bytes, a.job.spare(ctx)) {
 		values := heap(n)
-		refundWith(b, values)
+		runtime.AddCleanup(&values[0], func(bytes int64) { b.held.Add(-bytes) }, bytes) // back to the budget once collected
 		return values, nil
 	}
-	room, err := a.spill(ctx, int(bytesOf[T](n)))
+	room, err := a.spill(ctx, int(bytes))
 	return kernel.Numbers[T](room), err
 }
 

@@ -5,15 +5,12 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"runtime"
 	"strconv"
 	"sync"
 	"sync/atomic"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/dustin/go-humanize"
-
-	"example.org/sigspace/internal/numeric/kernel"
 )
 
 // What learning takes beside the wide data, as measured.
@@ -113,9 +110,4 @@ func (b *budget) admit(bytes, share int64) bool {
 		return false
 	}
 	return true
-}
-
-// refundWith returns the bytes of admitted values to the budget once they are collected.
-func refundWith[T kernel.Float](b *budget, values []T) {
-	runtime.AddCleanup(&values[0], func(bytes int64) { b.held.Add(-bytes) }, bytesOf[T](len(values)))
 }

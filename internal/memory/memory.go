@@ -2,9 +2,14 @@
 // in place, and scratch files for what passes the budget.
 package memory
 
-import "example.org/sigspace/internal/numeric/kernel"
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
 
-func bytesOf[T kernel.Float](n int) int64 { return int64(n) * int64(len(kernel.Bytes(make([]T, 1)))) }
+	"example.org/sigspace/internal/numeric/kernel"
+)
 
 // hugePage is the size of a huge page, and so the least that can gain from one.
 const hugePage = 2 << 20
@@ -18,3 +23,32 @@ func Floats[T kernel.Float](n int) []T {
 	}
 	return values
 }
+
+// Bytes returns n zero bytes that are aligned for any number.
+func Bytes(n int) []byte { return kernel.Bytes(Floats[float64]((n + 7) / 8))[:n] }
+
+// load is Map by copying.
+func load(f *os.File, size int) (content []byte, release func() error, err error) {
+	content = Bytes(size)
+	if _, err := f.ReadAt(content, 0); err != nil {
+		return nil, nil, err
+	}
+	return content, func() error { return nil }, nil
+}
+
+// Pace has the garbage collector run after every so many new bytes, or a fiftieth
+// of the live heap if that is more. Its default, to let the heap double, collects
+// a small heap too often and leaves as much garbage as there is data beside a large
+// one, which holds no pointers and costs nothing to keep. It affects the whole
+// process, so only a program's main should call it.
+func Pace(garbage uint64) {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(int(max(2, 100*garbage/max(live[0].Value.Uint64(), 4<<20))))
+	runtime.AddCleanup(new([64]byte), Pace, garbage) // again after the next collection
+}
+
+// Confine has the runtime collect garbage, and return it to the system, before
+// the process passes a budget. Its limit is soft, hence the margin. Like Pace,
+// it affects the whole process.
+func Confine(budget int64) { debug.SetMemoryLimit(budget / 5 * 4) }

@@ -5,7 +5,20 @@ import (
 	"os"
 
 	"golang.org/x/sys/unix"
+
+	"example.org/sigspace/internal/parallel"
 )
+
+// preferHugePages needs b to start on a page, as Go's large allocations do.
+// It is only advice: a refusal costs time and nothing else.
+func preferHugePages(b []byte) { _ = unix.Madvise(b, unix.MADV_HUGEPAGE) }
+
+// dropPages takes the pages of a mapped file out of the process on all cores,
+// where unmapping would do so on one. They stay in the system's cache.
+func dropPages(mapped []byte) {
+	const piece = 16 * hugePage
+	parallel.Each(len(mapped)/piece, func(_, i int) { _ = unix.Madvise(mapped[i*piece:][:piece], unix.MADV_DONTNEED) })
+}
 
 // scratchFolder is the temporary folder, unless that is itself memory and a disk is at hand.
 func scratchFolder() string {

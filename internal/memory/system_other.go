@@ -7,6 +7,10 @@ import (
 	"os"
 )
 
+func preferHugePages([]byte) {}
+
+func dropPages([]byte) {}
+
 func scratchFolder() string { return os.TempDir() }
 
 func reserve(*os.File, int) error { return errors.ErrUnsupported }
