@@ -103,7 +103,8 @@ func (t *task) finish(ctx context.Context) (*data.Summary, error) {
 	projected, first := linalg.New(strips[len(strips)-1].Rows, len(fitted.Mean)), 0 // the last strip is never empty
 	err = learned.copyTo(fitted.Alarm.Gram)
 	for _, s := range strips {
-		err, first = cmp.Or(err, s.copyTo(projected.View(0, s.Rows, first, first+s.Cols))), first+s.Cols
+		err = cmp.Or(err, s.copyTo(projected.View(0, s.Rows, first, first+s.Cols)))
+		first += s.Cols
 	}
 	if err != nil {
 		return nil, err

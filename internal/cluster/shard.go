@@ -3,6 +3,7 @@ package cluster
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"encoding/gob"
@@ -75,18 +76,15 @@ func writeShard(ctx context.Context, path string, id identity, fill func(*writer
 	err := store.PublishFile(ctx, path, true, 0o600, func(file io.Writer) error {
 		w := &writer{label: label{identity: id}, out: bufio.NewWriterSize(file, 1<<20)}
 		note, err := fill(w)
-		if err != nil && w.out.Flush() == nil {
+		if err == nil {
+			return w.close(note)
+		}
+		if w.out.Flush() == nil {
 			failure = err
 		}
-		if err != nil {
-			return err
-		}
-		return w.close(note)
+		return err
 	})
-	if failure != nil {
-		return failure
-	}
-	return err
+	return cmp.Or(failure, err)
 }
 
 // add appends the samples of src.

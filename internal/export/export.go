@@ -8,12 +8,20 @@ package export
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
+	"slices"
 
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/format/onnx"
+	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/modelfile"
+	"example.org/sigspace/internal/predictor"
+	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/store"
 	"example.org/sigspace/internal/version"
 )
@@ -39,7 +47,7 @@ func File(ctx context.Context, m *modelfile.Model, path string, force bool) erro
 		mode = 0o600
 	}
 	return store.PublishFile(ctx, path, force, mode, func(w io.Writer) error {
-		return graph.Write(w, onnx.Header{Producer: "sigspace", Version: version.String(), Metadata: metadata})
+		return graph.Write(w, "sigspace", version.String(), metadata)
 	})
 }
 
@@ -59,4 +67,121 @@ func names(m *modelfile.Model) (map[string]string, error) {
 		}
 	}
 	return metadata, nil
+}
+
+var samples = onnx.Dim{Name: "samples"}
+
+// newGraph returns the model's graph, or an error that names the part which has none.
+func newGraph(m *modelfile.Model) (*onnx.Graph, error) {
+	switch {
+	case m.Main.Rule != nil:
+		return nil, errors.New("a subspace and its rule cannot be exported; use 'sigspace predict', or fit --model net")
+	case m.Main.Terms != nil:
+		return nil, errors.New("a kernel model, or a blend from --model auto, cannot be exported, since it predicts from its training samples; fit --model ridge, logistic, pls or net")
+	}
+	steps, err := m.Request.Chain.Operations(m.Space, m.Main.Prep)
+	if err != nil {
+		return nil, err
+	}
+	b := &builder{usable: prep.UsableBut(m.Unusable, m.Space.Features)}
+	x := b.markGaps(b.double(b.features(m.Space)))
+	unfilled := x // the same features, with the gaps that impute would hide
+	for _, step := range steps {
+		if step.Kept != nil {
+			unfilled = b.pick(unfilled, b.Ints(step.Kept...))
+		}
+		if x, err = b.prepare(x, step); err != nil {
+			return nil, err
+		}
+	}
+	b.limitGaps(unfilled, m.Main.Mean, m.GapLimit())
+	linear := b.linear(x, m.Main, m.Confounds)
+	switch {
+	case m.Classes != nil:
+		b.classify(b.head(linear, m.Main), m.Classes, m.PriorOffset)
+	case m.Targets != nil:
+		b.answer("predicted", b.head(linear, m.Main), len(m.Targets))
+	}
+	if m.Coordinates > 0 {
+		b.answer("scores", b.columns(linear, 0, m.Coordinates), m.Coordinates)
+	}
+	return &b.Graph, nil
+}
+
+// features declares the input. For masked images, its width tells the features from whole volumes.
+func (b *builder) features(space *data.Space) onnx.Value {
+	if space.Grid == nil || space.Grid.Size() == space.Features {
+		return b.Input("features", onnx.Float, samples, onnx.Dim{Size: space.Features})
+	}
+	x := b.Input("features", onnx.Float, samples, onnx.Dim{Name: "features_or_voxels"})
+	voxels := make([]int, space.Features)
+	for j, voxel := range space.Voxels {
+		voxels[j] = int(voxel)
+	}
+	whole := b.Op("Equal", b.Op("Gather", b.Op("Shape", x), b.Ints(1)), b.Ints(space.Grid.Size()))
+	// Any third width fails here. To Reshape, 0 means "as it is".
+	x = b.Op("Reshape", x, b.Op("Where", whole, b.Ints(0, space.Grid.Size()), b.Ints(0, space.Features)))
+	return b.pick(x, b.Op("Where", whole, b.Ints(voxels...), b.Ints(data.Indices(space.Features)...)))
+}
+
+// limitGaps refuses a sample that lacks more than limit of the features which have a mean.
+func (b *builder) limitGaps(x onnx.Value, mean []float64, limit int) {
+	present := b.count(b.finite(b.Op("Sub", x, b.vector(mean))))
+	b.refuse(b.Op("Less", present, b.scalar(float64(data.Count(gram.Usable(mean))-limit))))
+}
+
+func (b *builder) linear(x onnx.Value, p *predictor.Predictor, confounds []design.Confound) onnx.Value {
+	used, weights := gram.Usable(p.Mean), p.Weights.Transposed()
+	for j, ok := range used {
+		if !ok {
+			clear(weights.Row(j))
+		}
+	}
+	x = b.Op("Sub", x, b.vector(p.Mean))
+	linear := b.times(b.Op("Where", b.finite(x), x, b.scalar(0)), weights)
+	if p.Effect != nil {
+		linear = b.Op("Sub", linear, b.times(b.confounds(confounds), p.Effect.Transposed()))
+	}
+	return b.Op("Add", linear, b.vector(p.Offset))
+}
+
+// confounds declares their input, and returns them as [design.Encode] does.
+func (b *builder) confounds(confounds []design.Confound) onnx.Value {
+	width, starts := 0, make([]int, len(confounds))
+	for k, c := range confounds {
+		starts[k], width = width, width+max(1, len(c.Levels))
+	}
+	given := b.double(b.Input("confounds", onnx.Float, samples, onnx.Dim{Size: width}))
+	b.refuseGaps(given)
+	parts := []onnx.Value{given}
+	for k, c := range confounds {
+		if c.Knots != nil {
+			beyond := b.Op("Max", b.Op("Sub", b.columns(given, starts[k], starts[k]+1), b.vector(c.Knots)), b.scalar(0))
+			parts = append(parts, b.times(b.Op("Mul", beyond, b.Op("Mul", beyond, beyond)), c.SplineWeights().Transposed()))
+		}
+	}
+	return b.OpWith("Concat", alongRows, parts...)
+}
+
+func (b *builder) head(linear onnx.Value, p *predictor.Predictor) onnx.Value {
+	if p.Head.HiddenBias != nil {
+		linear = b.Op("Tanh", b.Op("Add", linear, b.vector(p.Head.HiddenBias)))
+	}
+	return b.Op("Add", b.times(linear, p.Head.Weights.Transposed()), b.vector(p.Head.Intercept))
+}
+
+func (b *builder) classify(outputs onnx.Value, classes []string, priorOffset []float64) {
+	shifted := outputs
+	if priorOffset != nil {
+		shifted = b.Op("Add", outputs, b.vector(priorOffset))
+	}
+	class := b.Op("Where", b.refused, b.Ints(len(classes)), b.OpWith("ArgMax", alongRows, shifted))
+	labels := b.Strings(append(slices.Clone(classes), "")...)
+	b.Output("predicted", b.Op("Gather", labels, b.Op("Squeeze", class, b.Ints(1))), onnx.String, samples)
+	b.answer("probabilities", b.Op("Softmax", outputs), len(classes))
+}
+
+// answer declares an output of numbers. Every refusal must have been made.
+func (b *builder) answer(name string, v onnx.Value, width int) {
+	b.Output(name, b.Op("Where", b.refused, b.scalar(math.NaN()), v), onnx.Double, samples, onnx.Dim{Size: width})
 }

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"example.org/sigspace/data"
@@ -31,7 +32,7 @@ func (a Axis) transform(v float64) float64 {
 
 func (a Axis) fit(values []float64) scale {
 	s := scale{Axis: a, low: math.Inf(1), high: math.Inf(-1)}
-	for _, v := range append(values, a.Include...) {
+	for _, v := range slices.Concat(values, a.Include) {
 		if v = a.transform(v); data.Finite(v) {
 			s.low, s.high = min(s.low, v), max(s.high, v)
 		}

@@ -3,6 +3,7 @@ package figure
 import (
 	"html/template"
 	"math"
+	"slices"
 
 	"example.org/sigspace/data"
 )
@@ -111,7 +112,7 @@ func (c Chart) scales() (x, y scale) {
 
 // drawLegend names the series and guides above the chart, and returns the height taken.
 func (c Chart) drawLegend(d *drawing, left, right float64) (height float64) {
-	entries := append([]Series(nil), c.Series...)
+	entries := slices.Clone(c.Series)
 	for _, g := range c.Guides {
 		entries = append(entries, Series{Name: g.Name, Mark: Dashes, Colour: g.Colour})
 	}
@@ -194,7 +195,7 @@ func (s Series) drawLine(d *drawing, x, y scale) {
 // Histogram returns the bars that count values in equal bins, over a range that reaches to beside.
 func Histogram(name string, values []float64, beside float64) Series {
 	const bins = 60
-	span := Axis{Include: []float64{beside}}.fit(append([]float64(nil), values...))
+	span := Axis{Include: []float64{beside}}.fit(values)
 	bars := Series{Name: name, Mark: Bars, Colour: Grey, Width: (span.high - span.low) / bins, Y: make([]float64, bins)}
 	for bin := range bins {
 		bars.X = append(bars.X, span.low+(float64(bin)+0.5)*bars.Width)

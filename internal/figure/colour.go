@@ -48,7 +48,7 @@ func diverging(v float64) color.NRGBA {
 // greyScale spreads the finite values from dark to light grey, so that they stand
 // out from a black background and under a map's colours.
 func greyScale(values []float64) func(float64) uint8 {
-	span := Axis{}.fit(append([]float64(nil), values...))
+	span := Axis{}.fit(values)
 	span.from, span.to = 25, 215
 	return func(v float64) uint8 {
 		if !data.Finite(v) {

@@ -85,13 +85,10 @@ func (p *Page) Add(title, intro string, figures ...Figure) {
 
 // Write writes the page.
 func (p *Page) Write(w io.Writer) error {
-	page, err := template.New("page").Funcs(template.FuncMap{
+	page := template.New("page").Funcs(template.FuncMap{
 		"draw":   func(body Body, wide bool) template.HTML { return body.markup(wide) },
 		"style":  func() template.CSS { return template.CSS(style) },
 		"script": func() template.JS { return template.JS(pageScript + viewerScript) },
-	}).Parse(layout)
-	if err != nil {
-		return err
-	}
-	return page.Execute(w, p)
+	})
+	return template.Must(page.Parse(layout)).Execute(w, p)
 }

@@ -65,12 +65,10 @@ func (d *drawing) upright(x, y float64, anchor, text string) {
 }
 
 func (d *drawing) image(class string, x, y, width, height float64, pixels image.Image) {
-	var file bytes.Buffer
-	if pixels != nil {
-		_ = png.Encode(&file, pixels) // fails only if the writer does
-	}
 	d.add(`<image class="%s" x="%.1f" y="%.1f" width="%.1f" height="%.1f" preserveAspectRatio="none" style="image-rendering:pixelated"`, class, x, y, width, height)
 	if pixels != nil {
+		var file bytes.Buffer
+		_ = png.Encode(&file, pixels) // fails only if the writer does
 		d.add(` href="data:image/png;base64,%s"`, base64.StdEncoding.EncodeToString(file.Bytes()))
 	}
 	d.add(`/>`)

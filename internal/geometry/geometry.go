@@ -22,7 +22,7 @@ type Geometry interface {
 	LinedUp(other *data.Space) bool
 	// InRow reports whether the features lie in one row, and so could be a curve.
 	InRow() bool
-	// MapFiles lists the files in which maps go back, in the form that the samples came in.
+	// MapFiles lists the files in which maps go back, in the format that the samples came in.
 	MapFiles() []MapFile
 	// Figures draws one or more maps with the mean sample. If it lists features,
 	// it takes those that are largest in rankBy.

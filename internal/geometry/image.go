@@ -65,10 +65,7 @@ func (s imageSpace) writeNIfTI(w io.Writer, maps data.Maps) error {
 			volumes[i][s.Voxels[feature]] = float32(value)
 		}
 	}
-	compressed, err := gzip.NewWriterLevel(w, gzip.BestSpeed)
-	if err != nil {
-		return err
-	}
+	compressed, _ := gzip.NewWriterLevel(w, gzip.BestSpeed) // fails only for an unknown level
 	if err := nifti.Write(compressed, s.Grid, volumes...); err != nil {
 		return err
 	}

@@ -83,8 +83,7 @@ func stage(name string, build func(staging, target string) error) error {
 	for _, dir := range made {
 		_ = os.Remove(dir) // fails, rightly, if another job has put something there
 	}
-	var refusal *fs.PathError
-	if errors.As(err, &refusal) {
+	if refusal, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("%s: cannot be written: %w; choose a place that you may write to and that has room", name, refusal.Err)
 	}
 	return err

@@ -10,11 +10,11 @@ import (
 	"example.org/sigspace/data"
 )
 
-// form is the meaning of a number in a table.
-type form uint8
+// role is what a number in a table stands for.
+type role uint8
 
 const (
-	plain      form = iota // AFFN, PAC and SQZ
+	plain      role = iota // AFFN, PAC and SQZ
 	difference             // DIF: from the value before
 	repeat                 // DUP: how often the number before occurs in all
 )
@@ -23,8 +23,8 @@ func isSeparator(c byte) bool { return c == ' ' || c == ',' || c == '\t' || c ==
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
-// pseudoDigit decodes a letter that stands for a form, a sign and a first digit.
-func pseudoDigit(c byte) (f form, sign float64, digit byte, ok bool) {
+// pseudoDigit decodes a letter that gives a role, a sign and a first digit.
+func pseudoDigit(c byte) (r role, sign float64, digit byte, ok bool) {
 	switch {
 	case c >= '@' && c <= 'I':
 		return plain, 1, c - '@', true
@@ -45,8 +45,8 @@ func pseudoDigit(c byte) (f form, sign float64, digit byte, ok bool) {
 }
 
 // cutNumber reads the number that text starts with, and drops the separators after it.
-func cutNumber(text []byte) (value float64, f form, rest []byte, err error) {
-	f, sign, digit, letter := pseudoDigit(text[0])
+func cutNumber(text []byte) (value float64, r role, rest []byte, err error) {
+	r, sign, digit, letter := pseudoDigit(text[0])
 	end := 1
 	for end < len(text) && (isDigit(text[end]) || text[end] == '.') {
 		end++
@@ -64,12 +64,12 @@ func cutNumber(text []byte) (value float64, f form, rest []byte, err error) {
 	if string(number) == "?" {
 		value = math.NaN()
 	} else if value, err = strconv.ParseFloat(string(number), 64); err != nil {
-		return 0, f, nil, fmt.Errorf("%s is not a number", data.Quote(string(text[:end])))
+		return 0, r, nil, fmt.Errorf("%s is not a number", data.Quote(string(text[:end])))
 	}
 	for end < len(text) && isSeparator(text[end]) {
 		end++
 	}
-	return sign * value, f, text[end:], nil
+	return sign * value, r, text[end:], nil
 }
 
 // ordinates decodes an (X++(Y..Y)) table line by line.
@@ -103,11 +103,11 @@ func (o *ordinates) readLine(line []byte) error {
 	if err != nil || len(line) == 0 {
 		return err
 	}
-	first, f, line, err := cutNumber(line)
+	first, r, line, err := cutNumber(line)
 	if err != nil {
 		return err
 	}
-	if f != plain {
+	if r != plain {
 		return errors.New("the first Y is a difference or a count, not a value")
 	}
 	if o.checked {
@@ -122,10 +122,10 @@ func (o *ordinates) readLine(line []byte) error {
 	o.checked = false
 	for step := 0.0; err == nil && len(line) > 0; {
 		var value float64
-		if value, f, line, err = cutNumber(line); err != nil {
+		if value, r, line, err = cutNumber(line); err != nil {
 			break
 		}
-		switch f {
+		switch r {
 		case plain:
 			o.last, step, o.checked = value, 0, false
 			err = o.advance(1, 0)

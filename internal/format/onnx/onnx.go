@@ -12,6 +12,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"google.golang.org/protobuf/encoding/protowire"
 )
 
 const irVersion, operatorSet = 7, 13
@@ -108,10 +110,7 @@ const tensorDim, tensorType, tensorString, tensorName, tensorRaw = 1, 2, 6, 8, 9
 
 // Doubles adds a constant of the given shape, row after row. With no shape it is a scalar.
 func (g *Graph) Doubles(values []float64, shape ...int) Value {
-	raw := make([]byte, 0, 8*len(values))
-	for _, v := range values {
-		raw = binary.LittleEndian.AppendUint64(raw, math.Float64bits(v))
-	}
+	raw, _ := binary.Append(nil, binary.LittleEndian, values) // fails only for types of no fixed size
 	return g.constant(Double, shape, message{}.bytes(tensorRaw, raw))
 }
 
@@ -142,21 +141,15 @@ func (g *Graph) constant(element Type, shape []int, tensor message) Value {
 	return name
 }
 
-// Header is what a file says about itself.
-type Header struct {
-	Producer, Version string
-	Metadata          map[string]string
-}
-
-// Write writes the graph as a model, named after its producer.
-func (g *Graph) Write(w io.Writer, header Header) error {
+// Write writes the graph as a model, named after the program that produced it.
+func (g *Graph) Write(w io.Writer, producer, version string, metadata map[string]string) error {
 	const modelIR, modelProducer, modelProducerVersion, modelGraph, modelOperatorSet, modelMetadata = 1, 2, 3, 7, 8, 14
 	const graphName, setDomain, setVersion, entryKey, entryValue = 2, 1, 2, 1, 2
-	model := message{}.number(modelIR, irVersion).text(modelProducer, header.Producer).text(modelProducerVersion, header.Version).
-		bytes(modelGraph, g.body.text(graphName, header.Producer)).
+	model := message{}.number(modelIR, irVersion).text(modelProducer, producer).text(modelProducerVersion, version).
+		bytes(modelGraph, g.body.text(graphName, producer)).
 		bytes(modelOperatorSet, message{}.text(setDomain, "").number(setVersion, operatorSet))
-	for _, key := range slices.Sorted(maps.Keys(header.Metadata)) {
-		model = model.bytes(modelMetadata, message{}.text(entryKey, key).text(entryValue, header.Metadata[key]))
+	for _, key := range slices.Sorted(maps.Keys(metadata)) {
+		model = model.bytes(modelMetadata, message{}.text(entryKey, key).text(entryValue, metadata[key]))
 	}
 	if len(model) > math.MaxInt32 {
 		return errors.New("the model is larger than the 2 GB that an ONNX file can hold; fit fewer features or components")
@@ -164,3 +157,16 @@ func (g *Graph) Write(w io.Writer, header Header) error {
 	_, err := w.Write(model)
 	return err
 }
+
+// message is an encoded protocol buffer. Each method appends one field.
+type message []byte
+
+func (m message) number(field protowire.Number, v int) message {
+	return protowire.AppendVarint(protowire.AppendTag(m, field, protowire.VarintType), uint64(v))
+}
+
+func (m message) bytes(field protowire.Number, v []byte) message {
+	return protowire.AppendBytes(protowire.AppendTag(m, field, protowire.BytesType), v)
+}
+
+func (m message) text(field protowire.Number, v string) message { return m.bytes(field, []byte(v)) }

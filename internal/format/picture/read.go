@@ -12,6 +12,7 @@ import (
 	_ "image/jpeg" // registers the format
 	_ "image/png"  // registers the format
 	"slices"
+	"strings"
 
 	_ "golang.org/x/image/tiff" // registers the format
 )
@@ -27,8 +28,6 @@ type Picture struct {
 	Translucent bool
 	Values      []float32 // x fastest, top row first, then red, green and blue
 }
-
-var formatNames = map[string]string{"png": "PNG", "jpeg": "JPEG", "tiff": "TIFF"}
 
 // Decode reads the content of a file, which tells its format.
 func Decode(content []byte) (*Picture, error) {
@@ -49,7 +48,7 @@ func Decode(content []byte) (*Picture, error) {
 		return nil, undecodable(err)
 	}
 	p := fromImage(decoded)
-	p.Format = formatNames[format]
+	p.Format = strings.ToUpper(format)
 	return p, nil
 }
 
