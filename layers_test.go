@@ -14,6 +14,7 @@ import (
 
 	"example.org/sigspace"
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/request"
 )
 
 // layers lists the packages from the bottom up; a folder stands for those below it too.
@@ -91,5 +92,11 @@ func TestOnlyTheRootAndDataArePublic(t *testing.T) {
 	}
 	for _, value := range []any{sigspace.Job{}, sigspace.Work{}, sigspace.Set{}, sigspace.SubspaceOptions{}, sigspace.PredictOptions{}, sigspace.Demonstration{}, sigspace.Inspection{}} {
 		visit(reflect.TypeOf(value))
+	}
+}
+
+func TestEveryModelHasAConstant(t *testing.T) {
+	if named := []string{sigspace.Ridge, sigspace.Network, sigspace.Logistic, sigspace.PLS, sigspace.Kernel, sigspace.Auto}; !slices.Equal(named, request.Models()) {
+		t.Errorf("the constants are %v, and the models %v", named, request.Models())
 	}
 }

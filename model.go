@@ -61,22 +61,21 @@ func (m *Model) Open(ctx context.Context, in Input) (*Set, error) {
 // target after target. Unless samples are prepared within levels, a sample's numbers
 // do not depend on what else is in the set.
 func (m *Model) Predict(ctx context.Context, set *Set, options PredictOptions) ([]Prediction, error) {
+	if options.Report != "" && set != nil {
+		if err := store.CheckFile(options.Report, options.Force, slices.Concat(data.Files(set.Origins), m.saved.Files())...); err != nil {
+			return nil, err
+		}
+	}
 	job, err := predict.Open(ctx, m.saved, set, !options.NoAlarm, options.TrainingData)
 	if err != nil {
 		return nil, err
 	}
 	defer job.Close()
-	if options.Report == "" {
-		return job.Run(ctx)
-	}
-	if err := store.CheckFile(options.Report, options.Force, slices.Concat(data.Files(set.Origins), m.saved.Files())...); err != nil {
-		return nil, err
-	}
 	predictions, err := job.Run(ctx)
-	if err != nil {
-		return nil, err
+	if err == nil && options.Report != "" {
+		err = report.SavePredictions(ctx, job, predictions, options.Report, report.Options{Force: options.Force, Command: options.Command})
 	}
-	return predictions, report.SavePredictions(ctx, job, predictions, options.Report, report.Options{Force: options.Force, Command: options.Command})
+	return predictions, err
 }
 
 // WritePredictions writes what [Model.Predict] returned as CSV.

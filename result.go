@@ -51,13 +51,14 @@ func newResult(r *analysis.Result, err error) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Result{r.Summary, &Model{r.Model}, r.Set.IDs, r.Set.Space, r.Maps, r.HeldOut, r.TrainingFit, r.Coordinates, r}, nil
+	return &Result{r.Summary, &Model{r.Model}, r.IDs, r.Space, r.Maps, r.HeldOut, r.TrainingFit, r.Coordinates, r}, nil
 }
 
-// whole returns the result with any notes or maps that the caller has added.
+// whole returns the result with any changes that the caller has made.
 func (r *Result) whole() *analysis.Result {
 	whole := *r.rest
-	whole.Summary, whole.Maps = r.Summary, r.Maps
+	whole.Summary, whole.Model, whole.IDs, whole.Space, whole.Maps = r.Summary, r.Model.saved, r.IDs, r.Space, r.Maps
+	whole.HeldOut, whole.TrainingFit, whole.Coordinates = r.HeldOut, r.TrainingFit, r.Coordinates
 	return &whole
 }
 

@@ -58,7 +58,7 @@ type filled struct {
 }
 
 func (f filled) Read(block *Block, samples, features Span) error {
-	raw := block.beneath()
+	raw := block.beneath(0)
 	if err := f.Source.Read(raw, samples, features); err != nil {
 		return err
 	}

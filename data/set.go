@@ -85,8 +85,10 @@ func (s *Set) Checked() (*Set, error) {
 	for i := 0; s.IDs == nil && i < samples; i++ {
 		set.IDs = append(set.IDs, strconv.Itoa(i))
 	}
-	if set.Space.Features != features || len(set.IDs) != samples || set.Sheet != nil && set.Sheet.Columns != nil && len(set.Sheet.Rows) != samples || set.Origins != nil && len(set.Origins) != samples {
-		return nil, fmt.Errorf("the source has %d samples of %d features, which the set's Space, IDs, Sheet or Origins do not fit; make the set with NewSet", samples, features)
+	outside := func(i int) bool { return i < 0 || i >= samples }
+	if set.Space.Features != features || set.Space.Names != nil && len(set.Space.Names) != features || slices.ContainsFunc(set.Kept, outside) ||
+		len(set.IDs) != samples || set.Sheet != nil && set.Sheet.Columns != nil && len(set.Sheet.Rows) != samples || set.Origins != nil && len(set.Origins) != samples {
+		return nil, fmt.Errorf("the source has %d samples of %d features, which the set's Space, IDs, Sheet, Kept or Origins do not fit; make the set with NewSet", samples, features)
 	}
 	return &set, nil
 }

@@ -31,8 +31,7 @@ type Source interface {
 	Dims() (samples, features int)
 	// Read points block at the given rectangle. The rows may be views of the
 	// source's memory: they are read-only, and valid until block is used again.
-	// Read starts with [Block.Reset], and appends a row for each sample. Rows that
-	// it computes lie in new memory or in [Block.Scratch].
+	// Afterwards the block has one row for each sample, and none from earlier reads.
 	Read(block *Block, samples, features Span) error
 }
 
@@ -51,7 +50,7 @@ type Block struct {
 
 	scratch []float64
 	owner   any // of the rows, if the collector cannot tell
-	inner   *Block
+	inner   []*Block
 }
 
 // Scratch returns room for n values, for a source that computes its rows. It is
@@ -63,12 +62,12 @@ func (b *Block) Scratch(n int) []float64 {
 	return b.scratch[:n]
 }
 
-// beneath returns the block into which a view reads the source that it is of.
-func (b *Block) beneath() *Block {
-	if b.inner == nil {
-		b.inner = new(Block)
+// beneath returns one of the blocks, counted from 0, into which a view reads the source that it is of.
+func (b *Block) beneath(k int) *Block {
+	if k == len(b.inner) {
+		b.inner = append(b.inner, new(Block))
 	}
-	return b.inner
+	return b.inner[k]
 }
 
 // computed makes the block's rows its own scratch memory, for a view to write.

@@ -81,18 +81,31 @@ func (c choice) Dims() (samples, features int) {
 	return len(c.samples), features
 }
 
+// Read gives each run of consecutive samples a block of its own, since a source may reuse a block's rows.
 func (c choice) Read(block *Block, samples, features Span) error {
 	block.Reset()
-	var one Block
-	for _, i := range c.samples[samples.Lo:samples.Hi] {
-		if err := c.src.Read(&one, Span{i, i + 1}, features); err != nil {
+	listed := c.samples[samples.Lo:samples.Hi]
+	for run := 0; len(listed) > 0; run++ {
+		length := 1
+		for length < len(listed) && listed[length] == listed[0]+length {
+			length++
+		}
+		part := block.beneath(run)
+		if err := c.src.Read(part, Span{listed[0], listed[0] + length}, features); err != nil {
 			return err
 		}
-		block.F32, block.F64 = append(block.F32, one.F32...), append(block.F64, one.F64...)
-		block.owner = one.owner
-		one.scratch = nil // the row may lie there
+		block.F32, block.F64, listed = append(block.F32, part.F32...), append(block.F64, part.F64...), listed[length:]
 	}
 	return nil
+}
+
+// IsHeld reports whether src, which has a sample, reads as views of memory that it holds anyway.
+func IsHeld(src Source) bool {
+	var a, b Block
+	if src.Read(&a, Span{0, 1}, Span{0, 1}) != nil || src.Read(&b, Span{0, 1}, Span{0, 1}) != nil {
+		return false
+	}
+	return len(a.F32) > 0 && &a.F32[0][0] == &b.F32[0][0] || len(a.F64) > 0 && &a.F64[0][0] == &b.F64[0][0]
 }
 
 // Hold reads the listed samples of src, and returns them as a source that is in memory.
@@ -132,7 +145,7 @@ func (c columns) Dims() (samples, features int) {
 
 func (c columns) Read(block *Block, samples, features Span) error {
 	const widest = 1 << 10 // of one read, since the source may compute all that lies between
-	raw, rows := block.beneath(), block.computed(samples.Len(), features.Len())
+	raw, rows := block.beneath(0), block.computed(samples.Len(), features.Len())
 	for done := 0; done < features.Len(); {
 		near := c.features[features.Lo+done : features.Hi]
 		near = near[:sort.SearchInts(near, near[0]+widest)]

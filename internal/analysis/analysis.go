@@ -1,6 +1,6 @@
 // Package analysis takes samples to a result, by stages that each return a new value:
 //
-//	Set → Prepared → Study → Gram → Fitted → projected maps → Result
+//	Set → Prepared → Planned → Gram → Fitted → projected maps → Result
 //
 // [Run] goes through them in one process. A cluster runs the same stages, and shares
 // out the two that pass over all features.
@@ -29,11 +29,11 @@ func Run(ctx context.Context, set *data.Set, r request.Request, earlier *gram.Gr
 		}
 		return Run(ctx, set, r, nil)
 	}
-	study, err := NewStudy(ctx, prepared, r)
+	planned, err := Plan(ctx, prepared, r)
 	if err != nil {
 		return nil, err
 	}
-	g, err := study.reduce(ctx, earlier)
+	g, err := planned.reduce(ctx, earlier)
 	if err != nil {
 		return nil, err
 	}
@@ -41,8 +41,8 @@ func Run(ctx context.Context, set *data.Set, r request.Request, earlier *gram.Gr
 	var checksums []string
 	err = parallel.For(ctx, 2, func(_, job int) (err error) { // decompositions leave cores idle
 		if job == 0 {
-			fitted, err = study.Fit(ctx, g)
-		} else if !study.tall() {
+			fitted, err = planned.Fit(ctx, g)
+		} else if !planned.tall() {
 			checksums, err = provenance.Checksums(ctx, prepared.Raw.Source)
 		}
 		return err

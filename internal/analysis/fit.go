@@ -28,7 +28,7 @@ type Evidence struct {
 	Notes                   words.Notes
 }
 
-func fitModel(ctx context.Context, s Study, f *validate.Folds) (l learned, err error) {
+func fitModel(ctx context.Context, s Planned, f *validate.Folds) (l learned, err error) {
 	r, kind := s.Request, s.Request.Kind()
 	learner := kind.New(learn.Settings{Decay: r.Decay, EffectiveParameters: r.EffectiveParameters, Hidden: r.Hidden, Components: r.Components, Views: s.Views})
 	if f.Target.Columns() > 1 {

@@ -48,7 +48,7 @@ type learned struct {
 
 // verbs has the two stages in which the analyses differ.
 var verbs = map[request.Analysis]struct {
-	learn func(context.Context, Study, *validate.Folds) (learned, error)
+	learn func(context.Context, Planned, *validate.Folds) (learned, error)
 	find  func(projectedFit) findings
 }{
 	request.Fit:      {fitModel, findMaps},
@@ -57,7 +57,7 @@ var verbs = map[request.Analysis]struct {
 }
 
 // Fit learns and validates, given the Gram matrix of the samples.
-func (s Study) Fit(ctx context.Context, g *gram.Gram) (f Fitted, err error) {
+func (s Planned) Fit(ctx context.Context, g *gram.Gram) (f Fitted, err error) {
 	samples := len(s.Set.IDs)
 	if least := s.Request.Chain.LeastPresent(samples); !s.tall() && least != data.Enough(samples) {
 		if g, err = g.Fill(ctx, s.Set.Source, data.Indices(samples), least); err != nil {
@@ -83,7 +83,7 @@ func (s Study) Fit(ctx context.Context, g *gram.Gram) (f Fitted, err error) {
 }
 
 // gather calibrates the alarm, and keeps what is needed once the folds are gone.
-func (s Study) gather(ctx context.Context, l learned) (f Fitted, err error) {
+func (s Planned) gather(ctx context.Context, l learned) (f Fitted, err error) {
 	plain := l.folds.Plain
 	f = Fitted{
 		Design: s.Design, Views: s.Views, Mean: plain.Grams[0].Mean, Projections: gram.Projections{},

@@ -55,7 +55,7 @@ func referenceClass(target targets.Target, name string) (int, error) {
 }
 
 // learnPattern validates the pattern, and makes its expression a linear score after those of the components.
-func learnPattern(ctx context.Context, s Study, f *validate.Folds, components *pca.Result) (l learned, err error) {
+func learnPattern(ctx context.Context, s Planned, f *validate.Folds, components *pca.Result) (l learned, err error) {
 	reference, err := referenceClass(f.Target, s.Request.Reference)
 	if err != nil {
 		return l, err

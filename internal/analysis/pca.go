@@ -29,7 +29,7 @@ type Components struct {
 	Pattern *Pattern
 }
 
-func decompose(ctx context.Context, s Study, f *validate.Folds) (l learned, err error) {
+func decompose(ctx context.Context, s Planned, f *validate.Folds) (l learned, err error) {
 	components, err := analyse(ctx, s.Request, f)
 	if g := f.Whole.Reduced.Grams[0]; err == nil && components.Gap*gram.Scale(g.G) < g.Rounding {
 		// Rounding mixes components whose variances are this close.
@@ -47,7 +47,7 @@ func decompose(ctx context.Context, s Study, f *validate.Folds) (l learned, err 
 	if l.main, err = newPending(ctx, f.Whole, &learn.Fit{Dual: components.Dual}); err != nil || !f.Refits() {
 		return l, err
 	}
-	l.held, err = validate.Each(ctx, f, calibrationSplits(f), func(ctx context.Context, _ int, fold *validate.Fold) (held heldOutFold, err error) {
+	l.held, err = validate.Each(ctx, f, f.CalibrationSplits(f.Whole.Train), func(ctx context.Context, _ int, fold *validate.Fold) (held heldOutFold, err error) {
 		held.placement, err = l.alarm.place(ctx, fold)
 		return held, err
 	})

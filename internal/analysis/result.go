@@ -20,11 +20,13 @@ import (
 type Result struct {
 	Summary              data.Summary
 	Model                *modelfile.Model
-	Set                  *data.Set // after the fixed preparation; it may have been closed
+	IDs                  []string
+	Space                *data.Space // of the maps
 	Maps                 map[string]data.Maps
 	HeldOut, TrainingFit []data.Outcome
 	Coordinates          []data.Coordinate
 
+	Sheet      *data.Sheet
 	Design     design.Design
 	Validation *Validation // nil without a target
 	Underlay   []float64   // what maps are shown with
@@ -73,8 +75,9 @@ func (f Fitted) Result(p Prepared, r request.Request, projected *data.Matrix, ch
 	summary, notes := f.summary(p, r, learned, found)
 	underlay, err := Underlay(p.Raw, r.Chain, f.Mean)
 	result := &Result{
-		Summary: summary, Model: model, Set: p.Set, Maps: found.maps, Coordinates: found.coordinates, Design: f.Design, Validation: f.Validation,
-		Underlay: underlay, Worries: notes.Texts(words.Worry), Calibrated: f.Alarm.Samples, Files: data.Files(p.Raw.Origins),
+		Summary: summary, Model: model, IDs: p.Set.IDs, Space: p.Set.Space, Sheet: p.Set.Sheet, Maps: found.maps, Coordinates: found.coordinates,
+		Design: f.Design, Validation: f.Validation, Underlay: underlay,
+		Worries: notes.Texts(words.Worry), Calibrated: f.Alarm.Samples, Files: data.Files(p.Raw.Origins),
 	}
 	if v := f.Validation; v != nil {
 		result.HeldOut, result.TrainingFit = outcomes(p.Set.IDs, f.Design.Target, v.HeldOut, f.Design.Plan.Splits), outcomes(p.Set.IDs, f.Design.Target, v.Training, nil)

@@ -17,7 +17,7 @@ import (
 
 // screen returns the design in the light of the samples' values: their gaps and their
 // duplicates. It fails if nothing can be learned from them.
-func (s Study) screen(ctx context.Context, g *gram.Gram) (d design.Design, err error) {
+func (s Planned) screen(ctx context.Context, g *gram.Gram) (d design.Design, err error) {
 	d, features := s.Design, gram.CountUsable(g.Mean)
 	if features == 0 {
 		return d, prep.ErrNoFeatureLeft
@@ -57,7 +57,7 @@ func (s Study) screen(ctx context.Context, g *gram.Gram) (d design.Design, err e
 }
 
 // countGaps counts each sample's gaps in the features that are used, and those features that have any.
-func (s Study) countGaps(ctx context.Context, g *gram.Gram, used []bool) (gaps []int, features int, err error) {
+func (s Planned) countGaps(ctx context.Context, g *gram.Gram, used []bool) (gaps []int, features int, err error) {
 	gappy := slices.DeleteFunc(slices.Clone(g.Gappy), func(j int) bool { return !used[j] })
 	extent, err := data.Survey(ctx, data.Columns(s.Set.Source, gappy))
 	return extent.Gaps, len(gappy), err
@@ -65,7 +65,7 @@ func (s Study) countGaps(ctx context.Context, g *gram.Gram, used []bool) (gaps [
 
 // withGaps says how much is filled in, and names the samples that lack far more than the others. If
 // they are a few accidents, a model answers for none like them, and so they are no part of its score.
-func (s Study) withGaps(d design.Design, gaps []int, gappy, features int) design.Design {
+func (s Planned) withGaps(d design.Design, gaps []int, gappy, features int) design.Design {
 	total, fill := 0, "the mean of each fold's training samples"
 	for _, count := range gaps {
 		total += count

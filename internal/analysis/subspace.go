@@ -10,7 +10,7 @@ import (
 	"example.org/sigspace/internal/validate"
 )
 
-func searchSubspace(ctx context.Context, s Study, f *validate.Folds) (learned, error) {
+func searchSubspace(ctx context.Context, s Planned, f *validate.Folds) (learned, error) {
 	settings := subspace.Settings{Method: subspace.Method(s.Request.Method), Dimension: s.Request.Dimension, Seed: s.Request.Seed}
 	var learner learn.Learner = subspace.Wide{Settings: settings}
 	if f.Tall() {

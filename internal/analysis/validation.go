@@ -12,10 +12,6 @@ import (
 	"example.org/sigspace/internal/validate"
 )
 
-// calibrationFolds stand in for a single split, whose test samples are too few, or of the
-// wrong mix, to calibrate on.
-const calibrationFolds = 10
-
 // Validation is a learner's fit to all samples, and how it predicts.
 type Validation struct {
 	Model, Title      string // its name in the summary, and in a sentence
@@ -44,6 +40,7 @@ type validated struct {
 // crossValidate runs a learner in the folds. Measure, if not nil, takes something more from each outer one.
 func crossValidate(ctx context.Context, f *validate.Folds, learner learn.Learner, measure func(validate.Trained) *data.Matrix) (v validated, err error) {
 	v.alarm = newCalibrator(f)
+	// The test samples of a single split are too few, or of the wrong mix, to calibrate on.
 	splits, apart := f.Splits, len(f.Splits) == 1 && !f.Tall() && (f.Refits() || !f.Target.IsClass())
 	v.Result, v.held, err = validate.Run(ctx, f, learner, func(ctx context.Context, t validate.Trained) (held heldOutFold, err error) {
 		if !apart {
@@ -58,7 +55,7 @@ func crossValidate(ctx context.Context, f *validate.Folds, learner learn.Learner
 		v.measures = append(v.measures, held.measure)
 	}
 	if err == nil && apart {
-		splits = calibrationSplits(f)
+		splits = f.CalibrationSplits(f.Whole.Train)
 		v.held, err = validate.Each(ctx, f, splits, func(ctx context.Context, _ int, fold *validate.Fold) (heldOutFold, error) {
 			trained, err := fold.Learn(ctx, learner)
 			if err != nil {
@@ -71,10 +68,6 @@ func crossValidate(ctx context.Context, f *validate.Folds, learner learn.Learner
 		v.Whole.Fit = recalibrated(v.Whole, splits, v.held)
 	}
 	return v, err
-}
-
-func calibrationSplits(f *validate.Folds) []folds.Split {
-	return folds.Inner(f.Len(), f.Groups, f.Target.Labels, calibrationFolds, f.Seed)
 }
 
 func keep(ctx context.Context, f *validate.Folds, alarm calibrator, t validate.Trained) (held heldOutFold, err error) {

@@ -57,7 +57,7 @@ func (t *task) learn(ctx context.Context, out *writer) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	study, err := analysis.NewStudy(ctx, p, t.Request)
+	planned, err := analysis.Plan(ctx, p, t.Request)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +68,7 @@ func (t *task) learn(ctx context.Context, out *writer) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	fitted, err := study.Fit(ctx, g)
+	fitted, err := planned.Fit(ctx, g)
 	if err != nil {
 		return nil, err
 	}

@@ -21,7 +21,7 @@ type Spec struct {
 	Targets   []string
 	Task      data.Task
 	Group     string // a column, NoGroup, or empty to have it inferred
-	Folds     Folds
+	Folds     FoldSpec
 	Confounds []string
 	Levels    []string // whose levels are prepared whole
 }

@@ -28,7 +28,7 @@ func plan(y, g, f string, task data.Task, count int) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	request := Folds{Count: count}
+	request := FoldSpec{Count: count}
 	if f != "" {
 		request.Column = "f"
 	}

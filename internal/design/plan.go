@@ -18,8 +18,8 @@ const (
 	leastTraining     = 2 // samples in a fold, which need a spread about their mean
 )
 
-// Folds is a request for outer folds. The zero value asks for the default.
-type Folds struct {
+// FoldSpec is a request for outer folds. The zero value asks for the default.
+type FoldSpec struct {
 	Column string // hold out each of its values in turn; train and test are one split
 	Count  int    // or make this many stratified folds
 	Seed   uint64
@@ -34,7 +34,7 @@ type Plan struct {
 }
 
 // NewPlan makes the requested folds, and checks that each can be learned from.
-func NewPlan(sheet *data.Sheet, target targets.Target, groups *Groups, request Folds) (plan *Plan, err error) {
+func NewPlan(sheet *data.Sheet, target targets.Target, groups *Groups, request FoldSpec) (plan *Plan, err error) {
 	members := folds.Members(len(groups.Of), groups.Of)
 	strata, mostFolds := target.Labels, 0 // that can each hold every class, where most groups have only one
 	if target.IsClass() {
@@ -81,7 +81,7 @@ func (p *Plan) nest(groups *Groups, target targets.Target) {
 	}
 }
 
-func generate(members [][]int, labels []int, groups *Groups, request Folds, mostFolds int) (*Plan, error) {
+func generate(members [][]int, labels []int, groups *Groups, request FoldSpec, mostFolds int) (*Plan, error) {
 	samples, k := len(groups.Of), request.Count
 	switch {
 	case k > len(members):
@@ -180,12 +180,12 @@ func (p *Plan) Cuts(samples []int) bool {
 }
 
 // ParseFolds reads the value of --folds: a number of folds, or else a column.
-func ParseFolds(value string, seed uint64) (Folds, error) {
+func ParseFolds(value string, seed uint64) (FoldSpec, error) {
 	if count, err := strconv.Atoi(value); err == nil {
 		if count < 2 {
-			return Folds{}, fmt.Errorf("--folds %s: give 2 folds or more, or the name of a column", value)
+			return FoldSpec{}, fmt.Errorf("--folds %s: give 2 folds or more, or the name of a column", value)
 		}
-		return Folds{Count: count, Seed: seed}, nil
+		return FoldSpec{Count: count, Seed: seed}, nil
 	}
-	return Folds{Column: value, Seed: seed}, nil
+	return FoldSpec{Column: value, Seed: seed}, nil
 }

@@ -121,6 +121,7 @@ func (all Projections) With(view int, projected *data.Matrix) Projections {
 	}
 	for _, p := range done.waiting(view) {
 		whole := projected.RowRange(first, first+p.Maps)
+		whole.Data = slices.Clip(whole.Data) // so that appending to one map spares the next
 		for k := range p.Maps {
 			for n, j := range p.Features {
 				whole.Set(k, j, p.Done.At(k, n))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -85,6 +86,32 @@ func TestNoFailedReadIsIgnored(t *testing.T) {
 	}
 }
 
+// reusing copies its samples into the rows that a block already has.
+type reusing struct{ data.Rows[float64] }
+
+func (r reusing) Read(block *data.Block, samples, features data.Span) error {
+	block.F64 = slices.Grow(block.F64[:0], samples.Len())[:samples.Len()]
+	for i, row := range r.Rows[samples.Lo:samples.Hi] {
+		block.F64[i] = append(block.F64[i][:0], row[features.Lo:features.Hi]...)
+	}
+	return nil
+}
+
+func TestASourceMayReuseTheRowsOfABlock(t *testing.T) {
+	everyModel(t, func(t *testing.T, options sigspace.FitOptions) {
+		s := simulate(1, 30, 200, 5)
+		plain, own := s.set(), s.set()
+		own.Source, options.Group = reusing{s.x}, "subject"
+		var answers [2][]sigspace.Prediction
+		for k, set := range []*sigspace.Set{plain, own} {
+			answers[k] = oracle.Must(oracle.Must(sigspace.Fit(t.Context(), set, options)).Model.Predict(t.Context(), set, sigspace.PredictOptions{}))
+		}
+		if !reflect.DeepEqual(answers[0], answers[1]) {
+			t.Error("the predictions differ")
+		}
+	})
+}
+
 // unreset forgets to empty the block.
 type unreset struct{ data.Rows[float64] }
 
@@ -130,6 +157,8 @@ func spoil(v reflect.Value) {
 				spoil(value)
 			}
 		}
+	case kind == reflect.Slice && v.Len() < v.Cap() && v.Type().Elem().Kind() == reflect.Float64:
+		spoil(v.Slice(0, v.Cap())) // which append can reach
 	case kind == reflect.Slice || kind == reflect.Array || kind == reflect.Map:
 		for _, element := range v.Seq2() {
 			spoil(element)

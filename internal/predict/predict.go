@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -44,6 +45,8 @@ func Open(ctx context.Context, m *modelfile.Model, set *data.Set, alarm bool, mo
 	}
 	j.opened, err = m.OpenTraining(ctx, moved)
 	switch {
+	case ctx.Err() != nil && err != nil:
+		return nil, err
 	case err != nil && kernel:
 		return nil, fmt.Errorf("%w; this model needs its training samples as they were: name their folder with --training-data DIR", err)
 	case err != nil:
@@ -90,12 +93,21 @@ func predictors(m *modelfile.Model) []*predictor.Predictor {
 	return append([]*predictor.Predictor{m.Main}, m.Folds...)
 }
 
-// Run answers for each new sample, target after target. It reads the samples once,
-// in batches that take at most an eighth of the memory budget.
+// batchSize is the number of samples whose products with the training ones, and whose values
+// unless they are in memory already, take an eighth of the budget.
+func (j *Job) batchSize(ctx context.Context) int {
+	room, samples := int(min(memory.Limit(ctx)/8/8, math.MaxInt32)), len(j.Fresh.IDs)
+	each := 4*len(j.Model.Groups) + len(j.Model.ScoreNames)*(1+len(j.Model.Folds)) + 1
+	if room/(each+j.Model.Features) < samples && !data.IsHeld(j.Fresh.Source) {
+		each += j.Model.Features
+	}
+	return max(1, room/each)
+}
+
+// Run answers for each new sample, target after target. It reads the samples once.
 func (j *Job) Run(ctx context.Context) ([]data.Prediction, error) {
 	byTarget := make([][]data.Prediction, max(1, len(j.Model.Targets)))
-	size := int(min(max(1, memory.Limit(ctx)/8/(8*int64(j.Model.Features))), int64(len(j.Fresh.IDs))))
-	for samples := range slices.Chunk(data.Indices(len(j.Fresh.IDs)), size) {
+	for samples := range slices.Chunk(data.Indices(len(j.Fresh.IDs)), j.batchSize(ctx)) {
 		set, err := held(ctx, j.Fresh, samples)
 		if err != nil {
 			return nil, err

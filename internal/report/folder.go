@@ -76,7 +76,7 @@ func (r result) files(options Options) (files []file) {
 		files = append(files, file{reportFile, func(w io.Writer) error { return WritePage(w, r.Result, options.Command) }})
 	}
 	for _, stem := range slices.Sorted(maps.Keys(r.Maps)) {
-		for _, f := range geometry.Of(r.Set.Space).MapFiles() {
+		for _, f := range geometry.Of(r.Space).MapFiles() {
 			files = append(files, file{stem + f.Extension, func(w io.Writer) error { return f.Write(w, r.Maps[stem]) }})
 		}
 	}
@@ -89,7 +89,7 @@ func (r result) files(options Options) (files []file) {
 	if r.Coordinates != nil {
 		files = append(files, file{scoresFile, r.writeCoordinates})
 	}
-	if r.Model.Request.Analysis == request.Fit && r.Set.Space.Names != nil {
+	if r.Model.Request.Analysis == request.Fit && r.Space.Names != nil {
 		files = append(files, file{rankingFile, r.writeRanking})
 	}
 	return files

@@ -40,9 +40,9 @@ func WritePage(w io.Writer, of *analysis.Result, command string) error {
 		r.drawEvidence(page, t, scored)
 	}
 	if maps := r.shownMaps(); maps != nil {
-		page.Add("Maps", mapsIntro(r.Maps), geometry.Of(r.Set.Space).Figures(r.Underlay, maps, r.leadingMaps())...)
+		page.Add("Maps", mapsIntro(r.Maps), geometry.Of(r.Space).Figures(r.Underlay, maps, r.leadingMaps())...)
 	}
-	page.Add("The alarm", "", distanceFigure(r.Model.Alarm, data.Pick(r.Set.IDs, r.Calibrated), nil))
+	page.Add("The alarm", "", distanceFigure(r.Model.Alarm, data.Pick(r.IDs, r.Calibrated), nil))
 	for _, note := range s.Notes {
 		if slices.Contains(r.Worries, note) {
 			page.Worries = append(page.Worries, note)

@@ -25,7 +25,7 @@ func (r result) drawEvidence(page *figure.Page, t int, scored *data.Scored) {
 		figures = append(figures, scatterFigure("Predicted against observed", "Each sample is predicted by a model that never saw it or its group.", heldOut, figure.Blue))
 		if scored.Hidden > 0 {
 			figures = append(figures, scatterFigure("Training fit", "The final network on its own training samples. This is optimistic, and no estimate for new samples.",
-				r.TrainingFit[t*len(r.Set.IDs):][:len(r.Set.IDs)], figure.Grey))
+				r.TrainingFit[t*len(r.IDs):][:len(r.IDs)], figure.Grey))
 		}
 	}
 	figures = append(figures, permutationFigure(scored), tuningFigure(scored.Tuning), learningFigure(scored))

@@ -37,7 +37,7 @@ func mapsIntro(maps map[string]data.Maps) string {
 // shownMaps returns the leading maps of each kind, as many as keep the page small.
 func (r result) shownMaps() (shown []figure.Map) {
 	const values, mostOfAKind = 3_000_000, 11
-	each := max(1, min(mostOfAKind, values/(r.Set.Space.Features*max(1, len(r.Maps)))))
+	each := max(1, min(mostOfAKind, values/(r.Space.Features*max(1, len(r.Maps)))))
 	rows := r.distinctUnits()
 	for _, kind := range mapKinds {
 		maps, count := r.Maps[kind.stem], 0

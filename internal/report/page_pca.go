@@ -77,7 +77,7 @@ func (r result) scoreFigure(first, second, title, caption string) figure.Figure 
 	drawn := figure.Figure{Title: title, Caption: caption, Chooser: "Colour by"}
 	for _, colouring := range r.colourings() {
 		chart := axes
-		chart.Series = colouring.series(data.SpreadOut(len(x), mostPoints), x, y, r.Set.IDs)
+		chart.Series = colouring.series(data.SpreadOut(len(x), mostPoints), x, y, r.IDs)
 		drawn.Panels = append(drawn.Panels, figure.Panel{Name: colouring.column, Body: chart})
 	}
 	return drawn
@@ -107,13 +107,13 @@ func (r result) colourings() (all []colouring) {
 	const most = 6
 	study := r.Model.Request
 	columns := []string{study.Target, study.Design.GroupColumn()}
-	if r.Set.Sheet != nil && len(r.Set.Sheet.Columns) > 0 {
-		columns = append(columns, slices.Delete(slices.Clone(r.Set.Sheet.Columns), r.Set.Sheet.ID, r.Set.Sheet.ID+1)...)
+	if r.Sheet != nil && len(r.Sheet.Columns) > 0 {
+		columns = append(columns, slices.Delete(slices.Clone(r.Sheet.Columns), r.Sheet.ID, r.Sheet.ID+1)...)
 	}
 	for _, column := range slices.DeleteFunc(columns, func(name string) bool { return name == "" }) {
-		cells, err := r.Set.Sheet.Text(column)
+		cells, err := r.Sheet.Text(column)
 		levels, of := data.Levels(cells)
-		if values, _ := r.Set.Sheet.Numbers(column); values != nil && len(levels) > min(figure.Colours, len(cells)/2) {
+		if values, _ := r.Sheet.Numbers(column); values != nil && len(levels) > min(figure.Colours, len(cells)/2) {
 			levels, of = quartiles(values)
 		}
 		repeated := slices.ContainsFunc(all, func(c colouring) bool { return data.FoldName(c.column) == data.FoldName(column) })
@@ -122,7 +122,7 @@ func (r result) colourings() (all []colouring) {
 		}
 	}
 	if all == nil {
-		return []colouring{{levels: []string{""}, of: make([]int, len(r.Set.IDs))}}
+		return []colouring{{levels: []string{""}, of: make([]int, len(r.IDs))}}
 	}
 	return all
 }

@@ -57,7 +57,7 @@ func eigenvalueFigure(found *data.Relevance) figure.Figure {
 
 // byTarget colours the samples by their class, or by the quartile of their value.
 func (r result) byTarget() colouring {
-	classes, values := make([]string, len(r.Set.IDs)), make([]float64, len(r.Set.IDs))
+	classes, values := make([]string, len(r.IDs)), make([]float64, len(r.IDs))
 	for i, outcome := range r.TrainingFit {
 		classes[i], values[i] = outcome.Observed.Class, outcome.Observed.Number
 	}
@@ -92,7 +92,7 @@ func (r result) lineFigure() figure.Figure {
 			}
 		}
 	}
-	chart.Series = append(colours.series(data.SpreadOut(len(x), mostPoints), x, y, r.Set.IDs), chart.Series...)
+	chart.Series = append(colours.series(data.SpreadOut(len(x), mostPoints), x, y, r.IDs), chart.Series...)
 	return figure.NewFigure("Samples along the direction", "Black lines show what was learned.", chart)
 }
 
@@ -100,9 +100,9 @@ func (r result) lineFigure() figure.Figure {
 // more, the boundaries hold only in that plane, so it shows the samples nearest to it.
 func (r result) planeFigure(a, b int) figure.Figure {
 	x, y := r.Coordinates[a], r.Coordinates[b]
-	samples, caption := data.SpreadOut(len(r.Set.IDs), mostPoints), "Coloured by the target."
-	if len(r.Coordinates) > 2 && len(r.Set.IDs) > 500 {
-		away := make([]float64, len(r.Set.IDs))
+	samples, caption := data.SpreadOut(len(r.IDs), mostPoints), "Coloured by the target."
+	if len(r.Coordinates) > 2 && len(r.IDs) > 500 {
+		away := make([]float64, len(r.IDs))
 		for k, c := range r.Coordinates {
 			if k != a && k != b {
 				floats.Add(away, floats.MulTo(make([]float64, len(away)), c.Values, c.Values))
@@ -113,7 +113,7 @@ func (r result) planeFigure(a, b int) figure.Figure {
 		samples = samples[:max(500, min(mostPoints, len(samples)/12))]
 		caption = fmt.Sprintf("The %s nearest to this plane.", words.Count(len(samples), "sample"))
 	}
-	chart := figure.Chart{X: figure.Axis{Label: x.Name}, Y: figure.Axis{Label: y.Name}, Series: r.byTarget().series(samples, x.Values, y.Values, r.Set.IDs)}
+	chart := figure.Chart{X: figure.Axis{Label: x.Name}, Y: figure.Axis{Label: y.Name}, Series: r.byTarget().series(samples, x.Values, y.Values, r.IDs)}
 	if r.Summary.Task == data.Classify {
 		point := make([]float64, len(r.Coordinates))
 		chart.Series = append(chart.Series, boundaries(data.Pick(x.Values, samples), data.Pick(y.Values, samples), func(u, v float64) int {

@@ -114,11 +114,11 @@ func writeOutcomes(w io.Writer, o []data.Outcome) error {
 }
 
 func (r result) writeCoordinates(w io.Writer) error {
-	columns := []column{textColumn("id", func(i int) string { return r.Set.IDs[i] })}
+	columns := []column{textColumn("id", func(i int) string { return r.IDs[i] })}
 	for _, c := range r.Coordinates {
 		columns = append(columns, numberColumn(c.Name, func(i int) float64 { return c.Values[i] }))
 	}
-	return writeColumns(w, len(r.Set.IDs), columns)
+	return writeColumns(w, len(r.IDs), columns)
 }
 
 // leadingMaps returns the maps that rank features: sensitivity if a model is not
@@ -132,7 +132,7 @@ func (r result) writeRanking(w io.Writer) error {
 	order := geometry.LargestFeatures(r.leadingMaps(), 1000)
 	columns := []column{
 		numberColumn("rank", func(i int) float64 { return float64(i + 1) }),
-		textColumn("feature", func(i int) string { return r.Set.Space.Names[order[i]] }),
+		textColumn("feature", func(i int) string { return r.Space.Names[order[i]] }),
 	}
 	for _, stem := range slices.Backward(slices.Sorted(maps.Keys(r.Maps))) {
 		m := r.Maps[stem]

@@ -10,9 +10,6 @@ import (
 	"example.org/sigspace/internal/targets"
 )
 
-// calibrationFolds is the number of inner folds that calibrate classes predicted from confounds.
-const calibrationFolds = 10
-
 // WithConfounds takes the held-out predictions, which come from features that
 // are rid of the confounds. It returns those of the confounds alone, by least squares
 // in the same folds, and those of both: the sum of what each adds to the training
@@ -56,7 +53,7 @@ func confoundScores(target targets.Target, confounds *data.Matrix, splits []fold
 // classifyByConfounds returns the fit that turns confoundScores into classes.
 func (f *Folds) classifyByConfounds(train []int) (*learn.Fit, error) {
 	target, fit := f.Target.Pick(train), &learn.Fit{}
-	inner := folds.Inner(len(train), data.Pick(f.Groups, train), target.Labels, calibrationFolds, f.Seed)
+	inner := f.CalibrationSplits(train)
 	scores, err := confoundScores(target, f.Confounds.PickRows(train), inner)
 	if err == nil {
 		fit.CalibrateCodes(target, targets.Gather(inner, scores).Outputs)

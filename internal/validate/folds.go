@@ -120,3 +120,8 @@ func (f *Folds) learners(fits int) int {
 func (f *Folds) Scored(outputs []*data.Matrix) targets.Predictions {
 	return targets.Gather(f.Splits, outputs).Without(f.Unscored)
 }
+
+// CalibrationSplits splits some samples, which they number from 0, to calibrate on.
+func (f *Folds) CalibrationSplits(samples []int) []folds.Split {
+	return folds.Inner(len(samples), data.Pick(f.Groups, samples), data.Pick(f.Target.Labels, samples), 10, f.Seed)
+}

@@ -72,7 +72,7 @@ func (s study) job(tb testing.TB, seed uint64) (job, *data.Matrix) {
 		names[g] = strconv.Itoa(g)
 	}
 	target.ClassNames = names[:s.classes]
-	plan, err := design.NewPlan(nil, target, &design.Groups{Of: groups, Names: names}, design.Folds{Count: s.folds, Seed: seed})
+	plan, err := design.NewPlan(nil, target, &design.Groups{Of: groups, Names: names}, design.FoldSpec{Count: s.folds, Seed: seed})
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -18,17 +18,17 @@ const (
 	mostTallFeatures      = 3000
 )
 
-// Study is prepared samples with what is asked of them, and the design that their sheet gives.
-type Study struct {
+// Planned is prepared samples with what is asked of them, and the design that their sheet gives.
+type Planned struct {
 	Prepared
 	Request request.Request
 	Design  design.Design
 	Views   []prep.Chain // the further preparations that the model chooses among
 }
 
-// NewStudy finds what is wrong with the sheet or the size of a job, before the costly work starts.
-func NewStudy(ctx context.Context, p Prepared, r request.Request) (s Study, err error) {
-	s = Study{Prepared: p, Request: r}
+// Plan finds what is wrong with the sheet or the size of a job, before the costly work starts.
+func Plan(ctx context.Context, p Prepared, r request.Request) (s Planned, err error) {
+	s = Planned{Prepared: p, Request: r}
 	if s.Design, err = design.New(p.Set, r.Design); err != nil {
 		return s, err
 	}
@@ -56,10 +56,10 @@ func isTall(set *data.Set, r request.Request) bool {
 	return r.Analysis == request.Subspace && samples >= tallSamplesPerFeature*features && features <= mostTallFeatures
 }
 
-func (s Study) tall() bool { return isTall(s.Set, s.Request) }
+func (s Planned) tall() bool { return isTall(s.Set, s.Request) }
 
 // folds describes those of a design.
-func (s Study) folds(d design.Design) (f validate.Folds, err error) {
+func (s Planned) folds(d design.Design) (f validate.Folds, err error) {
 	f = validate.Folds{
 		Set: s.Set, Prep: s.Request.Chain, Views: s.Views, Target: d.Target, Groups: d.Groups.Of,
 		Unscored: d.Unscored, Seed: s.Request.Seed, Permuted: s.Request.Shuffles() > 0,
@@ -72,13 +72,13 @@ func (s Study) folds(d design.Design) (f validate.Folds, err error) {
 }
 
 // checkMemory adds what the result keeps to what the folds take. Gappy says that each fills gaps.
-func (s Study) checkMemory(ctx context.Context, gappy bool) error {
+func (s Planned) checkMemory(ctx context.Context, gappy bool) error {
 	f, err := s.folds(s.Design)
 	if err != nil {
 		return err
 	}
 	size, outputs := f.Size(gappy), len(f.Target.Kind().OutputNames())
-	each := 3 // weights, pattern and reproducibility
+	each := 4 // the model's weights and the result's, the pattern and the reproducibility
 	if !f.Target.IsClass() {
 		each += len(f.Splits) // each fold's weights, for intervals
 		if gappy {
@@ -94,7 +94,7 @@ func (s Study) checkMemory(ctx context.Context, gappy bool) error {
 }
 
 // reduce returns the Gram matrix of the samples or, of tall ones, only their mean and gaps.
-func (s Study) reduce(ctx context.Context, earlier *gram.Gram) (*gram.Gram, error) {
+func (s Planned) reduce(ctx context.Context, earlier *gram.Gram) (*gram.Gram, error) {
 	switch {
 	case earlier != nil:
 		return gram.Extend(ctx, earlier, s.Set.Source)
