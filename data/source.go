@@ -150,3 +150,12 @@ func probe(src Source) error {
 func hasShape[T Float](rows [][]T, others int, corner [2]Span) bool {
 	return others == 0 && len(rows) == corner[0].Len() && !slices.ContainsFunc(rows, func(row []T) bool { return len(row) != corner[1].Len() })
 }
+
+// The stated limits. Input past one is refused before memory is spent on it.
+const (
+	// MaxSamples is the most samples that can be learned from in signal space,
+	// whose matrices grow with the square of their number.
+	MaxSamples = 20_000
+	// MaxFeatures is the most values that one sample can have.
+	MaxFeatures = 100_000_000
+)

@@ -45,10 +45,10 @@ func fitModel(ctx context.Context, s Planned, f *validate.Folds) (l learned, err
 	if err != nil {
 		return l, err
 	}
-	if e.Explanation, l.projections, err = explain.Explain(ctx, f, learner, v.Whole, !r.Brief); err == nil && !r.Brief {
+	if e.Explanation, l.own.Projections, err = explain.Explain(ctx, f, learner, v.Whole, !r.Brief); err == nil && !r.Brief {
 		e.Curve, err = explain.LearningCurve(ctx, f, learner, v.HeldOut)
 	}
-	l.evidence = &e
+	l.own.Evidence = &e
 	return l, err
 }
 

@@ -35,15 +35,11 @@ type Fitted struct {
 
 // learned is what an analysis makes of the folds.
 type learned struct {
-	folds       *validate.Folds
-	main        pending
-	alarm       calibrator
-	held        []heldOutFold
-	projections gram.Projections // beside those of the predictors
-
-	validation *Validation
-	evidence   *Evidence
-	components *Components
+	folds *validate.Folds
+	main  pending
+	alarm calibrator
+	held  []heldOutFold
+	own   Fitted // its Validation, Evidence or Components, and Projections other than the predictors'
 }
 
 // verbs has the two stages in which the analyses differ.
@@ -84,12 +80,9 @@ func (s Planned) Fit(ctx context.Context, g *gram.Gram) (f Fitted, err error) {
 
 // gather calibrates the alarm, and keeps what is needed once the folds are gone.
 func (s Planned) gather(ctx context.Context, l learned) (f Fitted, err error) {
-	plain := l.folds.Plain
-	f = Fitted{
-		Design: s.Design, Views: s.Views, Mean: plain.Grams[0].Mean, Projections: gram.Projections{},
-		Validation: l.validation, Evidence: l.evidence, Components: l.components,
-	}
-	maps.Copy(f.Projections, l.projections)
+	f, plain := l.own, l.folds.Plain
+	f.Design, f.Views, f.Mean, f.Projections = s.Design, s.Views, plain.Grams[0].Mean, gram.Projections{}
+	maps.Copy(f.Projections, l.own.Projections)
 	all, placements := []pending{l.main}, []placement(nil)
 	for _, held := range l.held {
 		if placements = append(placements, held.placement); held.predictor != nil {

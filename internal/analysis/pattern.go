@@ -92,7 +92,7 @@ func learnPattern(ctx context.Context, s Planned, f *validate.Folds, components 
 	if l, err = v.learned(ctx, f, main, "pcr", "regression on the leading components"); err == nil {
 		l.main.predictor.Offset[last] -= mean / deviation
 	}
-	l.components = &Components{components, p}
+	l.own.Components = &Components{components, p}
 	return l, err
 }
 

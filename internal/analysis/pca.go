@@ -43,7 +43,7 @@ func decompose(ctx context.Context, s Planned, f *validate.Folds) (l learned, er
 	if s.Design.Plan != nil {
 		return learnPattern(ctx, s, f, components)
 	}
-	l = learned{folds: f, alarm: newCalibrator(f), components: &Components{Result: components}}
+	l = learned{folds: f, alarm: newCalibrator(f), own: Fitted{Components: &Components{Result: components}}}
 	if l.main, err = newPending(ctx, f.Whole, &learn.Fit{Dual: components.Dual}); err != nil || !f.Refits() {
 		return l, err
 	}

@@ -116,7 +116,7 @@ func recalibrated(whole validate.Trained, splits []folds.Split, held []heldOutFo
 // learned takes the main predictor from a fit to all samples, and names the validated model.
 func (v validated) learned(ctx context.Context, f *validate.Folds, main *learn.Fit, model, title string) (l learned, err error) {
 	l = learned{folds: f, alarm: v.alarm, held: v.held}
-	l.validation = &Validation{model, title, v.Whole.Fit, v.Whole.Linear, v.HeldOut, targets.OnAll(v.Whole.Decided())}
+	l.own.Validation = &Validation{model, title, v.Whole.Fit, v.Whole.Linear, v.HeldOut, targets.OnAll(v.Whole.Decided())}
 	l.main, err = newPending(ctx, f.Whole, main)
 	return l, err
 }
