@@ -28,7 +28,7 @@ func findDirections(o projectedFit) findings {
 	v := o.fitted.Validation
 	s := v.Fit.Rule.(*subspace.Subspace)
 	found := findings{main: o.main, maps: map[string]data.Maps{}}
-	found.relevance = data.Relevance{Dimension: v.Linear.Cols, Halfspaces: s.Halfspaces, Eigenvalues: s.Eigenvalues, NullEdge: s.NullEdge}
+	found.relevance = data.Relevance{Dimension: v.Linear.Cols, Halfspaces: s.Halfspaces, Eigenvalues: s.Eigenvalues, NullEdge: subspace.NullEdge}
 	for k := range v.Linear.Cols {
 		found.scoreNames = append(found.scoreNames, fmt.Sprint("direction_", k+1))
 		found.coordinates = append(found.coordinates, data.Coordinate{Name: found.scoreNames[k], Values: v.Linear.Col(k)})

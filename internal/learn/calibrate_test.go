@@ -10,6 +10,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/logistic"
 	"example.org/sigspace/internal/learn/net"
@@ -66,7 +67,7 @@ func TestCalibrateAnswersLeftOutMeansWithThePrior(t *testing.T) {
 func probabilities(t *testing.T, learner learn.Learner, x, test [][]float64, target targets.Target, groups []int) *data.Matrix {
 	t.Helper()
 	model := oracle.Must(learner.Fit(t.Context(), learn.Problem{Gram: oracle.Products(x, x), Target: target, Groups: groups}))
-	p := model.Predict(oracle.Products(test, x))
+	p := model.PredictFold([]gram.Fold{{Products: oracle.Products(test, x)}})
 	for i := range p.Rows {
 		linalg.Softmax(p.Row(i))
 	}

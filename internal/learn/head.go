@@ -35,12 +35,6 @@ func (h Head) Apply(linear *data.Matrix) *data.Matrix {
 	return outputs
 }
 
-// Predict returns samples × outputs, given the samples' centred products with
-// the training samples.
-func (f *Fit) Predict(products *data.Matrix) *data.Matrix {
-	return f.Outputs(linalg.MulT(products, f.Dual))
-}
-
 // LinearScores returns the linear scores of a fold's test samples, given each view of it.
 func (f *Fit) LinearScores(views []gram.Fold) *data.Matrix {
 	if f.Terms != nil {
@@ -49,7 +43,7 @@ func (f *Fit) LinearScores(views []gram.Fold) *data.Matrix {
 	return linalg.MulT(views[0].Products, f.Dual)
 }
 
-// PredictFold is Predict for any model, with terms or without.
+// PredictFold returns the outputs of a fold's test samples, given each view of it.
 func (f *Fit) PredictFold(views []gram.Fold) *data.Matrix { return f.Outputs(f.LinearScores(views)) }
 
 // PredictCentred is PredictFold less the mean of the outputs for the fold's training samples.

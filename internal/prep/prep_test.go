@@ -256,7 +256,7 @@ func TestErrorsSayWhy(t *testing.T) {
 		"savgol=4:2:0": "odd", "savgol=5:5:0": "below WINDOW", "savgol=5:1:2": "at most ORDER", "savgol=5:2:0": "wider",
 		"top=2,savgol=3:1:0": "neighbours", "msc,range=1:2": "every fold", "scale,zscore=run": "every fold", "scale,msc": "zeros",
 		"log": `sample "3": feature 2 is 0`, "range=2:3,log": `sample "3": feature "2" is 0`, "range=7:9": "no feature", "smooth=4": "not images",
-		"snv": `sample "2"`, "unit": `sample "2"`, "msc": `sample "2"`, "savgol=3:2:1,snv": `sample "2"`, "top=1": "target",
+		"snv": `sample "2"`, "unit": `sample "2"`, "msc": `sample "2"`, "savgol=3:2:1,snv": `sample "2"`,
 		"detrend=half": `level "0" has too few`, "zscore=half": `level "1" has too few`, "zscore=site": "no column",
 	} {
 		if _, err := prepared(t, text, set, []int{0, 1, 2}, targets.Target{}); err == nil || !strings.Contains(err.Error(), want) {

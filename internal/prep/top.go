@@ -3,7 +3,6 @@ package prep
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math"
 	"slices"
 
@@ -56,9 +55,6 @@ func contrasts(t targets.Target, samples []int) *data.Matrix {
 func (w *work) best(ctx context.Context, count int, train []int, all []targets.Target) ([][]int32, error) {
 	parts := make([]*data.Matrix, len(all))
 	for t, target := range all {
-		if target.Values == nil && target.Labels == nil {
-			return nil, errors.New("--prep top chooses features by a target, and there is none; leave the step out")
-		}
 		parts[t] = contrasts(target, train)
 	}
 	contrasts, cut := linalg.Stack(parts...), stripsOf(w.Source)

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
@@ -79,7 +80,7 @@ func TestEqualsNewton(t *testing.T) {
 			problem := learn.Problem{Gram: oracle.Products(x, x), Target: targets.Target{Labels: labels, Classes: classes}}
 			for _, decay := range []float64{100, 1, 1e-3} {
 				model := oracle.Must(Learner{Decay: &decay}.Fit(t.Context(), problem))
-				got := model.Predict(oracle.Products(tests[name], x))
+				got := model.PredictFold([]gram.Fold{{Products: oracle.Products(tests[name], x)}})
 				for i := range got.Rows {
 					linalg.Softmax(got.Row(i))
 				}

@@ -38,7 +38,7 @@ func TestLearnsWhatRidgeCannot(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			return stat.RSquaredFrom(model.Predict(fold.Products).Col(0), target.Pick(test).Values.Col(0), nil)
+			return stat.RSquaredFrom(model.PredictFold([]gram.Fold{fold}).Col(0), target.Pick(test).Values.Col(0), nil)
 		}
 		if network, linear := score(Learner{}), score(ridge.Learner{}); !(network > 0.9 && linear < 0.1) {
 			t.Errorf("seed %d: R² is %.2f for the network and %.2f for ridge", seed, network, linear)
@@ -200,7 +200,7 @@ func TestAwkwardProblemsGiveFiniteModels(t *testing.T) {
 				}
 				continue
 			}
-			outputs := model.Predict(problem.Gram).Data
+			outputs := model.PredictFold([]gram.Fold{{Products: problem.Gram}}).Data
 			if sum := floats.Sum(outputs) + floats.Sum(model.Dual.Data) + model.EffectiveParameters; math.IsNaN(sum - sum) {
 				t.Errorf("%s, %+v: not finite", name, l)
 			}

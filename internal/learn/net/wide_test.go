@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/targets"
 )
@@ -179,7 +180,7 @@ func TestEffectiveParametersEqualFullWidth(t *testing.T) {
 func TestModelPredictsAsFullWidth(t *testing.T) {
 	forEachCase(t, func(t *testing.T, s study, w wide, n *network, theta []float64) {
 		fresh := simulate(9, 5, s.x.Cols).x
-		got := optimum{network: n, theta: theta}.publish().Predict(linalg.MulT(fresh, s.x))
+		got := optimum{network: n, theta: theta}.publish().PredictFold([]gram.Fold{{Products: linalg.MulT(fresh, s.x)}})
 		floats.Scale(w.x.At(0, 0)/s.x.At(0, 0), fresh.Data)
 		for i := range fresh.Rows {
 			want, _ := w.run(w.lift(n, theta), fresh.Row(i))

@@ -49,16 +49,16 @@ type Result struct {
 // Analyse finds the components of the centred g, which it leaves unchanged.
 // Samples with the same number in groups are held out together.
 func Analyse(ctx context.Context, g *data.Matrix, groups []int, s Settings) (*Result, error) {
-	if g.Rows < 2 {
-		return nil, errors.New("principal components need at least 2 samples; add more")
-	}
 	advance := progress.Start(ctx, "Decomposing", 3)
 	spectrum, err := gram.Decompose(g)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkCount(s.Components, spectrum.Rank, g.Rows); err != nil {
-		return nil, err
+	switch rank := spectrum.Rank; {
+	case rank == 0:
+		return nil, errors.New("the samples do not differ (rank 0), so they have no components; check the input and the mask")
+	case s.Components > rank:
+		return nil, fmt.Errorf("--components %d: the %d samples have rank %d after centring; ask for 1 to %d", s.Components, g.Rows, rank, rank)
 	}
 	advance(1)
 
@@ -91,25 +91,6 @@ func Analyse(ctx context.Context, g *data.Matrix, groups []int, s Settings) (*Re
 	result.Gap = leastGap(spectrum.Values, count) / gram.Scale(g)
 	advance(1)
 	return result, nil
-}
-
-// Flip reverses the sign of a component, counted from 0.
-func (r *Result) Flip(component int) {
-	floats.Scale(-1, r.Dual.Row(component))
-	for i := range r.Scores.Rows {
-		r.Scores.Row(i)[component] *= -1
-		r.HeldOutScores.Row(i)[component] *= -1
-	}
-}
-
-func checkCount(components, rank, samples int) error {
-	switch {
-	case rank == 0:
-		return errors.New("the samples do not differ (rank 0), so they have no components; check the input and the mask")
-	case components > rank:
-		return fmt.Errorf("--components %d: the %d samples have rank %d after centring; ask for 1 to %d", components, samples, rank, rank)
-	}
-	return nil
 }
 
 // setComponents takes eigenpairs of the Gram matrix.

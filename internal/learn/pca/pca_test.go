@@ -71,7 +71,6 @@ func TestComponentsEqualSVD(t *testing.T) {
 		axes, values := svd(x)
 		for _, sanger := range []bool{false, true} {
 			r := analyse(t, x, nil, pca.Settings{Components: len(axes), Sanger: sanger})
-			r.Flip(0)
 			maps := linalg.Mul(r.Dual, centred(x))
 			for k, axis := range axes {
 				what := fmt.Sprint(name, " ", k, " Sanger ", sanger)
@@ -94,7 +93,6 @@ func TestHeldOutScoresEqualRefits(t *testing.T) {
 			full, _ := svd(x)
 			groups := inGroups(len(x), size)
 			r := analyse(t, x, groups, pca.Settings{Components: len(full)})
-			r.Flip(0)
 			maps := linalg.Mul(r.Dual, centred(x))
 			for _, unit := range folds.Units(len(x), groups) {
 				train := data.Pick(x, folds.HoldOut("", len(x), unit).Train)

@@ -39,9 +39,6 @@ func Leading(g, whole *data.Matrix, count int) (Basis, error) {
 
 // Scores returns the scores of a fold's test samples, samples × components.
 func (b Basis) Scores(fold gram.Fold) *data.Matrix {
-	if len(b.Values) == 0 {
-		return linalg.New(fold.Products.Rows, 0)
-	}
 	return linalg.MulT(fold.Products, b.Dual)
 }
 
@@ -50,9 +47,6 @@ func (b Basis) Scores(fold gram.Fold) *data.Matrix {
 // the refit has too: the summed squared cosines between the two, rounded.
 func (b Basis) Shared(whole Basis, train []int) []int {
 	shared := make([]int, len(whole.Values))
-	if len(b.Values) == 0 {
-		return shared
-	}
 	products, sum := linalg.MulT(whole.Dual.Pick(data.Indices(len(shared)), train), b.Dual), 0.0
 	for k, value := range whole.Values {
 		cosines := products.Row(k)

@@ -3,8 +3,8 @@
 package pcr
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
@@ -14,7 +14,6 @@ import (
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/pca"
 	"example.org/sigspace/internal/numeric/linalg"
-	"example.org/sigspace/internal/targets"
 )
 
 const (
@@ -33,13 +32,7 @@ type Learner struct {
 
 // Fit implements [learn.Learner].
 func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
-	if err := checkTarget(problem.Target); err != nil {
-		return nil, err
-	}
-	count := l.Components
-	if count == 0 {
-		count = mostTuned
-	}
+	count := cmp.Or(l.Components, mostTuned)
 	basis, err := pca.Leading(problem.Gram, problem.Gram, count)
 	if err != nil {
 		return nil, err
@@ -68,16 +61,6 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, er
 	}
 	fit.Components, fit.EffectiveParameters, fit.Decay = count, float64(count), math.NaN()
 	return fit, ctx.Err()
-}
-
-func checkTarget(target targets.Target) error {
-	switch {
-	case target.IsClass() && target.Classes != 2:
-		return fmt.Errorf("one pattern parts two classes, and the target has %d; keep the samples of two of them", target.Classes)
-	case !target.IsClass() && target.Outputs() != 1:
-		return fmt.Errorf("one pattern follows one target, and there are %d; name one with --target", target.Outputs())
-	}
-	return nil
 }
 
 // regress fits y to the training scores. They are orthogonal, so no slope

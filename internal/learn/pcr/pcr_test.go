@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/pcr"
 	"example.org/sigspace/internal/numeric/linalg"
@@ -42,7 +43,7 @@ func TestEqualsRegressionInInputSpace(t *testing.T) {
 				want = append(want, predict(row))
 			}
 			model := fit(t, asked, x, targets.Target{Values: linalg.Wrap(len(y), 1, y)})
-			oracle.Near(t, name, model.Predict(oracle.Products(fresh, x)).Data, want, 1e-6)
+			oracle.Near(t, name, model.PredictFold([]gram.Fold{{Products: oracle.Products(fresh, x)}}).Data, want, 1e-6)
 			if model.EffectiveParameters != float64(count) {
 				t.Errorf("%s: %g components, want %d", name, model.EffectiveParameters, count)
 			}
@@ -60,7 +61,7 @@ func TestClasses(t *testing.T) {
 				row[0], row[1], row[2] = 20*row[0], 12*row[1], row[2]+effect*float64(labels[i])
 			}
 			model := fit(t, 0, x[:40], targets.Target{Labels: labels[:40], Classes: 2})
-			outputs := model.Predict(oracle.Products(x[40:], x[:40]))
+			outputs := model.PredictFold([]gram.Fold{{Products: oracle.Products(x[40:], x[:40])}})
 			for i, label := range labels[40:] {
 				linalg.Softmax(outputs.Row(i))
 				loss -= math.Log(outputs.At(i, label)) / 2000
@@ -98,13 +99,8 @@ func TestTuningPrefersFewComponents(t *testing.T) {
 func TestAwkwardProblems(t *testing.T) {
 	two := targets.Target{Labels: []int{0, 1}, Classes: 2}
 	for _, x := range [][][]float64{{{1}, {1}}, {{1}, {2}}} {
-		if outputs := fit(t, 0, x, two).Predict(oracle.Products(x, x)); floats.HasNaN(outputs.Data) {
+		if outputs := fit(t, 0, x, two).PredictFold([]gram.Fold{{Products: oracle.Products(x, x)}}); floats.HasNaN(outputs.Data) {
 			t.Errorf("%v gives %v", x, outputs.Data)
-		}
-	}
-	for _, target := range []targets.Target{{Labels: []int{0, 1, 2}, Classes: 3}, {Values: linalg.New(3, 2)}} {
-		if _, err := (pcr.Learner{}).Fit(t.Context(), learn.Problem{Gram: linalg.New(3, 3), Target: target}); err == nil {
-			t.Errorf("%d outputs were accepted", target.Outputs())
 		}
 	}
 }

@@ -34,7 +34,7 @@ func TestEqualsRidgeInInputSpace(t *testing.T) {
 				floats.Add(row, x[0])
 				want = append(want, predict(row))
 			}
-			oracle.Near(t, fmt.Sprint(name, " at ", decay), model.Predict(oracle.Products(fresh, x)).Data, want, 1e-6)
+			oracle.Near(t, fmt.Sprint(name, " at ", decay), model.PredictFold([]gram.Fold{{Products: oracle.Products(fresh, x)}}).Data, want, 1e-6)
 		}
 	}
 }
@@ -117,7 +117,7 @@ func TestNoDecayOnDuplicatesGivesTheirMean(t *testing.T) {
 	problem := regression(x, y)
 	want := slices.Clone(y)
 	want[0], want[1], want[4], want[11] = (y[0]+y[1])/2, (y[0]+y[1])/2, (y[4]+y[11])/2, (y[4]+y[11])/2
-	oracle.Near(t, "fit", oracle.Must(Learner{Decay: new(0.0)}.Fit(t.Context(), problem)).Predict(problem.Gram).Data, want, 1e-9)
+	oracle.Near(t, "fit", oracle.Must(Learner{Decay: new(0.0)}.Fit(t.Context(), problem)).PredictFold([]gram.Fold{{Products: problem.Gram}}).Data, want, 1e-9)
 }
 
 func TestNaNNeverWins(t *testing.T) {
@@ -136,7 +136,7 @@ func TestProbabilitiesMatchHowOftenTheyAreRight(t *testing.T) {
 		}
 		train := x[:300]
 		problem := learn.Problem{Gram: oracle.Products(train, train), Target: targets.Target{Labels: labels[:300], Classes: classes}}
-		outputs := oracle.Must(Learner{}.Fit(t.Context(), problem)).Predict(oracle.Products(x[300:], train))
+		outputs := oracle.Must(Learner{}.Fit(t.Context(), problem)).PredictFold([]gram.Fold{{Products: oracle.Products(x[300:], train)}})
 		right, claimed := 0.0, 0.0
 		for i, label := range labels[300:] {
 			linalg.Softmax(outputs.Row(i))

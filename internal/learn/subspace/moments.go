@@ -20,14 +20,14 @@ type moments struct {
 	directions *data.Matrix
 	// evidence is each direction's statistic over the most that shuffled labels give.
 	evidence []float64
-	// relevant counts the directions whose evidence is above 1.
+	// relevant counts the directions whose evidence is above NullEdge.
 	relevant int
 }
 
 // momentStep is the method of Blum and Kannan on the samples of c, which need not
 // be white: the mean difference if it is significant, then the directions of least
 // second moment in whichever class shows them more clearly. Labels are 0 or 1, and
-// groups may be nil. For some of the samples, pass c.pick(rows).
+// groups may be nil.
 func momentStep(ctx context.Context, c *cloud, labels, groups []int, seed uint64) (*moments, error) {
 	none := &moments{directions: linalg.New(0, c.width)}
 	if c.width == 0 || !slices.Contains(labels, 0) || !slices.Contains(labels, 1) {
@@ -99,7 +99,7 @@ func (c contrast) rank(edges statistics) (*moments, error) {
 	order := data.Indices(width)
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(evidence[b], evidence[a]) })
 	found := &moments{directions: candidates.PickRows(order), evidence: data.Pick(evidence, order)}
-	found.relevant = floats.Count(func(e float64) bool { return e > 1 }, evidence)
+	found.relevant = floats.Count(func(e float64) bool { return e > NullEdge }, evidence)
 	return found, nil
 }
 

@@ -17,8 +17,8 @@ import (
 // spareDirections are searched beyond those that the moments show to be relevant.
 const spareDirections = 2
 
-// refine completes model with an intersection of soft halfspaces.
-func refine(ctx context.Context, w *whitened, found *moments, settings Settings, model *Subspace) error {
+// refine completes s with an intersection of soft halfspaces.
+func (s *Subspace) refine(ctx context.Context, w *whitened, found *moments, settings Settings) error {
 	least := max(1, settings.Dimension)
 	width := min(max(least, min(found.relevant, mostHalfspaces))+spareDirections, found.directions.Rows)
 	start, err := sketchBoth(ctx, w, orthonormal(found.directions, width), least)
@@ -39,9 +39,9 @@ func refine(ctx context.Context, w *whitened, found *moments, settings Settings,
 	if err != nil {
 		return err
 	}
-	model.Basis, model.Rule, model.Halfspaces = basis, Rule{Intersection: rule}, h.count()
+	s.Basis, s.Rule, s.Halfspaces = basis, Rule{Intersection: rule}, h.count()
 	if settings.Dimension == 0 && basis.Rows != found.relevant {
-		model.Notes = append(model.Notes, fmt.Sprintf("The moments alone suggest dimension %d; the fitted halfspaces span %d.", found.relevant, basis.Rows))
+		s.Notes = append(s.Notes, fmt.Sprintf("The moments alone suggest dimension %d; the fitted halfspaces span %d.", found.relevant, basis.Rows))
 	}
 	return nil
 }

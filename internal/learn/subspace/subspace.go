@@ -11,6 +11,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/targets"
 )
 
@@ -47,6 +48,9 @@ type Problem struct {
 	Groups []int          // likewise; nil or all distinct if samples are independent
 }
 
+// NullEdge is the evidence that shuffled labels stay below.
+const NullEdge = 1
+
 // Subspace is a subspace with a predictor inside it.
 type Subspace struct {
 	Mean []float64 // of the samples used; NaN for an ignored feature
@@ -54,18 +58,13 @@ type Subspace struct {
 	// most relevant first, each with its largest entry positive. It has no rows if no
 	// relevant direction was found.
 	Basis      *data.Matrix
-	Rule       Rule // from the coordinates Basis·(x − Mean) to outputs
+	Rule       // from the coordinates Basis·(x − Mean) to outputs
 	Method     Method
 	Halfspaces int
 	// Eigenvalues is the moments' evidence for each direction, largest first.
-	// Shuffled labels stay below NullEdge.
 	Eigenvalues []float64
-	NullEdge    float64
 	Notes       []string
 }
-
-// Outputs implements the Rule of a [learn.Fit].
-func (s *Subspace) Outputs(coordinates []float64) []float64 { return s.Rule.Outputs(coordinates) }
 
 func (s *Subspace) asFit(target targets.Target) *learn.Fit {
 	return &learn.Fit{Rule: s, PriorOffset: s.Rule.PriorOffset(target), Decay: math.NaN(), EffectiveParameters: math.NaN(), Notes: s.Notes}
@@ -89,28 +88,42 @@ func (t Tall) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error
 	return fit, nil
 }
 
-// Find learns a model from tall data, in time linear in the samples. It keeps
-// one float32 copy of them.
+// Find searches tall data, in time linear in the samples, of which there must be two or
+// more. It keeps one float32 copy of them.
 func Find(ctx context.Context, samples Problem, settings Settings) (*Subspace, error) {
 	method, err := settings.methodFor(samples.Target)
 	if err != nil {
 		return nil, err
 	}
-	if len(samples.Rows) < 2 {
-		return nil, fmt.Errorf("a subspace cannot be found from %d samples; supply more", len(samples.Rows))
-	}
 	w, err := whiten(ctx, samples)
 	if err != nil {
 		return nil, err
 	}
-	if settings.Dimension < 0 || settings.Dimension > w.width {
+	if settings.Dimension > w.width {
 		return nil, fmt.Errorf("dimension %d was asked for, but the samples vary in %d directions; ask for no more, or let it be chosen", settings.Dimension, w.width)
 	}
-	model := &Subspace{Mean: w.mean, Method: method}
-	if err := complete(ctx, w, settings, model); err != nil {
+	step := findDirectional
+	if w.target.Classes == 2 {
+		step = momentStep
+	}
+	found, err := step(ctx, w.cloud, sliceLabels(w.target), w.groups, settings.Seed)
+	if err != nil {
 		return nil, err
 	}
-	return model, nil
+	s := &Subspace{Mean: w.mean, Method: method, Eigenvalues: found.evidence}
+	switch dimension := cmp.Or(settings.Dimension, found.relevant); {
+	case dimension > found.directions.Rows:
+		return nil, fmt.Errorf("dimension %d was asked for, but the target can be followed in %d directions; supply samples in which it differs, or let it be chosen", dimension, found.directions.Rows)
+	case dimension == 0:
+		s.Basis, s.Rule = linalg.New(0, len(w.mean)), priorRule(w.target)
+	case method == Refined:
+		err = s.refine(ctx, w, found, settings)
+	default:
+		var axes *data.Matrix
+		s.Basis, axes = w.basis(found.directions.RowRange(0, dimension))
+		s.Rule, err = learnRule(ctx, settings, w.project(axes), w.target, w.groups)
+	}
+	return s, err
 }
 
 func (s Settings) methodFor(target targets.Target) (Method, error) {
@@ -124,31 +137,4 @@ func (s Settings) methodFor(target targets.Target) (Method, error) {
 		return "", fmt.Errorf("the method %s needs exactly two classes; choose moments", s.Method)
 	}
 	return s.Method, nil
-}
-
-// complete fills in model, which has its mean and method.
-func complete(ctx context.Context, w *whitened, settings Settings, model *Subspace) error {
-	step := findDirectional
-	if w.target.Classes == 2 {
-		step = momentStep
-	}
-	found, err := step(ctx, w.cloud, sliceLabels(w.target), w.groups, settings.Seed)
-	if err != nil {
-		return err
-	}
-	if settings.Dimension > found.directions.Rows {
-		return fmt.Errorf("dimension %d was asked for, but the target can be followed in %d directions; supply samples in which it differs, or let it be chosen", settings.Dimension, found.directions.Rows)
-	}
-	model.Eigenvalues, model.NullEdge = found.evidence, 1
-	if settings.Dimension == 0 && found.relevant == 0 {
-		model.Basis, model.Rule = &data.Matrix{Cols: len(w.mean), Stride: len(w.mean)}, priorRule(w.target)
-		return nil
-	}
-	if model.Method == Refined {
-		return refine(ctx, w, found, settings, model)
-	}
-	basis, axes := w.basis(found.directions.RowRange(0, cmp.Or(settings.Dimension, found.relevant)))
-	model.Basis = basis
-	model.Rule, err = learnRule(ctx, settings, w.project(axes), w.target, w.groups)
-	return err
 }

@@ -61,7 +61,7 @@ func (w Wide) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error
 func (w Wide) findOn(ctx context.Context, scores *data.Matrix, count int, target targets.Target, groups []int) (*Subspace, error) {
 	if count == 0 {
 		method, err := w.methodFor(target)
-		return &Subspace{Basis: linalg.New(0, 0), Rule: priorRule(target), Method: method, NullEdge: 1}, err
+		return &Subspace{Basis: linalg.New(0, 0), Rule: priorRule(target), Method: method}, err
 	}
 	source := data.MatrixRows(scores.View(0, scores.Rows, 0, count))
 	return Find(ctx, Problem{learn.Features{Source: source, Rows: data.Indices(scores.Rows), Origin: make([]float64, count)}, target, groups}, w.Settings)

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
@@ -36,7 +37,7 @@ func TestWideLearnsFromLeadingComponents(t *testing.T) {
 		}
 		oracle.Near(t, "products of the basis", linalg.MulT(linalg.Mul(model.Dual, g), model.Dual).Data, linalg.Identity(c.dimension).Data, 1e-9)
 		factors, target = c.draw(2, 300, 4)
-		missed := shortfall(target, factors.Rows, model.Predict(oracle.Products(widened(factors, 2), x)).Row)
+		missed := shortfall(target, factors.Rows, model.PredictFold([]gram.Fold{{Products: oracle.Products(widened(factors, 2), x)}}).Row)
 		if t.Log(c.name, missed); missed > 0.15 {
 			t.Errorf("%s by %s: error %.3f on %d components", c.name, c.method, missed, model.Components)
 		}
@@ -72,7 +73,7 @@ func TestWideOnVeryFewSamples(t *testing.T) {
 				if err != nil {
 					t.Fatalf("%d samples, %v: %v", samples, learner, err)
 				}
-				if outputs := model.Predict(g); model.Dual.Rows != dimension || outputs.Cols != 2 || floats.HasNaN(outputs.Data) {
+				if outputs := model.PredictFold([]gram.Fold{{Products: g}}); model.Dual.Rows != dimension || outputs.Cols != 2 || floats.HasNaN(outputs.Data) {
 					t.Errorf("%d samples, %v: dimension %d, outputs %v", samples, learner, model.Dual.Rows, outputs.Data)
 				}
 			}
