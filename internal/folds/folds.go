@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 )
 
 // Split is one round of cross-validation. Both lists are ascending.
@@ -65,14 +64,6 @@ func HoldOut(name string, samples int, test []int) Split {
 func Inner(samples int, groups, labels []int, k int, seed uint64) []Split {
 	units := Units(samples, groups)
 	return Stratified(samples, units, labels, min(k, len(units)), seed)
-}
-
-func numbered(samples int, tests [][]int) []Split {
-	splits := make([]Split, len(tests))
-	for fold, test := range tests {
-		splits[fold] = HoldOut(strconv.Itoa(fold), samples, test)
-	}
-	return splits
 }
 
 // Blame says that err, unless it is nil, arose while this split's fold was held out.

@@ -3,6 +3,7 @@ package folds
 import (
 	"math/rand/v2"
 	"slices"
+	"strconv"
 )
 
 // Stratified deals whole groups, listed by their members, into k folds with
@@ -46,7 +47,11 @@ func Stratified(samples int, members [][]int, labels []int, k int, seed uint64) 
 			held[best][class] += count
 		}
 	}
-	return numbered(samples, tests)
+	splits := make([]Split, k)
+	for fold, test := range tests {
+		splits[fold] = HoldOut(strconv.Itoa(fold), samples, test)
+	}
+	return splits
 }
 
 // crowding is the share of a group's classes that a fold holds already.

@@ -58,11 +58,7 @@ func isIndicator(values []float64) bool {
 }
 
 func (c *Confounding) centred(confounds *data.Matrix) *data.Matrix {
-	centred := confounds.Clone()
-	for i := range centred.Rows {
-		floats.Sub(centred.Row(i), c.Mean)
-	}
-	return centred
+	return confounds.Clone().AddToRows(-1, c.Mean)
 }
 
 // Remove returns the fold of the residuals, given its test samples' confounds.

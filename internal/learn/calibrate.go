@@ -55,9 +55,7 @@ func (f *Fit) CalibrateOn(views []gram.Fold, target targets.Target, heldOut *dat
 	}
 	own, heldOut := f.PredictFold(Own(views)), heldOut.Clone()
 	mean := own.ColMeans()
-	for i := range own.Rows {
-		floats.Sub(own.Row(i), mean)
-	}
+	own.AddToRows(-1, mean)
 	if ratio := size(own) / size(heldOut); ratio < 1 {
 		floats.Scale(ratio, heldOut.Data)
 	}

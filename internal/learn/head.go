@@ -48,11 +48,7 @@ func (f *Fit) PredictFold(views []gram.Fold) *data.Matrix { return f.Outputs(f.L
 
 // PredictCentred is PredictFold less the mean of the outputs for the fold's training samples.
 func (f *Fit) PredictCentred(views []gram.Fold) *data.Matrix {
-	outputs, mean := f.PredictFold(views), f.PredictFold(Own(views)).ColMeans()
-	for i := range outputs.Rows {
-		floats.Sub(outputs.Row(i), mean)
-	}
-	return outputs
+	return f.PredictFold(views).AddToRows(-1, f.PredictFold(Own(views)).ColMeans())
 }
 
 // Own returns a fold's views with its training samples as the test ones.
@@ -67,8 +63,8 @@ func Own(views []gram.Fold) []gram.Fold {
 // Decide adds the prior offset to samples × outputs, so that the largest is the class
 // that the model decides on.
 func (f *Fit) Decide(outputs *data.Matrix) *data.Matrix {
-	for i := 0; f.PriorOffset != nil && i < outputs.Rows; i++ {
-		floats.Add(outputs.Row(i), f.PriorOffset)
+	if f.PriorOffset != nil {
+		outputs.AddToRows(1, f.PriorOffset)
 	}
 	return outputs
 }

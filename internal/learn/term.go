@@ -3,8 +3,6 @@ package learn
 import (
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/numeric/linalg"
@@ -40,9 +38,7 @@ func SumTerms(terms []Term, views []gram.Fold) *data.Matrix {
 	linear := linalg.New(views[0].Products.Rows, terms[0].Dual.Rows)
 	for _, term := range terms {
 		linalg.AddProduct(linear, 1, term.Kernel(views[term.View]), linalg.AsIs, term.Dual, linalg.Transpose)
-		for i := range linear.Rows {
-			floats.Add(linear.Row(i), term.Offset)
-		}
+		linear.AddToRows(1, term.Offset)
 	}
 	return linear
 }

@@ -73,10 +73,7 @@ func (e *Exchange) addOdds(slots []int) error {
 			floats.Sub(gaps.Row(n), e.shares[s])
 		}
 		linalg.AddProduct(logOdds, -2, basis, linalg.AsIs, linalg.TMul(basis, gaps), linalg.AsIs)
-		mean := gaps.ColMeans()
-		for n := range slots {
-			floats.AddScaled(logOdds.Row(n), -2, mean)
-		}
+		logOdds.AddToRows(-2, gaps.ColMeans())
 	}
 	for n := range slots {
 		e.logOdds = append(e.logOdds, logOdds.Row(n))

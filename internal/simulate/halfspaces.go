@@ -86,7 +86,7 @@ func (p Halfspaces) Draw(seed uint64, tests int) Drawn {
 		for j := range frame.Rows {
 			floats.Div(d.Relevant.Row(j), scales)
 		}
-		orthonormalise(d.Relevant)
+		d.Relevant.Orthonormalise()
 	}
 	return d
 }
@@ -122,17 +122,7 @@ func randomFrame(random *rand.Rand, rows, cols int) *data.Matrix {
 	for i := range rows {
 		Gaussian.draw(random, frame.Row(i))
 	}
-	orthonormalise(frame)
-	return frame
-}
-
-func orthonormalise(m *data.Matrix) {
-	for i := range m.Rows {
-		for j := range i {
-			floats.AddScaled(m.Row(i), -floats.Dot(m.Row(i), m.Row(j)), m.Row(j))
-		}
-		floats.Scale(1/floats.Norm(m.Row(i), 2), m.Row(i))
-	}
+	return frame.Orthonormalise()
 }
 
 // Angle is the largest principal angle, in degrees, between the relevant subspace

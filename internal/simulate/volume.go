@@ -10,7 +10,7 @@ func (s *Study) paint(value func(position [3]float64) float64) []float32 {
 	volume := make([]float32, s.Grid.Size())
 	for v := range volume {
 		var position [3]float64
-		for axis, index := range [3]int{v % shape[0], v / shape[0] % shape[1], v / (shape[0] * shape[1])} {
+		for axis, index := range s.Grid.Place(v) {
 			position[axis] = s.Grid.Affine[axis][axis]*float64(index) + s.Grid.Affine[axis][3]
 		}
 		volume[v] = float32(value(position))

@@ -82,7 +82,7 @@ func TestLooksLikeSpectra(t *testing.T) {
 		"noise":  {Source: data.Rows[float64](noise)},
 		"gains":  {Source: data.MatrixRows(gains)},
 	} {
-		if got := oracle.Must(LooksLikeSpectra(t.Context(), set)); got != (name == "curves") {
+		if got := oracle.Must(looksLikeSpectra(t.Context(), set)); got != (name == "curves") {
 			t.Errorf("%s: got %v", name, got)
 		}
 	}

@@ -30,7 +30,7 @@ func views(ctx context.Context, set *data.Set, confounded bool) ([]prep.Chain, e
 	if !confounded { // SNV would bend their effect out of the reach of a linear regression
 		steps = []string{"snv"}
 	}
-	smooth, err := LooksLikeSpectra(ctx, set)
+	smooth, err := looksLikeSpectra(ctx, set)
 	if smooth {
 		steps = append(steps, "savgol=17:2:1", "savgol=17:2:2")
 	}
@@ -38,11 +38,11 @@ func views(ctx context.Context, set *data.Set, confounded bool) ([]prep.Chain, e
 	return chain.Steps(), cmp.Or(err, parseErr)
 }
 
-// LooksLikeSpectra reports whether the samples are smooth curves, whose derivatives
+// looksLikeSpectra reports whether the samples are smooth curves, whose derivatives
 // are worth trying: neighbouring features are very strongly correlated, and more so
 // than those further apart, which a mere difference in gain would not explain.
 // It reads no target, and only a few hundred features.
-func LooksLikeSpectra(ctx context.Context, set *data.Set) (bool, error) {
+func looksLikeSpectra(ctx context.Context, set *data.Set) (bool, error) {
 	samples, features := set.Source.Dims()
 	if features < stretch || !geometry.Of(set.Space).InRow() {
 		return false, nil

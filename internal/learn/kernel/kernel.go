@@ -61,14 +61,16 @@ func (l Learner) Solve(ctx context.Context, problem learn.Problem, view int, wid
 	g := problem.View(view)
 	term := learn.Term{View: view, Width: width * gram.Scale(g)}
 	k := term.Kernel(gram.Whole(g))
-	solution, err := ridge.Learner{Decay: l.Decay}.Solve(ctx, problem, gram.Split(k, data.Indices(k.Rows), nil).Gram, func(views []gram.Fold) gram.Fold {
+	inFold := func(views []gram.Fold) gram.Fold {
 		fold := views[view]
 		if width == 0 {
 			return fold
 		}
 		own := learn.Term{Width: width * gram.Scale(fold.Gram)}
 		return gram.Fold{Gram: own.Kernel(gram.Whole(fold.Gram)), Products: own.Kernel(fold), Norms: make([]float64, len(fold.Norms))}.Centred()
-	})
+	}
+	centred := gram.Split(k, data.Indices(k.Rows), nil).Gram
+	solution, err := ridge.Learner{Decay: l.Decay}.Solve(ctx, problem, centred, inFold, true)
 	if err != nil {
 		return nil, err
 	}

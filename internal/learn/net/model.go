@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 )
@@ -76,10 +77,7 @@ func (n *network) influences(theta []float64) []float64 {
 // arrange returns the same network with its units in the order and with the signs
 // that Learner documents. The dead ones come last, with their weights cleared.
 func (n *network) arrange(theta []float64) (arranged []float64, alive int) {
-	influences, order := n.influences(theta), make([]int, n.units)
-	for j := range order {
-		order[j] = j
-	}
+	influences, order := n.influences(theta), data.Indices(n.units)
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(influences[b], influences[a]) })
 
 	arranged = slices.Clone(theta)

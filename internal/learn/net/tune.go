@@ -32,7 +32,6 @@ func tune(ctx context.Context, problem learn.Problem, units int) (choice, error)
 	if err != nil {
 		return choice{}, err
 	}
-	heldOutLoss := lossFor(problem.Target)
 	var curve []float64
 	var best choice
 	for k := 0; k < tunedRungs && !overfitting(curve); k++ {
@@ -40,7 +39,7 @@ func tune(ctx context.Context, problem learn.Problem, units int) (choice, error)
 		if err != nil {
 			return choice{}, err
 		}
-		curve = append(curve, heldOutLoss(outputs, problem.Target))
+		curve = append(curve, summedLoss(outputs, problem.Target))
 		best.trials = append(best.trials, data.Trial{Decay: rung(k), Error: curve[k] / float64(samples)})
 		if floats.MinIdx(curve) == k { // MinIdx passes over NaN
 			best.decay, best.centred = rung(k), centred
@@ -97,23 +96,21 @@ func newInnerTrainers(ctx context.Context, problem learn.Problem, units int) (le
 	})
 }
 
-// lossFor returns the summed loss of a model's outputs on part of the target.
-// Several numbers count alike, whatever their units.
-func lossFor(target targets.Target) func(outputs *linalg.Matrix, part targets.Target) float64 {
+// summedLoss is that of a fit's outputs on the target. Several continuous targets
+// count alike, whatever their units.
+func summedLoss(outputs *linalg.Matrix, target targets.Target) (sum float64) {
 	if target.IsClass() {
-		return func(outputs *linalg.Matrix, part targets.Target) float64 { return learn.LogLoss(outputs, part.Labels) }
+		return learn.LogLoss(outputs, target.Labels)
 	}
 	spreads := make([]float64, target.Outputs())
 	for o := range spreads {
 		_, spreads[o] = meanAndSpread(target.Values.Col(o))
 	}
-	return func(outputs *linalg.Matrix, part targets.Target) (sum float64) {
-		for i := range outputs.Rows {
-			for o, spread := range spreads {
-				residual := (outputs.At(i, o) - part.Values.At(i, o)) / spread
-				sum += residual * residual
-			}
+	for i := range outputs.Rows {
+		for o, spread := range spreads {
+			residual := (outputs.At(i, o) - target.Values.At(i, o)) / spread
+			sum += residual * residual
 		}
-		return sum
 	}
+	return sum
 }

@@ -2,7 +2,6 @@ package ridge
 
 import (
 	"context"
-	"math"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -94,12 +93,7 @@ func tuneMany(ctx context.Context, chosen []int, spectrum *gram.Spectrum, groups
 	}
 	curves := linalg.MulT(measured, weights)
 	for run := range chosen {
-		least := math.Inf(1)
-		for d, sum := range curves.Row(run) {
-			if sum < least*(1-1e-7) {
-				chosen[run], least = d, sum
-			}
-		}
+		chosen[run] = leastError(curves.Row(run))
 	}
 	return nil
 }

@@ -21,10 +21,8 @@ type path struct {
 }
 
 func newPath(spectrum *gram.Spectrum, y *data.Matrix) *path {
-	mean, centred := y.ColMeans(), y.Clone()
-	for i := range centred.Rows {
-		floats.Sub(centred.Row(i), mean)
-	}
+	mean := y.ColMeans()
+	centred := y.Clone().AddToRows(-1, mean)
 	return &path{spectrum: spectrum, mean: mean, projected: linalg.Mul(spectrum.Vectors, centred)}
 }
 

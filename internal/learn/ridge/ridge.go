@@ -11,7 +11,6 @@ import (
 	"context"
 	"math"
 
-	"example.org/sigspace/data"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 )
@@ -31,19 +30,19 @@ type Learner struct {
 
 // Fit implements [learn.Learner].
 func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
-	solution, err := l.solve(ctx, problem, problem.Gram, func(views []gram.Fold) gram.Fold { return views[0] }, problem.Target.IsClass())
+	solution, err := l.Solve(ctx, problem, problem.Gram, func(views []gram.Fold) gram.Fold { return views[0] }, problem.Target.IsClass())
 	if err != nil {
 		return nil, err
 	}
 	return solution.Fit(problem.Target, l.Decay == nil), nil
 }
 
-// leastError returns the index of the smallest sum of squares. A later, weaker
-// decay must win by more than rounding, and a NaN never wins.
-func leastError(residuals []*data.Matrix) int {
+// leastError returns the index of the smallest error. A later, weaker decay must win
+// by more than rounding, and a NaN never wins.
+func leastError(errors []float64) int {
 	best, least := 0, math.Inf(1)
-	for l, residual := range residuals {
-		if sum := errorPerSample(residual); sum < least*(1-1e-7) {
+	for l, sum := range errors {
+		if sum < least*(1-1e-7) {
 			best, least = l, sum
 		}
 	}

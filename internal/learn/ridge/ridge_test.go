@@ -121,8 +121,7 @@ func TestNoDecayOnDuplicatesGivesTheirMean(t *testing.T) {
 }
 
 func TestNaNNeverWins(t *testing.T) {
-	one := func(v float64) *data.Matrix { return linalg.Wrap(1, 1, []float64{v}) }
-	if best := leastError([]*data.Matrix{one(math.NaN()), one(2), one(1), one(math.NaN())}); best != 2 {
+	if best := leastError([]float64{math.NaN(), 2, 1, math.NaN()}); best != 2 {
 		t.Errorf("chose %d, want 2", best)
 	}
 }
@@ -183,7 +182,7 @@ func TestAGroupThatIsAConfoundLeavesItsCentredResiduals(t *testing.T) {
 	}
 	problem := regression(x, y)
 	problem.Groups, problem.Confounds = sites, indicators
-	solution := oracle.Must(Learner{Decay: new(float64(decay))}.Solve(t.Context(), problem, problem.Gram, nil))
+	solution := oracle.Must(Learner{Decay: new(float64(decay))}.Solve(t.Context(), problem, problem.Gram, nil, true))
 	oracle.Near(t, "linear scores", solution.HeldOut.Data, floats.SubTo(make([]float64, 13), y, refitResiduals(x, y, members, decay)), 1e-9)
 }
 

@@ -30,12 +30,8 @@ type Kernel func(views []gram.Fold) gram.Fold
 
 // Solve is Fit with g in place of the problem's Gram matrix, and without a head.
 // Any centred, positive semi-definite matrix will do, which kernel makes for a fold.
-func (l Learner) Solve(ctx context.Context, problem learn.Problem, g *data.Matrix, kernel Kernel) (*Solution, error) {
-	return l.solve(ctx, problem, g, kernel, true)
-}
-
-// solve holds samples out only if it has to tune, or if that is wanted.
-func (l Learner) solve(ctx context.Context, problem learn.Problem, g *data.Matrix, kernel Kernel, wantHeldOut bool) (*Solution, error) {
+// It holds samples out only if it has to tune, or if that is wanted.
+func (l Learner) Solve(ctx context.Context, problem learn.Problem, g *data.Matrix, kernel Kernel, wantHeldOut bool) (*Solution, error) {
 	spectrum, err := problem.Spectrum(g)
 	if err != nil {
 		return nil, err
@@ -51,12 +47,17 @@ func (l Learner) solve(ctx context.Context, problem learn.Problem, g *data.Matri
 		if err != nil {
 			return nil, err
 		}
-		all, featureless := residuals[:len(decays)], residuals[len(decays)]
-		best := leastError(all)
-		s.Decay, s.HeldOut, s.Error = decays[best], featureless.Clone(), errorPerSample(all[best])
-		floats.Sub(s.HeldOut.Data, all[best].Clone().Data)
-		if len(decays) > 1 {
-			s.Tuning = trials(spectrum, decays, all, best)
+		errors := make([]float64, len(decays))
+		for l := range errors {
+			errors[l] = errorPerSample(residuals[l])
+		}
+		best, featureless := leastError(errors), residuals[len(decays)]
+		s.Decay, s.HeldOut, s.Error = decays[best], featureless.Clone(), errors[best]
+		floats.Sub(s.HeldOut.Data, residuals[best].Clone().Data)
+		for l, decay := range decays {
+			if len(decays) > 1 && !math.IsInf(errors[l], 1) {
+				s.Tuning = append(s.Tuning, data.Trial{Decay: decay, EffectiveParameters: effectiveParameters(spectrum, decay), Error: errors[l], Chosen: l == best})
+			}
 		}
 	}
 	s.Dual, s.EffectiveParameters = path.dual(s.Decay), effectiveParameters(spectrum, s.Decay)
@@ -75,15 +76,6 @@ func (s *Solution) Fit(target targets.Target, rebalance bool) *learn.Fit {
 		fit.Sharpen(fit.Head.Apply(s.HeldOut), target.Labels)
 	}
 	return fit
-}
-
-func trials(spectrum *gram.Spectrum, decays []float64, residuals []*data.Matrix, best int) (tried []data.Trial) {
-	for l, decay := range decays {
-		if loss := errorPerSample(residuals[l]); !math.IsInf(loss, 1) {
-			tried = append(tried, data.Trial{Decay: decay, EffectiveParameters: effectiveParameters(spectrum, decay), Error: loss, Chosen: l == best})
-		}
-	}
-	return tried
 }
 
 func errorPerSample(residuals *data.Matrix) float64 {

@@ -49,7 +49,7 @@ func (k *contraster) drawIn() {
 		kernel.Centre(kernel.Best[float64](), row, k.row(i), k.row(min(i+2, k.samples-1)), sum)
 		kernel.DotRows(squares[i:i+1], row, 0, row)
 	}
-	sorted := data.Pick(squares, evenly(k.samples, 1001))
+	sorted := data.Pick(squares, data.SpreadOut(k.samples, 1001))
 	slices.Sort(sorted)
 	limit := sorted[len(sorted)/max(2, k.width)] * (1 + 8/float64(k.width*k.width))
 	for i, square := range squares {
@@ -58,15 +58,6 @@ func (k *contraster) drawIn() {
 			k.pull[i] = float32(math.Sqrt(limit / square))
 		}
 	}
-}
-
-// evenly returns up to count indices, spread over [0, n).
-func evenly(n, count int) []int {
-	indices := make([]int, min(n, count))
-	for i := range indices {
-		indices[i] = i * n / len(indices)
-	}
-	return indices
 }
 
 // scatter returns Σ uuᵀ over the listed samples, where u is a sample drawn in

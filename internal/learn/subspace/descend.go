@@ -80,7 +80,7 @@ func (l labelled) near(within []float64, active []bool, noise float64) []int {
 // estimateNoise moves the noise towards its most likely value, and the loss with it.
 // One label is taken as flipped beforehand, so that no prediction is certain.
 func (h *halfspaces) estimateNoise(within []float64, inside []bool) {
-	before := h.noise
+	old := halfspaces{noise: h.noise}
 	for range 4 {
 		flipped := 1.0
 		for i, q := range within {
@@ -91,7 +91,6 @@ func (h *halfspaces) estimateNoise(within []float64, inside []bool) {
 		}
 		h.noise = min(flipped/float64(len(within)+2), mostNoise)
 	}
-	old := halfspaces{noise: before}
 	gained, lost := logProduct{product: 1}, logProduct{product: 1}
 	for i, q := range within {
 		p, _ := h.chance(q, inside[i])

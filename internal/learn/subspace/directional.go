@@ -40,14 +40,23 @@ func findDirectional(ctx context.Context, c *cloud, labels, groups []int, seed u
 	if err != nil {
 		return nil, err
 	}
-	edge, err := directionalEdge(ctx, contrasts, strengths[0], shuffle.Stream(labels, groups, seed))
+	const fewest = 12
+	nextLabels := shuffle.Stream(labels, groups, seed)
+	edges, err := nullEdges(strengths[:1], fewest, func() ([]float64, error) {
+		shuffled, err := contrasts.bySlice(ctx, nextLabels())
+		if err != nil {
+			return nil, err
+		}
+		strengths, _, err := shuffled.strongest(1)
+		return strengths, err
+	})
 	if err != nil {
 		return nil, err
 	}
 	// Relevant directions add to the kernel's noise in all others, so each next
 	// one is judged with those before it projected out.
 	found := &moments{directions: linalg.Mul(vectors, contrasts.transform)}
-	for found.relevant < vectors.Rows && strengths[found.relevant] > edge {
+	for found.relevant < vectors.Rows && strengths[found.relevant] > edges[0] {
 		if found.relevant++; found.relevant < vectors.Rows {
 			rest, _, err := observed.beyond(vectors, found.relevant).strongest(1)
 			if err != nil || ctx.Err() != nil {
@@ -56,7 +65,7 @@ func findDirectional(ctx context.Context, c *cloud, labels, groups []int, seed u
 			copy(strengths[found.relevant:], rest)
 		}
 	}
-	found.evidence = floats.ScaleTo(strengths, 1/edge, strengths)
+	found.evidence = floats.ScaleTo(strengths, 1/edges[0], strengths)
 	return found, nil
 }
 
@@ -71,24 +80,6 @@ func sliceLabels(target targets.Target) []int {
 		labels[i] = sort.SearchFloat64s(cuts, v)
 	}
 	return labels
-}
-
-// directionalEdge returns the strength that shuffled labels stay below.
-func directionalEdge(ctx context.Context, contrasts *contraster, seen float64, nextLabels func() []int) (float64, error) {
-	const fewest = 12
-	var nulls []float64
-	for len(nulls) < fewest || len(nulls) < mostShuffles && !settled([]float64{seen}, [][]float64{nulls}) {
-		shuffled, err := contrasts.bySlice(ctx, nextLabels())
-		if err != nil {
-			return 0, err
-		}
-		strengths, _, err := shuffled.strongest(1)
-		if err != nil {
-			return 0, err
-		}
-		nulls = append(nulls, strengths[0])
-	}
-	return upperBound(nulls, edgeChance), nil
 }
 
 // sliced holds, for each slice of white samples z, E[z] and E[zzᵀ] − I, both

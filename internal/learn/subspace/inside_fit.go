@@ -71,7 +71,7 @@ func (f *termFit) class(ctx context.Context, labels []int, class int) ([]float64
 }
 
 // spaced returns up to pilotSize of the samples, evenly spread.
-func spaced(samples []int) []int { return data.Pick(samples, evenly(len(samples), pilotSize)) }
+func spaced(samples []int) []int { return data.Pick(samples, data.SpreadOut(len(samples), pilotSize)) }
 
 // train searches on the pilot, then shifts the constant and finishes on all samples.
 func (f *termFit) train(ctx context.Context, pilot []int, shift float64) error {

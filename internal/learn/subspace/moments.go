@@ -45,7 +45,21 @@ func momentStep(ctx context.Context, c *cloud, labels, groups []int, seed uint64
 	if err != nil {
 		return nil, err
 	}
-	edges, err := nullEdges(ctx, contrasts, observed, shuffle.Stream(marked, groups, seed))
+	seen, err := observed.statistics()
+	if err != nil {
+		return nil, err
+	}
+	fewest, nextLabels := 16, shuffle.Stream(marked, groups, seed)
+	if c.samples*c.width > 1<<20 {
+		fewest = 6
+	}
+	edges, err := nullEdges(seen, fewest, func() ([]float64, error) {
+		shuffled, err := contrasts.of(ctx, nextLabels())
+		if err != nil {
+			return nil, err
+		}
+		return shuffled.statistics()
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -64,20 +78,18 @@ type contrast struct {
 	second *data.Matrix
 }
 
-// statistics are the length of a contrast's mean, and how far its second moment
+// statistics returns the length of a contrast's mean, and how far its second moment
 // falls in the best direction for the marked class, and for the other.
-type statistics [3]float64
-
-func (c contrast) statistics() (statistics, error) {
+func (c contrast) statistics() ([]float64, error) {
 	values, _, err := linalg.EigenTop(c.second.Clone(), 1)
 	if err != nil {
-		return statistics{}, err
+		return nil, err
 	}
-	return statistics{floats.Norm(c.mean, 2), -values[len(values)-1], values[0]}, nil
+	return []float64{floats.Norm(c.mean, 2), -values[len(values)-1], values[0]}, nil
 }
 
-// rank orders the directions by their evidence.
-func (c contrast) rank(edges statistics) (*moments, error) {
+// rank orders the directions by their evidence, given the null edge of each statistic.
+func (c contrast) rank(edges []float64) (*moments, error) {
 	width := len(c.mean)
 	rest, candidates, evidence := linalg.Identity(width), linalg.New(0, width), []float64{}
 	if length := floats.Norm(c.mean, 2); length > edges[0] {

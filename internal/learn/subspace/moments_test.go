@@ -32,13 +32,13 @@ func TestTheoremOne(t *testing.T) {
 		return mean / float64(data.Count(isClass(d.Labels, 1)))
 	}
 	found := oracle.Must(momentStep(t.Context(), &cloud{p.Samples, p.Features, slices.Concat(d.X...)}, d.Labels, nil, 1))
-	basis := orthonormal(found.directions, 2)
+	basis := found.directions.RowRange(0, 2).Clone().Orthonormalise()
 	if angle := d.Angle(basis); found.relevant != 2 || angle > 2 {
 		t.Fatalf("%d directions, %g° from the relevant subspace", found.relevant, angle)
 	}
 	least := moment(basis.Row(0))
 	for _, other := range oracle.Noise(oracle.Random(1), 10, p.Features) {
-		frame := orthonormal(linalg.Stack(d.Relevant, linalg.Wrap(1, p.Features, other)), 3)
+		frame := linalg.Stack(d.Relevant, linalg.Wrap(1, p.Features, other)).Orthonormalise()
 		if floats.Scale(1/floats.Norm(other, 2), other); moment(other) <= least {
 			t.Errorf("a random direction has moment %g, below the least, %g", moment(other), least)
 		}

@@ -1,7 +1,6 @@
 package subspace
 
 import (
-	"context"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -19,34 +18,23 @@ const (
 	edgeChance = 0.005
 )
 
-// nullEdges returns what the statistics must exceed to be more than luck. It
-// shuffles until it is settled whether any of the observed ones does.
-func nullEdges(ctx context.Context, contrasts *contraster, observed contrast, nextLabels func() []bool) (edges statistics, err error) {
-	seen, err := observed.statistics()
-	if err != nil {
-		return edges, err
-	}
-	fewest := 16
-	if contrasts.samples*contrasts.width > 1<<20 {
-		fewest = 6
-	}
-	var nulls [len(seen)][]float64
+// nullEdges returns what the statistics must exceed to be more than luck. It draws those of
+// shuffled labels, at least fewest times, until it is settled whether any of the seen ones does.
+func nullEdges(seen []float64, fewest int, draw func() ([]float64, error)) ([]float64, error) {
+	nulls := make([][]float64, len(seen))
 	for count := 1; count <= mostShuffles; count++ {
-		shuffled, err := contrasts.of(ctx, nextLabels())
+		drawn, err := draw()
 		if err != nil {
-			return edges, err
+			return nil, err
 		}
-		drawn, err := shuffled.statistics()
-		if err != nil {
-			return edges, err
+		for i := range nulls {
+			nulls[i] = append(nulls[i], drawn[i])
 		}
-		for i, value := range drawn {
-			nulls[i] = append(nulls[i], value)
-		}
-		if count >= fewest && settled(seen[:], nulls[:]) {
+		if count >= fewest && settled(seen, nulls) {
 			break
 		}
 	}
+	edges := make([]float64, len(seen))
 	for i := range edges {
 		edges[i] = upperBound(nulls[i], edgeChance)
 	}

@@ -21,7 +21,7 @@ const spareDirections = 2
 func (s *Subspace) refine(ctx context.Context, w *whitened, found *moments, settings Settings) error {
 	least := max(1, settings.Dimension)
 	width := min(max(least, min(found.relevant, mostHalfspaces))+spareDirections, found.directions.Rows)
-	start, err := sketchBoth(ctx, w, orthonormal(found.directions, width), least)
+	start, err := sketchBoth(ctx, w, found.directions.RowRange(0, width).Clone().Orthonormalise(), least)
 	if err != nil {
 		return err
 	}
@@ -52,19 +52,6 @@ func isClass(labels []int, class int) []bool {
 		flags[i] = label == class
 	}
 	return flags
-}
-
-// orthonormal returns the Gram–Schmidt basis of the first count rows of m, which are independent.
-func orthonormal(m *data.Matrix, count int) *data.Matrix {
-	basis := m.RowRange(0, count).Clone()
-	for i := range count {
-		row := basis.Row(i)
-		for j := range i {
-			floats.AddScaled(row, -floats.Dot(row, basis.Row(j)), basis.Row(j))
-		}
-		floats.Scale(1/floats.Norm(row, 2), row)
-	}
-	return basis
 }
 
 // sketch is a series of growing intersections, fitted cheaply: to some of the

@@ -2,6 +2,8 @@
 // the decompositions built on them. No result depends on the thread count.
 package linalg
 
+import "gonum.org/v1/gonum/floats"
+
 // Matrix is a row-major float64 matrix, or a view of part of one.
 type Matrix struct {
 	Rows, Cols int
@@ -155,4 +157,24 @@ func (m *Matrix) ColMeans() []float64 {
 		means[j] /= float64(m.Rows)
 	}
 	return means
+}
+
+// AddToRows adds factor·v to each row, and returns m.
+func (m *Matrix) AddToRows(factor float64, v []float64) *Matrix {
+	for i := range m.Rows {
+		floats.AddScaled(m.Row(i), factor, v)
+	}
+	return m
+}
+
+// Orthonormalise replaces the independent rows of m by their Gram–Schmidt basis, and returns m.
+func (m *Matrix) Orthonormalise() *Matrix {
+	for i := range m.Rows {
+		row := m.Row(i)
+		for j := range i {
+			floats.AddScaled(row, -floats.Dot(row, m.Row(j)), m.Row(j))
+		}
+		floats.Scale(1/floats.Norm(row, 2), row)
+	}
+	return m
 }
