@@ -69,7 +69,7 @@ func report(problem simulate.Halfspaces, methods []string, seeds int) error {
 
 func (t *trials) add(problem simulate.Halfspaces, drawn simulate.Drawn, settings subspace.Settings) error {
 	start := time.Now()
-	model, err := subspace.Find(context.Background(), subspace.Problem{
+	found, err := subspace.Find(context.Background(), subspace.Problem{
 		Features: learn.Features{Source: drawn.X, Rows: data.Indices(problem.Samples), Origin: make([]float64, problem.Features)},
 		Target:   targets.Target{Labels: drawn.Labels[:problem.Samples], Classes: 2},
 	}, settings)
@@ -77,11 +77,11 @@ func (t *trials) add(problem simulate.Halfspaces, drawn simulate.Drawn, settings
 		return err
 	}
 	t.seconds = append(t.seconds, time.Since(start).Seconds())
-	t.angles = append(t.angles, drawn.Angle(model.Basis))
-	t.errors = append(t.errors, drawn.Error(problem.Samples, model.Mean, model.Basis, model.Rule.Outputs))
-	t.dimensions = append(t.dimensions, float64(model.Basis.Rows))
-	t.halfspaces = append(t.halfspaces, float64(model.Halfspaces))
-	if model.Basis.Rows == drawn.Relevant.Rows {
+	t.angles = append(t.angles, drawn.Angle(found.Basis))
+	t.errors = append(t.errors, drawn.Error(problem.Samples, found.Mean, found.Basis, found.Rule.Outputs))
+	t.dimensions = append(t.dimensions, float64(found.Basis.Rows))
+	t.halfspaces = append(t.halfspaces, float64(found.Halfspaces))
+	if found.Basis.Rows == drawn.Relevant.Rows {
 		t.right++
 	}
 	return nil

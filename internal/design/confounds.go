@@ -113,7 +113,7 @@ func stratify(nesting *folds.Nesting, sheet *data.Sheet, confounds []Confound) e
 		} else {
 			var values []float64
 			values, err = sheet.Numbers(c.Column)
-			nesting.Amounts = append(nesting.Amounts, values)
+			nesting.Numbers = append(nesting.Numbers, values)
 		}
 		if err != nil {
 			return err

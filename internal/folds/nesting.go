@@ -13,10 +13,10 @@ type Nesting struct {
 	Blocks []int
 	// The names of their columns. Group is empty if each sample is one.
 	Group, Block string
-	// Strata has each sample's level of each categorical confound, and Amounts its value
-	// of each other one. Labels stay among like samples, as far as that leaves enough shuffles.
+	// Strata has each sample's level of each categorical confound, and Numbers its value of each
+	// numeric one. Labels stay among like samples, as far as that leaves enough shuffles.
 	Strata  [][]int
-	Amounts [][]float64
+	Numbers [][]float64
 	// Stratified says that the folds may have been made from the true labels.
 	Stratified bool
 }

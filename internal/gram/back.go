@@ -50,7 +50,8 @@ func BackBlocks(ctx context.Context, src data.Source, mean []float64, dual *data
 		cols := piece(b, features, rectangleFeatures)
 		out := linalg.Wrap(dual.Rows, cols.Len(), scratch.Row(worker))
 		err := readers[worker].back(out, src, cols, mean, dual)
-		if errors.Is(err, errOverflow) { // gaps show in the same way, and looking for them first would cost every block
+		if errors.Is(err, errOverflow) {
+			// Gaps show in the same way, and looking for them first would cost every block.
 			err = readers[worker].back(out, data.Filled(src, mean), cols, mean, dual)
 		}
 		if err != nil {

@@ -113,7 +113,8 @@ func (all Projections) Project(ctx context.Context, view int, src data.Source, m
 	return project(ctx, src, mean, all.waiting(view))
 }
 
-// With returns the projections with a view done. They take over what Project gave for all its features.
+// With returns the projections with a view done. They take over what Project gave for all its
+// features.
 func (all Projections) With(view int, projected *data.Matrix) Projections {
 	done, first := Projections{}, 0
 	for name, some := range all {

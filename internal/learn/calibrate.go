@@ -45,8 +45,8 @@ func (f *Fit) Calibrate(target targets.Target, mean []float64, heldOut *data.Mat
 	floats.Add(f.Head.Intercept, bias)
 }
 
-// CalibrateOn is Calibrate for a model, trained on a fold's views, that may be much
-// weaker than the fits behind heldOut, as a network whose units have died is. Their
+// CalibrateOn is Calibrate for a fit, trained on a fold's views, that may be much
+// weaker than those behind heldOut, as a network whose units have died is. Their
 // threshold would give all its samples one class, so their outputs are first scaled
 // down to vary no more than its own training outputs.
 func (f *Fit) CalibrateOn(views []gram.Fold, target targets.Target, heldOut *data.Matrix, labels []int) {

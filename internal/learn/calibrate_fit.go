@@ -78,7 +78,7 @@ func doubted(labels []int, counts []float64) *data.Matrix {
 }
 
 // sharpness returns the t for which softmax(t·outputs + bias) has the least log loss.
-// Leaving a sample out turns a model slightly against its class, which a negative t
+// Leaving a sample out turns a fit slightly against its class, which a negative t
 // would exploit. So t is positive, and outputs that tell nothing leave only the bias.
 func (c calibration) sharpness(bias []float64) float64 {
 	if len(c.weights) == 0 {

@@ -22,15 +22,15 @@ import (
 	"example.org/sigspace/internal/targets"
 )
 
-// calibrated returns the head of a model whose linear scores are the given held-out outputs.
+// calibrated returns the head of a fit whose linear scores are the given held-out outputs.
 func calibrated(outputs *data.Matrix, labels []int) learn.Head {
-	model := learn.Fit{Head: learn.Head{Weights: linalg.Identity(2), Intercept: make([]float64, 2)}}
+	fit := learn.Fit{Head: learn.Head{Weights: linalg.Identity(2), Intercept: make([]float64, 2)}}
 	centred, mean := outputs.Clone(), outputs.ColMeans()
 	for i := range labels {
 		floats.Sub(centred.Row(i), mean)
 	}
-	model.Calibrate(targets.Target{Labels: labels, Classes: 2}, mean, centred, labels)
-	return model.Head
+	fit.Calibrate(targets.Target{Labels: labels, Classes: 2}, mean, centred, labels)
+	return fit.Head
 }
 
 // Unit normal scores d apart have the log odds d·score − d²/2 plus those of the prior.
@@ -66,8 +66,8 @@ func TestCalibrateAnswersLeftOutMeansWithThePrior(t *testing.T) {
 
 func probabilities(t *testing.T, learner learn.Learner, x, test [][]float64, target targets.Target, groups []int) *data.Matrix {
 	t.Helper()
-	model := oracle.Must(learner.Fit(t.Context(), learn.Problem{Gram: oracle.Products(x, x), Target: target, Groups: groups}))
-	p := model.PredictFold([]gram.Fold{{Products: oracle.Products(test, x)}})
+	fit := oracle.Must(learner.Fit(t.Context(), learn.Problem{Gram: oracle.Products(x, x), Target: target, Groups: groups}))
+	p := fit.PredictFold([]gram.Fold{{Products: oracle.Products(test, x)}})
 	for i := range p.Rows {
 		linalg.Softmax(p.Row(i))
 	}

@@ -17,7 +17,7 @@ func LogLoss(outputs *data.Matrix, labels []int) (sum float64) {
 	return sum
 }
 
-// CalibrateCodes makes the model, a regression on the codes of target, a classifier.
+// CalibrateCodes makes the fit, a regression on the codes of target, a classifier.
 // HeldOut is samples × codes: each sample's linear scores in a fit that did not see it.
 func (f *Fit) CalibrateCodes(target targets.Target, heldOut *data.Matrix) {
 	f.Head = LinearHead(target, make([]float64, heldOut.Cols))

@@ -10,14 +10,14 @@ import (
 	"example.org/sigspace/internal/targets"
 )
 
-// Each fits several numeric targets one at a time, so that each is tuned for
+// Each fits several continuous targets one at a time, so that each is tuned for
 // itself and equals its single fit. Anything else goes straight to Learner.
 type Each struct {
 	Learner
 	Names []string // one per target, to tell their hidden units and notes apart; nil numbers them
 }
 
-// Fit implements [Learner]. Settings such as the decay are in the model's Parts.
+// Fit implements [Learner]. Settings such as the decay are in the fit's Parts.
 func (e Each) Fit(ctx context.Context, problem Problem) (*Fit, error) {
 	if problem.Target.IsClass() || problem.Target.Outputs() == 1 {
 		return e.Learner.Fit(ctx, problem)
@@ -45,7 +45,7 @@ func (e Each) Fit(ctx context.Context, problem Problem) (*Fit, error) {
 	return fit, nil
 }
 
-// stackParts gives the model the linear scores of all its parts, and a head in which each
+// stackParts gives the fit the linear scores of all its parts, and a head in which each
 // output sees only its own.
 func (f *Fit) stackParts() {
 	linear := 0
@@ -82,7 +82,7 @@ func (f *Fit) addTerm(term Term, first, linear int) {
 	}
 }
 
-// AsTerms returns the model's Terms, or else its Dual as one linear term.
+// AsTerms returns the fit's Terms, or else its Dual as one linear term.
 func (f *Fit) AsTerms() []Term {
 	if f.Terms != nil {
 		return f.Terms

@@ -10,11 +10,11 @@ import (
 	"example.org/sigspace/internal/numeric/linalg"
 )
 
-// Head turns the values h of a model's linear scores into its outputs:
+// Head turns the values h of a fit's linear scores into its outputs:
 // Weights·h + Intercept, or Weights·tanh(h + HiddenBias) + Intercept. An output
 // is a target in its own units, or a class's log probability plus a constant.
 type Head struct {
-	HiddenBias []float64    // one per linear score; nil for a linear model
+	HiddenBias []float64    // one per linear score; nil for a linear fit
 	Weights    *data.Matrix // outputs × linear scores
 	Intercept  []float64    // one per output
 }
@@ -61,7 +61,7 @@ func Own(views []gram.Fold) []gram.Fold {
 }
 
 // Decide adds the prior offset to samples × outputs, so that the largest is the class
-// that the model decides on.
+// that the fit decides on.
 func (f *Fit) Decide(outputs *data.Matrix) *data.Matrix {
 	if f.PriorOffset != nil {
 		outputs.AddToRows(1, f.PriorOffset)

@@ -70,7 +70,7 @@ func gather(ctx context.Context, splits []folds.Split, atOnce int, predict func(
 	all, parts := make([]*data.Matrix, len(bySplit[0])), make([]*data.Matrix, len(splits))
 	for setting := range all {
 		for f := range parts {
-			parts[f], bySplit[f][setting] = bySplit[f][setting], nil // so that no setting is held twice
+			parts[f], bySplit[f][setting] = bySplit[f][setting], nil // so that none is held twice
 		}
 		all[setting] = targets.Gather(splits, parts).Outputs
 	}

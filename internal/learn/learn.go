@@ -45,10 +45,10 @@ type Fit struct {
 	HiddenUnits         []string
 	Decay               float64
 	EffectiveParameters float64           // NaN if too costly to compute
-	Components          int               // of a model that has a number of them
+	Components          int               // of a fit that has a number of them
 	Tuning              []data.Trial      // the settings that were tried; nil if none was tuned
 	Blend               []data.BlendShare // what a blend is made of
-	Parts               []*Fit            // of a model that Each has stacked, one per target
+	Parts               []*Fit            // of a fit that Each has stacked, one per target
 	// Importance, if not nil, scores each feature by the root of the summed squares
 	// of these rows' maps, scaled to a mean square of 1, as PLS's VIP is.
 	Importance *data.Matrix

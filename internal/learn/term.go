@@ -8,7 +8,7 @@ import (
 	"example.org/sigspace/internal/numeric/linalg"
 )
 
-// Term is a share of a model's linear scores that no weight vector can express, so that
+// Term is a share of a fit's linear scores that no weight vector can express, so that
 // predicting needs the training samples: Σᵢ Dual[j][i]·k(x, xᵢ) + Offset[j].
 type Term struct {
 	View int `json:"view"`

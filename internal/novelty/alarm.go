@@ -31,7 +31,7 @@ type Alarm struct {
 
 	distance, leverage spread
 	nearest            float64     // the least left-out distance
-	shrink             float64     // brings a leverage among all samples to the scale of the left-out ones
+	shrink             float64     // brings a leverage among all samples to the left-out ones' scale
 	scores             [][]float64 // of the left-out samples, by group
 }
 

@@ -27,7 +27,7 @@ func (c Chain) String() string {
 	return strings.Join(texts, ",")
 }
 
-// MarshalText implements [encoding.TextMarshaler], for models.
+// MarshalText implements [encoding.TextMarshaler], for model files.
 func (c Chain) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
 
 // UnmarshalText implements [encoding.TextUnmarshaler].
@@ -93,9 +93,8 @@ func (c Chain) FixedBut(ctx context.Context, set *data.Set, unusable []int32) (*
 }
 
 // Fixed returns the set after the fixed steps, cut to its Kept samples. Only the
-// usable features count, and the others become NaN. If usable is nil, all do.
-// The result is set itself if nothing
-// changes, and may be a view of it if there is no fixed step.
+// usable features count, and the others become NaN. If usable is nil, all do. The result is set
+// itself if nothing changes, and may be a view of it if there is no fixed step.
 func (c Chain) Fixed(ctx context.Context, set *data.Set, usable []bool) (*data.Set, error) {
 	steps, _ := before(c.steps, step.learned)
 	if len(steps) == 0 && set.Kept == nil {

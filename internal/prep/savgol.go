@@ -81,7 +81,8 @@ func (s savgol) weights() (*data.Matrix, error) {
 	return linalg.Wrap(s.window, s.window, mat.DenseCopyOf(columns.T()).RawMatrix().Data), nil
 }
 
-// filter takes the first and last values that are there for the edges, and bridges the gaps between.
+// filter takes the first and last values that are there for the edges, and bridges the gaps
+// between.
 func (s savgol) filter(row, scratch []float64, weights *data.Matrix) error {
 	for len(row) > 0 && !data.Finite(row[0]) {
 		row = row[1:]

@@ -16,8 +16,8 @@ import (
 )
 
 // contrasts returns centred rows of unit length over the listed samples. A
-// centred feature's squared products with them are the squares that each amount
-// explains or, summed, those between the classes, by whose share F is ranked.
+// centred feature's squared products with them are the squares that each continuous
+// target explains or, summed, those between the classes, by whose share F is ranked.
 func contrasts(t targets.Target, samples []int) *data.Matrix {
 	if t.Values != nil {
 		rows := t.Values.PickRows(samples).Transposed()
@@ -93,7 +93,8 @@ func (w *work) best(ctx context.Context, count int, train []int, all []targets.T
 // are whole grades, so that features which tie but for rounding do tie.
 const resolution = 1 << 40
 
-// shareWeights turn explained squares into grades. They are 0 for a constant feature and NaN for an unusable one.
+// shareWeights turn explained squares into grades. They are 0 for a constant feature and NaN for
+// an unusable one.
 func (s *strip) shareWeights() []float64 {
 	weights := make([]float64, len(s.mean))
 	for j, mean := range s.mean {

@@ -54,7 +54,8 @@ func (e *Exchange) setParts(residuals []float64) {
 	}
 	for g, members := range e.groups {
 		e.scales[g] = cmp.Or(math.Sqrt(max(between, 0)+within/float64(len(members))), 1)
-		e.values[g] = math.Round((e.values[g]-centre)/e.scales[g]*0x1p40) / 0x1p40 // so that means which differ by rounding are equal
+		// Means that differ only by rounding must be equal.
+		e.values[g] = math.Round((e.values[g]-centre)/e.scales[g]*0x1p40) / 0x1p40
 	}
 }
 

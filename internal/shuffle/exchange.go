@@ -36,7 +36,8 @@ type Exchange struct {
 	foldOf []int          // of each sample; the number of folds if none holds it out
 
 	// Slots lists the samples of what is traded: each group's and then, if labels vary within
-	// any group, each sample by itself, group after group. Members are in the order of their labels.
+	// any group, each sample by itself, group after group. Members are in the order of their
+	// labels.
 	slots, groups [][]int
 	sets          [][]int // of slots that trade among themselves
 	// Values has, for each slot, the number of its mix of classes, or else its part of a
@@ -122,7 +123,8 @@ func (e *Exchange) WithinUnits() bool {
 	return e.flips == nil && (e.mixed() || e.design.Nesting.ByBlocks())
 }
 
-// FewLevels reports whether labels stay within groups or blocks that are too few to speak for new ones.
+// FewLevels reports whether labels stay within groups or blocks that are too few to speak for
+// new ones.
 func (e *Exchange) FewLevels() bool {
 	return len(e.groups) < folds.FewestUnits && e.mixed() || e.design.Nesting.Blocks != nil && !e.design.Nesting.ByBlocks()
 }

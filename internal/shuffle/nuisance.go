@@ -29,8 +29,8 @@ func NewNuisance(samples int, confounds *data.Matrix, blocks []int) (n Nuisance,
 	columns := confounds.Transposed()
 	centred := n.Residual(columns)
 	for k := range columns.Rows {
-		if floats.Norm(centred.Row(k), 2) < 1e-12*floats.Norm(columns.Row(k), 2) { // constant in each block, but for rounding
-			clear(centred.Row(k))
+		if floats.Norm(centred.Row(k), 2) < 1e-12*floats.Norm(columns.Row(k), 2) {
+			clear(centred.Row(k)) // constant in each block, but for rounding
 		}
 	}
 	n.confounding, err = gram.NewConfounding(centred.Transposed())

@@ -39,7 +39,7 @@ func (e *Exchange) restrict() {
 	}
 	var near [][]int
 	for _, set := range e.sets {
-		near = append(near, e.neighbours(set, d.Nesting.Amounts)...)
+		near = append(near, e.neighbours(set, d.Nesting.Numbers)...)
 	}
 	stratify(near)
 	// Folds of one group each would come out the same from any labels.
@@ -51,7 +51,8 @@ func (e *Exchange) restrict() {
 		enough = barelyEnough
 	}
 	few, all := e.labelings(within), e.labelings(e.sets)
-	if folds.MostlyUniform(e.groups, e.target.Kind().Numbers()) { // shuffles within groups then change little
+	if folds.MostlyUniform(e.groups, e.target.Kind().Numbers()) {
+		// Shuffles within groups then change little.
 		few, all = e.labelings(e.ofGroups(within)), e.labelings(e.ofGroups(e.sets))
 	}
 	// Several columns have to share their folds, which therefore cannot move.

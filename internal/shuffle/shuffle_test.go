@@ -47,7 +47,7 @@ func TestGroupsStayWholeAndLabelsInTheirBlock(t *testing.T) {
 
 func TestStreamTradesUniformGroupsAndShufflesWithinMixedOnes(t *testing.T) {
 	groups := each(func(i int) int { return i / 4 })
-	truth := each(func(i int) int { return max(groups[i], i*(i/24)) }) // the first six groups are uniform
+	truth := each(func(i int) int { return max(groups[i], i*(i/24)) }) // six groups are uniform
 	next := shuffle.Stream(truth, groups, 1)
 	for range 20 {
 		labels := slices.Clone(next())

@@ -1,4 +1,4 @@
-// Package blend averages ridge models, linear and RBF, on several views of the
+// Package blend averages ridge fits, linear and RBF, on several views of the
 // samples. With few samples that is steadier than picking the best of them.
 package blend
 
@@ -49,7 +49,7 @@ type member struct {
 	data.BlendShare
 }
 
-// Fit implements [learn.Learner]. The model's effective parameters are the weighted
+// Fit implements [learn.Learner]. The fit's effective parameters are the weighted
 // mean of its members', and its decay and tuning are those of the heaviest.
 func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
 	var members []member

@@ -36,25 +36,25 @@ var blender = Learner{Views: []prep.Chain{oracle.Must(prep.Parse("snv"))}}
 
 func TestBlendAveragesTheMembersItNames(t *testing.T) {
 	problem, views, _ := twoViews().Split(folds.HoldOut("", 70, data.Indices(10)))
-	if model := oracle.Must(blender.Fit(t.Context(), column(problem, 0))); model.Terms != nil || model.Dual == nil {
-		t.Errorf("a linear target gave %v", model.Blend)
+	if fit := oracle.Must(blender.Fit(t.Context(), column(problem, 0))); fit.Terms != nil || fit.Dual == nil {
+		t.Errorf("a linear target gave %v", fit.Blend)
 	}
 	problem = column(problem, 1)
-	model := oracle.Must(blender.Fit(t.Context(), problem))
+	fit := oracle.Must(blender.Fit(t.Context(), problem))
 	want, widths := make([]float64, 10), map[string]float64{}
 	for _, k := range kernels {
 		widths["snv, "+k.name] = k.width
 	}
-	for i, share := range model.Blend {
-		if !strings.HasSuffix(share.Name, "RBF") || i > 0 && share.Weight > model.Blend[i-1].Weight {
-			t.Fatalf("a curved target gave %v", model.Blend)
+	for i, share := range fit.Blend {
+		if !strings.HasSuffix(share.Name, "RBF") || i > 0 && share.Weight > fit.Blend[i-1].Weight {
+			t.Fatalf("a curved target gave %v", fit.Blend)
 		}
 		member := oracle.Must(kernel.Learner{}.Solve(t.Context(), problem, 1, widths[share.Name]))
 		for j, score := range learn.SumTerms([]learn.Term{member.Term}, views).Col(0) {
 			want[j] += share.Weight * (score + member.Mean[0])
 		}
 	}
-	oracle.Near(t, "predictions", model.PredictFold(views).Col(0), want, 1e-9)
+	oracle.Near(t, "predictions", fit.PredictFold(views).Col(0), want, 1e-9)
 }
 
 func TestEachEqualsSingleFits(t *testing.T) {

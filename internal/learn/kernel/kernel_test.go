@@ -54,20 +54,20 @@ func TestEqualsKernelRidgeInInputSpace(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, learner := range []Learner{{}, {Decay: new(0.3)}} {
-		model := oracle.Must(learner.Fit(t.Context(), problem))
-		width := model.Terms[0].Width
-		if model.Dual != nil || learner.Decay != nil && model.Decay != 0.3 {
-			t.Errorf("dual %v, decay %g", model.Dual, model.Decay)
+		fit := oracle.Must(learner.Fit(t.Context(), problem))
+		width := fit.Terms[0].Width
+		if fit.Dual != nil || learner.Decay != nil && fit.Decay != 0.3 {
+			t.Errorf("dual %v, decay %g", fit.Dual, fit.Decay)
 		}
-		predict := bordered(t, x[:48], y, width, model.Decay)
+		predict := bordered(t, x[:48], y, width, fit.Decay)
 		var want []float64
 		for _, row := range x[48:] {
 			want = append(want, predict(row))
 		}
-		oracle.Near(t, "predictions", model.PredictFold(views).Col(0), want, 1e-7)
+		oracle.Near(t, "predictions", fit.PredictFold(views).Col(0), want, 1e-7)
 
 		candidate := oracle.Must(learner.Solve(t.Context(), problem, 0, width/gram.Scale(problem.Gram)))
-		predict = bordered(t, x[3:48], y[3:], width, model.Decay)
+		predict = bordered(t, x[3:48], y[3:], width, fit.Decay)
 		want = []float64{predict(x[0]), predict(x[1]), predict(x[2])}
 		floats.AddConst(-floats.Sum(y[3:48])/45, want)
 		oracle.Near(t, "left-out linear scores", candidate.HeldOut.Col(0)[:3], want, 1e-6)

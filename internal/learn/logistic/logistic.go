@@ -20,8 +20,7 @@ var Kind = learn.Kind{
 	New: func(s learn.Settings) learn.Learner { return Learner{s.Decay} },
 }
 
-// Learner fits logistic regression. Its models have one linear score per class; two
-// classes have one.
+// Learner fits logistic regression. A fit has one linear score per class; two classes have one.
 type Learner struct {
 	// Decay is A, the 1/C of scikit-learn's LogisticRegression. If it is nil, the
 	// decay is tuned, and the probabilities are calibrated, on inner folds.
@@ -32,7 +31,7 @@ type Learner struct {
 func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
 	switch {
 	case !problem.Target.IsClass():
-		return nil, errors.New("logistic regression predicts classes, and the target is an amount; use --model ridge, or --task classify if its values name classes")
+		return nil, errors.New("logistic regression predicts classes, and the target is continuous; use --model ridge, or --task classify if its values name classes")
 	case l.Decay == nil:
 		return fitTuned(ctx, problem)
 	case *l.Decay <= 0:
@@ -70,7 +69,7 @@ func fitAt(ctx context.Context, problem learn.Problem, decay float64) (*learn.Fi
 	if err != nil {
 		return nil, err
 	}
-	fit := r.model()
+	fit := r.asFit()
 	fit.Decay, fit.EffectiveParameters = decay, math.NaN()
 	if !converged {
 		fit.Notes = []string{"Logistic regression stopped short of its optimum; a larger decay would reach it."}

@@ -79,8 +79,8 @@ func TestEqualsNewton(t *testing.T) {
 			}
 			problem := learn.Problem{Gram: oracle.Products(x, x), Target: targets.Target{Labels: labels, Classes: classes}}
 			for _, decay := range []float64{100, 1, 1e-3} {
-				model := oracle.Must(Learner{Decay: &decay}.Fit(t.Context(), problem))
-				got := model.PredictFold([]gram.Fold{{Products: oracle.Products(tests[name], x)}})
+				fit := oracle.Must(Learner{Decay: &decay}.Fit(t.Context(), problem))
+				got := fit.PredictFold([]gram.Fold{{Products: oracle.Products(tests[name], x)}})
 				for i := range got.Rows {
 					linalg.Softmax(got.Row(i))
 				}
@@ -97,17 +97,17 @@ func TestTuningReachesFaintComponents(t *testing.T) {
 		row[11] += 6 * float64(labels[i])
 		floats.Scale(1e3, row[:6])
 	}
-	model := oracle.Must(Learner{}.Fit(t.Context(), learn.Problem{Gram: oracle.Products(x, x), Target: targets.Target{Labels: labels, Classes: 2}}))
-	chosen := model.Tuning[slices.IndexFunc(model.Tuning, func(trial data.Trial) bool { return trial.Chosen })]
-	if chosen.Decay != model.Decay || chosen.Error > 0.1 {
-		t.Errorf("decay %g, chosen as %+v", model.Decay, chosen)
+	fit := oracle.Must(Learner{}.Fit(t.Context(), learn.Problem{Gram: oracle.Products(x, x), Target: targets.Target{Labels: labels, Classes: 2}}))
+	chosen := fit.Tuning[slices.IndexFunc(fit.Tuning, func(trial data.Trial) bool { return trial.Chosen })]
+	if chosen.Decay != fit.Decay || chosen.Error > 0.1 {
+		t.Errorf("decay %g, chosen as %+v", fit.Decay, chosen)
 	}
 }
 
-func TestRefusesAmountsAndUnusableDecays(t *testing.T) {
+func TestRefusesContinuousTargetsAndUnusableDecays(t *testing.T) {
 	problem := learn.Problem{Gram: linalg.New(2, 2), Target: targets.Target{Values: linalg.New(2, 1)}}
 	if _, err := (Learner{}).Fit(t.Context(), problem); err == nil {
-		t.Error("an amount was accepted")
+		t.Error("a continuous target was accepted")
 	}
 	problem.Target = targets.Target{Labels: []int{0, 1}, Classes: 2}
 	if _, err := (Learner{Decay: new(0.0)}).Fit(t.Context(), problem); err == nil {

@@ -15,7 +15,7 @@ import (
 
 var (
 	rough = minimize.Effort{Tolerance: 1e-4, Rounds: 3, Steps: 40}    // enough to rank decays
-	exact = minimize.Effort{Tolerance: 1e-17, Rounds: 20, Steps: 300} // for a model that is kept
+	exact = minimize.Effort{Tolerance: 1e-17, Rounds: 20, Steps: 300} // for a fit that is kept
 )
 
 // regression is a softmax over the classes that have samples, on its way from
@@ -121,9 +121,9 @@ func (r *regression) cost(theta, gradient []float64, decay float64) (sum float64
 	return sum
 }
 
-// model states the fit in terms of the samples. A class that has none gets no
+// asFit states the regression in terms of the samples. A class that has none gets no
 // weights, and a probability below that of half a sample.
-func (r *regression) model() *learn.Fit {
+func (r *regression) asFit() *learn.Fit {
 	samples := len(r.labels)
 	weights := linalg.New(r.target.Classes, len(r.energy))
 	intercept := slices.Repeat([]float64{-math.Log(2 * float64(samples))}, r.target.Classes)

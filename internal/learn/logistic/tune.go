@@ -51,7 +51,7 @@ func tune(ctx context.Context, problem learn.Problem) (choice, error) {
 		decay := rung(problem, k)
 		heldOut, err := inner.HeldOut(ctx, func(r *regression, fold learn.InnerFold) ([]*linalg.Matrix, error) {
 			_, err := r.advance(ctx, decay, rough)
-			fit := r.model()
+			fit := r.asFit()
 			linear := fit.LinearScores(fold.Views)
 			return []*linalg.Matrix{fit.Head.Apply(linear), linalg.MulT(linear, fit.Head.Weights)}, err
 		})
@@ -87,7 +87,7 @@ func finished(curve []float64, inner []*regression) bool {
 }
 
 // testable leaves out each sample whose class is missing from its fold's training
-// samples: that says nothing about the model of all samples, which has the class.
+// samples: that says nothing about the fit to all samples, which has the class.
 func testable(inner learn.InnerFits[*regression], labels []int) (samples []int) {
 	for f, split := range inner.Splits {
 		for _, i := range split.Test {

@@ -10,7 +10,7 @@ import (
 
 var (
 	rough = minimize.Effort{Tolerance: 1e-4, Rounds: 4, Steps: 40}    // enough to rank decays
-	exact = minimize.Effort{Tolerance: 1e-16, Rounds: 20, Steps: 200} // for a model that is kept
+	exact = minimize.Effort{Tolerance: 1e-16, Rounds: 20, Steps: 200} // for a fit that is kept
 )
 
 // descend moves θ towards a minimum of the cost, and returns the cost there.

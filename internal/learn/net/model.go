@@ -20,8 +20,8 @@ const (
 	sameCosine    = 0.999 // above it two units' maps look the same
 )
 
-// model states the network in the units of the original samples and targets.
-func (n *network) model(theta []float64) *learn.Fit {
+// asFit states the network in the units of the original samples and targets.
+func (n *network) asFit(theta []float64) *learn.Fit {
 	hidden, output := n.layers(theta)
 	weights := withoutBias(hidden).Clone()
 	for j := range n.units {
@@ -42,10 +42,10 @@ func (n *network) model(theta []float64) *learn.Fit {
 	return &learn.Fit{Dual: dual, Head: head}
 }
 
-// publish returns the model with its units in order, named and annotated.
+// publish returns the fit with its units in order, named and annotated.
 func (o optimum) publish() *learn.Fit {
 	theta, alive := o.arrange(o.theta)
-	fit := o.model(theta)
+	fit := o.asFit(theta)
 	fit.Decay, fit.EffectiveParameters = o.decay, o.effective
 	for j := range o.units {
 		fit.HiddenUnits = append(fit.HiddenUnits, fmt.Sprintf("unit_%d", j+1))

@@ -24,7 +24,7 @@ var Kind = learn.Kind{
 // EffectiveParameters, the decay is tuned by inner cross-validation. The
 // probabilities of classes are always calibrated on inner folds.
 //
-// The model's hidden units come in order of influence, the spread of what they
+// A fit's hidden units come in order of influence, the spread of what they
 // add to the outputs. Each is signed so that it raises the output on which it
 // weighs most; with two classes that is the second.
 type Learner struct {

@@ -34,11 +34,11 @@ func TestLearnsWhatRidgeCannot(t *testing.T) {
 		train, test := order[:80], order[80:]
 		fold, target := gram.Split(linalg.Gram(s.x), train, test), targets.Target{Values: linalg.Wrap(len(y), 1, y)}
 		score := func(l learn.Learner) float64 {
-			model, err := l.Fit(t.Context(), learn.Problem{Gram: fold.Gram, Target: target.Pick(train), Seed: seed})
+			fit, err := l.Fit(t.Context(), learn.Problem{Gram: fold.Gram, Target: target.Pick(train), Seed: seed})
 			if err != nil {
 				t.Fatal(err)
 			}
-			return stat.RSquaredFrom(model.PredictFold([]gram.Fold{fold}).Col(0), target.Pick(test).Values.Col(0), nil)
+			return stat.RSquaredFrom(fit.PredictFold([]gram.Fold{fold}).Col(0), target.Pick(test).Values.Col(0), nil)
 		}
 		if network, linear := score(Learner{}), score(ridge.Learner{}); !(network > 0.9 && linear < 0.1) {
 			t.Errorf("seed %d: R² is %.2f for the network and %.2f for ridge", seed, network, linear)
@@ -64,7 +64,7 @@ func TestTuningKeepsGroupsWhole(t *testing.T) {
 	}
 }
 
-func TestTunedDecayGivesTheSameModelAgain(t *testing.T) {
+func TestTunedDecayGivesTheSameFitAgain(t *testing.T) {
 	for _, kind := range []string{"one number", "two classes"} {
 		problem := simulate(1, 30, 50).problem(kind)
 		tuned := mustFit(t, Learner{}, problem)
@@ -73,7 +73,7 @@ func TestTunedDecayGivesTheSameModelAgain(t *testing.T) {
 		}
 		tuned.Tuning = nil
 		if !reflect.DeepEqual(tuned, mustFit(t, Learner{Decay: &tuned.Decay}, problem)) {
-			t.Errorf("%s: the models differ", kind)
+			t.Errorf("%s: the fits differ", kind)
 		}
 	}
 }
@@ -84,9 +84,9 @@ func TestSolvesForEffectiveParameters(t *testing.T) {
 			if kind == "two classes" && wanted == 10 {
 				continue // separable classes use few parameters at any decay
 			}
-			model := mustFit(t, Learner{EffectiveParameters: wanted}, simulate(2, 28, 60).problem(kind))
-			if !(math.Abs(model.EffectiveParameters-wanted) <= 0.01) {
-				t.Errorf("%s: got %g, want %g", kind, model.EffectiveParameters, wanted)
+			fit := mustFit(t, Learner{EffectiveParameters: wanted}, simulate(2, 28, 60).problem(kind))
+			if !(math.Abs(fit.EffectiveParameters-wanted) <= 0.01) {
+				t.Errorf("%s: got %g, want %g", kind, fit.EffectiveParameters, wanted)
 			}
 		}
 	}
@@ -107,45 +107,45 @@ func TestUncountableParameters(t *testing.T) {
 		labels[i] = i % classes
 	}
 	problem := learn.Problem{Gram: linalg.Gram(simulate(1, samples, 120).x), Target: targets.Target{Labels: labels, Classes: classes}}
-	model := mustFit(t, Learner{Decay: new(100.0)}, problem)
-	if !math.IsNaN(model.EffectiveParameters) || !noted(model, "not counted") || len(model.HiddenUnits) != classes-1 {
-		t.Errorf("got %g effective parameters, %d units and the notes %q", model.EffectiveParameters, len(model.HiddenUnits), model.Notes)
+	fit := mustFit(t, Learner{Decay: new(100.0)}, problem)
+	if !math.IsNaN(fit.EffectiveParameters) || !noted(fit, "not counted") || len(fit.HiddenUnits) != classes-1 {
+		t.Errorf("got %g effective parameters, %d units and the notes %q", fit.EffectiveParameters, len(fit.HiddenUnits), fit.Notes)
 	}
 	if _, err := (Learner{EffectiveParameters: 5}).Fit(t.Context(), problem); err == nil || !strings.Contains(err.Error(), "--effective-parameters") {
 		t.Errorf("got %v", err)
 	}
 }
 
-func noted(model *learn.Fit, words string) bool {
-	return strings.Contains(strings.Join(model.Notes, "\n"), words)
+func noted(fit *learn.Fit, words string) bool {
+	return strings.Contains(strings.Join(fit.Notes, "\n"), words)
 }
 
 func TestNotesOnStrongDecay(t *testing.T) {
 	s := simulate(1, 40, 60)
 	problem := learn.Problem{Gram: linalg.Gram(s.x), Target: targets.Target{Values: linalg.Wrap(40, 1, s.causes.Col(0))}}
-	if model := mustFit(t, Learner{Decay: new(3.0)}, problem); !noted(model, "unit_1, unit_2, unit_3 have the same map") {
-		t.Errorf("got the notes %q", model.Notes)
+	if fit := mustFit(t, Learner{Decay: new(3.0)}, problem); !noted(fit, "unit_1, unit_2, unit_3 have the same map") {
+		t.Errorf("got the notes %q", fit.Notes)
 	}
-	if model := mustFit(t, Learner{Decay: new(1e4)}, problem); !noted(model, "dead") || floats.Norm(model.Dual.Data, 1) != 0 {
-		t.Errorf("got the notes %q and the weights %v", model.Notes, model.Dual.Data)
+	if fit := mustFit(t, Learner{Decay: new(1e4)}, problem); !noted(fit, "dead") || floats.Norm(fit.Dual.Data, 1) != 0 {
+		t.Errorf("got the notes %q and the weights %v", fit.Notes, fit.Dual.Data)
 	}
-	if model := mustFit(t, Learner{Hidden: 1, Decay: new(3.0)}, problem); model.Notes != nil {
-		t.Errorf("got the notes %q", model.Notes)
+	if fit := mustFit(t, Learner{Hidden: 1, Decay: new(3.0)}, problem); fit.Notes != nil {
+		t.Errorf("got the notes %q", fit.Notes)
 	}
 }
 
 func TestUnitsAreOrderedAndSigned(t *testing.T) {
 	problem := simulate(3, 50, 60).problem("one number")
-	model := mustFit(t, Learner{Hidden: 4, Decay: new(0.05)}, problem)
-	linear, last := linalg.MulT(model.Dual, problem.Gram), math.Inf(1)
-	for j, weight := range model.Head.Weights.Row(0) {
+	fit := mustFit(t, Learner{Hidden: 4, Decay: new(0.05)}, problem)
+	linear, last := linalg.MulT(fit.Dual, problem.Gram), math.Inf(1)
+	for j, weight := range fit.Head.Weights.Row(0) {
 		added := linear.Row(j)
 		for i, h := range added {
-			added[i] = weight * math.Tanh(h+model.Head.HiddenBias[j])
+			added[i] = weight * math.Tanh(h+fit.Head.HiddenBias[j])
 		}
 		spread := stat.PopStdDev(added, nil)
-		if weight <= 0 || spread > last+1e-9 || model.HiddenUnits[j] != fmt.Sprint("unit_", j+1) {
-			t.Errorf("%s has the weight %g and the spread %g, after %g", model.HiddenUnits[j], weight, spread, last)
+		if weight <= 0 || spread > last+1e-9 || fit.HiddenUnits[j] != fmt.Sprint("unit_", j+1) {
+			t.Errorf("%s has the weight %g and the spread %g, after %g", fit.HiddenUnits[j], weight, spread, last)
 		}
 		last = spread
 	}
@@ -168,7 +168,7 @@ func TestThreadCountDoesNotMatter(t *testing.T) {
 	alone := mustFit(t, Learner{}, problem)
 	runtime.GOMAXPROCS(4)
 	if !reflect.DeepEqual(alone, mustFit(t, Learner{}, problem)) {
-		t.Error("the models differ")
+		t.Error("the fits differ")
 	}
 }
 
@@ -190,18 +190,18 @@ func awkwardProblems() map[string]learn.Problem {
 	return problems
 }
 
-func TestAwkwardProblemsGiveFiniteModels(t *testing.T) {
+func TestAwkwardProblemsGiveFiniteFits(t *testing.T) {
 	for name, problem := range awkwardProblems() {
 		for _, l := range []Learner{{}, {Decay: new(0.0)}, {Decay: new(1e300)}, {EffectiveParameters: 0.5}} {
-			model, err := l.Fit(t.Context(), problem)
+			fit, err := l.Fit(t.Context(), problem)
 			if err != nil {
 				if l.EffectiveParameters == 0 || !strings.Contains(err.Error(), "reaches") {
 					t.Errorf("%s, %+v: %v", name, l, err)
 				}
 				continue
 			}
-			outputs := model.PredictFold([]gram.Fold{{Products: problem.Gram}}).Data
-			if sum := floats.Sum(outputs) + floats.Sum(model.Dual.Data) + model.EffectiveParameters; math.IsNaN(sum - sum) {
+			outputs := fit.PredictFold([]gram.Fold{{Products: problem.Gram}}).Data
+			if sum := floats.Sum(outputs) + floats.Sum(fit.Dual.Data) + fit.EffectiveParameters; math.IsNaN(sum - sum) {
 				t.Errorf("%s, %+v: not finite", name, l)
 			}
 			if name == "constant" {

@@ -67,11 +67,11 @@ func (s study) problem(kind string) learn.Problem {
 
 func mustFit(t testing.TB, l Learner, problem learn.Problem) *learn.Fit {
 	t.Helper()
-	model, err := l.Fit(t.Context(), problem)
+	fit, err := l.Fit(t.Context(), problem)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return model
+	return fit
 }
 
 func assertClose(t *testing.T, what string, got, want []float64, tolerance float64) {

@@ -43,7 +43,7 @@ func newTrainer(set *trainingSet, units int, seed uint64) *trainer {
 }
 
 // fit walks down to the decay as tuning does, so that a tuned decay, when given
-// again, yields the same model.
+// again, yields the same network.
 func (t *trainer) fit(ctx context.Context, decay float64) (optimum, error) {
 	if err := t.walk(ctx, decay); err != nil {
 		return optimum{}, err
@@ -118,7 +118,8 @@ func (n *network) randomStart(seed uint64) []float64 {
 		for k, w := range weights {
 			square += w * w * n.energy[1+k]
 		}
-		floats.Scale(math.Sqrt(float64(n.samples())/square), weights) // tanh bends where its input has unit spread
+		// tanh bends where its input has unit spread.
+		floats.Scale(math.Sqrt(float64(n.samples())/square), weights)
 	}
 	return theta
 }

@@ -64,7 +64,7 @@ func heldOutAt(ctx context.Context, problem learn.Problem, units int, decay floa
 func heldOut(ctx context.Context, problem learn.Problem, inner learn.InnerFits[*trainer], train func(*trainer) error) (outputs, centred *linalg.Matrix, err error) {
 	both, err := inner.HeldOut(ctx, func(t *trainer, fold learn.InnerFold) ([]*linalg.Matrix, error) {
 		err := train(t)
-		fit := t.model(t.theta)
+		fit := t.asFit(t.theta)
 		own := []*linalg.Matrix{fit.PredictFold(fold.Views)}
 		if problem.Target.IsClass() {
 			own = append(own, fit.PredictCentred(fold.Views))

@@ -177,7 +177,7 @@ func TestEffectiveParametersEqualFullWidth(t *testing.T) {
 	})
 }
 
-func TestModelPredictsAsFullWidth(t *testing.T) {
+func TestFitPredictsAsFullWidth(t *testing.T) {
 	forEachCase(t, func(t *testing.T, s study, w wide, n *network, theta []float64) {
 		fresh := simulate(9, 5, s.x.Cols).x
 		got := optimum{network: n, theta: theta}.publish().PredictFold([]gram.Fold{{Products: linalg.MulT(fresh, s.x)}})

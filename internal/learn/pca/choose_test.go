@@ -47,7 +47,7 @@ func TestFindsThePlantedNumber(t *testing.T) {
 	for name, noise := range map[string]func([]float64){"white": white, "smooth": smooth(0.8), "slightly smooth": smooth(0.3), "uneven": uneven} {
 		for _, c := range []struct{ samples, features, group int }{{28, 2000, 1}, {100, 1000, 1}, {200, 40, 1}, {240, 200, 1}, {60, 1000, 5}} {
 			if name == "smooth" && c.samples > c.features {
-				continue // with so many samples, smooth noise has components that hold up on fresh ones
+				continue // among so many, smooth noise has components that hold up on fresh samples
 			}
 			for _, spreads := range [][]float64{nil, {40, 30, 20}} {
 				var found []int
@@ -61,7 +61,7 @@ func TestFindsThePlantedNumber(t *testing.T) {
 						}
 					}
 					r := analyse(t, x, inGroups(c.samples, c.group), pca.Settings{})
-					found = append(found, r.Dual.Rows-len(r.Notes)) // one with a note stands for none
+					found = append(found, r.Dual.Rows-len(r.Notes)) // a noted one stands for none
 					if found[seed] == len(spreads) {
 						right++
 					}

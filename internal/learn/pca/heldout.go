@@ -20,7 +20,8 @@ const mostRefits = 20
 
 // heldOut describes each sample by the components refitted without it.
 type heldOut struct {
-	scores, values *data.Matrix // samples × components; values are the refit's eigenvalues; NaN past its rank
+	// Both are samples × components, and NaN past the refit's rank. Values are its eigenvalues.
+	scores, values *data.Matrix
 	totals         []totals
 	units          [][]int // the samples of each group
 	scheme         string

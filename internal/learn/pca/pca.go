@@ -40,10 +40,13 @@ type Result struct {
 	Variance        []float64 // of Scores, with divisor samples − 1
 	HeldOutVariance []float64 // what fresh samples would show; NaN if any held-out score is
 	Total           float64   // total variance, with divisor samples − 1
-	Error           []float64 // held-out error per sample with 0, 1, 2, … components; nil if their number was given
-	Gap             float64   // least gap between a returned eigenvalue and its neighbours, over tr(g)/samples
-	Scheme          string    // how samples were held out, in words
-	Notes           []string
+	// Error is the held-out error per sample with 0, 1, 2, … components, unless their number was
+	// given.
+	Error []float64
+	// Gap is the least between a returned eigenvalue and its neighbours, over tr(g)/samples.
+	Gap    float64
+	Scheme string // how samples were held out, in words
+	Notes  []string
 }
 
 // Analyse finds the components of the centred g, which it leaves unchanged.

@@ -103,7 +103,7 @@ func TestHeldOutScoresEqualRefits(t *testing.T) {
 						want := math.NaN()
 						if k < len(axes) {
 							want = floats.Dot(sample, aligned(axes[k], maps.Row(k)))
-							if math.Abs(floats.Dot(axes[k], maps.Row(k))) < 1e-9 { // no sign is the right one
+							if math.Abs(floats.Dot(axes[k], maps.Row(k))) < 1e-9 { // either sign is right
 								want = math.Copysign(want, got)
 							}
 						}

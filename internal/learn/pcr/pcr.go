@@ -24,10 +24,10 @@ const (
 	nearTie   = 1.05 // fewer components win if their error is within this factor of the least
 )
 
-// Learner fits one numeric target, or two classes, with a linear score that is positive
+// Learner fits one continuous target, or two classes, with a linear score that is positive
 // towards the second.
 type Learner struct {
-	Components int // the leading ones to use, capped at the rank; 0: tuned on inner folds, up to 300
+	Components int // the leading ones to use, capped at the rank; 0 tunes it, up to mostTuned
 }
 
 // Fit implements [learn.Learner].
@@ -91,7 +91,7 @@ func heldOutResiduals(ctx context.Context, problem learn.Problem, y []float64, w
 		}
 		mean, slopes := regress(basis, data.Pick(y, fold.Train))
 		scores, used := basis.Scores(fold.Views[0]), append([]int{0}, basis.Shared(whole, fold.Train)...)
-		missed := linalg.New(len(fold.Test), 1+len(slopes)) // with 0, 1, 2, … of the fold's components
+		missed := linalg.New(len(fold.Test), 1+len(slopes)) // with 0, 1, 2, … of its components
 		for t, i := range fold.Test {
 			missed.Set(t, 0, y[i]-mean)
 			for j, slope := range slopes {
@@ -106,7 +106,8 @@ func heldOutResiduals(ctx context.Context, problem learn.Problem, y []float64, w
 	return heldOut[0].Transposed(), nil
 }
 
-// fewest returns the least number of components whose error is near the best, and all that were tried.
+// fewest returns the least number of components whose error is near the best, and all that were
+// tried.
 func fewest(residuals *data.Matrix) (int, []data.Trial) {
 	sums, trials := make([]float64, residuals.Rows), make([]data.Trial, residuals.Rows)
 	for k := range sums {

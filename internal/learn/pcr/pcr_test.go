@@ -16,7 +16,7 @@ import (
 	"example.org/sigspace/internal/targets"
 )
 
-func fit(t *testing.T, components int, x [][]float64, target targets.Target) *learn.Fit {
+func mustFit(t *testing.T, components int, x [][]float64, target targets.Target) *learn.Fit {
 	return oracle.Must(pcr.Learner{Components: components}.Fit(t.Context(), learn.Problem{Gram: oracle.Products(x, x), Target: target}))
 }
 
@@ -42,10 +42,10 @@ func TestEqualsRegressionInInputSpace(t *testing.T) {
 			for _, row := range rows[len(x):] {
 				want = append(want, predict(row))
 			}
-			model := fit(t, asked, x, targets.Target{Values: linalg.Wrap(len(y), 1, y)})
-			oracle.Near(t, name, model.PredictFold([]gram.Fold{{Products: oracle.Products(fresh, x)}}).Data, want, 1e-6)
-			if model.EffectiveParameters != float64(count) {
-				t.Errorf("%s: %g components, want %d", name, model.EffectiveParameters, count)
+			fit := mustFit(t, asked, x, targets.Target{Values: linalg.Wrap(len(y), 1, y)})
+			oracle.Near(t, name, fit.PredictFold([]gram.Fold{{Products: oracle.Products(fresh, x)}}).Data, want, 1e-6)
+			if fit.EffectiveParameters != float64(count) {
+				t.Errorf("%s: %g components, want %d", name, fit.EffectiveParameters, count)
 			}
 		}
 	}
@@ -60,8 +60,8 @@ func TestClasses(t *testing.T) {
 				labels[i] = i % 2
 				row[0], row[1], row[2] = 20*row[0], 12*row[1], row[2]+effect*float64(labels[i])
 			}
-			model := fit(t, 0, x[:40], targets.Target{Labels: labels[:40], Classes: 2})
-			outputs := model.PredictFold([]gram.Fold{{Products: oracle.Products(x[40:], x[:40])}})
+			fit := mustFit(t, 0, x[:40], targets.Target{Labels: labels[:40], Classes: 2})
+			outputs := fit.PredictFold([]gram.Fold{{Products: oracle.Products(x[40:], x[:40])}})
 			for i, label := range labels[40:] {
 				linalg.Softmax(outputs.Row(i))
 				loss -= math.Log(outputs.At(i, label)) / 2000
@@ -69,7 +69,7 @@ func TestClasses(t *testing.T) {
 					right += 1.0 / 2000
 				}
 			}
-			if model.EffectiveParameters >= 3 {
+			if fit.EffectiveParameters >= 3 {
 				three++
 			}
 		}
@@ -87,7 +87,7 @@ func TestTuningPrefersFewComponents(t *testing.T) {
 			y[i] += row[0]
 			row[0] *= 30
 		}
-		if fit(t, 0, x, targets.Target{Values: linalg.Wrap(60, 1, y)}).EffectiveParameters == 1 {
+		if mustFit(t, 0, x, targets.Target{Values: linalg.Wrap(60, 1, y)}).EffectiveParameters == 1 {
 			ones++
 		}
 	}
@@ -99,7 +99,7 @@ func TestTuningPrefersFewComponents(t *testing.T) {
 func TestAwkwardProblems(t *testing.T) {
 	two := targets.Target{Labels: []int{0, 1}, Classes: 2}
 	for _, x := range [][][]float64{{{1}, {1}}, {{1}, {2}}} {
-		if outputs := fit(t, 0, x, two).PredictFold([]gram.Fold{{Products: oracle.Products(x, x)}}); floats.HasNaN(outputs.Data) {
+		if outputs := mustFit(t, 0, x, two).PredictFold([]gram.Fold{{Products: oracle.Products(x, x)}}); floats.HasNaN(outputs.Data) {
 			t.Errorf("%v gives %v", x, outputs.Data)
 		}
 	}
@@ -122,10 +122,10 @@ func TestTuningReachesPastTheComponentsOfGroups(t *testing.T) {
 			}
 			for _, target := range []targets.Target{{Values: linalg.Wrap(trained, 1, y[:trained])}, {Labels: labels[:trained], Classes: 2}} {
 				problem := learn.Problem{Gram: oracle.Products(x[:trained], x[:trained]), Target: target, Groups: groups[:trained]}
-				model := oracle.Must(pcr.Learner{}.Fit(t.Context(), problem))
-				linear := linalg.MulT(oracle.Products(x[trained:], x[:trained]), model.Dual).Data
+				fit := oracle.Must(pcr.Learner{}.Fit(t.Context(), problem))
+				linear := linalg.MulT(oracle.Products(x[trained:], x[:trained]), fit.Dual).Data
 				if r := stat.Correlation(linear, y[trained:], nil); r < 0.7 {
-					t.Errorf("%+v, seed %d, %d classes: %d components follow the target in new groups at r = %.2f", design, seed, target.Classes, model.Components, r)
+					t.Errorf("%+v, seed %d, %d classes: %d components follow the target in new groups at r = %.2f", design, seed, target.Classes, fit.Components, r)
 				}
 			}
 		}

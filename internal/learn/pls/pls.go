@@ -19,8 +19,8 @@ var Kind = learn.Kind{
 	New: func(s learn.Settings) learn.Learner { return Learner{s.Components} },
 }
 
-// Learner fits partial least squares. Its models have one linear score per target, or
-// per class; two classes have one. Their Importance gives the VIP scores.
+// Learner fits partial least squares. A fit has one linear score per target, or
+// per class; two classes have one. Its Importance gives the VIP scores.
 type Learner struct {
 	Components int // 0 to take the number with the least squared error on inner folds
 }

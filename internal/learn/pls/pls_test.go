@@ -65,7 +65,7 @@ func matrix(rows [][]float64) *linalg.Matrix {
 	return linalg.Wrap(len(rows), len(rows[0]), slices.Concat(rows...))
 }
 
-func amounts(x, y [][]float64) learn.Problem {
+func continuous(x, y [][]float64) learn.Problem {
 	return learn.Problem{Gram: oracle.Products(x, x), Target: targets.Target{Values: matrix(y)}}
 }
 
@@ -75,11 +75,11 @@ func TestEqualsNIPALS(t *testing.T) {
 		for _, targets := range []int{1, 3} {
 			for _, count := range []int{1, 4, min(15, len(x[0]))} {
 				what, y := fmt.Sprint(name, targets, count), oracle.Noise(oracle.Random(2), len(x), targets)
-				model := oracle.Must(Learner{Components: count}.Fit(t.Context(), amounts(x, y)))
+				fit := oracle.Must(Learner{Components: count}.Fit(t.Context(), continuous(x, y)))
 				weights, vip := nipals(x, y, count)
-				oracle.Near(t, what+" weights", linalg.TMul(centred, model.Dual.Transposed()).Data, weights.RawMatrix().Data, 1e-6)
-				oracle.Near(t, what+" intercept", model.Head.Intercept, oracle.Mean(y), 1e-12)
-				squares := linalg.Gram(linalg.Mul(model.Importance, centred).Transposed()).Diagonal()
+				oracle.Near(t, what+" weights", linalg.TMul(centred, fit.Dual.Transposed()).Data, weights.RawMatrix().Data, 1e-6)
+				oracle.Near(t, what+" intercept", fit.Head.Intercept, oracle.Mean(y), 1e-12)
+				squares := linalg.Gram(linalg.Mul(fit.Importance, centred).Transposed()).Diagonal()
 				oracle.Near(t, what+" VIP", rootsOfUnitMean(squares), vip, 1e-6)
 			}
 		}
@@ -89,7 +89,7 @@ func TestEqualsNIPALS(t *testing.T) {
 func TestRefusesMoreComponentsThanDirections(t *testing.T) {
 	shapes := oracle.Shapes(oracle.Random(1))
 	for name, rank := range map[string]int{"wide": 17, "duplicates": 15, "tall": 5} {
-		problem := amounts(shapes[name], oracle.Noise(oracle.Random(2), len(shapes[name]), 1))
+		problem := continuous(shapes[name], oracle.Noise(oracle.Random(2), len(shapes[name]), 1))
 		if _, err := (Learner{Components: rank}).Fit(t.Context(), problem); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
@@ -105,9 +105,9 @@ func TestTuningReachesPastStrongNuisances(t *testing.T) {
 		floats.Mul(row[:4], []float64{1e4, 1e3, 1e2, 10})
 		y[i] = []float64{row[3]/10 + row[29]/10}
 	}
-	model := oracle.Must(Learner{}.Fit(t.Context(), amounts(x, y)))
-	chosen := model.Tuning[slices.IndexFunc(model.Tuning, func(trial data.Trial) bool { return trial.Chosen })]
-	if chosen.Components != model.Components || model.Components < 4 || chosen.Error > 0.01 {
-		t.Errorf("%d components, chosen as %+v", model.Components, chosen)
+	fit := oracle.Must(Learner{}.Fit(t.Context(), continuous(x, y)))
+	chosen := fit.Tuning[slices.IndexFunc(fit.Tuning, func(trial data.Trial) bool { return trial.Chosen })]
+	if chosen.Components != fit.Components || fit.Components < 4 || chosen.Error > 0.01 {
+		t.Errorf("%d components, chosen as %+v", fit.Components, chosen)
 	}
 }

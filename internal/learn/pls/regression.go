@@ -28,9 +28,10 @@ type regression struct {
 
 // component holds a value per sample in each field.
 type component struct {
-	score      []float64 // of unit length
-	dual       []float64 // g·dual = score
-	importance []float64 // the dual of the unit weight vector, times the root of the explained sum of squares
+	score []float64 // of unit length
+	dual  []float64 // g·dual = score
+	// The dual of the unit weight vector, times the root of the explained sum of squares.
+	importance []float64
 }
 
 func newRegression(g, y *linalg.Matrix) *regression {

@@ -13,7 +13,7 @@ import (
 
 const (
 	mostTried = 50      // components, besides one per target
-	patience  = 12      // components past the best so far: the error of spectra may rise before it falls
+	patience  = 12      // components past the best: the error of spectra may rise before it falls
 	foldWork  = 400_000 // inner folds times samples², where that allows more than five
 )
 

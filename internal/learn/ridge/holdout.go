@@ -22,7 +22,8 @@ func (p *path) holdOut(ctx context.Context, problem learn.Problem, kernel Kernel
 	if err != nil {
 		return nil, err
 	}
-	equal := linalg.Wrap(1, p.projected.Rows, slices.Repeat([]float64{1}, p.projected.Rows)) // the gains of an endless decay
+	// An endless decay has equal gains.
+	equal := linalg.Wrap(1, p.projected.Rows, slices.Repeat([]float64{1}, p.projected.Rows))
 	return p.leaveOut(ctx, units, linalg.Stack(p.gains(decays), equal))
 }
 

@@ -128,14 +128,14 @@ func squaredImages(ctx context.Context, squares []float64, operator, rows *data.
 			}
 		}, scratch)
 	}
-	form := linalg.Gram(operator.Transposed())
+	quadratic := linalg.Gram(operator.Transposed())
 	for i := range n {
-		floats.Scale(2, form.Row(i)[:i/panel*panel])
+		floats.Scale(2, quadratic.Row(i)[:i/panel*panel])
 	}
 	return eachChunk(ctx, rows, func(first int, chunk, images *data.Matrix) {
 		for start := 0; start < n; start += panel {
 			end := min(start+panel, n)
-			linalg.AddProduct(images.View(0, chunk.Rows, start, end), 1, chunk.View(0, chunk.Rows, start, n), linalg.AsIs, form.View(start, n, start, end), linalg.AsIs)
+			linalg.AddProduct(images.View(0, chunk.Rows, start, end), 1, chunk.View(0, chunk.Rows, start, n), linalg.AsIs, quadratic.View(start, n, start, end), linalg.AsIs)
 		}
 		for t := range chunk.Rows {
 			squares[first+t] = floats.Dot(images.Row(t)[:n], chunk.Row(t))

@@ -27,14 +27,14 @@ func TestEqualsRidgeInInputSpace(t *testing.T) {
 	for name, x := range oracle.Shapes(oracle.Random(1)) {
 		for _, decay := range []float64{1e-4, 1, 300} {
 			y, fresh := oracle.Noise(oracle.Random(2), 1, len(x))[0], oracle.Noise(oracle.Random(3), 4, len(x[0]))
-			model := oracle.Must(Learner{Decay: &decay}.Fit(t.Context(), regression(x, y)))
+			fit := oracle.Must(Learner{Decay: &decay}.Fit(t.Context(), regression(x, y)))
 			_, predict := oracle.Ridge(x, y, decay)
 			var want []float64
 			for _, row := range fresh {
 				floats.Add(row, x[0])
 				want = append(want, predict(row))
 			}
-			oracle.Near(t, fmt.Sprint(name, " at ", decay), model.PredictFold([]gram.Fold{{Products: oracle.Products(fresh, x)}}).Data, want, 1e-6)
+			oracle.Near(t, fmt.Sprint(name, " at ", decay), fit.PredictFold([]gram.Fold{{Products: oracle.Products(fresh, x)}}).Data, want, 1e-6)
 		}
 	}
 }
@@ -95,16 +95,16 @@ func TestTuningTakesTheLeastLeftOutError(t *testing.T) {
 func TestEffectiveParametersAreThePapersTrace(t *testing.T) {
 	x := oracle.Noise(oracle.Random(7), 15, 30)
 	problem := regression(x, x[0][:15])
-	model := oracle.Must(Learner{EffectiveParameters: 6}.Fit(t.Context(), problem))
+	fit := oracle.Must(Learner{EffectiveParameters: 6}.Fit(t.Context(), problem))
 	var h, j, ratio mat.Dense
 	centred := oracle.Less(x, oracle.Mean(x))
 	h.Mul(centred.T(), centred)
-	j.Add(&h, mat.NewDiagDense(30, slices.Repeat([]float64{model.Decay}, 30)))
+	j.Add(&h, mat.NewDiagDense(30, slices.Repeat([]float64{fit.Decay}, 30)))
 	if err := ratio.Solve(&j, &h); err != nil {
 		t.Fatal(err)
 	}
 	ratio.Mul(&ratio, &ratio)
-	oracle.Near(t, "effective parameters", []float64{model.EffectiveParameters, ratio.Trace()}, []float64{6, 6}, 1e-9)
+	oracle.Near(t, "effective parameters", []float64{fit.EffectiveParameters, ratio.Trace()}, []float64{6, 6}, 1e-9)
 
 	if _, err := (Learner{EffectiveParameters: 15}).Fit(t.Context(), problem); err == nil || !strings.Contains(err.Error(), "at most 14") {
 		t.Errorf("error %v, want the most that can be reached", err)

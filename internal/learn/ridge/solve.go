@@ -20,7 +20,7 @@ type Solution struct {
 	EffectiveParameters float64
 	// HeldOut is samples × codes: each sample's linear scores in a fit without its group.
 	HeldOut *data.Matrix
-	Error   float64      // the squared error of those fits per sample; +Inf if rounding spoiled them
+	Error   float64      // their squared error per sample; +Inf if rounding spoiled them
 	Tuning  []data.Trial // nil unless the decay was tuned
 }
 

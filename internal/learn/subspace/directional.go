@@ -17,12 +17,12 @@ import (
 )
 
 const (
-	amountSlices = 6 // each further one adds noise to the second moments
+	targetSlices = 6 // each further one adds noise to the second moments
 	sliceSamples = 8 // the fewest in each, while that leaves more than two
 )
 
 // findDirectional is the directional regression of Li and Wang (2007): the
-// counterpart of momentStep for several classes, or the slices of an amount.
+// counterpart of momentStep for several classes, or the slices of a continuous target.
 func findDirectional(ctx context.Context, c *cloud, labels, groups []int, seed uint64) (*moments, error) {
 	none := &moments{directions: linalg.New(0, c.width)}
 	if c.width == 0 || slices.Min(labels) == slices.Max(labels) {
@@ -69,13 +69,13 @@ func findDirectional(ctx context.Context, c *cloud, labels, groups []int, seed u
 	return found, nil
 }
 
-// sliceLabels returns each sample's class, or its slice between quantiles of the amount.
+// sliceLabels returns each sample's class, or its slice between quantiles of a continuous target.
 func sliceLabels(target targets.Target) []int {
 	if target.IsClass() {
 		return target.Labels
 	}
 	values := target.Values.Col(0)
-	cuts, labels := quantileCuts(values, min(max(len(values)/sliceSamples, 2), amountSlices)), make([]int, len(values))
+	cuts, labels := quantileCuts(values, min(max(len(values)/sliceSamples, 2), targetSlices)), make([]int, len(values))
 	for i, v := range values {
 		labels[i] = sort.SearchFloat64s(cuts, v)
 	}

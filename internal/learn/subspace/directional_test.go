@@ -64,14 +64,14 @@ func TestDirectionalFindsPlantedSubspaces(t *testing.T) {
 		fresh, truth := s.draw(99, 500, features)
 		for seed := range 3 {
 			x, target := s.draw(seed, 3000, features)
-			model := oracle.Must(Find(t.Context(), allOf(x, target, nil), Settings{}))
-			coordinates, shift := linalg.MulT(fresh, model.Basis), linalg.MulT(linalg.Wrap(1, features, model.Mean), model.Basis)
-			angle, missed := planted.Angle(model.Basis), shortfall(truth, fresh.Rows, func(i int) []float64 {
+			fit := oracle.Must(Find(t.Context(), allOf(x, target, nil), Settings{}))
+			coordinates, shift := linalg.MulT(fresh, fit.Basis), linalg.MulT(linalg.Wrap(1, features, fit.Mean), fit.Basis)
+			angle, missed := planted.Angle(fit.Basis), shortfall(truth, fresh.Rows, func(i int) []float64 {
 				floats.Sub(coordinates.Row(i), shift.Data)
-				return model.Rule.Outputs(coordinates.Row(i))
+				return fit.Rule.Outputs(coordinates.Row(i))
 			})
-			if t.Log(s.name, angle, missed); model.Basis.Rows != s.dimension || angle > 12 || missed > 0.08 {
-				t.Errorf("%s, seed %d: dimension %d, %.1f° off, error %.3f", s.name, seed, model.Basis.Rows, angle, missed)
+			if t.Log(s.name, angle, missed); fit.Basis.Rows != s.dimension || angle > 12 || missed > 0.08 {
+				t.Errorf("%s, seed %d: dimension %d, %.1f° off, error %.3f", s.name, seed, fit.Basis.Rows, angle, missed)
 			}
 		}
 	}
@@ -99,8 +99,8 @@ func TestDirectionalFindsNothingInUnrelatedTargets(t *testing.T) {
 		for _, groupSize := range []int{1, 8} {
 			found := 0
 			for seed := range seeds {
-				model := oracle.Must(Find(t.Context(), allOf(unrelated(s, seed, 240, 6, groupSize)), Settings{Seed: uint64(seed)}))
-				found += min(1, model.Basis.Rows)
+				fit := oracle.Must(Find(t.Context(), allOf(unrelated(s, seed, 240, 6, groupSize)), Settings{Seed: uint64(seed)}))
+				found += min(1, fit.Basis.Rows)
 			}
 			if t.Log(s.name, groupSize, found); 20*found > seeds {
 				t.Errorf("%s, groups of %d: a direction in %d of %d seeds", s.name, groupSize, found, seeds)
@@ -109,7 +109,7 @@ func TestDirectionalFindsNothingInUnrelatedTargets(t *testing.T) {
 	}
 }
 
-func TestSlicesOfAnAmountKeepTiesTogether(t *testing.T) {
+func TestSlicesOfAContinuousTargetKeepTiesTogether(t *testing.T) {
 	for _, c := range []struct{ values, cuts []float64 }{
 		{[]float64{6, 5, 4, 3, 2, 1}, []float64{2.5, 4.5}},
 		{[]float64{0, 0, 0, 0, 0, 1}, []float64{0.5}},

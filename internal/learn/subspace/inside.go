@@ -41,7 +41,7 @@ type Axis struct {
 	High   float64 `json:"high"`
 }
 
-// outputs returns the amounts, or each class's log probability plus a constant.
+// outputs returns the targets' values, or each class's log probability plus a constant.
 func (p *Polynomial) outputs(coordinates []float64) []float64 {
 	terms, outputs := make([]float64, len(p.Weights[0])), make([]float64, len(p.Weights))
 	newExpansion(p.Axes, p.Degree).fill(terms, coordinates)
@@ -89,7 +89,7 @@ func learnInside(ctx context.Context, coordinates *data.Matrix, target targets.T
 		var err error
 		switch fit := newTermFit(newExpansion(p.Axes, p.Degree), coordinates); {
 		case !p.Classes:
-			p.Weights[k], err = fit.amount(ctx, target.Values.Col(k))
+			p.Weights[k], err = fit.continuous(ctx, target.Values.Col(k))
 		case target.Classes == 2 && k == 0:
 			p.Weights[0] = floats.ScaleTo(fit.weights, -1, p.Weights[1])
 		default:

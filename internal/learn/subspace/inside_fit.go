@@ -27,9 +27,9 @@ const (
 type termFit struct {
 	*expansion
 	coordinates *data.Matrix
-	y           []float64 // standardised amounts, or 1 in the class and 0 outside
+	y           []float64 // standardised values, or 1 in the class and 0 outside
 	logistic    bool
-	precision   float64 // of the noise in an amount
+	precision   float64 // of the noise in a continuous target
 	weights     []float64
 	decays      [mostDegree + 1]float64
 }
@@ -43,7 +43,7 @@ func newTermFit(e *expansion, coordinates *data.Matrix) *termFit {
 	return f
 }
 
-func (f *termFit) amount(ctx context.Context, y []float64) ([]float64, error) {
+func (f *termFit) continuous(ctx context.Context, y []float64) ([]float64, error) {
 	axis, all := newAxis(y), data.Indices(len(y))
 	for _, v := range y {
 		f.y = append(f.y, axis.standard(v))

@@ -14,7 +14,7 @@ import (
 	"example.org/sigspace/internal/targets"
 )
 
-// shape is a target as a function of a sample: a class, or an amount if classes is 0.
+// shape is a target as a function of a sample: a class, or a number if classes is 0.
 type shape struct {
 	name               string
 	dimension, classes int
@@ -38,7 +38,7 @@ var (
 	productShape = shape{"product", 2, 0, func(x []float64) float64 { return x[0] * x[1] }}
 )
 
-// draw returns normal samples and their target, to which an amount adds noise of spread 0.1.
+// draw returns normal samples and their target, which if continuous has noise of spread 0.1.
 func (s shape) draw(seed, samples, features int) (*data.Matrix, targets.Target) {
 	random := oracle.Random(seed)
 	x, target := linalg.New(samples, features), targets.Target{Classes: s.classes}

@@ -110,7 +110,7 @@ func TestUnusedSamplesChangeNothing(t *testing.T) {
 		d.X[i][0] = 1e6
 	}
 	if got := oracle.Must(Find(t.Context(), samples, Settings{})); !reflect.DeepEqual(got, want) {
-		t.Error("the model depends on samples outside Rows")
+		t.Error("the fit depends on samples outside Rows")
 	}
 }
 
@@ -244,8 +244,8 @@ func TestRefinedOnScarceSamples(t *testing.T) {
 	expectMedians(t, p, Refined, 3, 16, 11)
 }
 
-// Tiny sets of coarse values, with rare classes and a wild sample, must give a usable model.
-func TestAwkwardSamplesGiveFiniteModels(t *testing.T) {
+// Tiny sets of coarse values, with rare classes and a wild sample, must give a usable fit.
+func TestAwkwardSamplesGiveFiniteFits(t *testing.T) {
 	for seed := range 600 {
 		random := oracle.Random(seed)
 		x := oracle.Noise(random, 2+random.IntN(80), 1+random.IntN(8))

@@ -44,7 +44,7 @@ func (r Rule) variants() (set []variant) {
 	return set
 }
 
-// Outputs returns the amount, or each class's log probability plus a constant.
+// Outputs returns the target's value, or each class's log probability plus a constant.
 func (r Rule) Outputs(coordinates []float64) []float64 {
 	outputs := r.variants()[0].outputs(coordinates)
 	floats.Scale(cmp.Or(r.Sharpness, 1), outputs)

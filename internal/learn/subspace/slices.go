@@ -22,7 +22,7 @@ const (
 // direction, each with a tree of its own, or else a leaf.
 type Tree struct {
 	Direction []float64 `json:"direction,omitempty"`
-	Cuts      []float64 `json:"cuts,omitempty"`     // ascending; a sample on a cut is in the lower slice
+	Cuts      []float64 `json:"cuts,omitempty"`     // ascending; each is part of the slice below
 	Slices    []Tree    `json:"slices,omitempty"`   // one more than the cuts
 	LogOdds   float64   `json:"log_odds,omitempty"` // of the second class, in a leaf
 }
@@ -163,7 +163,8 @@ func classCuts(sorted []float64, labels []int, most int) []float64 {
 	return slices.Concat(classCuts(sorted[:at], labels[:at], most/2), []float64{cutBefore(sorted, at)}, classCuts(sorted[at:], labels[at:], most/2))
 }
 
-// cutBefore is midway between sorted[i] and the value before it, and below sorted[i] even after rounding.
+// cutBefore is midway between sorted[i] and the value before it, and below sorted[i] even after
+// rounding.
 func cutBefore(sorted []float64, i int) float64 {
 	return min((sorted[i-1]+sorted[i])/2, math.Nextafter(sorted[i], sorted[i-1]))
 }

@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	samplesPerComponent = 4   // with fewer, the moments of a class are mostly noise
-	convincing          = 1.5 // standard errors by which held-out samples must favour a higher dimension
+	samplesPerComponent = 4 // with fewer, the moments of a class are mostly noise
+	// Held-out samples must favour a higher dimension by this many standard errors.
+	convincing = 1.5
 )
 
 // Wide is the learner for data with too few samples per feature, where some
@@ -67,7 +68,7 @@ func (w Wide) findOn(ctx context.Context, scores *data.Matrix, count int, target
 	return Find(ctx, Problem{learn.Features{Source: source, Rows: data.Indices(scores.Rows), Origin: make([]float64, count)}, target, groups}, w.Settings)
 }
 
-// limit returns the model within no more than so many of its leading directions.
+// limit returns the subspace cut to no more than so many of its leading directions.
 func (w Wide) limit(ctx context.Context, found *Subspace, dimension int, scores *data.Matrix, target targets.Target, groups []int) (_ *Subspace, err error) {
 	if found.Basis.Rows <= dimension {
 		return found, nil

@@ -31,15 +31,15 @@ func TestWideLearnsFromLeadingComponents(t *testing.T) {
 		factors, target := c.draw(1, 200, 4)
 		x := widened(factors, 1)
 		g := oracle.Products(x, x)
-		model := oracle.Must(Wide{Settings{Method: c.method}}.Fit(t.Context(), learn.Problem{Gram: g, Target: target}))
-		if model.Dual.Rows != c.dimension {
-			t.Fatalf("%s by %s: dimension %d", c.name, c.method, model.Dual.Rows)
+		fit := oracle.Must(Wide{Settings{Method: c.method}}.Fit(t.Context(), learn.Problem{Gram: g, Target: target}))
+		if fit.Dual.Rows != c.dimension {
+			t.Fatalf("%s by %s: dimension %d", c.name, c.method, fit.Dual.Rows)
 		}
-		oracle.Near(t, "products of the basis", linalg.MulT(linalg.Mul(model.Dual, g), model.Dual).Data, linalg.Identity(c.dimension).Data, 1e-9)
+		oracle.Near(t, "products of the basis", linalg.MulT(linalg.Mul(fit.Dual, g), fit.Dual).Data, linalg.Identity(c.dimension).Data, 1e-9)
 		factors, target = c.draw(2, 300, 4)
-		missed := shortfall(target, factors.Rows, model.PredictFold([]gram.Fold{{Products: oracle.Products(widened(factors, 2), x)}}).Row)
+		missed := shortfall(target, factors.Rows, fit.PredictFold([]gram.Fold{{Products: oracle.Products(widened(factors, 2), x)}}).Row)
 		if t.Log(c.name, missed); missed > 0.15 {
-			t.Errorf("%s by %s: error %.3f on %d components", c.name, c.method, missed, model.Components)
+			t.Errorf("%s by %s: error %.3f on %d components", c.name, c.method, missed, fit.Components)
 		}
 	}
 }
@@ -69,12 +69,12 @@ func TestWideOnVeryFewSamples(t *testing.T) {
 		for _, method := range []Method{Refined, Moments, Slices} {
 			for dimension := range min(samples, 3) {
 				learner := Wide{Settings{Method: method, Dimension: dimension}}
-				model, err := learner.Fit(t.Context(), learn.Problem{Gram: g, Target: targets.Target{Labels: labels, Classes: 2}})
+				fit, err := learner.Fit(t.Context(), learn.Problem{Gram: g, Target: targets.Target{Labels: labels, Classes: 2}})
 				if err != nil {
 					t.Fatalf("%d samples, %v: %v", samples, learner, err)
 				}
-				if outputs := model.PredictFold([]gram.Fold{{Products: g}}); model.Dual.Rows != dimension || outputs.Cols != 2 || floats.HasNaN(outputs.Data) {
-					t.Errorf("%d samples, %v: dimension %d, outputs %v", samples, learner, model.Dual.Rows, outputs.Data)
+				if outputs := fit.PredictFold([]gram.Fold{{Products: g}}); fit.Dual.Rows != dimension || outputs.Cols != 2 || floats.HasNaN(outputs.Data) {
+					t.Errorf("%d samples, %v: dimension %d, outputs %v", samples, learner, fit.Dual.Rows, outputs.Data)
 				}
 			}
 		}
