@@ -8,6 +8,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/targets"
 )
 
 // Head turns the values h of a fit's linear scores into its outputs:
@@ -79,4 +80,64 @@ func (f *Fit) Outputs(linear *data.Matrix) *data.Matrix {
 		outputs = append(outputs, f.Rule.Outputs(linear.Row(i))...)
 	}
 	return linalg.Wrap(linear.Rows, len(outputs)/max(1, linear.Rows), outputs)
+}
+
+// LogLoss sums, over the samples, the negative log probability that the softmax
+// of each one's outputs gives its label.
+func LogLoss(outputs *data.Matrix, labels []int) (sum float64) {
+	for i, label := range labels {
+		sum += floats.LogSumExp(outputs.Row(i)) - outputs.At(i, label)
+	}
+	return sum
+}
+
+// CalibrateCodes makes the fit, a regression on the codes of target, a classifier.
+// HeldOut is samples × codes: each sample's linear scores in a fit that did not see it.
+func (f *Fit) CalibrateCodes(target targets.Target, heldOut *data.Matrix) {
+	f.Head = LinearHead(target, make([]float64, heldOut.Cols))
+	f.Calibrate(target, f.Head.Intercept, f.Head.Apply(heldOut), target.Labels)
+}
+
+// LinearHead adds an intercept to each linear score. Two classes have one linear score, which
+// sets the second against the first.
+func LinearHead(target targets.Target, intercept []float64) Head {
+	if target.Classes == 2 {
+		return Head{Weights: linalg.Wrap(2, 1, []float64{0, 1}), Intercept: []float64{0, intercept[0]}}
+	}
+	return Head{Weights: linalg.Identity(len(intercept)), Intercept: intercept}
+}
+
+// Term is a share of a fit's linear scores that no weight vector can express, so that
+// predicting needs the training samples: Σᵢ Dual[j][i]·k(x, xᵢ) + Offset[j].
+type Term struct {
+	View int `json:"view"`
+	// Width is the w in k = exp(−|x − xᵢ|²/w). If it is 0, k is the centred product.
+	Width  float64      `json:"width"`
+	Offset []float64    `json:"offset"`
+	Dual   *data.Matrix `json:"-"` // linear scores × training samples
+}
+
+// Kernel returns k between a fold's test and training samples.
+func (t Term) Kernel(fold gram.Fold) *data.Matrix {
+	if t.Width == 0 {
+		return fold.Products
+	}
+	k, training := linalg.New(fold.Products.Rows, fold.Products.Cols), fold.Gram.Diagonal()
+	for i, norm := range fold.Norms {
+		row := k.Row(i)
+		for j, product := range fold.Products.Row(i) {
+			row[j] = math.Exp((2*product - norm - training[j]) / t.Width)
+		}
+	}
+	return k
+}
+
+// SumTerms returns test samples × linear scores, given the fold of each view.
+func SumTerms(terms []Term, views []gram.Fold) *data.Matrix {
+	linear := linalg.New(views[0].Products.Rows, terms[0].Dual.Rows)
+	for _, term := range terms {
+		linalg.AddProduct(linear, 1, term.Kernel(views[term.View]), linalg.AsIs, term.Dual, linalg.Transpose)
+		linear.AddToRows(1, term.Offset)
+	}
+	return linear
 }

@@ -10,8 +10,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/numeric/linalg"
 )
 
 // Kind declares the model.
@@ -75,4 +79,92 @@ func fitAt(ctx context.Context, problem learn.Problem, decay float64) (*learn.Fi
 		fit.Notes = []string{"Logistic regression stopped short of its optimum; a larger decay would reach it."}
 	}
 	return fit, nil
+}
+
+const (
+	innerFolds = 5
+	rungs      = 25 // of the ladder of decays, from 100 to 1e-10 times the scale
+)
+
+func rung(problem learn.Problem, k int) float64 {
+	return gram.Scale(problem.Gram) * math.Pow(10, 2-float64(k)/2)
+}
+
+// choice is a decay, and how it did on held-out samples.
+type choice struct {
+	decay   float64
+	centred *linalg.Matrix // the outputs, less their folds' intercepts
+	labels  []int          // of its rows
+	trials  []data.Trial
+}
+
+// tune returns the decay with the least held-out log loss; of equals, the strongest.
+func tune(ctx context.Context, problem learn.Problem) (choice, error) {
+	best := choice{decay: rung(problem, 0), centred: linalg.New(0, problem.Target.Classes)}
+	if problem.Gram.Rows < 2 {
+		return best, nil // nothing can be held out
+	}
+	inner, err := learn.NewInnerFits(ctx, problem, innerFolds, func(part learn.Problem, fold learn.InnerFold) (*regression, error) {
+		fold.Views[0].Gram = nil // to free it: a regression has its own coordinates
+		return newRegression(part)
+	})
+	if err != nil {
+		return best, err
+	}
+	tested := testable(inner, problem.Target.Labels)
+	if best.labels = data.Pick(problem.Target.Labels, tested); len(tested) == 0 {
+		return best, nil
+	}
+	var curve []float64
+	chosen := 0
+	for k := 0; k < rungs && !finished(curve, inner.Fits); k++ {
+		decay := rung(problem, k)
+		heldOut, err := inner.HeldOut(ctx, func(r *regression, fold learn.InnerFold) ([]*linalg.Matrix, error) {
+			_, err := r.advance(ctx, decay, rough)
+			fit := r.asFit()
+			linear := fit.LinearScores(fold.Views)
+			return []*linalg.Matrix{fit.Head.Apply(linear), linalg.MulT(linear, fit.Head.Weights)}, err
+		})
+		if err != nil {
+			return best, err
+		}
+		outputs, centred := heldOut[0].PickRows(tested), heldOut[1].PickRows(tested)
+		curve = append(curve, learn.LogLoss(outputs, best.labels)/float64(len(best.labels)))
+		best.trials = append(best.trials, data.Trial{Decay: decay, Error: curve[k]})
+		if k == 0 || curve[k] < curve[chosen]*(1-1e-4) {
+			chosen, best.decay, best.centred = k, decay, centred
+		}
+	}
+	best.trials[chosen].Chosen = true
+	return best, nil
+}
+
+// finished reports that the weaker decays, which are the slow ones, can be skipped:
+// the training samples are all but fitted and the held-out loss has stopped
+// falling, or it has fallen clearly and then risen three times running. A rise
+// alone is not enough, as the classes of spectra may differ only in faint components.
+func finished(curve []float64, inner []*regression) bool {
+	const fitted, gain, fall, rises = 0.1, 1e-3, 0.8, 3
+	last := len(curve) - 1
+	if last < 1 {
+		return false
+	}
+	separated := !slices.ContainsFunc(inner, func(r *regression) bool { return r.misfit > fitted*curve[0] })
+	if separated && curve[last] > curve[last-1]-gain*curve[0] {
+		return true
+	}
+	return last > rises && curve[last-rises] < fall*curve[0] && slices.IsSorted(curve[last-rises:])
+}
+
+// testable leaves out each sample whose class is missing from its fold's training
+// samples: that says nothing about the fit to all samples, which has the class.
+func testable(inner learn.InnerFits[*regression], labels []int) (samples []int) {
+	for f, split := range inner.Splits {
+		for _, i := range split.Test {
+			if slices.Contains(inner.Fits[f].present, labels[i]) {
+				samples = append(samples, i)
+			}
+		}
+	}
+	return samples
 }

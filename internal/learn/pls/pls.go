@@ -8,9 +8,14 @@ package pls
 import (
 	"context"
 	"math"
+	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/numeric/linalg"
 )
 
 // Kind declares the model.
@@ -65,4 +70,73 @@ func (l Learner) growFixed(ctx context.Context, problem learn.Problem, r *regres
 			l.Components, problem.Gram.Rows, spectrum.Rank)
 	}
 	return err
+}
+
+const (
+	mostTried = 50      // components, besides one per target
+	patience  = 12      // components past the best: the error of spectra may rise before it falls
+	foldWork  = 400_000 // inner folds times samples², where that allows more than five
+)
+
+// choice is a number of components, and how it did on held-out samples.
+type choice struct {
+	components int
+	linear     *linalg.Matrix // samples × targets
+	trials     []data.Trial
+}
+
+// choose tunes the number of components, unless it is fixed.
+func (l Learner) choose(ctx context.Context, problem learn.Problem, y *linalg.Matrix) (best choice, err error) {
+	if y.Rows < 2 { // nothing can be held out
+		return choice{components: max(1, l.Components), linear: linalg.New(y.Rows, y.Cols)}, nil
+	}
+	// Few samples are left out one group at a time: that is cheap, and their choice
+	// would otherwise hang on the luck of the split.
+	inner, err := learn.NewInnerFits(ctx, problem, max(5, foldWork/y.Rows/y.Rows), func(part learn.Problem, fold learn.InnerFold) (*regression, error) {
+		return newRegression(part.Gram, y.PickRows(fold.Train)), nil
+	})
+	if err != nil {
+		return best, err
+	}
+	if l.Components > 0 {
+		linear, err := heldOutScores(ctx, inner, l.Components)
+		return choice{components: l.Components, linear: linear}, err
+	}
+	centred := y.Clone() // by the mean of the fold that holds each sample out
+	for f, split := range inner.Splits {
+		for _, i := range split.Test {
+			floats.Sub(centred.Row(i), inner.Fits[f].mean)
+		}
+	}
+	var trials []data.Trial
+	for count := 1; count <= min(mostTried+y.Cols, best.components+patience); count++ {
+		linear, err := heldOutScores(ctx, inner, count)
+		if err != nil {
+			return best, err
+		}
+		if count > 1 && !slices.ContainsFunc(inner.Fits, func(r *regression) bool { return len(r.components) >= count }) {
+			break
+		}
+		residuals := floats.SubTo(make([]float64, len(linear.Data)), centred.Data, linear.Data)
+		loss := floats.Dot(residuals, residuals) / float64(y.Rows)
+		trials = append(trials, data.Trial{Components: count, Error: loss})
+		if count == 1 || loss < (1-1e-4)*trials[best.components-1].Error {
+			best = choice{components: count, linear: linear}
+		}
+	}
+	trials[best.components-1].Chosen = true
+	best.trials = trials
+	return best, nil
+}
+
+// heldOutScores grows each fold to count components, and returns the samples' linear scores.
+func heldOutScores(ctx context.Context, inner learn.InnerFits[*regression], count int) (*linalg.Matrix, error) {
+	heldOut, err := inner.HeldOut(ctx, func(r *regression, fold learn.InnerFold) ([]*linalg.Matrix, error) {
+		err := r.grow(ctx, count)
+		return []*linalg.Matrix{linalg.MulT(fold.Views[0].Products, r.dual)}, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return heldOut[0], nil
 }

@@ -1,11 +1,17 @@
 package subspace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/pca"
 	"example.org/sigspace/internal/numeric/linalg"
@@ -82,4 +88,123 @@ func (w Wide) limit(ctx context.Context, found *Subspace, dimension int, scores 
 
 func coordinatesIn(basis, scores *data.Matrix) *data.Matrix {
 	return linalg.MulT(scores.View(0, scores.Rows, 0, basis.Cols), basis)
+}
+
+// trial is how a number of components and a limit on the dimension did on held-out samples.
+type trial struct {
+	count, dimension int
+	sharpness        float64   // at most 1, for classes; else 0
+	errors           []float64 // of each sample
+}
+
+// trials lists what to try with up to most components, simplest first, starting with none.
+// Samples that depend on each other within a group pass the moments' test in
+// spurious directions, so those methods are tried in fewer dimensions too.
+func (w Wide) trials(problem learn.Problem, most int) (trials []trial) {
+	dimensions := []int{most}
+	if method, _ := w.methodFor(problem.Target); method != Refined && w.Dimension == 0 {
+		dimensions = []int{most, 8, 4, 2, 1}
+	}
+	for count := most; count >= max(1, w.Dimension); count = count * 3 / 5 {
+		for _, dimension := range dimensions {
+			trials = append(trials, trial{count: count, dimension: dimension})
+		}
+	}
+	trials = append(trials, trial{})
+	slices.Reverse(trials)
+	return trials
+}
+
+// choose returns the best trial of the lowest dimension that no other beats. The best
+// of several passes Find's own test too often by chance, so unless the dimension is
+// given, it must also beat using no component at all.
+func (w Wide) choose(ctx context.Context, problem learn.Problem, most int) (trial, error) {
+	if most == 0 {
+		return trial{}, nil
+	}
+	trials, k := w.trials(problem, most), innerFolds(problem.Gram.Rows)
+	outputs, err := problem.HeldOut(ctx, k, k, func(part learn.Problem, fold learn.InnerFold) ([]*data.Matrix, error) {
+		return w.predictFold(ctx, problem.Gram, part, fold.Views[0], trials)
+	})
+	if err != nil {
+		return trial{}, err
+	}
+	for c := range trials {
+		trials[c].score(outputs[c], problem.Target)
+	}
+	if w.Dimension > 0 {
+		trials = trials[1:]
+	}
+	byError := func(a, b trial) int { return cmp.Compare(floats.Sum(a.errors), floats.Sum(b.errors)) }
+	best := slices.MinFunc(trials, byError)
+	trials = slices.DeleteFunc(trials, func(t trial) bool { return beats(best.errors, t.errors, problem.Groups) })
+	return slices.MinFunc(trials, func(a, b trial) int { return cmp.Or(cmp.Compare(a.dimension, b.dimension), byError(a, b)) }), nil
+}
+
+// innerFolds is higher for few samples, where the number of components that can
+// be afforded falls quickly with the share that is held out.
+func innerFolds(samples int) int { return min(max(3000/samples, 5), 12) }
+
+// predictFold returns each trial's outputs for a fold's test samples, from components
+// that are refitted without them. Whole is the Gram matrix of all samples.
+func (w Wide) predictFold(ctx context.Context, whole *data.Matrix, part learn.Problem, fold gram.Fold, trials []trial) (outputs []*data.Matrix, err error) {
+	target, groups := part.Target, part.Groups
+	basis, err := pca.Leading(fold.Gram, whole, trials[len(trials)-1].count)
+	if err != nil {
+		return nil, err
+	}
+	scores, held := linalg.MulT(fold.Gram, basis.Dual), basis.Scores(fold)
+	usable := scores.Cols
+	if labels := sliceLabels(target); slices.Min(labels) == slices.Max(labels) {
+		usable = 0
+	}
+	w.Dimension = min(w.Dimension, usable)
+	var found *Subspace
+	for c, trial := range trials {
+		if c == 0 || trial.count != trials[c-1].count {
+			if found, err = w.findOn(ctx, scores, min(trial.count, usable), target, groups); err != nil {
+				return nil, err
+			}
+		}
+		limited, err := w.limit(ctx, found, trial.dimension, scores, target, groups)
+		if err != nil {
+			return nil, err
+		}
+		fit := learn.Fit{Rule: limited}
+		outputs = append(outputs, fit.Outputs(coordinatesIn(limited.Basis, held)))
+	}
+	return outputs, nil
+}
+
+// score sets the squared errors of a continuous target or of the probabilities, which
+// unlike the log loss are not ruled by a few confident mistakes. Classes look further
+// apart in a subspace that was fitted to them, so the odds are first toned down.
+func (t *trial) score(outputs *data.Matrix, target targets.Target) {
+	if target.IsClass() {
+		t.sharpness = min(1, learn.Sharpness(outputs, target.Labels))
+	}
+	for i := range outputs.Rows {
+		miss := slices.Clone(outputs.Row(i))
+		if target.IsClass() {
+			floats.Scale(t.sharpness, miss)
+			linalg.Softmax(miss)
+			miss[target.Labels[i]]--
+		} else {
+			floats.Sub(miss, target.Values.Row(i))
+		}
+		t.errors = append(t.errors, floats.Dot(miss, miss))
+	}
+}
+
+// beats reports whether errors are convincingly below the baseline's, group by group.
+func beats(errors, baseline []float64, groups []int) bool {
+	units := folds.Units(len(errors), groups)
+	gains := make([]float64, len(units))
+	for u, members := range units {
+		for _, i := range members {
+			gains[u] += baseline[i] - errors[i]
+		}
+	}
+	mean, spread := stat.MeanStdDev(gains, nil)
+	return mean > convincing*stat.StdErr(spread, float64(len(gains)))
 }

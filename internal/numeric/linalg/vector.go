@@ -1,7 +1,10 @@
 package linalg
 
 import (
+	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/internal/numeric/kernel"
 )
@@ -33,4 +36,16 @@ func rotate(x, y []float64, cos, sin float64) {
 func Median(values []float64) float64 {
 	slices.Sort(values)
 	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+}
+
+// Softmax replaces one sample's class outputs by probabilities. It returns the
+// log of the normalising sum, so that log pₖ = outputₖ − logSum exactly.
+func Softmax(outputs []float64) (logSum float64) {
+	largest, sum := floats.Max(outputs), 0.0
+	for k, v := range outputs {
+		outputs[k] = math.Exp(v - largest)
+		sum += outputs[k]
+	}
+	floats.Scale(1/sum, outputs)
+	return largest + math.Log(sum)
 }
