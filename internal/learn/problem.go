@@ -2,6 +2,7 @@ package learn
 
 import (
 	"context"
+	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
@@ -170,4 +171,13 @@ func gather(ctx context.Context, splits []folds.Split, atOnce int, predict func(
 		all[setting] = targets.Gather(splits, parts).Outputs
 	}
 	return all, nil
+}
+
+// Overfitting reports that the held-out loss, along ever weaker decays, has fallen clearly and
+// then risen three times running, so that the rest, which are the slow ones, can be skipped. A
+// rise alone is not enough: faint components or a non-linear rule may be found further down.
+func Overfitting(curve []float64) bool {
+	const fall, rises = 0.8, 3
+	turn := len(curve) - 1 - rises
+	return turn > 0 && curve[turn] < fall*curve[0] && slices.IsSorted(curve[turn:])
 }

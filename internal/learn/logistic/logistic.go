@@ -117,7 +117,7 @@ func tune(ctx context.Context, problem learn.Problem) (choice, error) {
 	}
 	var curve []float64
 	chosen := 0
-	for k := 0; k < rungs && !finished(curve, inner.Fits); k++ {
+	for k := 0; k < rungs && !separated(curve, inner.Fits) && !learn.Overfitting(curve); k++ {
 		decay := rung(problem, k)
 		heldOut, err := inner.HeldOut(ctx, func(r *regression, fold learn.InnerFold) ([]*linalg.Matrix, error) {
 			_, err := r.advance(ctx, decay, rough)
@@ -139,21 +139,13 @@ func tune(ctx context.Context, problem learn.Problem) (choice, error) {
 	return best, nil
 }
 
-// finished reports that the weaker decays, which are the slow ones, can be skipped:
-// the training samples are all but fitted and the held-out loss has stopped
-// falling, or it has fallen clearly and then risen three times running. A rise
-// alone is not enough, as the classes of spectra may differ only in faint components.
-func finished(curve []float64, inner []*regression) bool {
-	const fitted, gain, fall, rises = 0.1, 1e-3, 0.8, 3
+// separated reports that the training samples are all but fitted and the held-out loss has
+// stopped falling, so that the weaker decays, which are the slow ones, can be skipped.
+func separated(curve []float64, inner []*regression) bool {
+	const fitted, gain = 0.1, 1e-3
 	last := len(curve) - 1
-	if last < 1 {
-		return false
-	}
-	separated := !slices.ContainsFunc(inner, func(r *regression) bool { return r.misfit > fitted*curve[0] })
-	if separated && curve[last] > curve[last-1]-gain*curve[0] {
-		return true
-	}
-	return last > rises && curve[last-rises] < fall*curve[0] && slices.IsSorted(curve[last-rises:])
+	return last > 0 && curve[last] > curve[last-1]-gain*curve[0] &&
+		!slices.ContainsFunc(inner, func(r *regression) bool { return r.misfit > fitted*curve[0] })
 }
 
 // testable leaves out each sample whose class is missing from its fold's training

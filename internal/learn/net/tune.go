@@ -2,7 +2,6 @@ package net
 
 import (
 	"context"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -34,7 +33,7 @@ func tune(ctx context.Context, problem learn.Problem, units int) (choice, error)
 	}
 	var curve []float64
 	var best choice
-	for k := 0; k < tunedRungs && !overfitting(curve); k++ {
+	for k := 0; k < tunedRungs && !learn.Overfitting(curve); k++ {
 		outputs, centred, err := heldOut(ctx, problem, inner, func(t *trainer) error { return t.advance(ctx, rung(k)) })
 		if err != nil {
 			return choice{}, err
@@ -75,15 +74,6 @@ func heldOut(ctx context.Context, problem learn.Problem, inner learn.InnerFits[*
 		return nil, nil, err
 	}
 	return both[0], both[len(both)-1], nil
-}
-
-// overfitting reports that the held-out loss has fallen clearly and then risen
-// three times running, so that the weaker decays, which are the slow ones, can be
-// skipped. Without such a fall, a non-linear rule may still be found further down.
-func overfitting(curve []float64) bool {
-	const fall, rises = 0.8, 3
-	turn := len(curve) - 1 - rises
-	return turn > 0 && curve[turn] < fall*curve[0] && slices.IsSorted(curve[turn:])
 }
 
 func newInnerTrainers(ctx context.Context, problem learn.Problem, units int) (learn.InnerFits[*trainer], error) {

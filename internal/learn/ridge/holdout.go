@@ -26,7 +26,7 @@ func (p *path) holdOut(ctx context.Context, problem learn.Problem, kernel Kernel
 	}
 	// An endless decay has equal gains.
 	equal := linalg.Wrap(1, p.projected.Rows, slices.Repeat([]float64{1}, p.projected.Rows))
-	return p.leaveOut(ctx, units, linalg.Stack(p.gains(decays), equal))
+	return p.leaveOut(ctx, units, linalg.Stack(gainsAt(p.spectrum, decays), equal))
 }
 
 // refitInnerFolds is holdOut where each inner fold has features of its own. It takes

@@ -72,7 +72,7 @@ func (l Learner) PredictMany(ctx context.Context, problem learn.Problem, product
 // decays, from which that at the others follows.
 func tuneMany(ctx context.Context, chosen []int, spectrum *gram.Spectrum, groups []unit, decays []float64, projected *data.Matrix) error {
 	knots, weights := interpolation(spectrum, decays)
-	gains, coordinates := (&path{spectrum: spectrum}).gains(data.Pick(decays, knots)), spectrum.Vectors.Transposed()
+	gains, coordinates := gainsAt(spectrum, data.Pick(decays, knots)), spectrum.Vectors.Transposed()
 	operator, scratch := linalg.New(coordinates.Rows, coordinates.Cols), newScratch(projected.Rows, coordinates.Rows)
 	squares, measured, width := make([]float64, projected.Rows), linalg.New(len(chosen), len(knots)), projected.Rows/len(chosen)
 	for k, knot := range knots {

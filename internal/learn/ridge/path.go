@@ -63,11 +63,11 @@ func (p *path) leaveOut(ctx context.Context, units []unit, gains *data.Matrix) (
 	})
 }
 
-// gains returns decays × eigenvectors: 1/(s+λ), the eigenvalues of B. Null
+// gainsAt returns decays × eigenvectors: 1/(s+λ), the eigenvalues of B. Null
 // vectors need λ above 0, so decays are raised to the weakest one of the grid.
-func (p *path) gains(decays []float64) *data.Matrix {
-	values, floor := p.spectrum.Values, 0.0
-	if p.spectrum.Rank < len(values) {
+func gainsAt(spectrum *gram.Spectrum, decays []float64) *data.Matrix {
+	values, floor := spectrum.Values, 0.0
+	if spectrum.Rank < len(values) {
 		floor = math.Pow10(weakest) * floats.Sum(values) / float64(len(values)+1)
 	}
 	gains := linalg.New(len(decays), len(values))

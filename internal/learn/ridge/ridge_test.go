@@ -67,7 +67,7 @@ func TestLeaveOutEqualsRefitting(t *testing.T) {
 				numbers[i] = groupOf(i)
 			}
 			groups := folds.Members(len(x), numbers)
-			for l, got := range oracle.Must(path.leaveOut(t.Context(), oracle.Must(newUnits(learn.Problem{Gram: oracle.Products(x, x), Groups: numbers})), path.gains(decays))) {
+			for l, got := range oracle.Must(path.leaveOut(t.Context(), oracle.Must(newUnits(learn.Problem{Gram: oracle.Products(x, x), Groups: numbers})), gainsAt(path.spectrum, decays))) {
 				oracle.Near(t, fmt.Sprint(name, " by ", grouping, " at ", decays[l]), got.Col(0), refitResiduals(x, y, groups, decays[l]), 1e-6)
 			}
 		}
@@ -206,6 +206,6 @@ func TestChosenFeaturesAreChosenAgainInEachInnerFold(t *testing.T) {
 			want[i] = predict(rows[i]) - floats.Sum(trained)/float64(len(trained))
 		}
 	}
-	solution := oracle.Must(Learner{Decay: new(float64(decay))}.Solve(t.Context(), problem, problem.Gram, func(views []gram.Fold) gram.Fold { return views[0] }))
+	solution := oracle.Must(Learner{Decay: new(float64(decay))}.Solve(t.Context(), problem, problem.Gram, func(views []gram.Fold) gram.Fold { return views[0] }, true))
 	oracle.Near(t, "linear scores", solution.HeldOut.Data, want, 1e-9)
 }

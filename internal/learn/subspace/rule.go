@@ -51,13 +51,6 @@ func (r Rule) Outputs(coordinates []float64) []float64 {
 	return outputs
 }
 
-// PriorOffset is [learn.PriorOffset] for the outputs of a rule that was learned from target.
-func (r Rule) PriorOffset(target targets.Target) []float64 {
-	priorOffset := learn.PriorOffset(target)
-	floats.Scale(cmp.Or(r.Sharpness, 1), priorOffset)
-	return priorOffset
-}
-
 // Consistent reports whether a rule read from a file is whole, and of the given shape.
 func (r Rule) Consistent(dimension, outputs int) bool {
 	set := r.variants()

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
@@ -67,7 +69,9 @@ type Subspace struct {
 }
 
 func (s *Subspace) asFit(target targets.Target) *learn.Fit {
-	return &learn.Fit{Rule: s, PriorOffset: s.Rule.PriorOffset(target), Decay: math.NaN(), EffectiveParameters: math.NaN(), Notes: s.Notes}
+	priorOffset := learn.PriorOffset(target)
+	floats.Scale(cmp.Or(s.Sharpness, 1), priorOffset) // as the outputs are
+	return &learn.Fit{Rule: s, PriorOffset: priorOffset, Decay: math.NaN(), EffectiveParameters: math.NaN(), Notes: s.Notes}
 }
 
 // Tall is the learner for data with many samples per feature, which it streams.
