@@ -78,7 +78,7 @@ func (t *trials) add(problem simulate.Halfspaces, drawn simulate.Drawn, settings
 	}
 	t.seconds = append(t.seconds, time.Since(start).Seconds())
 	t.angles = append(t.angles, drawn.Angle(found.Basis))
-	t.errors = append(t.errors, drawn.Error(problem.Samples, found.Mean, found.Basis, found.Rule.Outputs))
+	t.errors = append(t.errors, drawn.Error(problem.Samples, found.Mean, found.Basis, found.Outputs))
 	t.dimensions = append(t.dimensions, float64(found.Basis.Rows))
 	t.halfspaces = append(t.halfspaces, float64(found.Halfspaces))
 	if found.Basis.Rows == drawn.Relevant.Rows {

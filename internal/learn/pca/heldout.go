@@ -45,20 +45,23 @@ func holdOut(ctx context.Context, g *data.Matrix, spectrum *gram.Spectrum, units
 	}
 	h.scheme = fmt.Sprintf("leave one of %d groups out", len(units))
 	count, atOnce := min(len(units), Affordable(n)), memory.Job{Samples: n}.SideBySide(ctx)
-	foldOf := func(split folds.Split) (gram.Fold, error) { return gram.Split(g, split.Train, split.Test), nil }
 	if s.Refit != nil {
-		count, atOnce, foldOf = min(count, mostRefits), 1, s.Refit
+		count, atOnce = min(count, mostRefits), 1
 	}
 	if count < len(units) {
 		h.scheme = fmt.Sprintf("%d folds that keep the %d groups whole", count, len(units))
 	}
 	splits := folds.Stratified(n, units, nil, count, s.Seed)
 	return h, parallel.Limit(ctx, parallel.Workers(min(count, atOnce)), count, func(_, f int) error {
-		fold, err := foldOf(splits[f])
+		split := splits[f]
+		if s.Refit == nil {
+			return h.refit(g, spectrum, split, gram.Split(g, split.Train, split.Test))
+		}
+		fold, err := s.Refit(split)
 		if err != nil {
 			return err
 		}
-		return h.refit(g, spectrum, splits[f], fold)
+		return h.refit(g, spectrum, split, fold)
 	})
 }
 

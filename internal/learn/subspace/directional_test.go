@@ -68,7 +68,7 @@ func TestDirectionalFindsPlantedSubspaces(t *testing.T) {
 			coordinates, shift := linalg.MulT(fresh, fit.Basis), linalg.MulT(linalg.Wrap(1, features, fit.Mean), fit.Basis)
 			angle, missed := planted.Angle(fit.Basis), shortfall(truth, fresh.Rows, func(i int) []float64 {
 				floats.Sub(coordinates.Row(i), shift.Data)
-				return fit.Rule.Outputs(coordinates.Row(i))
+				return fit.Outputs(coordinates.Row(i))
 			})
 			if t.Log(s.name, angle, missed); fit.Basis.Rows != s.dimension || angle > 12 || missed > 0.08 {
 				t.Errorf("%s, seed %d: dimension %d, %.1f° off, error %.3f", s.name, seed, fit.Basis.Rows, angle, missed)

@@ -114,7 +114,7 @@ func TestShuffledLabelsGiveDimensionZero(t *testing.T) {
 			m := oracle.Must(Find(t.Context(), n.draw(seed), Settings{Seed: seed}))
 			if m.Basis.Rows > 0 {
 				alarms++
-			} else if !m.Rule.Consistent(0, 2) || floats.Count(func(e float64) bool { return !(e <= NullEdge) }, m.Eigenvalues) > 0 {
+			} else if !m.Consistent(0, 2) || floats.Count(func(e float64) bool { return !(e <= NullEdge) }, m.Eigenvalues) > 0 {
 				t.Fatalf("%s, seed %d: %+v", name, seed, m)
 			}
 		}

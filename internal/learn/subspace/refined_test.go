@@ -40,7 +40,7 @@ func expectMedians(t *testing.T, p simulate.Halfspaces, method Method, seeds uin
 		if m.Basis.Rows != d.Relevant.Rows || method == Refined && m.Halfspaces != len(p.Normals) {
 			t.Errorf("%s, seed %d: dimension %d with %d halfspaces", p.Name, seed, m.Basis.Rows, m.Halfspaces)
 		}
-		angles, wrongs = append(angles, d.Angle(m.Basis)), append(wrongs, d.Error(p.Samples, m.Mean, m.Basis, m.Rule.Outputs))
+		angles, wrongs = append(angles, d.Angle(m.Basis)), append(wrongs, d.Error(p.Samples, m.Mean, m.Basis, m.Outputs))
 	}
 	slices.Sort(angles)
 	slices.Sort(wrongs)
@@ -63,7 +63,7 @@ func TestRefinedToleratesFlippedLabels(t *testing.T) {
 	p.Flipped = 0.05
 	expectMedians(t, p, Refined, 3, 1.5, 0.8)
 	m := oracle.Must(Find(t.Context(), trainingOf(p, p.Draw(0, 0)), Settings{}))
-	oracle.Near(t, "noise", []float64{m.Rule.Intersection.Noise}, []float64{p.Flipped}, 0.15)
+	oracle.Near(t, "noise", []float64{m.Intersection.Noise}, []float64{p.Flipped}, 0.15)
 }
 
 func TestRefinedOnShiftedAnisotropicInputs(t *testing.T) {
@@ -93,9 +93,9 @@ func TestSwappedLabelsAndThreadsChangeNothing(t *testing.T) {
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
 	got := oracle.Must(Find(t.Context(), trainingOf(p, d), Settings{}))
-	got.Rule.Intersection.Inside = 1 - got.Rule.Intersection.Inside
+	got.Intersection.Inside = 1 - got.Intersection.Inside
 	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v, want %+v", got.Rule.Intersection, want.Rule.Intersection)
+		t.Errorf("got %+v, want %+v", got.Intersection, want.Intersection)
 	}
 }
 
@@ -118,7 +118,7 @@ func TestRedundantFeatures(t *testing.T) {
 	p := problemNamed("A")
 	d := p.Draw(2, 5000)
 	plain := oracle.Must(Find(t.Context(), trainingOf(p, d), Settings{}))
-	want := d.Error(p.Samples, plain.Mean, plain.Basis, plain.Rule.Outputs)
+	want := d.Error(p.Samples, plain.Mean, plain.Basis, plain.Outputs)
 	for i, x := range d.X {
 		x[3] *= 1e6
 		x[4] *= 1e-6
@@ -132,7 +132,7 @@ func TestRedundantFeatures(t *testing.T) {
 	}
 	oracle.Near(t, "products of the basis", linalg.Gram(m.Basis).Data, linalg.Identity(2).Data, 1e-12)
 	m.Mean[13] = 0
-	if got := d.Error(p.Samples, m.Mean, m.Basis, m.Rule.Outputs); math.Abs(got-want) > 0.15 {
+	if got := d.Error(p.Samples, m.Mean, m.Basis, m.Outputs); math.Abs(got-want) > 0.15 {
 		t.Errorf("error %g%%, and %g%% without the redundant features", got, want)
 	}
 }
@@ -269,7 +269,7 @@ func TestAwkwardSamplesGiveFiniteFits(t *testing.T) {
 			}
 			continue
 		}
-		if _, err := json.Marshal(m); err != nil || !m.Rule.Consistent(m.Basis.Rows, 2) || settings.Dimension > 0 && m.Basis.Rows != settings.Dimension {
+		if _, err := json.Marshal(m); err != nil || !m.Consistent(m.Basis.Rows, 2) || settings.Dimension > 0 && m.Basis.Rows != settings.Dimension {
 			t.Errorf("seed %d: %+v, %v", seed, m, err)
 		}
 	}

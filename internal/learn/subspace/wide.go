@@ -57,7 +57,7 @@ func (w Wide) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error
 	dual := linalg.New(found.Basis.Rows, problem.Gram.Rows)
 	if dual.Rows > 0 {
 		dual = linalg.Mul(found.Basis, basis.Dual.RowRange(0, chosen.count))
-		found.Rule.Sharpness = chosen.sharpness
+		found.Sharpness = chosen.sharpness
 	}
 	fit := found.asFit(problem.Target)
 	fit.Dual, fit.Components = dual, chosen.count
