@@ -81,11 +81,15 @@ func project(ctx context.Context, src data.Source, mean []float64, all []*Projec
 		row, first := 0, 0
 		for _, p := range all {
 			for k := range p.Dual.Rows {
-				values := block.Row(row + k)
+				values, out := block.Row(row+k), maps.Row(first + k%p.Maps)[features.Lo:features.Hi]
 				if p.Squared {
 					floats.Mul(values, values)
 				}
-				floats.Add(maps.Row(first + k%p.Maps)[features.Lo:features.Hi], values)
+				if k < p.Maps { // reading new memory before writing it would fault each page twice
+					copy(out, values)
+				} else {
+					floats.Add(out, values)
+				}
 			}
 			row, first = row+p.Dual.Rows, first+p.Maps
 		}
