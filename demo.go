@@ -1,9 +1,11 @@
 package sigspace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"path/filepath"
 	"slices"
@@ -73,35 +75,27 @@ func Demo(ctx context.Context, dir string, seed uint64, options SaveOptions) (de
 	return demo, nil
 }
 
-type file struct {
-	name  string
-	write func(io.Writer) error
-}
-
 func writeDemoScans(ctx context.Context, folder *store.Folder, study *simulate.Study, planted []float32) error {
-	image := func(name string, volume func() []float32) file {
-		return file{name, func(w io.Writer) error { return nifti.Write(w, study.Grid, volume()) }}
-	}
 	newScan := func() []float32 { return study.Scan(demoSubjects, demoNewFrequency) }
-	files := []file{
-		image(demoPlanted, func() []float32 { return planted }),
-		image(demoNormal, newScan),
-		image(demoCorrupted, func() []float32 { return study.Corrupt(newScan()) }),
+	volumes := map[string]func() []float32{
+		demoPlanted:   func() []float32 { return planted },
+		demoNormal:    newScan,
+		demoCorrupted: func() []float32 { return study.Corrupt(newScan()) },
 	}
 	sheet := []byte("file,subject,frequency\n")
 	for subject := range demoSubjects {
 		for f, frequency := range simulate.Frequencies {
 			name := fmt.Sprintf("subject%d_scan%d.nii", subject+1, f+1)
 			sheet = fmt.Appendf(sheet, "%s,%d,%g\n", name, subject+1, frequency)
-			files = append(files, image("scans/"+name, func() []float32 { return study.Scan(subject, f) }))
+			volumes["scans/"+name] = func() []float32 { return study.Scan(subject, f) }
 		}
 	}
-	files = append(files, file{demoSheet, func(w io.Writer) error { _, err := w.Write(sheet); return err }})
-	advance := progress.Start(ctx, "Simulating", len(files))
-	return parallel.For(ctx, len(files), func(_, i int) error {
+	names, advance := slices.Collect(maps.Keys(volumes)), progress.Start(ctx, "Simulating", len(volumes))
+	err := parallel.For(ctx, len(names), func(_, i int) error {
 		defer advance(1)
-		return folder.Write(files[i].name, files[i].write)
+		return folder.Write(names[i], func(w io.Writer) error { return nifti.Write(w, study.Grid, volumes[names[i]]()) })
 	})
+	return cmp.Or(err, folder.Write(demoSheet, func(w io.Writer) error { _, err := w.Write(sheet); return err }))
 }
 
 // learnDemo does with the scans in folder what a user would, once it is at home.

@@ -13,10 +13,12 @@ func Pick[T any](all []T, indices []int) []T {
 }
 
 // Indices returns 0, 1, …, n−1.
-func Indices(n int) []int {
-	indices := make([]int, n)
+func Indices(n int) []int { return Span{Hi: n}.indices() }
+
+func (s Span) indices() []int {
+	indices := make([]int, s.Len())
 	for i := range indices {
-		indices[i] = i
+		indices[i] = s.Lo + i
 	}
 	return indices
 }

@@ -8,21 +8,7 @@ import (
 )
 
 // Slice returns a view of some consecutive samples of src.
-func Slice(src Source, samples Span) Source { return stretch{src, samples} }
-
-type stretch struct {
-	src     Source
-	samples Span
-}
-
-func (s stretch) Dims() (samples, features int) {
-	_, features = s.src.Dims()
-	return s.samples.Len(), features
-}
-
-func (s stretch) Read(block *Block, samples, features Span) error {
-	return s.src.Read(block, Span{s.samples.Lo + samples.Lo, s.samples.Lo + samples.Hi}, features)
-}
+func Slice(src Source, samples Span) Source { return Choose(src, samples.indices()) }
 
 // Concat returns a view of the samples of a, then those of b. It keeps float32
 // values only if both do.

@@ -10,8 +10,11 @@ import (
 	"context"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/provenance"
 	"example.org/sigspace/internal/request"
 )
@@ -55,4 +58,49 @@ func Run(ctx context.Context, set *data.Set, r request.Request, earlier *gram.Gr
 		return nil, err
 	}
 	return fitted.Result(prepared, r, projected, checksums)
+}
+
+// Prepared is a set before and after its fixed preparation.
+type Prepared struct {
+	Given    *data.Set // as the caller has it, and may close it
+	Raw, Set *data.Set
+	Unusable []int32 // the raw features that the fixed steps ignore
+}
+
+// Prepare applies the steps that come before any learned one.
+func Prepare(ctx context.Context, set *data.Set, chain prep.Chain) (p Prepared, err error) {
+	p.Given = set
+	if p.Raw, err = set.Checked(); err != nil {
+		return p, err
+	}
+	if p.Unusable, err = findUnusable(ctx, chain, p.Raw); err == nil {
+		p.Set, err = chain.FixedBut(ctx, p.Raw, p.Unusable)
+	}
+	return p, err
+}
+
+func findUnusable(ctx context.Context, chain prep.Chain, raw *data.Set) ([]int32, error) {
+	if chain.Empty() {
+		return nil, nil
+	}
+	extent, err := data.Survey(ctx, raw.Source)
+	return chain.Unusable(extent.Present, len(raw.IDs)), err
+}
+
+// Underlay returns what maps are shown with: the mean, but for images that
+// preparation may have robbed of their anatomy, the mean of a few raw ones.
+func Underlay(raw *data.Set, chain prep.Chain, mean []float64) ([]float64, error) {
+	if chain.Empty() || geometry.Of(raw.Space).InRow() {
+		return mean, nil
+	}
+	var block data.Block
+	samples := data.SpreadOut(len(raw.IDs), 8)
+	if err := data.Choose(raw.Source, samples).Read(&block, data.Span{Hi: len(samples)}, data.Span{Hi: len(mean)}); err != nil {
+		return nil, err
+	}
+	rows := linalg.New(len(samples), len(mean))
+	for i := range samples {
+		block.Row(rows.Row(i), i)
+	}
+	return rows.ColMeans(), nil
 }

@@ -34,21 +34,18 @@ func fitModel(ctx context.Context, s Planned, f *validate.Folds) (l learned, err
 	if f.Target.Columns() > 1 {
 		learner = learn.Each{Learner: learner, Names: f.Target.Names}
 	}
-	v, err := crossValidate(ctx, f, learner, nil)
-	if err != nil {
+	if l, err = crossValidate(ctx, f, learner, nil); err != nil {
 		return l, err
 	}
-	if l, err = v.learned(ctx, f, v.Whole.Fit, kind.Name, kind.Title); err != nil {
-		return l, err
-	}
-	e, err := test(ctx, r, f, learner, v.Result)
+	v := l.validated
+	e, err := test(ctx, r, f, learner, v)
 	if err != nil {
 		return l, err
 	}
 	if e.Explanation, l.own.Projections, err = explain.Explain(ctx, f, learner, v.Whole, !r.Brief); err == nil && !r.Brief {
 		e.Curve, err = explain.LearningCurve(ctx, f, learner, v.HeldOut)
 	}
-	l.own.Evidence = &e
+	l.model, l.title, l.own.Evidence = kind.Name, kind.Title, &e
 	return l, err
 }
 

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/gram"
@@ -13,6 +15,7 @@ import (
 	"example.org/sigspace/internal/predictor"
 	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/request"
+	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
 )
 
@@ -35,11 +38,16 @@ type Fitted struct {
 
 // learned is what an analysis makes of the folds.
 type learned struct {
-	folds *validate.Folds
-	main  pending
-	alarm calibrator
-	held  []heldOutFold
-	own   Fitted // its Validation, Evidence or Components, and Projections other than the predictors'
+	folds        *validate.Folds
+	validated    validate.Result // zero without a target
+	model, title string
+	measures     []*data.Matrix // by outer fold
+	held         []heldOutFold
+	alarm        calibrator
+
+	main  *learn.Fit // of the main predictor
+	shift []float64  // to add to its linear scores, or nil
+	own   Fitted     // its Evidence or Components, and Projections other than the predictors'
 }
 
 // verbs has the two stages in which the analyses differ.
@@ -83,14 +91,20 @@ func (s Planned) gather(ctx context.Context, l learned) (f Fitted, err error) {
 	f, plain := l.own, l.folds.Plain
 	f.Design, f.Views, f.Mean, f.Projections = s.Design, s.Views, plain.Grams[0].Mean, gram.Projections{}
 	maps.Copy(f.Projections, l.own.Projections)
-	all, placements := []pending{l.main}, []placement(nil)
+	if whole := l.validated.Whole; whole.Fit != nil {
+		f.Validation = &Validation{l.model, l.title, whole.Fit, whole.Linear, l.validated.HeldOut, targets.OnAll(whole.Decided())}
+	}
+	main, weights, err := newPredictor(ctx, l.folds.Whole, l.main)
+	if err != nil {
+		return f, err
+	}
+	floats.Add(main.Offset[:len(l.shift)], l.shift)
+	f.Predictors, f.Projections[weightsOf(0)] = []*predictor.Predictor{main}, weights
+	var placements []placement
 	for _, held := range l.held {
 		if placements = append(placements, held.placement); held.predictor != nil {
-			all = append(all, held.pending)
+			f.Projections[weightsOf(len(f.Predictors))], f.Predictors = held.weights, append(f.Predictors, held.predictor)
 		}
-	}
-	for k, p := range all {
-		f.Predictors, f.Projections[weightsOf(k)] = append(f.Predictors, p.predictor), p.weights
 	}
 	for view := 1; view < len(plain.Sources); view++ { // whose samples only the folds have
 		projected, err := f.Projections.Project(ctx, view, plain.Sources[view], plain.Grams[view].Mean)
@@ -99,7 +113,7 @@ func (s Planned) gather(ctx context.Context, l learned) (f Fitted, err error) {
 		}
 		f.Projections = f.Projections.With(view, projected)
 	}
-	gaps, _, err := s.countGaps(ctx, plain.Grams[0], l.main.predictor.Used())
+	gaps, _, err := s.countGaps(ctx, plain.Grams[0], main.Used())
 	if err != nil {
 		return f, err
 	}
@@ -111,18 +125,14 @@ func (s Planned) gather(ctx context.Context, l learned) (f Fitted, err error) {
 	return f, err
 }
 
-// pending is a predictor, and the projection of its weights unless it has them or needs none.
-type pending struct {
-	predictor *predictor.Predictor
-	weights   []gram.Projection
-}
-
-func newPending(ctx context.Context, fold *validate.Fold, fit *learn.Fit) (p pending, err error) {
-	if p.predictor, err = predictor.New(fold, fit); err != nil || fit.Dual == nil {
-		return p, err
+// newPredictor also returns the projection of its weights, unless it has them or needs none.
+func newPredictor(ctx context.Context, fold *validate.Fold, fit *learn.Fit) (*predictor.Predictor, []gram.Projection, error) {
+	p, err := predictor.New(fold, fit)
+	if err != nil || fit.Dual == nil {
+		return p, nil, err
 	}
 	weights, err := fold.Project(ctx, 0, fit.Dual, false)
-	return pending{p.predictor, []gram.Projection{weights}}, err
+	return p, []gram.Projection{weights}, err
 }
 
 // weightsOf names the projection of a predictor.

@@ -67,12 +67,11 @@ func learnPattern(ctx context.Context, s Planned, f *validate.Folds, components 
 		floats.Scale(1/deviation, expression.Data)
 		return expression
 	}
-	v, err := crossValidate(ctx, f, pcr.Learner{Components: s.Request.Components}, express)
-	if err != nil {
+	if l, err = crossValidate(ctx, f, pcr.Learner{Components: s.Request.Components}, express); err != nil {
 		return l, err
 	}
-	p := &Pattern{Expression: express(v.Whole).Data, HeldOut: slices.Repeat([]float64{math.NaN()}, f.Len())}
-	heldOut := targets.Gather(f.Splits, v.measures)
+	p := &Pattern{Expression: express(l.validated.Whole).Data, HeldOut: slices.Repeat([]float64{math.NaN()}, f.Len())}
+	heldOut := targets.Gather(f.Splits, l.measures)
 	for row, i := range heldOut.Samples {
 		p.HeldOut[i] = heldOut.Outputs.At(row, 0)
 	}
@@ -81,19 +80,17 @@ func learnPattern(ctx context.Context, s Planned, f *validate.Folds, components 
 	}
 
 	// The linear score is changed to give the expression, and the head to undo that.
-	fit, last := v.Whole.Fit, components.Dual.Rows
-	mean, deviation := standard(v.Whole, reference)
+	fit, last := l.validated.Whole.Fit, components.Dual.Rows
+	mean, deviation := standard(l.validated.Whole, reference)
 	main := &learn.Fit{Dual: linalg.Stack(components.Dual, fit.Dual), Head: learn.Head{Weights: linalg.New(fit.Head.Weights.Rows, last+1), Intercept: slices.Clone(fit.Head.Intercept)}}
 	floats.Scale(1/deviation, main.Dual.Row(last))
 	for k, weight := range fit.Head.Weights.Col(0) {
 		main.Head.Weights.Set(k, last, weight*deviation)
 		main.Head.Intercept[k] += weight * mean
 	}
-	if l, err = v.learned(ctx, f, main, "pcr", "regression on the leading components"); err == nil {
-		l.main.predictor.Offset[last] -= mean / deviation
-	}
-	l.own.Components = &Components{components, p}
-	return l, err
+	l.main, l.shift = main, append(make([]float64, last), -mean/deviation)
+	l.model, l.title, l.own.Components = "pcr", "regression on the leading components", &Components{components, p}
+	return l, nil
 }
 
 // standard returns the mean and the deviation of a fit's linear score over the reference

@@ -43,9 +43,9 @@ func decompose(ctx context.Context, s Planned, f *validate.Folds) (l learned, er
 	if s.Design.Plan != nil {
 		return learnPattern(ctx, s, f, components)
 	}
-	l = learned{folds: f, alarm: newCalibrator(f), own: Fitted{Components: &Components{Result: components}}}
-	if l.main, err = newPending(ctx, f.Whole, &learn.Fit{Dual: components.Dual}); err != nil || !f.Refits() {
-		return l, err
+	l = learned{folds: f, alarm: newCalibrator(f), main: &learn.Fit{Dual: components.Dual}, own: Fitted{Components: &Components{Result: components}}}
+	if !f.Refits() {
+		return l, nil
 	}
 	l.held, err = validate.Each(ctx, f, f.CalibrationSplits(f.Whole.Train), func(ctx context.Context, _ int, fold *validate.Fold) (held heldOutFold, err error) {
 		held.placement, err = l.alarm.place(ctx, fold)

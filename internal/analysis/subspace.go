@@ -16,12 +16,12 @@ func searchSubspace(ctx context.Context, s Planned, f *validate.Folds) (learned,
 	if f.Tall() {
 		learner = subspace.Tall{Settings: settings}
 	}
-	v, err := crossValidate(ctx, f, learner, nil)
-	if err != nil {
-		return learned{}, err
+	l, err := crossValidate(ctx, f, learner, nil)
+	if err == nil {
+		method := l.main.Rule.(*subspace.Subspace).Method
+		l.model, l.title = string(method), method.Title()
 	}
-	method := v.Whole.Fit.Rule.(*subspace.Subspace).Method
-	return v.learned(ctx, f, v.Whole.Fit, string(method), method.Title())
+	return l, err
 }
 
 func findDirections(o projectedFit) findings {

@@ -7,7 +7,9 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/predictor"
 	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
 )
@@ -22,52 +24,46 @@ type Validation struct {
 
 // heldOutFold is what is kept of one fold, to calibrate the intervals, the probabilities and the alarm.
 type heldOutFold struct {
-	pending   // for a continuous target
+	predictor *predictor.Predictor // for a continuous target, as are its
+	weights   []gram.Projection
 	placement placement
 	outputs   *data.Matrix // on the samples that it held out
 	centred   *data.Matrix // those less the mean of its training outputs, if the classifier is calibrated again
 	measure   *data.Matrix
 }
 
-// validated is the outcome of the validation that all analyses share.
-type validated struct {
-	validate.Result
-	alarm    calibrator
-	held     []heldOutFold
-	measures []*data.Matrix // by outer fold
-}
-
 // crossValidate runs a learner in the folds. Measure, if not nil, takes something more from each outer one.
-func crossValidate(ctx context.Context, f *validate.Folds, learner learn.Learner, measure func(validate.Trained) *data.Matrix) (v validated, err error) {
-	v.alarm = newCalibrator(f)
+func crossValidate(ctx context.Context, f *validate.Folds, learner learn.Learner, measure func(validate.Trained) *data.Matrix) (l learned, err error) {
+	l.folds, l.alarm = f, newCalibrator(f)
 	// The test samples of a single split are too few, or of the wrong mix, to calibrate on.
 	splits, apart := f.Splits, len(f.Splits) == 1 && !f.Tall() && (f.Refits() || !f.Target.IsClass())
-	v.Result, v.held, err = validate.Run(ctx, f, learner, func(ctx context.Context, t validate.Trained) (held heldOutFold, err error) {
+	l.validated, l.held, err = validate.Run(ctx, f, learner, func(ctx context.Context, t validate.Trained) (held heldOutFold, err error) {
 		if !apart {
-			held, err = keep(ctx, f, v.alarm, t)
+			held, err = keep(ctx, f, l.alarm, t)
 		}
 		if measure != nil {
 			held.measure = measure(t)
 		}
 		return held, err
 	})
-	for _, held := range v.held {
-		v.measures = append(v.measures, held.measure)
+	for _, held := range l.held {
+		l.measures = append(l.measures, held.measure)
 	}
 	if err == nil && apart {
 		splits = f.CalibrationSplits(f.Whole.Train)
-		v.held, err = validate.Each(ctx, f, splits, func(ctx context.Context, _ int, fold *validate.Fold) (heldOutFold, error) {
+		l.held, err = validate.Each(ctx, f, splits, func(ctx context.Context, _ int, fold *validate.Fold) (heldOutFold, error) {
 			trained, err := fold.Learn(ctx, learner)
 			if err != nil {
 				return heldOutFold{}, err
 			}
-			return keep(ctx, f, v.alarm, trained)
+			return keep(ctx, f, l.alarm, trained)
 		})
 	}
-	if err == nil && f.Refits() && v.Whole.Fit.Calibrated != learn.AsFitted {
-		v.Whole.Fit = recalibrated(v.Whole, splits, v.held)
+	if whole := l.validated.Whole; err == nil && f.Refits() && whole.Fit.Calibrated != learn.AsFitted {
+		l.validated.Whole.Fit = recalibrated(whole, splits, l.held)
 	}
-	return v, err
+	l.main = l.validated.Whole.Fit
+	return l, err
 }
 
 func keep(ctx context.Context, f *validate.Folds, alarm calibrator, t validate.Trained) (held heldOutFold, err error) {
@@ -77,7 +73,7 @@ func keep(ctx context.Context, f *validate.Folds, alarm calibrator, t validate.T
 	if held.placement, err = alarm.place(ctx, t.Fold); err != nil || f.Target.IsClass() {
 		return held, err
 	}
-	if held.pending, err = newPending(ctx, t.Fold, t.Fit); err != nil {
+	if held.predictor, held.weights, err = newPredictor(ctx, t.Fold, t.Fit); err != nil {
 		return held, err
 	}
 	some := calibrating(f, t.Fold)
@@ -111,12 +107,4 @@ func recalibrated(whole validate.Trained, splits []folds.Split, held []heldOutFo
 		fit.CalibrateOn(whole.Fold.Views, target, heldOut.Outputs, labels)
 	}
 	return &fit
-}
-
-// learned takes the main predictor from a fit to all samples, and names the validated model.
-func (v validated) learned(ctx context.Context, f *validate.Folds, main *learn.Fit, model, title string) (l learned, err error) {
-	l = learned{folds: f, alarm: v.alarm, held: v.held}
-	l.own.Validation = &Validation{model, title, v.Whole.Fit, v.Whole.Linear, v.HeldOut, targets.OnAll(v.Whole.Decided())}
-	l.main, err = newPending(ctx, f.Whole, main)
-	return l, err
 }

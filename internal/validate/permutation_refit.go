@@ -4,9 +4,7 @@ import (
 	"context"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/parallel"
-	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/targets"
 )
 
@@ -22,7 +20,11 @@ func (t *trial) refit(ctx context.Context, r round, relabelled []targets.Target,
 			if err != nil {
 				return err
 			}
-			return t.predict(ctx, fold, t.rowsOf(predicted, first+n))
+			trained, err := fold.Learn(ctx, t.learner)
+			if err == nil {
+				copy(t.rowsOf(predicted, first+n).Data, t.Target.Kind().Expected(trained.Outputs()).Transposed().Data)
+			}
+			return err
 		})
 	}
 	if !t.Prep.Supervised() {
@@ -42,30 +44,17 @@ func (t *trial) refit(ctx context.Context, r round, relabelled []targets.Target,
 		if err != nil {
 			return err
 		}
-		err = learnEach(first, labelings, func(n int) (*Fold, error) { return t.foldAfter(ctx, fitted[n], r.Split, relabelled[labelings[n]]) })
+		// Tuning keeps these features, for every labeling alike, which saves five passes in six.
+		err = learnEach(first, labelings, func(n int) (*Fold, error) {
+			reduced, err := t.reduceAfter(ctx, fitted[n], r.Train)
+			if err != nil {
+				return nil, err
+			}
+			return t.foldOf(reduced, r.Split, relabelled[labelings[n]])
+		})
 		if err != nil {
 			return err
 		}
 	}
-	return nil
-}
-
-// foldAfter is Fold for learned steps that have been fitted to the split already. Its
-// tuning keeps their features, for every labeling alike, which saves five passes in six.
-func (t *trial) foldAfter(ctx context.Context, fitted *prep.Fitted, split folds.Split, target targets.Target) (*Fold, error) {
-	reduced, err := t.reduceAfter(ctx, fitted, split.Train)
-	if err != nil {
-		return nil, err
-	}
-	return t.foldOf(reduced, split, target)
-}
-
-// predict learns from a fold, and writes the coded predictions of its test samples.
-func (t *trial) predict(ctx context.Context, fold *Fold, predicted *data.Matrix) error {
-	trained, err := fold.Learn(ctx, t.learner)
-	if err != nil {
-		return err
-	}
-	copy(predicted.Data, t.Target.Kind().Expected(trained.Outputs()).Transposed().Data)
 	return nil
 }
