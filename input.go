@@ -19,6 +19,10 @@ type Input struct {
 	ID      string   // the sheet's id column, if not the first
 	Mask    string   // an image whose non-zero voxels are the features
 	Where   []string // conditions COL=a,b or COL!=a, all of which must hold
+	// Pattern names each sample's file by a pattern, in which {COL} stands for its cell of the
+	// sheet, as in "maps/{id}/con_0001.nii".
+	Pattern string
+	Layout  Layout // of data tables
 	// Resample interpolates images, pictures and spectra that lie on other grids or
 	// axes to Like, or else to the mask, or else to the first sample.
 	Resample bool
@@ -35,6 +39,9 @@ type Input struct {
 	// Like, if set, is the space that the samples must be lined up with.
 	Like *data.Space
 }
+
+// Layout says how to read a data table.
+type Layout = data.Layout
 
 // Files lists the files that the input may name, which no output may replace.
 func (in Input) Files() []string { return input.Spec(in).Files() }

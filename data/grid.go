@@ -47,8 +47,10 @@ func (g *Grid) Place(voxel int) [3]int {
 	return [3]int{voxel % g.Shape[0], line % g.Shape[1], line / g.Shape[1]}
 }
 
-// Storage is the layout of a file that holds g as it is.
-func (g *Grid) Storage() Layout { return Layout{Step: [3]int{1, g.Shape[0], g.Shape[0] * g.Shape[1]}} }
+// Storage has the strides of a file that holds g as it is.
+func (g *Grid) Storage() Strides {
+	return Strides{Step: [3]int{1, g.Shape[0], g.Shape[0] * g.Shape[1]}}
+}
 
 // IndicesIn returns the affine from g's indices to those of other. It fails if other is flat.
 // The conversions forbid fused multiply-adds, so that every machine gets the same bits.
@@ -99,42 +101,42 @@ func (g *Grid) Orientation() string {
 	return string(letters[:])
 }
 
-// Layout says where a grid's voxels lie in some storage: voxel (x, y, z) is
+// Strides say where a grid's voxels lie in some storage: voxel (x, y, z) is
 // at Start + x·Step[0] + y·Step[1] + z·Step[2].
-type Layout struct {
+type Strides struct {
 	Start int
 	Step  [3]int
 }
 
-// LayoutIn finds g's voxels in the storage of other. It fails unless the two
+// StridesIn finds g's voxels in the storage of other. It fails unless the two
 // have the same voxels, up to rounding and to the order and direction of axes.
-func (g *Grid) LayoutIn(other *Grid) (layout Layout, ok bool) {
+func (g *Grid) StridesIn(other *Grid) (found Strides, ok bool) {
 	strides := other.Storage().Step
 	for _, order := range [][3]int{{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}} {
 		for flips := range 8 {
-			turned, layout := *other, Layout{}
+			turned, found := *other, Strides{}
 			for axis, from := range order {
-				turned.Shape[axis], layout.Step[axis] = other.Shape[from], strides[from]
+				turned.Shape[axis], found.Step[axis] = other.Shape[from], strides[from]
 				for w := range 3 {
 					turned.Affine[w][axis] = other.Affine[w][from]
 				}
 				if flips>>axis&1 == 1 {
-					turned.flip(axis, &layout)
+					turned.flip(axis, &found)
 				}
 			}
 			if g.coincides(&turned) {
-				return layout, true
+				return found, true
 			}
 		}
 	}
-	return Layout{}, false
+	return Strides{}, false
 }
 
-// flip reverses an axis of g, and of the layout that leads to g's storage.
-func (g *Grid) flip(axis int, layout *Layout) {
+// flip reverses an axis of g, and of the strides that lead to g's storage.
+func (g *Grid) flip(axis int, found *Strides) {
 	last := g.Shape[axis] - 1
-	layout.Start += last * layout.Step[axis]
-	layout.Step[axis] *= -1
+	found.Start += last * found.Step[axis]
+	found.Step[axis] *= -1
 	for w := range 3 {
 		g.Affine[w][3] += float64(last) * g.Affine[w][axis]
 		g.Affine[w][axis] *= -1

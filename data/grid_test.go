@@ -29,13 +29,13 @@ func TestLayoutLeadsToTheSamePlaceInTheWorld(t *testing.T) {
 				other.Affine[w][3] += (1 - sign) / 2 * float64(g.Shape[from]-1) * g.Affine[w][from]
 			}
 		}
-		layout, ok := g.LayoutIn(&other)
+		found, ok := g.StridesIn(&other)
 		if !ok {
 			t.Fatalf("%v was refused", other)
 		}
 		for i := range g.Size() {
 			want := worldOf(g, i)
-			got := worldOf(&other, layout.Start+i%3*layout.Step[0]+i/3%3*layout.Step[1]+i/9*layout.Step[2])
+			got := worldOf(&other, found.Start+i%3*found.Step[0]+i/3%3*found.Step[1]+i/9*found.Step[2])
 			if math.Abs(got[0]-want[0])+math.Abs(got[1]-want[1])+math.Abs(got[2]-want[2]) > 1e-9 {
 				t.Fatalf("voxel %d is at %v, not %v", i, got, want)
 			}
@@ -52,7 +52,7 @@ func TestLayoutAllowsOnlyRounding(t *testing.T) {
 	}{{3, 1e-7, true}, {3, 1e-4, true}, {3, 0.1, false}, {3, 3, false}, {0, 1e-6, true}, {0, 1e-3, false}, {0, 4, false}} {
 		other := *g
 		other.Affine[0][c.column] += c.by
-		if _, ok := g.LayoutIn(&other); ok != c.ok {
+		if _, ok := g.StridesIn(&other); ok != c.ok {
 			t.Errorf("column %d changed by %g: accepted is %v", c.column, c.by, ok)
 		}
 	}

@@ -27,6 +27,8 @@ type Space struct {
 	White  int    `json:"white,omitempty"` // of a picture: the value of white, if less than Depth allows
 	// Background is set where there was no mask, and Voxels leaves out those that were blank in every sample.
 	Background bool `json:"background,omitempty"`
+	// Layout is how a table was read. New tables are read likewise, unless they show otherwise.
+	Layout Layout `json:"layout,omitzero"`
 	// Voxels holds each feature's offset in Grid, x fastest, ascending. A saved
 	// model stores it as a tensor.
 	Voxels []int32 `json:"-"`
@@ -34,6 +36,7 @@ type Space struct {
 
 // Clone returns a copy that shares no memory with s.
 func (s Space) Clone() *Space {
+	s.Layout.Exclude, s.Layout.Missing = slices.Clone(s.Layout.Exclude), slices.Clone(s.Layout.Missing)
 	if s.Names, s.Voxels = slices.Clone(s.Names), slices.Clone(s.Voxels); s.Grid != nil {
 		s.Grid = new(*s.Grid)
 	}

@@ -28,6 +28,13 @@ func (in *inputFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&in.Samples, "samples", "", "the sample `SHEET`, one row per sample")
 	flags.StringVar(&in.ID, "id", "", "the sheet's `COL` that identifies a sample (default the first)")
 	flags.StringVar(&in.Mask, "mask", "", "use only the voxels that are not 0 in this `IMAGE`")
+	flags.StringVar(&in.Pattern, "files", "", "find each sample's file by a `PATTERN` with columns of the sheet, as in 'maps/{id}/con_0001.nii'")
+	flags.StringVar(&in.Layout.SamplesIn, "samples-in", "", "a table's samples are its `rows|columns`")
+	flags.StringVar(&in.Layout.Header, "header", "", "a table's header is on line `ROW`, or none")
+	flags.StringVar(&in.Layout.Names, "names", "", "a table's rows are named in `COL`, a heading or a number, or none")
+	flags.StringVar(&in.Layout.Values, "values", "", "files of one sample each have their values in `COL`, a heading or a number")
+	flags.StringSliceVar(&in.Layout.Exclude, "exclude", nil, "leave out a table's rows and columns with these `NAMES`, in which * stands for any text")
+	flags.StringSliceVar(&in.Layout.Missing, "missing", nil, "take these `WORDS` in a table for missing values")
 	flags.BoolVar(&in.Resample, "resample", false, "interpolate samples to the grid or axis of the mask, or else of the first")
 	flags.StringArrayVar(&in.Where, "where", nil, "keep the samples with `COL=a,b` or COL!=a; may be repeated")
 }

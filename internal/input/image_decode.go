@@ -25,10 +25,10 @@ type imageJob struct {
 func (im *images) plan(samples []sample, region *region) ([]imageJob, error) {
 	const volumesPerJob = 32
 	var jobs []imageJob
-	positions, exact := byFile(samples), map[data.Layout]way{}
+	positions, exact := byFile(samples), map[data.Strides]way{}
 	for i, file := range im.files {
 		header, wanted := im.headers[i], positions[file]
-		layout, same := region.grid.LayoutIn(&header.Grid)
+		layout, same := region.grid.StridesIn(&header.Grid)
 		way, known := exact[layout]
 		if !same || !known {
 			mayResample := slices.ContainsFunc(wanted, func(at int) bool { return samples[at].mayResample })

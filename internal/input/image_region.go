@@ -39,7 +39,7 @@ func chooseRegion(ctx context.Context, spec Spec, im *images) (*region, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, same := r.grid.LayoutIn(&mask.Grid); !same && spec.Resample {
+	if _, same := r.grid.StridesIn(&mask.Grid); !same && spec.Resample {
 		r.grid, r.owner = &mask.Grid, spec.Mask
 	}
 	if r.voxels, err = r.readMask(ctx, spec.Mask, mask, false); err != nil {
@@ -84,7 +84,7 @@ type way struct {
 // wayInto finds the region in a file: exactly if it can, else by interpolation if it may.
 func (r *region) wayInto(file string, header *nifti.Header, mayResample bool) (way, error) {
 	grid := &header.Grid
-	if layout, ok := r.grid.LayoutIn(grid); ok {
+	if layout, ok := r.grid.StridesIn(grid); ok {
 		return way{selection: nifti.Select(r.grid, r.voxels, layout)}, nil
 	}
 	if !mayResample || !grid.Oriented() || !r.grid.Oriented() {

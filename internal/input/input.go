@@ -119,6 +119,8 @@ type Spec struct {
 	Data              []string
 	Samples, ID, Mask string
 	Where             []string
+	Pattern           string
+	Layout            data.Layout
 	Resample          bool
 	Targets, Columns  []string
 	Levels            []string

@@ -237,7 +237,7 @@ type Selection []raw.Run
 
 // Select lists voxels of a grid, given as ascending offsets, for files that
 // store the grid in layout. Nil lists them all.
-func Select(grid *data.Grid, voxels []int32, layout data.Layout) (s Selection) {
+func Select(grid *data.Grid, voxels []int32, layout data.Strides) (s Selection) {
 	width, height := grid.Shape[0], grid.Shape[1]
 	add := func(first, n int) { // within one line of the grid
 		x, line := first%width, first/width
