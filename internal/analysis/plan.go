@@ -102,6 +102,9 @@ func (s Planned) reduce(ctx context.Context, earlier *gram.Gram) (*gram.Gram, er
 		return gram.Compute(ctx, s.Set.Source)
 	}
 	extent, err := data.Survey(ctx, s.Set.Source)
+	if err == nil {
+		err = checkSpread(extent.Max - extent.Min)
+	}
 	if err != nil {
 		return nil, err
 	}

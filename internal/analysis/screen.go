@@ -1,9 +1,11 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"example.org/sigspace/data"
@@ -43,17 +45,32 @@ func (s Planned) screen(ctx context.Context, g *gram.Gram) (d design.Design, err
 		return d.WithDuplicates(s.Set, duplicates)
 	}
 	switch swamping, blank := gram.Swamping(g.G), slices.Index(gaps, features); {
-	case g.G.Trace() <= 0:
-		return d, errors.New("all samples are identical, so there is nothing to learn from; check the files and the mask")
+	case g.G.Trace() <= 0: // or their differences vanish when squared
+		extent, err := data.Survey(ctx, s.Set.Source)
+		return d, cmp.Or(err, checkSpread(extent.Max-extent.Min), errors.New("all samples are identical, so there is nothing to learn from; check the files and the mask"))
 	case swamping >= 0:
 		return d, fmt.Errorf("sample %s is over 100,000 times farther from the others than they are from each other, which drowns them in rounding; look for a fill value or a wrong unit in it, or drop it with --where", data.Quote(s.Set.IDs[swamping]))
 	case blank >= 0:
 		return d, fmt.Errorf("sample %s has no finite value for any of the %d features, or too few for --prep; mend it, or drop it with --where", data.Quote(s.Set.IDs[blank]), features)
 	}
-	if err := s.checkMemory(ctx, g.Gappy != nil); err != nil { // only now are the gaps known
+	spread := math.Sqrt(gram.Scale(g.G)) / math.Sqrt(float64(features))
+	if err := cmp.Or(checkSpread(spread), s.checkMemory(ctx, g.Gappy != nil)); err != nil { // only now are the gaps known
 		return d, err
 	}
 	return d.WithDuplicates(s.Set, gram.Duplicates(g.G))
+}
+
+// widestScale bounds the spread of the values, and its inverse. Within it, the fourth powers that
+// learners take stay far inside float64, and coordinates and maps inside float32.
+const widestScale = 1e30
+
+// checkSpread refuses values whose unit could change a score.
+func checkSpread(spread float64) error {
+	if spread > widestScale || spread > 0 && spread < 1/widestScale {
+		return fmt.Errorf("the values vary by about %.0e, and only a scale from %g to %g is safe to compute with; change their unit by a power of ten, and write missing values as NaN",
+			spread, 1/widestScale, widestScale)
+	}
+	return nil
 }
 
 // countGaps counts each sample's gaps in the features that are used, and those features that have any.

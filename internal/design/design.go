@@ -153,13 +153,16 @@ func (d Design) WithDuplicates(set *data.Set, duplicates [][]int) (_ Design, err
 	case len(d.Groups.Names) < 2:
 		err = fmt.Errorf("samples %s are identical, and such copies link all the groups, so none can be held out; remove the copies", list(duplicates[0]))
 	case d.Plan == nil:
+	case len(duplicates) <= 2 && len(set.IDs)-len(slices.Concat(duplicates...))+len(duplicates) == 2:
+		err = fmt.Errorf("there are only two distinct samples, since %s are identical, so holding one out leaves nothing to learn from; check the files, or add samples", list(duplicates[0]))
 	case d.Spec.Folds.Column != "" && slices.ContainsFunc(duplicates, d.Plan.Cuts):
 		d.Notes = d.Notes.With(words.Warning, "The score is optimistic: column %s puts the identical samples %s in different folds. Drop a copy, or leave out --folds.",
 			d.Spec.Folds.Column, list(duplicates[slices.IndexFunc(duplicates, d.Plan.Cuts)]))
 	default:
-		if d.Plan, err = NewPlan(set.Sheet, d.Target, d.Groups, d.Spec.Folds); err == nil {
-			err = stratify(&d.Plan.Nesting, set.Sheet, d.Confounds)
+		if d.Plan, err = NewPlan(set.Sheet, d.Target, d.Groups, d.Spec.Folds); err != nil {
+			return d, fmt.Errorf("identical samples, such as %s, count as one: %w", list(duplicates[0]), err)
 		}
+		err = stratify(&d.Plan.Nesting, set.Sheet, d.Confounds)
 	}
 	return d, err
 }

@@ -65,15 +65,28 @@ func varies(mean, squares, count float64) bool {
 	return math.Sqrt(squares/count) > Flat*math.Abs(mean)
 }
 
-// errTooFew makes a sample blank. A fit refuses such a sample, and predict flags it.
-var errTooFew = errors.New("the sample has too few values for the step")
+// checkSquares refuses values whose squares overflow or underflow, since they would pass for constant.
+func checkSquares(mean, squares float64) error {
+	const limit = 1e140
+	if size := math.Abs(mean) + math.Sqrt(squares); size > limit || size > 0 && size < 1/limit {
+		return errors.New("some values are too large or too small for --prep to square; change their unit by a power of ten, or start with the step log")
+	}
+	return nil
+}
 
-func errConstant(step string, count float64) error {
-	if count < 2 {
+// checkRescalable takes the moments of one sample.
+func checkRescalable(step string, mean, squares, count float64) error {
+	switch err := checkSquares(mean, squares); {
+	case err != nil || varies(mean, squares, count):
+		return err
+	case count < 2:
 		return errTooFew
 	}
 	return fmt.Errorf("its values are all the same or missing, so --prep %s cannot rescale it; leave the sample out", step)
 }
+
+// errTooFew makes a sample blank. A fit refuses such a sample, and predict flags it.
+var errTooFew = errors.New("the sample has too few values for the step")
 
 func rescale(row []float64, origin, factor float64) {
 	for j, v := range row {
@@ -90,8 +103,8 @@ func centre(row []float64) error {
 func snv(row []float64) error {
 	mean, count := meanOf(row)
 	squares := squaresAbout(row, mean)
-	if !varies(mean, squares, count) {
-		return errConstant("snv", count)
+	if err := checkRescalable("snv", mean, squares, count); err != nil {
+		return err
 	}
 	rescale(row, mean, math.Sqrt(count/squares))
 	return nil
@@ -100,8 +113,8 @@ func snv(row []float64) error {
 func unit(row []float64) error {
 	mean, count := meanOf(row)
 	squares := squaresAbout(row, mean)
-	if !varies(mean, squares, count) {
-		return errConstant("unit", count)
+	if err := checkRescalable("unit", mean, squares, count); err != nil {
+		return err
 	}
 	rescale(row, 0, 1/math.Sqrt(squares+count*mean*mean))
 	return nil
@@ -122,8 +135,8 @@ func msc(reference []float64) rowFunc {
 				sum, squares, product, own = sum+r, squares+r*r, product+r*x, own+x*x
 			}
 		}
-		if !varies(mean, own, count) {
-			return errConstant("msc", count)
+		if err := checkRescalable("msc", mean, own, count); err != nil {
+			return err
 		}
 		slope := product / (squares - sum*sum/count)
 		if !data.Finite(slope) || !data.Finite(1/slope) {

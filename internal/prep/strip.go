@@ -81,6 +81,11 @@ func (s *strip) read(src data.Source, features data.Span, usable []bool, least i
 	} else {
 		centreStrip(s, s.block.F64, usable, least)
 	}
+	for j, mean := range s.mean {
+		if err := checkSquares(mean, s.squares[j]); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

@@ -2,7 +2,7 @@ package subspace
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -19,6 +19,9 @@ import (
 // leastVariance is the share of a variance below which what is left of it is rounding.
 const leastVariance = 1e-11
 
+// leastSquares keeps the coordinates inside float32: whitening lets the faintest feature set their scale.
+const leastSquares = 1e-64
+
 // whitened is the samples in use, numbered from 0, with mean 0 and unit
 // covariance: each is transform·(x − mean).
 type whitened struct {
@@ -34,8 +37,10 @@ func whiten(ctx context.Context, s Problem) (*whitened, error) {
 	if err != nil {
 		return nil, err
 	}
-	if trace := outer.Trace(); !data.Finite(trace) {
-		return nil, errors.New("some values are missing or too large to square; remove or rescale those features")
+	for j, squares := range outer.Diagonal() {
+		if !data.Finite(squares) || squares < leastSquares && (squares > 0 || sum[j] != 0) {
+			return nil, fmt.Errorf("feature %d is missing, or too large or too small to square; remove it, or change its unit by a power of ten", j+1)
+		}
 	}
 	w := &whitened{mean: sum, target: s.Target, groups: s.Groups}
 	if w.transform, err = whitening(sum, outer, len(s.Rows)); err != nil {
