@@ -6,6 +6,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/analysis"
 	"example.org/sigspace/internal/input"
+	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/request"
 )
 
@@ -100,7 +101,8 @@ func Fit(ctx context.Context, set *Set, options FitOptions) (*Result, error) {
 
 func analyse(ctx context.Context, set *Set, options interface {
 	request() (request.Request, error)
-}) (*Result, error) {
+}) (_ *Result, err error) {
+	defer parallel.CatchFault()(&err)
 	r, err := options.request()
 	if err != nil {
 		return nil, err

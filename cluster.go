@@ -7,6 +7,7 @@ import (
 
 	"example.org/sigspace/internal/cluster"
 	"example.org/sigspace/internal/input"
+	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/report"
 	"example.org/sigspace/internal/request"
 )
@@ -56,7 +57,8 @@ func newWork(w *cluster.Work, err error) (Work, error) {
 
 // Plan writes the job to a new work folder, or to one that an earlier plan made,
 // where it keeps what is still valid. It reads only the sheet, the mask and headers.
-func (j Job) Plan(ctx context.Context, dir string) (Work, error) {
+func (j Job) Plan(ctx context.Context, dir string) (_ Work, err error) {
+	defer parallel.CatchFault()(&err)
 	r, err := j.request()
 	if err != nil {
 		return Work{}, err
@@ -78,7 +80,8 @@ type TaskOutcome struct {
 }
 
 // Step runs one task of a step. The current folder must be w.Dir.
-func (w Work) Step(ctx context.Context, step string, task int) (TaskOutcome, error) {
+func (w Work) Step(ctx context.Context, step string, task int) (_ TaskOutcome, err error) {
+	defer parallel.CatchFault()(&err)
 	ran, summary, err := w.work.Run(ctx, step, task)
 	return TaskOutcome{!ran, summary, w.work.Out}, err
 }

@@ -7,6 +7,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/input"
+	"example.org/sigspace/internal/parallel"
 )
 
 // Set is a collection of samples, with what is known about them.
@@ -47,7 +48,10 @@ type Layout = data.Layout
 func (in Input) Files() []string { return input.Spec(in).Files() }
 
 // Open reads a set of samples. Close it when done.
-func Open(ctx context.Context, in Input) (*Set, error) { return input.Open(ctx, input.Spec(in)) }
+func Open(ctx context.Context, in Input) (_ *Set, err error) {
+	defer parallel.CatchFault()(&err)
+	return input.Open(ctx, input.Spec(in))
+}
 
 // Column is a fact about each sample, such as its target or its group.
 type Column struct {
@@ -66,7 +70,8 @@ func NewColumn[T string | int | float64](name string, values []T) Column {
 
 // NewSet makes a set of the samples of any source, with columns that describe them.
 // Their ids are their positions, from 0. It reads a few values, to check the source.
-func NewSet(source data.Source, columns ...Column) (*Set, error) {
+func NewSet(source data.Source, columns ...Column) (_ *Set, err error) {
+	defer parallel.CatchFault()(&err)
 	set, err := (&Set{Source: source}).Checked()
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package sigspace
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -8,6 +9,8 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/analysis"
 	"example.org/sigspace/internal/format/npy"
+	"example.org/sigspace/internal/memory"
+	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/store"
 )
@@ -15,7 +18,8 @@ import (
 // Prepare returns a set after those of the steps, such as "log,snv", that come
 // before any learned one. It is valid while set is open. An analysis does this
 // itself, so call it only to see what the analysis will see.
-func Prepare(ctx context.Context, set *Set, steps string) (*Set, error) {
+func Prepare(ctx context.Context, set *Set, steps string) (_ *Set, err error) {
+	defer parallel.CatchFault()(&err)
 	chain, err := prep.Parse(steps)
 	if err != nil {
 		return nil, err
@@ -47,14 +51,15 @@ type Inspection struct {
 }
 
 // Inspect describes a set, at the cost of one pass over its values.
-func Inspect(ctx context.Context, set *Set) (*Inspection, error) {
-	set, err := set.Checked()
+func Inspect(ctx context.Context, set *Set) (_ *Inspection, err error) {
+	defer parallel.CatchFault()(&err)
+	set, err = set.Checked()
 	if err != nil {
 		return nil, err
 	}
 	samples, features := set.Source.Dims()
 	survey, err := data.Survey(ctx, set.Source)
-	if err != nil {
+	if err := cmp.Or(err, memory.Unchanged(data.Files(set.Origins))); err != nil {
 		return nil, err
 	}
 	inspection := &Inspection{
@@ -79,13 +84,16 @@ func Inspect(ctx context.Context, set *Set) (*Inspection, error) {
 
 // Dump writes a set's samples × features values as a float64 .npy file, which
 // its owner alone may read. It replaces a file only with force.
-func Dump(ctx context.Context, set *Set, path string, force bool) error {
-	set, err := set.Checked()
+func Dump(ctx context.Context, set *Set, path string, force bool) (err error) {
+	defer parallel.CatchFault()(&err)
+	set, err = set.Checked()
 	if err != nil {
 		return err
 	}
 	if err := store.CheckFile(path, force, data.Files(set.Origins)...); err != nil {
 		return err
 	}
-	return store.PublishFile(ctx, path, force, 0o600, func(w io.Writer) error { return npy.Write(ctx, w, set.Source) })
+	return store.PublishFile(ctx, path, force, 0o600, func(w io.Writer) error {
+		return cmp.Or(npy.Write(ctx, w, set.Source), memory.Unchanged(data.Files(set.Origins)))
+	})
 }

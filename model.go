@@ -10,6 +10,7 @@ import (
 	"example.org/sigspace/internal/export"
 	"example.org/sigspace/internal/input"
 	"example.org/sigspace/internal/modelfile"
+	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/predict"
 	"example.org/sigspace/internal/report"
 	"example.org/sigspace/internal/store"
@@ -52,7 +53,8 @@ type PredictOptions struct {
 }
 
 // Open reads new samples and lines their features up with the model's.
-func (m *Model) Open(ctx context.Context, in Input) (*Set, error) {
+func (m *Model) Open(ctx context.Context, in Input) (_ *Set, err error) {
+	defer parallel.CatchFault()(&err)
 	in.Like = m.saved.Space.Clone()
 	return input.Open(ctx, m.saved.Request.ClaimInputs(input.Spec(in)))
 }
@@ -60,7 +62,8 @@ func (m *Model) Open(ctx context.Context, in Input) (*Set, error) {
 // Predict answers for each sample of a set from [Model.Open], [FromRows] or [NewSet],
 // target after target. Unless samples are prepared within levels, a sample's numbers
 // do not depend on what else is in the set.
-func (m *Model) Predict(ctx context.Context, set *Set, options PredictOptions) ([]Prediction, error) {
+func (m *Model) Predict(ctx context.Context, set *Set, options PredictOptions) (_ []Prediction, err error) {
+	defer parallel.CatchFault()(&err)
 	if options.Report != "" && set != nil {
 		if err := store.CheckFile(options.Report, options.Force, slices.Concat(data.Files(set.Origins), m.saved.Files())...); err != nil {
 			return nil, err
@@ -97,7 +100,8 @@ func (m *Model) Export(ctx context.Context, path string, force bool) error {
 // OpenWith reads the model's training samples and, after them, the new ones that
 // in names, whose sheet must have the columns that the model was fitted with.
 // TrainingData is the folder that the training files have moved to, if they have.
-func (m *Model) OpenWith(ctx context.Context, in Input, trainingData string) (*Set, error) {
+func (m *Model) OpenWith(ctx context.Context, in Input, trainingData string) (_ *Set, err error) {
+	defer parallel.CatchFault()(&err)
 	return analysis.OpenWith(ctx, m.saved, input.Spec(in), trainingData)
 }
 
@@ -105,6 +109,7 @@ func (m *Model) OpenWith(ctx context.Context, in Input, trainingData string) (*S
 // [Model.OpenWith] returns; brief is as in [FitOptions]. If the set starts with the
 // model's training samples, their products with each other are not computed again,
 // unless the new samples change how they are prepared or filled.
-func (m *Model) Refit(ctx context.Context, set *Set, brief bool) (*Result, error) {
+func (m *Model) Refit(ctx context.Context, set *Set, brief bool) (_ *Result, err error) {
+	defer parallel.CatchFault()(&err)
 	return newResult(analysis.Refit(ctx, m.saved, set, brief))
 }

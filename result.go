@@ -6,6 +6,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/analysis"
+	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/report"
 )
 
@@ -73,7 +74,8 @@ type SaveOptions struct {
 }
 
 // Save writes the result to a new folder, which appears whole or not at all.
-func (r *Result) Save(ctx context.Context, dir string, options SaveOptions) error {
+func (r *Result) Save(ctx context.Context, dir string, options SaveOptions) (err error) {
+	defer parallel.CatchFault()(&err)
 	return report.Save(ctx, r.whole(), dir, report.Options(options))
 }
 

@@ -7,11 +7,13 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/memory"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/prep"
@@ -54,7 +56,7 @@ func Run(ctx context.Context, set *data.Set, r request.Request, earlier *gram.Gr
 		return nil, err
 	}
 	projected, err := fitted.Project(ctx, prepared.Set.Source, 0)
-	if err != nil {
+	if err := cmp.Or(err, memory.Unchanged(data.Files(prepared.Raw.Origins))); err != nil {
 		return nil, err
 	}
 	return fitted.Result(prepared, r, projected, checksums)

@@ -12,6 +12,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/edsrzf/mmap-go"
+
+	"example.org/sigspace/internal/parallel"
 )
 
 // scratch is a private file, mapped for writing, that no exit can leave behind.
@@ -23,6 +25,9 @@ type scratch struct {
 func newScratch(ctx context.Context, size int) (*scratch, error) {
 	folder := scratchFolder()
 	s, err := mapScratch(ctx, filepath.Join(folder, "sigspace-"+rand.Text()), size)
+	if err == nil { // file systems that compress or copy on write cannot keep a reservation
+		parallel.Blame(s.content, fmt.Errorf("%s: a scratch file failed, most likely because the disk is full; set %s to a folder on a disk with room, or raise --memory", folder, folderVariable))
+	}
 	if err == nil || ctx.Err() != nil {
 		return s, err
 	}

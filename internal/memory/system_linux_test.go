@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"example.org/sigspace/internal/parallel"
 )
 
 func scratchIn(t *testing.T) string {
@@ -75,5 +77,28 @@ func TestScratchAvoidsMemory(t *testing.T) {
 	t.Setenv("TMPDIR", "/dev/shm")
 	if folder := scratchFolder(); folder != "/var/tmp" {
 		t.Errorf("got %s", folder)
+	}
+}
+
+// A scratch file without its blocks faults as one on a full disk does.
+func TestAScratchFileThatFailsNamesItsFolder(t *testing.T) {
+	t.Setenv("TMPDIR", t.TempDir())
+	file, err := newScratch(t.Context(), 1<<20)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = file.release() }()
+	descriptors, _ := filepath.Glob("/proc/self/fd/*")
+	for _, descriptor := range descriptors {
+		if path, _ := os.Readlink(descriptor); strings.HasPrefix(path, filepath.Join(scratchFolder(), "sigspace-")) {
+			_ = os.Truncate(descriptor, 0) // a failure shows below
+		}
+	}
+	err = parallel.For(t.Context(), 4, func(_, i int) error {
+		file.content[i] = 1
+		return nil
+	})
+	if want := scratchFolder() + ": a scratch file failed"; err == nil || !strings.HasPrefix(err.Error(), want) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -15,10 +15,10 @@ func Map(f *os.File, size int) (content []byte, release func() error, err error)
 	if err != nil {
 		return load(f, size) // some network and virtual file systems cannot map
 	}
-	return content, func() error {
+	return content, watch(f, content, func() error {
 		dropPages(content)
 		return unix.Munmap(content)
-	}, nil
+	}), nil
 }
 
 const folderVariable = "TMPDIR"

@@ -18,3 +18,6 @@ func createFleeting(path string) (*os.File, error) {
 func Map(f *os.File, size int) (content []byte, release func() error, err error) {
 	return load(f, size)
 }
+
+// Unchanged has nothing to check, since no input is mapped.
+func Unchanged([]string) error { return nil }

@@ -27,19 +27,25 @@ func Limit(ctx context.Context, workers, n int, job func(worker, i int) error) e
 		failure error
 		running sync.WaitGroup
 	)
-	work := func(worker int) {
-		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-			err := ctx.Err()
-			if err == nil {
+	untilFailure := func(worker int) (i int, err error) {
+		defer CatchFault()(&err)
+		for i = int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+			if err = ctx.Err(); err == nil {
 				err = job(worker, i)
 			}
 			if err != nil {
-				next.Store(int64(n))
-				mu.Lock()
-				if i < first {
-					first, failure = i, err
-				}
-				mu.Unlock()
+				break
+			}
+		}
+		return i, err
+	}
+	work := func(worker int) {
+		if i, err := untilFailure(worker); err != nil {
+			next.Store(int64(n))
+			mu.Lock()
+			defer mu.Unlock()
+			if i < first {
+				first, failure = i, err
 			}
 		}
 	}
@@ -51,10 +57,13 @@ func Limit(ctx context.Context, workers, n int, job func(worker, i int) error) e
 	return failure
 }
 
-// Each is For for short jobs that cannot fail.
+// Each is For for short jobs that cannot fail. A fault in one goes to the caller's [CatchFault].
 func Each(n int, job func(worker, i int)) {
-	_ = For(context.Background(), n, func(worker, i int) error {
+	err := For(context.Background(), n, func(worker, i int) error {
 		job(worker, i)
 		return nil
 	})
+	if err != nil {
+		panic(fault{err})
+	}
 }

@@ -124,6 +124,9 @@ func (j *Job) Run(ctx context.Context) ([]data.Prediction, error) {
 			byTarget[t] = append(byTarget[t], answers[t]...)
 		}
 	}
+	if err := memory.Unchanged(slices.Concat(data.Files(j.Raw.Origins), data.Files(cmp.Or(j.opened, &data.Set{}).Origins))); err != nil {
+		return nil, err
+	}
 	return slices.Concat(byTarget...), nil
 }
 

@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"example.org/sigspace/internal/parallel"
 )
 
 // Folder is a result being written, out of sight until it is complete.
@@ -74,7 +76,10 @@ func stage(name string, build func(staging, target string) error) error {
 	}
 	if err = os.MkdirAll(parent, 0o777); err == nil {
 		staging := filepath.Join(parent, ".sigspace-"+rand.Text()[:10])
-		err = build(staging, target)
+		err = func() (err error) {
+			defer parallel.CatchFault()(&err)
+			return build(staging, target)
+		}()
 		_ = os.RemoveAll(staging) // the target is in its final state either way
 	}
 	if err == nil {
