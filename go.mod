@@ -3,6 +3,7 @@ module example.org/sigspace
 go 1.26.0
 
 require (
+	github.com/gofrs/flock v0.13.0
 	github.com/klauspost/compress v1.20.5
 	github.com/nlpodyssey/safetensors v0.0.0-20250209183917-bfb01cc25f7c
 	github.com/rogpeppe/go-internal v1.16.0

@@ -39,6 +39,9 @@ func (m *Model) Coordinates() []string { return slices.Clone(m.saved.ScoreNames[
 // Embedded reports whether the result that the model came from holds its training samples.
 func (m *Model) Embedded() bool { return m.saved.Embedded }
 
+// Files lists the files that the model depends on, which no output may replace.
+func (m *Model) Files() []string { return m.saved.Files() }
+
 // AlarmNotes says what limits the alarm's promise of at most 5% false alarms.
 func (m *Model) AlarmNotes() []string { return m.saved.Alarm.Notes() }
 

@@ -118,7 +118,11 @@ func Refit(ctx context.Context, m *modelfile.Model, set *data.Set, brief bool) (
 	}
 	r := m.Request
 	r.Task, r.Design.Task, r.Brief = m.Task, m.Task, brief
-	return Run(ctx, set, r, earlier)
+	result, err := Run(ctx, set, r, earlier)
+	if err == nil {
+		result.Files = append(result.Files, m.Files()...)
+	}
+	return result, err
 }
 
 // reusableGram returns the model's Gram matrix if it is still that of the set's leading samples, and else nil.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -72,5 +73,39 @@ func TestAKilledReplacementLeavesTheOldResultOrTheNew(t *testing.T) {
 		if found := contents(); !maps.Equal(found, whole[0]) && !maps.Equal(found, whole[1]) {
 			t.Fatalf("kill %d left %v, which is neither result", i, slices.Sorted(maps.Keys(found)))
 		}
+	}
+}
+
+// startDemo returns once the demo has written a scan.
+func startDemo(t *testing.T, dir, shell string) *exec.Cmd {
+	command := exec.CommandContext(t.Context(), "sh", "-c", shell+"; exec sigspace demo --threads 1")
+	command.Dir = dir
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	await(t, dir+"/.sigspace-*/new/scans")
+	return command
+}
+
+func await(t *testing.T, pattern string) {
+	for start := time.Now(); oracle.Must(filepath.Glob(pattern)) == nil; time.Sleep(time.Millisecond) {
+		if time.Since(start) > time.Minute {
+			t.Fatalf("%s did not appear", pattern)
+		}
+	}
+}
+
+func TestALaterRunRemovesWhatAKilledOneLeft(t *testing.T) {
+	dir := t.TempDir()
+	stagesAfterARun := func() int {
+		oracle.Must(exec.CommandContext(t.Context(), "sigspace", "pca", "../../testdata/simulated-genes.csv", "--force", "--out", dir+"/other").Output())
+		return len(oracle.Must(filepath.Glob(dir + "/.sigspace-*")))
+	}
+	demo := startDemo(t, dir, ":")
+	if err := demo.Process.Signal(syscall.SIGSTOP); err != nil || stagesAfterARun() != 1 {
+		t.Errorf("the folder of a living run is gone (%v)", err)
+	}
+	if _, _ = demo.Process.Kill(), demo.Wait(); stagesAfterARun() != 0 {
+		t.Error("the folder of a killed run is left")
 	}
 }

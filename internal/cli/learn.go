@@ -9,6 +9,7 @@ import (
 
 	"example.org/sigspace"
 	"example.org/sigspace/internal/request"
+	"example.org/sigspace/internal/store"
 )
 
 func (a *app) fitCommand() *cobra.Command {
@@ -93,6 +94,9 @@ func (a *app) addCommand() *cobra.Command {
 		RunE: a.job(func(ctx context.Context, args []string) error {
 			model, err := sigspace.Load(args[0])
 			if err != nil {
+				return err
+			}
+			if err := store.CheckFolder(call.out, a.force, model.Files()...); err != nil {
 				return err
 			}
 			call.embed = call.embed || model.Embedded()

@@ -122,7 +122,6 @@ const (
 	planFile    = "plan"
 	logFolder   = "logs"
 	shardSuffix = ".shard"
-	stagePrefix = ".sigspace-" // of what store leaves if it is killed
 )
 
 // Work is a folder that holds a plan, and the shards that its tasks have written.
@@ -208,8 +207,8 @@ func plainly(err error) error {
 func removeShards(path string) error {
 	entries, err := os.ReadDir(path)
 	for _, entry := range entries {
-		if name := entry.Name(); strings.HasSuffix(name, shardSuffix) || strings.HasPrefix(name, stagePrefix) && name != markerFile {
-			err = errors.Join(err, os.Remove(filepath.Join(path, name)))
+		if name := entry.Name(); strings.HasSuffix(name, shardSuffix) || strings.HasPrefix(name, store.StagePrefix) && name != markerFile {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(path, name)))
 		}
 	}
 	return err

@@ -78,7 +78,11 @@ func (d *description) parseRequest() (ok bool) {
 
 // Files lists what the model depends on, which no output may replace.
 func (m *Model) Files() []string {
-	return append(data.Files(m.Training.Origins), filepath.Join(m.Dir, Name), filepath.Join(m.Dir, EmbeddedName))
+	files := data.Files(m.Training.Origins)
+	if m.Dir != "" {
+		files = append(files, filepath.Join(m.Dir, Name), filepath.Join(m.Dir, EmbeddedName))
+	}
+	return files
 }
 
 // OpenTraining returns the verified training samples from the nearest place: the set

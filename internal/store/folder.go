@@ -3,27 +3,26 @@ package store
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"example.org/sigspace/internal/parallel"
 )
 
 // Folder is a result being written, out of sight until it is complete.
 type Folder struct {
-	ctx  context.Context
-	path string
+	Target string // where it will be, as [Resolve] gives it
+	ctx    context.Context
+	path   string
 }
 
 // Publish has write fill a hidden folder beside dir, then moves it into place.
 // An existing dir is refused unless force is set and [CheckFolder] allows it.
-// After an error nothing has changed.
+// After an error nothing has changed. Only a replacement waits for the disk, since
+// only there can a power cut lose what was safe.
 func Publish(ctx context.Context, dir string, force bool, write func(*Folder) error) error {
+	sweep(dir)
 	if err := CheckFolder(dir, force); err != nil {
 		return err
 	}
@@ -31,7 +30,7 @@ func Publish(ctx context.Context, dir string, force bool, write func(*Folder) er
 		if err := os.Mkdir(staging, 0o777); err != nil {
 			return err
 		}
-		folder := &Folder{ctx, staging}
+		folder := &Folder{target, ctx, staging}
 		if err := write(folder); err != nil {
 			return err
 		}
@@ -41,16 +40,26 @@ func Publish(ctx context.Context, dir string, force bool, write func(*Folder) er
 		if !exists(target) {
 			return os.Rename(staging, target)
 		}
+		if err := syncTree(ctx, staging); err != nil {
+			return err
+		}
 		// Checked again: the job may have run for hours.
 		if err := errors.Join(CheckFolder(dir, force), ctx.Err()); err != nil {
 			return err
 		}
-		return exchange(staging, target)
+		if err := exchange(staging, target); err != nil {
+			return err
+		}
+		if err := syncOne(filepath.Dir(target)); err != nil {
+			return errors.Join(err, exchange(staging, target))
+		}
+		return nil
 	})
 }
 
 // PublishFile is Publish for one file, which replaces another only with force.
 func PublishFile(ctx context.Context, path string, force bool, mode fs.FileMode, write func(io.Writer) error) error {
+	sweep(path)
 	if err := CheckFile(path, force); err != nil {
 		return err
 	}
@@ -58,40 +67,17 @@ func PublishFile(ctx context.Context, path string, force bool, mode fs.FileMode,
 		if err := writeFile(ctx, staging, mode, write); err != nil {
 			return err
 		}
-		return os.Rename(staging, target)
+		if !exists(target) {
+			return os.Rename(staging, target)
+		}
+		if err := syncOne(staging); err != nil {
+			return err
+		}
+		if err := os.Rename(staging, target); err != nil {
+			return err
+		}
+		return syncOne(filepath.Dir(target))
 	})
-}
-
-// stage calls build with an unused name beside the target, and removes whatever
-// bears that name afterwards, along with any parent folders made in vain.
-func stage(name string, build func(staging, target string) error) error {
-	target, err := filepath.Abs(name)
-	if err != nil {
-		return err
-	}
-	parent := filepath.Dir(target)
-	var made []string
-	for dir := parent; !exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		made = append(made, dir)
-	}
-	if err = os.MkdirAll(parent, 0o777); err == nil {
-		staging := filepath.Join(parent, ".sigspace-"+rand.Text()[:10])
-		err = func() (err error) {
-			defer parallel.CatchFault()(&err)
-			return build(staging, target)
-		}()
-		_ = os.RemoveAll(staging) // the target is in its final state either way
-	}
-	if err == nil {
-		return nil
-	}
-	for _, dir := range made {
-		_ = os.Remove(dir) // fails, rightly, if another job has put something there
-	}
-	if refusal, ok := errors.AsType[*fs.PathError](err); ok {
-		return fmt.Errorf("%s: cannot be written: %w; choose a place that you may write to and that has room", name, refusal.Err)
-	}
-	return err
 }
 
 // Path returns where the named file is while the folder is being written.
@@ -132,9 +118,9 @@ func exists(path string) bool {
 }
 
 // exchangeInSteps swaps two folders where the system cannot do it at once. For
-// an instant the target is absent, and its old content lies beside it.
+// an instant the target is absent, and its old content lies in the stage.
 func exchangeInSteps(staging, target string) error {
-	aside := staging + "-old"
+	aside := filepath.Join(filepath.Dir(staging), oldName)
 	if err := os.Rename(target, aside); err != nil {
 		return err
 	}

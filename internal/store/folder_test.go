@@ -3,11 +3,18 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"testing/fstest"
+	"time"
 
 	"example.org/sigspace/internal/oracle"
 )
@@ -67,5 +74,78 @@ func TestExchangeInSteps(t *testing.T) {
 	}
 	if !exists(filepath.Join(b, "new")) || exists(filepath.Join(a, "new")) {
 		t.Error("the folders were not swapped")
+	}
+}
+
+func TestAReplacementIsOnTheDiskBeforeTheOldResultGoes(t *testing.T) {
+	parent := Resolve(t.TempDir())
+	dir := filepath.Join(parent, "result")
+	content := func(folder string) string {
+		return string(oracle.Must(os.ReadFile(filepath.Join(folder, "sub", "file"))))
+	}
+	var mu sync.Mutex
+	var failing string
+	synced := map[string]string{} // what the result held at the time
+	defer func(own func(*os.File) error) { fsync = own }(fsync)
+	fsync = func(file *os.File) error {
+		mu.Lock()
+		defer mu.Unlock()
+		name := filepath.Base(file.Name())
+		if synced[name] = content(dir); file.Name() == parent {
+			synced["kept"] = content(oracle.Must(filepath.Glob(filepath.Join(parent, StagePrefix+"*", newName)))[0])
+		}
+		if name == failing {
+			return io.ErrShortWrite
+		}
+		return nil
+	}
+	err := errors.Join(Publish(t.Context(), dir, false, writing("first", succeed)), Publish(t.Context(), dir, true, writing("second", succeed)))
+	want := map[string]string{"file": "first", "sub": "first", manifestName: "first", newName: "first", filepath.Base(parent): "second", "kept": "first"}
+	if runtime.GOOS == "windows" {
+		t.Skip("folders cannot be synced")
+	}
+	if err != nil || !maps.Equal(synced, want) {
+		t.Errorf("%v, having synced %v; want %v", err, synced, want)
+	}
+	for _, failing = range []string{"file", filepath.Base(parent)} {
+		if err := Publish(t.Context(), dir, true, writing("third", succeed)); err == nil || content(dir) != "second" {
+			t.Errorf("%s was not synced: the error is %v, and the result %q", failing, err, content(dir))
+		}
+	}
+}
+
+func TestALaterRunRemovesOnlyWhatTheDeadLeft(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const ours = `{"sigspace_host": %q, "target": %q}`
+	leave := func(name, owner string, files ...string) {
+		tree := fstest.MapFS{ownerName: {Data: []byte(owner)}}
+		for _, file := range files {
+			tree[file] = &fstest.MapFile{}
+		}
+		if err := os.CopyFS(StagePrefix+name, tree); err != nil {
+			t.Fatal(err)
+		}
+	}
+	leave("writing", fmt.Sprintf(ours, host(), "a"), "new/training.npy")
+	leave("exchanged", fmt.Sprintf(ours, host(), "b"), "old/model")
+	leave("exchanging", fmt.Sprintf(ours, host(), "restored"), "old/model", "new/other")
+	leave("overtaken", fmt.Sprintf(ours, host(), "taken"), "old/model", "new/other")
+	leave("elsewhere", fmt.Sprintf(ours, "another node", "c"), "new/training.npy")
+	leave("elsewhere-long-ago", fmt.Sprintf(ours, "another node", "c"), "new/training.npy")
+	leave("notes", "Ann", "new/ideas")
+	longAgo := time.Now().Add(-2 * foreignLife)
+	err := errors.Join(os.Mkdir("taken", 0o700), os.Chtimes(StagePrefix+"elsewhere-long-ago", longAgo, longAgo),
+		Publish(t.Context(), "slow", false, writing("alive", func() error { return Publish(t.Context(), "quick", false, writing("", succeed)) })))
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []string{".sigspace-elsewhere", ".sigspace-notes", ".sigspace-overtaken", "quick", "restored", "slow", "taken"}
+	if left := oracle.Must(filepath.Glob("*")); !slices.Equal(left, want) {
+		t.Errorf("left %v, want %v", left, want)
+	}
+	for _, file := range []string{"restored/model", ".sigspace-overtaken/old/model", ".sigspace-notes/new/ideas", "slow/sub/file"} {
+		if !exists(file) {
+			t.Errorf("%s is gone", file)
+		}
 	}
 }

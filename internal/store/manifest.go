@@ -30,9 +30,6 @@ func CheckFolder(dir string, force bool, inputs ...string) error {
 	if err != nil || !info.IsDir() {
 		return fmt.Errorf("%s: already exists and is not a folder that sigspace wrote, so even --force will not replace it; choose another --out", dir)
 	}
-	if !force {
-		return fmt.Errorf("%s: already exists; choose another --out, or replace it with --force", dir)
-	}
 	present, err := listFiles(dir)
 	if err != nil {
 		return err
@@ -45,6 +42,9 @@ func CheckFolder(dir string, force bool, inputs ...string) error {
 		if input, ok := among(filepath.Join(dir, name), inputs); ok {
 			return fmt.Errorf("%s: holds %s, which this job reads; choose another --out", dir, input)
 		}
+	}
+	if !force {
+		return fmt.Errorf("%s: already exists; choose another --out, or replace it with --force", dir)
 	}
 	return nil
 }
