@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.org/sigspace"
+	"example.org/sigspace/internal/cluster"
 	"example.org/sigspace/internal/words"
 )
 
@@ -40,11 +41,18 @@ type app struct {
 // jobError marks an error from the work itself. Any other is a wrong call.
 type jobError struct{ error }
 
+func (e jobError) Unwrap() error { return e.error }
+
 // Run runs the program with the given arguments, and returns its exit code.
 func Run(args []string, stdout, stderr io.Writer) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	// A second Ctrl-C ends the process at once. A second hangup does not, since a closing terminal may send two.
+	context.AfterFunc(ctx, func() { signal.Reset(os.Interrupt, syscall.SIGTERM) })
 
 	root := (&app{stdout: stdout, stderr: stderr, command: "sigspace " + words.Shell(args...)}).rootCommand()
 	root.SetArgs(args)
@@ -52,7 +60,7 @@ func Run(args []string, stdout, stderr io.Writer) int {
 	switch {
 	case err == nil:
 		return 0
-	case ctx.Err() != nil:
+	case ctx.Err() != nil && !errors.Is(err, cluster.ErrJobsLeft):
 		fmt.Fprintln(stderr, "sigspace: interrupted; nothing was written")
 		return exitFailed
 	case errors.As(err, &jobError{}):

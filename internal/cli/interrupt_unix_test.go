@@ -3,9 +3,11 @@
 package cli_test
 
 import (
+	"errors"
 	"maps"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -107,5 +109,62 @@ func TestALaterRunRemovesWhatAKilledOneLeft(t *testing.T) {
 	}
 	if _, _ = demo.Process.Kill(), demo.Wait(); stagesAfterARun() != 0 {
 		t.Error("the folder of a killed run is left")
+	}
+}
+
+func TestAnIgnoredHangupStaysIgnored(t *testing.T) {
+	demo := startDemo(t, t.TempDir(), "trap '' HUP")
+	if err := errors.Join(demo.Process.Signal(syscall.SIGHUP), demo.Wait()); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestSignalsDuringSbatchLeaveNoJobUnknown(t *testing.T) {
+	for name, c := range map[string]struct {
+		signals       []syscall.Signal
+		scancel, want string
+	}{
+		"Ctrl-C":         {[]syscall.Signal{syscall.SIGINT}, "", "interrupted"},
+		"two hangups":    {[]syscall.Signal{syscall.SIGHUP, syscall.SIGHUP}, "", "interrupted"},
+		"failed scancel": {[]syscall.Signal{syscall.SIGINT}, "echo no controller >&2; exit 1", "no controller); cancel them with: scancel 71"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if signal.Ignored(c.signals[0]) && c.signals[0] == syscall.SIGHUP {
+				t.Skip("the tests run under nohup")
+			}
+			dir := t.TempDir()
+			for mock, script := range map[string]string{
+				"sbatch":  "env >environment; for i in $(seq 1000); do [ -e answer ] || sleep 0.01; done; echo 71",
+				"squeue":  "echo 71",
+				"scancel": `echo "$@" >cancelled; ` + c.scancel,
+			} {
+				if err := os.WriteFile(filepath.Join(dir, mock), []byte("#!/bin/sh\n"+script), 0o700); err != nil {
+					t.Fatal(err)
+				}
+			}
+			var stderr strings.Builder
+			command := exec.CommandContext(t.Context(), "sigspace", "pca", oracle.Must(filepath.Abs("../../testdata/simulated-genes.csv")), "--slurm", "--out", "r")
+			command.Dir, command.Stderr, command.SysProcAttr = dir, &stderr, &syscall.SysProcAttr{Setpgid: true}
+			command.Env = append(command.Environ(), "PATH="+dir+":"+os.Getenv("PATH"), "SLURM_MEM_PER_NODE=4000", "SLURM_MEM_PER_CPU=4000", "SLURM_CONF=kept")
+			err := command.Start()
+			if err != nil {
+				t.Fatal(err)
+			}
+			await(t, dir+"/environment")
+			for _, sent := range c.signals { // to the whole group, as a terminal does
+				err = errors.Join(err, syscall.Kill(-command.Process.Pid, sent))
+				time.Sleep(100 * time.Millisecond)
+			}
+			if err := errors.Join(err, os.WriteFile(dir+"/answer", nil, 0o600)); err != nil {
+				t.Fatal(err)
+			}
+			err = command.Wait()
+			if cancelled, _ := os.ReadFile(dir + "/cancelled"); command.ProcessState.ExitCode() != 1 || !strings.HasPrefix(string(cancelled), "71") || !strings.Contains(stderr.String(), c.want) {
+				t.Errorf("%v, saying %q and cancelling %q", err, stderr.String(), cancelled)
+			}
+			if passed := string(oracle.Must(os.ReadFile(dir + "/environment"))); strings.Contains(passed, "SLURM_MEM_PER_") || !strings.Contains(passed, "SLURM_CONF=kept") {
+				t.Error("sbatch must get the environment, less the memory of the submitting job")
+			}
+		})
 	}
 }

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -56,15 +57,25 @@ func (s *Slurm) Run(ctx context.Context) (stdout, stderr []byte, err error) {
 		err = s.wait(ctx)
 	}
 	if err != nil {
-		if s.jobs != nil {
-			_, cancelErr := call(ctx, "", "scancel", slices.Concat(s.cluster, s.jobs)...)
-			err = errors.Join(err, cancelErr)
-		}
-		return nil, nil, err
+		return nil, nil, errors.Join(cmp.Or(context.Cause(ctx), err), s.cancel(ctx))
 	}
 	stdout, outErr := os.ReadFile(s.stem(Finish) + "0.out")
 	stderr, err = os.ReadFile(s.stem(Finish) + "0.log")
 	return stdout, stderr, errors.Join(outErr, err)
+}
+
+// ErrJobsLeft reports jobs that could not be cancelled.
+var ErrJobsLeft = errors.New("jobs may still be queued or running")
+
+func (s *Slurm) cancel(ctx context.Context) error {
+	if s.jobs == nil {
+		return nil
+	}
+	args := slices.Concat(s.cluster, s.jobs)
+	if _, err := call(context.WithoutCancel(ctx), "", "scancel", args...); err != nil {
+		return fmt.Errorf("%w (%w); cancel them with: scancel %s", ErrJobsLeft, err, words.Shell(args...))
+	}
+	return nil
 }
 
 // stem is how the names of a step's logs start; the task's number follows.
@@ -77,7 +88,8 @@ func (s *Slurm) submitAll(ctx context.Context) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		answer, err := call(ctx, s.script(step), "sbatch", s.arguments(step)...)
+		// It runs to its end, so that no job is submitted unknown to us.
+		answer, err := call(context.WithoutCancel(ctx), s.script(step), "sbatch", s.arguments(step)...)
 		if err != nil {
 			return fmt.Errorf("step %s was not submitted: %w", step, err)
 		}
@@ -88,7 +100,9 @@ func (s *Slurm) submitAll(ctx context.Context) error {
 		if s.jobs = append(s.jobs, found[1]); found[2] != "" {
 			s.cluster = []string{"--clusters=" + found[2]}
 		}
-		s.Submitted(step, found[1])
+		if ctx.Err() == nil { // Ctrl-C may have ended the reader of our pipe, and writing to that would end us
+			s.Submitted(step, found[1])
+		}
 	}
 	return nil
 }
@@ -161,14 +175,16 @@ func (s *Slurm) outcome(step string) error {
 	return nil
 }
 
-// call runs one of Slurm's programs to its end even if ctx is done, so that no
-// job is submitted unknown to us, or left running.
+// withheld matches what Slurm's programs must not inherit. A user's filters would hide our
+// jobs, and tasks would take the memory of the job that we run in for their own.
+var withheld = regexp.MustCompile(`^(SQUEUE|SCANCEL|SLURM_MEM_PER)_`)
+
+// call runs one of Slurm's programs. Ctrl-C stops it only through ctx.
 func call(ctx context.Context, stdin, program string, args ...string) (string, error) {
-	command := exec.CommandContext(context.WithoutCancel(ctx), program, args...)
+	command := exec.CommandContext(ctx, program, args...)
 	var complaint strings.Builder
 	command.Stdin, command.Stderr = strings.NewReader(stdin), &complaint
-	// A user's filters would hide our jobs.
-	command.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SQUEUE_") || strings.HasPrefix(v, "SCANCEL_") })
+	command.Env, command.SysProcAttr = slices.DeleteFunc(os.Environ(), withheld.MatchString), detached()
 	answer, err := command.Output()
 	if err != nil {
 		return "", fmt.Errorf("%s: %w: %s", program, err, strings.Join(strings.Fields(complaint.String()), " "))
