@@ -50,17 +50,18 @@ type Demonstration struct {
 // frequencies, and a network of 3 hidden units with 10 effective parameters.
 // It writes the scans and the result to the new folder dir.
 func Demo(ctx context.Context, dir string, seed uint64, options SaveOptions) (demo *Demonstration, err error) {
-	home, err := filepath.Abs(dir)
-	if err != nil {
-		return nil, err
-	}
 	err = store.Publish(ctx, dir, options.Force, func(folder *store.Folder) error {
 		study := simulate.NewStudy(seed)
 		planted := study.Activation(simulate.Frequencies[len(simulate.Frequencies)-1])
 		if err := writeDemoScans(ctx, folder, study, planted); err != nil {
 			return err
 		}
-		if demo, err = learnDemo(ctx, folder, home, seed); err != nil {
+		set, err := Open(ctx, Input{Samples: folder.Path(demoSheet)})
+		if err != nil {
+			return err
+		}
+		defer set.Close()
+		if demo, err = learnDemo(ctx, folder, set, seed); err != nil {
 			return err
 		}
 		demo.compareMaps(planted)
@@ -98,15 +99,10 @@ func writeDemoScans(ctx context.Context, folder *store.Folder, study *simulate.S
 	return cmp.Or(err, folder.Write(demoSheet, func(w io.Writer) error { _, err := w.Write(sheet); return err }))
 }
 
-// learnDemo does with the scans in folder what a user would, once it is at home.
-func learnDemo(ctx context.Context, folder *store.Folder, home string, seed uint64) (*Demonstration, error) {
-	set, err := Open(ctx, Input{Samples: folder.Path(demoSheet)})
-	if err != nil {
-		return nil, err
-	}
-	defer set.Close()
+// learnDemo does with the scans in folder what a user would, once it is in its place.
+func learnDemo(ctx context.Context, folder *store.Folder, set *Set, seed uint64) (*Demonstration, error) {
 	for i, origin := range set.Origins {
-		set.Origins[i].File = filepath.Join(home, strings.TrimPrefix(origin.File, folder.Path("")))
+		set.Origins[i].File = filepath.Join(folder.Target, strings.TrimPrefix(origin.File, folder.Path("")))
 	}
 	result, err := Fit(ctx, set, FitOptions{Study: Study{Target: "frequency", Group: "subject", Seed: seed}, Model: Network, Hidden: 3, EffectiveParameters: 10})
 	if err != nil {

@@ -2,6 +2,7 @@ package input
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -38,6 +39,12 @@ func besideSheet(sheet *data.Sheet, name string) string {
 
 // absolute is filepath.Abs, which fails only if the working folder is gone; then so does reading.
 func absolute(path string) string {
+	if strings.HasPrefix(filepath.Clean(path), "..") { // which does not lead back along a link that the shell came by
+		cwd, _ := os.Getwd()
+		if cwd, err := filepath.EvalSymlinks(cwd); err == nil {
+			return filepath.Join(cwd, path)
+		}
+	}
 	if abs, err := filepath.Abs(path); err == nil {
 		return abs
 	}

@@ -31,10 +31,11 @@ func (d *description) options() map[request.Analysis]**request.Options {
 	return map[request.Analysis]**request.Options{request.Fit: &d.Fit, request.PCA: &d.PCA, request.Subspace: &d.Subspace}
 }
 
-// Write writes the model's file. Embedded says that the training samples are written beside it.
-func (m *Model) Write(w io.Writer, embedded bool) error {
+// Write writes the model's file, which will lie in dir. Embedded says that the training samples are written beside it.
+func (m *Model) Write(w io.Writer, dir string, embedded bool) error {
 	d := description{Model: *m}
 	*d.options()[m.Request.Analysis], d.Embedded = &m.Request.Options, embedded
+	d.Training = m.Training.Portable(dir)
 	return WriteArchive(w, &d)
 }
 
@@ -58,6 +59,7 @@ func Load(dir string) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	d.Training = d.Training.At(dir)
 	return &d.Model, nil
 }
 

@@ -145,7 +145,7 @@ func formerRoot(origins []data.Origin, dir string) string {
 			common = filepath.Dir(common)
 		}
 	}
-	for root := common; root != filepath.Dir(root); root = filepath.Dir(root) {
+	for root, below := common, ""; root != below; root, below = filepath.Dir(root), root {
 		if exists(move(origins[0].File, root, dir)) {
 			return root
 		}

@@ -53,7 +53,7 @@ func Write(ctx context.Context, r *analysis.Result, folder *store.Folder, option
 			return err
 		}
 	}
-	files = append(files, file{modelfile.Name, func(w io.Writer) error { return m.Write(w, embed) }})
+	files = append(files, file{modelfile.Name, func(w io.Writer) error { return m.Write(w, folder.Target, embed) }})
 	if embed {
 		training, err := m.OpenTraining(ctx, "")
 		if err != nil {
