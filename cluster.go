@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"example.org/sigspace/internal/cluster"
 	"example.org/sigspace/internal/input"
@@ -63,6 +64,7 @@ func (j Job) Plan(ctx context.Context, dir string) (_ Work, err error) {
 	if err != nil {
 		return Work{}, err
 	}
+	j.Input.Columns = slices.Concat(j.Input.Columns, j.Save.Colour)
 	return newWork(cluster.Create(ctx, dir, cluster.Plan{Request: r, Input: r.Claim(input.Spec(j.Input)), Shards: j.Shards, Out: j.Out, Save: report.Options(j.Save)}))
 }
 

@@ -61,6 +61,9 @@ func Demo(ctx context.Context, dir string, seed uint64, options SaveOptions) (de
 			return err
 		}
 		defer set.Close()
+		if err := options.Check(set); err != nil {
+			return err
+		}
 		if demo, err = learnDemo(ctx, folder, set, seed); err != nil {
 			return err
 		}

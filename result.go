@@ -71,7 +71,17 @@ type SaveOptions struct {
 	Embed    bool
 	NoReport bool   // leave out report.html
 	Command  string // to quote in it
+	// Colour names further columns of the sheet by which the report colours the samples. It
+	// shows no others but those of the [Study] and of Where. List one that lies in a data
+	// table in [Input.Columns] too.
+	Colour []string
 }
+
+// Check reports, before any work is done, a column of Colour that the set lacks.
+func (o SaveOptions) Check(set *Set) error { return report.Options(o).Check(set.Sheet) }
+
+// ColourNotes names those of some columns that cannot colour the report.
+func (r *Result) ColourNotes(columns []string) []string { return report.ColourNotes(r.rest, columns) }
 
 // Save writes the result to a new folder, which appears whole or not at all.
 func (r *Result) Save(ctx context.Context, dir string, options SaveOptions) (err error) {
@@ -82,5 +92,5 @@ func (r *Result) Save(ctx context.Context, dir string, options SaveOptions) (err
 // WriteReport writes the result as one HTML page that works offline. Command, which
 // may be empty, is quoted in its methods.
 func (r *Result) WriteReport(w io.Writer, command string) error {
-	return report.WritePage(w, r.whole(), command)
+	return report.WritePage(w, r.whole(), report.Options{Command: command})
 }

@@ -27,6 +27,7 @@ type Result struct {
 	Coordinates          []data.Coordinate
 
 	Sheet      *data.Sheet
+	Named      []string // its columns that the user named, the targets first
 	Design     design.Design
 	Validation *Validation // nil without a target
 	Underlay   []float64   // what maps are shown with
@@ -59,6 +60,7 @@ type findings struct {
 // Result is the last stage. It takes over what [Fitted.Project] gave for all features, and
 // takes the checksums of the raw samples.
 func (f Fitted) Result(p Prepared, r request.Request, projected *data.Matrix, checksums []string) (*Result, error) {
+	named := slices.Concat(r.Design.Targets, []string{r.Design.GroupColumn()}, r.Columns(), p.Raw.SelectedBy) // before a group that was only inferred
 	r = r.WithGroup(f.Design.Spec.Group)
 	projections, learned := f.Projections.With(0, projected), f.learned()
 	predictors := make([]*predictor.Predictor, len(f.Predictors))
@@ -76,7 +78,7 @@ func (f Fitted) Result(p Prepared, r request.Request, projected *data.Matrix, ch
 	underlay, err := Underlay(p.Raw, r.Chain, f.Mean)
 	result := &Result{
 		Summary: summary, Model: model, IDs: p.Set.IDs, Space: p.Set.Space, Sheet: p.Set.Sheet, Maps: found.maps, Coordinates: found.coordinates,
-		Design: f.Design, Validation: f.Validation, Underlay: underlay,
+		Named: named, Design: f.Design, Validation: f.Validation, Underlay: underlay,
 		Worries: notes.Texts(words.Worry), Calibrated: f.Alarm.Samples, Files: data.Files(p.Raw.Origins),
 	}
 	if v := f.Validation; v != nil {

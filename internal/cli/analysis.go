@@ -26,12 +26,17 @@ func (c *analysis) register(flags *pflag.FlagSet) {
 	flags.BoolVar(&c.embed, "embed", false, "store the training samples in the result, readable by you alone")
 }
 
+func (a *app) registerColour(flags *pflag.FlagSet) {
+	flags.StringSliceVar(&a.colour, "colour", nil, "put the sheet's `COLS` in the report too, to colour the samples")
+}
+
 // learnBy has a command check its options, read the samples and pass both to learn.
 // It registers the flags of study, which points into options.
 func learnBy[Options interface{ Check() error }](a *app, command *cobra.Command, options *Options, study *sigspace.Study,
 	learn func(context.Context, *sigspace.Set, Options) (*sigspace.Result, error)) *analysis {
 	call, flags := new(analysis), command.Flags()
 	call.register(flags)
+	a.registerColour(flags)
 	registerPrep(flags, &study.Prep)
 	flags.StringVar(&study.Target, "target", "", "the `COL` to learn")
 	flags.StringVar((*string)(&study.Task), "task", "", "`regress|classify` (default by the target's values)")
@@ -70,7 +75,7 @@ func needOut(dir string) error {
 }
 
 func (a *app) saving(embed bool) sigspace.SaveOptions {
-	return sigspace.SaveOptions{Force: a.force, Embed: embed, NoReport: a.noReport, Command: a.command}
+	return sigspace.SaveOptions{Force: a.force, Embed: embed, NoReport: a.noReport, Command: a.command, Colour: a.colour}
 }
 
 // analyse reads the samples, has run make a result of them, saves it and sums it up.
@@ -78,18 +83,24 @@ func (a *app) analyse(ctx context.Context, call *analysis, open func(sigspace.In
 	if err := store.CheckFolder(call.out, a.force, call.input.Files()...); err != nil {
 		return err
 	}
+	call.input.Columns = a.colour
 	set, err := open(call.input.Input)
 	if err != nil {
 		return err
 	}
 	defer set.Close()
+	saving := a.saving(call.embed)
+	if err := saving.Check(set); err != nil {
+		return err
+	}
 	result, err := run(set)
 	if err != nil {
 		return err
 	}
-	if err := result.Save(ctx, call.out, a.saving(call.embed)); err != nil {
+	if err := result.Save(ctx, call.out, saving); err != nil {
 		return err
 	}
+	defer a.note(result.ColourNotes(a.colour)...)
 	return a.sumUp(result.Summary, call.out)
 }
 

@@ -36,6 +36,7 @@ type app struct {
 	threads                int
 	memory                 byteSize
 	force, quiet, noReport bool
+	colour                 []string // of the commands that write a result
 }
 
 // jobError marks an error from the work itself. Any other is a wrong call.
@@ -83,6 +84,9 @@ func (a *app) rootCommand() *cobra.Command {
 		PersistentPreRunE: func(*cobra.Command, []string) error {
 			if a.threads < 0 {
 				return fmt.Errorf("--threads %d: give 1 or more", a.threads)
+			}
+			if a.noReport && len(a.colour) > 0 {
+				return errors.New("--colour is for the report, which --no-report skips; leave one of them out")
 			}
 			runtime.GOMAXPROCS(min(a.threads, mostThreads))
 			return nil

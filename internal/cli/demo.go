@@ -28,11 +28,12 @@ func (a *app) demoCommand() *cobra.Command {
 				return err
 			}
 			err = demoLines(demo, out).print(a.results())
-			a.note(demo.Summary.Notes...)
+			a.note(slices.Concat(demo.Summary.Notes, demo.ColourNotes(a.colour))...)
 			return err
 		}),
 	}
 	command.Flags().StringVar(&out, "out", "sigspace-demo", "write the scans and the result to the new folder `DIR`")
+	a.registerColour(command.Flags())
 	return command
 }
 

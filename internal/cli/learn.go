@@ -3,11 +3,14 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"example.org/sigspace"
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/request"
 	"example.org/sigspace/internal/store"
 )
@@ -101,11 +104,18 @@ func (a *app) addCommand() *cobra.Command {
 			}
 			call.embed = call.embed || model.Embedded()
 			return a.analyse(ctx, &call,
-				func(in sigspace.Input) (*sigspace.Set, error) { return model.OpenWith(ctx, in, trainingData) },
+				func(in sigspace.Input) (*sigspace.Set, error) {
+					set, err := model.OpenWith(ctx, in, trainingData)
+					if err == nil && a.saving(false).Check(set) != nil {
+						return nil, errors.Join(fmt.Errorf("--colour: of the old samples, %s keeps only the columns that it was made with, [%s]; choose among those, or analyse all the samples afresh", args[0], data.List(set.Sheet.Columns)), set.Close())
+					}
+					return set, err
+				},
 				func(set *sigspace.Set) (*sigspace.Result, error) { return model.Refit(ctx, set, a.noReport) })
 		}),
 	}
 	call.register(command.Flags())
+	a.registerColour(command.Flags())
 	command.Flags().StringVar(&trainingData, "training-data", "", trainingDataHelp)
 	return command
 }

@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/analysis"
@@ -113,5 +114,7 @@ func (t *task) finish(ctx context.Context) (*data.Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &result.Summary, report.Save(ctx, result, t.Out, t.Save)
+	summary := result.Summary
+	summary.Notes = slices.Concat(summary.Notes, report.ColourNotes(result, t.Save.Colour))
+	return &summary, report.Save(ctx, result, t.Out, t.Save)
 }

@@ -84,6 +84,9 @@ func (t *task) readWhole(ctx context.Context, out *writer, note *readNote) (err 
 	if note.Set, err = input.Open(ctx, t.Input); err != nil {
 		return err
 	}
+	if err := t.Save.Check(note.Set.Sheet); err != nil {
+		return errors.Join(err, note.Set.Close())
+	}
 	note.stamp(data.Files(note.Set.Origins))
 	out.Single = data.IsSingle(note.Set.Source)
 	return note.take(ctx, out, note.Set)

@@ -4,6 +4,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -67,6 +68,7 @@ func (p Plan) complete(ctx context.Context, work string) (_ Plan, err error) {
 	}
 	if p.Listing, err = input.List(ctx, p.Input); err == nil && p.Listing != nil {
 		_, err = design.New(p.Listing.Set, p.Request.Design)
+		err = cmp.Or(err, p.Save.Check(p.Listing.Set.Sheet))
 	}
 	return p, err
 }

@@ -174,6 +174,7 @@ func List(ctx context.Context, spec Spec) (*Listing, error) {
 		listing.Single, listing.Unmasked = im.fitFloat32(), region.voxels == nil
 		set := newSet(samples, region.space())
 		im.noteChanges(set, jobs, region)
+		set.SelectedBy = selectedBy(spec.Where)
 		return set, nil
 	})
 	return &listing, err

@@ -47,6 +47,9 @@ func Open(ctx context.Context, spec Spec) (*data.Set, error) {
 				noteOmission(set, filepath.Base(sheet.Path)+": "+note)
 			}
 		}
+		if err == nil {
+			set.SelectedBy = selectedBy(spec.Where)
+		}
 		return set, err
 	})
 }

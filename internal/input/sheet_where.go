@@ -81,3 +81,12 @@ func (c condition) test(sheet *data.Sheet) ([]bool, error) {
 	}
 	return holds, nil
 }
+
+// selectedBy names the columns of conditions that are known to be sound.
+func selectedBy(where []string) (columns []string) {
+	for _, text := range where {
+		c, _ := parseCondition(text)
+		columns = append(columns, c.column)
+	}
+	return columns
+}

@@ -31,10 +31,14 @@ const (
 type Options struct {
 	Force, Embed, NoReport bool
 	Command                string
+	Colour                 []string
 }
 
 // result is one with the methods that write it.
-type result struct{ *analysis.Result }
+type result struct {
+	*analysis.Result
+	colour []string // the further columns that its page may show
+}
 
 // Save writes a result to a new folder, which appears whole or not at all.
 func Save(ctx context.Context, r *analysis.Result, dir string, options Options) error {
@@ -46,7 +50,10 @@ func Save(ctx context.Context, r *analysis.Result, dir string, options Options) 
 
 // Write writes a result's files into a folder.
 func Write(ctx context.Context, r *analysis.Result, folder *store.Folder, options Options) error {
-	m, files := r.Model, result{r}.files(options)
+	if err := options.Check(r.Sheet); err != nil {
+		return err
+	}
+	m, files := r.Model, result{r, options.Colour}.files(options)
 	embed := options.Embed && m.Ellipsoid == nil // whose alarm needs no samples
 	if embed || m.Revealing() {
 		if err := folder.Restrict(); err != nil {
@@ -73,7 +80,7 @@ type file struct {
 // files lists all but the model's.
 func (r result) files(options Options) (files []file) {
 	if !options.NoReport {
-		files = append(files, file{reportFile, func(w io.Writer) error { return WritePage(w, r.Result, options.Command) }})
+		files = append(files, file{reportFile, func(w io.Writer) error { return WritePage(w, r.Result, options) }})
 	}
 	for _, stem := range slices.Sorted(maps.Keys(r.Maps)) {
 		for _, f := range geometry.Of(r.Space).MapFiles() {

@@ -20,11 +20,10 @@ import (
 // mostPoints is the most samples that one chart shows.
 const mostPoints = 2500
 
-// WritePage writes a result as one HTML page that works offline. Command, which
-// may be empty, is quoted in its methods.
-func WritePage(w io.Writer, of *analysis.Result, command string) error {
-	r, s := result{of}, &of.Summary
-	page := &figure.Page{Subtitle: r.subtitle(), Worries: slices.Clone(s.Warnings), Methods: r.methods(), Command: command}
+// WritePage writes a result as one HTML page that works offline.
+func WritePage(w io.Writer, of *analysis.Result, options Options) error {
+	r, s := result{of, options.Colour}, &of.Summary
+	page := &figure.Page{Subtitle: r.subtitle(), Worries: slices.Clone(s.Warnings), Methods: r.methods(), Command: options.Command}
 	if r.Validation != nil {
 		r.judgeModel(page)
 	}
@@ -50,6 +49,7 @@ func WritePage(w io.Writer, of *analysis.Result, command string) error {
 			page.Notes = append(page.Notes, note)
 		}
 	}
+	page.Notes = append(page.Notes, ColourNotes(of, options.Colour)...)
 	return page.Write(w)
 }
 

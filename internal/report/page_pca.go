@@ -74,68 +74,9 @@ func (r result) scoreFigure(first, second, title, caption string) figure.Figure 
 		x, y = floats.Span(make([]float64, len(x)), 1, float64(len(x))), x
 		axes = figure.Chart{X: figure.Axis{Label: "Sample", Whole: true}, Y: figure.Axis{Label: strings.ReplaceAll(first, "_", " ")}}
 	}
-	drawn := figure.Figure{Title: title, Caption: caption, Chooser: "Colour by"}
-	for _, colouring := range r.colourings() {
-		chart := axes
-		chart.Series = colouring.series(data.SpreadOut(len(x), mostPoints), x, y, r.IDs)
-		drawn.Panels = append(drawn.Panels, figure.Panel{Name: colouring.column, Body: chart})
+	colourings := r.colourings(slices.Concat(r.colour, r.Named))
+	if colourings == nil {
+		colourings = []colouring{{levels: []string{""}, of: make([]int, len(r.IDs))}}
 	}
-	return drawn
-}
-
-// colouring sorts the samples into a few named levels.
-type colouring struct {
-	column string
-	levels []string
-	of     []int
-}
-
-func (c colouring) series(samples []int, x, y []float64, ids []string) []figure.Series {
-	series := make([]figure.Series, len(c.levels))
-	for level, name := range c.levels {
-		series[level] = figure.Series{Name: name, Colour: figure.Colour(level)}
-	}
-	for _, i := range samples {
-		series[c.of[i]].Add(x[i], y[i], ids[i])
-	}
-	return series
-}
-
-// colourings offers the sheet's columns that have a few values, and its numeric ones by
-// quartile, the target first. So no single sample's details reach the page.
-func (r result) colourings() (all []colouring) {
-	const most = 6
-	study := r.Model.Request
-	columns := []string{study.Target, study.Design.GroupColumn()}
-	if r.Sheet != nil && len(r.Sheet.Columns) > 0 {
-		columns = append(columns, slices.Delete(slices.Clone(r.Sheet.Columns), r.Sheet.ID, r.Sheet.ID+1)...)
-	}
-	for _, column := range slices.DeleteFunc(columns, func(name string) bool { return name == "" }) {
-		cells, err := r.Sheet.Text(column)
-		levels, of := data.Levels(cells)
-		if values, _ := r.Sheet.Numbers(column); values != nil && len(levels) > min(figure.Colours, len(cells)/2) {
-			levels, of = quartiles(values)
-		}
-		repeated := slices.ContainsFunc(all, func(c colouring) bool { return data.FoldName(c.column) == data.FoldName(column) })
-		if err == nil && len(levels) > 1 && len(levels) <= min(figure.Colours, len(cells)/2) && !repeated && len(all) < most {
-			all = append(all, colouring{column, levels, of})
-		}
-	}
-	if all == nil {
-		return []colouring{{levels: []string{""}, of: make([]int, len(r.IDs))}}
-	}
-	return all
-}
-
-func quartiles(values []float64) (levels []string, of []int) {
-	sorted := slices.Sorted(slices.Values(values))
-	cuts := slices.Compact([]float64{sorted[len(sorted)/4], sorted[len(sorted)/2], sorted[3*len(sorted)/4]})
-	for _, cut := range cuts {
-		levels = append(levels, "up to "+figure.Number(cut))
-	}
-	for _, v := range values {
-		level, _ := slices.BinarySearch(cuts, v)
-		of = append(of, level)
-	}
-	return append(levels, "more"), of
+	return r.colouredFigure(title, caption, axes, data.Indices(len(x)), x, y, colourings)
 }

@@ -38,6 +38,9 @@ func (r result) drawSubspace(page *figure.Page) {
 			figures = append(figures, r.planeFigure(pair[0], pair[1]))
 		}
 	}
+	if found.Dimension > 0 && r.colourings(r.colour) != nil {
+		figures = append(figures, r.scoreFigure("direction_1", "direction_2", "Samples by column", "The training samples on the leading directions."))
+	}
 	page.Add("The subspace", "The directions were fitted to these samples, so they part them better than they would new ones.", figures...)
 }
 

@@ -134,7 +134,7 @@ func (r Request) Claim(in input.Spec) input.Spec {
 
 // ClaimInputs is Claim for the columns that predicting needs too.
 func (r Request) ClaimInputs(in input.Spec) input.Spec {
-	in.Columns, in.Levels = slices.Concat(r.Chain.Columns(), r.Design.Confounds), r.Design.Levels
+	in.Columns, in.Levels = slices.Concat(in.Columns, r.Chain.Columns(), r.Design.Confounds), r.Design.Levels
 	return in
 }
 
