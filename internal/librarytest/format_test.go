@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"os"
 	"strconv"
+	"strings"
 	"testing"
 
 	"example.org/sigspace"
@@ -42,5 +43,25 @@ func TestModelsOfFormat1StillPredictTheSame(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAModelOfFormat1FindsMovedDataAndIsNotReplacedByItsRefit(t *testing.T) {
+	dir := t.TempDir() + "/ridge"
+	if err := os.CopyFS(dir, os.DirFS("testdata/format-1/ridge")); err != nil {
+		t.Fatal(err)
+	}
+	model, genes := oracle.Must(sigspace.Load(dir)), sigspace.Input{Data: []string{"testdata/simulated-genes.csv"}, Samples: "testdata/simulated-biopsies.csv"}
+	set := oracle.Must(model.Open(t.Context(), genes))
+	defer set.Close()
+	if _, err := model.Predict(t.Context(), set, sigspace.PredictOptions{TrainingData: "testdata"}); err != nil {
+		t.Error(err)
+	}
+	if err := os.WriteFile(dir+"/.sigspace-files", []byte("model.safetensors\npredicted.csv\ntraining.npy\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	err := oracle.Must(model.Refit(t.Context(), set, true)).Save(t.Context(), dir, sigspace.SaveOptions{Force: true})
+	if err == nil || !strings.Contains(err.Error(), "which this job reads") {
+		t.Errorf("saving over the model gave %v", err)
 	}
 }
