@@ -18,6 +18,10 @@ const exportAgain = "export the spectrum again"
 // commaNumbers fits two numbers in a row of which the second may have a decimal comma.
 var commaNumbers = regexp.MustCompile(`\d[ \t;,+-]+\d+,\d`)
 
+var decimalComma = regexp.MustCompile(`(\d),(\d)`)
+
+const commaNote = "the commas within numbers were read as decimal marks, since only that fits ##NPOINTS"
+
 // block is the records of one spectrum.
 type block struct {
 	header map[string]record
@@ -77,7 +81,7 @@ func (r record) number() (float64, bool) {
 func (b *block) step() float64 { return (b.lastX - b.firstX) / float64(b.points-1) }
 
 func (b *block) read(ctx context.Context) (s Spectrum, err error) {
-	s.XUnits, s.YUnits = b.header["XUNITS"].value, b.header["YUNITS"].value
+	s.Title, s.XUnits, s.YUnits = b.header["TITLE"].value, b.header["XUNITS"].value, b.header["YUNITS"].value
 	if b.even {
 		if s.Y, err = b.readOrdinates(ctx); err == nil {
 			s.X = b.evenAxis()
@@ -85,13 +89,20 @@ func (b *block) read(ctx context.Context) (s Spectrum, err error) {
 	} else {
 		s.X, s.Y, err = b.readPairs(ctx)
 	}
-	if err != nil && ctx.Err() == nil && commaNumbers.Match(b.table.body) && !bytes.Contains(b.table.body, []byte(".")) {
-		err = fmt.Errorf("%w, with decimal points if the table has decimal commas, which JCAMP-DX takes to separate numbers", err)
-	}
 	for i := range s.Y {
 		s.Y[i] *= b.yFactor
 	}
 	return s, err
+}
+
+// takeCommasAsDecimal rewrites a table that looks as if it had decimal commas, and reports whether it did.
+// The format takes them to separate numbers, so this is for a table that failed, and ##NPOINTS must confirm it.
+func (b *block) takeCommasAsDecimal() bool {
+	if !commaNumbers.Match(b.table.body) || bytes.Contains(b.table.body, []byte(".")) {
+		return false
+	}
+	b.table.body = decimalComma.ReplaceAll(b.table.body, []byte("$1.$2"))
+	return true
 }
 
 func (b *block) checkCount(count int) error {

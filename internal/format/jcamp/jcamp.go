@@ -14,11 +14,15 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/memory"
 )
 
 // MaxPoints is the most points that the spectra of one file can have between
 // them. The file's size is no bound, since a few bytes can repeat a value at will.
 const MaxPoints = data.MaxFeatures
+
+// bytesPerPoint is the memory that a point comes to take, with its position and its name.
+const bytesPerPoint = 128
 
 // File is the spectra of a file, in order.
 type File struct {
@@ -29,6 +33,7 @@ type File struct {
 
 // Spectrum is one block. Its factors have been applied.
 type Spectrum struct {
+	Title          string
 	XUnits, YUnits string
 	X, Y           []float64 // a Y written as ? is NaN
 }
@@ -79,9 +84,18 @@ func Parse(ctx context.Context, content []byte) (*File, error) {
 		if total += b.points; total > MaxPoints {
 			return nil, fmt.Errorf("line %d: the file has more than the limit of %d points; split it", b.table.line, MaxPoints)
 		}
+		if int64(total)*bytesPerPoint > memory.Limit(ctx) {
+			return nil, fmt.Errorf("line %d: the memory budget cannot hold %d points; check ##NPOINTS, or raise --memory to %dMB",
+				b.header["NPOINTS"].line, total, int64(total)*bytesPerPoint/1e6+1)
+		}
 	}
 	for _, b := range blocks {
 		s, err := b.read(ctx)
+		if err != nil && b.takeCommasAsDecimal() {
+			if s, err = b.read(ctx); !slices.Contains(file.Notes, commaNote) {
+				file.Notes = append(file.Notes, commaNote)
+			}
+		}
 		if err != nil {
 			return nil, err
 		}

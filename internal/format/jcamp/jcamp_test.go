@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"example.org/sigspace/internal/memory"
 )
 
 // even is a block of points from 1 upwards, whose table starts on line 7. Lines end in |.
@@ -41,7 +43,7 @@ func TestBlocksAndFaults(t *testing.T) {
 	const link, pairs = "##TITLE=l|##BLOCKS=3|", "##TITLE=p|##NPOINTS=2|##XFACTOR=0.1|##XYPOINTS=(XY..XY)|3,5; 7,?|##END=|"
 	const peaks = "##TITLE=p|##PEAK TABLE=(XY..XY)|1,2|##END=|"
 	for text, want := range map[string]string{
-		link + pairs + peaks + even(2, "1BD") + "##END=": "[0.3 0.7] [5 NaN]} {  [1 2] [1 2]}] [line 10: left out a peak table]",
+		link + pairs + peaks + even(2, "1BD") + "##END=": "[0.3 0.7] [5 NaN]} {t   [1 2] [1 2]}] [line 10: left out a peak table]",
 		link + pairs:                       "##END= is missing",
 		peaks:                              "line 2: the data are a peak table",
 		even(4, "1BK|2EKK"):                "line 8: the Y check fails",
@@ -50,11 +52,12 @@ func TestBlocksAndFaults(t *testing.T) {
 		even(4, "1Bs99999999999999999999"): "line 7: the table has more points",
 		even(4, "1B!"):                     `line 7: "!" is not a number`,
 		even(2e9, "1B"):                    "line 2: ##NPOINTS must be",
-		even(1e8, "1Bs9999999"):            "the table has 99999999 points",
+		even(1e6, "1Bs99999"):              "the table has 999999 points",
+		even(99999999, "1As9999999"):       "line 2: the memory budget cannot hold 99999999 points",
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		got := fmt.Sprint(Parse(t.Context(), []byte(strings.ReplaceAll(text, "|", "\r\n"))))
+		got := fmt.Sprint(Parse(memory.With(t.Context(), 200e6), []byte(strings.ReplaceAll(text, "|", "\r\n"))))
 		runtime.ReadMemStats(&after)
 		if spent := after.TotalAlloc - before.TotalAlloc; !strings.Contains(got, want) || spent > 1<<20 {
 			t.Errorf("%s: got %s in %d bytes, want %s", text, got, spent, want)
@@ -122,9 +125,16 @@ func BenchmarkParse(b *testing.B) {
 	}
 }
 
-func TestDecimalCommasAreNamed(t *testing.T) {
-	_, err := Parse(t.Context(), []byte(strings.ReplaceAll(even(3, "1 0,5 0,25 0,75"), "|", "\n")))
-	if err == nil || !strings.Contains(err.Error(), "decimal commas") {
-		t.Errorf("got %v", err)
+func TestDecimalCommas(t *testing.T) {
+	const pairs = "##NPOINTS=2|##XYPOINTS=(XY..XY)|%s|##END="
+	for text, want := range map[string]string{
+		even(3, "1 0,5 0,25 0,75"):                                 "[1 2 3] [0.25 0.125 0.375]}] [the commas",
+		fmt.Sprintf(pairs, "400,5, 40,25|401,5, -1,5E-1"):          "[400.5 401.5] [40.25 -0.15]}] [the commas",
+		fmt.Sprintf(pairs, "400,5 401,6"):                          "[400 401] [5 6]}] []",
+		fmt.Sprintf(pairs, "400,5, 40,25|401,5, 41,25|402,5, 1,5"): "##NPOINTS is 2, but the table has 3",
+	} {
+		if got := fmt.Sprint(Parse(t.Context(), []byte(strings.ReplaceAll(text, "|", "\n")))); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %s", text, got, want)
+		}
 	}
 }
