@@ -27,6 +27,8 @@ type Space struct {
 	White  int    `json:"white,omitempty"` // of a picture: the value of white, if less than Depth allows
 	// Background is set where there was no mask, and Voxels leaves out those that were blank in every sample.
 	Background bool `json:"background,omitempty"`
+	// SplitAtGaps has savgol filter each stretch of an axis by itself. Models of release 0.1 lack it, and filter across gaps.
+	SplitAtGaps bool `json:"split_at_gaps,omitempty"`
 	// Layout is how a table was read. New tables are read likewise, unless they show otherwise.
 	Layout Layout `json:"layout,omitzero"`
 	// Voxels holds each feature's offset in Grid, x fastest, ascending. A saved

@@ -83,20 +83,25 @@ func (b *builder) msc(x, reference onnx.Value) onnx.Value {
 	return b.Op("Add", b.Op("Div", s.centred, slope), level)
 }
 
-// savgol filters from the first usable feature to the last. It bridges no gaps.
+// savgol filters each stretch of the axis from its first usable feature to its last. It bridges no missing values.
 func (b *builder) savgol(x onnx.Value, step prep.Operation) (onnx.Value, error) {
-	first, width := slices.Index(b.usable, true), data.Count(b.usable)
-	if width < step.Filter.Rows || slices.Contains(b.usable[first:first+width], false) {
-		return "", errStep(step, "the training samples have gaps for it to bridge; fill them in, or put a range without gaps before it, and fit again")
+	var parts []onnx.Value
+	for _, stretch := range step.Stretches {
+		usable := b.usable[stretch.Lo:stretch.Hi]
+		first, width := slices.Index(usable, true), data.Count(usable)
+		if width < step.Filter.Rows || slices.Contains(usable[first:first+width], false) {
+			return "", errStep(step, "the training samples have gaps for it to bridge; fill them in, or put a range without gaps before it, and fit again")
+		}
+		part := b.columns(x, stretch.Lo+first, stretch.Lo+first+width)
+		b.refuseGaps(part)
+		origin := b.columns(part, 0, 1) // taken out, so that a flat sample stays exactly flat
+		part = b.filter(b.Op("Sub", part, origin), width, step.Filter)
+		if step.Derivative == 0 {
+			part = b.Op("Add", part, origin)
+		}
+		parts = append(parts, b.Op("Pad", part, b.Ints(0, first, 0, len(usable)-first-width), b.scalar(math.NaN())))
 	}
-	x = b.columns(x, first, first+width)
-	b.refuseGaps(x)
-	origin := b.columns(x, 0, 1) // taken out, so that a flat sample stays exactly flat
-	x = b.filter(b.Op("Sub", x, origin), width, step.Filter)
-	if step.Derivative == 0 {
-		x = b.Op("Add", x, origin)
-	}
-	return b.Op("Pad", x, b.Ints(0, first, 0, len(b.usable)-first-width), b.scalar(math.NaN())), nil
+	return b.OpWith("Concat", alongRows, parts...), nil
 }
 
 // filter sums shifted copies, since runtimes lack a Conv in float64.

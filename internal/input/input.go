@@ -42,6 +42,9 @@ func Open(ctx context.Context, spec Spec) (*data.Set, error) {
 			return nil, err
 		}
 		set, err := readerOf(kind).open(ctx, spec, sheet)
+		if err == nil && spec.Like == nil {
+			set.Space.SplitAtGaps = set.Space.Names != nil
+		}
 		if err == nil && sheet != nil {
 			for _, note := range sheet.Assumptions {
 				noteOmission(set, filepath.Base(sheet.Path)+": "+note)

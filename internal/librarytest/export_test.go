@@ -77,6 +77,20 @@ func TestONNXEqualsPredictAfterEveryStep(t *testing.T) {
 	r.run(t, s.fit(t, briefly("", sigspace.Study{Target: "y", Prep: "savgol=3:1:0"})).Model, onnxInputs{"features": fresh}).refuses(t, 0)
 }
 
+func TestONNXFiltersEachStretchOfTheAxis(t *testing.T) {
+	r, set := startONNX(t), lifted(1, 30).set()
+	set.Space.SplitAtGaps = true
+	for j := range set.Space.Features {
+		set.Space.Names = append(set.Space.Names, fmt.Sprint(j+j/100*500))
+	}
+	for _, steps := range []string{"savgol=7:2:1", "range=50:,scale,savgol=7:2:0"} {
+		result := oracle.Must(sigspace.Fit(t.Context(), set, briefly("", sigspace.Study{Target: "y", Group: "none", Prep: steps})))
+		if refused := r.agrees(t, result.Model, lifted(2, 5).x); refused > 0 {
+			t.Errorf("%s: %d samples were refused", steps, refused)
+		}
+	}
+}
+
 func TestONNXFillsGapsAsPredictDoes(t *testing.T) {
 	r, s := startONNX(t), simulate(1, 30, 100, 3).WithGaps(1, 0.2)
 	for _, steps := range []string{"", "snv", "impute=mean,snv", "impute=min", "scale,impute=min,top=40", "top=40,impute=min"} {

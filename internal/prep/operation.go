@@ -14,6 +14,7 @@ type Operation struct {
 	Kept               []int        // of range and top: the features that stay
 	Filter             *data.Matrix // of savgol: for each place in the window, the window's weights
 	Derivative         int          // of savgol
+	Stretches          []data.Span  // of savgol: the runs of features that are filtered apart
 	Mean, Factor, Fill []float64    // of scale, msc and impute, as in Stage
 }
 
@@ -46,6 +47,7 @@ func (w *work) operation(s step) (o Operation, err error) {
 		w.narrow(o.Kept)
 	case "savgol":
 		o.Derivative = s.filter.derivative
+		o.Stretches, _ = s.filter.stretches(w.Space)
 		o.Filter, err = s.filter.weights()
 	case "top":
 		for _, j := range s.learnt.Picked {

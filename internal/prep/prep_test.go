@@ -151,6 +151,24 @@ func TestSavgolFitsEachWindow(t *testing.T) {
 	agree(t, "gaps", valuesOf(fixed(t, "savgol=5:2:1", setOf(line))), each(line, func(_, _ int) float64 { return 2 }), 1e-12)
 }
 
+func TestSavgolStopsAtGapsInTheAxis(t *testing.T) {
+	axis := []float64{1000, 1002, 1004, 1006, 1008, 1500, 1502, 1504, 1506, 1508, 1510}
+	set := setOf(table{axis})
+	for _, x := range axis {
+		set.Space.Names = append(set.Space.Names, fmt.Sprint(x, "nm"))
+	}
+	unsplit := valuesOf(fixed(t, "savgol=5:2:1", setOf(table{axis})))
+	old := fixed(t, "savgol=5:2:1", set)
+	agree(t, "an earlier release's space", valuesOf(old), unsplit, 0)
+	set.Space.SplitAtGaps = true
+	agree(t, "split", valuesOf(fixed(t, "savgol=5:2:1", set)), each(table{axis}, func(_, _ int) float64 { return 2 }), 1e-12)
+	for _, crossed := range []*data.Set{old, fixed(t, "savgol=7:2:1", set)} {
+		if notes := fmt.Sprint(crossed.Omissions); !strings.Contains(notes, `gaps in the axis before "1500nm"`) {
+			t.Errorf("notes: %s", notes)
+		}
+	}
+}
+
 func TestSmoothIsAWeightedMeanWithinTheMask(t *testing.T) {
 	spacing := [3]float64{2, 3, 1.5}
 	space := &data.Space{Kind: data.Image, Grid: data.NewGrid([3]int{13, 7, 6}, [3][4]float64{{0, 3}, {-2}, {0, 0, 1.5}})}

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/format/spectrum"
 	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/numeric/kernel"
 	"example.org/sigspace/internal/numeric/linalg"
@@ -50,11 +51,40 @@ func (s savgol) bind(w *work) (func() rowFunc, error) {
 	if s.window > features {
 		return nil, fmt.Errorf("the window is wider than the %d features; narrow it", features)
 	}
+	stretches, crossed := s.stretches(w.Space)
+	if len(stretches) > 1 {
+		w.Notes = append(w.Notes, fmt.Sprintf("savgol filtered each of the %d stretches between the gaps in the axis by itself", len(stretches)))
+	}
+	if crossed != nil {
+		note := fmt.Sprintf("savgol filtered across the gaps in the axis before %s, which distorts the values near them; keep one stretch with range=LO:HI",
+			data.List(data.Pick(w.Space.Names, crossed)))
+		w.Notes, w.Omissions = append(w.Notes, note), append(w.Omissions, note)
+	}
 	weights, err := s.weights()
 	return func() rowFunc {
 		scratch := make([]float64, features)
-		return func(row []float64) error { return s.filter(row, scratch, weights) }
+		return func(row []float64) error {
+			for _, stretch := range stretches {
+				s.filter(row[stretch.Lo:stretch.Hi], scratch, weights)
+			}
+			return nil
+		}
 	}, err
+}
+
+// stretches cuts the features at the gaps in their axis. Crossed lists the features after
+// those gaps that stay, since a stretch would be narrower than the window or the space is not to be split.
+func (s savgol) stretches(space *data.Space) (stretches []data.Span, crossed []int) {
+	places, _ := placesOf(space)
+	start := 0
+	for _, gap := range spectrum.Axis(places).Gaps() {
+		if !space.SplitAtGaps || min(gap-start, space.Features-gap) < s.window {
+			crossed = append(crossed, gap)
+			continue
+		}
+		stretches, start = append(stretches, data.Span{Lo: start, Hi: gap}), gap
+	}
+	return append(stretches, data.Span{Lo: start, Hi: space.Features}), crossed
 }
 
 // weights has a row for each place in the window, which gives the derivative
@@ -83,7 +113,7 @@ func (s savgol) weights() (*data.Matrix, error) {
 
 // filter takes the first and last values that are there for the edges, and bridges the gaps
 // between.
-func (s savgol) filter(row, scratch []float64, weights *data.Matrix) error {
+func (s savgol) filter(row, scratch []float64, weights *data.Matrix) {
 	for len(row) > 0 && !data.Finite(row[0]) {
 		row = row[1:]
 	}
@@ -92,7 +122,8 @@ func (s savgol) filter(row, scratch []float64, weights *data.Matrix) error {
 	}
 	n, half := len(row), s.window/2
 	if n < s.window {
-		return errTooFew
+		floats.AddConst(math.NaN(), row)
+		return
 	}
 	origin := row[0] // taken out, so that a flat sample stays exactly flat
 	gaps := bridge(scratch[:n], row, origin)
@@ -107,7 +138,6 @@ func (s savgol) filter(row, scratch []float64, weights *data.Matrix) error {
 	for _, j := range gaps {
 		row[j] = math.NaN()
 	}
-	return nil
 }
 
 // bridge sets out to row − origin, with straight lines across the gaps, which it lists.

@@ -53,6 +53,26 @@ func (a Axis) Disorder() int {
 	return -1
 }
 
+// Gaps lists the points that follow a step of more than five times the usual one
+// nearby, as where a band was cut out. An axis out of order has none.
+func (a Axis) Gaps() (gaps []int) {
+	if a.Disorder() >= 0 {
+		return nil
+	}
+	const factor, reach = 5, 5
+	var steps []float64
+	for i := 1; i < len(a); i++ {
+		steps = steps[:0]
+		for k := max(1, i-reach); k <= min(len(a)-1, i+reach); k++ {
+			steps = append(steps, math.Abs(a[k]-a[k-1]))
+		}
+		if slices.Sort(steps); math.Abs(a[i]-a[i-1]) > factor*steps[len(steps)/2] {
+			gaps = append(gaps, i)
+		}
+	}
+	return gaps
+}
+
 // near reports whether x is point i, up to rounding.
 func (a Axis) near(i int, x float64) bool {
 	step := math.Inf(1)
