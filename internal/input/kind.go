@@ -24,7 +24,11 @@ var extensions = []struct {
 	{data.Image, strings.Fields(".nii .nii.gz .hdr .hdr.gz .img .img.gz")},
 	{data.Picture, strings.Fields(".png .jpg .jpeg .tif .tiff .pgm")},
 	{data.Array, strings.Fields(".npy .mat")},
-	{data.Table, slices.Concat(jcampExtensions, strings.Fields(".txt .csv .tsv .dat .dpt .prn .asc .xy"))},
+	{data.Table, slices.Concat(jcampExtensions, orGzipped(".txt .csv .tsv .dat .dpt .prn .asc .xy .ttt .trt .tat .sf .tab .results .counts .count"))},
+}
+
+func orGzipped(extensions string) []string {
+	return strings.Fields(extensions + " " + strings.ReplaceAll(extensions+" ", " ", ".gz "))
 }
 
 // splitExtension returns a file's stem and the kind of its extension, or else the name and no kind.
@@ -169,8 +173,9 @@ func refuseContent(path string) error {
 	if bytes.HasPrefix(start, []byte("<")) && bytes.Contains(start, []byte("<GIFTI")) {
 		return refuseFormat(path, ".gii")
 	}
-	// UTF-16 has no three zeros in a row, but a workbook has.
-	if bytes.Contains(start, []byte{0, 0, 0}) && !bytes.HasPrefix(start, []byte("PK\x03\x04")) {
+	// UTF-16 has no three zeros in a row, but a workbook has, and instruments pad lines of text with them.
+	isPadded := bytes.ContainsAny(start, "\r\n") && !bytes.ContainsAny(start, "\x01\x02\x03\x04\x05\x06\x07\x08") && start[0] != 0
+	if bytes.Contains(start, []byte{0, 0, 0}) && !isPadded && !bytes.HasPrefix(start, []byte("PK\x03\x04")) {
 		return fmt.Errorf("%s: this is not a text table, nor named as a format that sigspace reads, such as .nii, .xlsx, .mat or .npy; convert it, or correct its name", path)
 	}
 	return nil

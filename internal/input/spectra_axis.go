@@ -13,6 +13,9 @@ import (
 	"example.org/sigspace/internal/format/spectrum"
 )
 
+// theModel is what messages call the owner of a Spec's Like.
+const theModel = "the model"
+
 // trace is one spectrum, with its name for messages.
 type trace struct {
 	name string
@@ -41,7 +44,7 @@ func newCommonAxis(spec Spec, first trace) (*commonAxis, error) {
 	if len(x) == 0 {
 		return nil, fmt.Errorf("%s: this is a spectrum, but the model's features are not named by numbers; give a table like the one it learned from, or fit on one headed by wavelengths", first.name)
 	}
-	model := trace{"the model", jcamp.Spectrum{XUnits: spec.Like.XUnits, YUnits: spec.Like.YUnits}}
+	model := trace{theModel, jcamp.Spectrum{XUnits: spec.Like.XUnits, YUnits: spec.Like.YUnits}}
 	return &commonAxis{space: spec.Like, x: x, owner: model.name, fromModel: true, resample: spec.Resample, xUnits: model, yUnits: model}, nil
 }
 
@@ -60,14 +63,13 @@ func (c *commonAxis) place(t trace, origin *data.Origin) ([]float64, error) {
 		return nil, fmt.Errorf("%s: its values are in %s, but those of %s are in %s, which --resample cannot mend; export all spectra in the same units",
 			t.name, data.Quote(t.YUnits), c.yUnits.name, data.Quote(c.yUnits.YUnits))
 	}
-	origin.Part = spectrumPart
 	if units := c.xUnits.XUnits; t.XUnits != "" && t.XUnits != units {
 		// Only the units of the spectrum that set the axis are known to be the axis's.
 		if !c.resample || c.xUnits.name != c.owner || !t.convert(units) {
 			return nil, fmt.Errorf("%s: its axis is in %s, but that of %s is in %s; export all spectra in the same units, or give --resample, which converts nm, µm and 1/cm",
 				t.name, data.Quote(t.XUnits), c.xUnits.name, data.Quote(units))
 		}
-		origin.Part += units
+		origin.Part = spectrumPart + units
 	}
 	values, resampled, err := c.move(t)
 	origin.Resampled = resampled
@@ -75,7 +77,7 @@ func (c *commonAxis) place(t trace, origin *data.Origin) ([]float64, error) {
 }
 
 func (c *commonAxis) placeAgain(t trace, origin data.Origin) ([]float64, error) {
-	if units := strings.TrimPrefix(origin.Part, spectrumPart); units != "" && !t.convert(units) {
+	if units, ok := strings.CutPrefix(origin.Part, spectrumPart); ok && units != "" && !t.convert(units) {
 		return nil, fmt.Errorf("%s: the units of its axis have changed; restore the file that the model learned from", t.name)
 	}
 	c.resample = origin.Resampled

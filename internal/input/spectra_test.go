@@ -79,7 +79,7 @@ func TestTwoColumnTablesAreNoSpectra(t *testing.T) {
 	for _, text := range []string{"", "id,y|1,4|2,5|3,6"} {
 		spec := withSheet(t, dataFiles("t1.csv", "t2.csv"), text)
 		sheet, err := readSheet(t.Context(), spec)
-		if err != nil || holdsSpectra(t.Context(), spec, sheet) {
+		if err != nil || holdsOneEach(t.Context(), spec, sheet) {
 			t.Errorf("sheet %q: taken for spectra, or %v", text, err)
 		}
 	}
@@ -142,7 +142,7 @@ func BenchmarkTwoColumns(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			b.ReportAllocs()
 			for b.Loop() {
-				if _, err := readSpectrumFile(b.Context(), path); err != nil {
+				if _, err := readSampleFile(b.Context(), path, data.Layout{}, ""); err != nil {
 					b.Fatal(err)
 				}
 			}
