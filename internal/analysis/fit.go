@@ -28,9 +28,14 @@ type Evidence struct {
 	Notes                   words.Notes
 }
 
+func (s Planned) settings() learn.Settings {
+	r := s.Request
+	return learn.Settings{Decay: r.Decay, EffectiveParameters: r.EffectiveParameters, Hidden: r.Hidden, Components: r.Components, Views: s.Views}
+}
+
 func fitModel(ctx context.Context, s Planned, f *validate.Folds) (l learned, err error) {
 	r, kind := s.Request, s.Request.Kind()
-	learner := kind.New(learn.Settings{Decay: r.Decay, EffectiveParameters: r.EffectiveParameters, Hidden: r.Hidden, Components: r.Components, Views: s.Views})
+	learner := kind.New(s.settings())
 	if f.Target.Columns() > 1 {
 		learner = learn.Each{Learner: learner, Names: f.Target.Names}
 	}

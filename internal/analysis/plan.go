@@ -67,6 +67,9 @@ func (s Planned) folds(d design.Design) (f validate.Folds, err error) {
 	if d.Plan != nil {
 		f.Splits, f.Nesting = d.Plan.Splits, d.Plan.Nesting
 	}
+	if s.Request.Analysis == request.Fit {
+		f.Working = s.Request.Kind().Working(s.settings(), len(s.Set.IDs), max(1, d.Target.Classes))
+	}
 	f.Confounds, err = design.Encode(s.Set.Sheet, d.Confounds)
 	return f, err
 }
@@ -86,7 +89,7 @@ func (s Planned) checkMemory(ctx context.Context, gappy bool) error {
 		}
 	}
 	size.Maps, size.Batch = each*outputs, validate.PermutationBytes(s.Request.Shuffles(), size.Samples, outputs)
-	if size.Extra += s.Request.Kind().ExtraGrams; s.Request.Analysis == request.PCA {
+	if s.Request.Analysis == request.PCA {
 		size.Extra += 2 // the whole spectrum and the held-out scores, beside a fold's
 		size.Maps += s.Request.Components
 	}

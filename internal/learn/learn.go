@@ -64,8 +64,10 @@ type Kind struct {
 	New   func(Settings) Learner
 
 	Permutations bool // are cheap enough to run by default
-	ExtraGrams   int  // the samples × samples matrices that a fit holds beyond ridge's
 	LocalOptima  bool // so that a last bit of the Gram matrix can change the fit
+	// Working is the number of values that one fit holds beside a Gram matrix and its
+	// decomposition. Outputs is the number of classes, or 1 for a continuous target.
+	Working func(s Settings, samples, outputs int) int
 	// Views, if not nil, returns the further preparations that the learner chooses among.
 	Views func(ctx context.Context, set *data.Set, confounded bool) ([]prep.Chain, error)
 }

@@ -18,6 +18,8 @@ const (
 	baseBytes        = 32e6 // the runtime, and the buffers of readers and kernels
 	bytesPerMapValue = 16   // a map is copied as it is saved
 	leastMaps        = 16   // also stands for the means and the report's pictures
+	// bytesPerOutput is for each sample: the predictions and coefficients of folds, halves and the learning curve.
+	bytesPerOutput = 256
 	// fitMatrices is how many samples × samples matrices one fit holds: the Gram
 	// matrix, a fold's copy of it, and three to decompose that.
 	fitMatrices = 5
@@ -69,26 +71,38 @@ func allowed() int64 {
 type Job struct {
 	Samples, Features int
 	Extra             int   // samples × samples matrices beyond those of a plain fit
+	Working           int   // further values that each fit holds, as its model declares
+	Outputs           int   // of the model: its classes or targets
 	Maps              int   // that are held at one time
 	Batch             int64 // bytes of the permutations that are
 }
 
 func (j Job) fitBytes() int64 {
-	return 8 * int64(fitMatrices+j.Extra) * int64(j.Samples) * int64(j.Samples)
+	return 8 * (int64(fitMatrices+j.Extra)*int64(j.Samples)*int64(j.Samples) + int64(j.Working))
 }
 
 // need is the least budget, with the wide data on disk and one fit at a time.
 func (j Job) need() int64 {
-	return baseBytes + bytesPerMapValue*int64(max(j.Maps, leastMaps))*int64(j.Features) + j.fitBytes() + j.Batch
+	outputs := bytesPerOutput * int64(max(0, j.Outputs-2)) * int64(j.Samples+j.Outputs) // the base covers two
+	return baseBytes + outputs + bytesPerMapValue*int64(max(j.Maps, leastMaps))*int64(j.Features) + j.fitBytes() + j.Batch
 }
 
-// Check refuses a job that the budget cannot hold. It advises a margin, since a job
-// that is checked before the reading knows only its shape.
+// Check refuses a job that the budget cannot hold.
 func (j Job) Check(ctx context.Context) error {
-	if limit := Limit(ctx); j.need() > limit {
-		need := (j.need() + 1e6 - 1) / 1e6
-		return fmt.Errorf("the Gram matrix, decompositions and maps of %d samples with %d features need at least %d MB of memory, and the budget is %s; give --memory %dMB, or keep fewer samples with --where",
-			j.Samples, j.Features, need, humanize.BytesN(uint64(max(limit, 0)), 3), need*3/2)
+	what := fmt.Sprintf("the Gram matrix, fits and maps of %d samples with %d features", j.Samples, j.Features)
+	if j.Outputs > 2 {
+		what += fmt.Sprintf(" and %d classes or targets", j.Outputs)
+	}
+	return Require(ctx, j.need(), what)
+}
+
+// Require refuses what needs more bytes than the budget has. It advises a margin, since a job
+// that is checked before the reading knows only its shape.
+func Require(ctx context.Context, bytes int64, what string) error {
+	if limit := Limit(ctx); bytes > limit {
+		need := (bytes + 1e6 - 1) / 1e6
+		return fmt.Errorf("%s need at least %d MB of memory, and the budget is %s; give --memory %dMB, or keep fewer samples with --where",
+			what, need, humanize.BytesN(uint64(max(limit, 0)), 3), need*3/2)
 	}
 	return nil
 }

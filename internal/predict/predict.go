@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -93,11 +94,24 @@ func predictors(m *modelfile.Model) []*predictor.Predictor {
 	return append([]*predictor.Predictor{m.Main}, m.Folds...)
 }
 
+// answerBytes is what is kept of each sample.
+func (j *Job) answerBytes() int {
+	const sample = 128 // its novelty, its id, and its place in the set
+	m := j.Model
+	return sample + max(1, len(m.Targets))*int(reflect.TypeFor[data.Prediction]().Size()) + 8*(len(m.Classes)+m.Coordinates)
+}
+
+// need is the least budget. Half as much again as is kept leaves room for a batch and for garbage.
+func (j *Job) need() int64 {
+	const base = 16e6
+	return base + int64(len(j.Fresh.IDs))*int64(j.answerBytes())*3/2
+}
+
 // batchSize is the number of samples whose products with the training ones, and whose values
 // unless they are in memory already, take an eighth of the budget.
 func (j *Job) batchSize(ctx context.Context) int {
 	room, samples := int(min(memory.Limit(ctx)/8/8, math.MaxInt32)), len(j.Fresh.IDs)
-	each := 4*len(j.Model.Groups) + len(j.Model.ScoreNames)*(1+len(j.Model.Folds)) + 1
+	each := 4*len(j.Model.Groups) + 3*len(j.Model.ScoreNames)*(1+len(j.Model.Folds)) + j.answerBytes()/8
 	if room/(each+j.Model.Features) < samples && !data.IsHeld(j.Fresh.Source) {
 		each += j.Model.Features
 	}
@@ -106,8 +120,12 @@ func (j *Job) batchSize(ctx context.Context) int {
 
 // Run answers for each new sample, target after target. It reads the samples once.
 func (j *Job) Run(ctx context.Context) ([]data.Prediction, error) {
-	byTarget := make([][]data.Prediction, max(1, len(j.Model.Targets)))
-	for samples := range slices.Chunk(data.Indices(len(j.Fresh.IDs)), j.batchSize(ctx)) {
+	count := len(j.Fresh.IDs)
+	if err := memory.Require(ctx, j.need(), fmt.Sprintf("the predictions of %d samples", count)); err != nil {
+		return nil, err
+	}
+	all := make([]data.Prediction, count*max(1, len(j.Model.Targets)))
+	for samples := range slices.Chunk(data.Indices(count), j.batchSize(ctx)) {
 		set, err := held(ctx, j.Fresh, samples)
 		if err != nil {
 			return nil, err
@@ -120,14 +138,14 @@ func (j *Job) Run(ctx context.Context) ([]data.Prediction, error) {
 		if err != nil {
 			return nil, err
 		}
-		for t := range byTarget {
-			byTarget[t] = append(byTarget[t], answers[t]...)
+		for t := range answers {
+			copy(all[t*count+samples[0]:], answers[t])
 		}
 	}
 	if err := memory.Unchanged(slices.Concat(data.Files(j.Raw.Origins), data.Files(cmp.Or(j.opened, &data.Set{}).Origins))); err != nil {
 		return nil, err
 	}
-	return slices.Concat(byTarget...), nil
+	return all, nil
 }
 
 // held returns some of a set's samples in memory, where every predictor can go over
@@ -154,7 +172,7 @@ func (j *Job) answer(ctx context.Context, set *data.Set, samples []data.Predicti
 		return nil, err
 	}
 	for row, i := range sound {
-		samples[i].Novelty, samples[i].Coordinates = novelties[row], linear[0].Row(row)[:m.Coordinates]
+		samples[i].Novelty, samples[i].Coordinates = novelties[row], append([]float64{}, linear[0].Row(row)[:m.Coordinates]...) // a copy lets the batch go
 	}
 	for i := range samples {
 		if samples[i].Flag != "" {

@@ -52,10 +52,15 @@ func SavePredictions(ctx context.Context, job *predict.Job, predictions []data.P
 
 func predictionTable(m *modelfile.Model, predictions []data.Prediction) figure.Figure {
 	const mostRows, mostColumns = 1000, 14
-	shown := slices.Clone(predictions)
 	isSuspect := func(p data.Prediction) bool { return isFlagged(p) || p.Novelty != nil && p.Novelty.Novel }
-	shown = append(slices.DeleteFunc(slices.Clone(shown), func(p data.Prediction) bool { return !isSuspect(p) }), slices.DeleteFunc(shown, isSuspect)...)
-	shown = shown[:min(mostRows, len(shown))]
+	var shown []data.Prediction
+	for _, suspect := range []bool{true, false} {
+		for _, p := range predictions {
+			if isSuspect(p) == suspect && len(shown) < mostRows {
+				shown = append(shown, p)
+			}
+		}
+	}
 	columns := predictionColumns(m, shown)
 	if extra := len(columns) - mostColumns; extra > 0 { // of many classes or components
 		columns = slices.Delete(columns, 6, 6+extra)

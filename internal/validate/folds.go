@@ -30,6 +30,7 @@ type Folds struct {
 	Unscored  []int // samples that are learned from, but whose held-out predictions do not count
 	Seed      uint64
 	Permuted  bool // whether permutations will want the outer folds again
+	Working   int  // the values that the learner holds in each fit
 
 	Plain *Reduced // before any learned step
 	Whole *Fold    // which trains on all samples
@@ -51,7 +52,7 @@ func (f Folds) Size(gappy bool) memory.Job {
 		copies += 3
 	}
 	samples, features := f.Set.Source.Dims()
-	return memory.Job{Samples: samples, Features: features, Extra: copies*(1+len(f.Views)) - 2}
+	return memory.Job{Samples: samples, Features: features, Extra: copies*(1+len(f.Views)) - 2, Working: f.Working, Outputs: f.Target.Outputs()}
 }
 
 // Build takes the Gram matrix of the set, and computes those of its further views.

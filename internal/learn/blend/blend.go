@@ -21,8 +21,11 @@ import (
 
 // Kind declares the model.
 var Kind = learn.Kind{
-	Name: "auto", Title: "a blend of linear and RBF ridge regressions", ExtraGrams: 1, Views: views,
+	Name: "auto", Title: "a blend of linear and RBF ridge regressions", Views: views,
 	New: func(s learn.Settings) learn.Learner { return Learner{s.Views} },
+	Working: func(s learn.Settings, samples, outputs int) int { // each member keeps its coefficients and held-out scores
+		return kernel.Kind.Working(s, samples, outputs) + 2*len(kernels)*(1+len(s.Views))*samples*outputs
+	},
 }
 
 const (

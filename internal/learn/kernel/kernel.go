@@ -17,8 +17,11 @@ import (
 
 // Kind declares the model.
 var Kind = learn.Kind{
-	Name: "kernel", Title: "RBF kernel ridge regression", Flags: []string{"--decay"}, ExtraGrams: 1,
+	Name: "kernel", Title: "RBF kernel ridge regression", Flags: []string{"--decay"},
 	New: func(s learn.Settings) learn.Learner { return Learner{s.Decay} },
+	Working: func(s learn.Settings, samples, outputs int) int {
+		return samples*samples + ridge.Kind.Working(s, samples, outputs)
+	},
 }
 
 // widths are the multiples of the Gram matrix's scale to choose from. Two samples

@@ -16,12 +16,17 @@ import (
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/numeric/minimize"
+	"example.org/sigspace/internal/parallel"
 )
 
 // Kind declares the model.
 var Kind = learn.Kind{
 	Name: "logistic", Title: "logistic regression", Flags: []string{"--decay"},
 	New: func(s learn.Settings) learn.Learner { return Learner{s.Decay} },
+	Working: func(_ learn.Settings, samples, outputs int) int { // each inner fold keeps its coordinates twice, and its weights
+		return innerFolds*samples*(samples+3*outputs) + parallel.Workers(innerFolds)*minimize.Vectors*samples*outputs
+	},
 }
 
 // Learner fits logistic regression. A fit has one linear score per class; two classes have one.

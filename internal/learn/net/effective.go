@@ -19,9 +19,9 @@ const largestOrder = 3000
 func (n *network) residuals() int { return n.samples() * n.link.freedom(n.outputs.Rows) }
 
 // countable reports whether the effective parameters are cheap enough to count.
-func (n *network) countable() bool {
-	return min(n.residuals(), n.parameters()) <= max(largestOrder, 2*n.samples())
-}
+func (n *network) countable() bool { return countable(min(n.residuals(), n.parameters()), n.samples()) }
+
+func countable(order, samples int) bool { return order <= max(largestOrder, 2*samples) }
 
 // effectiveParameters returns Σ (e/(e + decay))² over the eigenvalues e of the
 // Gauss–Newton Hessian JᵀJ, or NaN if they are not countable. JJᵀ has the same

@@ -8,16 +8,34 @@
 package net
 
 import (
+	"cmp"
 	"context"
 
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/numeric/minimize"
+	"example.org/sigspace/internal/parallel"
 )
 
 // Kind declares the model.
 var Kind = learn.Kind{
 	Name: "net", Title: "a feed-forward network", Flags: []string{"--decay", "--effective-parameters", "--hidden"}, LocalOptima: true,
-	New: func(s learn.Settings) learn.Learner { return Learner{s.Hidden, s.Decay, s.EffectiveParameters} },
+	New:     func(s learn.Settings) learn.Learner { return Learner{s.Hidden, s.Decay, s.EffectiveParameters} },
+	Working: working,
+}
+
+func unitsFor(hidden, classes int) int { return cmp.Or(hidden, max(3, classes-1)) }
+
+// working is mostly the factors of the Hessian, which grow as the square of the classes.
+func working(s learn.Settings, samples, outputs int) int {
+	units, residuals := unitsFor(s.Hidden, outputs), samples*max(1, outputs-1)
+	parameters := units*samples + outputs*(units+1)
+	descent := residuals*(outputs+units) + minimize.Vectors*parameters
+	most := innerFolds*(2*samples*samples+2*parameters) + parallel.Workers(innerFolds)*descent
+	if order := min(residuals, parameters); countable(order, samples) { // which starts once the inner folds are gone
+		most = max(most, descent+order*(order+residuals)+2*samples*samples)
+	}
+	return most
 }
 
 // Learner is the network with its settings. With neither Decay nor
@@ -35,9 +53,7 @@ type Learner struct {
 
 // Fit trains the network.
 func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
-	if l.Hidden == 0 {
-		l.Hidden = max(3, problem.Target.Classes-1)
-	}
+	l.Hidden = unitsFor(l.Hidden, problem.Target.Classes)
 	set, err := newTrainingSet(problem.Gram, problem.Target)
 	if err != nil {
 		return nil, err

@@ -22,6 +22,9 @@ import (
 var Kind = learn.Kind{
 	Name: "pls", Title: "partial least squares", Flags: []string{"--components"},
 	New: func(s learn.Settings) learn.Learner { return Learner{s.Components} },
+	Working: func(s learn.Settings, samples, outputs int) int { // each inner fold keeps its Gram matrix, residuals and components
+		return innerFolds(samples) * samples * (samples/2 + 2*outputs + 3*min(samples, max(s.Components, mostTried+outputs)))
+	},
 }
 
 // Learner fits partial least squares. A fit has one linear score per target, or
@@ -78,6 +81,10 @@ const (
 	foldWork  = 400_000 // inner folds times samples², where that allows more than five
 )
 
+// innerFolds leaves few samples out one group at a time: that is cheap, and their choice
+// would otherwise hang on the luck of the split.
+func innerFolds(samples int) int { return max(5, min(samples, foldWork/samples/samples)) }
+
 // choice is a number of components, and how it did on held-out samples.
 type choice struct {
 	components int
@@ -90,9 +97,7 @@ func (l Learner) choose(ctx context.Context, problem learn.Problem, y *linalg.Ma
 	if y.Rows < 2 { // nothing can be held out
 		return choice{components: max(1, l.Components), linear: linalg.New(y.Rows, y.Cols)}, nil
 	}
-	// Few samples are left out one group at a time: that is cheap, and their choice
-	// would otherwise hang on the luck of the split.
-	inner, err := learn.NewInnerFits(ctx, problem, max(5, foldWork/y.Rows/y.Rows), func(part learn.Problem, fold learn.InnerFold) (*regression, error) {
+	inner, err := learn.NewInnerFits(ctx, problem, innerFolds(y.Rows), func(part learn.Problem, fold learn.InnerFold) (*regression, error) {
 		return newRegression(part.Gram, y.PickRows(fold.Train)), nil
 	})
 	if err != nil {

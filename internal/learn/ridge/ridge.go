@@ -23,7 +23,8 @@ import (
 // Kind declares the model.
 var Kind = learn.Kind{
 	Name: "ridge", Title: "ridge regression", Flags: []string{"--decay", "--effective-parameters"}, Permutations: true,
-	New: func(s learn.Settings) learn.Learner { return Learner{s.Decay, s.EffectiveParameters} },
+	New:     func(s learn.Settings) learn.Learner { return Learner{s.Decay, s.EffectiveParameters} },
+	Working: func(_ learn.Settings, samples, outputs int) int { return 2 * (decayCount + 1) * samples * outputs }, // every decay's residuals, and their factor
 }
 
 // Learner fits ridge regression. With neither field set, it takes the decay
@@ -137,6 +138,7 @@ const (
 	strongest      = 2
 	weakest        = -9
 	stepsPerDecade = 4
+	decayCount     = (strongest-weakest)*stepsPerDecade + 1
 )
 
 // candidates returns the decays to choose from, strongest first.
@@ -148,7 +150,7 @@ func (l Learner) candidates(spectrum *gram.Spectrum, scale float64) ([]float64, 
 		decay, err := decayFor(spectrum, l.EffectiveParameters)
 		return []float64{decay}, err
 	}
-	decays := make([]float64, (strongest-weakest)*stepsPerDecade+1)
+	decays := make([]float64, decayCount)
 	for i := range decays {
 		decays[i] = scale * math.Pow(10, strongest-float64(i)/stepsPerDecade)
 	}

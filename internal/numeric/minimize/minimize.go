@@ -13,6 +13,9 @@ import (
 // history is the number of past steps from which L-BFGS estimates curvature.
 const history = 10
 
+// Vectors is the number of vectors as long as x that a descent holds.
+const Vectors = 2*history + 10
+
 // Objective returns the loss at x and overwrites gradient with its gradient.
 type Objective func(x, gradient []float64) float64
 
