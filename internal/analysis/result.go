@@ -74,6 +74,11 @@ func (f Fitted) Result(p Prepared, r request.Request, projected *data.Matrix, ch
 	if err != nil {
 		return nil, err
 	}
+	lone, err := f.loneFeatures(p.Set, learned, found.maps)
+	if err != nil {
+		return nil, err
+	}
+	found.notes = append(found.notes, lone...)
 	summary, notes := f.summary(p, r, learned, found)
 	underlay, err := Underlay(p.Raw, r.Chain, f.Mean)
 	result := &Result{

@@ -92,16 +92,17 @@ func TestStepsEqualTheLocalRun(t *testing.T) {
 	spectra := sigspace.Input{Data: []string{"testdata/simulated-spectra.csv"}, Samples: "testdata/simulated-meats.csv"}
 	ages := sigspace.Study{Target: "age", Group: "subject"}
 	for name, job := range map[string]sigspace.Job{
-		"continuous": {Input: masked, Fit: &sigspace.FitOptions{Study: ages, Permutations: new(20), MapP: true}},
-		"classes":    {Input: unmasked, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "state", Group: "none"}, Model: sigspace.Logistic}},
-		"confounds":  {Input: unmasked, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "age", Group: "none", Confounds: "dose", Prep: "smooth=4,snv"}, Permutations: new(5)}},
-		"kernel":     {Input: masked, Fit: &sigspace.FitOptions{Study: ages, Model: sigspace.Kernel}},
-		"auto":       {Input: masked, Fit: &sigspace.FitOptions{Study: ages, Model: sigspace.Auto}},
-		"no decay":   {Input: masked, Fit: &sigspace.FitOptions{Study: ages, Decay: new(0.0), Permutations: new(0)}},
-		"spectra":    {Input: spectra, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "fat"}, Model: sigspace.Auto}},
-		"ssm":        {Input: masked, PCA: &sigspace.PCAOptions{Study: sigspace.Study{Target: "state", Group: "none"}, SSM: true}},
-		"ssm whole":  {Input: unmasked, PCA: &sigspace.PCAOptions{SSM: true, Components: 3}},
-		"table":      {Input: table, PCA: &sigspace.PCAOptions{Components: 2}},
+		"continuous":   {Input: masked, Fit: &sigspace.FitOptions{Study: ages, Permutations: new(20), MapP: true}},
+		"classes":      {Input: unmasked, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "state", Group: "none"}, Model: sigspace.Logistic}},
+		"confounds":    {Input: unmasked, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "age", Group: "none", Confounds: "dose", Prep: "smooth=4,snv"}, Permutations: new(5)}},
+		"kernel":       {Input: masked, Fit: &sigspace.FitOptions{Study: ages, Model: sigspace.Kernel}},
+		"auto":         {Input: masked, Fit: &sigspace.FitOptions{Study: ages, Model: sigspace.Auto}},
+		"no decay":     {Input: masked, Fit: &sigspace.FitOptions{Study: ages, Decay: new(0.0), Permutations: new(0)}},
+		"spectra":      {Input: spectra, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "fat"}, Model: sigspace.Auto}},
+		"ssm":          {Input: masked, PCA: &sigspace.PCAOptions{Study: sigspace.Study{Target: "state", Group: "none"}, SSM: true}},
+		"ssm whole":    {Input: unmasked, PCA: &sigspace.PCAOptions{SSM: true, Components: 3}},
+		"lone feature": {Input: leakyTable(t), Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "y"}, Permutations: new(0)}},
+		"table":        {Input: table, PCA: &sigspace.PCAOptions{Components: 2}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
@@ -117,6 +118,9 @@ func TestStepsEqualTheLocalRun(t *testing.T) {
 			}
 			if err := local.Save(t.Context(), filepath.Join(dir, "local"), sigspace.SaveOptions{NoReport: true}); err != nil {
 				t.Fatal(err)
+			}
+			if named := strings.Contains(fmt.Sprint(got.Summary.Notes), "--exclude g17"); named != (name == "lone feature") {
+				t.Errorf("the notes are %q", got.Summary.Notes)
 			}
 			if !reflect.DeepEqual(got.Summary.Notes, local.Summary.Notes) {
 				t.Errorf("the notes are %q, want %q", got.Summary.Notes, local.Summary.Notes)

@@ -87,22 +87,35 @@ func ClassCounts(labels []int, classes int) []float64 {
 	return counts
 }
 
-// Score takes for chance the best scores open to one answer for every sample.
-func (c classes) Score(p Predictions) (scores, chance data.Scores) {
-	target := Target(c).Pick(p.Samples)
-	counts, hits := make([]float64, target.Classes), make([]float64, target.Classes)
-	for i, label := range target.Labels {
+// tally counts each class's samples and those that are predicted right, and has the recall of each class with samples.
+func (c classes) tally(p Predictions) (counts, hits, recalls []float64) {
+	counts, hits = make([]float64, c.Classes), make([]float64, c.Classes)
+	for i, label := range data.Pick(c.Labels, p.Samples) {
 		counts[label]++
 		if floats.MaxIdx(p.Outputs.Row(i)) == label {
 			hits[label]++
 		}
 	}
-	var recalls, areas []float64
-	byFold := folds.Members(len(p.Folds), p.Folds)
 	for class, count := range counts {
 		if count > 0 {
 			recalls = append(recalls, hits[class]/count)
 		}
+	}
+	return counts, hits, recalls
+}
+
+func (c classes) Headline(p Predictions) float64 {
+	_, _, recalls := c.tally(p)
+	return stat.Mean(recalls, nil)
+}
+
+// Score takes for chance the best scores open to one answer for every sample.
+func (c classes) Score(p Predictions) (scores, chance data.Scores) {
+	target := Target(c).Pick(p.Samples)
+	counts, hits, recalls := c.tally(p)
+	var areas []float64
+	byFold := folds.Members(len(p.Folds), p.Folds)
+	for class := range counts {
 		if area := areaUnderCurve(p.Outputs, target.Labels, class, byFold); !math.IsNaN(area) {
 			areas = append(areas, area)
 		}

@@ -52,6 +52,10 @@ func (c continuous) Score(p Predictions) (scores, chance data.Scores) {
 	return scoreValues(observed, p.Outputs.Col(0)), scoreValues(observed, trainingMeans(all, p))
 }
 
+func (c continuous) Headline(p Predictions) float64 {
+	return stat.RSquaredFrom(p.Outputs.Col(0), data.Pick(c.Numbers(), p.Samples), nil)
+}
+
 func scoreValues(observed, predicted []float64) data.Scores {
 	rmse := floats.Distance(observed, predicted, 2) / math.Sqrt(float64(len(observed)))
 	deviation := 0.0

@@ -34,6 +34,8 @@ type Kind interface {
 	Decide(outputs []float64, column int) data.Value
 	// Score compares predictions with a target of one column. It also returns the scores of chance.
 	Score(p Predictions) (scores, chance data.Scores)
+	// Headline is only the R² or the balanced accuracy, which cost far less than the AUC of many classes.
+	Headline(p Predictions) float64
 
 	// intervals takes a prediction for each of the target's samples.
 	intervals(j jackknife, p Predictions) data.ScoreIntervals
