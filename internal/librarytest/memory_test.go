@@ -18,6 +18,7 @@ import (
 	"example.org/sigspace/internal/format/nifti"
 	"example.org/sigspace/internal/format/npy"
 	"example.org/sigspace/internal/oracle"
+	"example.org/sigspace/internal/request"
 )
 
 // storeInEachFormat saves samples of 400 features, and returns the inputs that name them.
@@ -106,4 +107,27 @@ func TestSmallBudgetIsRefusedBeforeTheWork(t *testing.T) {
 	}
 	_, err := sigspace.Fit(ctx, s.set(), sigspace.FitOptions{Study: sigspace.Study{Target: "y", Group: "none"}, Permutations: new(0)})
 	check("rows", err)
+}
+
+func TestManyClassesCountAgainstTheBudget(t *testing.T) {
+	s := simulate(1, 600, 20, 2)
+	for i := range s.class {
+		s.class[i] = fmt.Sprint("c", i%200)
+	}
+	ctx := sigspace.WithProgress(sigspace.WithMemory(t.Context(), 70e6), func(stage string, _, _ int) { t.Fatalf("%s began", stage) })
+	for _, model := range request.Models() {
+		options := quickly(sigspace.Study{Target: "class", Group: "none"})
+		options.Model = model
+		if _, err := sigspace.Fit(ctx, s.set(), options); !strings.Contains(fmt.Sprint(err), "200 classes or targets need at least") {
+			t.Errorf("%s: got %v", model, err)
+		}
+	}
+}
+
+func TestPredictionsCountAgainstTheBudget(t *testing.T) {
+	model := simulate(1, 20, 10, 2).fit(t, quickly(sigspace.Study{Target: "y"})).Model
+	_, err := model.Predict(sigspace.WithMemory(t.Context(), 1e6), simulate(2, 5000, 10, 2).set(), sigspace.PredictOptions{})
+	if !strings.Contains(fmt.Sprint(err), "the predictions of 5000 samples need at least 4 MB") {
+		t.Errorf("got %v", err)
+	}
 }

@@ -101,10 +101,10 @@ func (j *Job) answerBytes() int {
 	return sample + max(1, len(m.Targets))*int(reflect.TypeFor[data.Prediction]().Size()) + 8*(len(m.Classes)+m.Coordinates)
 }
 
-// need is the least budget. Half as much again as is kept leaves room for a batch and for garbage.
+// need is the least budget, as measured: what is kept, and room for a batch and for garbage.
 func (j *Job) need() int64 {
-	const base = 16e6
-	return base + int64(len(j.Fresh.IDs))*int64(j.answerBytes())*3/2
+	kept := int64(len(j.Fresh.IDs)) * int64(j.answerBytes())
+	return kept*3/2 + min(kept, 16e6)
 }
 
 // batchSize is the number of samples whose products with the training ones, and whose values
