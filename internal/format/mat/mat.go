@@ -1,5 +1,5 @@
-// Package mat reads numeric matrices from MATLAB's MAT-files of level 5, which
-// save writes with -v6 and -v7.
+// Package mat reads numeric matrices from MATLAB's MAT-files of levels 4 and 5,
+// which save writes with -v4, -v6 and -v7.
 //
 // Errors say what is wrong and what to do, and leave it to the caller to name the file.
 package mat
@@ -24,6 +24,8 @@ const (
 	// maxVariables bounds the list, fields included.
 	maxVariables = 100_000
 )
+
+var errManyVariables = fmt.Errorf("the file has more than %d variables and fields; save the matrix alone", maxVariables)
 
 // The classes of array. Those from doubleClass to uint64Class are numeric.
 const (
@@ -52,6 +54,9 @@ type Variable struct {
 // List describes the variables in a file of the given size, each followed by
 // its fields, and makes sure that the file can hold what they promise.
 func List(ctx context.Context, file io.ReaderAt, size int64) ([]*Variable, error) {
+	if level4Variable(file, 0, size) != nil {
+		return listLevel4(file, size)
+	}
 	order, err := readHeader(file)
 	if err != nil {
 		return nil, err
@@ -71,7 +76,7 @@ func List(ctx context.Context, file io.ReaderAt, size int64) ([]*Variable, error
 			return nil, errDamaged
 		}
 		if len(l.found) > maxVariables {
-			return nil, fmt.Errorf("the file has more than %d variables and fields; save the matrix alone", maxVariables)
+			return nil, errManyVariables
 		}
 	}
 	return l.found, nil
@@ -91,7 +96,7 @@ func readHeader(file io.ReaderAt) (binary.ByteOrder, error) {
 	case "\x00\x02IM", "\x02\x00MI":
 		return nil, errors.New("sigspace does not read MAT-files of version 7.3, which are HDF5; load it in MATLAB and save it with save('new.mat', '-v7')")
 	}
-	return nil, errors.New("this is not a MAT-file of version 5 to 7; load it in MATLAB or Octave and save it with save('new.mat', '-v7')")
+	return nil, errors.New("this is not a whole MAT-file of version 4 to 7; load it in MATLAB or Octave and save it with save('new.mat', '-v7')")
 }
 
 // lister collects the variables of a stream.
@@ -204,6 +209,10 @@ func Read[T data.Float](ctx context.Context, file io.ReaderAt, v *Variable, rows
 // eachChunk visits the columns as they are stored, n at a time, in this machine's byte order.
 func (v *Variable) eachChunk(ctx context.Context, file io.ReaderAt, height, columns int, visit func(packed []byte, first, n int)) error {
 	s, size := v.open(file), height*v.Kind.Size()
+	if v.compressed {
+		_, length := s.tag()
+		s.end = s.at + length
+	}
 	s.skipTo(v.start)
 	width := min(columns, max(8, chunkBytes/size))
 	chunk := memory.Bytes(width * size)

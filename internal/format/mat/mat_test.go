@@ -5,6 +5,7 @@ import (
 	"compress/zlib"
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -102,6 +103,51 @@ func TestVariablesInEveryEncoding(t *testing.T) {
 	}
 }
 
+// unclosed compresses an array and never ends the stream.
+func (b builder) unclosed(array []byte) []byte {
+	var deflated bytes.Buffer
+	w := zlib.NewWriter(&deflated)
+	_, _ = w.Write(array)
+	_ = w.Flush()
+	return slices.Concat(b.file(), b.pack([]uint32{compressedType, uint32(deflated.Len())}), deflated.Bytes())
+}
+
+func TestAnUnclosedStreamMustHoldItsWholeArray(t *testing.T) {
+	b := builders[0]
+	array := b.array("x", doubleClass, []int32{1, 3}, b.element(3, []int16{1, 2, 3}))
+	if got, err := describe(b.unclosed(array), false); got != "x [[1 2 3] [1 2 3]]\n" {
+		t.Errorf("got %s, %v", got, err)
+	}
+	for _, wrong := range [][]byte{array[:len(array)-1], array[:len(array)-4], append(array, 0)} {
+		if _, err := describe(b.unclosed(wrong), false); !errors.Is(err, errDamaged) {
+			t.Errorf("%d of %d bytes: got %v", len(wrong), len(array), err)
+		}
+	}
+}
+
+func (b builder) level4() []byte {
+	var machine uint32
+	if b.order == binary.BigEndian {
+		machine = 1000
+	}
+	return slices.Concat(
+		b.pack(level4Header{machine + 51, 1, 1, 0, 2}), []byte("t\x00a"),
+		b.pack(level4Header{machine, 1, 1, 1, 2}), []byte("z\x00"), b.pack([]float64{1, 2}),
+		b.pack(level4Header{machine + 30, 2, 2, 0, 2}), []byte("x\x00"), b.pack([]int16{1, 3, 2, -4}))
+}
+
+func TestLevel4(t *testing.T) {
+	for _, b := range builders {
+		file := b.level4()
+		if got, err := describe(file, false); got != "t text\nz complex\nx [[3 -4] [1 2]]\n" {
+			t.Errorf("%v: got %s, %v", b, got, err)
+		}
+		if _, err := describe(file[:len(file)-1], false); !errors.Is(err, errDamaged) {
+			t.Errorf("%v, cut: got %v", b, err)
+		}
+	}
+}
+
 func TestBadFiles(t *testing.T) {
 	b := builders[1]
 	sound := b.file(b.array("x", doubleClass, []int32{1, 2}, b.element(9, []float64{1, 2})))
@@ -115,7 +161,7 @@ func TestBadFiles(t *testing.T) {
 		"checksum": {flipped, "damaged"},
 		"promise":  {b.file(b.array("x", doubleClass, []int32{2e4, 2e4}, b.pack([]uint32{9, 32e8}))), "damaged"},
 		"HDF5":     {append(make([]byte, 124), "\x00\x02IM"...), "7.3"},
-		"text":     {[]byte("1 2 3"), "not a MAT-file"},
+		"text":     {[]byte("1 2 3"), "not a whole MAT-file"},
 	} {
 		if _, err := describe(c.file, false); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v", name, err)
@@ -126,6 +172,8 @@ func TestBadFiles(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	for _, b := range builders {
 		f.Add(b.study())
+		f.Add(b.level4())
+		f.Add(b.unclosed(b.array("x", doubleClass, []int32{1, 1}, b.element(9, 1.5))))
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
 		_, straight := describe(file, false)

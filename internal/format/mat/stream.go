@@ -125,10 +125,11 @@ func (s *stream) words(least int) []int {
 	return words
 }
 
-// finish reads a compressed element to its end, where the checksum is.
+// finish reads a compressed element to its end, where the checksum is. Some writers
+// never close the stream, so it may also stop short after exactly the promised bytes.
 func (s *stream) finish() {
 	if s.compressed && !s.damaged {
-		_, err := io.Copy(io.Discard, s.reader)
-		s.require(err == nil)
+		n, err := io.Copy(io.Discard, s.reader)
+		s.require(err == nil || errors.Is(err, io.ErrUnexpectedEOF) && s.at+n == s.end)
 	}
 }
