@@ -8,8 +8,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/klauspost/compress/gzip"
-
+	"example.org/sigspace/internal/format/internal/gunzip"
 	"example.org/sigspace/internal/memory"
 )
 
@@ -21,7 +20,7 @@ var errInflated = fmt.Errorf("the unpacked table is past the limit of %d GB; unp
 func isGzip(content []byte) bool { return bytes.HasPrefix(content, []byte{0x1f, 0x8b}) }
 
 // inflate unpacks gzip into one allocation. The trailer gives the size of the
-// last member alone, so a file of several, as bgzip writes, is measured first.
+// last member alone, so a file of several, as bgzip writes, or a padded one is measured first.
 func inflate(ctx context.Context, packed []byte, limit int64) ([]byte, error) {
 	const bestRatio = 1032 // of the deflate format
 	var size int64
@@ -50,8 +49,8 @@ func inflate(ctx context.Context, packed []byte, limit int64) ([]byte, error) {
 
 // inflateInto fills text, and counts the other bytes until the limit is passed.
 func inflateInto(text, packed []byte, limit int64) (more int64, err error) {
-	r, err := gzip.NewReader(bytes.NewReader(packed))
-	if err != nil {
+	r := new(gunzip.Reader)
+	if err := r.Reset(bytes.NewReader(packed)); err != nil {
 		return 0, err
 	}
 	if _, err := io.ReadFull(r, text); err != nil {
