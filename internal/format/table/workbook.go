@@ -36,6 +36,9 @@ func (t *Table) parseWorkbook(ctx context.Context, content []byte) error {
 		return fmt.Errorf("this is no .xlsx workbook that unpacks to %d GB or less (%w); save the worksheet as CSV", maxUnzipped>>30, err)
 	}
 	defer book.Close()
+	if err := checkParts(ctx, content); err != nil {
+		return err
+	}
 	if err := t.chooseWorksheet(book); err != nil {
 		return err
 	}

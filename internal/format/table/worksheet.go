@@ -9,8 +9,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/xuri/excelize/v2"
+	"gonum.org/v1/gonum/floats/scalar"
 )
 
 // rawValues keeps numbers from being rounded as they are displayed.
@@ -25,20 +27,25 @@ func worksheetText(ctx context.Context, book *excelize.File, name string) (text 
 		return nil, nil, err
 	}
 	defer rows.Close()
-	// A date is stored as a count of days, so only a second, formatted reading tells it from a number.
+	// Only a second, formatted reading tells a date from a count of days, and a number from text that looks like one.
 	shown, err := book.Rows(name)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer shown.Close()
 	hasDates := keepDateFormats(book)
+	from1904 := book.WorkBook.WorkbookPr != nil && book.WorkBook.WorkbookPr.Date1904
 	var page page
+	behind := 0 // rows that the second reading has yet to pass
 	for rows.Next() {
 		cells, err := rows.Columns(rawValues)
-		if err == nil && hasDates && shown.Next() {
+		if behind++; err == nil && (hasDates || slices.ContainsFunc(cells, isLongDecimal)) {
+			for ; behind > 0; behind-- {
+				shown.Next()
+			}
 			var texts []string
 			texts, err = shown.Columns()
-			dates = append(dates, showDates(cells, texts)...)
+			dates = append(dates, restate(cells, texts, from1904)...)
 		}
 		if err := cmp.Or(err, ctx.Err(), page.add(cells)); err != nil {
 			return nil, nil, err
@@ -47,39 +54,79 @@ func worksheetText(ctx context.Context, book *excelize.File, name string) (text 
 	return page.text(), dates, rows.Error()
 }
 
-// showDates puts the dates among a row's displayed texts into its cells, and returns them.
-func showDates(cells, texts []string) (dates []string) {
+// isLongDecimal finds a number such as 0.07, which Excel stores as 7.0000000000000007E-2, and which may be a name.
+func isLongDecimal(cell string) bool { return len(cell) > 16 && strings.Contains(cell, ".") }
+
+// restate rewrites a row's dates and long decimals, given its displayed texts, and returns the dates.
+// Text is displayed as it is stored, and so stays as typed.
+func restate(cells, texts []string, from1904 bool) (dates []string) {
+	const displayed = 1e-13 // a number is shown with 15 digits
 	for i, text := range texts[:min(len(texts), len(cells))] {
 		if text == cells[i] || text == "TRUE" || text == "FALSE" {
 			continue
 		}
-		if _, err := strconv.ParseFloat(text, 64); err != nil {
-			cells[i], dates = text, append(dates, text)
+		stored, storedErr := strconv.ParseFloat(cells[i], 64)
+		switch number, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64); {
+		case err != nil: // a date in words, or with several separators
+		case storedErr != nil: // a date that is stored as ISO 8601
+			text = cells[i]
+		case scalar.EqualWithinRel(number, stored, displayed):
+			if isLongDecimal(cells[i]) {
+				cells[i] = strconv.FormatFloat(stored, 'f', -1, 64)
+			}
+			continue
+		default: // a date shown as 1.5 or 20240501 would pass for a number
+			day, _ := excelize.ExcelDateToTime(stored, from1904) // fails below 0, where nothing is shown as a date
+			text = strings.TrimSuffix(day.Format(time.DateTime), " 00:00:00")
 		}
+		cells[i], dates = text, append(dates, text)
 	}
 	return dates
 }
 
-// formatLiterals are the parts of a number format that say nothing of its kind.
-var formatLiterals = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
+var (
+	// formatLiterals are the parts of a number format that say nothing of its kind.
+	formatLiterals = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
+	dateCodes      = regexp.MustCompile(`(?i)[dy]|mmm`)
+)
+
+// builtInDates lists the built-in formats of dates under the one that shows them. How the
+// East Asian and Thai ones look depends on the reader's language, so each takes a Western one.
+var builtInDates = map[int][]int{
+	14: {14},
+	15: {15, 27, 28, 29, 30, 31, 36, 50, 51, 52, 53, 54, 57, 58, 71, 72, 73, 74, 81},
+	16: {16},
+	17: {17},
+	21: {32, 33},
+	22: {22, 34, 35, 55, 56, 77}, // a date in some languages, and a time in others
+}
 
 // keepDateFormats removes all number formats but those of dates, and reports whether any is left.
 func keepDateFormats(book *excelize.File) (found bool) {
 	if book.Styles == nil || book.Styles.CellXfs == nil {
 		return false
 	}
-	isDate := map[int]bool{14: true, 15: true, 16: true, 17: true, 22: true} // the built-in ones
+	const none = -1 // even General, which is 0, would round
+	kept := map[int]int{}
+	for shown, ids := range builtInDates {
+		for _, id := range ids {
+			kept[id] = shown
+		}
+	}
 	if book.Styles.NumFmts != nil {
 		for _, format := range book.Styles.NumFmts.NumFmt {
-			isDate[format.NumFmtID] = strings.ContainsAny(formatLiterals.ReplaceAllString(format.FormatCode, ""), "dDyY")
+			delete(kept, format.NumFmtID)
+			if dateCodes.MatchString(formatLiterals.ReplaceAllString(format.FormatCode, "")) {
+				kept[format.NumFmtID] = format.NumFmtID
+			}
 		}
 	}
 	for i, style := range book.Styles.CellXfs.Xf {
-		if style.NumFmtID != nil && isDate[*style.NumFmtID] {
-			found = true
-		} else {
-			book.Styles.CellXfs.Xf[i].NumFmtID = new(0)
+		shown := none
+		if style.NumFmtID != nil {
+			shown = cmp.Or(kept[*style.NumFmtID], none)
 		}
+		book.Styles.CellXfs.Xf[i].NumFmtID, found = &shown, found || shown != none
 	}
 	return found
 }
@@ -124,11 +171,6 @@ func (p *page) text() []byte {
 var cellEscapes = strings.NewReplacer(`"`, `""`, "\r\n", " ", "\n", " ", "\r", " ")
 
 func appendCell(line []byte, cell string) []byte {
-	if len(cell) > 16 && strings.Contains(cell, ".") { // Excel stores 0.07 as 7.0000000000000007E-2, and it may be a name
-		if value, err := strconv.ParseFloat(cell, 64); err == nil {
-			return strconv.AppendFloat(line, value, 'f', -1, 64)
-		}
-	}
 	if strings.ContainsAny(cell, "\"\t\r\n") {
 		cell = `"` + cellEscapes.Replace(cell) + `"`
 	}
