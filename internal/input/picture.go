@@ -22,7 +22,9 @@ func openPictures(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set,
 	if err != nil {
 		return nil, err
 	}
-	return roster.read(oneEach(roster.files), func(samples []sample) (*data.Set, error) { return readPictures(ctx, samples, spec.Like) })
+	return roster.read(oneEach(roster.files), func(samples []sample) (*data.Set, error) {
+		return readPictures(ctx, samples, spec.Like, picture.Decode)
+	})
 }
 
 func reopenPictures(ctx context.Context, origins []data.Origin, space *data.Space) (*data.Set, error) {
@@ -30,7 +32,7 @@ func reopenPictures(ctx context.Context, origins []data.Origin, space *data.Spac
 	if err != nil {
 		return nil, err
 	}
-	return readPictures(ctx, samples, space)
+	return readPictures(ctx, samples, space, picture.DecodeAgain)
 }
 
 func oneEach(files []string) map[string]int {
@@ -46,10 +48,10 @@ type frame struct {
 }
 
 // readPictures lines the samples up with like or, if that is nil, with the first of them.
-func readPictures(ctx context.Context, samples []sample, like *data.Space) (*data.Set, error) {
+func readPictures(ctx context.Context, samples []sample, like *data.Space, decode pictureDecoder) (*data.Set, error) {
 	pictures, resized := make([]*picture.Picture, len(samples)), make([]bool, len(samples))
 	var err error
-	if pictures[0], err = readPicture(samples[0].file); err != nil {
+	if pictures[0], err = decode.read(samples[0].file); err != nil {
 		return nil, inFile(samples[0].file, err)
 	}
 	f := frame{[3]int{pictures[0].Shape[0], pictures[0].Shape[1], 3}, pictures[0].Depth, pictures[0].White, samples[0].file}
@@ -67,7 +69,7 @@ func readPictures(ctx context.Context, samples []sample, like *data.Space) (*dat
 		defer advance(1)
 		file := samples[i].file
 		if i > 0 {
-			pictures[i], err = readPicture(file)
+			pictures[i], err = decode.read(file)
 		}
 		if err == nil {
 			resized[i], err = f.fit(pictures[i], samples[i].mayResample)
@@ -95,12 +97,14 @@ func readPictures(ctx context.Context, samples []sample, like *data.Space) (*dat
 	return f.gather(samples, pictures, resized), nil
 }
 
-func readPicture(path string) (*picture.Picture, error) {
+type pictureDecoder func(content []byte) (*picture.Picture, error)
+
+func (decode pictureDecoder) read(path string) (*picture.Picture, error) {
 	content, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	return picture.Decode(content)
+	return decode(content)
 }
 
 // fit gives p the frame's width and height, or says why it does not belong.
@@ -134,12 +138,15 @@ func (f frame) gather(samples []sample, pictures []*picture.Picture, resized []b
 	space := (&region{grid: data.NewPictureGrid(f.shape)}).space()
 	space.Kind, space.Depth, space.White = data.Picture, f.depth, f.white
 	set, rows := newSet(samples, space), make(data.Rows[float32], len(samples))
-	var formats []string
+	var formats, turned []string
 	translucent, stretched := 0, data.Count(resized)
 	for i, p := range pictures {
 		rows[i], formats, set.Origins[i].Resampled = p.Values, append(formats, p.Format), resized[i]
 		if p.Translucent {
 			translucent++
+		}
+		if p.Turned {
+			turned = append(turned, samples[i].file)
 		}
 	}
 	channels := "no pixel has colour, so each is one feature"
@@ -150,6 +157,9 @@ func (f frame) gather(samples []sample, pictures []*picture.Picture, resized []b
 	set.Notes = []string{fmt.Sprintf("%s, %d × %d pixels of %d bits", strings.Join(distinct(formats), ", "), f.shape[0], f.shape[1], f.depth), channels}
 	if translucent > 0 {
 		noteOmission(set, fmt.Sprintf("transparency (alpha) was ignored in %d of %d pictures", translucent, len(samples)))
+	}
+	if turned != nil {
+		noteOmission(set, "the TIFF tag Orientation, by which a viewer rotates or mirrors a picture, was ignored in "+data.List(turned))
 	}
 	if stretched > 0 {
 		set.Notes = append(set.Notes, fmt.Sprintf("%d of %d pictures were resampled (bilinear) to the size of %s", stretched, len(samples), f.owner))

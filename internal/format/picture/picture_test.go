@@ -69,16 +69,13 @@ func squarePNG(side uint32) []byte {
 }
 
 func badFiles() map[string][]byte {
-	stack := encoded("tiff", grey)
-	directory := stack[binary.LittleEndian.Uint32(stack[4:]):]
-	directory[2+12*int(directory[0])] = 8
 	return map[string][]byte{
 		"not a PNG":         []byte("id,y"),
 		"past the limit":    squarePNG(20000),
 		"promises 5000":     squarePNG(5000),
 		"promises 9000":     []byte("P2 9000 9000 255 1"),
 		"damaged or of":     squarePNG(9),
-		"several pages":     stack,
+		"several pages":     tiffOf(nil, nil),
 		"lacks a width":     []byte("P5 1 2"),
 		"has 0 × 2":         []byte("P5 0 2 255\n"),
 		"pixel (0, 1)":      []byte("P2 1 2 9 1 10"),
@@ -98,6 +95,8 @@ func FuzzDecode(f *testing.F) {
 	f.Add([]byte("P5 1 2 300#\r\n\x01\x02\x00\x04"))
 	f.Add(encoded("tiff", deep))
 	f.Add(encoded("jpeg", grey))
+	f.Add(tiffOf(tags{orientationTag: {4}}, tags{subfileTag: {1}}))
+	f.Add(tiffOf(withPalette(0)))
 	for _, content := range badFiles() {
 		f.Add(content)
 	}

@@ -1,8 +1,6 @@
 package picture
 
 import (
-	"encoding/binary"
-	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -11,7 +9,7 @@ import (
 )
 
 // checkConfig refuses a header before a decoder allocates memory on its word.
-func checkConfig(config image.Config, format string, content []byte) error {
+func checkConfig(config image.Config, format string, content []byte, page *tiffPage) error {
 	channels := 3
 	if config.ColorModel == color.GrayModel || config.ColorModel == color.Gray16Model {
 		channels = 1
@@ -21,10 +19,7 @@ func checkConfig(config image.Config, format string, content []byte) error {
 	case "png":
 		bits = leastPNGBits(content)
 	case "tiff":
-		var err error
-		if bits, err = leastTIFFBits(content); err != nil {
-			return err
-		}
+		bits = page.leastBits()
 	}
 	return checkPromise(config.Width, config.Height, channels, bits, len(content))
 }
@@ -47,38 +42,4 @@ func leastPNGBits(content []byte) float64 {
 	const depthAt, typeAt, bestDeflate = 24, 25, 1032
 	channels := map[byte]float64{0: 1, 2: 3, 3: 1, 4: 2, 6: 4}
 	return float64(content[depthAt]) * channels[content[typeAt]] / bestDeflate
-}
-
-// leastTIFFBits also refuses a stack, of which the decoder would read the first page and say nothing.
-func leastTIFFBits(content []byte) (float64, error) {
-	const (
-		entrySize              = 12
-		bitsTag, packingTag    = 258, 259
-		unpacked, fax3, fax4   = 1, 3, 4
-		bestRatio, bestFaxRate = 4096, 1 << 16 // a fax spends one bit on a line that repeats
-	)
-	var order binary.ByteOrder = binary.LittleEndian
-	if content[0] == 'M' {
-		order = binary.BigEndian
-	}
-	directory := content[order.Uint32(content[4:]):] // the decoder has read its entries
-	end := 2 + entrySize*int(order.Uint16(directory))
-	if len(directory) >= end+4 && order.Uint32(directory[end:]) != 0 {
-		return 0, errors.New("this TIFF has several pages; save each sample as a file of its own, or the stack as .npy")
-	}
-	bits, ratio := 1.0, 1.0
-	for at := 2; at < end; at += entrySize {
-		tag, count, value := order.Uint16(directory[at:]), order.Uint32(directory[at+4:]), order.Uint16(directory[at+8:])
-		switch {
-		case tag == bitsTag && count > 1:
-			bits = 8 * float64(count)
-		case tag == bitsTag:
-			bits = max(1, float64(value))
-		case tag == packingTag && (value == fax3 || value == fax4):
-			ratio = bestFaxRate
-		case tag == packingTag && value != unpacked:
-			ratio = bestRatio
-		}
-	}
-	return bits / ratio, nil
 }

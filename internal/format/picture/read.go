@@ -5,6 +5,7 @@ package picture
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -26,13 +27,28 @@ type Picture struct {
 	White int
 	// Translucent is set if some pixel is not opaque. Values take no account of that.
 	Translucent bool
-	Values      []float32 // x fastest, top row first, then red, green and blue
+	// Turned is set if a TIFF asks to be shown rotated or mirrored. Values take no account of that either.
+	Turned bool
+	Values []float32 // x fastest, top row first, then red, green and blue
 }
 
 // Decode reads the content of a file, which tells its format.
-func Decode(content []byte) (*Picture, error) {
+func Decode(content []byte) (*Picture, error) { return decode(content, true) }
+
+// DecodeAgain also takes the TIFFs whose values the decoder changes. Models of
+// release 0.1.0 may have learned from those, and hold checksums of the result.
+func DecodeAgain(content []byte) (*Picture, error) { return decode(content, false) }
+
+func decode(content []byte, onlyAsStored bool) (*Picture, error) {
 	if bytes.HasPrefix(content, []byte("P2")) || bytes.HasPrefix(content, []byte("P5")) {
 		return decodePGM(content)
+	}
+	page, err := openTIFF(content)
+	if page != nil && onlyAsStored {
+		err = page.refuseUnread()
+	}
+	if err != nil {
+		return nil, err
 	}
 	config, format, err := image.DecodeConfig(bytes.NewReader(content))
 	if errors.Is(err, image.ErrFormat) {
@@ -40,7 +56,10 @@ func Decode(content []byte) (*Picture, error) {
 	} else if err != nil {
 		return nil, undecodable(err)
 	}
-	if err := checkConfig(config, format, content); err != nil {
+	if page != nil && onlyAsStored {
+		err = refusePalette(config.ColorModel)
+	}
+	if err := cmp.Or(err, checkConfig(config, format, content, page)); err != nil {
 		return nil, err
 	}
 	decoded, _, err := image.Decode(bytes.NewReader(content))
@@ -48,7 +67,7 @@ func Decode(content []byte) (*Picture, error) {
 		return nil, undecodable(err)
 	}
 	p := fromImage(decoded)
-	p.Format = strings.ToUpper(format)
+	p.Format, p.Turned = strings.ToUpper(format), page != nil && page.value(orientationTag, 1) > 1
 	return p, nil
 }
 
