@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -48,9 +49,15 @@ func splitExtension(name string) (stem string, kind data.Kind) {
 func kindName(kind data.Kind) string { return geometry.Of(&data.Space{Kind: kind}).Name() }
 
 const (
-	toImage = "convert it to .nii or .nii.gz"
-	toTable = "save the numbers as CSV or .npy"
+	toImage    = "convert it to .nii or .nii.gz"
+	toTable    = "save the numbers as CSV or .npy"
+	toSpectrum = "export it as JCAMP-DX or as two columns of text"
+
+	// opus stands for the extensions .0, .1 and so on. Text files and ids end so too, so the name alone refuses nothing.
+	opus = ".opus"
 )
+
+var opusExtension = regexp.MustCompile(`\.\d{1,4}$`)
 
 // unread lists formats that people bring and that no reader takes.
 var unread = []struct{ extensions, name, remedy string }{
@@ -62,7 +69,9 @@ var unread = []struct{ extensions, name, remedy string }{
 	{".xls .xlsb .ods", "old .xls, encrypted or other workbooks", "save it as .xlsx without a password, or as CSV"},
 	{".h5 .hdf5 .h5ad .nc", "HDF5 or MAT 7.3", toTable + ", for example with h5py, or in MATLAB with writematrix"},
 	{".rdata .rda .rds", "R's data files", "load it in R and save the table with write.csv"},
-	{".spc .spa", "this format of spectrum", "export it as JCAMP-DX or as two columns of text"},
+	{".spc", "SPC spectra", toSpectrum},
+	{".spa", "OMNIC spectra", toSpectrum},
+	{opus, "Bruker OPUS files", toSpectrum + ", which OPUS calls a data point table (.dpt)"},
 	{".npz", ".npz archives", "save the one array with numpy.save"},
 	{".parquet", "Parquet", "save it as CSV, for example with pandas' read_parquet and to_csv"},
 	{".feather .pkl .pickle .json .sav .dta", "this format", toTable},
@@ -115,11 +124,20 @@ func kindInSheet(sheet *data.Sheet) (kind data.Kind, example string, err error) 
 
 func notAFile(sheet *data.Sheet, row int) error {
 	cell := sheet.Cell(row, sheet.ID)
-	if err := refuseUnread(cell); err != nil {
+	err := refuseUnread(cell)
+	if path := besideSheet(sheet, cell); err == nil && isRegular(path) {
+		err = refuseContent(path)
+	}
+	if err != nil {
 		return fmt.Errorf("%s: %w", sheet.Place(row, sheet.ID), err)
 	}
 	return fmt.Errorf("%s: %s names no image, spectrum or array file; give the data files too, or --id with the column that names them",
 		sheet.Place(row, sheet.ID), data.Quote(cell))
+}
+
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 func kindOfFile(path string) (data.Kind, error) {
@@ -160,6 +178,8 @@ var signatures = []struct {
 	{0, "\x00\x00\x00\x01\x00\x00", ".mgz"},
 	{0, "\xd0\xcf\x11\xe0", ".xls"},
 	{0, "PAR1\x15", ".parquet"},
+	{0, "\x0a\x0a\xfe\xfe", opus},
+	{0, "Spectral Data File\x00", ".spa"},
 }
 
 // refuseContent returns an error if a file starts as no table does. The table reader reports one that cannot be read.
@@ -174,11 +194,29 @@ func refuseContent(path string) error {
 		return refuseFormat(path, ".gii")
 	}
 	// UTF-16 has no three zeros in a row, but a workbook has, and instruments pad lines of text with them.
-	isPadded := bytes.ContainsAny(start, "\r\n") && !bytes.ContainsAny(start, "\x01\x02\x03\x04\x05\x06\x07\x08") && start[0] != 0
-	if bytes.Contains(start, []byte{0, 0, 0}) && !isPadded && !bytes.HasPrefix(start, []byte("PK\x03\x04")) {
-		return fmt.Errorf("%s: this is not a text table, nor named as a format that sigspace reads, such as .nii, .xlsx, .mat or .npy; convert it, or correct its name", path)
+	if !bytes.Contains(start, []byte{0, 0, 0}) || bytes.HasPrefix(start, []byte("PK\x03\x04")) {
+		return nil
 	}
-	return nil
+	isPadded := bytes.ContainsAny(start, "\r\n") && !bytes.ContainsAny(start, "\x01\x02\x03\x04\x05\x06\x07\x08") && start[0] != 0
+	switch {
+	case isSPC(start):
+		return refuseFormat(path, ".spc")
+	case isPadded:
+		return nil
+	case opusExtension.MatchString(path):
+		return refuseFormat(path, opus)
+	}
+	return fmt.Errorf("%s: this is not a text table, nor named as a format that sigspace reads, such as .nii, .xlsx, .mat or .npy; convert it, or correct its name", path)
+}
+
+// isSPC tells Galactic's SPC among binary files. It has no signature: a byte of flags, the
+// version, and then a code for the technique or, in the old version, an exponent of 16 bits.
+func isSPC(start []byte) bool {
+	const littleEndian, bigEndian, old, lastTechnique = 0x4b, 0x4c, 0x4d, 14
+	if len(start) < 256 || bytes.HasPrefix(start, []byte("BM")) || bytes.HasPrefix(start, []byte("MM")) { // BMP and TIFF
+		return false
+	}
+	return (start[1] == littleEndian || start[1] == bigEndian) && start[2] <= lastTechnique || start[1] == old && (start[3] == 0 || start[3] == 0xff)
 }
 
 // firstBytes returns the start of a file, unpacked if it is in gzip, or nothing if it cannot be read.
