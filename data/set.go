@@ -42,6 +42,8 @@ type Origin struct {
 	Part string `json:"part,omitempty"`
 	// Resampled is set where the sample was interpolated, and so may be again.
 	Resampled bool `json:"resampled,omitempty"`
+	// Converted is set where an image's affine was converted from another unit of length.
+	Converted bool `json:"converted,omitempty"`
 }
 
 // Files lists the files of origins.

@@ -17,6 +17,8 @@ type images struct {
 	files   []string
 	headers []*nifti.Header
 	readers []nifti.Reader // one for each worker
+	// sameUnit marks recorded files that were read in the grid's unit of length. Release 0.1.0 read all so, whatever they stated.
+	sameUnit map[string]bool
 }
 
 // imageReader makes the set of some samples within a region.
@@ -61,6 +63,9 @@ func reopenImages(ctx context.Context, origins []data.Origin, space *data.Space)
 	if err != nil {
 		return nil, err
 	}
+	for _, origin := range origins {
+		im.sameUnit[origin.File] = !origin.Converted
+	}
 	if space.Voxels == nil {
 		return im.read(ctx, samples, &region{grid: space.Grid, owner: "the model"})
 	}
@@ -78,7 +83,7 @@ func withoutMask(spec Spec) []string {
 }
 
 func readImageHeaders(ctx context.Context, files []string) (*images, error) {
-	im := &images{files, make([]*nifti.Header, len(files)), make([]nifti.Reader, parallel.Workers(math.MaxInt))}
+	im := &images{files, make([]*nifti.Header, len(files)), make([]nifti.Reader, parallel.Workers(math.MaxInt)), map[string]bool{}}
 	return im, parallel.For(ctx, len(files), func(worker, i int) (err error) {
 		reader := &im.readers[worker]
 		defer reader.Close()
@@ -129,18 +134,42 @@ func (im *images) describe() string {
 	return strings.Join(distinct(formats), ", ") + ", stored as " + strings.Join(distinct(storage), ", ")
 }
 
-// noteChanges records which files were reoriented or resampled.
+// gridOf returns the grid of the i-th file in the region's unit of length.
+func (im *images) gridOf(i int, region *region) *data.Grid {
+	if im.sameUnit[im.files[i]] {
+		return &im.headers[i].Grid
+	}
+	return nifti.InUnitOf(region.grid, &im.headers[i].Grid)
+}
+
+// noteChanges records which files were converted, reoriented or resampled, and what is in doubt about them or the mask.
 func (im *images) noteChanges(set *data.Set, jobs []imageJob, region *region) {
+	converted, mirrored := map[string]bool{}, []string(nil)
+	for i, file := range im.files {
+		if im.gridOf(i, region) != &im.headers[i].Grid {
+			converted[file] = true
+		}
+		if im.headers[i].Mirrored() {
+			mirrored = append(mirrored, file)
+		}
+	}
+	for _, doubt := range slices.Concat(doubtSides(mirrored...), region.doubts) {
+		noteOmission(set, doubt)
+	}
 	turned, resampled := map[string]bool{}, map[string]bool{}
 	for _, job := range jobs {
+		for _, at := range job.positions {
+			set.Origins[at].Converted, set.Origins[at].Resampled = converted[job.file], job.way.resampler != nil
+		}
 		if job.way.resampler != nil {
 			resampled[job.file] = true
-			for _, at := range job.positions {
-				set.Origins[at].Resampled = true
-			}
 		} else if job.header.Grid.Orientation() != region.grid.Orientation() {
 			turned[job.file] = true
 		}
+	}
+	if len(converted) > 0 {
+		unit, _ := nifti.Unit(region.grid)
+		set.Notes = append(set.Notes, fmt.Sprintf("%d of %d files state another unit of length, which was converted to %s", len(converted), len(im.files), unit))
 	}
 	if len(turned) > 0 {
 		set.Notes = append(set.Notes, fmt.Sprintf("%d of %d files were reoriented to %s", len(turned), len(im.files), region.grid.Orientation()))
@@ -148,6 +177,15 @@ func (im *images) noteChanges(set *data.Set, jobs []imageJob, region *region) {
 	if len(resampled) > 0 {
 		set.Notes = append(set.Notes, fmt.Sprintf("%d of %d files were resampled (trilinear) to the grid of %s", len(resampled), len(im.files), region.owner))
 	}
+}
+
+// doubtSides returns the note on files whose two affines mirror each other, if there are any.
+func doubtSides(files ...string) []string {
+	if len(files) == 0 {
+		return nil
+	}
+	return []string{"the qform and sform of " + data.List(files) + " disagree on left and right; the sform was used, " +
+		"so check the sides, and correct the header with fslorient -copysform2qform or -copyqform2sform"}
 }
 
 // Listing describes a set of images whose voxels have not been read. [Reopen]

@@ -27,13 +27,13 @@ func (im *images) plan(samples []sample, region *region) ([]imageJob, error) {
 	var jobs []imageJob
 	positions, exact := byFile(samples), map[data.Strides]way{}
 	for i, file := range im.files {
-		header, wanted := im.headers[i], positions[file]
-		layout, same := region.grid.StridesIn(&header.Grid)
+		header, grid, wanted := im.headers[i], im.gridOf(i, region), positions[file]
+		layout, same := region.grid.StridesIn(grid)
 		way, known := exact[layout]
 		if !same || !known {
 			mayResample := slices.ContainsFunc(wanted, func(at int) bool { return samples[at].mayResample })
 			var err error
-			if way, err = region.wayInto(file, header, mayResample); err != nil {
+			if way, err = region.wayInto(file, header, grid, mayResample); err != nil {
 				return nil, err
 			}
 		}

@@ -19,6 +19,7 @@ type region struct {
 	voxels []int32 // nil for all, which are not listed until the files have proved to hold them
 	owner  string  // whose grid it is, for messages
 	note   string
+	doubts []string // about the mask
 }
 
 // chooseRegion takes the model's voxels, else those of the mask, else all. The
@@ -39,11 +40,21 @@ func chooseRegion(ctx context.Context, spec Spec, im *images) (*region, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, same := r.grid.StridesIn(&mask.Grid); !same && spec.Resample {
+	if _, same := r.grid.StridesIn(nifti.InUnitOf(r.grid, &mask.Grid)); !same && spec.Resample {
 		r.grid, r.owner = &mask.Grid, spec.Mask
 	}
-	if r.voxels, err = r.readMask(ctx, spec.Mask, mask, false); err != nil {
+	inside, err := r.readMask(ctx, spec.Mask, mask, false)
+	if err != nil {
 		return nil, err
+	}
+	r.voxels = inside.voxels
+	if mask.Mirrored() {
+		r.doubts = doubtSides(spec.Mask)
+	}
+	if inside.least != inside.most {
+		r.doubts = append(r.doubts, fmt.Sprintf("the mask %s is not binary: all %d voxels that are not 0 were used alike, with values from %.4g to %.4g; "+
+			"to use fewer, threshold it (fslmaths MASK -thr 0.5 -bin NEW) or pick a label (fslmaths MASK -thr 3 -uthr 3 -bin NEW)",
+			spec.Mask, len(r.voxels), inside.least, inside.most))
 	}
 	r.note = fmt.Sprintf("the mask keeps %d of %d voxels", len(r.voxels), r.grid.Size())
 	return r, nil
@@ -54,7 +65,7 @@ func regionOf(space *data.Space) (*region, error) {
 	if !geometry.Of(space).Consistent() {
 		return nil, errors.New("the model's voxels do not fit its grid; the model is damaged, so fit it again")
 	}
-	return &region{grid, voxels, "the model", fmt.Sprintf("the model uses %d of %d voxels", len(voxels), grid.Size())}, nil
+	return &region{grid: grid, voxels: voxels, owner: "the model", note: fmt.Sprintf("the model uses %d of %d voxels", len(voxels), grid.Size())}, nil
 }
 
 func (r *region) features() int {
@@ -82,10 +93,13 @@ type way struct {
 }
 
 // wayInto finds the region in a file: exactly if it can, else by interpolation if it may.
-func (r *region) wayInto(file string, header *nifti.Header, mayResample bool) (way, error) {
-	grid := &header.Grid
+// Grid is the header's, in the region's unit of length.
+func (r *region) wayInto(file string, header *nifti.Header, grid *data.Grid, mayResample bool) (way, error) {
 	if layout, ok := r.grid.StridesIn(grid); ok {
 		return way{selection: nifti.Select(r.grid, r.voxels, layout)}, nil
+	}
+	if _, ok := r.grid.StridesIn(&header.Grid); ok { // a thousand times too large or small, so no case for interpolation
+		return way{}, fmt.Errorf("%s: %s; only the unit differs, so correct xyzt_units in the header that is wrong", file, r.difference(&header.Grid))
 	}
 	if !mayResample || !grid.Oriented() || !r.grid.Oriented() {
 		return way{}, fmt.Errorf("%s: %s; %s", file, r.difference(grid), r.remedy(file, grid))
@@ -150,10 +164,16 @@ func readMaskHeader(ctx context.Context, path string) (*nifti.Header, error) {
 	return im.headers[0], nil
 }
 
-// readMask returns the voxels of the region's grid at which the mask is neither zero nor NaN.
-func (r *region) readMask(ctx context.Context, path string, header *nifti.Header, mayResample bool) ([]int32, error) {
+// nonZero has the voxels at which a mask is neither zero nor NaN, and the range of its values there.
+type nonZero struct {
+	voxels      []int32
+	least, most float64
+}
+
+// readMask reads a mask on the region's grid.
+func (r *region) readMask(ctx context.Context, path string, header *nifti.Header, mayResample bool) (*nonZero, error) {
 	whole := &region{grid: r.grid, owner: r.owner}
-	way, err := whole.wayInto(path, header, mayResample)
+	way, err := whole.wayInto(path, header, nifti.InUnitOf(r.grid, &header.Grid), mayResample)
 	if err != nil {
 		return nil, err
 	}
@@ -164,26 +184,27 @@ func (r *region) readMask(ctx context.Context, path string, header *nifti.Header
 	if header.FitsFloat32() {
 		read = readNonZero[float32]
 	}
-	voxels, err := read(ctx, imageJob{path, header, way, []int{0}}, r.grid.Size())
-	if err == nil && len(voxels) == 0 {
+	inside, err := read(ctx, imageJob{path, header, way, []int{0}}, r.grid.Size())
+	if err == nil && len(inside.voxels) == 0 {
 		err = errors.New("the mask is empty: every voxel is 0 or NaN; give one that is non-zero at the voxels to use")
 	}
-	return voxels, inFile(path, err)
+	return inside, inFile(path, err)
 }
 
-func readNonZero[T data.Float](ctx context.Context, job imageJob, size int) ([]int32, error) {
+func readNonZero[T data.Float](ctx context.Context, job imageJob, size int) (*nonZero, error) {
 	values := memory.Floats[T](size)
 	decoder := imageDecoder[T]{reader: new(nifti.Reader)}
 	if err := decoder.run(ctx, job, []sample{{}}, data.Rows[T]{values}, func(int) {}); err != nil {
 		return nil, err
 	}
-	voxels := make([]int32, 0, len(values)) // the pages that stay unused cost nothing
+	inside := &nonZero{make([]int32, 0, len(values)), math.Inf(1), math.Inf(-1)} // the pages that stay unused cost nothing
 	for i, v := range values {
 		if math.Abs(float64(v)) > 0 {
-			voxels = append(voxels, int32(i))
+			inside.voxels = append(inside.voxels, int32(i))
+			inside.least, inside.most = min(inside.least, float64(v)), max(inside.most, float64(v))
 		}
 	}
-	return voxels, nil
+	return inside, nil
 }
 
 // checkWithin refuses a mask that asks to leave out voxels of the model.
@@ -197,7 +218,7 @@ func (r *region) checkWithin(ctx context.Context, spec Spec) error {
 		return err
 	}
 	for _, voxel := range r.voxels {
-		if _, found := slices.BinarySearch(inside, voxel); !found {
+		if _, found := slices.BinarySearch(inside.voxels, voxel); !found {
 			return fmt.Errorf("%s: the mask leaves out voxels that the model uses; leave out --mask, since the model has its own", spec.Mask)
 		}
 	}

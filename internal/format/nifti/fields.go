@@ -18,7 +18,8 @@ type fields struct {
 	Size                 int32
 	_                    [36]byte
 	Dim                  [8]int16
-	_                    [14]byte
+	_                    [12]byte
+	Intent               int16
 	Datatype, Bitpix     int16
 	_                    int16
 	Pixdim               [8]float32
@@ -122,12 +123,15 @@ func convert[To, From int16 | int64 | float32 | float64](to []To, from []From) {
 func (f *fields) widen() *wideFields {
 	w := &wideFields{
 		Size: f.Size, Magic: f.Magic, Datatype: f.Datatype, VoxOffset: -1, Slope: float64(f.Slope), Intercept: float64(f.Intercept),
-		QformCode: int32(f.QformCode), SformCode: int32(f.SformCode), Units: int32(f.Units),
+		QformCode: int32(f.QformCode), SformCode: int32(f.SformCode), Units: int32(f.Units), Intent: int32(f.Intent),
 	}
 	if f.VoxOffset >= 0 && f.VoxOffset < math.MaxInt64 {
 		w.VoxOffset = int64(f.VoxOffset)
 	}
 	convert(w.Dim[:], f.Dim[:])
+	if [3]int16(f.Dim[1:]) == [3]int16{-1, 1, 1} && f.GlMin > 0 { // FreeSurfer's way to count more vertices than 16 bits can
+		w.Dim[1] = int64(f.GlMin)
+	}
 	convert(w.Pixdim[:], f.Pixdim[:])
 	convert(w.Quaternion[:], f.Quaternion[:])
 	convert(w.Qoffset[:], f.Qoffset[:])

@@ -3,6 +3,7 @@ package nifti
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -89,6 +90,34 @@ func TestAnalyzeFollowsSPM(t *testing.T) {
 		if err != nil || got[2] != c.last || h.Grid.Affine != [3][4]float64{{-2, 0, 0, c.shift}, {0, 3}, {0, 0, 4}} {
 			t.Errorf("got %v, %v, %v", h, got, err)
 		}
+	}
+}
+
+// level4 is a MAT-file of level 4 with one 4 × 4 matrix, whose x axis has the given step.
+func level4(name string, step float64) []byte {
+	b, _ := binary.Append(nil, binary.LittleEndian, []int32{0, 4, 4, 0, int32(len(name) + 1)})
+	b, _ = binary.Append(append(b, name+"\x00"...), binary.LittleEndian, []float64{step, 0, 0, 0, 1, 3, 0, 0, 0, 0, 4, 0, 10, 20, 30, 1})
+	return b
+}
+
+func TestSPMsMatFilePlacesAnAnalyzeImage(t *testing.T) {
+	for _, c := range []struct {
+		sidecar []byte
+		x       [4]float64
+	}{
+		{level4("mat", 2), [4]float64{2, 1, 0, 13}},
+		{level4("M", 2), [4]float64{-2, -1, 0, -13}},
+		{append(level4("M", 2), level4("mat", 5)...), [4]float64{5, 1, 0, 16}},
+	} {
+		saveFiles(t, map[string][]byte{"a.hdr": analyzeHeader(0, func(*fields) {}), "a.img": {1, 2, 3}, "a.mat": c.sidecar})
+		h, got, err := lastVolumeOf(t, "a.hdr")
+		if err != nil || got[2] != 3 || h.Grid.Affine != [3][4]float64{c.x, {0, 3, 0, 23}, {0, 0, 4, 34}} {
+			t.Errorf("got %v, %v, %v", h, got, err)
+		}
+	}
+	saveFiles(t, map[string][]byte{"a.hdr": analyzeHeader(0, func(*fields) {}), "a.img": {1, 2, 3}, "a.mat": level4("other", 2)})
+	if _, _, err := lastVolumeOf(t, "a.hdr"); !errors.Is(err, errSidecar) {
+		t.Errorf("with no affine: got %v", err)
 	}
 }
 

@@ -3,8 +3,10 @@ package nifti
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"example.org/sigspace/data"
 )
@@ -87,6 +89,16 @@ func qform(frame data.Frame) (affine [3][4]float64) {
 	return affine
 }
 
+// Mirrored reports whether the sform and the qform are both set, and disagree on left and right.
+func (h *Header) Mirrored() bool {
+	frame, a := h.Grid.Frame, h.Grid.Affine
+	if frame.SformCode == 0 || frame.QformCode == 0 {
+		return false
+	}
+	determinant := mat.Det(mat.NewDense(3, 3, slices.Concat(a[0][:3], a[1][:3], a[2][:3])))
+	return determinant > 0 && frame.LeftHanded || determinant < 0 && !frame.LeftHanded
+}
+
 // setGeometry is the reverse of parseGeometry.
 func (f *wideFields) setGeometry(grid *data.Grid) {
 	frame := grid.Frame
@@ -99,14 +111,33 @@ func (f *wideFields) setGeometry(grid *data.Grid) {
 	}
 }
 
+// spatialBits are those of xyzt_units that give the unit of length.
+const spatialBits = 7
+
 // Unit returns a grid's unit of length. It takes an unstated one for millimetres, as viewers do.
 func Unit(grid *data.Grid) (symbol string, millimetres float64) {
-	const spatial, metre, micron = 7, 1, 3
-	switch grid.Frame.Units & spatial {
+	const metre, micron = 1, 3
+	switch grid.Frame.Units & spatialBits {
 	case metre:
 		return "m", 1000
 	case micron:
 		return "µm", 0.001
 	}
 	return "mm", 1
+}
+
+// InUnitOf restates a grid's affine in another's unit of length. It returns grid itself if they have one
+// unit, or if either states none, as a mask does that nibabel made from a scan's affine.
+func InUnitOf(other, grid *data.Grid) *data.Grid {
+	_, from := Unit(grid)
+	_, to := Unit(other)
+	if from == to || grid.Frame.Units&spatialBits == 0 || other.Frame.Units&spatialBits == 0 {
+		return grid
+	}
+	converted := *grid
+	converted.Frame.Units = other.Frame.Units
+	for w := range converted.Affine {
+		floats.Scale(from/to, converted.Affine[w][:])
+	}
+	return &converted
 }

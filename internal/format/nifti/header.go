@@ -35,6 +35,7 @@ type Header struct {
 	bigEndian        bool
 	slope, intercept float64
 	offset           int64
+	zeroDimension    int // one whose length of 0 was read as 1, if any
 }
 
 // FitsFloat32 reports whether float32 holds every value that the image can have exactly.
@@ -86,15 +87,22 @@ func (h *Header) parseShape(f *wideFields) error {
 	}
 	dim := [7]int{1, 1, 1, 1, 1, 1, 1}
 	for i, n := range f.Dim[1 : 1+f.Dim[0]] {
+		if n == 0 && i > 0 { // as nifti1_io.c reads it
+			n, h.zeroDimension = 1, i+1
+		}
 		if n < 1 || n > math.MaxInt32 {
 			return damaged("dimension %d has length %d", i+1, n)
 		}
 		dim[i] = int(n)
 	}
-	if max(dim[4], dim[5], dim[6]) > 1 {
+	// AFNI lists volumes along the fifth dimension. With an intent, that holds the parts of one voxel's value.
+	switch {
+	case max(min(dim[3], dim[4]), dim[5], dim[6]) > 1:
 		return fmt.Errorf("the image has %d dimensions; save it as a 3-D or 4-D image", f.Dim[0])
+	case dim[4] > 1 && f.Intent != 0:
+		return fmt.Errorf("each voxel holds %d values, such as those of a vector or tensor (intent code %d); save the one to analyse as a 3-D image", dim[4], f.Intent)
 	}
-	h.Grid.Shape, h.Volumes = [3]int(dim[:3]), dim[3]
+	h.Grid.Shape, h.Volumes = [3]int(dim[:3]), dim[3]*dim[4]
 	if float64(dim[0])*float64(dim[1])*float64(dim[2]) > data.MaxFeatures {
 		return fmt.Errorf("header: %d × %d × %d voxels are past the limit of %d features; check the file, or crop or downsample it",
 			dim[0], dim[1], dim[2], data.MaxFeatures)

@@ -138,6 +138,11 @@ func TestUnusualButSoundFiles(t *testing.T) {
 		"compressed":          gzipped(plain),
 		"in two gzip members": append(gzipped(plain[:355]), gzipped(plain[355:])...),
 		"padded":              append(gzipped(plain), make([]byte, 64)...),
+		"padded a little":     append(gzipped(plain), 0, 0, 0),
+		"followed by text":    append(gzipped(plain), "end"...),
+		"with 0 volumes":      floatImage(func(f *fields) { f.Dim = [8]int16{4, 3, 1, 1, 0} }),
+		"with 0, compressed":  gzipped(floatImage(func(f *fields) { f.Dim = [8]int16{4, 3, 1, 0, 0} })),
+		"from FreeSurfer":     floatImage(func(f *fields) { f.Dim[1], f.GlMin = -1, 3 }),
 		"with an extension":   gzipped(extended),
 		"with offset 0":       floatImage(func(f *fields) { f.VoxOffset = 0 }),
 		"5-D in name only":    floatImage(func(f *fields) { f.Dim = [8]int16{5, 3, 1, 1, 1, 1} }),
@@ -148,28 +153,38 @@ func TestUnusualButSoundFiles(t *testing.T) {
 	}
 }
 
+func TestAFNIListsVolumesAlongTheFifthDimension(t *testing.T) {
+	h, got, err := lastVolume(t, floatImage(func(f *fields) { f.Dim = [8]int16{5, 1, 1, 1, 1, 3} }))
+	if err != nil || h.Volumes != 3 || !slices.Equal(got, []float64{3}) {
+		t.Errorf("got %v, %v, %v", h, got, err)
+	}
+}
+
 func badFiles() map[string][]byte {
 	plain, packed := floatImage(nil), gzipped(floatImage(nil))
 	wrongSum := slices.Clone(packed)
 	wrongSum[len(wrongSum)-6]++
 	return map[string][]byte{
-		"not a NIfTI":     []byte("id,y\n"),
-		"cut short":       plain[:len(plain)-1],
-		"ends before":     gzipped(plain[:len(plain)-1]),
-		"its last voxel":  packed[:len(packed)-3],
-		"checksum":        wrongSum,
-		"promises":        gzipped(floatImage(func(f *fields) { f.Dim = [8]int16{4, 400, 400, 400, 9000} })),
-		"past the limit":  floatImage(func(f *fields) { f.Dim = [8]int16{3, 9000, 9000, 9000} }),
-		"length -3":       floatImage(func(f *fields) { f.Dim[1] = -3 }),
-		"5 dimensions":    floatImage(func(f *fields) { f.Dim = [8]int16{5, 1, 1, 1, 1, 3} }),
-		"complex":         floatImage(func(f *fields) { f.Datatype = 32 }),
-		"CIFTI":           wideImage(binary.LittleEndian, func(f *wideFields) { f.Intent = 3001 }),
-		"line ends":       wideImage(binary.LittleEndian, func(f *wideFields) { f.LineEnds[0] = '\n' }),
-		"limit of":        wideImage(binary.BigEndian, func(f *wideFields) { f.Dim = [8]int64{3, 1 << 30, 1 << 30, 1 << 4} }),
-		".hdr/.img":       floatImage(func(f *fields) { f.Magic = pairMagic }),
-		"start at byte":   floatImage(func(f *fields) { f.VoxOffset = nan }),
-		"intercept NaN":   floatImage(func(f *fields) { f.Slope, f.Intercept = 2, nan }),
-		"affine is not f": floatImage(func(f *fields) { f.SformCode, f.Srow[1][1] = 1, nan }),
+		"not a NIfTI":      []byte("id,y\n"),
+		"cut short":        plain[:len(plain)-1],
+		"ends before":      gzipped(plain[:len(plain)-1]),
+		"its last voxel":   packed[:len(packed)-3],
+		"checksum":         wrongSum,
+		"promises":         gzipped(floatImage(func(f *fields) { f.Dim = [8]int16{4, 400, 400, 400, 9000} })),
+		"past the limit":   floatImage(func(f *fields) { f.Dim = [8]int16{3, 9000, 9000, 9000} }),
+		"length -3":        floatImage(func(f *fields) { f.Dim[1] = -3 }),
+		"5 dimensions":     floatImage(func(f *fields) { f.Dim = [8]int16{5, 1, 1, 1, 2, 3} }),
+		"vector or tensor": floatImage(func(f *fields) { f.Dim, f.Intent = [8]int16{5, 1, 1, 1, 1, 3}, 1007 }),
+		"voxels for 2":     gzipped(floatImage(func(f *fields) { f.Dim = [8]int16{4, 1, 1, 1, 0} })),
+		"length -1":        floatImage(func(f *fields) { f.Dim[1] = -1 }),
+		"complex":          floatImage(func(f *fields) { f.Datatype = 32 }),
+		"CIFTI":            wideImage(binary.LittleEndian, func(f *wideFields) { f.Intent = 3001 }),
+		"line ends":        wideImage(binary.LittleEndian, func(f *wideFields) { f.LineEnds[0] = '\n' }),
+		"limit of":         wideImage(binary.BigEndian, func(f *wideFields) { f.Dim = [8]int64{3, 1 << 30, 1 << 30, 1 << 4} }),
+		".hdr/.img":        floatImage(func(f *fields) { f.Magic = pairMagic }),
+		"start at byte":    floatImage(func(f *fields) { f.VoxOffset = nan }),
+		"intercept NaN":    floatImage(func(f *fields) { f.Slope, f.Intercept = 2, nan }),
+		"affine is not f":  floatImage(func(f *fields) { f.SformCode, f.Srow[1][1] = 1, nan }),
 	}
 }
 

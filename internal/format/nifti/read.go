@@ -1,7 +1,6 @@
 package nifti
 
 import (
-	"bufio"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -10,9 +9,8 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/klauspost/compress/gzip"
-
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/format/internal/gunzip"
 	"example.org/sigspace/internal/format/internal/raw"
 	"example.org/sigspace/internal/memory"
 )
@@ -22,8 +20,7 @@ import (
 type Reader struct {
 	header   *Header
 	file     *os.File
-	buffered *bufio.Reader
-	inflater gzip.Reader
+	inflater gunzip.Reader
 	position int64 // in the inflated stream
 	volume   []byte
 }
@@ -53,7 +50,15 @@ func (r *Reader) Open(ctx context.Context, path string) (*Header, error) {
 			return nil, err
 		}
 	}
-	return r.header, r.checkSize(ctx)
+	if r.header.Format == Analyze {
+		if err := r.header.placeBySidecar(ctx, voxelFile); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.checkSize(ctx); err != nil {
+		return nil, err
+	}
+	return r.header, r.checkZeroLength(ctx)
 }
 
 // readStart opens a file and returns its header's bytes, and no voxel of a compressed one.
@@ -84,11 +89,6 @@ func (r *Reader) readStart(path string) (start []byte, compressed bool, err erro
 // openVoxels turns to the .img of a pair. Its name says whether it is
 // compressed, since voxels may start with any bytes.
 func (r *Reader) openVoxels(path string) (err error) {
-	if r.header.Format == Analyze {
-		if err := refuseSidecar(path); err != nil {
-			return err
-		}
-	}
 	r.Close()
 	if r.file, err = os.Open(path); err != nil {
 		return err
@@ -108,12 +108,8 @@ func (r *Reader) rewind() error {
 	if _, err := r.file.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
-	if r.buffered == nil {
-		r.buffered = bufio.NewReaderSize(nil, 32<<10)
-	}
-	r.buffered.Reset(r.file)
 	r.position = 0
-	return explain(r.inflater.Reset(r.buffered))
+	return explain(r.inflater.Reset(r.file))
 }
 
 func (r *Reader) checkSize(ctx context.Context) error {
@@ -148,6 +144,21 @@ func (r *Reader) checkSize(ctx context.Context) error {
 		return err
 	}
 	return r.rewind()
+}
+
+// checkZeroLength makes sure that a length of 0 stood for 1, and not for a count that was never filled in.
+func (r *Reader) checkZeroLength(ctx context.Context) error {
+	h := r.header
+	if h.zeroDimension == 0 {
+		return nil
+	}
+	if r.readAt(ctx, make([]byte, 1), h.start(2*h.Volumes)-1) == nil {
+		return damaged("dimension %d has length 0, but there are voxels for 2 or more", h.zeroDimension)
+	}
+	if h.Compressed {
+		return r.rewind()
+	}
+	return nil
 }
 
 // Read decodes the selected voxels of a volume into dst, scaled. The volumes
@@ -207,11 +218,10 @@ func (r *Reader) Verify(ctx context.Context) error {
 	if err := r.skipTo(ctx, r.header.start(r.header.Volumes)); err != nil {
 		return err
 	}
-	r.inflater.Multistream(false)
 	var rest [512]byte
 	for ctx.Err() == nil {
 		switch _, err := r.inflater.Read(rest[:]); {
-		case errors.Is(err, io.EOF), errors.Is(err, gzip.ErrHeader): // the latter is padding after a good checksum
+		case errors.Is(err, io.EOF), errors.Is(err, gunzip.ErrTrailing): // every voxel has passed its checksum
 			return nil
 		case err != nil:
 			return explain(err)
