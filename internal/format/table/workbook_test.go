@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/xuri/excelize/v2"
@@ -34,11 +35,15 @@ func TestDatesAreText(t *testing.T) {
 	}
 }
 
-// workbookOf returns an uncompressed workbook with the given XML as its rows, and one shared text.
-func workbookOf(rows string) []byte {
+var oneText = sync.OnceValue(func() []byte {
 	book := excelize.NewFile()
 	oracle.Must(0, book.SetCellValue("Sheet1", "A1", "20240501.1230451230"))
-	sound := oracle.Must(book.WriteToBuffer()).Bytes()
+	return oracle.Must(book.WriteToBuffer()).Bytes()
+})
+
+// workbookOf returns an uncompressed workbook with the given XML as its rows, and one shared text.
+func workbookOf(rows string) []byte {
+	sound := oneText()
 	var out bytes.Buffer
 	w := zip.NewWriter(&out)
 	for _, part := range oracle.Must(zip.NewReader(bytes.NewReader(sound), int64(len(sound)))).File {
