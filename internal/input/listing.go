@@ -58,6 +58,23 @@ func (l *listing) parse() error {
 	if !l.findSeparator(l.lines[lo:hi]) {
 		return fmt.Errorf("%s: this is no spectrum or list of counts; give a line for each feature, with its position or name and then its value", l.path)
 	}
+	unread := *l
+	err := l.frame(lo, hi)
+	if l.numbered && l.layout.Names == "" && len(l.filled) > 0 && (!l.hasAxis(0) || slices.ContainsFunc(l.lines, startsWithCounter)) {
+		// The numbers are ids, so the lines around them that start with words are rows too.
+		*l = unread
+		l.numbered = false
+		return l.frame(lo, hi)
+	}
+	return err
+}
+
+func startsWithCounter(line string) bool {
+	return !startsAsNumber(line) && isCounter(line[:max(0, strings.IndexAny(line, "\t;, "))])
+}
+
+// frame finds the rows and their headings between two lines.
+func (l *listing) frame(lo, hi int) error {
 	first, last := l.findRows(lo, hi)
 	l.noteSkipped(&l.notes, "lines of text and headings above the values", 0, first)
 	l.noteSkipped(&l.doubts, "lines of text left out below the values", last+1, len(l.lines))
@@ -158,10 +175,12 @@ func (l *listing) findRows(lo, hi int) (first, last int) {
 	for last = hi - 1; last > first && !isRow(last); {
 		last--
 	}
+	if !l.numbered && namesHeading.MatchString(l.cells(first)[0]) && first < last && l.layout.Header == "" {
+		first++
+	} else if first-2 >= lo && l.liesUnderHeadings(first-1) {
+		first--
+	}
 	if !l.numbered {
-		if namesHeading.MatchString(l.cells(first)[0]) && first < last && l.layout.Header == "" {
-			first++
-		}
 		for line := last + 1; line < hi; line++ {
 			if !isComment(l.lines[line]) {
 				last = line
@@ -171,8 +190,8 @@ func (l *listing) findRows(lo, hi int) (first, last int) {
 	}
 	width := len(l.cells(first))
 	isDamaged := func(cells []string) bool {
-		return len(cells) == width && cells[0] != "" && (data.MeansNumber(cells[0]) ||
-			(startsAsNumber(cells[0]) || l.isMissing(cells[0])) && l.holdsValue(cells))
+		return len(cells) == width && !slices.Equal(cells, []string{"", "0"}) && // as pandas heads a series
+			(data.MeansNumber(cells[0]) || (startsAsNumber(cells[0]) || l.isMissing(cells[0])) && l.holdsValue(cells))
 	}
 	for first > lo && isDamaged(l.cells(first-1)) {
 		first--
@@ -183,7 +202,19 @@ func (l *listing) findRows(lo, hi int) (first, last int) {
 	return first, last
 }
 
-func isBlank(line string) bool { return strings.Trim(line, " \t,;\"") == "" }
+// liesUnderHeadings reports whether a line is where the first row belongs, and is no row of units.
+func (l *listing) liesUnderHeadings(line int) bool {
+	above, cells := l.cells(line-1), l.cells(line)
+	if len(above) != len(cells) || above[0] == "" || l.holdsValue(above) {
+		return false
+	}
+	if l.numbered {
+		return axisHeading.MatchString(above[0]) && l.holdsValue(cells)
+	}
+	return namesHeading.MatchString(above[0]) && !unitCell.MatchString(cells[0]) && !namesHeading.MatchString(cells[0])
+}
+
+func isBlank(line string) bool { return !startsAsNumber(line) && strings.Trim(line, " \t,;\"") == "" }
 
 func (l *listing) noteSkipped(notes *[]string, what string, lo, hi int) {
 	skipped := slices.DeleteFunc(slices.Clone(l.lines[lo:hi]), isBlank)
@@ -195,6 +226,7 @@ func (l *listing) noteSkipped(notes *[]string, what string, lo, hi int) {
 // cutRows cuts each line into cells, and checks that none lacks any.
 func (l *listing) cutRows(first, last int) (err error) {
 	var all []string
+	l.rows, l.rowLines = make([][]string, 0, last+1-first), make([]int, 0, last+1-first)
 	var isFilled []bool
 	comments, widest := 0, 0
 	for line := first; line <= last; line++ {

@@ -162,7 +162,8 @@ func (l *listing) read(learned string) (*reading, error) {
 	if err != nil {
 		return nil, err
 	}
-	var rows []int
+	rows := make([]int, 0, len(l.rows))
+	r.names, r.values = make([]string, 0, len(l.rows)), make([]float64, 0, len(l.rows))
 	var counters, unwanted []string
 	for row, cells := range l.rows {
 		switch name := cells[names]; {
@@ -256,6 +257,9 @@ func (l *listing) hasAxis(names int) bool {
 	if l.hasCounts() || names == 0 && !l.numbered {
 		return false
 	}
+	if names == 0 && strings.ContainsAny(l.rows[len(l.rows)/2][0], ".,") { // no id has decimals
+		return true
+	}
 	numbers, backward, whole := l.order(names)
 	return numbers > 0.5 && (!whole || backward <= mostBackward || axisHeading.MatchString(l.headings[names]))
 }
@@ -271,7 +275,7 @@ func (l *listing) readAxis(r *reading, rows []int, col int) error {
 		}
 		step := cmp.Compare(x[i], x[max(0, i-1)])
 		if direction = cmp.Or(direction, step); step*direction < 0 {
-			return fmt.Errorf("%s: %g is out of order; the axis must rise or fall throughout, so give each spectrum its own file, or --header with the last line above the points", l.place(row, col), x[i])
+			return fmt.Errorf("%s: %g is out of order; the axis must rise or fall throughout, so give each spectrum its own file, --names with the column of the axis, or --header with the last line above the points", l.place(row, col), x[i])
 		}
 	}
 	if r.axis, r.values = inOrder(x, r.values); len(r.axis) < max(2, len(x)/2) {

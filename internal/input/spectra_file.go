@@ -39,7 +39,7 @@ func readSampleFile(ctx context.Context, path string, layout data.Layout, learne
 	if isJCAMP(path) {
 		return readJCAMP(ctx, path, layout)
 	}
-	l, err := openListing(memory.Into(ctx, new(memory.Arena)), path, layout, 0) // unpacked text is not to stay with the set
+	l, err := openListing(ctx, path, layout, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -79,6 +79,7 @@ func (f *sampleFile) settle(ctx context.Context, path string, features []string,
 			f.axis = nil
 		}
 		f.spectra, f.names, f.values = []jcamp.Spectrum{{X: f.axis, Y: f.values}}, nil, nil
+		f.column = strings.Clone(f.column) // or it would hold on to the whole text
 	} else if features != nil {
 		return fmt.Errorf("%s: this is a spectrum, but the features of %s are not named by numbers; give files of one kind", path, owner)
 	}

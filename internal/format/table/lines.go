@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/memory"
 )
 
 // Lines returns every line of a text file, which may be in gzip, for a caller that finds
@@ -20,7 +22,8 @@ func Lines(ctx context.Context, path string, limit int) (lines []string, encodin
 	if err != nil {
 		return nil, "", err
 	}
-	defer func() { _ = release() }()
+	inflated := new(memory.Arena)
+	defer func() { _ = errors.Join(release(), inflated.Close()) }()
 	switch {
 	case isZip(content) && limit > 0 && len(content) > limit:
 		return nil, "", nil
@@ -33,7 +36,7 @@ func Lines(ctx context.Context, path string, limit int) (lines []string, encodin
 			content, _ = io.ReadAll(io.LimitReader(unpacked, int64(limit))) // damage shows when it is read whole
 		}
 	case isGzip(content):
-		content, err = inflate(ctx, content, maxInflated)
+		content, err = inflate(memory.Into(ctx, inflated), content, maxInflated)
 	}
 	if err != nil {
 		return nil, "", fmt.Errorf("%s: %w", path, err)
@@ -79,6 +82,12 @@ func workbookLines(ctx context.Context, path string) (lines []string, err error)
 
 // AppendCells appends the trimmed cells of a line.
 func AppendCells(texts []string, line string, separator byte) []string {
+	if separator != ' ' && !strings.Contains(line, `"`) { // the cells can share the line's memory
+		for text := range strings.SplitSeq(line, string(separator)) {
+			texts = append(texts, strings.TrimSpace(text))
+		}
+		return texts
+	}
 	for c := (cells{rest: []byte(line), separator: separator}); !c.done; {
 		texts = append(texts, c.next().String())
 	}
