@@ -48,6 +48,8 @@ type Inspection struct {
 	Gaps         []int `json:"gaps"`
 
 	Notes []string `json:"notes,omitempty"`
+	// Corner draws the top left of a table, with the role of each row and column.
+	Corner string `json:"corner,omitempty"`
 }
 
 // Inspect describes a set, at the cost of one pass over its values.
@@ -66,7 +68,7 @@ func Inspect(ctx context.Context, set *Set) (_ *Inspection, err error) {
 		Samples: samples, Features: features, Kind: set.Space.Kind, IDs: set.IDs,
 		FeatureNames: set.Space.Names, Grid: set.Space.Grid,
 		Min: data.Defined(survey.Min), Max: data.Defined(survey.Max), Gaps: survey.Gaps,
-		Notes: set.Notes,
+		Notes: set.Notes, Corner: set.Corner,
 	}
 	for _, present := range survey.Present {
 		if present < samples {

@@ -6,7 +6,7 @@ const (
 	InColumns = "columns"
 )
 
-// None, as a layout's Header or Names, says that the table has none.
+// None is a layout's Header or Names to say that the table has none.
 const None = "none"
 
 // Layout says how to read a data table. What is left empty is inferred where the table,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -76,6 +77,11 @@ func inspectionLines(in *sigspace.Inspection) lines {
 	l.add("Read", "%s, %s", words.Count(in.Samples, "sample"), words.Count(in.Features, "feature"))
 	for _, note := range in.Notes {
 		l.add("", "%s", note)
+	}
+	heading := "Table"
+	for line := range strings.Lines(in.Corner) {
+		l.add(heading, "%s", strings.TrimRight(line[2:], " \n"))
+		heading = ""
 	}
 	l.add("Samples", "%s", words.Some(in.IDs))
 	if in.FeatureNames != nil {

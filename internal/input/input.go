@@ -59,14 +59,21 @@ func Open(ctx context.Context, spec Spec) (*data.Set, error) {
 
 // identify reads the sheet, if there is one, and finds the kind of the samples.
 func identify(ctx context.Context, spec Spec) (*data.Sheet, data.Kind, error) {
-	if len(spec.Data) == 0 && spec.Samples == "" {
+	if len(spec.Data) == 0 && spec.Samples == "" && spec.Pattern == "" {
 		return nil, "", errors.New("no samples were given; name data files, or give --samples with a sheet that names them")
+	}
+	if err := checkLayout(spec.Layout); err != nil {
+		return nil, "", err
 	}
 	sheet, err := readSheet(ctx, spec)
 	if err != nil {
 		return nil, "", err
 	}
-	kind, example, err := kindOfInput(spec, sheet)
+	kindOf := kindOfInput
+	if spec.Pattern != "" {
+		kindOf = kindOfPattern
+	}
+	kind, example, err := kindOf(spec, sheet)
 	if err != nil {
 		return nil, "", err
 	}

@@ -2,6 +2,7 @@ package input
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -104,6 +105,50 @@ func matchFiles(sheet *data.Sheet, paths []string) [][]string {
 		matches[row] = found[fileIn(sheet, row)]
 	}
 	return matches
+}
+
+// matchNearly finds files for the names that have none, as sub-01 has sub-01/con_0001.nii, and says so.
+func matchNearly(sheet *data.Sheet, paths []string, matches [][]string) (note string) {
+	found := map[string][]string{}
+	for row, files := range matches {
+		found[fileIn(sheet, row)] = files
+	}
+	names, taken := slices.Sorted(maps.Keys(found)), map[string]bool{}
+	stems := make([]string, len(names))
+	for i, name := range names {
+		stems[i], _ = splitExtension(name)
+		for _, path := range found[name] {
+			taken[path] = true
+		}
+	}
+	if len(taken) == len(paths) || len(paths) == 1 {
+		return ""
+	}
+	// The folder that all share says nothing of any.
+	shared, _ := filepath.Split(paths[0])
+	for slices.ContainsFunc(paths, func(path string) bool { return !strings.HasPrefix(path, shared) }) {
+		shared, _ = filepath.Split(shared[:len(shared)-1])
+	}
+	labels := make([]string, len(paths))
+	for i, path := range paths {
+		labels[i], _ = splitExtension(path[len(shared):])
+	}
+	index, how := newIDIndex(stems), byPart
+	if len(taken) > 0 {
+		how = bySpelling
+	}
+	m := index.match(labels, how)
+	for i, row := range m.rows {
+		if row >= 0 && found[names[row]] == nil && !taken[paths[i]] {
+			found[names[row]] = paths[i : i+1]
+		} else {
+			m.rows[i] = -1
+		}
+	}
+	for row := range matches {
+		matches[row] = found[fileIn(sheet, row)]
+	}
+	return m.note(index, paths)
 }
 
 // namesFiles reports whether the sheet's ids are meant as the names of the

@@ -21,6 +21,7 @@ type roster struct {
 	kept  []int    // those of rows that --where keeps; nil if it keeps all
 	named []string // the file of each of rows; nil if the sheet does not name files
 	files []string // to be read, each once
+	note  string   // on ids that only nearly name their files
 }
 
 // sample is a volume of an image, a row of an array, a picture or a spectrum.
@@ -49,9 +50,12 @@ func newRoster(spec Spec, sheet *data.Sheet, kind data.Kind) (*roster, error) {
 	if r.rows, r.kept, err = selectLevels(sheet, spec.Where, spec.Levels); err != nil {
 		return nil, err
 	}
-	if len(spec.Data) == 0 {
+	if spec.Pattern != "" {
+		r.named, err = filesByPattern(spec.Pattern, sheet, r.rows)
+	} else if len(spec.Data) == 0 {
 		r.named, err = r.filesInSheet()
 	} else if matches := matchFiles(sheet, spec.Data); namesFiles(sheet, kind, spec.Data, matches) {
+		r.note = matchNearly(sheet, spec.Data, matches)
 		r.named, err = joinFiles(sheet, r.rows, spec.Data, matches)
 	}
 	if r.named != nil {
@@ -185,6 +189,9 @@ func (r *roster) describe(set *data.Set) {
 			set.Notes = append(set.Notes, "the files were put in natural order, with 2 before 10")
 		}
 		return
+	}
+	if r.note != "" {
+		noteOmission(set, r.note)
 	}
 	set.Sheet, set.Kept = r.sheet.Pick(r.rows), r.kept
 	if left := leftOut(len(r.sheet.Rows), r.rows, r.kept); left > 0 {

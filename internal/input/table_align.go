@@ -11,11 +11,11 @@ import (
 
 // follow puts the features in the order of another table's, which must be the same ones.
 func (f *features) follow(first *features, resample bool) error {
-	want, have := data.Pick(first.names, first.kept), data.Pick(f.names, f.kept)
+	want, have := first.fields.labels, f.fields.labels
 	if want == nil || have == nil {
-		if len(f.kept) != len(first.kept) || (want == nil) != (have == nil) {
+		if len(f.fields.at) != len(first.fields.at) || (want == nil) != (have == nil) {
 			return fmt.Errorf("%s: its %d features cannot be matched with the %d of %s without names; name the features in every table",
-				f.Path, len(f.kept), len(first.kept), first.Path)
+				f.Path, len(f.fields.at), len(first.fields.at), first.Path)
 		}
 		return nil
 	}
@@ -36,13 +36,13 @@ func (f *features) follow(first *features, resample bool) error {
 		if !resample {
 			return f.errAxis(want, first.Path)
 		}
-		f.notes = append(f.notes, fmt.Sprintf("points left out because %s lacks them: %d", first.Path, len(have)-m.found))
+		f.omissions = append(f.omissions, fmt.Sprintf("points left out because %s lacks them: %d", first.Path, len(have)-m.found))
 	}
 	parallel.Each(len(f.values), func(_, sample int) {
 		row := f.values[sample]
 		f.values[sample] = row[:copy(row, data.Pick(row, m.at))]
 	})
-	f.kept = data.Pick(f.kept, m.at)
+	f.fields = f.fields.pick(m.at)
 	return nil
 }
 
@@ -65,9 +65,9 @@ func isSpectral(names []string) bool {
 	return ok
 }
 
-// points returns those of the kept fields that are named by numbers.
-func (f *features) points() []int {
-	return slices.DeleteFunc(slices.Clone(f.kept), func(i int) bool { return !data.MeansNumber(f.names[i]) })
+// points returns the fields that are named by numbers.
+func (f *features) points() series {
+	return f.fields.pick(slices.DeleteFunc(data.Indices(len(f.fields.at)), func(i int) bool { return !data.MeansNumber(f.fields.labels[i]) }))
 }
 
 // onOtherAxis reports whether names are an axis, and the table has one that lacks some of its points.
@@ -75,7 +75,7 @@ func (f *features) onOtherAxis(names []string) bool {
 	if !isSpectral(names) {
 		return false
 	}
-	own := data.Pick(f.names, f.points())
+	own := f.points().labels
 	return isSpectral(own) && matchNames(names, own).found < len(names)
 }
 
@@ -84,12 +84,12 @@ func (f *features) errAxis(names []string, whose string) error {
 		return fmt.Sprintf("%d points from %s to %s", len(names), names[0], names[len(names)-1])
 	}
 	return fmt.Errorf("%s: its axis has %s, and differs from that of %s, with %s; give the same features or, if these are spectra, interpolate them with --resample",
-		f.Path, span(data.Pick(f.names, f.points())), whose, span(names))
+		f.Path, span(f.points().labels), whose, span(names))
 }
 
 // resample interpolates the values to the axis that names make, if that is allowed.
 func (f *features) resample(names []string, whose string, allowed bool) error {
-	own := data.Pick(f.names, f.kept)
+	own := slices.Clone(f.fields.labels)
 	from, ok := namedAxis(own)
 	if !ok {
 		return errLacks(whose, f.Path, slices.DeleteFunc(own, data.MeansNumber))
@@ -104,10 +104,10 @@ func (f *features) resample(names []string, whose string, allowed bool) error {
 	}
 	parallel.Each(len(f.values), func(_, sample int) { f.values[sample] = plan.Apply(f.values[sample]) })
 	if f.resampled {
-		f.choice.notes = append(f.choice.notes, "interpolated to the axis of "+whose)
+		f.notes = append(f.notes, "interpolated to the axis of "+whose)
 	}
 	if plan.Outside > 0 {
-		f.notes = append(f.notes, fmt.Sprintf("points of %s that lie beyond its axis, and so are missing: %d", whose, plan.Outside))
+		f.omissions = append(f.omissions, fmt.Sprintf("points of %s that lie beyond its axis, and so are missing: %d", whose, plan.Outside))
 	}
 	return nil
 }

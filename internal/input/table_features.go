@@ -4,21 +4,20 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/table"
 	"example.org/sigspace/internal/parallel"
 )
 
-// features are the fields of a table that are learned from, with their values.
+// features is a layout of only the samples and fields that are learned from, with their values.
 type features struct {
-	*choice
-	kept   []int // indices into fields
+	*layout
 	values data.Rows[float64]
-	// places are the positions of kept among the fields with numbers. They name
+	// places are the positions of the fields among those with numbers. They name
 	// the features of a table without names, once one of those is left out.
 	places []int
-	notes  []string
 	// resampled is set once values have been interpolated to another axis.
 	resampled bool
 }
@@ -29,196 +28,176 @@ func errNoFeatures(path string) error {
 	return fmt.Errorf("%s: the table has no numbers to use as features; check that it is the data table, with commas, semicolons, tabs or spaces between cells", path)
 }
 
-// readFeatures reads the values of the chosen samples.
-func readFeatures(ctx context.Context, c *choice, spec Spec) (*features, error) {
-	f := &features{choice: c, kept: data.Indices(len(c.fields))}
-	byName := spec.Like != nil && spec.Like.Names != nil && c.names != nil
-	otherAxis := byName && f.onOtherAxis(spec.Like.Names)
+// readFeatures narrows a layout to the chosen samples and their features, and reads the values.
+func readFeatures(ctx context.Context, l *layout, chosen []int, sheet *data.Sheet, spec Spec) (*features, error) {
+	l.samples = l.samples.pick(chosen)
+	f, like := &features{layout: l}, spec.Like
+	byName := like != nil && like.Names != nil && !strings.HasPrefix(like.Names[0], placePrefix)
+	if byName && f.fields.labels == nil {
+		return nil, fmt.Errorf("%s: the model knows its features by name (%s), and the table has no names; add them, or say where they are with --header or --names\n%s",
+			f.Path, data.List(like.Names[:min(3, len(like.Names))]), f.corner(nil))
+	}
+	otherAxis := byName && f.onOtherAxis(like.Names)
 	if !byName {
-		f.dropDescriptions()
+		f.dropDescriptions(sheet)
 	} else if otherAxis {
-		f.kept = f.points()
-	} else if err := f.lineUpByName(spec.Like.Names); err != nil {
+		f.fields = f.points()
+	} else if err := f.lineUpByName(like.Names); err != nil {
 		return nil, err
 	}
-	if len(f.kept) > data.MaxFeatures {
-		return nil, fmt.Errorf("%s: %d features are past the limit of %d; leave some out", c.Path, len(f.kept), data.MaxFeatures)
+	if len(f.fields.at) > data.MaxFeatures {
+		return nil, fmt.Errorf("%s: %d features are past the limit of %d; leave some out", f.Path, len(f.fields.at), data.MaxFeatures)
 	}
-	faults, err := f.load(ctx)
+	selection := table.Selection{Rows: f.samples.at, Columns: f.fields.at}
+	if !f.samples.isRows {
+		selection = table.Selection{Rows: f.fields.at, Columns: f.samples.at, Transpose: true}
+	}
+	values, faults, err := f.Numbers(ctx, selection)
 	if err != nil {
 		return nil, err
 	}
-	if !byName {
+	if f.values = values; !byName {
 		f.dropText(faults)
 	}
-	if faults {
-		if err := f.refuseFaults(); err != nil {
-			return nil, err
-		}
-	}
-	switch {
-	case spec.Like == nil:
-		f.dropRepeatsOf(spec.Targets)
+	switch err := f.refuseFaults(faults); {
+	case err != nil:
+		return nil, err
 	case otherAxis:
-		err = f.resample(spec.Like.Names, "the model", spec.Resample)
-	case !byName:
-		err = f.lineUpByCount(spec.Like)
+		return f, f.resample(like.Names, "the model", spec.Resample)
+	case like != nil && !byName:
+		return f, f.lineUpByCount(like)
 	}
-	if err == nil && len(f.kept) == 0 {
-		err = errNoFeatures(c.Path)
-	}
-	return f, err
-}
-
-func (f *features) load(ctx context.Context) (faults bool, err error) {
-	samples, fields := data.Pick(f.samples, f.picked), data.Pick(f.fields, f.kept)
-	selection := table.Selection{Rows: samples, Columns: fields}
-	if f.inColumns {
-		selection = table.Selection{Rows: fields, Columns: samples, Transpose: true}
-	}
-	f.values, faults, err = f.Numbers(ctx, selection)
-	return faults, err
+	return f, nil
 }
 
 func (f *features) space(like *data.Space) *data.Space {
 	if like != nil {
 		return like
 	}
-	space := &data.Space{Kind: data.Table, Features: len(f.kept), Names: data.Pick(f.names, f.kept)}
-	if space.Names == nil && f.places != nil {
+	space := &data.Space{Kind: data.Table, Features: len(f.fields.at), Names: f.fields.labels, Layout: f.stated}
+	if space.Layout.SamplesIn = f.samples.String(); space.Names == nil && f.places != nil {
 		space.Names = numbered(placePrefix, f.places)
 	}
 	return space
 }
 
-// drop leaves out each kept feature j for which leave holds, and notes why.
-func (f *features) drop(why string, leave func(j int) bool) (stay []int) {
-	var gone []string
-	for j, i := range f.kept {
-		switch {
-		case !leave(j):
-			stay = append(stay, j)
-		case f.names != nil && f.names[i] != "":
-			gone = append(gone, f.names[i])
-		default:
-			gone = append(gone, fmt.Sprintf("#%d", f.fields[i]+1))
-		}
+// drop is leave for features, whose values may have been read.
+func (f *features) drop(why string, out func(j int) bool) (stay []int) {
+	before := len(f.fields.at)
+	if stay = f.leave(&f.fields, why, out); len(stay) < before {
+		parallel.Each(len(f.values), func(_, sample int) {
+			row := f.values[sample]
+			for to, from := range stay {
+				row[to] = row[from]
+			}
+			f.values[sample] = row[:len(stay)]
+		})
 	}
-	if gone == nil {
-		return stay
-	}
-	_, axis := f.axes()
-	f.notes = append(f.notes, fmt.Sprintf("%s left out because %s: %s", axis, why, data.List(gone)))
-	f.kept = data.Pick(f.kept, stay)
-	parallel.Each(len(f.values), func(_, sample int) {
-		row := f.values[sample]
-		for to, from := range stay {
-			row[to] = row[from]
-		}
-		f.values[sample] = row[:len(stay)]
-	})
 	return stay
 }
 
-// dropDescriptions leaves out what is known by its name or place to describe the samples.
-func (f *features) dropDescriptions() {
+// dropDescriptions leaves out what is known by its name or its place to be no feature.
+func (f *features) dropDescriptions(sheet *data.Sheet) {
+	f.exclude(&f.fields)
+	f.leaveStrays(&f.fields, true)
 	if f.GCT != nil {
-		f.drop("they annotate the samples", func(j int) bool { return f.fields[f.kept[j]] <= f.GCT.LabelRows })
+		f.drop("they annotate the samples", func(j int) bool { return f.fields.at[j] <= f.GCT.LabelRows })
 	}
-	if f.sheet != nil && f.names != nil {
-		inSheet := map[string]bool{}
-		for _, column := range f.sheet.Columns {
-			inSheet[data.FoldName(column)] = column != ""
-		}
-		f.drop("they describe the samples", func(j int) bool { return inSheet[data.FoldName(f.names[f.kept[j]])] })
-	}
-	if f.inColumns && f.names != nil {
-		f.drop("they sum up other rows or count unassigned reads", func(j int) bool {
-			i := f.kept[j]
-			return slices.Contains(htseqCounters, f.names[i]) || (i == len(f.names)-1 && isMeanName(data.FoldName(f.names[i])))
+	if f.samples.isRows {
+		f.drop("they number the samples", func(j int) bool {
+			return slices.ContainsFunc(f.labelers, func(l labelColumn) bool { return l.col == f.fields.at[j] && l.evident && !f.text[l.col] })
 		})
 	}
-	if !f.inColumns {
-		labels := map[int]bool{}
-		for _, l := range f.labelers {
-			labels[l.col] = l.evident && !f.text[l.col]
-		}
-		f.drop("they number the samples", func(j int) bool { return labels[f.fields[f.kept[j]]] })
+	if f.fields.labels == nil {
+		return
+	}
+	inSheet := map[string]bool{}
+	for i := 0; sheet != nil && i < len(sheet.Columns); i++ {
+		inSheet[data.FoldName(sheet.Columns[i])] = sheet.Columns[i] != ""
+	}
+	f.drop("they describe the samples", func(j int) bool {
+		name := data.FoldName(f.fields.labels[j])
+		return inSheet[name] || isClassName(name)
+	})
+	f.drop("they count reads that belong to no gene", func(j int) bool { return slices.Contains(htseqCounters, f.fields.labels[j]) })
+	if onAxis := findAxis(f.fields.labels); onAxis != nil {
+		f.drop("they are not on the axis of the others", func(j int) bool { return !onAxis[j] })
+	}
+	if decoys := countFunc(f.fields.labels, isDecoy); decoys > 0 {
+		f.omissions = append(f.omissions, fmt.Sprintf("features that are decoys or contaminants by their names: %d; leave them out with --exclude 'REV__*,CON__*'", decoys))
 	}
 }
 
-// dropText leaves out annotation, and gaps that have no name. A field of which a
+// dropText leaves out annotation, and stray cells under no name. A field of which a
 // tenth is numbers is no annotation: it stays, for its faults to be reported.
 func (f *features) dropText(faults bool) {
-	f.drop("they are empty and have no name", func(j int) bool {
-		return f.names != nil && f.names[f.kept[j]] == "" &&
-			!slices.ContainsFunc(f.values, func(row []float64) bool { return !isMissing(row[j]) })
-	})
+	hasNames := f.fields.labels != nil
+	filled := func(j int) int { return countFunc(f.values, func(row []float64) bool { return !isMissing(row[j]) }) }
+	f.drop("", func(j int) bool { return hasNames && f.fields.labels[j] == "" && filled(j) == 0 })
+	f.drop("they have no name and few values", func(j int) bool { return hasNames && f.fields.labels[j] == "" && 2*filled(j) < len(f.values) })
 	if !faults {
 		return
 	}
-	texts, numbers := make([]int, len(f.kept)), make([]int, len(f.kept))
+	texts, numbers := make([]int, len(f.fields.at)), make([]int, len(f.fields.at))
 	for _, row := range f.values {
 		for j, value := range row {
-			if table.IsText(value) {
-				texts[j]++
-			} else if !isMissing(value) {
-				numbers[j]++
-			}
+			texts[j] += count(table.IsText(value))
+			numbers[j] += count(isNumber(value))
 		}
 	}
 	f.drop("they hold text", func(j int) bool { return texts[j] > 9*numbers[j] })
 }
 
 // refuseFaults reports the first cell that is neither a number nor missing.
-func (f *features) refuseFaults() error {
-	for sample, values := range f.values {
-		j := slices.IndexFunc(values, table.IsFault)
-		if j < 0 {
-			continue
+func (f *features) refuseFaults(faults bool) error {
+	for sample := 0; faults && sample < len(f.values); sample++ {
+		if j := slices.IndexFunc(f.values[sample], table.IsFault); j >= 0 {
+			row, col := f.cell(f.samples.at[sample], f.fields.at[j])
+			cell, remedy := f.Cells(row, col+1)[col], ""
+			if table.IsText(f.values[sample][j]) {
+				remedy = ", or give --missing " + data.Quote(cell)
+			}
+			return fmt.Errorf("%s: line %d, %s: %s%s", f.Path, f.Line(row), f.title(col), data.NumberFault(cell), remedy)
 		}
-		row, col := f.cell(f.samples[f.picked[sample]], f.fields[f.kept[j]])
-		cells, err := f.Row(row)
-		if err != nil {
-			return err
-		}
-		return fmt.Errorf("%s: line %d, %s: %s", f.Path, f.Line(row), f.title(col), data.NumberFault(cells[col]))
 	}
 	return nil
 }
 
 // lineUpByName keeps the fields that bear the given names, in that order.
 func (f *features) lineUpByName(names []string) error {
-	m := matchNames(names, f.names)
-	_, axis := f.axes()
+	m := matchNames(names, f.fields.labels)
 	if missing := m.missing(names, data.Indices(len(names))); missing != nil {
 		return fmt.Errorf("%s: its %s lack %d of the model's %d features: %s; add them, under the names that the model learned",
-			f.Path, axis, len(missing), len(names), data.List(missing))
+			f.Path, f.fields, len(missing), len(names), data.List(missing))
 	}
-	if len(m.repeated) > 0 {
+	// Fields without a name may be more than the model's, which left out the empty ones.
+	if i := slices.IndexFunc(m.repeated, func(i int) bool { return names[i] != "" }); i >= 0 {
 		return fmt.Errorf("%s: more %s are named %s than when the model was fitted; remove or rename the extra ones",
-			f.Path, axis, data.Quote(names[m.repeated[0]]))
+			f.Path, f.fields, data.Quote(names[m.repeated[i]]))
 	}
-	if extra := len(f.kept) - len(names); extra > 0 {
-		f.notes = append(f.notes, fmt.Sprintf("%s that the model does not use: %d", axis, extra))
+	if extra := len(f.fields.at) - len(names); extra > 0 {
+		f.omissions = append(f.omissions, fmt.Sprintf("%s that the model does not use: %d", f.fields, extra))
 	}
-	f.kept = m.at
+	f.fields = f.fields.pick(m.at)
 	return nil
 }
 
-// lineUpByCount takes the features in their order, where one side has no names.
+// lineUpByCount takes the features in their order, for a model whose table gave them no names.
 func (f *features) lineUpByCount(like *data.Space) error {
-	if len(f.kept) > like.Features && like.Names != nil {
-		if m := matchNames(like.Names, numbered(placePrefix, data.Indices(len(f.kept)))); m.found == like.Features {
+	if len(f.fields.at) > like.Features && like.Names != nil {
+		if m := matchNames(like.Names, numbered(placePrefix, data.Indices(len(f.fields.at)))); m.found == like.Features {
 			f.drop("the model does not use them", func(j int) bool {
 				_, used := slices.BinarySearch(m.at, j)
 				return !used
 			})
 		}
 	}
-	if len(f.kept) != like.Features {
+	if len(f.fields.at) != like.Features {
 		return fmt.Errorf("%s: the table has %d features and the model %d, and there are no names to match them by; give the same features in the same order",
-			f.Path, len(f.kept), like.Features)
+			f.Path, len(f.fields.at), like.Features)
+	}
+	if f.fields.labels != nil {
+		f.omissions = append(f.omissions, "the model's features have no names, so the table's are taken in their order")
 	}
 	return nil
 }

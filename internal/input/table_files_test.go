@@ -29,20 +29,13 @@ func TestGCT(t *testing.T) {
 
 func TestUnitsAndFeatureColumns(t *testing.T) {
 	const units = "id,a,b|,mg,mm|s1,1.5,2|s2,3.5,4|s3,0.5,9"
-	long := "sample,u,v"
-	for i := range 500 {
-		long += fmt.Sprintf("|g%d,0.5,1.5", i)
-	}
 	checkTables(t, []tableCase{
-		{name: "units", table: units, fails: "line 2: this row has no numbers, and looks like units"},
-		{name: "units with a sheet", table: units, sheet: shuffled, want: joined, note: "line 2 is skipped as a row of units"},
+		{name: "units", table: units, want: alone, note: `units or further names: "line 2"`},
+		{name: "units with a sheet", table: units, sheet: shuffled, want: joined, note: `does not list them: "line 2"`},
 		{name: "numbered samples among text", table: "Gene Description,7,call,3,call|a,15,A,35,P|b,2,A,4,P", want: "[7 3] [a b] [[15 2] [35 4]]", note: `hold text: "call"`},
-		{name: "genes without a header", table: "gene_1,15,35|gene_2,2,4", want: "[gene_1 gene_2] [] [[15 35] [2 4]]"},
+		{name: "genes without a header", table: "gene_1,15,35|gene_2,2,4", want: "[1 2] [gene_1 gene_2] [[15 2] [35 4]]"},
 		{name: "genes in rows", table: byColumns, want: alone, note: "samples are columns"},
 	})
-	if set := oracle.Must(tableCase{table: long}.open(t, t.TempDir())); !strings.Contains(fmt.Sprint(set.Omissions), "if they are features") {
-		t.Errorf("no doubt about 500 rows: %q", set.Omissions)
-	}
 }
 
 func TestSeveralTables(t *testing.T) {

@@ -8,199 +8,200 @@ import (
 	"example.org/sigspace/data"
 )
 
-// join ties the rows of a sheet to the samples of a table.
+// join is a layout in which some of the sheet's ids were found.
 type join struct {
 	*layout
-	nameMatch // at holds, for each row of the sheet, an index into samples
-	byID      bool
+	idMatch
 }
 
 // joinSheet finds the sheet's ids in the table, which tells its orientation.
 // Only a table that has none of them, and no others, goes by position.
-func (s *survey) joinSheet(sheet *data.Sheet, ids, known []string) (*join, error) {
-	if s.GCT != nil {
-		if j := s.idsInColumns(ids, known); j != nil {
-			return j, nil
+func (s *survey) joinSheet() (*layout, error) {
+	var best *join
+	for _, how := range []likeness{exactly, bySpelling, byPart} {
+		if best != nil && (how == byPart || best.found == min(len(s.ids.ids), len(best.rows))) {
+			break
 		}
-		return nil, fmt.Errorf("%s: none of the ids of %s (%s) is in the header (%s); make the ids agree, or name the sheet's column of ids with --id",
-			s.Path, sheet.Path, data.List(ids), data.List(s.top[s.GCT.LabelColumns:]))
+		var err error
+		if best, err = s.findIDs(how); err != nil {
+			return nil, err
+		}
 	}
-	rows, err := s.idsInRows(sheet, ids)
-	if err != nil {
-		return nil, err
+	if best == nil {
+		return s.joinByPosition()
 	}
-	columns := s.idsInColumns(ids, known)
+	l := best.layout
+	if first, second, repeats := best.repeat(); repeats {
+		return nil, l.errRepeated(first, second)
+	}
+	l.sheetRows, l.notes = best.rows, append(l.notes, "joined to the sheet by id")
+	if note := best.note(s.ids, l.samples.labels); note != "" {
+		l.omissions = append(l.omissions, note)
+	}
+	return l, nil
+}
+
+// findIDs looks for the sheet's ids down the columns and along the header. It returns nil if they are in neither.
+func (s *survey) findIDs(how likeness) (*join, error) {
+	var rows, columns *join
+	if s.GCT == nil && s.stated.SamplesIn != data.InColumns {
+		var err error
+		if rows, err = s.idsInRows(how); err != nil {
+			return nil, err
+		}
+	}
+	if s.stated.SamplesIn != data.InRows {
+		columns = s.idsInColumns(how)
+	}
 	best, other := rows, columns
 	if rows == nil || (columns != nil && columns.found > rows.found) {
 		best, other = columns, rows
 	}
-	if best == nil {
-		return s.joinByPosition(sheet, ids, known)
-	}
 	// A long run of numbered features holds numbered ids by chance, so more matches alone prove nothing.
-	if other != nil && (other.found == best.found || (2*other.found >= best.found && best.found < len(best.samples))) {
-		return nil, fmt.Errorf("%s: the ids of %s stand both in the header and in %s, so samples could be rows or columns; rename the ids or the features",
-			s.Path, sheet.Path, s.title(rows.idColumn))
+	if other != nil && (other.found == best.found || (2*other.found >= best.found && best.found < len(best.rows))) {
+		return nil, s.errUnsettled(fmt.Sprintf("the ids of %s stand both in the header and in %s, so samples could be rows or columns", s.sheet.Path, s.title(rows.labelColumn)))
 	}
-	if best.mayBeChance(ids) {
-		axis, _ := best.axes()
-		return nil, fmt.Errorf("%s: the ids of %s are among the numbers that label its %s, which may number features instead; give the samples ids that are not numbers, or remove those labels",
-			s.Path, sheet.Path, axis)
+	if best != nil && s.stated.SamplesIn == "" && best.mayBeChance() {
+		return nil, s.errUnsettled(fmt.Sprintf("the ids of %s are among the numbers that label its %s, which may number features instead", s.sheet.Path, best.samples))
 	}
 	return best, nil
 }
 
 // mayBeChance reports whether ids such as 1 to 60 may have matched the first of
 // many numbered features, in a table whose samples lie the other way.
-func (j *join) mayBeChance(ids []string) bool {
-	if j.found == len(j.samples) || slices.ContainsFunc(ids, func(id string) bool { return !data.MeansNumber(id) }) {
+func (j *join) mayBeChance() bool {
+	switch listed := len(j.ids.ids); {
+	case j.found == len(j.rows) || !j.ids.areNumbers:
 		return false
+	case j.samples.isRows:
+		return j.columnsOfNumbers() == listed && !isIDName(j.name(j.labelColumn))
+	default:
+		return len(j.fields.at) == listed || (j.labelColumn < 0 && 2*j.found < len(j.rows))
 	}
-	if j.inColumns {
-		return len(j.fields) == len(ids) || (j.nameColumn < 0 && 2*j.found < len(j.samples))
-	}
-	return len(j.numberColumns()) == len(ids) && !isIDName(j.name(j.idColumn))
 }
 
-// joinByID matches ids in a layout. Where its ids may as well be data, a few
-// chance matches do not count.
-func joinByID(l *layout, ids []string, evident bool) *join {
-	m := matchNames(ids, l.ids)
-	if m.found == 0 {
-		return nil
-	}
-	if !evident {
-		if _, repeats := repeatAt(l.ids); 2*m.found < min(len(ids), len(l.ids)) || (repeats && m.found < len(ids)-len(m.repeated)) {
-			return nil
-		}
-	}
-	return &join{l, m, true}
-}
-
-// idColumns returns a join for each column that holds some of the ids. One that
-// is trusted needs no other sign of being ids.
-func (s *survey) idColumns(ids []string, trusted func(col int) bool) []*join {
+// idColumns returns a join for each column that holds some of the ids.
+func (s *survey) idColumns(how likeness) []*join {
 	var joins []*join
-	for i, l := range s.labelers {
+	for i, column := range s.labelColumns() {
+		if (how == byPart && (!column.evident || s.isRowNumbers(column.col))) || s.ids.match(column.cells, min(how, bySpelling)).found == 0 && how != byPart {
+			continue
+		}
 		view := *s
-		view.header = s.header && !s.startsWithSample(l, ids)
-		if j := joinByID(view.inRows(&s.labelers[i]), ids, l.evident || trusted(l.col)); j != nil {
+		if top := column.cells[0]; s.Header == 0 && s.body == 1 && s.ids.has(top) && !slices.Contains(column.cells[1:], top) {
+			view.body = 0 // it looked like a header, but the sheet lists it
+		}
+		l := view.inRows(&s.labelers[i])
+		if j := (&join{l, s.ids.match(l.samples.labels, how)}); j.holds(column.evident || s.heldIDs(s.name(column.col)), how, s.columnsOfNumbers) {
 			joins = append(joins, j)
 		}
 	}
 	return joins
 }
 
+// holds reports whether a match is more than chance. In labels that may as well be data a
+// few do not count, nor do numbers within names if there are as many features as ids.
+func (j *join) holds(areLabels bool, how likeness, features func() int) bool {
+	listed := len(j.ids.ids)
+	if j.found == 0 || (how == byPart && j.byNumber && features() == listed) {
+		return false
+	}
+	_, repeats := repeatAt(j.samples.labels)
+	return areLabels || (2*j.found >= min(listed, len(j.rows)) && (!repeats || j.found >= listed))
+}
+
 // idsInRows picks the column that holds the sheet's ids, and returns nil if none does.
-func (s *survey) idsInRows(sheet *data.Sheet, ids []string) (*join, error) {
-	joins := s.idColumns(ids, func(col int) bool { return s.sharesIDName(col, sheet) })
+func (s *survey) idsInRows(how likeness) (*join, error) {
+	joins := s.idColumns(how)
 	// Row numbers that R or pandas added yield to real ids, even to ones that do not match.
-	if slices.ContainsFunc(s.labelers[1:], func(l labelColumn) bool { return s.sharesIDName(l.col, sheet) }) || len(joins) > 1 {
-		joins = slices.DeleteFunc(joins, func(j *join) bool { return s.isRowNumbers(j.idColumn) })
+	if slices.ContainsFunc(s.labelers[1:], func(l labelColumn) bool { return s.heldIDs(s.name(l.col)) }) || len(joins) > 1 {
+		joins = slices.DeleteFunc(joins, func(j *join) bool { return s.isRowNumbers(j.labelColumn) })
 	}
 	if len(joins) == 0 {
 		return nil, nil
 	}
-	if i := slices.IndexFunc(joins, func(j *join) bool { return s.sharesIDName(j.idColumn, sheet) }); i >= 0 {
+	if i := slices.IndexFunc(joins, func(j *join) bool { return s.heldIDs(s.name(j.labelColumn)) }); i >= 0 {
 		return joins[i], nil
 	}
 	best := slices.MaxFunc(joins, func(a, b *join) int { return cmp.Compare(a.found, b.found) })
 	for _, j := range joins {
-		if j.found == best.found && !slices.Equal(j.at, best.at) {
-			return nil, fmt.Errorf("%s: %s and %s both hold the ids of %s, in different orders; name the right one %s",
-				s.Path, s.title(best.idColumn), s.title(j.idColumn), sheet.Path, data.Quote(sheet.Columns[sheet.ID]))
+		if j.found == best.found && !slices.Equal(j.rows, best.rows) {
+			return nil, fmt.Errorf("%s: %s and %s both hold the ids of %s, in different orders; name the right one with --names",
+				s.Path, s.title(best.labelColumn), s.title(j.labelColumn), s.sheet.Path)
 		}
 	}
 	return best, nil
 }
 
-// startsWithSample reports whether row 0, though it looks like a header, is a sample of the sheet.
-func (s *survey) startsWithSample(l labelColumn, ids []string) bool {
-	return slices.Contains(ids, l.cells[0]) && !slices.Contains(l.cells[1:], l.cells[0])
-}
-
-func (s *survey) sharesIDName(col int, sheet *data.Sheet) bool {
-	return s.name(col) != "" && data.FoldName(s.name(col)) == data.FoldName(sheet.Columns[sheet.ID])
-}
-
-func (s *survey) isRowNumbers(col int) bool {
-	name := data.FoldName(s.name(col))
-	return col == 0 && s.whole[0] && s.header && (name == "" || name == "unnamed: 0")
-}
-
-// idsInColumns tries row 0 as ids, and returns nil if it holds none.
-func (s *survey) idsInColumns(ids, known []string) *join {
-	m := matchNames(ids, s.top)
-	if m.found == 0 || (m.found == 1 && slices.Contains(m.at, 0) && s.text[0]) { // the corner of a table with no header
+// idsInColumns tries the top row as ids, and returns nil if it holds none.
+func (s *survey) idsInColumns(how likeness) *join {
+	if s.Header < 0 || (how == byPart && s.body == 0) {
 		return nil
 	}
-	listed := slices.DeleteFunc(m.at, func(col int) bool { return col < 0 })
-	view := *s
-	view.header = true
-	return joinByID(view.inColumns(listed, known), ids, s.header)
-}
-
-func (s *survey) joinByPosition(sheet *data.Sheet, ids, known []string) (*join, error) {
-	s.countInHeader(known)
-	if err := s.refuseUnits(); err != nil {
-		return nil, err
-	}
-	l := s.inRows(nil)
-	own := s.ownIDs(known)
-	switch {
-	case !s.header && len(l.samples) != len(ids) && len(s.numberColumns()) == len(ids):
-		l = s.inColumns(nil, known)
-	case own != nil && !s.isRowNumbers(own.col):
-		return nil, fmt.Errorf("%s: none of the ids of %s (%s) is in the header or in %s (%s); make the ids agree, or name the sheet's column of ids with --id",
-			s.Path, sheet.Path, data.List(ids[:min(3, len(ids))]), s.title(own.col), data.List(own.cells[s.body():min(s.body()+3, s.Len())]))
-	}
-	if len(l.samples) != len(ids) {
-		axis, _ := l.axes()
-		return nil, fmt.Errorf("%s: the table has %d %s of data and none of the ids of %s, which lists %d samples; give the table those ids, or make the counts agree",
-			s.Path, len(l.samples), axis, sheet.Path, len(ids))
-	}
-	return &join{layout: l, nameMatch: nameMatch{at: data.Indices(len(ids)), found: len(ids)}}, nil
-}
-
-// check makes sure that the needed rows of the sheet each have one sample.
-func (j *join) check(sheet *data.Sheet, ids []string, needed []int) error {
-	if len(j.repeated) > 0 {
-		return j.errRepeated(ids[j.repeated[0]])
-	}
-	if missing := j.missing(ids, needed); missing != nil {
-		axis, _ := j.axes()
-		return fmt.Errorf("%s: its %s lack %d of the ids of %s: %s; correct the ids, or leave those samples out with --where",
-			j.Path, axis, len(missing), sheet.Path, data.List(missing))
-	}
-	return nil
-}
-
-func (j *join) notes() []string {
-	if !j.byID {
-		return []string{"the table has no ids, so samples follow the order of the sheet"}
-	}
-	notes := []string{"joined to the sheet by id"}
-	if j.loose > 0 {
-		notes = append(notes, fmt.Sprintf("ids that match only apart from case, spaces or zeros: %d", j.loose))
-	}
-	return notes
-}
-
-func (j *join) omissions() (notes []string) {
-	if !j.byID {
-		return nil
-	}
-	unlisted := slices.Clone(j.ids)
-	if !j.inColumns && j.hasUnits() && !slices.Contains(j.at, 0) {
-		notes, unlisted[0] = append(notes, fmt.Sprintf("line %d is skipped as a row of units", j.Line(1))), ""
-	}
-	for _, at := range j.at {
-		if at >= 0 {
-			unlisted[at] = ""
+	labels := slices.Clone(s.top)
+	for col, label := range labels {
+		isLabels := slices.ContainsFunc(s.labelers, func(l labelColumn) bool { return l.col == col && l.evident })
+		if excluded(s.stated, label) || (isLabels && s.stated.Names != "") || (how == byPart && (s.text[col] || isLabels)) {
+			labels[col] = ""
 		}
 	}
-	if unlisted = slices.DeleteFunc(unlisted, func(id string) bool { return id == "" }); len(unlisted) > 0 {
-		notes = append(notes, "samples left out because the sheet does not list them: "+data.List(unlisted))
+	m, listed := s.ids.match(labels, how), map[int]bool{}
+	if m.found == 0 || (m.found == 1 && m.rows[0] >= 0 && s.text[0]) { // the corner of a table with no header
+		return nil
 	}
-	return notes
+	for col, row := range m.rows {
+		if row >= 0 {
+			listed[col] = true
+		}
+	}
+	view := *s
+	view.body = max(1, s.body)
+	j := &join{view.inColumns(listed), m}
+	if j.rows = data.Pick(m.rows, j.samples.at); !j.holds(s.body > 0, how, func() int { return len(j.fields.at) }) {
+		return nil
+	}
+	return j
+}
+
+// joinByPosition pairs the sheet's rows with the samples of a table that has no ids.
+func (s *survey) joinByPosition() (*layout, error) {
+	listed, way := len(s.ids.ids), s.stated.SamplesIn
+	if way == "" && s.body == 0 {
+		inRows, inColumns := len(s.lying(data.InRows, noIDs).samples.at), len(s.lying(data.InColumns, noIDs).samples.at)
+		if inRows == listed && inColumns == listed {
+			return nil, s.errUnsettled(fmt.Sprintf("it has no ids, and as many rows and columns as %s has samples", s.sheet.Path))
+		}
+		way = larger(count(inRows == listed), count(inColumns == listed))
+	}
+	l := s.lying(way, noIDs)
+	hasIDs := l.samples.labels != nil || s.GCT != nil
+	if l.samples.isRows {
+		hasIDs = hasIDs || slices.ContainsFunc(s.labelColumns(), s.identifiesRows) || (way == "" && s.body > 0 && namesSamples(s.top))
+	}
+	if hasIDs {
+		return nil, s.errOtherIDs()
+	}
+	if len(l.samples.at) != listed {
+		return nil, fmt.Errorf("%s: the table has %d %s of data and none of the ids of %s, which lists %d samples; give the table those ids, or make the counts agree\n%s",
+			s.Path, len(l.samples.at), l.samples, s.sheet.Path, listed, s.corner(nil))
+	}
+	l.sheetRows, l.notes = data.Indices(listed), append(l.notes, "the table has no ids, so samples follow the order of the sheet")
+	return l, nil
+}
+
+// identifiesRows reports whether a column is meant as ids, even if some repeat.
+func (s *survey) identifiesRows(l labelColumn) bool {
+	name, cells := s.name(l.col), l.cells[s.body:]
+	if !l.evident || s.isRowNumbers(l.col) || excluded(s.stated, name) {
+		return false
+	}
+	describes := name != "" && (s.sheet.Has(name) || countFound([]string{name}, s.known) > 0)
+	return isIDName(name) || s.heldIDs(name) || s.stated.Names != "" || (!describes && 2*len(distinct(cells)) > len(cells)+1)
+}
+
+// errOtherIDs shows both sides.
+func (s *survey) errOtherIDs() error {
+	return fmt.Errorf("%s: none of the ids of %s (%s) is in its header or its columns of names, nor matches one of those alone; "+
+		"make the ids agree, name the sheet's column of ids with --id, or leave out columns that repeat a sample with --exclude\n%s",
+		s.Path, s.sheet.Path, data.List(s.ids.ids), s.corner(nil))
 }

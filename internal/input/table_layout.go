@@ -1,235 +1,278 @@
 package input
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.org/sigspace/data"
 )
+
+// series is some of a table's rows, or some of its columns, with their labels.
+type series struct {
+	at     []int
+	labels []string // nil if the table has none
+	isRows bool
+}
+
+func (s series) pick(indices []int) series {
+	return series{data.Pick(s.at, indices), data.Pick(s.labels, indices), s.isRows}
+}
+
+func (s series) label(i int) string {
+	if s.labels == nil {
+		return ""
+	}
+	return s.labels[i]
+}
+
+func (s series) String() string {
+	if s.isRows {
+		return data.InRows
+	}
+	return data.InColumns
+}
 
 // layout says where a table's samples are. Across them run its fields: the
 // features, and whatever else it says of each sample. Samples are rows and
 // fields columns, or the reverse.
 type layout struct {
 	*survey
-	inColumns bool
-	samples   []int    // rows or columns
-	ids       []string // by sample; nil if the table has none
-	idColumn  int      // where ids are, if in a column; else -1
-	fields    []int
-	names     []string // by field; nil if the table has none
-	// nameColumn is where names are if samples are columns, or -1.
-	nameColumn int
-	// doubts says what was guessed about the samples, and which columns were taken for none.
-	doubts []string
+	samples, fields series
+	labelColumn     int   // which holds the ids or the feature names; -1 if none does
+	sheetRows       []int // by sample, its row in the sheet; nil without one
+	notes           []string
+	omissions       []string
+	excluded        []string // the labels that --exclude took out
+	lent            []int    // the fields that flags name, and that have joined the sheet
+}
+
+// newLayout crosses some columns with the rows below the header.
+func (s *survey) newLayout(cols []int, labels *labelColumn, inColumns bool) *layout {
+	l := &layout{survey: s, labelColumn: -1}
+	l.samples = series{at: data.Indices(s.Len())[s.body:], isRows: true}
+	if labels != nil {
+		l.labelColumn, l.samples.labels = labels.col, labels.cells[s.body:]
+	}
+	l.fields.at = slices.DeleteFunc(cols, func(col int) bool { return col == l.labelColumn })
+	if s.body > 0 {
+		l.fields.labels = data.Pick(s.top, l.fields.at)
+	}
+	if inColumns {
+		l.samples, l.fields = l.fields, l.samples
+	}
+	if s.body > 1 {
+		above := series{data.Indices(s.body - 1), s.labelers[0].cells[:s.body-1], true}
+		l.leave(&above, "they lie above the header", func(int) bool { return true })
+	}
+	return l
 }
 
 // inRows lays the table out with a sample per row, and ids from the given column, if any.
 func (s *survey) inRows(ids *labelColumn) *layout {
-	l := &layout{survey: s, samples: s.bodyRows(), idColumn: -1}
-	if ids != nil {
-		l.ids, l.idColumn = ids.cells[s.body():], ids.col
-	}
-	l.fields = slices.DeleteFunc(data.Indices(s.Width), func(col int) bool { return col == l.idColumn })
-	if s.header {
-		l.names = data.Pick(s.top, l.fields)
-	}
+	l := s.newLayout(data.Indices(s.Width), ids, false)
+	l.exclude(&l.samples)
 	return l
 }
 
 // inColumns lays the table out with a sample per column: those that hold
-// numbers, and those that the sheet lists. Known are names that fields may have.
-func (s *survey) inColumns(listed []int, known []string) *layout {
-	l := &layout{survey: s, inColumns: true, fields: s.bodyRows(), idColumn: -1, nameColumn: -1}
-	isSample := make([]bool, s.Width)
-	for _, col := range s.numberColumns() {
-		isSample[col] = !s.empty[col] || s.name(col) != ""
+// numbers, and those that the sheet lists.
+func (s *survey) inColumns(listed map[int]bool) *layout {
+	l := s.newLayout(data.Indices(s.Width), s.fieldNames(listed), true)
+	l.exclude(&l.samples)
+	unlisted := func(holds func(col int) bool) func(int) bool {
+		return func(i int) bool { return !listed[l.samples.at[i]] && holds(l.samples.at[i]) }
 	}
-	if isSample[0] && (isLabelName(s.name(0)) || s.firstColumnIsAxis()) { // wavelengths
-		isSample[0] = false
+	l.leave(&l.samples, "", unlisted(func(col int) bool { return s.empty[col] && s.name(col) == "" }))
+	l.leave(&l.samples, "they hold text", unlisted(func(col int) bool { return s.text[col] }))
+	// Where samples are named alike, the columns before the first of them are no samples.
+	first, files := 0, 2*countFunc(l.samples.labels, isRawFile) >= max(4, len(l.samples.at))
+	if namesSamples(l.samples.labels) {
+		first = l.samples.at[slices.IndexFunc(l.samples.labels, isSampleLabel)]
 	}
-	for _, col := range listed {
-		isSample[col] = true
-	}
-	l.doubts = s.unmarkAnnotation(isSample, listed)
-	if names := s.fieldNames(isSample, listed, known); names != nil {
-		l.names, l.nameColumn, isSample[names.col] = names.cells[s.body():], names.col, false
-	}
-	l.samples = slices.DeleteFunc(data.Indices(s.Width), func(col int) bool { return !isSample[col] })
-	if s.header {
-		l.ids = data.Pick(s.top, l.samples)
-	}
+	l.leave(&l.samples, "they describe the features", unlisted(func(col int) bool {
+		name := s.name(col)
+		return describesFeatures(name) || (col < first && !hasDigit(name)) || (files && !isRawFile(name)) ||
+			slices.ContainsFunc(s.labelers, func(l labelColumn) bool { return l.col == col && l.evident })
+	}))
 	return l
 }
 
-// fieldNames picks the column that names the rows: the one with most of the
+// fieldNames picks the column that names the rows of features: the one with most of the
 // known names, or else the first text without repeats, or else any labels.
-func (s *survey) fieldNames(isSample []bool, listed []int, known []string) *labelColumn {
+func (s *survey) fieldNames(listed map[int]bool) *labelColumn {
 	var best *labelColumn
-	bestScore := 0
-	for i, l := range s.labelers {
-		if slices.Contains(listed, l.col) {
+	var bestRank []int
+	for i, l := range s.labelColumns() {
+		cells, name := l.cells[s.body:], s.name(l.col)
+		found := countFound(s.known, cells)
+		// A word beside the samples' ids heads no sample.
+		isWord := s.body > 0 && !hasDigit(name) && !isSampleLabel(name) && (listed != nil || namesSamples(s.top))
+		isAxis := isLabelName(name) || isFeatureTitle(name) || (!s.text[l.col] && s.isAxisColumn(l.col))
+		if listed[l.col] || !(l.evident || isWord || isAxis || 2*found > len(cells)) {
 			continue
 		}
-		cells, score := l.cells[s.body():], 0
-		if found := countFound(known, cells); !isSample[l.col] || 2*found > len(cells) {
-			score = 1 + 4*found
+		rank := []int{found}
+		if len(s.labelers) > 1 {
+			_, repeats := repeatAt(slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" }))
+			rank = append(rank, count(!s.isRowNumbers(l.col)), count(!repeats && 2*countFunc(cells, data.IsMissing) < len(cells)), count(s.text[l.col] && !repeats))
 		}
-		if s.text[l.col] && len(s.labelers) > 1 {
-			if _, repeats := repeatAt(cells); !repeats {
-				score += 2
-			} else if l.col < slices.Index(isSample, true) {
-				score++
-			}
-		}
-		if score > bestScore {
-			best, bestScore = &s.labelers[i], score
+		if slices.Compare(rank, bestRank) > 0 {
+			best, bestRank = &s.labelers[i], rank
 		}
 	}
 	return best
-}
-
-func countFound(want, have []string) int {
-	if len(want) == 0 {
-		return 0
-	}
-	return matchNames(want, have).found
-}
-
-// knownNames are the names that spec expects among a table's fields.
-func knownNames(spec Spec, wanted []string) []string {
-	if spec.Like == nil {
-		return wanted
-	}
-	return slices.Concat(wanted, spec.Like.Names)
-}
-
-// countInHeader counts the known names in row 0. If they fill most of it, it is
-// a header, however much it looks like data.
-func (s *survey) countInHeader(known []string) int {
-	found := countFound(known, s.top)
-	s.header = s.header || 2*found > s.Width
-	return found
-}
-
-// layOutAlone finds the samples of a table that has no sheet. They are rows,
-// unless the file, the names that spec knows or the count of features say otherwise.
-func (s *survey) layOutAlone(spec Spec, wanted []string) (*layout, error) {
-	known := knownNames(spec, wanted)
-	across, down := s.countInHeader(known), 0
-	for _, l := range s.labelers {
-		if found := countFound(known, l.cells); l.evident || 2*found > s.Len() {
-			down = max(down, found)
-		}
-	}
-	inColumns := down > across
-	if like := spec.Like; like != nil && down == 0 && across == 0 {
-		inColumns = len(s.numberColumns()) != like.Features && len(s.bodyRows()) == like.Features && (like.Names == nil || !s.header)
-	}
-	var l *layout
-	switch {
-	case inColumns || s.GCT != nil || (across == 0 && s.headsFeatures()):
-		l = s.inColumns(nil, known)
-	case spec.Like == nil && across == 0 && s.seemsToListFeatures():
-		l = s.inColumns(nil, known)
-		l.doubts = append(l.doubts, fmt.Sprintf("its %d columns are taken as samples and its %d rows as features; "+
-			"if the rows are the samples, give --samples with a sheet that lists them", len(l.samples), len(l.fields)))
-	default:
-		if err := s.refuseUnits(); err != nil {
-			return nil, err
-		}
-		l = s.inRows(s.ownIDs(known))
-	}
-	if i := slices.Index(l.ids, ""); i >= 0 {
-		return nil, fmt.Errorf("%s: %s: the sample has no id; give it one", s.Path, l.place(l.samples[i]))
-	}
-	if i, repeats := repeatAt(l.ids); repeats {
-		return nil, l.errRepeated(l.ids[i])
-	}
-	return l, nil
 }
 
 // ownIDs picks the column that identifies the rows: one that is named so, or
 // else text without repeats, or else row numbers. Only the first kind may be a known field.
-func (s *survey) ownIDs(known []string) *labelColumn {
+func (s *survey) ownIDs() *labelColumn {
 	var best *labelColumn
-	bestScore := 0
-	for i, l := range s.labelers {
+	var bestRank []int
+	for i, l := range s.labelColumns() {
 		name := s.name(l.col)
-		if !l.evident || (name != "" && !isIDName(name) && countFound([]string{name}, known) > 0) {
+		if s.stated.Names != "" {
+			return &s.labelers[i]
+		}
+		if !l.evident || (name != "" && !isIDName(name) && countFound([]string{name}, s.known) > 0) {
 			continue
 		}
-		cells := l.cells[s.body():]
-		_, repeats := repeatAt(cells)
-		score := 0
-		switch unique := !repeats && !slices.Contains(cells, ""); {
-		case unique && isIDName(name):
-			score = 5
-		case l.col == 0 && isIDName(name) && !isGroupName(name):
-			score = 4 // and the repeat is an error
-		case unique && s.text[l.col]:
-			score = 3
-		case unique:
-			score = 2
-		}
-		if score > bestScore {
-			best, bestScore = &s.labelers[i], score
+		rows := s.newLayout(nil, &s.labelers[i], false)
+		rows.exclude(&rows.samples)
+		rows.leaveStraySamples()
+		_, repeats := repeatAt(rows.samples.labels)
+		unique := !repeats && !slices.Contains(rows.samples.labels, "")
+		rank := []int{count(unique && isIDName(name)), count(i == 0 && isIDName(name) && !isGroupName(name)), count(unique && s.text[l.col]), count(unique)}
+		if slices.Max(rank) > 0 && slices.Compare(rank, bestRank) > 0 { // a repeat in a column of ids is an error
+			best, bestRank = &s.labelers[i], rank
 		}
 	}
 	return best
 }
 
-// isGroupName reports whether an id column of this name may have several samples per value.
-func isGroupName(name string) bool {
-	name = data.FoldName(name)
-	return strings.HasPrefix(name, "subject") || strings.HasPrefix(name, "patient")
+// leave takes out of a series each member for which out holds, and notes why, if there is a why.
+// It returns the places that the others had.
+func (l *layout) leave(s *series, why string, out func(i int) bool) (stay []int) {
+	var gone []string
+	for i := range s.at {
+		if out(i) {
+			gone = append(gone, l.nameOf(*s, i))
+		} else {
+			stay = append(stay, i)
+		}
+	}
+	if gone == nil {
+		return stay
+	}
+	if *s = s.pick(stay); s == &l.samples {
+		l.sheetRows = data.Pick(l.sheetRows, stay)
+	}
+	if why != "" {
+		l.omissions = append(l.omissions, fmt.Sprintf("%s left out because %s: %s", s, why, data.List(slices.Compact(gone))))
+	}
+	return stay
+}
+
+// nameOf is what a note, and --exclude, call a member of a series.
+func (s *survey) nameOf(of series, i int) string {
+	switch label := of.label(i); {
+	case label != "":
+		return label
+	case of.isRows:
+		return fmt.Sprintf("line %d", s.Line(of.at[i]))
+	}
+	return fmt.Sprintf("column %d", of.at[i]+1)
+}
+
+func (l *layout) exclude(s *series) {
+	if len(l.stated.Exclude) == 0 {
+		return
+	}
+	l.leave(s, "--exclude names them", func(i int) bool {
+		name := l.nameOf(*s, i)
+		out := excluded(l.stated, name)
+		if out {
+			l.excluded = append(l.excluded, name)
+		}
+		return out
+	})
+}
+
+// leaveStraySamples takes out what lies among the samples and is none. A sheet's ids do that by themselves.
+func (l *layout) leaveStraySamples() {
+	if l.samples.isRows {
+		first := 0 // the first row that is neither worded nor, as Orange's row of roles is, short
+		for ; first < len(l.samples.at)-1; first++ {
+			row := l.samples.at[first]
+			if cells, _ := l.Row(row); len(cells) > 1 && !l.isWorded(l.Peek(row)) || l.Width == 1 {
+				break
+			}
+		}
+		l.leave(&l.samples, "they hold units or further names", func(i int) bool { return i < first })
+	}
+	l.leaveStrays(&l.samples, false)
+}
+
+// leaveStrays takes out remarks, repeats of the header, and a spreadsheet's means and sums.
+// Among features, which may bear such names, those count only at the end.
+func (l *layout) leaveStrays(s *series, endOnly bool) {
+	labels := func() []string {
+		if s.labels == nil && s.isRows {
+			return data.Pick(l.labelers[0].cells, s.at)
+		}
+		return s.labels
+	}
+	if s.isRows {
+		l.leave(s, "they hold only a remark", func(i int) bool { return l.remarks[s.at[i]] })
+		l.leave(s, "they repeat the header", func(i int) bool {
+			first := l.labelers[0]
+			return l.body > 0 && first.cells[s.at[i]] == l.top[first.col] && slices.Equal(l.Cells(s.at[i], l.Width), l.top)
+		})
+	}
+	if summaries := findSummaries(labels(), endOnly); summaries != nil {
+		l.leave(s, "they sum up the others", func(i int) bool { return summaries[i] })
+	}
+}
+
+// cell turns a sample's and a field's places into a row and a column of the table.
+func (l *layout) cell(sample, field int) (row, col int) {
+	if l.samples.isRows {
+		return sample, field
+	}
+	return field, sample
 }
 
 // place names a sample's row or column in a message.
 func (l *layout) place(sample int) string {
-	if l.inColumns {
-		return fmt.Sprintf("column %d", sample+1)
-	}
-	return fmt.Sprintf("line %d", l.Line(sample))
+	return l.nameOf(series{at: l.samples.at, isRows: l.samples.isRows}, sample)
 }
 
-func (l *layout) errRepeated(id string) error {
-	first := slices.Index(l.ids, id)
-	second := first + 1 + slices.Index(l.ids[first+1:], id)
+// checkIDs is for a table whose ids no sheet vouches for.
+func (l *layout) checkIDs() error {
+	if len(l.samples.at) == 0 {
+		return errNoFeatures(l.Path)
+	}
+	if i := slices.Index(l.samples.labels, ""); i >= 0 {
+		return fmt.Errorf("%s: %s: the sample has no id; give it one, or leave it out with --exclude %s", l.Path, l.place(i), data.Quote(l.place(i)))
+	}
+	if first, second, repeats := firstRepeat(l.samples.labels, func(id string) string { return id }); repeats {
+		return l.errRepeated(first, second)
+	}
+	return nil
+}
+
+func (l *layout) errRepeated(first, second int) error {
 	return fmt.Errorf("%s: %s: the id %s is repeated from %s; give each sample an id of its own",
-		l.Path, l.place(l.samples[second]), data.Quote(id), l.place(l.samples[first]))
+		l.Path, l.place(second), data.Quote(l.samples.labels[second]), l.place(first))
 }
 
-// describe says which way the samples lie, and which columns are none.
-func (l *layout) describe() []string {
-	if !l.inColumns {
-		if l.ids == nil {
-			return []string{"samples are rows"}
-		}
-		return []string{"samples are rows, with ids in " + l.title(l.idColumn)}
+// describe says which way the samples lie.
+func (l *layout) describe() string {
+	switch note := "samples are " + l.samples.String(); {
+	case l.labelColumn < 0:
+		return note
+	case l.samples.isRows:
+		return note + ", with ids in " + l.title(l.labelColumn)
+	default:
+		return note + ", with feature names in " + l.title(l.labelColumn)
 	}
-	notes := []string{"samples are columns"}
-	if l.nameColumn >= 0 {
-		notes[0] += ", with feature names in " + l.title(l.nameColumn)
-	}
-	var text []string
-	for col, isText := range l.text {
-		if _, isSample := slices.BinarySearch(l.samples, col); isText && !isSample && col != l.nameColumn {
-			text = append(text, cmp.Or(l.name(col), fmt.Sprintf("#%d", col+1)))
-		}
-	}
-	if text = slices.Compact(text); text != nil {
-		notes = append(notes, "columns left out because they hold text: "+data.List(text))
-	}
-	return notes
-}
-
-// axes names what samples and fields are in this table.
-func (l *layout) axes() (samples, fields string) {
-	if l.inColumns {
-		return "columns", "rows"
-	}
-	return "rows", "columns"
 }

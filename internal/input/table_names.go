@@ -1,8 +1,6 @@
 package input
 
 import (
-	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +12,6 @@ import (
 type nameMatch struct {
 	at       []int // for each wanted name, its index in the table's, or -1
 	found    int
-	loose    int   // how many of those are spelled another way
 	repeated []int // wanted names that the table has more often than wanted
 }
 
@@ -69,7 +66,6 @@ func (m *nameMatch) pairLoosely(want, have []string, spare []int) {
 		if len(js) == 1 && len(wanted[key]) == 1 {
 			m.at[wanted[key][0]] = js[0]
 			m.found++
-			m.loose++
 		}
 	}
 }
@@ -101,48 +97,19 @@ func repeatAt[T comparable](values []T) (at int, repeats bool) {
 	return at, repeats
 }
 
-// isIDName reports whether a column of this name identifies samples, wherever it stands.
-func isIDName(name string) bool {
-	name = data.FoldName(name)
-	switch name {
-	case "sample", "subject", "patient", "sampleid", "subjectid", "patientid", "file", "filename", "index", "unnamed: 0":
-		return true
+func countFound(want, have []string) int {
+	if len(want) == 0 {
+		return 0
 	}
-	return lastWord(name) == "id"
+	return matchNames(want, have).found
 }
 
-// isLabelName reports whether a first column of this name labels the rows.
-func isLabelName(name string) bool {
-	name = strings.TrimSuffix(data.FoldName(name), ".")
-	switch lastWord(name) {
-	case "name", "no", "nr", "number", "row", "feature", "gene", "geneid", "probe":
-		return true
+func countFunc[T any](values []T, holds func(T) bool) (n int) {
+	for _, value := range values {
+		n += count(holds(value))
 	}
-	return isIDName(name) || isAxisName(name)
+	return n
 }
-
-// isFeatureTitle reports whether a name, such as "Gene Symbol" but not "gene_1", heads the names of features.
-func isFeatureTitle(name string) bool {
-	name = data.FoldName(name)
-	first := name[:strings.IndexAny(name+" ", " _.(")]
-	return name == "symbol" || name == "id_ref" ||
-		(!strings.ContainsAny(name, "0123456789") && slices.Contains([]string{"feature", "gene", "geneid", "probe", "probeset"}, first))
-}
-
-// axisName fits a spectral quantity, with or without its unit.
-var axisName = regexp.MustCompile(`^(wave[ _.]?(length|number)s?|(raman|chemical)[ _.]?shift|2[ -]?theta|nm|cm-1|m/z)` +
-	`([ _./]+(nm|cm[-.]1|ppm)\.?| *[(\[].*)?$`)
-
-// isAxisName reports whether a folded name is that of a spectrum's axis.
-func isAxisName(name string) bool { return axisName.MatchString(name) }
-
-// isMeanName reports whether a folded name is that of a spreadsheet's row or column of means.
-func isMeanName(name string) bool { return name == "mean" || name == "average" }
-
-// htseqCounters are the rows in which HTSeq counts the reads that it gave to no gene.
-var htseqCounters = []string{"__no_feature", "__ambiguous", "__too_low_aQual", "__not_aligned", "__alignment_not_unique"}
-
-func lastWord(name string) string { return name[strings.LastIndexAny(name, " _.-#")+1:] }
 
 // numbered returns prefix+"1", prefix+"2", … for the given indices.
 func numbered(prefix string, indices []int) []string {
@@ -151,44 +118,4 @@ func numbered(prefix string, indices []int) []string {
 		names[i] = prefix + strconv.Itoa(index+1)
 	}
 	return names
-}
-
-// isAxis reports whether numbers count or order what they head, as row numbers
-// and wavelengths do, in a way that the data beside them do not.
-func isAxis(numbers, beside []float64) bool {
-	switch n := len(numbers); {
-	case n < 3 || !isMonotone(numbers):
-		return false
-	case n < 5: // so few may be regular by chance
-		return isEven(numbers) && allWhole(numbers) && !slices.ContainsFunc(beside, isWhole)
-	case isEven(numbers):
-		return !isEven(beside) || (allWhole(numbers) && !allWhole(beside))
-	default:
-		return n >= 8 && !isMonotone(beside)
-	}
-}
-
-func isMonotone(values []float64) bool {
-	for i := 1; i < len(values); i++ {
-		if !((values[i]-values[i-1])*(values[1]-values[0]) > 0) {
-			return false
-		}
-	}
-	return true
-}
-
-// isEven reports whether values rise or fall in equal steps, give or take rounding.
-func isEven(values []float64) bool {
-	for i := 1; i < len(values); i++ {
-		if step := values[1] - values[0]; !(math.Abs(values[i]-values[i-1]-step) < 0.02*math.Abs(step)) {
-			return false
-		}
-	}
-	return true
-}
-
-func isWhole(value float64) bool { return value == math.Trunc(value) }
-
-func allWhole(values []float64) bool {
-	return !slices.ContainsFunc(values, func(value float64) bool { return !isWhole(value) })
 }

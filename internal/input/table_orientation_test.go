@@ -9,39 +9,60 @@ import (
 	"example.org/sigspace/data"
 )
 
-func TestLongTablesWithoutSheet(t *testing.T) {
-	gene := func(i int) string { return fmt.Sprint("g", i) }
-	shift := func(i int) string { return fmt.Sprintf("%d.37", 900+2*i) }
+// The size of a table says nothing of its orientation.
+func TestOrientationWithoutSheet(t *testing.T) {
+	label := func(format string, start, step int) func(int) string {
+		return func(i int) string { return fmt.Sprintf(format, start+step*i) }
+	}
+	plain, shift := label("k%d", 0, 1), label("%d.37", 900, 2)
+	const rows, columns, unsettled = data.InRows, data.InColumns, ""
 	for _, c := range []struct {
-		corner        string
-		label         func(int) string
-		spec          Spec
-		rows, samples int
-		guessed       bool
+		header string
+		label  func(int) string
+		spec   Spec
+		want   string
 	}{
-		{"Name,", gene, Spec{}, 300, 3, true},
-		{`"",`, gene, Spec{}, 300, 3, true},
-		{"", gene, Spec{}, 300, 3, true},
-		{"x,", shift, Spec{}, 30, 3, true},
-		{"Symbol,", gene, Spec{}, 30, 3, false},
-		{"Gene Symbol,", gene, Spec{}, 30, 3, false},
-		{"Raman shift [cm-1],", shift, Spec{}, 30, 3, false},
-		{"Name,", gene, Spec{}, 200, 200, false},
-		{"sample,", gene, Spec{}, 300, 300, false},
-		{"Name,", gene, targetY, 300, 300, false},
-		{"dose,", shift, Spec{Targets: []string{"dose"}}, 30, 30, false},
+		{"Name,a,b,y", plain, Spec{}, unsettled},
+		{`"",a,b,y`, plain, Spec{}, unsettled},
+		{"a,b,y", plain, Spec{}, unsettled},
+		{"ID,a,b,y", plain, Spec{}, unsettled},
+		{"sample,a,b,y", label("ENSG%d", 0, 1), Spec{}, unsettled},
+		{"dose,900,902,904", shift, Spec{}, rows},
+		{"x,900,902,904", shift, Spec{}, unsettled},
+		{"Name,a,b,y", plain, Spec{Layout: data.Layout{SamplesIn: rows}}, rows},
+		{"Name,a,b,y", plain, Spec{Layout: data.Layout{SamplesIn: columns}}, columns},
+		{"Name,a,b,y", label("ENSG%d", 0, 1), Spec{}, columns},
+		{"ID,GSM1,GSM2,GSM3", plain, Spec{}, columns},
+		{"x,a,b,y", shift, Spec{}, columns},
+		{"", shift, Spec{}, columns},
+		{"wl,a,b,y", label("%d", 400, 1), Spec{}, columns},
+		{",Wavelength (nm),a,b,y", func(i int) string { return fmt.Sprint(i, ",", shift(i)) }, Spec{}, columns},
+		{"Gene Symbol,a,b,y", plain, Spec{}, columns},
+		{"ENTREZID,a,b,y", func(i int) string { return fmt.Sprint(i * 7919 % 1009) }, Spec{}, columns},
+		{"Raman shift [cm-1],a,b,y", shift, Spec{}, columns},
+		{"Wavelength,900,902,904", plain, Spec{}, rows},
+		{"sample,a,b,y", plain, Spec{}, rows},
+		{"Measure:volume,a,b,y", plain, Spec{}, rows},
+		{"Name,a,b,y", label("subj%03d", 0, 1), Spec{}, rows},
+		{"Name,a,b,y", plain, targetY, rows},
+		{"dose,a,b,y", shift, Spec{Targets: []string{"dose"}}, rows},
 	} {
-		lines := []string{c.corner + "a,b,y"}
-		for i := range c.rows {
-			lines = append(lines, fmt.Sprintf("%s,%d.5,%d.5,%d.5", c.label(i), i%7, i%5, i%3))
-		}
-		set, err := tableCase{table: strings.Join(lines, "|"), spec: c.spec}.open(t, t.TempDir())
-		if err != nil {
-			t.Fatal(err)
-		}
-		guessed := strings.Contains(fmt.Sprint(set.Omissions), "columns are taken as samples")
-		if len(set.IDs) != c.samples || guessed != c.guessed || (c.samples == 3 && set.Space.Names[0] != c.label(0)) {
-			t.Errorf("%s over %d rows: %d samples, %q", c.corner, c.rows, len(set.IDs), set.Omissions)
+		for _, n := range []int{12, 300} {
+			lines := []string{c.header}
+			for i := range n {
+				lines = append(lines, fmt.Sprintf("%s,%d.5,%d.5,%d.5", c.label(i), i*i%7, i%5, i*i*i%11))
+			}
+			set, err := tableCase{table: strings.Join(lines, "|"), spec: c.spec}.open(t, t.TempDir())
+			switch {
+			case c.want == unsettled:
+				if err == nil || !strings.Contains(err.Error(), "--samples-in") || !strings.Contains(err.Error(), "line 2") {
+					t.Errorf("%s over %d rows: got %v", c.header, n, err)
+				}
+			case err != nil:
+				t.Errorf("%s over %d rows: %v", c.header, n, err)
+			case len(set.IDs) != map[string]int{rows: n, columns: 3}[c.want] || set.Space.Layout.SamplesIn != c.want:
+				t.Errorf("%s over %d rows: %d samples, %q", c.header, n, len(set.IDs), set.Notes)
+			}
 		}
 	}
 }

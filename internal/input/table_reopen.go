@@ -1,12 +1,13 @@
 package input
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/format/table"
 )
 
 // rereadTables fills in the rows and ids of those of a set's origins that lie in tables.
@@ -31,64 +32,70 @@ func rereadTables(ctx context.Context, set *data.Set, rows data.Rows[float64]) e
 			return err
 		}
 		for k, i := range byFile[file] {
-			rows[i], set.IDs[i] = f.values[k], f.sampleIDs[k]
+			rows[i], set.IDs[i] = f.values[k], cmp.Or(set.Origins[i].Name, strconv.Itoa(set.Origins[i].Index+1))
 		}
 	}
 	return nil
 }
 
-// reread reads the samples of one file.
+// reread reads the samples of one file: as the model's first table was stated to lie, or else as it shows itself.
 func reread(ctx context.Context, origins []data.Origin, space *data.Space) (*features, error) {
-	t, err := table.Open(ctx, origins[0].File, origins[0].Part)
-	if err != nil {
-		return nil, err
+	own, asModel := layoutsFor(space, data.Layout{})
+	f, err := rereadAs(ctx, origins, space, asModel)
+	if err != nil && (asModel.Header != "" || asModel.Names != "") {
+		return rereadAs(ctx, origins, space, own)
 	}
-	defer t.Close()
-	isFeature := make(map[string]bool, len(space.Names))
+	return f, err
+}
+
+func rereadAs(ctx context.Context, origins []data.Origin, space *data.Space, stated data.Layout) (_ *features, failed error) {
+	first, isFeature := origins[0], make(map[string]bool, len(space.Names))
 	for _, name := range space.Names {
 		isFeature[name] = true
 	}
-	s, err := surveyTable(ctx, t, func(name string) bool { return !origins[0].InColumn && space.Names != nil && !isFeature[name] })
+	names, places := make([]string, len(origins)), make([]int, len(origins))
+	for i, origin := range origins {
+		names[i], places[i] = origin.Name, origin.Index
+	}
+	s, err := openSurvey(ctx, first.File, first.Part, clues{stated: stated, ids: newIDIndex(names), known: space.Names, like: space,
+		heldIDs: func(heading string) bool { return !first.InColumn && space.Names != nil && !isFeature[heading] }})
 	if err != nil {
 		return nil, err
 	}
-	c := s.chooseAgain(origins, space)
-	if c == nil {
-		return nil, fmt.Errorf("%s: the table no longer holds each of the samples once; restore the file as it was", t.Path)
+	defer closeTable(s.Table, &failed)
+	l, chosen := s.findAgain(names, places, first.InColumn)
+	if l == nil {
+		return nil, fmt.Errorf("%s: the table no longer holds each of the samples once; restore the file as it was", s.Path)
 	}
-	return readFeatures(ctx, c, Spec{Like: space, Resample: origins[0].Resampled})
+	return readFeatures(ctx, l, chosen, nil, Spec{Like: space, Resample: first.Resampled})
 }
 
-// chooseAgain finds the samples by their names, or else their positions. It returns nil if it cannot.
-func (s *survey) chooseAgain(origins []data.Origin, space *data.Space) *choice {
-	c := &choice{}
-	for _, origin := range origins {
-		c.picked, c.sampleIDs = append(c.picked, origin.Index), append(c.sampleIDs, origin.Name)
-	}
-	inColumns := origins[0].InColumn
-	if origins[0].Name == "" {
-		s.countInHeader(space.Names)
-		if c.layout = s.inRows(nil); inColumns {
-			c.layout = s.inColumns(nil, space.Names)
+// findAgain finds the samples by their names, or else their positions. It returns nil if it cannot.
+func (s *survey) findAgain(names []string, places []int, inColumns bool) (*layout, []int) {
+	if names[0] == "" {
+		l := s.lying(larger(count(!inColumns), count(inColumns)), noIDs)
+		if slices.Min(places) < 0 || slices.Max(places) >= len(l.samples.at) {
+			return nil, nil
 		}
-		if slices.Min(c.picked) < 0 || slices.Max(c.picked) >= len(c.samples) {
-			return nil
-		}
-		c.sampleIDs = numbered("", c.picked)
-		return c
+		return l, places
 	}
 	var joins []*join
 	if inColumns {
-		joins = []*join{s.idsInColumns(c.sampleIDs, space.Names)}
+		joins = []*join{s.idsInColumns(exactly)}
 	} else {
-		joins = s.idColumns(c.sampleIDs, func(int) bool { return true })
+		joins = s.idColumns(exactly)
 	}
-	joins = slices.DeleteFunc(joins, func(j *join) bool { return j == nil || j.found < len(origins) || len(j.repeated) > 0 })
-	if len(joins) == 0 {
-		return nil
+	var found *layout
+	var chosen []int
+	for _, j := range joins {
+		if j == nil {
+			continue
+		}
+		// If several columns hold the ids, the right one has them where they were.
+		m := matchNames(names, j.samples.labels)
+		if m.found == len(names) && len(m.repeated) == 0 && (found == nil || slices.Equal(m.at, places)) {
+			found, chosen = j.layout, m.at
+		}
 	}
-	// If several columns hold the ids, the right one has them where they were.
-	j := joins[max(0, slices.IndexFunc(joins, func(j *join) bool { return slices.Equal(j.at, c.picked) }))]
-	c.layout, c.picked = j.layout, j.at
-	return c
+	return found, chosen
 }

@@ -3,24 +3,28 @@ package input
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"example.org/sigspace/data"
 )
 
-// choice is the samples of a table that make a set, in the set's order.
-type choice struct {
-	*layout
-	picked    []int // indices into samples
-	kept      []int // those of picked that --where keeps; nil if it keeps all
-	sampleIDs []string
-	sheet     *data.Sheet // with the columns that the table lends it; nil if there are none
-	notes     []string
-	omissions []string
+// stack is one or more tables that hold different samples with the same features.
+type stack struct {
+	tables   []*layout
+	sheet    *data.Sheet // a row for each sample, whose id it has
+	homes    []home      // by row of the sheet
+	unlisted []string    // the tables' samples that the sheet does not have
 }
 
-// wantedColumns lists what spec asks for that the sheet does not have.
-func wantedColumns(spec Spec, sheet *data.Sheet) ([]string, error) {
+// home is a sample's table, or nil if none has it, and its place among that table's samples.
+type home struct {
+	*layout
+	sample int
+}
+
+// wantedColumns lists the columns that flags name.
+func wantedColumns(spec Spec) ([]string, error) {
 	names := slices.Concat(spec.Targets, spec.Columns, spec.Levels)
 	for _, text := range spec.Where {
 		c, err := parseCondition(text)
@@ -29,194 +33,182 @@ func wantedColumns(spec Spec, sheet *data.Sheet) ([]string, error) {
 		}
 		names = append(names, c.column)
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return name == "" || sheet.Has(name) }), nil
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" }), nil
 }
 
-// chooseAlone takes the samples of a table that has no sheet.
-func chooseAlone(ctx context.Context, s *survey, spec Spec, wanted []string) (*choice, error) {
-	l, err := s.layOutAlone(spec, wanted)
-	if err != nil {
-		return nil, err
-	}
-	c := &choice{layout: l, picked: data.Indices(len(l.samples)), sampleIDs: l.ids}
-	if l.ids == nil {
-		c.sampleIDs = numbered("", c.picked)
-	}
-	if len(c.picked) == 0 {
-		return nil, errNoFeatures(l.Path)
-	}
-	if len(wanted) == 0 && spec.Like == nil && l.mayLieOtherWay() {
-		c.omissions = append(c.omissions, fmt.Sprintf("its %d rows are taken as samples; if they are features, such as genes, "+
-			"give --samples with a sheet that lists the columns, or head the first column \"feature\"", len(l.samples)))
-	}
-	if len(wanted) == 0 {
-		return c, nil
-	}
-	c.sheet = &data.Sheet{Path: l.Path, Columns: []string{l.idName()}, Decimal: l.Decimal}
-	for i, id := range c.sampleIDs {
-		c.sheet.Rows = append(c.sheet.Rows, []string{id})
-		if !l.inColumns {
-			c.sheet.Lines = append(c.sheet.Lines, l.Line(l.samples[i]))
+// enrolListed finds a home for the rows of a sheet.
+func enrolListed(tables []*layout, sheet *data.Sheet) (*stack, error) {
+	st := &stack{tables: tables, sheet: sheet.Pick(data.Indices(len(sheet.Rows))), homes: make([]home, len(sheet.Rows))}
+	for _, l := range tables {
+		if l.samples.labels == nil && len(tables) > 1 {
+			return nil, fmt.Errorf("%s: the table has none of the ids of %s, by which several tables are joined; give it those ids", l.Path, sheet.Path)
+		}
+		for i, row := range l.sheetRows {
+			if row < 0 {
+				st.unlisted = append(st.unlisted, l.nameOf(l.samples, i))
+			}
+		}
+		l.leave(&l.samples, "the sheet does not list them", func(i int) bool { return l.sheetRows[i] < 0 })
+		for sample, row := range l.sheetRows {
+			if other := st.homes[row]; other.layout != nil {
+				return nil, errShared(l, other.layout, sheet.Cell(row, sheet.ID))
+			}
+			st.homes[row] = home{l, sample}
 		}
 	}
-	if err := c.lendColumns(ctx, wanted); err != nil {
-		return nil, err
-	}
-	for _, target := range spec.Targets {
-		if !c.sheet.Has(target) && spec.Like == nil {
-			return nil, fmt.Errorf("%s: no column or row is named %s; choose one of %s, or give a sheet with --samples",
-				l.Path, data.Quote(target), data.List(l.top))
-		}
-	}
-	return c, nil
+	return st, nil
 }
 
-// idName heads the ids in a sheet that is made from the table. Ids that we
-// number ourselves must not hide a field named id.
-func (l *layout) idName() string {
-	if l.idColumn >= 0 {
-		return l.name(l.idColumn)
+// enrolAlone makes a sheet of the tables' own ids. Those that we number ourselves
+// get no heading, which could hide a field named id.
+func enrolAlone(tables []*layout) (*stack, error) {
+	first := tables[0]
+	st := &stack{tables: tables, sheet: &data.Sheet{Path: pathsOf(tables), Columns: []string{""}, Decimal: first.Decimal}}
+	if first.samples.isRows && first.labelColumn >= 0 {
+		st.sheet.Columns[0] = first.name(first.labelColumn)
 	}
-	return ""
-}
-
-// chooseListed takes the samples that the sheet lists, in its order.
-func chooseListed(ctx context.Context, s *survey, spec Spec, sheet *data.Sheet, wanted []string) (*choice, error) {
-	ids, err := sheetIDs(sheet)
-	if err != nil {
-		return nil, err
-	}
-	needed, err := neededRows(sheet, spec.Where)
-	if err != nil {
-		return nil, err
-	}
-	j, err := s.joinSheet(sheet, ids, knownNames(spec, wanted))
-	if err != nil {
-		return nil, err
-	}
-	if err := j.check(sheet, ids, needed); err != nil {
-		return nil, err
-	}
-	c := j.choose(sheet, ids)
-	if !j.byID {
-		if err := j.checkSharedTargets(ctx, sheet, spec.Targets); err != nil {
-			return nil, err
+	for _, l := range tables {
+		ids, prefix := l.samples.labels, ""
+		if len(tables) > 1 {
+			prefix = filepath.Base(l.Path) + ":"
+		}
+		if ids == nil {
+			ids = numbered(prefix, data.Indices(len(l.samples.at)))
+		}
+		for sample, id := range ids {
+			st.sheet.Rows, st.homes = append(st.sheet.Rows, []string{id}), append(st.homes, home{l, sample})
+			if len(tables) == 1 && l.samples.isRows {
+				st.sheet.Lines = append(st.sheet.Lines, l.Line(l.samples.at[sample]))
+			}
 		}
 	}
-	if err := c.lendColumns(ctx, wanted); err != nil {
-		return nil, err
+	if i, j, repeats := firstRepeat(st.sheet.Rows, func(row []string) string { return row[0] }); repeats {
+		return nil, errShared(st.homes[j].layout, st.homes[i].layout, st.sheet.Rows[j][0])
 	}
-	if len(spec.Levels) > 0 { // whole levels may need more samples
-		if needed, _, err = selectLevels(c.sheet, spec.Where, spec.Levels); err != nil {
-			return nil, err
-		}
-		if err := j.check(sheet, ids, needed); err != nil {
-			return nil, err
-		}
-	}
-	return c, nil
+	return st, nil
 }
 
-// choose takes every row of the sheet. Those that the table lacks are picked as -1.
-func (j *join) choose(sheet *data.Sheet, ids []string) *choice {
-	return &choice{layout: j.layout, picked: j.at, sampleIDs: ids, sheet: sheet.Pick(data.Indices(len(ids))), notes: j.notes(), omissions: j.omissions()}
+func errShared(l, other *layout, id string) error {
+	return fmt.Errorf("%s: the sample %s is in %s too; give tables of different samples with the same features, or merge the features into one table",
+		l.Path, data.Quote(id), other.Path)
 }
 
-// neededRows lists the samples that must be in a table: those that the sheet alone does not rule out.
-func neededRows(sheet *data.Sheet, where []string) ([]int, error) {
-	return selectRows(sheet, slices.DeleteFunc(slices.Clone(where), func(text string) bool {
-		c, _ := parseCondition(text)
-		return !sheet.Has(c.column)
-	}))
+// pathsOf names the tables at the start of a message.
+func pathsOf(tables []*layout) string {
+	if len(tables) == 1 {
+		return tables[0].Path
+	}
+	return tables[0].Path + " or a later table"
 }
 
-// lendColumns copies the wanted fields of the table into the sheet.
-func (c *choice) lendColumns(ctx context.Context, wanted []string) error {
-	if len(wanted) == 0 {
-		return nil
-	}
-	names, fields := c.names, c.fields
-	if c.idColumn >= 0 && c.header && !c.sheet.Has(c.name(c.idColumn)) {
-		names, fields = append(slices.Clip(names), c.name(c.idColumn)), append(slices.Clip(fields), c.idColumn)
-	}
-	own := &data.Sheet{Path: c.Path, Columns: names}
-	var lent []int
-	for _, name := range wanted {
-		if c.sheet.Has(name) || !own.Has(name) {
-			continue
+// lend copies a field of the tables into the sheet, as its last column, unless no table has it.
+func (st *stack) lend(ctx context.Context, name string) error {
+	cells, fields := map[*layout][]string{}, map[*layout]int{}
+	var lacks *layout
+	heading, decimal := "", st.tables[0].Decimal
+	for _, l := range st.tables {
+		field, label, err := l.field(name)
+		if field < 0 {
+			lacks = l
+		} else {
+			heading, fields[l], l.lent = label, field, append(l.lent, field)
+			cells[l], err = l.fieldCells(ctx, field)
 		}
-		i, err := own.Column(name)
 		if err != nil {
 			return err
 		}
-		if !slices.Contains(lent, i) {
-			lent = append(lent, i)
+		if l.Decimal != decimal {
+			decimal = data.DecimalUnknown
 		}
 	}
-	columns, err := c.fieldCells(ctx, data.Pick(fields, lent))
-	if err != nil {
-		return err
-	}
-	for i, cells := range columns {
-		c.lend(names[lent[i]], fields[lent[i]], cells)
-	}
-	return nil
-}
-
-// fieldCells returns the text of fields, each indexed by row or column of the table.
-func (l *layout) fieldCells(ctx context.Context, fields []int) ([][]string, error) {
-	if !l.inColumns {
-		return l.Columns(ctx, fields)
-	}
-	var rows [][]string
-	for _, row := range fields {
-		cells, err := l.Row(row)
-		if err != nil {
-			return nil, err
-		}
-		rows = append(rows, append(cells, make([]string, l.Width-len(cells))...))
-	}
-	return rows, nil
-}
-
-// lend adds a field to the sheet as its last column.
-func (c *choice) lend(name string, field int, cells []string) {
-	sheet, width := c.sheet, len(c.sheet.Columns)
-	sheet.Columns = append(slices.Clip(sheet.Columns), name)
-	borrowed := data.Borrowed{Column: width, Path: c.Path, Decimal: c.Decimal, Lines: make([]int, len(c.picked))}
-	for row, i := range c.picked {
-		extended := make([]string, width+1)
-		copy(extended[:width], sheet.Rows[row])
-		if i >= 0 {
-			extended[width] = cells[c.samples[i]]
-			line, _ := c.cell(c.samples[i], field)
-			borrowed.Lines[row] = c.Line(line)
-		}
-		sheet.Rows[row] = extended
-	}
-	sheet.Borrowed = append(slices.Clip(sheet.Borrowed), borrowed)
-}
-
-// cell turns a sample and a field into a row and a column of the table.
-func (l *layout) cell(sample, field int) (row, col int) {
-	if l.inColumns {
-		return field, sample
-	}
-	return sample, field
-}
-
-func (c *choice) keepWhere(spec Spec) error {
-	if c.sheet == nil {
+	if len(fields) == 0 {
 		return nil
 	}
-	rows, kept, err := selectLevels(c.sheet, spec.Where, spec.Levels)
-	if err != nil {
-		return err
+	if lacks != nil {
+		return fmt.Errorf("%s: it has no %s, though another table has; give each table those that the flags name, or move them to a sample sheet", lacks.Path, data.Quote(name))
 	}
-	if left := leftOut(len(c.picked), rows, kept); left > 0 {
-		c.notes = append(c.notes, fmt.Sprintf("samples left out by --where: %d", left))
+	sheet, width := st.sheet, len(st.sheet.Columns)
+	borrowed := data.Borrowed{Column: width, Path: pathsOf(st.tables), Decimal: decimal, Lines: make([]int, len(st.homes))}
+	for row, h := range st.homes {
+		extended := make([]string, width+1)
+		copy(extended[:width], sheet.Rows[row])
+		if sheet.Rows[row] = extended; h.layout == nil {
+			continue
+		}
+		at := h.samples.at[h.sample]
+		line, _ := h.cell(at, fields[h.layout])
+		if borrowed.Lines[row] = h.Line(line); !h.IsMissing(cells[h.layout][at]) {
+			extended[width] = cells[h.layout][at]
+		}
 	}
-	c.kept = kept
-	c.picked, c.sampleIDs, c.sheet = data.Pick(c.picked, rows), data.Pick(c.sampleIDs, rows), c.sheet.Pick(rows)
+	sheet.Columns, sheet.Borrowed = append(slices.Clip(sheet.Columns), heading), append(slices.Clip(sheet.Borrowed), borrowed)
 	return nil
+}
+
+// field finds the row or column of a field, or of the ids, by its name. It returns -1 if there is none.
+func (l *layout) field(name string) (at int, label string, err error) {
+	labels, places := l.fields.labels, l.fields.at
+	if l.samples.isRows && l.labelColumn >= 0 && l.body > 0 {
+		labels, places = append(slices.Clip(labels), l.name(l.labelColumn)), append(slices.Clip(places), l.labelColumn)
+	}
+	own := &data.Sheet{Path: l.Path, Columns: labels}
+	if i, found := own.Find(name); found {
+		return places[i], labels[i], nil
+	} else if own.Has(name) {
+		_, err = own.Column(name)
+	}
+	return -1, "", err
+}
+
+// fieldCells returns the text of a field, indexed by row or column of the table.
+func (l *layout) fieldCells(ctx context.Context, field int) ([]string, error) {
+	if l.fields.isRows {
+		return l.Cells(field, l.Width), nil
+	}
+	columns, err := l.Columns(ctx, []int{field})
+	return columns[0], err
+}
+
+// selectSamples is selectLevels, and checks that some table has each sample that is needed:
+// those that the sheet as it was given does not rule out, and those that whole levels add.
+func (st *stack) selectSamples(spec Spec, given *data.Sheet) (rows, kept []int, err error) {
+	if given == nil {
+		return selectLevels(st.sheet, spec.Where, spec.Levels)
+	}
+	// What --exclude took out of the tables is not asked for.
+	stay := slices.DeleteFunc(data.Indices(len(st.homes)), func(row int) bool {
+		return st.homes[row].layout == nil && excluded(spec.Layout, st.sheet.Cell(row, st.sheet.ID))
+	})
+	st.sheet, st.homes = st.sheet.Pick(stay), data.Pick(st.homes, stay)
+	needed, err := selectRows(st.sheet, slices.DeleteFunc(slices.Clone(spec.Where), func(text string) bool {
+		c, _ := parseCondition(text)
+		return !given.Has(c.column)
+	}))
+	if err == nil {
+		err = st.checkHomes(needed)
+	}
+	if err == nil {
+		rows, kept, err = selectLevels(st.sheet, spec.Where, spec.Levels)
+	}
+	if err == nil {
+		err = st.checkHomes(rows)
+	}
+	return rows, kept, err
+}
+
+// checkHomes shows both sides: the ids that no table has, and the labels that the sheet has not.
+func (st *stack) checkHomes(rows []int) error {
+	absent := slices.DeleteFunc(slices.Clone(rows), func(row int) bool { return st.homes[row].layout != nil })
+	if len(absent) == 0 {
+		return nil
+	}
+	ids, instead := data.List(data.Pick(sheetColumn(st.sheet, st.sheet.ID), absent)), ""
+	if st.unlisted != nil {
+		instead = ", and the sheet lacks " + data.List(st.unlisted)
+	}
+	if len(st.tables) > 1 {
+		return fmt.Errorf("%s: none of the tables has the ids %s%s; give the table that holds them, or leave those samples out with --where", st.sheet.Path, ids, instead)
+	}
+	return fmt.Errorf("%s: its %s lack %d of the ids of %s: %s%s; correct the ids, or leave those samples out with --where",
+		st.tables[0].Path, st.tables[0].samples, len(absent), st.sheet.Path, ids, instead)
 }

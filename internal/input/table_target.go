@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -12,15 +11,15 @@ import (
 )
 
 // dropRepeatsOf leaves out features that repeat a target, which would leak it.
-func (f *features) dropRepeatsOf(targets []string) {
+func (f *features) dropRepeatsOf(sheet *data.Sheet, targets []string) {
 	for _, name := range targets {
-		cells, err := f.sheet.Text(name)
+		cells, err := sheet.Text(name)
 		classes, labels := data.Levels(cells)
 		if err != nil || len(cells) < 3 || len(classes) < 2 {
 			continue // a fault that fitting reports
 		}
-		numbers, _ := f.sheet.Numbers(name)
-		before := len(f.kept)
+		numbers, _ := sheet.Numbers(name)
+		before := len(f.fields.at)
 		stay := f.drop("they repeat the target "+data.Quote(name), func(j int) bool {
 			return f.equals(j, numbers) || f.encodes(j, labels, len(classes))
 		})
@@ -64,21 +63,22 @@ func (f *features) encodes(j int, labels []int, classes int) bool {
 
 // checkSharedTargets catches a sheet in another order than a table without ids,
 // where the table has the target too.
-func (j *join) checkSharedTargets(ctx context.Context, sheet *data.Sheet, targets []string) error {
+func (l *layout) checkSharedTargets(ctx context.Context, targets []string) error {
+	sheet := l.sheet
 	for _, name := range targets {
 		col, inSheet := sheet.Find(name)
-		field := slices.IndexFunc(j.names, func(own string) bool { return data.FoldName(own) == data.FoldName(name) })
+		field, _, _ := l.field(name)
 		if !inSheet || field < 0 {
 			continue
 		}
-		cells, err := j.fieldCells(ctx, j.fields[field:field+1])
+		cells, err := l.fieldCells(ctx, field)
 		if err != nil {
 			return err
 		}
-		for row, own := range data.Pick(cells[0], j.samples) {
+		for row, own := range data.Pick(cells, l.samples.at) {
 			if listed := sheet.Cell(row, col); contradicts(own, listed) {
 				return fmt.Errorf("%s: is %s, but %s, which has no ids, has %s in that place; put the sheet in the table's order, or give the table ids",
-					sheet.Place(row, col), data.Quote(listed), j.Path, data.Quote(own))
+					sheet.Place(row, col), data.Quote(listed), l.Path, data.Quote(own))
 			}
 		}
 	}

@@ -32,7 +32,7 @@ type work struct {
 func newWork(set *data.Set, usable []bool) *work {
 	return &work{usable: usable, arena: new(memory.Arena), Set: data.Set{
 		Source: set.Source, Space: set.Space, IDs: set.IDs, Sheet: set.Sheet,
-		Notes: slices.Clip(set.Notes), Omissions: slices.Clip(set.Omissions),
+		Corner: set.Corner, Notes: slices.Clip(set.Notes), Omissions: slices.Clip(set.Omissions),
 	}}
 }
 

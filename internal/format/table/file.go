@@ -19,12 +19,17 @@ import (
 // Open finds the table in a file: text, which may be in gzip, or a workbook.
 // Part names a worksheet, and may be empty. The caller closes the table.
 func Open(ctx context.Context, path, part string) (*Table, error) {
+	return Options{}.Open(ctx, path, part)
+}
+
+// Open is [Open] with options.
+func (o Options) Open(ctx context.Context, path, part string) (*Table, error) {
 	content, release, err := load(path)
 	if err != nil {
 		return nil, err
 	}
 	inflated := new(memory.Arena)
-	t := &Table{Path: path, release: func() error { return errors.Join(release(), inflated.Close()) }}
+	t := &Table{Options: o, Path: path, release: func() error { return errors.Join(release(), inflated.Close()) }}
 	if isZip(content) {
 		t.Part = part
 		err = t.parseWorkbook(ctx, content)

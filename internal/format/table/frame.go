@@ -40,50 +40,98 @@ func (s shape) allNumbers() bool { return s.numbers == min(s.used, headCells) }
 
 // frame finds the table among the records of a file: its first row and its width.
 func (t *Table) frame(records []record) error {
-	total := len(records)
-	if total > 0 && records[0].line == 1 && sepLine.Match(records[0].text) {
+	if len(records) > 0 && records[0].line == 1 && sepLine.Match(records[0].text) {
 		records = records[1:]
+	}
+	total := len(records)
+	if t.Header > 0 {
+		at := slices.IndexFunc(records, func(r record) bool { return r.line == t.Header })
+		if at < 0 {
+			return fmt.Errorf("line %d is empty or past the end; give --header the line that names the columns", t.Header)
+		}
+		if records = records[at:]; isComment(records[0].text) {
+			records[0].text = bytes.TrimLeft(records[0].text, "#!` ")
+		}
 	}
 	var lastComment record // above the table
 	for ; len(records) > 0 && isComment(records[0].text); records = records[1:] {
 		lastComment = records[0]
 	}
-	records = slices.DeleteFunc(records, func(r record) bool { return isComment(r.text) })
+	var comments []record
+	records = slices.DeleteFunc(records, func(r record) bool {
+		if isComment(r.text) {
+			comments = append(comments, r)
+		}
+		return isComment(r.text)
+	})
 
 	var shapes []shape
 	for _, r := range head(records) {
 		shapes = append(shapes, shapeOf(r, t.separator))
 	}
-	width := commonWidth(shapes)
+	width, top := commonReach(shapes), 0
 	if width == 0 {
 		return errors.New("the file holds no table; check that it was saved whole")
 	}
-	top := topRow(records, shapes, width)
-	t.rows, t.Width = records[top:], max(width, shapes[top].reach)
-	t.ShortHeader = isShortHeader(shapes[top:], width)
-	if top == 0 && shapes[0].numbers > 0 {
+	if t.Header <= 0 {
+		top = topRow(records, shapes, width)
+	}
+	t.rows, t.padding = records[top:], shapes[top].cells
+	t.Width = t.widen(shapes[top:], width)
+	t.ShortHeader = t.Header != NoHeader && isShortHeader(shapes[top:], t.Width)
+	if t.Header == 0 && top == 0 && shapes[0].numbers > 0 {
 		t.adoptHeader(lastComment)
 	}
 	if skipped := total - len(t.rows); skipped > 0 {
 		t.Notes = append(t.Notes, fmt.Sprintf("title and comment lines skipped: %d; the table starts on line %d", skipped, t.Line(0)))
 	}
+	t.nameSkipped("above the table", records[:top], 2)
+	t.nameSkipped("as comments, for the # or ! at their start", comments, max(2, width/2))
 	return nil
 }
 
-// commonWidth is the width of the records that hold most cells between them,
-// without the empty columns at their end.
-func commonWidth(shapes []shape) int {
-	weight, common := map[int]int{}, 0
-	for _, s := range shapes {
-		weight[s.cells] += s.cells
-		if weight[s.cells] >= weight[common] {
-			common = s.cells
+// nameSkipped names those of the skipped records that fill enough cells to be rows of data.
+func (t *Table) nameSkipped(why string, skipped []record, cells int) {
+	var names []string
+	for _, r := range skipped {
+		if s := shapeOf(r, t.separator); s.used >= cells && (t.separator != ' ' || s.numbers > 0) {
+			names = append(names, fmt.Sprintf("%s (line %d)", s.first, r.line))
 		}
 	}
-	width := 0
+	if names != nil {
+		t.Assumptions = append(t.Assumptions, fmt.Sprintf("lines skipped %s: %s", why, data.List(names)))
+	}
+}
+
+// commonReach is the reach of the records that fill most cells between them.
+// A note beside the table does not change it.
+func commonReach(shapes []shape) int {
+	weight, common := map[int]int{}, 0
 	for _, s := range shapes {
-		if s.cells == common {
-			width = max(width, s.reach)
+		if weight[s.reach] += s.used; weight[s.reach] > weight[common] || (weight[s.reach] == weight[common] && s.used == s.reach) {
+			common = s.reach
+		}
+	}
+	return common
+}
+
+// widen adds the columns that most rows leave empty, but that a header names
+// or, without one, that hold numbers.
+func (t *Table) widen(shapes []shape, common int) int {
+	width, inHeader := common, true
+	for row, s := range shapes {
+		isFull := s.used == s.reach && s.cells == shapes[0].cells
+		inHeader = inHeader && (row == 0 || s.numbers == 0)
+		switch {
+		case s.reach <= width:
+		case row > 0 && !inHeader:
+			if isFull && shapes[0].numbers >= shapes[0].used-1 && s.numbers >= min(s.used, headCells)-1 {
+				width = s.reach
+			}
+		case t.Cells(row, width+1)[width] != "" && (row == 0 || s.cells == shapes[0].cells || s.used > shapes[0].used+1):
+			width = s.reach
+		case row == 0 && slices.ContainsFunc(shapes[1:], func(below shape) bool { return below.reach == s.reach }):
+			width = s.reach
 		}
 	}
 	return width
@@ -92,7 +140,7 @@ func commonWidth(shapes []shape) int {
 // topRow returns the first record that is no title. The first record of full
 // width is none; one above it may still be a header with gaps, or data.
 func topRow(records []record, shapes []shape, width int) int {
-	full := slices.IndexFunc(shapes, func(s shape) bool { return s.reach == width })
+	full := slices.IndexFunc(shapes, func(s shape) bool { return s.reach >= width })
 	names := shapes[full].numbers == 0
 	if above := full - 1; above >= 0 && width > 3 && shapes[above].used == width-1 && !records[full].afterGap && isShortHeader(shapes[above:], width) {
 		return above
@@ -135,17 +183,28 @@ func (t *Table) adoptHeader(comment record) {
 	}
 }
 
-// refuseTotals keeps a spreadsheet's last row of sums from passing as data.
-func (t *Table) refuseTotals() error {
-	last := t.Len() - 1
-	for c := range firstCells(t.rows[last], t.separator) {
-		if len(c.text) == 0 {
-			continue
+// Remarks lists the rows that hold one cell of text and stand apart as no row of
+// data does: short, below an empty row, or as words at the table's end.
+func (t *Table) Remarks() map[int]bool {
+	remarks, atEnd := map[int]bool{}, true
+	for row := t.Len() - 1; row > 0 && t.Width > 1; row-- {
+		r := t.rows[row]
+		if len(r.text) < t.Width+500 && t.usesOneCell(row) {
+			s := shapeOf(r, t.separator)
+			isWords := bytes.Contains(s.first.text, []byte(" "))
+			if s.numbers == 0 && (s.reach > 1 || r.afterGap || (isWords && (atEnd || s.cells < t.Width))) {
+				remarks[row] = true
+			}
 		}
-		if last > 1 && slices.Contains([]string{"total", "totals", "total:", "grand total", "sum"}, data.FoldName(c.String())) {
-			return fmt.Errorf("line %d: %s looks like a row of totals; remove it, or rename it if it is data", t.Line(last), data.Quote(c.String()))
-		}
-		break
+		atEnd = atEnd && remarks[row]
 	}
-	return nil
+	return remarks
+}
+
+func (t *Table) usesOneCell(row int) bool {
+	used := 0
+	for c := t.cells(row); !c.done && used < 2; {
+		used += min(1, len(c.next().text))
+	}
+	return used == 1
 }

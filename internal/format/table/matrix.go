@@ -2,6 +2,9 @@ package table
 
 import (
 	"context"
+	"math"
+	"slices"
+	"strings"
 	"sync/atomic"
 
 	"example.org/sigspace/data"
@@ -63,7 +66,37 @@ func (t *Table) Numbers(ctx context.Context, s Selection) (matrix data.Rows[floa
 	if err != nil {
 		return nil, false, err
 	}
-	return memory.Cut(values, height, width), anyFault.Load(), nil
+	matrix = memory.Cut(values, height, width)
+	t.blankCodes(matrix)
+	return matrix, anyFault.Load(), nil
+}
+
+// IsMissing reports whether a cell is one of the words that the options call missing.
+func (o Options) IsMissing(cell string) bool {
+	return slices.ContainsFunc(o.Missing, func(word string) bool { return strings.EqualFold(strings.TrimSpace(word), cell) })
+}
+
+func (t *Table) value(c cell) float64 {
+	value := c.value(t.Decimal)
+	if IsFault(value) && t.Missing != nil && t.IsMissing(c.String()) {
+		return math.NaN()
+	}
+	return value
+}
+
+// blankCodes turns the numbers that stand for a missing value, such as -999, into NaN.
+func (t *Table) blankCodes(matrix data.Rows[float64]) {
+	for _, word := range t.Missing {
+		if code, ok := data.ParseNumber(word, false); ok {
+			parallel.Each(len(matrix), func(_, i int) {
+				for j, value := range matrix[i] {
+					if value == code {
+						matrix[i][j] = math.NaN()
+					}
+				}
+			})
+		}
+	}
 }
 
 // readRow stores each cell of a row in dst at its column's offset, unless that is negative.
@@ -85,7 +118,7 @@ func (t *Table) readRow(row int, dst []float64, offsets []int) (fault bool, err 
 			return false, t.errShort(row)
 		}
 		if next := c.next(); offsets[col] >= 0 {
-			value := next.value(t.Decimal)
+			value := t.value(next)
 			dst[offsets[col]] = value
 			fault = fault || IsFault(value)
 		}
@@ -115,7 +148,7 @@ func (t *Table) Peek(row int) []float64 {
 	values := make([]float64, t.Width)
 	c := t.cells(row)
 	for col := range values {
-		values[col] = c.next().value(t.Decimal)
+		values[col] = t.value(c.next())
 	}
 	return values
 }

@@ -43,6 +43,9 @@ func splitRecords(text []byte, separator byte, yield func(record) bool) error {
 	for start, line := 0, 1; start < len(text); line++ {
 		end := ends.from(start)
 		r := record{line: line, afterGap: gap}
+		if text[start] == '!' && bytes.Count(text[start:end], []byte(`"`))%2 == 1 && ends.lf < len(text) {
+			end = ends.lf // GEO's quoted metadata may hold a CR
+		}
 		for at := find(text, start, end, '"'); at < end && !isComment(text[start:end]); at = find(text, at+1, end, '"') {
 			if !startsCell(text[start:at], separator) {
 				continue // as in 5" disk

@@ -10,13 +10,25 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/parallel"
 )
 
+// Options say what a file cannot show of itself.
+type Options struct {
+	// Header is the line of row 0, or NoHeader. If it is 0, titles are told from the table by their shape.
+	Header  int
+	Missing []string // further words and numbers for a missing value
+}
+
+// NoHeader, as an option, says that row 0 is data.
+const NoHeader = -1
+
 // Table is a rectangle of cells. Its header, if it has one, is row 0.
 type Table struct {
+	Options
 	Path  string
 	Width int
 	// Decimal is the mark that the numbers in the first rows show.
@@ -37,6 +49,8 @@ type Table struct {
 	separator byte
 	rows      []record
 	release   func() error
+	padding   int      // the cells of row 0, empty ones included
+	beside    sync.Map // by line, the first cell past Width of each row that was read
 }
 
 func (t *Table) parse(ctx context.Context, content []byte) (err error) {
@@ -52,7 +66,11 @@ func (t *Table) parse(ctx context.Context, content []byte) (err error) {
 	if encoding == "windows-1252" {
 		t.Assumptions = []string{"the text is not UTF-8, and is read as Windows-1252; if names look wrong, save it as UTF-8"}
 	}
-	t.separator = findSeparator(text)
+	below := text // a preamble may have another separator
+	for line := 1; line < t.Header && bytes.IndexByte(below, '\n') >= 0; line++ {
+		_, below, _ = bytes.Cut(below, []byte("\n"))
+	}
+	t.separator = findSeparator(below)
 	if err := t.findRows(text); err != nil {
 		return err
 	}
@@ -77,10 +95,7 @@ func (t *Table) findRows(text []byte) error {
 	if len(records) > 0 && gctVersion.Match(records[0].text) {
 		return t.frameGCT(string(gctVersion.FindSubmatch(records[0].text)[1]), records)
 	}
-	if err := t.frame(records); err != nil {
-		return err
-	}
-	return t.refuseTotals()
+	return t.frame(records)
 }
 
 // isPastLimit counts lines, and the cells of the first few, without spending memory on them.
@@ -117,6 +132,15 @@ func (t *Table) Row(row int) ([]string, error) {
 	return texts, t.refuseExtra(row, &c)
 }
 
+// Cells returns the first n cells of a row, which are empty past its end.
+func (t *Table) Cells(row, n int) []string {
+	texts, c := make([]string, n), t.cells(row)
+	for col := range texts {
+		texts[col] = c.next().String()
+	}
+	return texts
+}
+
 // Columns returns the trimmed cells of the listed columns, one slice per column.
 func (t *Table) Columns(ctx context.Context, cols []int) ([][]string, error) {
 	columns := make([][]string, len(cols))
@@ -145,15 +169,36 @@ func (t *Table) Columns(ctx context.Context, cols []int) ([][]string, error) {
 // rowsPerJob cuts the table into jobs of about 256 kB.
 func (t *Table) rowsPerJob() int { return max(1, (32<<10)/t.Width) }
 
-// refuseExtra checks that what is left of a row after Width cells is empty.
+// refuseExtra looks at what is left of a row after Width cells. A cell there is a note
+// beside the table, unless a separator within a cell may have pushed it out.
 func (t *Table) refuseExtra(row int, c *cells) error {
-	for !c.done {
-		if extra := c.next(); len(extra.text) > 0 {
+	for apart := t.Part != ""; !c.done; apart = true {
+		extra := c.next()
+		if len(extra.text) == 0 {
+			continue
+		}
+		if !apart && shapeOf(t.rows[row], t.separator).cells > t.padding {
 			return fmt.Errorf("%s: line %d: %s lies past the table's %d columns; remove it, or quote any cell that holds the separator",
 				t.Path, t.Line(row), data.Quote(extra.String()), t.Width)
 		}
+		t.beside.Store(t.Line(row), extra.String())
+		break
 	}
 	return nil
+}
+
+// Omissions lists the Assumptions, and the cells beside the rows that have been read.
+func (t *Table) Omissions() []string {
+	var cells []string
+	for _, r := range t.rows {
+		if text, ok := t.beside.Load(r.line); ok {
+			cells = append(cells, fmt.Sprintf("%s (line %d)", text, r.line))
+		}
+	}
+	if cells == nil {
+		return t.Assumptions
+	}
+	return append(slices.Clip(t.Assumptions), "cells left out because they lie beside the table: "+data.List(cells))
 }
 
 func (t *Table) errShort(row int) error {

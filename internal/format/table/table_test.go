@@ -106,7 +106,6 @@ func TestErrorsNameThePlace(t *testing.T) {
 		clean + "\"s\n3\",1,2\ns4,1,2,5\n":       `line 6: "5" lies past the table's 3 columns`,
 		"a b c\ns1 1 2\ns2 1 2\ns3 1 \n":         "line 4: the row has 2",
 		clean + "\"s3,1,2\n":                     "line 4: a quote is never closed",
-		clean + "Total,1.625,3998\n":             "line 4: \"Total\" looks like a row of totals",
 		"PK\x03\x04\x14\x00\x06\x00\x00\x00\x00": "not a text table",
 	} {
 		if _, err := summarize(content); err == nil || !strings.Contains(err.Error(), want) {
