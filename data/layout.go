@@ -1,5 +1,10 @@
 package data
 
+import (
+	"cmp"
+	"slices"
+)
+
 // The ways that samples can lie in a table.
 const (
 	InRows    = "rows"
@@ -21,4 +26,14 @@ type Layout struct {
 	Values  string   `json:"values,omitempty"`
 	Exclude []string `json:"exclude,omitempty"` // rows and columns to leave out, by name; * stands for any text
 	Missing []string `json:"missing,omitempty"` // further words for a missing value
+}
+
+// Or fills in what l leaves empty from another layout, and joins their lists.
+func (l Layout) Or(other Layout) Layout {
+	join := func(a, b []string) []string { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
+	return Layout{
+		SamplesIn: cmp.Or(l.SamplesIn, other.SamplesIn), Header: cmp.Or(l.Header, other.Header),
+		Names: cmp.Or(l.Names, other.Names), Values: cmp.Or(l.Values, other.Values),
+		Exclude: join(l.Exclude, other.Exclude), Missing: join(l.Missing, other.Missing),
+	}
 }

@@ -29,6 +29,7 @@ func OpenWith(ctx context.Context, m *modelfile.Model, in input.Spec, trainingDa
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%w; adding needs the training samples as they were: name their folder with --training-data DIR", err), fresh.Close())
 	}
+	in.Like.Layout = in.Like.Layout.Or(in.Layout) // the new tables will be read again too
 	all := &data.Set{
 		Source: data.Concat(old.Source, fresh.Source), Space: in.Like, Notes: fresh.Notes, Omissions: fresh.Omissions,
 		Release: func() error { return errors.Join(old.Close(), fresh.Close()) },

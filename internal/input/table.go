@@ -41,10 +41,9 @@ func openTable(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, er
 // layoutsFor adds to a stated layout the words that a model's table left out or
 // took for missing, and then also where its header and its names were.
 func layoutsFor(model *data.Space, stated data.Layout) (own, asModel data.Layout) {
-	own = stated
-	own.Exclude, own.Missing = slices.Concat(own.Exclude, model.Layout.Exclude), slices.Concat(own.Missing, model.Layout.Missing)
-	asModel = own
-	asModel.Header, asModel.Names = cmp.Or(own.Header, model.Layout.Header), cmp.Or(own.Names, model.Layout.Names)
+	kept := model.Layout
+	own = stated.Or(data.Layout{Exclude: kept.Exclude, Missing: kept.Missing})
+	asModel = own.Or(data.Layout{Header: kept.Header, Names: kept.Names})
 	return own, asModel
 }
 

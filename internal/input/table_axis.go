@@ -34,7 +34,7 @@ func findAxis(names []string) []bool {
 	if len(points) < 3 || 2*len(points) <= len(names) || (counts(points) && !isSpectral) {
 		return nil
 	}
-	if isRegular(points) || (isMonotone(points) && !allWhole(points)) {
+	if isSteady(points) || (isMonotone(points) && !allWhole(points)) {
 		return onAxis
 	}
 	return nil
@@ -51,7 +51,7 @@ func isAxis(numbers, beside []float64) bool {
 	case isEven(numbers):
 		return !isEven(beside) || (allWhole(numbers) && !allWhole(beside))
 	default:
-		return n >= 8 && (!isMonotone(beside) || isRegular(numbers) && !isRegular(beside))
+		return n >= 8 && (!isMonotone(beside) || isSteady(numbers) && !isSteady(beside))
 	}
 }
 
@@ -74,8 +74,8 @@ func isEven(values []float64) bool {
 	return true
 }
 
-// isRegular reports whether nearly every step is about the one before it. That allows for a grating's drift, and for gaps.
-func isRegular(values []float64) bool {
+// isSteady reports whether nearly every step is about the one before it. That allows for a grating's drift, and for gaps.
+func isSteady(values []float64) bool {
 	odd := 0
 	for i := 2; i < len(values); i++ {
 		ratio := (values[i] - values[i-1]) / (values[i-1] - values[i-2])

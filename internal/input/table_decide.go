@@ -133,7 +133,7 @@ func (s *survey) signs() (forRows, forColumns int) {
 		namesFeatures(labels),
 		namesSamples(header),
 		// Steps of 1 may as well number samples, and doses or times order them.
-		!s.text[first.col] && len(numbers) >= 8 && s.isAxisColumn(first.col) && isRegular(numbers) && !stepsByOne(numbers) && !ordersSamples(corner),
+		!s.text[first.col] && len(numbers) >= 8 && s.isAxisColumn(first.col) && isSteady(numbers) && !stepsByOne(numbers) && !ordersSamples(corner),
 		s.text[first.col] && isClassName(labels[0]),
 	} {
 		forColumns += count(sign)
