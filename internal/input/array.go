@@ -45,12 +45,12 @@ func openArrays(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, e
 	if err != nil {
 		return nil, err
 	}
-	// Only the sheet's count of rows, or else the model's of features, can vouch for turning an array.
-	if rows, cols := a.stored[0].Dims(); want.samples > 0 && rows != want.samples && cols == want.samples {
-		a.turn(0)
-	}
+	// Only the user, the sheet's count of rows, or else the model's of features, can vouch for turning an array.
 	for i, stored := range a.stored {
-		if rows, cols := stored.Dims(); want.samples == 0 && want.features > 0 && cols != want.features && rows == want.features {
+		rows, cols := stored.Dims()
+		bySheet := want.samples > 0 && rows != want.samples && cols == want.samples
+		byModel := want.samples == 0 && want.features > 0 && cols != want.features && rows == want.features
+		if way := spec.Layout.SamplesIn; way == data.InColumns || (way == "" && (bySheet || byModel)) {
 			a.turn(i)
 		}
 	}

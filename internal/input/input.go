@@ -81,6 +81,9 @@ func identify(ctx context.Context, spec Spec) (*data.Sheet, data.Kind, error) {
 		return nil, "", fmt.Errorf("%s: this is %s, but the model learned from %s; give the samples in that form",
 			example, kindName(kind), kindName(spec.Like.Kind))
 	}
+	if l := spec.Layout; kind != data.Table && (l.Header+l.Names+l.Values != "" || len(l.Exclude)+len(l.Missing) > 0 || (l.SamplesIn != "" && kind != data.Array)) {
+		return nil, "", fmt.Errorf("%s: this is %s, and the flags that state a layout are for tables; leave them out, and leave out samples with --where", example, kindName(kind))
+	}
 	if spec.Mask != "" && kind != data.Image {
 		return nil, "", fmt.Errorf("%s: this is %s, and --mask is for images; leave it out", example, kindName(kind))
 	}

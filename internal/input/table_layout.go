@@ -108,7 +108,7 @@ func (s *survey) fieldNames(listed map[int]bool) *labelColumn {
 		// A word beside the samples' ids heads no sample.
 		isWord := s.body > 0 && !hasDigit(name) && !isSampleLabel(name) && (listed != nil || namesSamples(s.top))
 		isAxis := isLabelName(name) || isFeatureTitle(name) || (!s.text[l.col] && s.isAxisColumn(l.col))
-		if listed[l.col] || !(l.evident || isWord || isAxis || 2*found > len(cells)) {
+		if isLabels := l.evident || isWord || isAxis || 2*found > len(cells); listed[l.col] || !isLabels {
 			continue
 		}
 		rank := []int{found}

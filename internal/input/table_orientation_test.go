@@ -117,3 +117,15 @@ func TestAnArrayIsTurnedToFitTheModel(t *testing.T) {
 		}
 	}
 }
+
+func TestAnArrayLiesAsStated(t *testing.T) {
+	t.Chdir(t.TempDir())
+	saveArray(t, "x.npy", []float32{1, 2}, []float32{3, 4})
+	set, err := Open(t.Context(), Spec{Data: []string{"x.npy"}, Layout: data.Layout{SamplesIn: data.InColumns}})
+	if got := openedValues(t, set, err).Row(0); !slices.Equal(got, []float64{1, 3}) {
+		t.Errorf("got %v", got)
+	}
+	if _, err := Open(t.Context(), Spec{Data: []string{"x.npy"}, Layout: data.Layout{Exclude: []string{"a"}}}); err == nil || !strings.Contains(err.Error(), "are for tables") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -23,7 +23,7 @@ type Options struct {
 	Missing []string // further words and numbers for a missing value
 }
 
-// NoHeader, as an option, says that row 0 is data.
+// NoHeader is the option Header that says that row 0 is data.
 const NoHeader = -1
 
 // Table is a rectangle of cells. Its header, if it has one, is row 0.
