@@ -40,6 +40,8 @@ type Origin struct {
 	Name string `json:"name,omitempty"`
 	// InColumn is set where the file has one column per sample.
 	InColumn bool `json:"in_column,omitempty"`
+	// Header is the line of a table's header, -1 if it has none, and 0 if that is not known.
+	Header int `json:"header,omitempty"`
 	// Part names what holds the sample within the file, such as a MATLAB variable.
 	Part string `json:"part,omitempty"`
 	// Resampled is set where the sample was interpolated, and so may be again.

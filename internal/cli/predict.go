@@ -56,6 +56,7 @@ func (a *app) predict(ctx context.Context, dir string, input *inputFlags, option
 	if err := model.WritePredictions(a.results(), predictions); err != nil {
 		return err
 	}
+	a.note(set.Omissions...)
 	a.note(sigspace.FlagNotes(predictions)...)
 	var novel []string
 	for _, p := range predictions {

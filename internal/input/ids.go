@@ -131,7 +131,7 @@ func (x *idIndex) matchParts(labels []string, inIDs bool) idMatch {
 	offered := len(labels) - countFunc(labels, func(label string) bool { return label == "" })
 	m.found, m.byNumber = len(taken), x.areNumbers || countFunc(labels, data.MeansNumber) >= offered
 	everyID := m.found == len(x.ids)
-	if !oneToOne || (!everyID && 2*m.found < offered) || (m.byNumber && (!everyID || m.found < offered)) {
+	if !oneToOne || (!everyID && 2*m.found < offered) || (m.byNumber && (!everyID || 2*m.found <= offered)) {
 		return none
 	}
 	return m
@@ -179,7 +179,8 @@ func wordsOf(name string) []string {
 		isDigit := unicode.IsDigit(r)
 		inWord := isDigit || unicode.IsLetter(r) || r == '+' // CD4+ is not CD4-
 		if start >= 0 && (!inWord || isDigit != inDigits) {
-			for inDigits && start < at-1 && name[start] == '0' {
+			isFraction := start > 1 && name[start-1] == '.' && name[start-2]-'0' <= 9 // 0.05 is not 0.5
+			for inDigits && !isFraction && start < at-1 && name[start] == '0' {
 				start++
 			}
 			words, start = append(words, name[start:at]), -1

@@ -22,15 +22,7 @@ var countFormats = []struct{ program, headings, usual string }{
 	{"STAR", "gene_id stranded_first", "unstranded"},
 }
 
-var (
-	// starCounters are the rows in which STAR counts the reads that it gave to no gene.
-	starCounters = []string{"N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous"}
-	totalName    = regexp.MustCompile(`(?i)^((grand )?totals?|sum):?$`)
-)
-
-func isCounter(name string) bool {
-	return strings.HasPrefix(name, "__") && slices.Contains(htseqCounters, name) || strings.HasPrefix(name, "N_") && slices.Contains(starCounters, name)
-}
+var totalName = regexp.MustCompile(`(?i)^((grand )?totals?|sum):?$`)
 
 // The headings of an instrument's columns: its axis, what it worked out, what it measured, and what is neither.
 var (
@@ -96,7 +88,7 @@ func (l *listing) usual(names int, candidates []int) (col int, why string) {
 			return col, "as is usual for " + format.program
 		}
 	}
-	if len(l.headings) == 4 && l.rows[0][0] == starCounters[0] && l.headings[1] == "" {
+	if len(l.headings) == 4 && l.rows[0][0] == "N_unmapped" && l.headings[1] == "" {
 		return 1, "STAR's unstranded counts"
 	}
 	if !axisHeading.MatchString(l.headings[names]) {

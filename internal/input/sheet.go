@@ -53,7 +53,7 @@ func readSheet(ctx context.Context, spec Spec) (_ *data.Sheet, failed error) {
 	for row, cells := range rows {
 		switch {
 		case row == header:
-		case row < header || remarks[row] || summaries[row] && len(summaries) < len(rows)/2 || header >= 0 && t.Width > 1 && slices.Equal(cells, rows[header]):
+		case row < header || strings.HasPrefix(cells[0], "#q2:") || remarks[row] || summaries[row] && len(summaries) < len(rows)/2 || header >= 0 && t.Width > 1 && slices.Equal(cells, rows[header]):
 			strays = append(strays, fmt.Sprintf("%s (line %d)", strings.TrimSpace(strings.Join(cells[:min(2, len(cells))], " ")), t.Line(row)))
 		default:
 			sheet.Rows, sheet.Lines = append(sheet.Rows, cells), append(sheet.Lines, t.Line(row))
@@ -115,12 +115,16 @@ func idColumn(sheet *data.Sheet, spec Spec) (int, error) {
 	if spec.ID != "" {
 		return sheet.Column(spec.ID)
 	}
-	named := slices.IndexFunc(sheet.Columns, isIDName)
+	isIndex := isIndexTitle(sheet.Columns[0]) && countFunc(sheetColumn(sheet, 0), data.MeansNumber) == len(sheet.Rows)
+	named := slices.IndexFunc(sheet.Columns, func(name string) bool {
+		if isIndex {
+			return (isLabelName(name) || isSampleTitle(name)) && !isIndexTitle(name)
+		}
+		return isIDName(name)
+	})
 	if named <= 0 {
 		return 0, nil
 	}
-	isIndex := named == 1 && sheet.Columns[0] == "" &&
-		!slices.ContainsFunc(sheetColumn(sheet, 0), func(cell string) bool { return !data.MeansNumber(cell) })
 	_, isShared := repeatAt(sheetColumn(sheet, 0))
 	isShared = isShared && len(spec.Data) > 0 // a file of several samples may be named again
 	if _, repeats := repeatAt(sheetColumn(sheet, named)); (isTarget(spec, sheet, 0) || isIndex || (isShared && !sheet.Has("volume"))) && (!repeats || sheet.Has("volume")) {

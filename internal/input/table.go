@@ -38,13 +38,19 @@ func openTable(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, er
 	return set, err
 }
 
-// layoutsFor adds to a stated layout the words that a model's table left out or
-// took for missing, and then also where its header and its names were.
+// layoutsFor adds to a stated layout the words that a model's table took for missing, and then also
+// where its header and its names were. Of what it left out, a sample's name is not passed on:
+// a new sample may bear it, and features are picked by the model's names anyway.
 func layoutsFor(model *data.Space, stated data.Layout) (own, asModel data.Layout) {
-	kept := model.Layout
+	kept, unnamedField := model.Layout, "column "
+	if kept.SamplesIn == data.InColumns {
+		unnamedField = "line "
+	}
+	kept.Exclude = slices.DeleteFunc(slices.Clone(kept.Exclude), func(name string) bool {
+		return !strings.Contains(name, "*") && !strings.HasPrefix(data.FoldName(name), unnamedField)
+	})
 	own = stated.Or(data.Layout{Exclude: kept.Exclude, Missing: kept.Missing})
-	asModel = own.Or(data.Layout{Header: kept.Header, Names: kept.Names})
-	return own, asModel
+	return own, own.Or(data.Layout{Header: kept.Header, Names: kept.Names})
 }
 
 func readTables(ctx context.Context, spec Spec, sheet *data.Sheet) (_ *data.Set, failed error) {
@@ -220,13 +226,17 @@ func (f *features) leftOut() []string {
 // origins says where the samples that were read lie. Their indices count as they would without ids or a sheet.
 func (f *features) origins() []data.Origin {
 	path, _ := table.SplitPart(f.Path)
-	file, all, origins := absolute(path), f.lying(f.samples.String(), noIDs).samples.at, make([]data.Origin, len(f.samples.at))
+	file, all, origins := absolute(path), f.unnamed(f.samples.String()).samples.at, make([]data.Origin, len(f.samples.at))
+	header := table.NoHeader
+	if f.body > 0 {
+		header = f.Line(f.body - 1)
+	}
 	for k, at := range f.samples.at {
 		index, found := slices.BinarySearch(all, at)
 		if !found {
 			index = -1
 		}
-		origins[k] = data.Origin{File: file, Part: f.Part, Index: index, Name: f.samples.label(k), InColumn: !f.samples.isRows, Resampled: f.resampled}
+		origins[k] = data.Origin{File: file, Part: f.Part, Header: header, Index: index, Name: f.samples.label(k), InColumn: !f.samples.isRows, Resampled: f.resampled}
 	}
 	return origins
 }

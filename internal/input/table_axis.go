@@ -8,33 +8,49 @@ import (
 	"strings"
 )
 
-// pointName fits a point of a spectrum: a number, perhaps with R's X before it, or with a unit.
-var pointName = regexp.MustCompile(`(?i)^((?:x|wl|wn|nm|w|wave[a-z]*)[ _.]?)?-?\d+(?:[.,]\d+)?([ _]?(?:nm|cm-1|ppm))?$`)
+// pointName fits a number with words before or after it.
+var pointName = regexp.MustCompile(`^(\D*?)-?\d+(?:[.,]\d+)?(\D*)$`)
+
+var (
+	isPointPrefix = matcher(`^(wl|wn|nm|wave[a-z]*)[ _.]?$`)
+	isPointUnit   = matcher(`^[ _(\[]*(nm|cm-1|ppm)[)\]]?$`)
+)
 
 // findAxis marks the names that are points of a spectrum, and returns nil unless most are. Whole
 // numbers that rise by leaps are codes, such as genes', and those that count from 0 or 1 are places.
-func findAxis(names []string) []bool {
+// With anyWords, a long axis may have any words around its numbers, as abs_900 has.
+func findAxis(names []string, anyWords bool) []bool {
 	if len(names) == 0 {
 		return nil
 	}
-	affixes := pointName.FindStringSubmatch(names[len(names)*2/3])
-	if affixes == nil {
+	words := pointName.FindStringSubmatch(names[len(names)*2/3])
+	if words == nil {
 		return nil
+	}
+	prefix, suffix := words[1], words[2]
+	if prefix == "X." { // R's spelling of a minus
+		prefix = "X"
 	}
 	onAxis := make([]bool, len(names))
 	var points []float64
 	for i, name := range names {
-		number, starts := strings.CutPrefix(name, affixes[1])
-		number, ends := strings.CutSuffix(number, affixes[2])
-		if value, err := strconv.ParseFloat(strings.Replace(number, ",", ".", 1), 64); starts && ends && err == nil && !math.IsNaN(value) {
-			onAxis[i], points = true, append(points, value)
+		number, starts := strings.CutPrefix(name, prefix)
+		number, ends := strings.CutSuffix(number, suffix)
+		// R and pandas spell a negative or repeated point with further dots.
+		onAxis[i] = starts && ends && hasDigit(number) && strings.Trim(number, "0123456789.,+-eE") == ""
+		if !onAxis[i] {
+			continue
+		}
+		if value, err := strconv.ParseFloat(strings.Replace(number, ",", ".", 1), 64); err == nil {
+			points = append(points, value)
 		}
 	}
-	isSpectral := len(affixes[1]) > 1 || affixes[2] != ""
-	if len(points) < 3 || 2*len(points) <= len(names) || (counts(points) && !isSpectral) {
-		return nil
-	}
-	if isSteady(points) || (isMonotone(points) && !allWhole(points)) {
+	isSpectral := isPointPrefix(prefix) || isPointUnit(suffix)
+	isPlain := suffix == "" && (prefix == "" || prefix == "X")
+	switch {
+	case len(points) < 3 || 2*len(points) <= len(names) || (counts(points) && !isSpectral):
+	case !isSpectral && !isPlain && (!anyWords || len(points) < 10 || stepsByOne(points) && points[0] < 100 || !isSteady(points)):
+	case isSteady(points) || (isMonotone(points) && !allWhole(points)):
 		return onAxis
 	}
 	return nil

@@ -4,40 +4,54 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.org/sigspace/data"
 )
 
 // layOut decides where a table's samples are, or says what would settle it.
 func (s *survey) layOut() (*layout, error) {
+	decide := s.layOutAlone
 	if s.sheet != nil {
-		return s.joinSheet()
+		decide = s.joinSheet
 	}
+	l, err := decide()
+	if err != nil {
+		return nil, err
+	}
+	return l, cmp.Or(l.refuseSecondHeader(), l.refusePairedColumns())
+}
+
+func (s *survey) layOutAlone() (*layout, error) {
 	way, doubt, err := s.orient()
 	if err != nil {
 		return nil, err
 	}
-	l := s.lying(way, s.ownIDs)
-	if doubt != "" {
-		l.omissions = append(l.omissions, fmt.Sprintf("its %d rows are taken as samples, since %s; if its columns are, give --samples-in columns", len(l.samples.at), doubt))
+	var l *layout
+	if way == data.InColumns {
+		l = s.inColumns(nil)
+	} else {
+		l = s.inRows(s.ownIDs())
+	}
+	if l.leaveStraySamples(); doubt != "" {
+		l.omissions = append(l.omissions, fmt.Sprintf("its %d %s are taken as samples, %s; if its %s are, give --samples-in %[4]s", len(l.samples.at), l.samples, doubt, l.fields))
 	}
 	return l, l.checkIDs()
 }
 
-func noIDs() *labelColumn { return nil }
-
-// lying lays out a table whose samples no sheet lists.
-func (s *survey) lying(way string, ids func() *labelColumn) (l *layout) {
-	if way == data.InColumns {
-		l = s.inColumns(nil)
+// unnamed lays out a table whose samples go by position.
+func (s *survey) unnamed(way string) (l *layout) {
+	view := *s
+	if view.stated.SamplesIn = way; way == data.InColumns {
+		l = view.inColumns(nil)
 	} else {
-		l = s.inRows(ids())
+		l = view.inRows(nil)
 	}
 	l.leaveStraySamples()
 	return l
 }
 
-// orient tells rows from columns without a sheet. Where it goes by custom alone, doubt says so.
+// orient tells rows from columns without a sheet. Where little speaks for it, doubt says what does.
 func (s *survey) orient() (way, doubt string, err error) {
 	if way = s.stated.SamplesIn; way != "" {
 		return way, "", nil
@@ -54,24 +68,29 @@ func (s *survey) orient() (way, doubt string, err error) {
 	}
 	forRows, forColumns := s.signs()
 	if way = larger(forRows, forColumns); way != "" {
-		return way, "", nil
+		if max(forRows, forColumns) == 1 && s.like == nil {
+			doubt = "going by its labels alone"
+		}
+		return way, doubt, nil
 	}
 	if s.like != nil { // what is wrong with it is better told by its features
 		return cmp.Or(s.like.Layout.SamplesIn, data.InRows), "", nil
 	}
-	first := s.labelers[0]
+	first := s.firstLabels()
 	switch {
 	case forRows > 0:
-	case s.ownIDs() == nil || counts(s.topOf(first.col)):
-		return data.InRows, "nothing names them", nil
-	case isIDName(s.name(first.col)) && s.Len()-s.body < s.Width: // "id" also heads genes, which are many
-		return data.InRows, "the first column is headed " + data.Quote(s.name(first.col)), nil
+	case counts(s.topOf(first.col)) || (!slices.ContainsFunc(s.labelColumns(), s.identifiesRows) && !s.startsWithAxis()):
+		return data.InRows, "since nothing names them", nil
+	case isIDName(s.name(first.col)) && s.isWide(): // "id" also heads genes, which are many
+		return data.InRows, "since they are headed " + data.Quote(s.name(first.col)), nil
 	}
 	if len(s.known) > 0 && s.like == nil {
 		return "", "", errNoField(s, s.known[0])
 	}
 	return "", "", s.errUnsettled("nothing in the table settles whether its samples are rows or columns")
 }
+
+func (s *survey) isWide() bool { return s.Len()-s.body < s.Width }
 
 func (s *survey) errUnsettled(why string) error {
 	return fmt.Errorf("%s: %s; add --samples-in rows or --samples-in columns\n%s", s.Path, why, s.corner(nil))
@@ -102,29 +121,32 @@ func (s *survey) byFeatureCount() string {
 }
 
 func (s *survey) columnsOfNumbers() int {
-	labels := countFunc(s.labelers, func(l labelColumn) bool { return l.evident && !s.text[l.col] })
-	return s.Width - labels - countFunc(data.Indices(s.Width), func(col int) bool { return s.text[col] || (s.empty[col] && s.name(col) == "") })
+	return s.Width - countFunc(data.Indices(s.Width), func(col int) bool { return s.text[col] || s.isNumbering(col) || (s.empty[col] && s.name(col) == "") })
+}
+
+// firstLabels is the first column that labels the rows by more than their numbers, or else the first of all.
+func (s *survey) firstLabels() labelColumn {
+	return s.labelers[max(0, slices.IndexFunc(s.labelers, func(l labelColumn) bool {
+		return (l.evident || s.isAxisColumn(l.col)) && !s.isRowNumbers(l.col)
+	}))]
 }
 
 // signs counts what the table's own labels say for each way.
 func (s *survey) signs() (forRows, forColumns int) {
-	first := s.labelers[0]
-	if len(s.labelers) > 1 && s.isRowNumbers(first.col) {
-		first = s.labelers[1]
-	}
+	first := s.firstLabels()
 	var header []string
-	for col := first.col; col < s.Width && s.body > 0; col++ {
-		if !s.text[col] && (col != first.col || !first.evident) {
+	for col := 0; col < s.Width && s.body > 0; col++ {
+		if !s.text[col] && !s.isRowNumbers(col) && (col != first.col || !first.evident) {
 			header = append(header, s.top[col])
 		}
 	}
 	corner, labels := data.FoldName(s.name(first.col)), first.cells[s.body:]
-	numbers := s.topOf(first.col)
 	for _, sign := range []bool{
-		isSampleTitle(corner),
+		// "Sample" may as well head the row of samples, above a long list of genes.
+		isSampleTitle(corner) && (s.isWide() || areNumberedAlike(labels)),
 		namesSamples(labels),
 		namesFeatures(header),
-		findAxis(header) != nil,
+		findAxis(header, false) != nil,
 	} {
 		forRows += count(sign)
 	}
@@ -132,35 +154,27 @@ func (s *survey) signs() (forRows, forColumns int) {
 		isFeatureTitle(corner) && first.evident || isAxisName(corner) && !s.text[first.col],
 		namesFeatures(labels),
 		namesSamples(header),
-		// Steps of 1 may as well number samples, and doses or times order them.
-		!s.text[first.col] && len(numbers) >= 8 && s.isAxisColumn(first.col) && isSteady(numbers) && !stepsByOne(numbers) && !ordersSamples(corner),
-		s.text[first.col] && isClassName(labels[0]),
+		// A short series under another name may be doses or times.
+		s.startsWithAxis() && !ordersSamples(corner) && (len(corner) < 2 || isAxisName(corner) || len(labels) >= 50),
+		s.text[first.col] && s.startsWithClasses(labels[0]),
 	} {
 		forColumns += count(sign)
 	}
 	return forRows, forColumns
 }
 
-// isLongForm reports whether, in a narrow table, one column runs through the
-// same labels again and again while another stays the same for each run.
-func (s *survey) isLongForm() bool {
-	if s.Width < 3 || s.Width > 6 {
-		return false
+// startsWithAxis reports whether the rows follow an axis. Steps of 1 may as well number samples.
+func (s *survey) startsWithAxis() bool {
+	col := s.firstLabels().col
+	numbers := s.topOf(col)
+	return s.stated.Names != data.None && len(numbers) >= 8 && s.isAxisColumn(col) && isSteady(numbers) && !stepsByOne(numbers) && !isSampleTitle(s.name(col))
+}
+
+// startsWithClasses reports whether the row below the header sorts the columns into a few classes.
+func (s *survey) startsWithClasses(label string) bool {
+	if isClassName(label) || s.body == 0 || label == "" || strings.HasPrefix(data.FoldName(label), "unit") {
+		return isClassName(label)
 	}
-	var rows [][]string
-	for row := s.body; row < min(s.Len(), s.body+200_000); row++ {
-		rows = append(rows, s.Cells(row, s.Width))
-	}
-	for slow := range s.Width {
-		run := slices.IndexFunc(rows, func(row []string) bool { return row[slow] != rows[0][slow] })
-		for fast := 0; fast < s.Width && run > 1 && 2*run <= len(rows); fast++ {
-			again := func(i int) bool {
-				return rows[i][fast] == rows[run+i][fast] && rows[run+i][slow] == rows[run][slow] && (i == 0 || rows[i][fast] != rows[0][fast])
-			}
-			if countFunc(data.Indices(run), again) == run && len(rows)%run == 0 && len(rows) >= 6 {
-				return true
-			}
-		}
-	}
-	return false
+	classes, columns := s.namesIn(s.Cells(s.body, s.Width))
+	return classes > 1 && 2*classes <= columns && !slices.ContainsFunc(s.Peek(s.body), isNumber)
 }

@@ -103,11 +103,7 @@ func (f *features) dropDescriptions(sheet *data.Sheet) {
 	if f.GCT != nil {
 		f.drop("they annotate the samples", func(j int) bool { return f.fields.at[j] <= f.GCT.LabelRows })
 	}
-	if f.samples.isRows {
-		f.drop("they number the samples", func(j int) bool {
-			return slices.ContainsFunc(f.labelers, func(l labelColumn) bool { return l.col == f.fields.at[j] && l.evident && !f.text[l.col] })
-		})
-	}
+	f.dropNumbering()
 	if f.fields.labels == nil {
 		return
 	}
@@ -119,12 +115,18 @@ func (f *features) dropDescriptions(sheet *data.Sheet) {
 		name := data.FoldName(f.fields.labels[j])
 		return inSheet[name] || isClassName(name)
 	})
-	f.drop("they count reads that belong to no gene", func(j int) bool { return slices.Contains(htseqCounters, f.fields.labels[j]) })
-	if onAxis := findAxis(f.fields.labels); onAxis != nil {
+	f.drop("they count reads that belong to no gene", func(j int) bool { return isCounter(f.fields.labels[j]) })
+	if onAxis := findAxis(f.fields.labels, true); onAxis != nil {
 		f.drop("they are not on the axis of the others", func(j int) bool { return !onAxis[j] })
 	}
 	if decoys := countFunc(f.fields.labels, isDecoy); decoys > 0 {
 		f.omissions = append(f.omissions, fmt.Sprintf("features that are decoys or contaminants by their names: %d; leave them out with --exclude 'REV__*,CON__*'", decoys))
+	}
+}
+
+func (f *features) dropNumbering() {
+	if f.samples.isRows {
+		f.drop("they number the samples", func(j int) bool { return f.isNumbering(f.fields.at[j]) })
 	}
 }
 
@@ -166,6 +168,15 @@ func (f *features) refuseFaults(faults bool) error {
 // lineUpByName keeps the fields that bear the given names, in that order.
 func (f *features) lineUpByName(names []string) error {
 	m := matchNames(names, f.fields.labels)
+	if len(m.repeated) > 0 { // the namesake of a feature may be annotation, which the fit left out
+		f.drop("they hold text", func(j int) bool {
+			at := f.fields.at[j]
+			return f.fields.isRows && (f.remarks[at] || f.isWorded(f.Peek(at))) || !f.fields.isRows && f.text[at]
+		})
+		f.leaveStrays(&f.fields, true)
+		f.dropNumbering()
+		m = matchNames(names, f.fields.labels)
+	}
 	if missing := m.missing(names, data.Indices(len(names))); missing != nil {
 		return fmt.Errorf("%s: its %s lack %d of the model's %d features: %s; add them, under the names that the model learned",
 			f.Path, f.fields, len(missing), len(names), data.List(missing))
@@ -176,7 +187,7 @@ func (f *features) lineUpByName(names []string) error {
 			f.Path, f.fields, data.Quote(names[m.repeated[i]]))
 	}
 	if extra := len(f.fields.at) - len(names); extra > 0 {
-		f.omissions = append(f.omissions, fmt.Sprintf("%s that the model does not use: %d", f.fields, extra))
+		f.notes = append(f.notes, fmt.Sprintf("%s that the model does not use: %d", f.fields, extra))
 	}
 	f.fields = f.fields.pick(m.at)
 	return nil

@@ -140,13 +140,13 @@ func (s *survey) idsInColumns(how likeness) *join {
 	}
 	labels := slices.Clone(s.top)
 	for col, label := range labels {
-		isLabels := slices.ContainsFunc(s.labelers, func(l labelColumn) bool { return l.col == col && l.evident })
-		if excluded(s.stated, label) || (isLabels && s.stated.Names != "") || (how == byPart && (s.text[col] || isLabels)) {
+		isLabels := s.text[col] && col == s.labelers[0].col || s.isNumbering(col)
+		if excluded(s.stated, label) || (isLabels && (s.stated.Names != "" || s.text[col])) || (how == byPart && (s.text[col] || isLabels)) {
 			labels[col] = ""
 		}
 	}
 	m, listed := s.ids.match(labels, how), map[int]bool{}
-	if m.found == 0 || (m.found == 1 && m.rows[0] >= 0 && s.text[0]) { // the corner of a table with no header
+	if m.found == 0 {
 		return nil
 	}
 	for col, row := range m.rows {
@@ -167,13 +167,13 @@ func (s *survey) idsInColumns(how likeness) *join {
 func (s *survey) joinByPosition() (*layout, error) {
 	listed, way := len(s.ids.ids), s.stated.SamplesIn
 	if way == "" && s.body == 0 {
-		inRows, inColumns := len(s.lying(data.InRows, noIDs).samples.at), len(s.lying(data.InColumns, noIDs).samples.at)
+		inRows, inColumns := len(s.unnamed(data.InRows).samples.at), len(s.unnamed(data.InColumns).samples.at)
 		if inRows == listed && inColumns == listed {
 			return nil, s.errUnsettled(fmt.Sprintf("it has no ids, and as many rows and columns as %s has samples", s.sheet.Path))
 		}
 		way = larger(count(inRows == listed), count(inColumns == listed))
 	}
-	l := s.lying(way, noIDs)
+	l := s.unnamed(way)
 	hasIDs := l.samples.labels != nil || s.GCT != nil
 	if l.samples.isRows {
 		hasIDs = hasIDs || slices.ContainsFunc(s.labelColumns(), s.identifiesRows) || (way == "" && s.body > 0 && namesSamples(s.top))
@@ -185,7 +185,7 @@ func (s *survey) joinByPosition() (*layout, error) {
 		return nil, fmt.Errorf("%s: the table has %d %s of data and none of the ids of %s, which lists %d samples; give the table those ids, or make the counts agree\n%s",
 			s.Path, len(l.samples.at), l.samples, s.sheet.Path, listed, s.corner(nil))
 	}
-	l.sheetRows, l.notes = data.Indices(listed), append(l.notes, "the table has no ids, so samples follow the order of the sheet")
+	l.sheetRows, l.omissions = data.Indices(listed), append(l.omissions, "the table has no ids, so samples follow the order of the sheet")
 	return l, nil
 }
 

@@ -83,17 +83,24 @@ func (s *survey) inColumns(listed map[int]bool) *layout {
 		return func(i int) bool { return !listed[l.samples.at[i]] && holds(l.samples.at[i]) }
 	}
 	l.leave(&l.samples, "", unlisted(func(col int) bool { return s.empty[col] && s.name(col) == "" }))
-	l.leave(&l.samples, "they hold text", unlisted(func(col int) bool { return s.text[col] }))
-	// Where samples are named alike, the columns before the first of them are no samples.
+	lacksNumbers := s.lacksNumbers()
+	l.leave(&l.samples, "they hold text", unlisted(func(col int) bool { return lacksNumbers[col] && s.text[col] }))
+	l.leave(&l.samples, "they hold no numbers", unlisted(func(col int) bool { return lacksNumbers[col] }))
+	l.leave(&l.samples, "they describe the features", unlisted(func(col int) bool {
+		return describesFeatures(s.name(col)) || s.isNumbering(col)
+	}))
+	if s.stated.SamplesIn != "" || s.ids != nil {
+		return l
+	}
+	// Where samples are named alike, a plain word before the first of them, or among files, is no sample.
 	first, files := 0, 2*countFunc(l.samples.labels, isRawFile) >= max(4, len(l.samples.at))
 	if namesSamples(l.samples.labels) {
-		first = l.samples.at[slices.IndexFunc(l.samples.labels, isSampleLabel)]
+		first = slices.IndexFunc(l.samples.labels, isSampleLabel)
 	}
-	l.leave(&l.samples, "they describe the features", unlisted(func(col int) bool {
-		name := s.name(col)
-		return describesFeatures(name) || (col < first && !hasDigit(name)) || (files && !isRawFile(name)) ||
-			slices.ContainsFunc(s.labelers, func(l labelColumn) bool { return l.col == col && l.evident })
-	}))
+	l.leave(&l.samples, "they are not named like the samples (--samples-in columns keeps them)", func(i int) bool {
+		name := l.samples.label(i)
+		return !hasDigit(name) && (i < first || files && !isRawFile(name))
+	})
 	return l
 }
 
@@ -200,12 +207,9 @@ func (l *layout) exclude(s *series) {
 // leaveStraySamples takes out what lies among the samples and is none. A sheet's ids do that by themselves.
 func (l *layout) leaveStraySamples() {
 	if l.samples.isRows {
-		first := 0 // the first row that is neither worded nor, as Orange's row of roles is, short
-		for ; first < len(l.samples.at)-1; first++ {
-			row := l.samples.at[first]
-			if cells, _ := l.Row(row); len(cells) > 1 && !l.isWorded(l.Peek(row)) || l.Width == 1 {
-				break
-			}
+		first := 0
+		for first < len(l.samples.at)-1 && !isSampleLabel(l.samples.label(first)) && l.continuesHeader(l.samples.at[first]) {
+			first++
 		}
 		l.leave(&l.samples, "they hold units or further names", func(i int) bool { return i < first })
 	}

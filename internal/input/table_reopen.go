@@ -38,11 +38,18 @@ func rereadTables(ctx context.Context, set *data.Set, rows data.Rows[float64]) e
 	return nil
 }
 
-// reread reads the samples of one file: as the model's first table was stated to lie, or else as it shows itself.
+// reread reads the samples of one file: as it lay when they were first read, or else, since
+// it may have been saved again, as it shows itself.
 func reread(ctx context.Context, origins []data.Origin, space *data.Space) (*features, error) {
-	own, asModel := layoutsFor(space, data.Layout{})
-	f, err := rereadAs(ctx, origins, space, asModel)
-	if err != nil && (asModel.Header != "" || asModel.Names != "") {
+	own, before := layoutsFor(space, data.Layout{})
+	if line := origins[0].Header; line != 0 {
+		before.Header = strconv.Itoa(max(line, 0))
+	}
+	if origins[0].Name == "" { // positions count what was not left out
+		before.Exclude, own.Exclude = space.Layout.Exclude, space.Layout.Exclude
+	}
+	f, err := rereadAs(ctx, origins, space, before)
+	if err != nil && before.Header+before.Names != "" {
 		return rereadAs(ctx, origins, space, own)
 	}
 	return f, err
@@ -73,7 +80,7 @@ func rereadAs(ctx context.Context, origins []data.Origin, space *data.Space, sta
 // findAgain finds the samples by their names, or else their positions. It returns nil if it cannot.
 func (s *survey) findAgain(names []string, places []int, inColumns bool) (*layout, []int) {
 	if names[0] == "" {
-		l := s.lying(larger(count(!inColumns), count(inColumns)), noIDs)
+		l := s.unnamed(larger(count(!inColumns), count(inColumns)))
 		if slices.Min(places) < 0 || slices.Max(places) >= len(l.samples.at) {
 			return nil, nil
 		}

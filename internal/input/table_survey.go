@@ -119,111 +119,30 @@ func (s *survey) classifyColumns() {
 	}
 }
 
+// lacksNumbers takes a longer look at the columns that showed text or nothing. It marks those
+// with no number, or as dropText does, with fewer than one in ten.
+func (s *survey) lacksNumbers() []bool {
+	lacks := make([]bool, s.Width)
+	texts, numbers := make([]int, s.Width), make([]int, s.Width)
+	doubtful := slices.DeleteFunc(data.Indices(s.Width), func(col int) bool { return !s.text[col] && !s.empty[col] })
+	rows := s.Len() - s.body
+	for i, n := 0, min(rows, max(9, (1<<17)/s.Width)); i < n && len(doubtful) > 0; i++ {
+		values := s.Peek(s.body + i*rows/n)
+		for _, col := range doubtful {
+			texts[col], numbers[col] = texts[col]+count(table.IsText(values[col])), numbers[col]+count(isNumber(values[col]))
+		}
+	}
+	for _, col := range doubtful {
+		lacks[col] = numbers[col] == 0 || texts[col] > 9*numbers[col] || (s.GCT != nil && s.text[col])
+	}
+	return lacks
+}
+
 // isMissing reports whether a value stands for an empty or NA cell.
 func isMissing(value float64) bool { return math.IsNaN(value) && !table.IsFault(value) }
 
 // isNumber includes those that will be refused for the way they are written.
 func isNumber(value float64) bool { return !isMissing(value) && !table.IsText(value) }
-
-// findHeader picks, of the rows of names at the top, the one with most of the
-// sheet's ids and the known names, or else with most names that differ.
-func (s *survey) findHeader() {
-	s.top = s.Cells(0, s.Width)
-	if s.Header != 0 || s.GCT != nil {
-		s.body = count(s.Header != table.NoHeader)
-		return
-	}
-	var candidates []int
-	if s.looksLikeHeader(0) || s.holdsKnownNames() || (s.Len() > 2 && s.isWorded(s.Peek(1))) {
-		candidates = []int{0}
-	}
-	for row := 1; row < min(s.Len()-1, maxHeaderRows); row++ {
-		corner := s.Cells(row, 1)[0]
-		if s.isWorded(s.Peek(row)) || (len(candidates) > 0 && s.isTitle(corner) && !sameName(corner, s.top[0])) {
-			candidates = append(candidates, row)
-		} else if corner != "" || s.empty[0] {
-			break
-		}
-	}
-	var best []int
-	for _, row := range candidates {
-		cells, rank := s.top, []int{0}
-		if len(candidates) > 1 {
-			cells = s.Cells(row, s.Width)
-			names, _ := s.namesIn(cells)
-			rank = []int{s.ids.match(cells, exactly).found, countFound(s.known, cells), names, count(s.isTitle(cells[0]))}
-		}
-		if slices.Compare(rank, best) > 0 {
-			best, s.top, s.body = rank, cells, row+1
-		}
-	}
-}
-
-// checkHeader refuses a row of blocks or units for a header: the names may be the numbers below it.
-func (s *survey) checkHeader() error {
-	first := s.top[:min(s.Width, 1000)]
-	if names, columns := s.namesIn(first); s.Header == 0 && s.body > 0 && 2*names < columns-1 {
-		return fmt.Errorf("%s: line %d: most columns have no name of their own here; give the line that names them with --header, this one if it is right\n%s",
-			s.Path, s.Line(s.body-1), s.corner(nil))
-	}
-	return nil
-}
-
-// namesIn counts the names that differ in a row, and the columns of numbers that they head.
-func (s *survey) namesIn(cells []string) (names, columns int) {
-	seen := make(map[string]bool, len(cells))
-	for col, cell := range cells {
-		if !s.text[col] && !s.empty[col] {
-			seen[cell], columns = true, columns+1
-		}
-	}
-	delete(seen, "")
-	return len(seen), columns
-}
-
-// isTitle reports whether a first cell heads the labels below it, and is not the first of gene_a, gene_b.
-func (s *survey) isTitle(corner string) bool {
-	last := s.Cells(s.Len()-1, 1)[0]
-	return isLabelName(corner) || (isFeatureTitle(corner) && (!isFeatureTitle(last) || last == corner))
-}
-
-// isWorded reports whether a row has more text than numbers in the columns of numbers.
-func (s *survey) isWorded(values []float64) bool {
-	lead := 0
-	for col, value := range values {
-		if !s.text[col] && !s.empty[col] {
-			lead += count(table.IsText(value)) - count(isNumber(value))
-		}
-	}
-	return lead > 0
-}
-
-func (s *survey) holdsKnownNames() bool {
-	return 2*countFound(s.known, s.top) > s.Width || (!data.MeansNumber(s.top[0]) && countFound(s.top[:1], s.known) > 0 && s.like == nil)
-}
-
-// looksLikeHeader tells names, which may be numbers, from a row of data.
-func (s *survey) looksLikeHeader(row int) bool {
-	values, below := s.Peek(row), s.Peek(min(row+2, s.Len()-1))
-	var numbers, beside []float64
-	names := 0 // text above numbers
-	for col, value := range values {
-		if isNumber(value) {
-			numbers, beside = append(numbers, value), append(beside, below[col])
-		} else if table.IsText(value) && !s.text[col] {
-			names++
-		}
-	}
-	corner := s.Cells(row, 1)[0]
-	if s.ShortHeader || (names >= len(numbers) && (names > 0 || !slices.ContainsFunc(below, isNumber))) || s.isTitle(corner) ||
-		(corner == "" && s.text[0]) || (s.Len() > 1 && isAxis(numbers, beside)) {
-		return true
-	}
-	// Codes in no order, such as sample or gene numbers.
-	_, repeats := repeatAt(numbers)
-	titled := corner == "" && !s.empty[0] || table.IsText(values[0]) && !s.text[0]
-	return allWhole(numbers) && !repeats && (titled || (len(numbers) >= 5 && !slices.ContainsFunc(beside, isWhole)))
-}
 
 // findLabelers reads the columns that might name the rows: the stated one, or else all that could.
 func (s *survey) findLabelers(ctx context.Context) error {
@@ -251,7 +170,7 @@ func (s *survey) findLabelers(ctx context.Context) error {
 	for i, col := range cols {
 		name := s.name(col)
 		evident := s.text[col] || isIDName(name) ||
-			(col == first && ((s.body > 0 && name == "") || (s.whole[col] && (isLabelName(name) || isFeatureTitle(name) || s.isAxisColumn(col)))))
+			(col == first && ((s.body > 0 && name == "") || (s.whole[col] && (isLabelName(name) || isFeatureTitle(name) || isCodeTitle(name) || s.isAxisColumn(col)))))
 		if s.stated.Names != "" {
 			evident = s.stated.Names != data.None
 		}
@@ -266,6 +185,11 @@ func (s *survey) labelColumns() []labelColumn {
 		return nil
 	}
 	return s.labelers
+}
+
+// isNumbering reports whether a column's numbers label the rows.
+func (s *survey) isNumbering(col int) bool {
+	return !s.text[col] && slices.ContainsFunc(s.labelers, func(l labelColumn) bool { return l.col == col && l.evident })
 }
 
 // isAxisColumn reports whether a column holds row numbers, ascending codes or wavelengths.
@@ -286,7 +210,11 @@ func (s *survey) topOf(col int) (numbers []float64) {
 // isRowNumbers reports whether a column is the index that R or pandas adds.
 func (s *survey) isRowNumbers(col int) bool {
 	name := data.FoldName(s.name(col))
-	return col == 0 && s.whole[0] && s.body > 0 && (name == "" || name == "unnamed: 0") && slices.IsSorted(s.topOf(0))
+	if col != 0 || !s.whole[0] || s.body == 0 || (name != "" && name != "unnamed: 0") {
+		return false
+	}
+	numbers := s.topOf(0) // with gaps, if rows were filtered out
+	return len(numbers) > 0 && numbers[0] < 10 && slices.IsSorted(numbers)
 }
 
 // name is the heading of a column, or "" if the table has no header.

@@ -142,6 +142,7 @@ func TestTableWithoutSheet(t *testing.T) {
 		{name: "rows", table: byRows, want: alone},
 		{name: "numbers alone", table: "1,2,3|4,5,6|7,8,9.5", want: "[1 2 3] [] [[1 2 3] [4 5 6] [7 8 9.5]]"},
 		{name: "numeric header", table: "900,902,904|0.5,0.7,0.1|0.2,0.1,0.3", want: "[1 2] [900 902 904] [[0.5 0.7 0.1] [0.2 0.1 0.3]]"},
+		{name: "ids last", table: "a,b,id|1.5,2,s1|3.5,4,s2|0.5,9,s3", want: alone},
 		{name: "numeric ids", table: "id,900,902|7,1.5,2|3,3.5,4", want: "[7 3] [900 902] [[1.5 2] [3.5 4]]"},
 		{name: "row numbers", table: "n,a|1,0.5|2,0.1|3,0.2", want: "[1 2 3] [a] [[0.5] [0.1] [0.2]]"},
 		{name: "features named like labels", table: "gene_a,cell_number|7,5|3,6", want: "[1 2] [gene_a cell_number] [[7 5] [3 6]]"},
@@ -159,6 +160,8 @@ func TestTableWithoutSheet(t *testing.T) {
 func TestTableFeatures(t *testing.T) {
 	checkTables(t, []tableCase{
 		{name: "text", table: "id,a,site,b,|s1,1.5,x,2,|s2,3.5,,4,|s3,0.5,z,9,", want: alone, note: `hold text: "site"`},
+		{name: "text under a feature's name", table: "id,a,a,b|s1,x,1.5,2|s2,y,3.5,4|s3,x,0.5,9", want: alone},
+		{name: "a feature without a name, and an index", table: ",a,|0,1.5,2|1,3.5,4|2,0.5,9", sheet: shuffled, want: "[s3 s1 s2] [a ] [[1.5 2] [3.5 4] [0.5 9]]"},
 		{name: "text row", table: byColumns + "|site,x,y,z", sheet: shuffled, want: joined, note: `hold text: "site"`},
 		{name: "target by value", table: "id,a,copy,b|s1,1.5,5,2|s2,3.5,6.0,4|s3,0.5,7,9", sheet: shuffled, spec: targetY, want: joined + " [7 5 6]", note: `repeat the target "y": "copy"`},
 		{name: "target by value, unnamed", table: "0.5,7,9|1.5,5,2|3.5,6,4", sheet: shuffled, spec: Spec{Targets: []string{"y"}, Layout: data.Layout{SamplesIn: data.InRows}}, want: "[s3 s1 s2] [feature 1 feature 3] [[0.5 9] [1.5 2] [3.5 4]] [7 5 6]"},
