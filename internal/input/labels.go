@@ -124,7 +124,7 @@ var statistics = map[string]bool{
 func findSummaries(labels []string, endOnly bool) (marked map[int]bool) {
 	end, sure := len(labels), false // of the run that is being walked up
 	for i := end - 1; i >= -1; i-- {
-		if i >= 0 {
+		if i >= 0 && !hasDigit(labels[i]) {
 			if isSure, found := statistics[strings.ToLower(strings.TrimRight(labels[i], ":."))]; found {
 				sure = sure || isSure
 				continue

@@ -39,9 +39,12 @@ func holdsOneEach(ctx context.Context, spec Spec, sheet *data.Sheet) bool {
 	namesSamples := samplesHeading.MatchString(first.headings[0])
 	if sheet != nil {
 		// Tables that are to be joined have the sheet's ids within them, not as their names.
-		named := slices.ContainsFunc(matchFiles(sheet, spec.Data), func(files []string) bool { return files != nil })
 		ids := sheetColumn(sheet, sheet.ID)
 		within := 2*matchNames(ids, first.names()).found > min(len(ids), len(first.rows))
+		if within && second == nil {
+			return false
+		}
+		named := slices.ContainsFunc(matchFiles(sheet, spec.Data), func(files []string) bool { return files != nil })
 		if named && (settled && !namesSamples || second != nil && !within) {
 			return true
 		}
@@ -78,9 +81,11 @@ func glance(ctx context.Context, path string, layout data.Layout) *listing {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // looking into a pipe would use it up
 		return nil
 	}
-	l, _ := openListing(ctx, path, layout, 2<<20)
-	if len(l.rows) < 2 || len(l.filled) < 2 || len(l.filled) > mostColumns {
-		return nil
+	var l *listing
+	for _, limit := range []int{128 << 10, 2 << 20} { // a wide table shows in the first
+		if l, _ = openListing(ctx, path, layout, limit); len(l.rows) < 2 || len(l.filled) < 2 || len(l.filled) > mostColumns {
+			return nil
+		}
 	}
 	return l
 }

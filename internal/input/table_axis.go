@@ -20,7 +20,7 @@ var (
 // numbers that rise by leaps are codes, such as genes', and those that count from 0 or 1 are places.
 // With anyWords, a long axis may have any words around its numbers, as abs_900 has.
 func findAxis(names []string, anyWords bool) []bool {
-	if len(names) == 0 {
+	if start := 1000; len(names) == 0 || (len(names) > 2*start && findAxis(names[:start], anyWords) == nil) {
 		return nil
 	}
 	words := pointName.FindStringSubmatch(names[len(names)*2/3])

@@ -134,7 +134,7 @@ func (s *survey) firstLabels() labelColumn {
 // signs counts what the table's own labels say for each way.
 func (s *survey) signs() (forRows, forColumns int) {
 	first := s.firstLabels()
-	var header []string
+	header := make([]string, 0, s.Width)
 	for col := 0; col < s.Width && s.body > 0; col++ {
 		if !s.text[col] && !s.isRowNumbers(col) && (col != first.col || !first.evident) {
 			header = append(header, s.top[col])
@@ -175,6 +175,6 @@ func (s *survey) startsWithClasses(label string) bool {
 	if isClassName(label) || s.body == 0 || label == "" || strings.HasPrefix(data.FoldName(label), "unit") {
 		return isClassName(label)
 	}
-	classes, columns := s.namesIn(s.Cells(s.body, s.Width))
-	return classes > 1 && 2*classes <= columns && !slices.ContainsFunc(s.Peek(s.body), isNumber)
+	classes, columns := s.namesIn(s.Cells(s.body, min(s.Width, 2000)))
+	return classes > 1 && 2*classes <= columns && !slices.ContainsFunc(s.PeekStart(s.body), isNumber)
 }

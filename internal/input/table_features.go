@@ -83,8 +83,7 @@ func (f *features) space(like *data.Space) *data.Space {
 
 // drop is leave for features, whose values may have been read.
 func (f *features) drop(why string, out func(j int) bool) (stay []int) {
-	before := len(f.fields.at)
-	if stay = f.leave(&f.fields, why, out); len(stay) < before {
+	if stay = f.leave(&f.fields, why, out); stay != nil {
 		parallel.Each(len(f.values), func(_, sample int) {
 			row := f.values[sample]
 			for to, from := range stay {
@@ -112,8 +111,8 @@ func (f *features) dropDescriptions(sheet *data.Sheet) {
 		inSheet[data.FoldName(sheet.Columns[i])] = sheet.Columns[i] != ""
 	}
 	f.drop("they describe the samples", func(j int) bool {
-		name := data.FoldName(f.fields.labels[j])
-		return inSheet[name] || isClassName(name)
+		name := f.fields.labels[j]
+		return isClassName(name) || (sheet != nil && inSheet[data.FoldName(name)])
 	})
 	f.drop("they count reads that belong to no gene", func(j int) bool { return isCounter(f.fields.labels[j]) })
 	if onAxis := findAxis(f.fields.labels, true); onAxis != nil {
@@ -171,7 +170,7 @@ func (f *features) lineUpByName(names []string) error {
 	if len(m.repeated) > 0 { // the namesake of a feature may be annotation, which the fit left out
 		f.drop("they hold text", func(j int) bool {
 			at := f.fields.at[j]
-			return f.fields.isRows && (f.remarks[at] || f.isWorded(f.Peek(at))) || !f.fields.isRows && f.text[at]
+			return f.fields.isRows && (f.remarks[at] || f.isWorded(f.PeekStart(at))) || !f.fields.isRows && f.text[at]
 		})
 		f.leaveStrays(&f.fields, true)
 		f.dropNumbering()

@@ -11,19 +11,18 @@ import (
 // findHeader picks, of the rows of names at the top, the one with most of the
 // sheet's ids and the known names, or else with most names that differ.
 func (s *survey) findHeader() {
-	s.top = s.Cells(0, s.Width)
 	if s.Header != 0 || s.GCT != nil {
 		s.body = count(s.Header != table.NoHeader)
 		return
 	}
 	var candidates []int
-	if s.looksLikeHeader(0) || s.holdsKnownNames() || (s.Len() > 2 && s.isWorded(s.Peek(1)) && !s.hasNumbers(s.Peek(1))) {
+	if s.looksLikeHeader(0) || s.holdsKnownNames() || (s.Len() > 2 && s.isWorded(s.PeekStart(1)) && !s.hasNumbers(s.PeekStart(1))) {
 		candidates = []int{0}
 	}
 	for row := 1; row < min(s.Len()-1, maxHeaderRows); row++ {
 		corner := s.Cells(row, 1)[0]
 		// Numbers can be names too, below a row that does not name each column.
-		if values := s.Peek(row); s.isWorded(values) && !s.hasNumbers(values) || (len(candidates) > 0 && s.isTitle(corner) && !s.namesEachColumn(s.top)) {
+		if values := s.PeekStart(row); s.isWorded(values) && !s.hasNumbers(values) || (len(candidates) > 0 && s.isTitle(corner) && !s.namesEachColumn(s.top)) {
 			candidates = append(candidates, row)
 		} else if corner != "" || s.empty[0] {
 			break
@@ -96,7 +95,7 @@ func (s *survey) holdsKnownNames() bool {
 
 // looksLikeHeader tells names, which may be numbers, from a row of data.
 func (s *survey) looksLikeHeader(row int) bool {
-	values, below := s.Peek(row), s.Peek(min(row+2, s.Len()-1))
+	values, below := s.PeekStart(row), s.PeekStart(min(row+2, s.Len()-1))
 	var numbers, beside []float64
 	names := 0 // text above numbers
 	for col, value := range values {
@@ -121,12 +120,12 @@ func (s *survey) looksLikeHeader(row int) bool {
 // continuesHeader reports whether a row holds words and no number, or one cell as Orange's
 // row of roles does, or an even axis below the names of its points.
 func (s *survey) continuesHeader(row int) bool {
-	cells, _ := s.Row(row) // a faulty row is reported when it is read
-	values := s.Peek(row)
-	if s.Width > 1 && (len(cells) == 1 || s.isWorded(values) && !s.hasNumbers(values)) {
-		return true
+	values, label := s.PeekStart(row), s.Cells(row, 1)[0]
+	if s.Width > 1 && !s.hasNumbers(values) {
+		cells, _ := s.Row(row) // a faulty row is reported when it is read
+		return len(cells) == 1 || s.isWorded(values)
 	}
 	points := slices.DeleteFunc(values[1:], func(value float64) bool { return !isNumber(value) })
-	below := slices.DeleteFunc(s.Peek(row + 1)[1:], func(value float64) bool { return !isNumber(value) })
-	return s.body > 0 && len(points) >= 8 && isEven(points) && !isMonotone(below) && (len(cells) > 0 && (cells[0] == "" || isAxisName(cells[0]) || s.isTitle(cells[0])))
+	below := slices.DeleteFunc(s.PeekStart(row + 1)[1:], func(value float64) bool { return !isNumber(value) })
+	return s.body > 0 && len(points) >= 8 && isEven(points) && !isMonotone(below) && (label == "" || s.isTitle(label))
 }

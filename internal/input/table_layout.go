@@ -83,7 +83,7 @@ func (s *survey) inColumns(listed map[int]bool) *layout {
 		return func(i int) bool { return !listed[l.samples.at[i]] && holds(l.samples.at[i]) }
 	}
 	l.leave(&l.samples, "", unlisted(func(col int) bool { return s.empty[col] && s.name(col) == "" }))
-	lacksNumbers := s.lacksNumbers()
+	lacksNumbers := s.lacksNumbers(l.samples.at)
 	l.leave(&l.samples, "they hold text", unlisted(func(col int) bool { return lacksNumbers[col] && s.text[col] }))
 	l.leave(&l.samples, "they hold no numbers", unlisted(func(col int) bool { return lacksNumbers[col] }))
 	l.leave(&l.samples, "they describe the features", unlisted(func(col int) bool {
@@ -143,6 +143,9 @@ func (s *survey) ownIDs() *labelColumn {
 		if !l.evident || (name != "" && !isIDName(name) && countFound([]string{name}, s.known) > 0) {
 			continue
 		}
+		if len(s.labelers) == 1 && isIDName(name) && !isGroupName(name) {
+			return &s.labelers[i]
+		}
 		rows := s.newLayout(nil, &s.labelers[i], false)
 		rows.exclude(&rows.samples)
 		rows.leaveStraySamples()
@@ -157,18 +160,21 @@ func (s *survey) ownIDs() *labelColumn {
 }
 
 // leave takes out of a series each member for which out holds, and notes why, if there is a why.
-// It returns the places that the others had.
+// It returns the places that the others had, or nil if it took none.
 func (l *layout) leave(s *series, why string, out func(i int) bool) (stay []int) {
 	var gone []string
 	for i := range s.at {
-		if out(i) {
+		switch isOut := out(i); {
+		case isOut && gone == nil:
+			gone, stay = []string{l.nameOf(*s, i)}, data.Indices(len(s.at))[:i]
+		case isOut:
 			gone = append(gone, l.nameOf(*s, i))
-		} else {
+		case gone != nil:
 			stay = append(stay, i)
 		}
 	}
 	if gone == nil {
-		return stay
+		return nil
 	}
 	if *s = s.pick(stay); s == &l.samples {
 		l.sheetRows = data.Pick(l.sheetRows, stay)

@@ -20,11 +20,11 @@ func (l *layout) refuseSecondHeader() error {
 		if seenData && first.cells[row] == l.top[first.col] && !l.remarks[row] && !excluded(l.stated, fmt.Sprint("line ", l.Line(row))) {
 			cells := l.Cells(row, l.Width)
 			names, columns := l.namesIn(cells)
-			if isHeader := l.isWorded(l.Peek(row)) || (isAxis && findAxis(cells, false) != nil); isHeader && names == columns && !slices.Equal(cells, l.top) {
+			if isHeader := l.isWorded(l.PeekStart(row)) || (isAxis && findAxis(cells, false) != nil); isHeader && names == columns && !slices.Equal(cells, l.top) {
 				return fmt.Errorf("%s: line %d: this is a second header, unlike the first; save each block as a file of its own, and give them all", l.Path, l.Line(row))
 			}
 		}
-		seenData = seenData || slices.ContainsFunc(l.Peek(row), isNumber)
+		seenData = seenData || slices.ContainsFunc(l.PeekStart(row), isNumber)
 	}
 	return nil
 }

@@ -75,12 +75,16 @@ func enrolAlone(tables []*layout) (*stack, error) {
 		if ids == nil {
 			ids = numbered(prefix, data.Indices(len(l.samples.at)))
 		}
-		for sample, id := range ids {
-			st.sheet.Rows, st.homes = append(st.sheet.Rows, []string{id}), append(st.homes, home{l, sample})
+		st.sheet.Rows, st.homes = slices.Grow(st.sheet.Rows, len(ids)), slices.Grow(st.homes, len(ids))
+		for sample := range ids {
+			st.sheet.Rows, st.homes = append(st.sheet.Rows, ids[sample:sample+1:sample+1]), append(st.homes, home{l, sample})
 			if len(tables) == 1 && l.samples.isRows {
 				st.sheet.Lines = append(st.sheet.Lines, l.Line(l.samples.at[sample]))
 			}
 		}
+	}
+	if len(tables) == 1 { // its ids have been checked
+		return st, nil
 	}
 	if i, j, repeats := firstRepeat(st.sheet.Rows, func(row []string) string { return row[0] }); repeats {
 		return nil, errShared(st.homes[j].layout, st.homes[i].layout, st.sheet.Rows[j][0])

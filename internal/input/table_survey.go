@@ -61,11 +61,12 @@ func openSurvey(ctx context.Context, path, part string, c clues) (*survey, error
 		return nil, err
 	}
 	s := &survey{Table: t, clues: c, remarks: t.Remarks()}
+	s.top, err = t.Row(0)
+	s.top = append(s.top, make([]string, t.Width-len(s.top))...)
 	s.classifyColumns()
-	s.findHeader()
-	if s.Len() == s.body {
+	if s.findHeader(); s.Len() == s.body {
 		err = fmt.Errorf("%s: the table has a header and no data; check that it was saved whole", t.Path)
-	} else if _, err = t.Row(max(0, s.body-1)); err == nil {
+	} else if err == nil {
 		err = cmp.Or(s.checkHeader(), s.findLabelers(ctx))
 	}
 	if err != nil {
@@ -119,12 +120,12 @@ func (s *survey) classifyColumns() {
 	}
 }
 
-// lacksNumbers takes a longer look at the columns that showed text or nothing. It marks those
+// lacksNumbers takes a longer look at those of some columns that showed text or nothing. It marks those
 // with no number, or as dropText does, with fewer than one in ten.
-func (s *survey) lacksNumbers() []bool {
+func (s *survey) lacksNumbers(cols []int) []bool {
 	lacks := make([]bool, s.Width)
 	texts, numbers := make([]int, s.Width), make([]int, s.Width)
-	doubtful := slices.DeleteFunc(data.Indices(s.Width), func(col int) bool { return !s.text[col] && !s.empty[col] })
+	doubtful := slices.DeleteFunc(slices.Clone(cols), func(col int) bool { return !s.text[col] && !s.empty[col] })
 	rows := s.Len() - s.body
 	for i, n := 0, min(rows, max(9, (1<<17)/s.Width)); i < n && len(doubtful) > 0; i++ {
 		values := s.Peek(s.body + i*rows/n)

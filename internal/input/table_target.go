@@ -19,13 +19,12 @@ func (f *features) dropRepeatsOf(sheet *data.Sheet, targets []string) {
 			continue // a fault that fitting reports
 		}
 		numbers, _ := sheet.Numbers(name)
-		before := len(f.fields.at)
 		stay := f.drop("they repeat the target "+data.Quote(name), func(j int) bool {
 			return f.equals(j, numbers) || f.encodes(j, labels, len(classes))
 		})
-		if f.places != nil {
+		if stay != nil && f.places != nil {
 			f.places = data.Pick(f.places, stay)
-		} else if len(stay) < before {
+		} else if stay != nil {
 			f.places = stay
 		}
 	}

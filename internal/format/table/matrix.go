@@ -144,8 +144,13 @@ func readPlain(text []byte, dst []float64, offsets []int, mark, separator byte) 
 
 // Peek reads one row as numbers, to judge a table's layout by. It forgives a
 // row of the wrong length, which Numbers does not.
-func (t *Table) Peek(row int) []float64 {
-	values := make([]float64, t.Width)
+func (t *Table) Peek(row int) []float64 { return t.peek(row, t.Width) }
+
+// PeekStart is Peek for as many cells as tell what kind of row it is.
+func (t *Table) PeekStart(row int) []float64 { return t.peek(row, min(t.Width, 2000)) }
+
+func (t *Table) peek(row, n int) []float64 {
+	values := make([]float64, n)
 	c := t.cells(row)
 	for col := range values {
 		values[col] = t.value(c.next())

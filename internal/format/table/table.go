@@ -124,7 +124,7 @@ func (t *Table) cells(row int) cells {
 
 // Row returns the trimmed cells of a row: at most Width, and fewer if the row is short.
 func (t *Table) Row(row int) ([]string, error) {
-	var texts []string
+	texts := make([]string, 0, min(t.Width, len(t.rows[row].text)+1))
 	c := t.cells(row)
 	for !c.done && len(texts) < t.Width {
 		texts = append(texts, c.next().String())
