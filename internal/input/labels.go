@@ -64,7 +64,7 @@ var (
 	isRawFile     = matcher(rawFile)
 	isSampleLabel = matcher(`^(s|sub|subj|subject|samp|sample|pat|pt|patient|participant|donor|mouse|rat|animal|scan|run|obs|spec|spectrum|gsm|srr|err)[-_ .]?\d`,
 		`^p[-_]?\d{1,3}$`, `^(sub|tcga|gtex)[-.]`, `^(case|ctrl|control|tumou?r|normal|wt|ko|(un)?treated|mock|naive|vehicle|sham|baseline|qc|blank|pool)([-_ .]?\d|$)`, `[-_ .]rep[-_ .]?\d+$`, `^(lfq )?intensity `, rawFile)
-	isFeatureLabel = matcher(`^(ens[a-z]*[gtp]\d|ilmn_|cg\d{6}|rs\d+$|hsa-|[nx][mr]_\d)`, `_at$`, `^(left|right|lh|rh)[-_]`, `(?-i:^[fg]\d+$)`,
+	isFeatureLabel = matcher(`^(ens[a-z]*[gtp]\d|ilmn_|cg\d{6}|rs\d+$|hsa-|mmu-|mir-|let-7|[nx][mr]_\d)`, `_at$`, `^(left|right|lh|rh)[-_]`, `(?-i:^[fg]\d+$)`,
 		`^(gene|feature|probe|protein|metabolite|voxel|region)[-_ .]?\w`, `^(feat|peak|roi|var|wl|band|otu|asv)[-_ .]?\d`)
 	// describesFeatures fits the numbers that tools write beside the samples' columns.
 	describesFeatures = matcher(`^(chr|chrom|chromosome|start|end|stop|strand|(gene|effective|sequence)?[ _.]?length|m/?z|(mz|rt)(med|min|max)|npeaks|rt|mass|score|basemean|lfcse|stat|aveexpr|logcpm|fdr|padj|log2?[ _]?(fc|foldchange))$`,

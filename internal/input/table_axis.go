@@ -48,7 +48,7 @@ func findAxis(names []string, anyWords bool) []bool {
 	isSpectral := isPointPrefix(prefix) || isPointUnit(suffix)
 	isPlain := suffix == "" && (prefix == "" || prefix == "X")
 	switch {
-	case len(points) < 3 || 2*len(points) <= len(names) || (counts(points) && !isSpectral):
+	case len(points) < 3 || 2*len(points) <= len(names) || (counts(points[:3]) && !isSpectral):
 	case !isSpectral && !isPlain && (!anyWords || len(points) < 10 || stepsByOne(points) && points[0] < 100 || !isSteady(points)):
 	case isSteady(points) || (isMonotone(points) && !allWhole(points)):
 		return onAxis

@@ -71,6 +71,7 @@ func TestMetadataIsNoData(t *testing.T) {
 		{name: "R's wavelengths", table: "id,fat,X900,X902,X904|s1,7.5,1,2,3", want: "[s1] [X900 X902 X904] [[1 2 3]]", note: `"fat"`},
 		{name: "counts beside runs", table: "Protein.Group,N.Sequences,u.raw,v.raw,Spare|a,14,1.5,3.5,1|b,3,2,4,1", want: "[u.raw v.raw] [a b] [[1.5 2] [3.5 4]]", note: `keeps them): "Spare"`},
 		{name: "a number before the samples", table: "gene,GC,s1,s2,s3|a,.4,1.5,3.5,0.5|b,.5,2,4,9", want: alone, note: `"GC"`},
+		{name: "numbered samples out of order", table: "Gene Description,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,22,20,21|a" + strings.Repeat(",1", 22), spec: stating(data.Layout{Exclude: []string{"1*", "2*", "3", "4", "5", "6", "7"}}), want: "[8 9] [a] [[1] [1]]"},
 		{name: "numbers as names", table: "code,s1,s2,s3|77,1.5,3.5,0.5|12,2,4,9", sheet: shuffled, want: "[s3 s1 s2] [77 12] [[0.5 9] [1.5 2] [3.5 4]]"},
 		{name: "decoys", table: proteins, want: "[s1 s2] [a REV__b CON__c] [[1 3 5] [2 4 6]]", note: "--exclude 'REV__*,CON__*'"},
 		{name: "decoys left out", table: proteins, spec: stating(data.Layout{Exclude: []string{"REV__*", "con__*"}}), want: "[s1 s2] [a] [[1] [2]]", note: `"REV__b", "CON__c"`},
