@@ -19,6 +19,9 @@ func (s *survey) layOut() (*layout, error) {
 	if err != nil {
 		return nil, err
 	}
+	if l.samples.isRows && l.mayHaveNoHeader() {
+		l.omissions = append(l.omissions, fmt.Sprintf("the numbers on line %d are taken as the features' names; if they are a sample, give --header none", l.Line(0)))
+	}
 	return l, cmp.Or(l.refuseSecondHeader(), l.refusePairedColumns())
 }
 

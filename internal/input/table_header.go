@@ -42,6 +42,15 @@ func (s *survey) findHeader() {
 	}
 }
 
+// mayHaveNoHeader reports whether only their order made a header of the numbers in the first row.
+func (s *survey) mayHaveNoHeader() bool {
+	if s.Header != 0 || s.body != 1 || s.like != nil || s.top[0] == "" || s.isTitle(s.top[0]) {
+		return false
+	}
+	values := s.PeekStart(0)[count(s.text[0]):]
+	return countFunc(values, isNumber) == len(values) && !isEven(values)
+}
+
 // checkHeader refuses a row of blocks or units for a header: the names may be the numbers below it.
 func (s *survey) checkHeader() error {
 	first := s.top[:min(s.Width, 1000)]

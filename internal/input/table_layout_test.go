@@ -41,6 +41,7 @@ func TestEveryRowIsAccountedFor(t *testing.T) {
 		{name: "marks", table: "gene,s1,s2,s3,Reverse|a,1.5,3.5,0.5,|b,2,4,9,", want: alone, note: `no numbers: "Reverse"`},
 		{name: "a feature named like a title", table: ",s1,s2|Protein,1.5,3.5|Fat,2,4", want: "[s1 s2] [Protein Fat] [[1.5 2] [3.5 4]]"},
 		{name: "an axis for each spectrum", table: "u,,v,|1,.5,1,.2|2,.1,2,.7|3,.6,3,.1|4,.2,4,.3|5,.9,5,.2|6,.1,6,.8|7,.4,7,.1|8,.3,8,.5", sheet: "id|u|v", spec: stating(data.Layout{Header: "1"}), fails: "holds an axis"},
+		{name: "a first row in order", table: "1.5,2,4,4.5,7,8,8.5,12|3,1,2,5,1,2,3,4|3,1,2,5,1,2,3,5", want: "[1 2] [1.5 2 4 4.5 7 8 8.5 12] [[3 1 2 5 1 2 3 4] [3 1 2 5 1 2 3 5]]", note: "give --header none"},
 		{name: "long form", table: "0,300,.5|0,298,.6|0,296,.4|1,300,.2|1,298,.9|1,296,.1", fails: "reshape it"},
 		{name: "long form with names", table: "sample,gene,n|u,a,1|u,b,4|u,c,2|v,a,8|v,b,5|v,c,7", fails: "reshape it"},
 	})
