@@ -2,6 +2,7 @@ package input
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -131,10 +132,33 @@ func (x *idIndex) matchParts(labels []string, inIDs bool) idMatch {
 	offered := len(labels) - countFunc(labels, func(label string) bool { return label == "" })
 	m.found, m.byNumber = len(taken), x.areNumbers || countFunc(labels, data.MeansNumber) >= offered
 	everyID := m.found == len(x.ids)
-	if !oneToOne || (!everyID && 2*m.found < offered) || (m.byNumber && (!everyID || 2*m.found <= offered)) {
+	if !oneToOne || (!everyID && 2*m.found < offered) || (m.byNumber && (!everyID || 2*m.found <= offered || !m.differByNumberAlone(x, labels))) {
 		return none
 	}
 	return m
+}
+
+// differByNumberAlone reports whether the names that hold the numbers are alike in all else.
+// If run20/P101 and run19/P102 are not, either number could be the id.
+func (m idMatch) differByNumberAlone(x *idIndex, labels []string) bool {
+	var firstWords []string
+	var firstNumber string
+	for i, row := range m.rows {
+		if row < 0 {
+			continue
+		}
+		words, number := wordsOf(labels[i]), spelling(x.ids[row])
+		if data.MeansNumber(labels[i]) {
+			words, number = wordsOf(x.ids[row]), spelling(labels[i])
+		}
+		if firstWords == nil {
+			firstWords, firstNumber = words, number
+		}
+		if !slices.EqualFunc(words, firstWords, func(word, first string) bool { return word == first || word == number && first == firstNumber }) {
+			return false
+		}
+	}
+	return true
 }
 
 func lookUp(index map[string]int, key string) int {
@@ -176,8 +200,8 @@ func wordsOf(name string) []string {
 	start, inDigits := -1, false
 	name = data.FoldName(name) + " "
 	for at, r := range name {
-		isDigit := unicode.IsDigit(r)
-		inWord := isDigit || unicode.IsLetter(r) || r == '+' // CD4+ is not CD4-
+		isDigit := unicode.IsDigit(r) || (r == '+' && inDigits) // CD4+ is not CD4
+		inWord := isDigit || unicode.IsLetter(r) || r == '+'
 		if start >= 0 && (!inWord || isDigit != inDigits) {
 			isFraction := start > 1 && name[start-1] == '.' && name[start-2]-'0' <= 9 // 0.05 is not 0.5
 			for inDigits && !isFraction && start < at-1 && name[start] == '0' {

@@ -39,15 +39,15 @@ func openTable(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, er
 }
 
 // layoutsFor adds to a stated layout the words that a model's table took for missing, and then also
-// where its header and its names were. Of what it left out, a sample's name is not passed on:
-// a new sample may bear it, and features are picked by the model's names anyway.
+// where its header and its names were. Of what it left out, only the places of features are passed on:
+// a new sample may bear an old one's name, and features are picked by the model's names anyway.
 func layoutsFor(model *data.Space, stated data.Layout) (own, asModel data.Layout) {
 	kept, unnamedField := model.Layout, "column "
 	if kept.SamplesIn == data.InColumns {
 		unnamedField = "line "
 	}
 	kept.Exclude = slices.DeleteFunc(slices.Clone(kept.Exclude), func(name string) bool {
-		return !strings.Contains(name, "*") && !strings.HasPrefix(data.FoldName(name), unnamedField)
+		return !strings.HasPrefix(data.FoldName(name), unnamedField)
 	})
 	own = stated.Or(data.Layout{Exclude: kept.Exclude, Missing: kept.Missing})
 	return own, own.Or(data.Layout{Header: kept.Header, Names: kept.Names})

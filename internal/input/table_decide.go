@@ -11,6 +11,9 @@ import (
 
 // layOut decides where a table's samples are, or says what would settle it.
 func (s *survey) layOut() (*layout, error) {
+	if s.like != nil && s.Header < 0 && (s.isTitle(s.top[0]) || s.isWorded(s.PeekStart(0))) {
+		return nil, fmt.Errorf("%s: line %d: this is a header, though the table was said to have none; give --header %[2]d", s.Path, s.Line(0))
+	}
 	decide := s.layOutAlone
 	if s.sheet != nil {
 		decide = s.joinSheet

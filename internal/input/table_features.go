@@ -166,6 +166,9 @@ func (f *features) refuseFaults(faults bool) error {
 
 // lineUpByName keeps the fields that bear the given names, in that order.
 func (f *features) lineUpByName(names []string) error {
+	if i := slices.IndexFunc(names, func(name string) bool { return excluded(f.stated, name) }); i >= 0 {
+		return fmt.Errorf("%s: --exclude names %s, which the model uses; fit again without it", f.Path, data.Quote(names[i]))
+	}
 	m := matchNames(names, f.fields.labels)
 	if len(m.repeated) > 0 { // the namesake of a feature may be annotation, which the fit left out
 		f.drop("they hold text", func(j int) bool {

@@ -3,6 +3,7 @@ package input
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.org/sigspace/data"
 )
@@ -201,8 +202,12 @@ func (l *layout) exclude(s *series) {
 		return
 	}
 	l.leave(s, "--exclude names them", func(i int) bool {
-		name := l.nameOf(*s, i)
-		out := excluded(l.stated, name)
+		name := s.label(i)
+		out := name != "" && excluded(l.stated, name)
+		if !out { // a place must be given in full, or l* would fit every line
+			name = l.nameOf(series{at: s.at, isRows: s.isRows}, i)
+			out = slices.ContainsFunc(l.stated.Exclude, func(typed string) bool { return strings.EqualFold(typed, name) })
+		}
 		if out {
 			l.excluded = append(l.excluded, name)
 		}

@@ -89,6 +89,7 @@ func TestStatedLayout(t *testing.T) {
 		{name: "names by number", table: "1.5,77,2|3.5,12,4", spec: stating(data.Layout{SamplesIn: data.InRows, Names: "2"}), want: "[77 12] [] [[1.5 2] [3.5 4]]"},
 		{name: "a listed sample left out", table: byRows, sheet: shuffled, spec: stating(data.Layout{Exclude: []string{"s1", "b"}}), want: "[s3 s2] [a] [[0.5] [3.5]]"},
 		{name: "a column without a name", table: "1.5,7.5,2|3.5,1.5,4", spec: stating(data.Layout{Exclude: []string{"column 2"}}), want: "[1 2] [] [[1.5 2] [3.5 4]]"},
+		{name: "a line by its number", table: byRows, spec: stating(data.Layout{Exclude: []string{"line 3", "l*"}}), want: "[s1 s3] [a b] [[1.5 2] [0.5 9]]"},
 		{name: "unknown word", table: filtered, fails: `--missing "Filtered"`},
 		{name: "missing", table: filtered, spec: stating(data.Layout{Missing: []string{"filtered", "-999"}}), want: "[s1 s2] [a b c] [[1 NaN 5] [NaN 4 6]]"},
 		{name: "square", table: ".1,.7,.3|.9,.2,.8|.4,.6,.5", sheet: shuffled, fails: "--samples-in"},
@@ -108,7 +109,9 @@ func TestNewTablesAreReadAsTheModels(t *testing.T) {
 		{name: "alike", table: "run,7,8|code,4,17|u,1.5,low|v,3.5,4", spec: model(codes, stated), want: "[u v] [17 4] [[NaN 1.5] [4 3.5]]"},
 		{name: "plain", table: "code,4,17|u,1.5,2|v,3.5,4", spec: model(codes, stated), want: "[u v] [17 4] [[2 1.5] [4 3.5]]"},
 		{name: "sorted by code", table: "code,u|4,1.5|17,2", spec: model(codes, data.Layout{}), want: "[u] [17 4] [[2 1.5]]"},
-		{name: "a name that was left out", table: "id,17,4|s1,1.5,2", spec: model(codes, data.Layout{Exclude: []string{"s1"}}), want: "[s1] [17 4] [[1.5 2]]"},
+		{name: "a name that was left out", table: "id,17,4|s1,1.5,2", spec: model(codes, data.Layout{Exclude: []string{"s1", "s*"}}), want: "[s1] [17 4] [[1.5 2]]"},
+		{name: "a header after all", table: "id,900,902|u,1.5,2", spec: model(nil, data.Layout{Header: data.None}), want: "[u] [] [[1.5 2]]", note: "taken in their order"},
+		{name: "a feature in use", table: byRows, spec: Spec{Like: model([]string{"a", "b"}, data.Layout{}).Like, Layout: data.Layout{Exclude: []string{"b"}}}, fails: "which the model uses"},
 		{name: "square", table: ".1,.7|.9,.2", spec: model(nil, data.Layout{SamplesIn: data.InColumns}), want: "[1 2] [] [[0.1 0.9] [0.7 0.2]]"},
 	})
 }
@@ -129,6 +132,9 @@ func TestIDsThatNearlyMatch(t *testing.T) {
 		{name: "running numbers in the sheet", table: byRows, sheet: "No,id|1,s3|2,s1|3,s2", want: joined},
 		{name: "an index on both sides", table: ",name,a,b|0,s1,1.5,2|1,s2,3.5,4|2,s3,0.5,9", sheet: ",name|0,s3|1,s1|2,s2", want: joined},
 		{name: "other numbers", table: "eid,a|1004,1.5|1001,3.5|1009,0.5", sheet: shuffled, fails: "none of the ids"},
+		{name: "numbers within names", table: with("X7,X8,X9"), sheet: "id|9|7|8", want: "[9 7 8] [a b] [[0.5 9] [1.5 2] [3.5 4]]"},
+		{name: "two numbers within names", table: with("run3/P101,run2/P102,run1/P103"), sheet: "id|1|2|3", fails: "none of the ids"},
+		{name: "every sign differs", table: with("P1-,P2-,P3-"), sheet: "id|P1+|P2+|P3+", fails: "none of the ids"},
 		{name: "signs differ", table: with("CD4-,u,v"), sheet: "id|CD4+|u|v", fails: `"CD4+", and the sheet lacks "CD4-"`},
 		{name: "numbered features are no ids", table: "x1,x2,x3|.1,.7,.3|.9,.2,.8|.4,.6,.5", sheet: "id|3|1|2", want: "[3 1 2] [x1 x2 x3] [[0.1 0.7 0.3] [0.9 0.2 0.8] [0.4 0.6 0.5]]"},
 		{name: "other ids with a repeat", table: "Patient ID,a|u,1.5|u,3.5|v,0.5", sheet: shuffled, fails: "none of the ids"},
