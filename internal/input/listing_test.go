@@ -100,6 +100,7 @@ func TestFilesOfCounts(t *testing.T) {
 		{name: "kallisto", text: "target_id\tlength\teff_length\test_counts\ttpm|A\t9\t8\t@\t3|B\t9\t8\t5\t3|C\t9\t8\t0\t3", want: wants(counts)},
 		{name: "RSEM", text: "gene_id\ttranscript_id(s)\tlength\teffective_length\texpected_count\tTPM\tFPKM|A\ta,b\t9\t8\t@.00\t3\t4|B\tc\t9\t8\t5.00\t3\t4|C\td\t9\t8\t0.00\t3\t4", want: wants(counts)},
 		{name: "STAR", text: star, want: wants(counts, `"N_unmapped"`, "unstranded")},
+		{name: "a column that counted another format's", text: salmon, spec: Spec{Like: &data.Space{Kind: data.Table, Features: 3, Names: model.Names, Layout: data.Layout{Values: "4"}}}, want: wants(`no column "4"`)},
 		{name: "STAR, reverse", text: star, spec: Spec{Layout: data.Layout{Values: "4"}}, want: wants("[[7 4 0] [7 4 0]]")},
 		{name: "featureCounts", text: "# Program:featureCounts v2|Geneid\tChr\tStart\tEnd\tStrand\tLength\tx@.bam|A\t1;1\t1;9\t5;12\t+;+\t9\t@|B\t1\t20\t30\t-\t11\t5|C\tX\t1\t5\t+\t5\t0", want: wants(counts)},
 		{name: "layout", text: "A\t@|MT-1\t9|B\t-1|C\tlow", spec: Spec{Layout: data.Layout{Exclude: []string{"MT-*"}, Missing: []string{"-1", "low"}}}, want: wants("[A B C] [[1 NaN NaN] [2 NaN NaN]]")},

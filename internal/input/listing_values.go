@@ -113,6 +113,12 @@ func (l *listing) chooseValues(names int, learned string, r *reading) (int, erro
 		why = "as for the model"
 	}
 	col := l.column(wanted, candidates)
+	if usual, _ := l.usual(names, candidates); col >= 0 && usual >= 0 && usual != col && l.layout.Values == "" && !strings.EqualFold(l.label(col), learned) {
+		col = -1 // the model's number counted the columns of another kind of file
+	}
+	if col >= 0 && learned != "" && col != l.column(learned, candidates) {
+		r.doubts = append(r.doubts, fmt.Sprintf("the model learned from column %s; check that the values are of that kind", data.Quote(learned)))
+	}
 	switch {
 	case len(candidates) == 0:
 		return 0, fmt.Errorf("%s: no column holds values; check the file, and --exclude", l.path)

@@ -97,14 +97,17 @@ func listingLayout(spec Spec) data.Layout {
 	return layout
 }
 
-// commonColumn returns the column that was picked in the files that have several. Unless it was stated, it must be the same in all.
+// commonColumn returns the column that was picked in the files that have several, by its heading if they share one.
+// Unless it was stated, it must be the same in all.
 func (files *sampleFiles) commonColumn(paths []string, stated string) (string, error) {
 	column, owner := stated, ""
 	for _, path := range paths {
 		switch own := files.byPath[path].column; {
-		case stated != "" || own == "":
-		case column == "":
+		case own == "":
+		case owner == "":
 			column, owner = own, path
+		case !strings.EqualFold(own, column) && stated != "":
+			return stated, nil
 		case !strings.EqualFold(own, column):
 			return "", fmt.Errorf("%s: its values are in column %s, but those of %s in %s; give files of one kind, or --values with a column that all have",
 				path, data.Quote(own), owner, data.Quote(column))

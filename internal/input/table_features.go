@@ -129,13 +129,15 @@ func (f *features) dropNumbering() {
 	}
 }
 
-// dropText leaves out annotation, and stray cells under no name. A field of which a
+// dropText leaves out annotation, and what has no name among features that have. A field of which a
 // tenth is numbers is no annotation: it stays, for its faults to be reported.
 func (f *features) dropText(faults bool) {
-	hasNames := f.fields.labels != nil
-	filled := func(j int) int { return countFunc(f.values, func(row []float64) bool { return !isMissing(row[j]) }) }
-	f.drop("", func(j int) bool { return hasNames && f.fields.labels[j] == "" && filled(j) == 0 })
-	f.drop("they have no name and few values", func(j int) bool { return hasNames && f.fields.labels[j] == "" && 2*filled(j) < len(f.values) })
+	if f.fields.labels != nil {
+		f.drop("", func(j int) bool {
+			return f.fields.labels[j] == "" && !slices.ContainsFunc(f.values, func(row []float64) bool { return !isMissing(row[j]) })
+		})
+		f.drop("they have no name to be found by again", func(j int) bool { return f.fields.labels[j] == "" })
+	}
 	if !faults {
 		return
 	}
@@ -183,7 +185,7 @@ func (f *features) lineUpByName(names []string) error {
 		return fmt.Errorf("%s: its %s lack %d of the model's %d features: %s; add them, under the names that the model learned",
 			f.Path, f.fields, len(missing), len(names), data.List(missing))
 	}
-	// Fields without a name may be more than the model's, which left out the empty ones.
+	// Fields without a name may be more than those in a model of format 1, which left out the empty ones.
 	if i := slices.IndexFunc(m.repeated, func(i int) bool { return names[i] != "" }); i >= 0 {
 		return fmt.Errorf("%s: more %s are named %s than when the model was fitted; remove or rename the extra ones",
 			f.Path, f.fields, data.Quote(names[m.repeated[i]]))

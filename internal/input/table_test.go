@@ -161,7 +161,7 @@ func TestTableFeatures(t *testing.T) {
 	checkTables(t, []tableCase{
 		{name: "text", table: "id,a,site,b,|s1,1.5,x,2,|s2,3.5,,4,|s3,0.5,z,9,", want: alone, note: `hold text: "site"`},
 		{name: "text under a feature's name", table: "id,a,a,b|s1,x,1.5,2|s2,y,3.5,4|s3,x,0.5,9", want: alone},
-		{name: "a feature without a name, and an index", table: ",a,,b,c|0,1.5,2,1,1|1,3.5,4,1,1|2,0.5,9,1,1", sheet: shuffled, want: "[s3 s1 s2] [a  b c] [[1.5 2 1 1] [3.5 4 1 1] [0.5 9 1 1]]"},
+		{name: "a feature without a name, and an index", table: ",a,,b,c|0,1.5,2,1,1|1,3.5,4,1,1|2,0.5,9,1,1", sheet: shuffled, want: "[s3 s1 s2] [a b c] [[1.5 1 1] [3.5 1 1] [0.5 1 1]]", note: `found by again: "column 3"`},
 		{name: "text row", table: byColumns + "|site,x,y,z", sheet: shuffled, want: joined, note: `hold text: "site"`},
 		{name: "target by value", table: "id,a,copy,b|s1,1.5,5,2|s2,3.5,6.0,4|s3,0.5,7,9", sheet: shuffled, spec: targetY, want: joined + " [7 5 6]", note: `repeat the target "y": "copy"`},
 		{name: "target by value, unnamed", table: "0.5,7,9|1.5,5,2|3.5,6,4", sheet: shuffled, spec: Spec{Targets: []string{"y"}, Layout: data.Layout{SamplesIn: data.InRows}}, want: "[s3 s1 s2] [feature 1 feature 3] [[0.5 9] [1.5 2] [3.5 4]] [7 5 6]"},
