@@ -297,9 +297,5 @@ func (l *listing) dialect() string {
 	if l.encoding == "" {
 		return "a workbook"
 	}
-	note := strings.ToUpper(l.encoding) + " text, separated by " + map[byte]string{'\t': "tabs", ';': "semicolons", ',': "commas", ' ': "spaces"}[l.separator]
-	if l.decimal == data.DecimalComma {
-		note += ", with decimal commas"
-	}
-	return note
+	return table.Describe(l.encoding, l.separator, l.decimal)
 }

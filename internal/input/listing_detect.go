@@ -40,7 +40,7 @@ func holdsOneEach(ctx context.Context, spec Spec, sheet *data.Sheet) bool {
 	if sheet != nil {
 		// Tables that are to be joined have the sheet's ids within them, not as their names.
 		ids := sheetColumn(sheet, sheet.ID)
-		within := 2*matchNames(ids, first.names()).found > min(len(ids), len(first.rows))
+		within := 2*countFound(ids, first.names()) > min(len(ids), len(first.rows))
 		if within && second == nil {
 			return false
 		}
@@ -48,7 +48,7 @@ func holdsOneEach(ctx context.Context, spec Spec, sheet *data.Sheet) bool {
 		if named && (settled && !namesSamples || second != nil && !within) {
 			return true
 		}
-		if within || matchNames(ids, first.headings).found > 0 || second == nil && len(ids) > 1 {
+		if within || countFound(ids, first.headings) > 0 || second == nil && len(ids) > 1 {
 			return false
 		}
 	}
@@ -66,7 +66,7 @@ func holdsOneEach(ctx context.Context, spec Spec, sheet *data.Sheet) bool {
 			return settled || first.column(like.Layout.Values, candidates) >= 0
 		}
 		// If the model learned from a table, a heading above the values is the name of a sample.
-		listed := len(like.Names) > 2 && 2*matchNames(like.Names, first.names()).found > min(len(like.Names), len(first.rows))
+		listed := len(like.Names) > 2 && 2*countFound(like.Names, first.names()) > min(len(like.Names), len(first.rows))
 		return listed && (first.column(like.Layout.Values, candidates) >= 0 || settled && (like.Layout.SamplesIn == "" || first.headings[candidates[0]] == ""))
 	}
 	if second != nil {
@@ -116,5 +116,5 @@ func (l *listing) isLike(other *listing) bool {
 	if l.numbered && len(l.filled) > 2 && slices.Contains([]string{"0", "1"}, l.rows[0][0]) {
 		return false
 	}
-	return 2*matchNames(l.names(), other.names()).found > max(len(l.rows), len(other.rows), 2)
+	return 2*countFound(l.names(), other.names()) > max(len(l.rows), len(other.rows), 2)
 }

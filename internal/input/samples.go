@@ -43,6 +43,24 @@ func noteOmission(set *data.Set, note string) {
 	set.Notes, set.Omissions = append(set.Notes, note), append(set.Omissions, note)
 }
 
+// notesOnce puts the name of its file before each note, and says once what holds for several.
+func notesOnce[File any](files []File, nameOf func(File) string, notesOf func(File) []string) (notes []string) {
+	first, times := map[string]string{}, map[string]int{}
+	for _, file := range files {
+		for _, note := range notesOf(file) {
+			if times[note]++; times[note] == 1 {
+				notes, first[note] = append(notes, note), nameOf(file)
+			}
+		}
+	}
+	for i, note := range notes {
+		if notes[i] = first[note] + ": " + note; times[note] > 1 {
+			notes[i] = fmt.Sprintf("%s and %d more: %s", first[note], times[note]-1, note)
+		}
+	}
+	return notes
+}
+
 // samplesAt is the reverse of originsOf, given how many samples each file holds now.
 func samplesAt(origins []data.Origin, counts map[string]int) ([]sample, error) {
 	samples := make([]sample, len(origins))

@@ -86,15 +86,15 @@ func openSampleFiles(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.S
 
 // listingLayout completes the stated layout with the model's. The header and names of a table that it learned from say nothing here.
 func listingLayout(spec Spec) data.Layout {
-	layout := spec.Layout
-	if spec.Like != nil {
-		learned := spec.Like.Layout
-		layout.Exclude, layout.Missing = slices.Concat(learned.Exclude, layout.Exclude), slices.Concat(learned.Missing, layout.Missing)
-		if learned.SamplesIn == "" {
-			layout.Header, layout.Names = cmp.Or(layout.Header, learned.Header), cmp.Or(layout.Names, learned.Names)
-		}
+	if spec.Like == nil {
+		return spec.Layout
 	}
-	return layout
+	learned := spec.Like.Layout
+	kept := data.Layout{Exclude: learned.Exclude, Missing: learned.Missing}
+	if learned.SamplesIn == "" {
+		kept.Header, kept.Names = learned.Header, learned.Names
+	}
+	return spec.Layout.Or(kept)
 }
 
 // commonColumn returns the column that was picked in the files that have several, by its heading if they share one.
@@ -159,21 +159,9 @@ func (files *sampleFiles) explain(set *data.Set, paths []string) {
 	}
 }
 
-// gather says each note once, with the first file that it is about.
-func gather(paths []string, notesOf func(path string) []string) (notes []string) {
-	about := map[string][]string{}
-	for _, path := range paths {
-		for _, note := range notesOf(path) {
-			if about[note] = append(about[note], path); len(about[note]) == 1 {
-				notes = append(notes, note)
-			}
-		}
-	}
-	for i, note := range notes {
-		if notes[i] = about[note][0] + ": " + note; len(about[note]) > 1 {
-			notes[i] = fmt.Sprintf("%s and %d more: %s", about[note][0], len(about[note])-1, note)
-		}
-	}
+// gather says each note once, and only the first few.
+func gather(paths []string, notesOf func(path string) []string) []string {
+	notes := notesOnce(paths, func(path string) string { return path }, notesOf)
 	if most := 8; len(notes) > most {
 		return append(notes[:most], fmt.Sprintf("and %d more such notes", len(notes)-most))
 	}

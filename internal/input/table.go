@@ -186,28 +186,10 @@ func (st *stack) read(ctx context.Context, spec Spec, homes []home, set *data.Se
 		return errNoFeatures(all.Path)
 	}
 	set.Source, set.Space, set.Corner = values, all.space(spec.Like), all.corner(all.layout)
-	notes, omissions := byTable(parts, (*features).understood), byTable(parts, (*features).leftOut)
+	name := func(f *features) string { return filepath.Base(f.Path) }
+	notes, omissions := notesOnce(parts, name, (*features).understood), notesOnce(parts, name, (*features).leftOut)
 	set.Notes, set.Omissions = slices.Concat(notes, omissions), omissions
 	return nil
-}
-
-// byTable puts the name of its table before each note, and says once what holds for several.
-func byTable(parts []*features, notesOf func(*features) []string) []string {
-	var notes []string
-	first, times := map[string]string{}, map[string]int{}
-	for _, f := range parts {
-		for _, note := range notesOf(f) {
-			if times[note]++; times[note] == 1 {
-				notes, first[note] = append(notes, note), filepath.Base(f.Path)
-			}
-		}
-	}
-	for i, note := range notes {
-		if notes[i] = first[note] + ": " + note; times[note] > 1 {
-			notes[i] = fmt.Sprintf("%s and %d more: %s", first[note], times[note]-1, note)
-		}
-	}
-	return notes
 }
 
 func (f *features) understood() []string {

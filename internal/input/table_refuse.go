@@ -19,8 +19,7 @@ func (l *layout) refuseSecondHeader() error {
 	for row := l.body; row < l.Len(); row++ {
 		if seenData && first.cells[row] == l.top[first.col] && !l.remarks[row] && !excluded(l.stated, fmt.Sprint("line ", l.Line(row))) {
 			cells := l.Cells(row, l.Width)
-			names, columns := l.namesIn(cells)
-			if isHeader := l.isWorded(l.PeekStart(row)) || (isAxis && findAxis(cells, false) != nil); isHeader && names == columns && !slices.Equal(cells, l.top) {
+			if isHeader := l.isWorded(l.PeekStart(row)) || (isAxis && findAxis(cells, false) != nil); isHeader && l.namesEachColumn(cells) && !slices.Equal(cells, l.top) {
 				return fmt.Errorf("%s: line %d: this is a second header, unlike the first; save each block as a file of its own, and give them all", l.Path, l.Line(row))
 			}
 		}

@@ -162,13 +162,14 @@ func findDecimal(records []record, separator byte) data.Decimal {
 	return data.DecimalUnknown
 }
 
-func (t *Table) describe(encoding string) string {
-	name, known := separatorNames[t.separator]
+// Describe says how a text file is written.
+func Describe(encoding string, separator byte, decimal data.Decimal) string {
+	name, known := separatorNames[separator]
 	if !known {
-		name = data.Quote(string(rune(t.separator)))
+		name = data.Quote(string(rune(separator)))
 	}
 	note := fmt.Sprintf("%s text, separated by %s", strings.ToUpper(encoding), name)
-	if t.Decimal == data.DecimalComma {
+	if decimal == data.DecimalComma {
 		note += ", with decimal commas"
 	}
 	return note

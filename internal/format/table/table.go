@@ -75,7 +75,7 @@ func (t *Table) parse(ctx context.Context, content []byte) (err error) {
 		return err
 	}
 	t.Decimal = findDecimal(head(t.rows), t.separator)
-	t.Notes = slices.Insert(t.Notes, 0, t.describe(encoding))
+	t.Notes = slices.Insert(t.Notes, 0, Describe(encoding, t.separator, t.Decimal))
 	return nil
 }
 
