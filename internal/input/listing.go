@@ -33,14 +33,14 @@ type listing struct {
 
 // The lines with which Ocean Optics, PerkinElmer, JASCO and others open and close their points.
 var (
-	beginMark = regexp.MustCompile(`(?i)^\s*(>+ ?begin.*|#data|xydata|\[data\])[\s;,]*$`)
-	endMark   = regexp.MustCompile(`(?i)^\s*(>+ ?end|#+ extended information)`)
+	isBeginMark = matcher(`^\s*(>+ ?begin.*|#data|xydata|\[data\])[\s;,]*$`)
+	isEndMark   = matcher(`^\s*(>+ ?end|#+ extended information)`)
 )
 
 var (
-	// namesHeading fits the heading of the features' names, even beside a sample that is named by a number.
-	namesHeading = regexp.MustCompile(`(?i)^((gene|feature|transcript|probe|protein|target|ensembl|entrez|mirna|otu|taxon)[ _.]?)?(id|name|symbol)?$`)
-	unitCell     = regexp.MustCompile(`^([(\[].*[)\]])?$`)
+	// isNamesHeading fits the heading of the features' names, even beside a sample that is named by a number.
+	isNamesHeading = matcher(`^((gene|feature|transcript|probe|protein|target|ensembl|entrez|mirna|otu|taxon)[ _.]?)?(id|name|symbol)?$`)
+	unitCell       = regexp.MustCompile(`^([(\[].*[)\]])?$`)
 )
 
 // openListing finds the rows of a file, within the first limit bytes if that is above 0.
@@ -87,15 +87,15 @@ func (l *listing) frame(lo, hi int) error {
 func (l *listing) marked() (lo, hi int) {
 	lo, err := strconv.Atoi(l.layout.Header)
 	if err != nil {
-		lo = 1 + slices.IndexFunc(l.lines[:min(len(l.lines), 500)], func(line string) bool { return !startsAsNumber(line) && beginMark.MatchString(line) })
+		lo = 1 + slices.IndexFunc(l.lines[:min(len(l.lines), 500)], func(line string) bool { return !startsAsNumber(line) && isBeginMark(line) })
 	}
 	lo = min(max(lo, 0), len(l.lines))
 	for hi = lo; hi < len(l.lines); hi++ {
-		if line := l.lines[hi]; line != "" && (line[0] == '>' || line[0] == '#') && endMark.MatchString(line) {
+		if line := l.lines[hi]; line != "" && (line[0] == '>' || line[0] == '#') && isEndMark(line) {
 			break
 		}
 	}
-	if slices.ContainsFunc(l.lines[hi:], beginMark.MatchString) { // a second spectrum must not pass for a footer
+	if slices.ContainsFunc(l.lines[hi:], isBeginMark) { // a second spectrum must not pass for a footer
 		hi = len(l.lines)
 	}
 	return lo, hi
@@ -175,7 +175,7 @@ func (l *listing) findRows(lo, hi int) (first, last int) {
 	for last = hi - 1; last > first && !isRow(last); {
 		last--
 	}
-	if !l.numbered && namesHeading.MatchString(l.cells(first)[0]) && first < last && l.layout.Header == "" {
+	if !l.numbered && isNamesHeading(l.cells(first)[0]) && first < last && l.layout.Header == "" {
 		first++
 	} else if first-2 >= lo && l.liesUnderHeadings(first-1) {
 		first--
@@ -209,9 +209,9 @@ func (l *listing) liesUnderHeadings(line int) bool {
 		return false
 	}
 	if l.numbered {
-		return axisHeading.MatchString(above[0]) && l.holdsValue(cells)
+		return isAxisHeading(above[0]) && l.holdsValue(cells)
 	}
-	return namesHeading.MatchString(above[0]) && !unitCell.MatchString(cells[0]) && !namesHeading.MatchString(cells[0])
+	return isNamesHeading(above[0]) && !unitCell.MatchString(cells[0]) && !isNamesHeading(cells[0])
 }
 
 func isBlank(line string) bool { return !startsAsNumber(line) && strings.Trim(line, " \t,;\"") == "" }
@@ -274,7 +274,7 @@ func (l *listing) cutRows(first, last int) (err error) {
 func (l *listing) findHeadings(first int) {
 	for line := first - 1; line >= 0 && l.layout.Header != data.None; line-- {
 		cells := table.AppendCells(nil, strings.TrimLeft(l.lines[line], "# "), l.separator)
-		if beginMark.MatchString(l.lines[line]) || !slices.ContainsFunc(cells, func(cell string) bool { return !unitCell.MatchString(cell) }) {
+		if isBeginMark(l.lines[line]) || !slices.ContainsFunc(cells, func(cell string) bool { return !unitCell.MatchString(cell) }) {
 			continue
 		}
 		words := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" })

@@ -3,15 +3,14 @@ package input
 import (
 	"context"
 	"os"
-	"regexp"
 	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/spectrum"
 )
 
-// samplesHeading fits the heading of a column that names samples, so that its file is a table.
-var samplesHeading = regexp.MustCompile(`(?i)^((sample|subject|patient|participant|file)[ _.]?(id|name)?|id|index|unnamed: 0)$`)
+// isSamplesHeading fits the heading of a column that names samples, so that its file is a table.
+var isSamplesHeading = matcher(`^((sample|subject|patient|participant|file)[ _.]?(id|name)?|id|index|unnamed: 0)$`)
 
 // holdsOneEach tells files that are each one sample from tables of many samples.
 func holdsOneEach(ctx context.Context, spec Spec, sheet *data.Sheet) bool {
@@ -36,7 +35,7 @@ func holdsOneEach(ctx context.Context, spec Spec, sheet *data.Sheet) bool {
 	candidates := first.candidates(0)
 	usual, _ := first.usual(0, candidates)
 	settled := len(candidates) == 1 || usual >= 0
-	namesSamples := samplesHeading.MatchString(first.headings[0])
+	namesSamples := isSamplesHeading(first.headings[0])
 	if sheet != nil {
 		// Tables that are to be joined have the sheet's ids within them, not as their names.
 		ids := sheetColumn(sheet, sheet.ID)
@@ -110,7 +109,7 @@ func (l *listing) isLike(other *listing) bool {
 	if !slices.Equal(l.headings, other.headings) {
 		return false
 	}
-	if axisHeading.MatchString(l.headings[0]) && l.isInOrder(3) {
+	if isAxisHeading(l.headings[0]) && l.isInOrder(3) {
 		return true
 	}
 	if l.numbered && len(l.filled) > 2 && slices.Contains([]string{"0", "1"}, l.rows[0][0]) {

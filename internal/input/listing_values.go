@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,14 +21,14 @@ var countFormats = []struct{ program, headings, usual string }{
 	{"STAR", "gene_id stranded_first", "unstranded"},
 }
 
-var totalName = regexp.MustCompile(`(?i)^((grand )?totals?|sum):?$`)
+var isTotalName = matcher(`^((grand )?totals?|sum):?$`)
 
 // The headings of an instrument's columns: its axis, what it worked out, what it measured, and what is neither.
 var (
-	axisHeading   = regexp.MustCompile(`(?i)^(wave|w$|nm\b|cm\W*1|1/cm|raman.?shift|m/z)`)
-	resultHeading = regexp.MustCompile(`(?i)^(absorbance|transmittance|transmission|reflectance|(absolute )?irradiance|scope corrected for dark|processed|p)( *[(\[].*)?$`)
-	signalHeading = regexp.MustCompile(`(?i)^(sample|intensity|counts?|scope|s)( *[(\[].*)?$`)
-	asideHeading  = regexp.MustCompile(`(?i)^(dark|ref(erence)?|white|background|pixel|error|std ?dev|sd|d|r)( *[(\[].*)?$`)
+	isAxisHeading   = matcher(`^(wave|w$|nm\b|cm\W*1|1/cm|raman.?shift|m/z)`)
+	isResultHeading = matcher(`^(absorbance|transmittance|transmission|reflectance|(absolute )?irradiance|scope corrected for dark|processed|p)( *[(\[].*)?$`)
+	isSignalHeading = matcher(`^(sample|intensity|counts?|scope|s)( *[(\[].*)?$`)
+	isAsideHeading  = matcher(`^(dark|ref(erence)?|white|background|pixel|error|std ?dev|sd|d|r)( *[(\[].*)?$`)
 )
 
 // reading is the one sample of a listing.
@@ -91,14 +90,14 @@ func (l *listing) usual(names int, candidates []int) (col int, why string) {
 	if len(l.headings) == 4 && l.rows[0][0] == "N_unmapped" && l.headings[1] == "" {
 		return 1, "STAR's unstranded counts"
 	}
-	if !axisHeading.MatchString(l.headings[names]) {
+	if !isAxisHeading(l.headings[names]) {
 		return -1, ""
 	}
 	left := slices.Clone(candidates)
-	for _, lesser := range []*regexp.Regexp{asideHeading, signalHeading} {
-		left = slices.DeleteFunc(left, func(col int) bool { return lesser.MatchString(l.headings[col]) })
-		if len(left) == 1 && (resultHeading.MatchString(l.headings[left[0]]) || signalHeading.MatchString(l.headings[left[0]])) &&
-			slices.ContainsFunc(candidates, func(col int) bool { return asideHeading.MatchString(l.headings[col]) }) {
+	for _, lesser := range []func(string) bool{isAsideHeading, isSignalHeading} {
+		left = slices.DeleteFunc(left, func(col int) bool { return lesser(l.headings[col]) })
+		if len(left) == 1 && (isResultHeading(l.headings[left[0]]) || isSignalHeading(l.headings[left[0]])) &&
+			slices.ContainsFunc(candidates, func(col int) bool { return isAsideHeading(l.headings[col]) }) {
 			return left[0], "by its heading"
 		}
 	}
@@ -165,7 +164,7 @@ func (l *listing) read(learned string) (*reading, error) {
 	var counters, unwanted []string
 	for row, cells := range l.rows {
 		switch name := cells[names]; {
-		case isCounter(name) || row == len(l.rows)-1 && totalName.MatchString(name):
+		case isCounter(name) || row == len(l.rows)-1 && isTotalName(name):
 			counters = append(counters, name)
 		case excluded(l.layout, name):
 			unwanted = append(unwanted, name)
@@ -221,7 +220,7 @@ func (l *listing) value(row, col int) (float64, error) {
 // hasCounts reports whether the file shows itself to be the work of a program that counts reads.
 func (l *listing) hasCounts() bool {
 	_, why := l.usual(0, l.filled)
-	return why != "" && !axisHeading.MatchString(l.headings[0]) || l.headings[0] == "Geneid" ||
+	return why != "" && !isAxisHeading(l.headings[0]) || l.headings[0] == "Geneid" ||
 		isCounter(l.rows[0][0]) || isCounter(l.rows[len(l.rows)-1][0])
 }
 
@@ -259,7 +258,7 @@ func (l *listing) hasAxis(names int) bool {
 		return true
 	}
 	numbers, backward, whole := l.order(names)
-	return numbers > 0.5 && (!whole || backward <= mostBackward || axisHeading.MatchString(l.headings[names]))
+	return numbers > 0.5 && (!whole || backward <= mostBackward || isAxisHeading(l.headings[names]))
 }
 
 // readAxis gives a reading its positions, and averages the values where one is repeated.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -94,8 +93,8 @@ func (f *sampleFile) settle(ctx context.Context, path string, features []string,
 	return err
 }
 
-// calibrationTitle fits the blocks that an instrument saves beside the spectrum that it worked out from them.
-var calibrationTitle = regexp.MustCompile(`(?i)^(dark|white|reference|background)( reference)?( spectrum)?$`)
+// isCalibrationTitle fits the blocks that an instrument saves beside the spectrum that it worked out from them.
+var isCalibrationTitle = matcher(`^(dark|white|reference|background)( reference)?( spectrum)?$`)
 
 // samples returns the blocks that are samples, and notes their titles. Where there is one
 // spectrum beside a dark and a reference, it is the sample, unless all are to be picked from.
@@ -107,7 +106,7 @@ func (f *sampleFile) samples(all bool) []int {
 	var titles, calibrations []string
 	var measured []int
 	for i, s := range f.spectra {
-		if titles = append(titles, s.Title); calibrationTitle.MatchString(s.Title) {
+		if titles = append(titles, s.Title); isCalibrationTitle(s.Title) {
 			calibrations = append(calibrations, s.Title)
 		} else {
 			measured = append(measured, i)
