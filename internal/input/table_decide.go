@@ -181,6 +181,7 @@ func (s *survey) startsWithClasses(label string) bool {
 	if isClassName(label) || s.body == 0 || label == "" || strings.HasPrefix(data.FoldName(label), "unit") {
 		return isClassName(label)
 	}
-	classes, columns := s.namesIn(s.Cells(s.body, min(s.Width, 2000)))
-	return classes > 1 && 2*classes <= columns && !slices.ContainsFunc(s.PeekStart(s.body), isNumber)
+	values := s.PeekStart(s.body)
+	classes, columns := s.namesIn(s.Cells(s.body, len(values)))
+	return classes > 1 && 2*classes <= columns && !slices.ContainsFunc(values, isNumber)
 }

@@ -16,13 +16,13 @@ func (s *survey) findHeader() {
 		return
 	}
 	var candidates []int
-	if s.looksLikeHeader(0) || s.holdsKnownNames() || (s.Len() > 2 && s.isWorded(s.PeekStart(1)) && !s.hasNumbers(s.PeekStart(1))) {
+	if s.looksLikeHeader() || s.holdsKnownNames() || (s.Len() > 2 && s.holdsOnlyWords(1)) {
 		candidates = []int{0}
 	}
 	for row := 1; row < min(s.Len()-1, maxHeaderRows); row++ {
 		corner := s.Cells(row, 1)[0]
 		// Numbers can be names too, below a row that does not name each column.
-		if values := s.PeekStart(row); s.isWorded(values) && !s.hasNumbers(values) || (len(candidates) > 0 && s.isTitle(corner) && !s.namesEachColumn(s.top)) {
+		if s.holdsOnlyWords(row) || (len(candidates) > 0 && s.isTitle(corner) && !s.namesEachColumn(s.top)) {
 			candidates = append(candidates, row)
 		} else if corner != "" || s.empty[0] {
 			break
@@ -67,7 +67,12 @@ func (s *survey) namesEachColumn(cells []string) bool {
 }
 
 // hasNumbers reports whether a row has numbers beside its label, as no row of names or units has.
-func (s *survey) hasNumbers(values []float64) bool { return slices.ContainsFunc(values[1:], isNumber) }
+func hasNumbers(values []float64) bool { return slices.ContainsFunc(values[1:], isNumber) }
+
+func (s *survey) holdsOnlyWords(row int) bool {
+	values := s.PeekStart(row)
+	return s.isWorded(values) && !hasNumbers(values)
+}
 
 // namesIn counts the names that differ in a row, and the columns of numbers that they head.
 func (s *survey) namesIn(cells []string) (names, columns int) {
@@ -102,9 +107,9 @@ func (s *survey) holdsKnownNames() bool {
 	return 2*countFound(s.known, s.top) > s.Width || (!data.MeansNumber(s.top[0]) && countFound(s.top[:1], s.known) > 0 && s.like == nil)
 }
 
-// looksLikeHeader tells names, which may be numbers, from a row of data.
-func (s *survey) looksLikeHeader(row int) bool {
-	values, below := s.PeekStart(row), s.PeekStart(min(row+2, s.Len()-1))
+// looksLikeHeader tells names, which may be numbers, from data in the first row.
+func (s *survey) looksLikeHeader() bool {
+	values, below := s.PeekStart(0), s.PeekStart(min(2, s.Len()-1))
 	var numbers, beside []float64
 	names := 0 // text above numbers
 	for col, value := range values {
@@ -114,7 +119,7 @@ func (s *survey) looksLikeHeader(row int) bool {
 			names++
 		}
 	}
-	corner := s.Cells(row, 1)[0]
+	corner := s.top[0]
 	if s.ShortHeader || (names >= len(numbers) && (names > 0 || !slices.ContainsFunc(below, isNumber))) || isLabelName(corner) ||
 		(s.isTitle(corner) && (allWhole(numbers) || isMonotone(numbers))) ||
 		(corner == "" && s.text[0]) || (s.Len() > 1 && isAxis(numbers, beside)) {
@@ -130,7 +135,7 @@ func (s *survey) looksLikeHeader(row int) bool {
 // row of roles does, or an even axis below the names of its points.
 func (s *survey) continuesHeader(row int) bool {
 	values, label := s.PeekStart(row), s.Cells(row, 1)[0]
-	if s.Width > 1 && !s.hasNumbers(values) {
+	if s.Width > 1 && !hasNumbers(values) {
 		cells, _ := s.Row(row) // a faulty row is reported when it is read
 		return len(cells) == 1 || s.isWorded(values)
 	}

@@ -188,10 +188,15 @@ func (l *layout) leave(s *series, why string, out func(i int) bool) (stay []int)
 
 // nameOf is what a note, and --exclude, call a member of a series.
 func (s *survey) nameOf(of series, i int) string {
-	switch label := of.label(i); {
-	case label != "":
+	if label := of.label(i); label != "" {
 		return label
-	case of.isRows:
+	}
+	return s.placeOf(of, i)
+}
+
+// placeOf names a member of a series by its line or its column.
+func (s *survey) placeOf(of series, i int) string {
+	if of.isRows {
 		return fmt.Sprintf("line %d", s.Line(of.at[i]))
 	}
 	return fmt.Sprintf("column %d", of.at[i]+1)
@@ -205,7 +210,7 @@ func (l *layout) exclude(s *series) {
 		name := s.label(i)
 		out := name != "" && excluded(l.stated, name)
 		if !out { // a place must be given in full, or l* would fit every line
-			name = l.nameOf(series{at: s.at, isRows: s.isRows}, i)
+			name = l.placeOf(*s, i)
 			out = slices.ContainsFunc(l.stated.Exclude, func(typed string) bool { return strings.EqualFold(typed, name) })
 		}
 		if out {
@@ -257,9 +262,7 @@ func (l *layout) cell(sample, field int) (row, col int) {
 }
 
 // place names a sample's row or column in a message.
-func (l *layout) place(sample int) string {
-	return l.nameOf(series{at: l.samples.at, isRows: l.samples.isRows}, sample)
-}
+func (l *layout) place(sample int) string { return l.placeOf(l.samples, sample) }
 
 // checkIDs is for a table whose ids no sheet vouches for.
 func (l *layout) checkIDs() error {

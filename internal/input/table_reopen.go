@@ -80,7 +80,11 @@ func rereadAs(ctx context.Context, origins []data.Origin, space *data.Space, sta
 // findAgain finds the samples by their names, or else their positions. It returns nil if it cannot.
 func (s *survey) findAgain(names []string, places []int, inColumns bool) (*layout, []int) {
 	if names[0] == "" {
-		l := s.unnamed(larger(count(!inColumns), count(inColumns)))
+		way := data.InRows
+		if inColumns {
+			way = data.InColumns
+		}
+		l := s.unnamed(way)
 		if slices.Min(places) < 0 || slices.Max(places) >= len(l.samples.at) {
 			return nil, nil
 		}
