@@ -23,14 +23,21 @@ type Point struct {
 
 // LearningCurve validates again with a quarter, a half and three quarters of each
 // training fold's groups, each subset within the next, and ends with the predictions of
-// the whole folds. It skips a size that some fold cannot fit.
+// the whole folds. With many samples it takes an eighth, a quarter and a half. It skips a size that some fold cannot fit.
 func LearningCurve(ctx context.Context, f *validate.Folds, learner learn.Learner, heldOut targets.Predictions) (curve []Point, err error) {
-	shares := []float64{0.25, 0.5, 0.75}
+	shares, many := []float64{0.25, 0.5, 0.75}, f.Len() >= manySamples
+	if many {
+		shares = []float64{0.125, 0.25, 0.5}
+	}
 	advance := progress.Start(ctx, "Drawing the learning curve", len(shares))
 	for _, share := range shares {
 		splits, enough := make([]folds.Split, len(f.Splits)), true
+		common := subset(f, f.Whole.Train, 0, share)
 		for s, split := range f.Splits {
-			splits[s] = folds.Split{Train: subset(f, s, share), Test: split.Test}
+			splits[s] = folds.Split{Train: folds.Shared(common, split.Train), Test: split.Test}
+			if !many {
+				splits[s].Train = subset(f, split.Train, s, share)
+			}
 			enough = enough && canLearn(f, splits[s].Train, split.Train)
 		}
 		if size := meanSize(splits); enough && size < meanSize(f.Splits) && (curve == nil || size > curve[len(curve)-1].Samples) {
@@ -60,11 +67,10 @@ func meanSize(splits []folds.Split) int {
 	return int(math.Round(float64(total) / float64(len(splits))))
 }
 
-// subset returns a share of the groups of a split's training samples, with every class.
-func subset(f *validate.Folds, split int, share float64) []int {
-	train := f.Splits[split].Train
+// subset returns a share of the groups of some samples, with every class.
+func subset(f *validate.Folds, train []int, draw int, share float64) []int {
 	units := folds.Units(len(train), data.Pick(f.Groups, train))
-	rand.New(rand.NewPCG(f.Seed, uint64(split))).Shuffle(len(units), func(i, j int) { units[i], units[j] = units[j], units[i] })
+	rand.New(rand.NewPCG(f.Seed, uint64(draw))).Shuffle(len(units), func(i, j int) { units[i], units[j] = units[j], units[i] })
 	labels := data.Pick(f.Target.Labels, train)
 	if labels == nil {
 		labels = make([]int, len(train))

@@ -29,6 +29,10 @@ const (
 	differences     = "differences"
 )
 
+// From this many samples on, further fits are costly and one draw of them is much like another.
+// The learning curve then takes smaller subsets that its folds share, and the halves are not tuned again.
+const manySamples = 1000
+
 // Explanation is what turns a model's projections into its maps. It is plain data.
 type Explanation struct {
 	Note     string    // on what the weights are, if the model has none of its own

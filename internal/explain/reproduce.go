@@ -39,6 +39,10 @@ func reproduce(ctx context.Context, f *validate.Folds, learner learn.Learner, wh
 	splits, views := halve(f, whole.Fit), mapViews(whole)
 	count := len(distinct(views))
 	a := agreement{lengths: make([]float64, len(views)), sums: make([]gram.Projection, count), squares: make([]gram.Projection, count)}
+	var like *learn.Fit
+	if f.Len() >= manySamples {
+		like = whole.Fit
+	}
 	advance := progress.Start(ctx, "Fitting halves", 2*len(splits))
 	for some := range slices.Chunk(splits, f.Workers(len(splits))) { // so that few maps are held, and they are added in order
 		var trains []folds.Split
@@ -48,7 +52,7 @@ func reproduce(ctx context.Context, f *validate.Folds, learner learn.Learner, wh
 		halves := make([]*half, len(trains))
 		err := parallel.Limit(ctx, len(some), len(trains), func(_, h int) (err error) {
 			defer advance(1)
-			halves[h], err = fitHalf(progress.With(ctx, nil), f, learner, trains[h], views)
+			halves[h], err = fitHalf(progress.With(ctx, nil), f, learner, trains[h], views, like)
 			return unlessUnsuited(err)
 		})
 		if err != nil {
@@ -155,7 +159,7 @@ type half struct {
 }
 
 // fitHalf gives a blend only the view in which a map is drawn, so that the halves' maps can be compared.
-func fitHalf(ctx context.Context, f *validate.Folds, learner learn.Learner, split folds.Split, views []int) (*half, error) {
+func fitHalf(ctx context.Context, f *validate.Folds, learner learn.Learner, split folds.Split, views []int, like *learn.Fit) (*half, error) {
 	fold, err := f.Fold(ctx, split)
 	if err != nil {
 		return nil, err
@@ -163,7 +167,7 @@ func fitHalf(ctx context.Context, f *validate.Folds, learner learn.Learner, spli
 	h := &half{lengths: make([]float64, len(views))}
 	for _, view := range distinct(views) {
 		problem := fold.Problem
-		problem.Gram, problem.Views = problem.View(view), nil
+		problem.Gram, problem.Views, problem.Like = problem.View(view), nil, like
 		problem.Reselect = nil // a half is never scored, so its tuning is not worth five more passes
 		fit, err := learner.Fit(ctx, problem)
 		if err != nil {

@@ -61,6 +61,14 @@ func HoldOut(name string, samples int, test []int) Split {
 	return split
 }
 
+// Shared returns the samples that are in both of two ascending lists.
+func Shared(a, b []int) []int {
+	return slices.DeleteFunc(slices.Clone(a), func(i int) bool {
+		_, found := slices.BinarySearch(b, i)
+		return !found
+	})
+}
+
 // Inner returns up to k stratified splits for tuning within a training fold.
 // Labels is nil unless the target is a class.
 func Inner(samples int, groups, labels []int, k int, seed uint64) []Split {

@@ -22,13 +22,16 @@ func (e Each) Fit(ctx context.Context, problem Problem) (*Fit, error) {
 	if problem.Target.IsClass() || problem.Target.Outputs() == 1 {
 		return e.Learner.Fit(ctx, problem)
 	}
-	values, fit := problem.Target.Values, &Fit{}
+	values, like, fit := problem.Target.Values, problem.Like, &Fit{}
 	for k := range values.Cols {
 		name := fmt.Sprintf("target_%d", k+1)
 		if e.Names != nil {
 			name = e.Names[k]
 		}
 		problem.Target = targets.Target{Values: linalg.Wrap(values.Rows, 1, values.Col(k))}
+		if like != nil {
+			problem.Like = like.Parts[k]
+		}
 		part, err := e.Learner.Fit(ctx, problem)
 		if err != nil {
 			return nil, fmt.Errorf("target %s: %w", data.Quote(name), err)

@@ -30,7 +30,10 @@ type Problem struct {
 	// Features returns the samples themselves, for a learner that needs more than their
 	// products. Tall data have no Gram matrix, and so only this.
 	Features func(context.Context) (Features, error)
-	Seed     uint64
+	// Like, if not nil, is the learner's fit to other samples, and says that only the maps of
+	// this one are wanted. The learner may then take its settings, and need not calibrate.
+	Like *Fit
+	Seed uint64
 }
 
 // Features are a problem's samples, as some of those of a source.

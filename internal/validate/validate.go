@@ -10,24 +10,11 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/learn"
-	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/progress"
 	"example.org/sigspace/internal/targets"
 )
 
 var errNoNumber = errors.New("rounding has left the model without predictions; give a larger --decay, or leave it out to have it tuned")
-
-// Each returns what work makes of each split's fold. It runs several at a time, and lets go of each fold.
-func Each[T any](ctx context.Context, f *Folds, splits []folds.Split, work func(ctx context.Context, split int, fold *Fold) (T, error)) ([]T, error) {
-	made, ctx := make([]T, len(splits)), progress.With(ctx, nil)
-	return made, parallel.Limit(ctx, f.Workers(len(splits)), len(splits), func(_, s int) error {
-		fold, err := f.Fold(ctx, splits[s])
-		if err == nil {
-			made[s], err = work(ctx, s, fold)
-		}
-		return splits[s].Blame(err)
-	})
-}
 
 // Result is a learner's fit to all samples, and its predictions of samples that it never saw.
 type Result struct {
