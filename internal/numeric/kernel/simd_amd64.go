@@ -98,6 +98,12 @@ func avx512F64SymmetricBand(y []float64, rows []float64, stride int, x []float64
 func avx512F64SumPoles(terms []float64, weights []float64, poles []float64, origin float64, offset float64) (sum float64, slope float64)
 
 //go:noescape
+func avx512F64Exp(x []float64)
+
+//go:noescape
+func avx512F64Tanh(x []float64)
+
+//go:noescape
 func avx2F32Tile4x1(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float32, aRow int, aStep int, b []float32, bGroup int, bStep int)
 
 //go:noescape
@@ -171,3 +177,9 @@ func avx2F64SymmetricBand(y []float64, rows []float64, stride int, x []float64)
 
 //go:noescape
 func avx2F64SumPoles(terms []float64, weights []float64, poles []float64, origin float64, offset float64) (sum float64, slope float64)
+
+//go:noescape
+func avx2F64Exp(x []float64)
+
+//go:noescape
+func avx2F64Tanh(x []float64)

@@ -38,14 +38,27 @@ func Median(values []float64) float64 {
 	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }
 
+// Exp replaces each value by its exponential, to about an ulp. On more than a
+// few values it is many times as fast as math.Exp.
+func Exp(values []float64) { kernel.Exp(values) }
+
+// Tanh replaces each value by its hyperbolic tangent, to a few ulps.
+func Tanh(values []float64) { kernel.Tanh(values) }
+
 // Softmax replaces one sample's class outputs by probabilities. It returns the
 // log of the normalising sum, so that log pₖ = outputₖ − logSum exactly.
 func Softmax(outputs []float64) (logSum float64) {
 	largest, sum := floats.Max(outputs), 0.0
-	for k, v := range outputs {
-		outputs[k] = math.Exp(v - largest)
-		sum += outputs[k]
+	for k := range outputs {
+		outputs[k] -= largest
 	}
-	floats.Scale(1/sum, outputs)
+	Exp(outputs)
+	for _, v := range outputs {
+		sum += v
+	}
+	scale := 1 / sum
+	for k := range outputs {
+		outputs[k] *= scale
+	}
 	return largest + math.Log(sum)
 }

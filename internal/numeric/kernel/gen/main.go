@@ -30,6 +30,8 @@ func main() {
 		}
 		packCentred(vector{set, 64}, vector{set, 32})
 		rowKernels(vector{set, 64})
+		exp(vector{set, 64})
+		tanh(vector{set, 64})
 	}
 	Generate()
 }

@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package kernel
+
+func exp(x []float64) { expGo(x) }
+
+func tanh(x []float64) { tanhGo(x) }
