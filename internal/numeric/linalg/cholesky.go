@@ -106,8 +106,8 @@ func CholeskySolve(l, b *Matrix) {
 	case b.Cols == 1 && b.Stride == 1:
 		solveVector(l, b.Data[:b.Rows])
 	default:
-		solveLower(l, b)
-		solveLowerTransposed(l, b)
+		SolveLower(l, b)
+		SolveLowerTransposed(l, b)
 	}
 }
 

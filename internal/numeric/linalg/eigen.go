@@ -4,7 +4,6 @@ import (
 	"errors"
 	"math"
 
-	"example.org/sigspace/internal/memory"
 	"example.org/sigspace/internal/numeric/kernel"
 )
 
@@ -36,7 +35,7 @@ func EigenTop(a *Matrix, k int) (values []float64, vectors *Matrix, err error) {
 	}
 	reflectors := paddedCopy(a, 1/unit)
 	diagonal, off := tridiagonalize(reflectors, n)
-	scratch := Wrap(n, n, memory.Floats[float64](n*n))
+	scratch := New(n, n)
 	if err := eigenTridiagonal(diagonal, off, a, scratch); err != nil {
 		return nil, nil, err
 	}
@@ -88,8 +87,7 @@ func paddedCopy(a *Matrix, scale float64) *Matrix {
 // newPadded returns a zero matrix of at least cols columns. A row takes an odd
 // number of cache lines, so that neighbours do not compete for one cache set.
 func newPadded(rows, cols int) *Matrix {
-	cols = wholeBands(cols) | kernel.Band
-	return Wrap(rows, cols, memory.Floats[float64](rows*cols))
+	return New(rows, wholeBands(cols)|kernel.Band)
 }
 
 // wholeBands rounds n up to a multiple of kernel.Band.

@@ -2,7 +2,11 @@
 // the decompositions built on them. No result depends on the thread count.
 package linalg
 
-import "gonum.org/v1/gonum/floats"
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/internal/memory"
+)
 
 // Matrix is a row-major float64 matrix, or a view of part of one.
 type Matrix struct {
@@ -12,7 +16,7 @@ type Matrix struct {
 }
 
 // New returns a zero matrix.
-func New(rows, cols int) *Matrix { return Wrap(rows, cols, make([]float64, rows*cols)) }
+func New(rows, cols int) *Matrix { return Wrap(rows, cols, memory.Floats[float64](rows*cols)) }
 
 // Wrap views values, row after row, as a matrix.
 func Wrap(rows, cols int, values []float64) *Matrix {
@@ -70,7 +74,7 @@ func Stack(parts ...*Matrix) *Matrix {
 	for _, part := range parts {
 		rows += part.Rows
 	}
-	values := make([]float64, 0, rows*parts[0].Cols)
+	values := New(rows, parts[0].Cols).Data[:0]
 	for _, part := range parts {
 		for i := range part.Rows {
 			values = append(values, part.Row(i)...)

@@ -22,13 +22,25 @@ func (op Op) dims(m *Matrix) (rows, cols int) {
 // them. An element's bits depend only on its own row and column of the factors.
 // Small products start no goroutine and allocate nothing.
 func AddProduct(c *Matrix, alpha float64, a *Matrix, opA Op, b *Matrix, opB Op) {
+	p := newProduct(c, alpha, a, opA, b, opB)
+	p.run()
+}
+
+// addLowerProduct is AddProduct for the lower triangle of the square c. It may
+// also add to elements above the diagonal, in its blocks of order kernel.Band.
+func addLowerProduct(c *Matrix, alpha float64, a *Matrix, opA Op, b *Matrix, opB Op) {
+	p := newProduct(c, alpha, a, opA, b, opB)
+	p.lower = true
+	p.run()
+}
+
+func newProduct(c *Matrix, alpha float64, a *Matrix, opA Op, b *Matrix, opB Op) blockedProduct {
 	rows, depth := opA.dims(a)
 	inner, cols := opB.dims(b)
 	if rows != c.Rows || cols != c.Cols || inner != depth {
 		panic(fmt.Sprintf("linalg: product of %d × %d and %d × %d into %d × %d", rows, depth, inner, cols, c.Rows, c.Cols))
 	}
-	p := blockedProduct{c: *c, alpha: alpha, depth: depth, a: rowsOf(a, opA), b: rowsOf(b, !opB)}
-	p.run()
+	return blockedProduct{c: *c, alpha: alpha, depth: depth, a: rowsOf(a, opA), b: rowsOf(b, !opB)}
 }
 
 func product(a *Matrix, opA Op, b *Matrix, opB Op) *Matrix {
@@ -52,11 +64,17 @@ func TMul(a, b *Matrix) *Matrix { return product(a, Transpose, b, AsIs) }
 // Gram returns a·aᵀ, exactly symmetric, for half the work of MulT.
 func Gram(a *Matrix) *Matrix {
 	g := New(a.Rows, a.Rows)
-	g.Touch()
-	p := blockedProduct{c: *g, alpha: 1, depth: a.Cols, a: rowsOf(a, AsIs), b: rowsOf(a, AsIs), lower: true}
-	p.run()
-	g.MirrorLower()
+	GramInto(g, a)
 	return g
+}
+
+// GramInto is Gram into g, whatever that holds. It must share no element with a.
+func GramInto(g, a *Matrix) {
+	for i := range g.Rows {
+		clear(g.Row(i)[:i+1])
+	}
+	addLowerProduct(g, 1, a, AsIs, a, Transpose)
+	g.MirrorLower()
 }
 
 // Touch writes to each page of a zero matrix. Fresh memory that is read before

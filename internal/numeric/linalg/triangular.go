@@ -7,15 +7,15 @@ const (
 	substituteCols  = 64 // columns substituted together, so that they stay in the nearest cache
 )
 
-// solveLower replaces b by l⁻¹b, where l is lower triangular.
-func solveLower(l, b *Matrix) {
+// SolveLower replaces b by l⁻¹b, where l is lower triangular.
+func SolveLower(l, b *Matrix) {
 	n := l.Rows
 	if n > substituteOrder {
 		half := wholeBands(n / 2)
 		top, bottom := b.RowRange(0, half), b.RowRange(half, n)
-		solveLower(l.View(0, half, 0, half), top)
+		SolveLower(l.View(0, half, 0, half), top)
 		AddProduct(bottom, -1, l.View(half, n, 0, half), AsIs, top, AsIs)
-		solveLower(l.View(half, n, half, n), bottom)
+		SolveLower(l.View(half, n, half, n), bottom)
 		return
 	}
 	for first := 0; first < b.Cols; first += substituteCols {
@@ -26,15 +26,15 @@ func solveLower(l, b *Matrix) {
 	}
 }
 
-// solveLowerTransposed replaces b by l⁻ᵀb, where l is lower triangular.
-func solveLowerTransposed(l, b *Matrix) {
+// SolveLowerTransposed replaces b by l⁻ᵀb, where l is lower triangular.
+func SolveLowerTransposed(l, b *Matrix) {
 	n := l.Rows
 	if n > substituteOrder {
 		half := wholeBands(n / 2)
 		top, bottom := b.RowRange(0, half), b.RowRange(half, n)
-		solveLowerTransposed(l.View(half, n, half, n), bottom)
+		SolveLowerTransposed(l.View(half, n, half, n), bottom)
 		AddProduct(top, -1, l.View(half, n, 0, half), Transpose, bottom, AsIs)
-		solveLowerTransposed(l.View(0, half, 0, half), top)
+		SolveLowerTransposed(l.View(0, half, 0, half), top)
 		return
 	}
 	for first := 0; first < b.Cols; first += substituteCols {

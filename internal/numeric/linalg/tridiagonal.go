@@ -179,7 +179,7 @@ func reflectBack(z, reflectors *Matrix) {
 		}
 		clear(coefficients.Data)
 		AddProduct(c, 1, v, AsIs, active, Transpose)
-		solveLower(l, c)
+		SolveLower(l, c)
 		AddProduct(active, -1, c, Transpose, v, AsIs)
 	}
 }
