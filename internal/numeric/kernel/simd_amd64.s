@@ -23,7 +23,7 @@ DATA maskTable<>+120(SB)/8, $0x0000000000000000
 GLOBL maskTable<>(SB), RODATA|NOPTR, $128
 
 // func avx512F32Tile4x1(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float32, aRow int, aStep int, b []float32, bGroup int, bStep int)
-// Requires: AVX, AVX512F, CMOV, MMX+, SSE2
+// Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·avx512F32Tile4x1(SB), $328-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
@@ -115,8 +115,7 @@ step:
 	DECQ          CX
 	KMOVW         CX, K1
 	KSHIFTRW      $0x08, K1, K2
-	MOVSD         alpha+56(FP), X0
-	VBROADCASTSD  X0, Z0
+	VBROADCASTSD  alpha+56(FP), Z0
 	MOVQ          c_base+0(FP), AX
 	MOVQ          cRow+24(FP), CX
 	SHLQ          $0x03, CX
@@ -172,7 +171,7 @@ done:
 	RET
 
 // func avx512F32Tile4x2(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float32, aRow int, aStep int, b []float32, bGroup int, bStep int)
-// Requires: AVX, AVX512F, CMOV, MMX+, SSE2
+// Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·avx512F32Tile4x2(SB), $584-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
@@ -287,8 +286,7 @@ step:
 	DECQ          CX
 	KMOVW         CX, K1
 	KSHIFTRW      $0x08, K1, K2
-	MOVSD         alpha+56(FP), X0
-	VBROADCASTSD  X0, Z0
+	VBROADCASTSD  alpha+56(FP), Z0
 	MOVQ          c_base+0(FP), AX
 	MOVQ          cRow+24(FP), CX
 	SHLQ          $0x03, CX
@@ -372,7 +370,7 @@ done:
 	RET
 
 // func avx512F32Tile4x3(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float32, aRow int, aStep int, b []float32, bGroup int, bStep int)
-// Requires: AVX, AVX512F, CMOV, MMX+, SSE2
+// Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·avx512F32Tile4x3(SB), $840-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
@@ -510,8 +508,7 @@ step:
 	DECQ          CX
 	KMOVW         CX, K1
 	KSHIFTRW      $0x08, K1, K2
-	MOVSD         alpha+56(FP), X0
-	VBROADCASTSD  X0, Z0
+	VBROADCASTSD  alpha+56(FP), Z0
 	MOVQ          c_base+0(FP), AX
 	MOVQ          cRow+24(FP), CX
 	SHLQ          $0x03, CX
@@ -623,7 +620,7 @@ done:
 	RET
 
 // func avx512F32Tile8x1(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float32, aRow int, aStep int, b []float32, bGroup int, bStep int)
-// Requires: AVX, AVX512F, CMOV, MMX+, SSE2
+// Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·avx512F32Tile8x1(SB), $584-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
@@ -755,8 +752,7 @@ step:
 	DECQ          CX
 	KMOVW         CX, K1
 	KSHIFTRW      $0x08, K1, K2
-	MOVSD         alpha+56(FP), X0
-	VBROADCASTSD  X0, Z0
+	VBROADCASTSD  alpha+56(FP), Z0
 	MOVQ          c_base+0(FP), AX
 	MOVQ          cRow+24(FP), CX
 	SHLQ          $0x03, CX
@@ -860,7 +856,7 @@ done:
 	RET
 
 // func avx512F32Tile8x2(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float32, aRow int, aStep int, b []float32, bGroup int, bStep int)
-// Requires: AVX, AVX512F, CMOV, MMX+, SSE2
+// Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·avx512F32Tile8x2(SB), $1096-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
@@ -1035,8 +1031,7 @@ step:
 	DECQ          CX
 	KMOVW         CX, K1
 	KSHIFTRW      $0x08, K1, K2
-	MOVSD         alpha+56(FP), X0
-	VBROADCASTSD  X0, Z0
+	VBROADCASTSD  alpha+56(FP), Z0
 	MOVQ          c_base+0(FP), AX
 	MOVQ          cRow+24(FP), CX
 	SHLQ          $0x03, CX
@@ -1196,7 +1191,7 @@ done:
 	RET
 
 // func avx512F32Tile8x3(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float32, aRow int, aStep int, b []float32, bGroup int, bStep int)
-// Requires: AVX, AVX512F, CMOV, MMX+, SSE2
+// Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·avx512F32Tile8x3(SB), $1608-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
@@ -1414,8 +1409,7 @@ step:
 	DECQ          CX
 	KMOVW         CX, K1
 	KSHIFTRW      $0x08, K1, K2
-	MOVSD         alpha+56(FP), X0
-	VBROADCASTSD  X0, Z0
+	VBROADCASTSD  alpha+56(FP), Z0
 	MOVQ          c_base+0(FP), AX
 	MOVQ          cRow+24(FP), CX
 	SHLQ          $0x03, CX
@@ -2244,7 +2238,7 @@ square:
 	RET
 
 // func avx512F64Tile4x1(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
-// Requires: AVX, AVX512F, CMOV, MMX+, SSE2
+// Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·avx512F64Tile4x1(SB), $0-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
@@ -2312,8 +2306,7 @@ step:
 	BTSQ         AX, CX
 	DECQ         CX
 	KMOVW        CX, K1
-	MOVSD        alpha+56(FP), X0
-	VBROADCASTSD X0, Z0
+	VBROADCASTSD alpha+56(FP), Z0
 	MOVQ         c_base+0(FP), AX
 	MOVQ         cRow+24(FP), CX
 	SHLQ         $0x03, CX
@@ -2345,7 +2338,7 @@ done:
 	RET
 
 // func avx512F64Tile4x2(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
-// Requires: AVX, AVX512F, CMOV, MMX+, SSE2
+// Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·avx512F64Tile4x2(SB), $0-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
@@ -2423,8 +2416,7 @@ step:
 	BTSQ         AX, CX
 	DECQ         CX
 	KMOVW        CX, K1
-	MOVSD        alpha+56(FP), X0
-	VBROADCASTSD X0, Z0
+	VBROADCASTSD alpha+56(FP), Z0
 	MOVQ         c_base+0(FP), AX
 	MOVQ         cRow+24(FP), CX
 	SHLQ         $0x03, CX
@@ -2464,7 +2456,7 @@ done:
 	RET
 
 // func avx512F64Tile4x3(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
-// Requires: AVX, AVX512F, CMOV, MMX+, SSE2
+// Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·avx512F64Tile4x3(SB), $0-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
@@ -2552,8 +2544,7 @@ step:
 	BTSQ         AX, CX
 	DECQ         CX
 	KMOVW        CX, K1
-	MOVSD        alpha+56(FP), X0
-	VBROADCASTSD X0, Z0
+	VBROADCASTSD alpha+56(FP), Z0
 	MOVQ         c_base+0(FP), AX
 	MOVQ         cRow+24(FP), CX
 	SHLQ         $0x03, CX
@@ -2601,7 +2592,7 @@ done:
 	RET
 
 // func avx512F64Tile8x1(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
-// Requires: AVX, AVX512F, CMOV, MMX+, SSE2
+// Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·avx512F64Tile8x1(SB), $0-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
@@ -2697,8 +2688,7 @@ step:
 	BTSQ         AX, CX
 	DECQ         CX
 	KMOVW        CX, K1
-	MOVSD        alpha+56(FP), X0
-	VBROADCASTSD X0, Z0
+	VBROADCASTSD alpha+56(FP), Z0
 	MOVQ         c_base+0(FP), AX
 	MOVQ         cRow+24(FP), CX
 	SHLQ         $0x03, CX
@@ -2754,7 +2744,7 @@ done:
 	RET
 
 // func avx512F64Tile8x2(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
-// Requires: AVX, AVX512F, CMOV, MMX+, SSE2
+// Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·avx512F64Tile8x2(SB), $0-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
@@ -2868,8 +2858,7 @@ step:
 	BTSQ         AX, CX
 	DECQ         CX
 	KMOVW        CX, K1
-	MOVSD        alpha+56(FP), X0
-	VBROADCASTSD X0, Z0
+	VBROADCASTSD alpha+56(FP), Z0
 	MOVQ         c_base+0(FP), AX
 	MOVQ         cRow+24(FP), CX
 	SHLQ         $0x03, CX
@@ -2941,7 +2930,7 @@ done:
 	RET
 
 // func avx512F64Tile8x3(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
-// Requires: AVX, AVX512F, CMOV, MMX+, SSE2
+// Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·avx512F64Tile8x3(SB), $0-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
@@ -3073,8 +3062,7 @@ step:
 	BTSQ         AX, CX
 	DECQ         CX
 	KMOVW        CX, K1
-	MOVSD        alpha+56(FP), X0
-	VBROADCASTSD X0, Z0
+	VBROADCASTSD alpha+56(FP), Z0
 	MOVQ         c_base+0(FP), AX
 	MOVQ         cRow+24(FP), CX
 	SHLQ         $0x03, CX
@@ -3775,7 +3763,7 @@ done:
 	RET
 
 // func avx512F64SubtractRows(y []float64, count int, weights []float64, step int, rows []float64, stride int, scale float64)
-// Requires: AVX, AVX512F, SSE2
+// Requires: AVX, AVX512F
 TEXT ·avx512F64SubtractRows(SB), $0-104
 	MOVQ         y_base+0(FP), AX
 	MOVQ         y_len+8(FP), CX
@@ -3784,8 +3772,7 @@ TEXT ·avx512F64SubtractRows(SB), $0-104
 	SHLQ         $0x03, BX
 	MOVQ         stride+88(FP), SI
 	SHLQ         $0x03, SI
-	MOVSD        scale+96(FP), X8
-	VBROADCASTSD X8, Z8
+	VBROADCASTSD scale+96(FP), Z8
 	CMPQ         CX, $0x40
 	JL           eightEnd
 
@@ -4112,7 +4099,7 @@ columnEnd:
 	RET
 
 // func avx512F64SumPoles(terms []float64, weights []float64, poles []float64, origin float64, offset float64) (sum float64, slope float64)
-// Requires: AVX, AVX512F, SSE2
+// Requires: AVX, AVX512F
 TEXT ·avx512F64SumPoles(SB), $0-104
 	MOVQ         terms_base+0(FP), AX
 	MOVQ         weights_base+24(FP), CX
@@ -4122,10 +4109,8 @@ TEXT ·avx512F64SumPoles(SB), $0-104
 	VXORPD       X1, X1, X1
 	VXORPD       X2, X2, X2
 	VXORPD       X3, X3, X3
-	MOVSD        origin+72(FP), X4
-	VBROADCASTSD X4, Z4
-	MOVSD        offset+80(FP), X5
-	VBROADCASTSD X5, Z5
+	VBROADCASTSD origin+72(FP), Z4
+	VBROADCASTSD offset+80(FP), Z5
 	CMPQ         BX, $0x09
 	JL           wholeEnd
 
@@ -4172,9 +4157,9 @@ wholeEnd:
 	VPERM2F128    $0x20, Y2, Y0, Y1
 	VPERM2F128    $0x31, Y2, Y0, Y3
 	VADDPD        Y3, Y1, Y0
-	MOVSD         X0, sum+88(FP)
+	VMOVSD        X0, sum+88(FP)
 	VPERMILPD     $0x01, X0, X0
-	MOVSD         X0, slope+96(FP)
+	VMOVSD        X0, slope+96(FP)
 	VZEROUPPER
 	RET
 
@@ -4519,8 +4504,8 @@ DATA float4000000000000000<>+0(SB)/8, $0x4000000000000000
 GLOBL float4000000000000000<>(SB), RODATA|NOPTR, $8
 
 // func avx2F32Tile4x1(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float32, aRow int, aStep int, b []float32, bGroup int, bStep int)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+, SSE2
-TEXT ·avx2F32Tile4x1(SB), $168-144
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·avx2F32Tile4x1(SB), $336-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
 	SHLQ $0x03, CX
@@ -4533,41 +4518,159 @@ prefetch:
 	JNZ        prefetch
 	MOVQ       cols+40(FP), AX
 	SUBQ       $0x00, AX
-	IMUL3Q     $0x04, AX, CX
-	LEAQ       maskTable<>+64(SB), AX
-	SUBQ       CX, AX
-	MOVQ       a_base+64(FP), CX
-	MOVQ       aRow+88(FP), DX
-	SHLQ       $0x02, DX
-	MOVQ       rows+32(FP), BX
-	DECQ       BX
-	MOVQ       $0x00000001, SI
-	CMPQ       BX, SI
-	CMOVQLT    BX, SI
-	IMULQ      DX, SI
-	MOVQ       $0x00000002, DI
-	CMPQ       BX, DI
-	CMOVQLT    BX, DI
-	IMULQ      DX, DI
-	MOVQ       $0x00000003, R8
-	CMPQ       BX, R8
-	CMOVQLT    BX, R8
-	IMULQ      DX, R8
-	MOVQ       aStep+96(FP), DX
-	SHLQ       $0x02, DX
-	MOVQ       b_base+104(FP), BX
-	MOVQ       bGroup+128(FP), R9
-	SHLQ       $0x02, R9
-	MOVQ       bStep+136(FP), R9
-	SHLQ       $0x02, R9
-	LEAQ       40(SP), R10
-	ANDQ       $-32, R10
-	MOVQ       depth+48(FP), R11
-	MOVQ       R11, (SP)
+	CMPQ       AX, $0x08
+	JNE        partial
+	MOVQ       a_base+64(FP), AX
+	MOVQ       aRow+88(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       rows+32(FP), DX
+	DECQ       DX
+	MOVQ       $0x00000001, BX
+	CMPQ       DX, BX
+	CMOVQLT    DX, BX
+	IMULQ      CX, BX
+	MOVQ       $0x00000002, SI
+	CMPQ       DX, SI
+	CMOVQLT    DX, SI
+	IMULQ      CX, SI
+	MOVQ       $0x00000003, DI
+	CMPQ       DX, DI
+	CMOVQLT    DX, DI
+	IMULQ      CX, DI
+	MOVQ       aStep+96(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       b_base+104(FP), DX
+	MOVQ       bGroup+128(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+136(FP), R8
+	SHLQ       $0x02, R8
+	LEAQ       40(SP), R9
+	ANDQ       $-32, R9
+	MOVQ       depth+48(FP), R10
+	MOVQ       R10, (SP)
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
 	VXORPS     Y7, Y7, Y7
+
+runWhole:
+	VMOVUPS Y4, (R9)
+	VMOVUPS Y5, 32(R9)
+	VMOVUPS Y6, 64(R9)
+	VMOVUPS Y7, 96(R9)
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	MOVQ    $0x00000020, R10
+	CMPQ    (SP), R10
+	CMOVQLT (SP), R10
+
+stepWhole:
+	VMOVUPS      (DX), Y0
+	VBROADCASTSS (AX), Y3
+	VFMADD231PS  Y0, Y3, Y4
+	VBROADCASTSS (AX)(BX*1), Y3
+	VFMADD231PS  Y0, Y3, Y5
+	VBROADCASTSS (AX)(SI*1), Y3
+	VFMADD231PS  Y0, Y3, Y6
+	VBROADCASTSS (AX)(DI*1), Y3
+	VFMADD231PS  Y0, Y3, Y7
+	ADDQ         CX, AX
+	ADDQ         R8, DX
+	DECQ         R10
+	JNZ          stepWhole
+	VADDPS       (R9), Y4, Y4
+	VADDPS       32(R9), Y5, Y5
+	VADDPS       64(R9), Y6, Y6
+	VADDPS       96(R9), Y7, Y7
+	SUBQ         $0x20, (SP)
+	JG           runWhole
+	VBROADCASTSD alpha+56(FP), Y0
+	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         rows+32(FP), DX
+	VCVTPS2PD    X4, Y3
+	VFMADD213PD  (AX), Y0, Y3
+	VMOVUPD      Y3, (AX)
+	VEXTRACTF128 $0x01, Y4, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  32(AX), Y0, Y3
+	VMOVUPD      Y3, 32(AX)
+	ADDQ         CX, AX
+	DECQ         DX
+	JZ           doneWhole
+	VCVTPS2PD    X5, Y3
+	VFMADD213PD  (AX), Y0, Y3
+	VMOVUPD      Y3, (AX)
+	VEXTRACTF128 $0x01, Y5, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  32(AX), Y0, Y3
+	VMOVUPD      Y3, 32(AX)
+	ADDQ         CX, AX
+	DECQ         DX
+	JZ           doneWhole
+	VCVTPS2PD    X6, Y3
+	VFMADD213PD  (AX), Y0, Y3
+	VMOVUPD      Y3, (AX)
+	VEXTRACTF128 $0x01, Y6, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  32(AX), Y0, Y3
+	VMOVUPD      Y3, 32(AX)
+	ADDQ         CX, AX
+	DECQ         DX
+	JZ           doneWhole
+	VCVTPS2PD    X7, Y3
+	VFMADD213PD  (AX), Y0, Y3
+	VMOVUPD      Y3, (AX)
+	VEXTRACTF128 $0x01, Y7, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  32(AX), Y0, Y3
+	VMOVUPD      Y3, 32(AX)
+
+doneWhole:
+	VZEROUPPER
+	RET
+
+partial:
+	MOVQ    cols+40(FP), AX
+	SUBQ    $0x00, AX
+	IMUL3Q  $0x04, AX, CX
+	LEAQ    maskTable<>+64(SB), AX
+	SUBQ    CX, AX
+	MOVQ    a_base+64(FP), CX
+	MOVQ    aRow+88(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    rows+32(FP), BX
+	DECQ    BX
+	MOVQ    $0x00000001, SI
+	CMPQ    BX, SI
+	CMOVQLT BX, SI
+	IMULQ   DX, SI
+	MOVQ    $0x00000002, DI
+	CMPQ    BX, DI
+	CMOVQLT BX, DI
+	IMULQ   DX, DI
+	MOVQ    $0x00000003, R8
+	CMPQ    BX, R8
+	CMOVQLT BX, R8
+	IMULQ   DX, R8
+	MOVQ    aStep+96(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    b_base+104(FP), BX
+	MOVQ    bGroup+128(FP), R9
+	SHLQ    $0x02, R9
+	MOVQ    bStep+136(FP), R9
+	SHLQ    $0x02, R9
+	LEAQ    208(SP), R10
+	ANDQ    $-32, R10
+	MOVQ    depth+48(FP), R11
+	MOVQ    R11, 168(SP)
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
 
 run:
 	VMOVUPS Y4, (R10)
@@ -4579,8 +4682,8 @@ run:
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
 	MOVQ    $0x00000020, R11
-	CMPQ    (SP), R11
-	CMOVQLT (SP), R11
+	CMPQ    168(SP), R11
+	CMOVQLT 168(SP), R11
 
 step:
 	VMOVUPS      (AX), Y3
@@ -4601,15 +4704,14 @@ step:
 	VADDPS       32(R10), Y5, Y5
 	VADDPS       64(R10), Y6, Y6
 	VADDPS       96(R10), Y7, Y7
-	SUBQ         $0x20, (SP)
+	SUBQ         $0x20, 168(SP)
 	JG           run
 	MOVQ         cols+40(FP), AX
 	SUBQ         $0x00, AX
 	IMUL3Q       $0x08, AX, CX
 	LEAQ         maskTable<>+64(SB), AX
 	SUBQ         CX, AX
-	MOVSD        alpha+56(FP), X0
-	VBROADCASTSD X0, Y0
+	VBROADCASTSD alpha+56(FP), Y0
 	MOVQ         c_base+0(FP), CX
 	MOVQ         cRow+24(FP), DX
 	SHLQ         $0x03, DX
@@ -4681,8 +4783,8 @@ done:
 	RET
 
 // func avx2F32Tile4x2(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float32, aRow int, aStep int, b []float32, bGroup int, bStep int)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+, SSE2
-TEXT ·avx2F32Tile4x2(SB), $296-144
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·avx2F32Tile4x2(SB), $592-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
 	SHLQ $0x03, CX
@@ -4696,37 +4798,36 @@ prefetch:
 	JNZ        prefetch
 	MOVQ       cols+40(FP), AX
 	SUBQ       $0x08, AX
-	IMUL3Q     $0x04, AX, CX
-	LEAQ       maskTable<>+64(SB), AX
-	SUBQ       CX, AX
-	MOVQ       a_base+64(FP), CX
-	MOVQ       aRow+88(FP), DX
-	SHLQ       $0x02, DX
-	MOVQ       rows+32(FP), BX
-	DECQ       BX
-	MOVQ       $0x00000001, SI
-	CMPQ       BX, SI
-	CMOVQLT    BX, SI
-	IMULQ      DX, SI
-	MOVQ       $0x00000002, DI
-	CMPQ       BX, DI
-	CMOVQLT    BX, DI
-	IMULQ      DX, DI
-	MOVQ       $0x00000003, R8
-	CMPQ       BX, R8
-	CMOVQLT    BX, R8
-	IMULQ      DX, R8
-	MOVQ       aStep+96(FP), DX
-	SHLQ       $0x02, DX
-	MOVQ       b_base+104(FP), BX
-	MOVQ       bGroup+128(FP), R9
+	CMPQ       AX, $0x08
+	JNE        partial
+	MOVQ       a_base+64(FP), AX
+	MOVQ       aRow+88(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       rows+32(FP), DX
+	DECQ       DX
+	MOVQ       $0x00000001, BX
+	CMPQ       DX, BX
+	CMOVQLT    DX, BX
+	IMULQ      CX, BX
+	MOVQ       $0x00000002, SI
+	CMPQ       DX, SI
+	CMOVQLT    DX, SI
+	IMULQ      CX, SI
+	MOVQ       $0x00000003, DI
+	CMPQ       DX, DI
+	CMOVQLT    DX, DI
+	IMULQ      CX, DI
+	MOVQ       aStep+96(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       b_base+104(FP), DX
+	MOVQ       bGroup+128(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+136(FP), R9
 	SHLQ       $0x02, R9
-	MOVQ       bStep+136(FP), R10
-	SHLQ       $0x02, R10
-	LEAQ       40(SP), R11
-	ANDQ       $-32, R11
-	MOVQ       depth+48(FP), R12
-	MOVQ       R12, (SP)
+	LEAQ       40(SP), R10
+	ANDQ       $-32, R10
+	MOVQ       depth+48(FP), R11
+	MOVQ       R11, (SP)
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
@@ -4735,6 +4836,174 @@ prefetch:
 	VXORPS     Y9, Y9, Y9
 	VXORPS     Y10, Y10, Y10
 	VXORPS     Y11, Y11, Y11
+
+runWhole:
+	VMOVUPS Y4, (R10)
+	VMOVUPS Y5, 32(R10)
+	VMOVUPS Y6, 64(R10)
+	VMOVUPS Y7, 96(R10)
+	VMOVUPS Y8, 128(R10)
+	VMOVUPS Y9, 160(R10)
+	VMOVUPS Y10, 192(R10)
+	VMOVUPS Y11, 224(R10)
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	VXORPS  Y10, Y10, Y10
+	VXORPS  Y11, Y11, Y11
+	MOVQ    $0x00000020, R11
+	CMPQ    (SP), R11
+	CMOVQLT (SP), R11
+
+stepWhole:
+	VMOVUPS      (DX), Y0
+	VMOVUPS      (DX)(R8*1), Y1
+	VBROADCASTSS (AX), Y3
+	VFMADD231PS  Y0, Y3, Y4
+	VFMADD231PS  Y1, Y3, Y5
+	VBROADCASTSS (AX)(BX*1), Y3
+	VFMADD231PS  Y0, Y3, Y6
+	VFMADD231PS  Y1, Y3, Y7
+	VBROADCASTSS (AX)(SI*1), Y3
+	VFMADD231PS  Y0, Y3, Y8
+	VFMADD231PS  Y1, Y3, Y9
+	VBROADCASTSS (AX)(DI*1), Y3
+	VFMADD231PS  Y0, Y3, Y10
+	VFMADD231PS  Y1, Y3, Y11
+	ADDQ         CX, AX
+	ADDQ         R9, DX
+	DECQ         R11
+	JNZ          stepWhole
+	VADDPS       (R10), Y4, Y4
+	VADDPS       32(R10), Y5, Y5
+	VADDPS       64(R10), Y6, Y6
+	VADDPS       96(R10), Y7, Y7
+	VADDPS       128(R10), Y8, Y8
+	VADDPS       160(R10), Y9, Y9
+	VADDPS       192(R10), Y10, Y10
+	VADDPS       224(R10), Y11, Y11
+	SUBQ         $0x20, (SP)
+	JG           runWhole
+	VBROADCASTSD alpha+56(FP), Y0
+	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         rows+32(FP), DX
+	VCVTPS2PD    X4, Y3
+	VFMADD213PD  (AX), Y0, Y3
+	VMOVUPD      Y3, (AX)
+	VEXTRACTF128 $0x01, Y4, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  32(AX), Y0, Y3
+	VMOVUPD      Y3, 32(AX)
+	VCVTPS2PD    X5, Y3
+	VFMADD213PD  64(AX), Y0, Y3
+	VMOVUPD      Y3, 64(AX)
+	VEXTRACTF128 $0x01, Y5, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  96(AX), Y0, Y3
+	VMOVUPD      Y3, 96(AX)
+	ADDQ         CX, AX
+	DECQ         DX
+	JZ           doneWhole
+	VCVTPS2PD    X6, Y3
+	VFMADD213PD  (AX), Y0, Y3
+	VMOVUPD      Y3, (AX)
+	VEXTRACTF128 $0x01, Y6, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  32(AX), Y0, Y3
+	VMOVUPD      Y3, 32(AX)
+	VCVTPS2PD    X7, Y3
+	VFMADD213PD  64(AX), Y0, Y3
+	VMOVUPD      Y3, 64(AX)
+	VEXTRACTF128 $0x01, Y7, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  96(AX), Y0, Y3
+	VMOVUPD      Y3, 96(AX)
+	ADDQ         CX, AX
+	DECQ         DX
+	JZ           doneWhole
+	VCVTPS2PD    X8, Y3
+	VFMADD213PD  (AX), Y0, Y3
+	VMOVUPD      Y3, (AX)
+	VEXTRACTF128 $0x01, Y8, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  32(AX), Y0, Y3
+	VMOVUPD      Y3, 32(AX)
+	VCVTPS2PD    X9, Y3
+	VFMADD213PD  64(AX), Y0, Y3
+	VMOVUPD      Y3, 64(AX)
+	VEXTRACTF128 $0x01, Y9, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  96(AX), Y0, Y3
+	VMOVUPD      Y3, 96(AX)
+	ADDQ         CX, AX
+	DECQ         DX
+	JZ           doneWhole
+	VCVTPS2PD    X10, Y3
+	VFMADD213PD  (AX), Y0, Y3
+	VMOVUPD      Y3, (AX)
+	VEXTRACTF128 $0x01, Y10, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  32(AX), Y0, Y3
+	VMOVUPD      Y3, 32(AX)
+	VCVTPS2PD    X11, Y3
+	VFMADD213PD  64(AX), Y0, Y3
+	VMOVUPD      Y3, 64(AX)
+	VEXTRACTF128 $0x01, Y11, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  96(AX), Y0, Y3
+	VMOVUPD      Y3, 96(AX)
+
+doneWhole:
+	VZEROUPPER
+	RET
+
+partial:
+	MOVQ    cols+40(FP), AX
+	SUBQ    $0x08, AX
+	IMUL3Q  $0x04, AX, CX
+	LEAQ    maskTable<>+64(SB), AX
+	SUBQ    CX, AX
+	MOVQ    a_base+64(FP), CX
+	MOVQ    aRow+88(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    rows+32(FP), BX
+	DECQ    BX
+	MOVQ    $0x00000001, SI
+	CMPQ    BX, SI
+	CMOVQLT BX, SI
+	IMULQ   DX, SI
+	MOVQ    $0x00000002, DI
+	CMPQ    BX, DI
+	CMOVQLT BX, DI
+	IMULQ   DX, DI
+	MOVQ    $0x00000003, R8
+	CMPQ    BX, R8
+	CMOVQLT BX, R8
+	IMULQ   DX, R8
+	MOVQ    aStep+96(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    b_base+104(FP), BX
+	MOVQ    bGroup+128(FP), R9
+	SHLQ    $0x02, R9
+	MOVQ    bStep+136(FP), R10
+	SHLQ    $0x02, R10
+	LEAQ    336(SP), R11
+	ANDQ    $-32, R11
+	MOVQ    depth+48(FP), R12
+	MOVQ    R12, 296(SP)
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	VXORPS  Y10, Y10, Y10
+	VXORPS  Y11, Y11, Y11
 
 run:
 	VMOVUPS Y4, (R11)
@@ -4754,8 +5023,8 @@ run:
 	VXORPS  Y10, Y10, Y10
 	VXORPS  Y11, Y11, Y11
 	MOVQ    $0x00000020, R12
-	CMPQ    (SP), R12
-	CMOVQLT (SP), R12
+	CMPQ    296(SP), R12
+	CMOVQLT 296(SP), R12
 
 step:
 	VMOVUPS      (BX), Y0
@@ -4785,15 +5054,14 @@ step:
 	VADDPS       160(R11), Y9, Y9
 	VADDPS       192(R11), Y10, Y10
 	VADDPS       224(R11), Y11, Y11
-	SUBQ         $0x20, (SP)
+	SUBQ         $0x20, 296(SP)
 	JG           run
 	MOVQ         cols+40(FP), AX
 	SUBQ         $0x08, AX
 	IMUL3Q       $0x08, AX, CX
 	LEAQ         maskTable<>+64(SB), AX
 	SUBQ         CX, AX
-	MOVSD        alpha+56(FP), X0
-	VBROADCASTSD X0, Y0
+	VBROADCASTSD alpha+56(FP), Y0
 	MOVQ         c_base+0(FP), CX
 	MOVQ         cRow+24(FP), DX
 	SHLQ         $0x03, DX
@@ -4893,8 +5161,8 @@ done:
 	RET
 
 // func avx2F32Tile4x3(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float32, aRow int, aStep int, b []float32, bGroup int, bStep int)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+, SSE2
-TEXT ·avx2F32Tile4x3(SB), $424-144
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·avx2F32Tile4x3(SB), $848-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
 	SHLQ $0x03, CX
@@ -4909,37 +5177,36 @@ prefetch:
 	JNZ        prefetch
 	MOVQ       cols+40(FP), AX
 	SUBQ       $0x10, AX
-	IMUL3Q     $0x04, AX, CX
-	LEAQ       maskTable<>+64(SB), AX
-	SUBQ       CX, AX
-	MOVQ       a_base+64(FP), CX
-	MOVQ       aRow+88(FP), DX
-	SHLQ       $0x02, DX
-	MOVQ       rows+32(FP), BX
-	DECQ       BX
-	MOVQ       $0x00000001, SI
-	CMPQ       BX, SI
-	CMOVQLT    BX, SI
-	IMULQ      DX, SI
-	MOVQ       $0x00000002, DI
-	CMPQ       BX, DI
-	CMOVQLT    BX, DI
-	IMULQ      DX, DI
-	MOVQ       $0x00000003, R8
-	CMPQ       BX, R8
-	CMOVQLT    BX, R8
-	IMULQ      DX, R8
-	MOVQ       aStep+96(FP), DX
-	SHLQ       $0x02, DX
-	MOVQ       b_base+104(FP), BX
-	MOVQ       bGroup+128(FP), R9
+	CMPQ       AX, $0x08
+	JNE        partial
+	MOVQ       a_base+64(FP), AX
+	MOVQ       aRow+88(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       rows+32(FP), DX
+	DECQ       DX
+	MOVQ       $0x00000001, BX
+	CMPQ       DX, BX
+	CMOVQLT    DX, BX
+	IMULQ      CX, BX
+	MOVQ       $0x00000002, SI
+	CMPQ       DX, SI
+	CMOVQLT    DX, SI
+	IMULQ      CX, SI
+	MOVQ       $0x00000003, DI
+	CMPQ       DX, DI
+	CMOVQLT    DX, DI
+	IMULQ      CX, DI
+	MOVQ       aStep+96(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       b_base+104(FP), DX
+	MOVQ       bGroup+128(FP), R8
+	SHLQ       $0x02, R8
+	MOVQ       bStep+136(FP), R9
 	SHLQ       $0x02, R9
-	MOVQ       bStep+136(FP), R10
-	SHLQ       $0x02, R10
-	LEAQ       40(SP), R11
-	ANDQ       $-32, R11
-	MOVQ       depth+48(FP), R12
-	MOVQ       R12, (SP)
+	LEAQ       40(SP), R10
+	ANDQ       $-32, R10
+	MOVQ       depth+48(FP), R11
+	MOVQ       R11, (SP)
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
@@ -4952,6 +5219,223 @@ prefetch:
 	VXORPS     Y13, Y13, Y13
 	VXORPS     Y14, Y14, Y14
 	VXORPS     Y15, Y15, Y15
+
+runWhole:
+	VMOVUPS Y4, (R10)
+	VMOVUPS Y5, 32(R10)
+	VMOVUPS Y6, 64(R10)
+	VMOVUPS Y7, 96(R10)
+	VMOVUPS Y8, 128(R10)
+	VMOVUPS Y9, 160(R10)
+	VMOVUPS Y10, 192(R10)
+	VMOVUPS Y11, 224(R10)
+	VMOVUPS Y12, 256(R10)
+	VMOVUPS Y13, 288(R10)
+	VMOVUPS Y14, 320(R10)
+	VMOVUPS Y15, 352(R10)
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	VXORPS  Y10, Y10, Y10
+	VXORPS  Y11, Y11, Y11
+	VXORPS  Y12, Y12, Y12
+	VXORPS  Y13, Y13, Y13
+	VXORPS  Y14, Y14, Y14
+	VXORPS  Y15, Y15, Y15
+	MOVQ    $0x00000020, R11
+	CMPQ    (SP), R11
+	CMOVQLT (SP), R11
+
+stepWhole:
+	VMOVUPS      (DX), Y0
+	VMOVUPS      (DX)(R8*1), Y1
+	VMOVUPS      (DX)(R8*2), Y2
+	VBROADCASTSS (AX), Y3
+	VFMADD231PS  Y0, Y3, Y4
+	VFMADD231PS  Y1, Y3, Y5
+	VFMADD231PS  Y2, Y3, Y6
+	VBROADCASTSS (AX)(BX*1), Y3
+	VFMADD231PS  Y0, Y3, Y7
+	VFMADD231PS  Y1, Y3, Y8
+	VFMADD231PS  Y2, Y3, Y9
+	VBROADCASTSS (AX)(SI*1), Y3
+	VFMADD231PS  Y0, Y3, Y10
+	VFMADD231PS  Y1, Y3, Y11
+	VFMADD231PS  Y2, Y3, Y12
+	VBROADCASTSS (AX)(DI*1), Y3
+	VFMADD231PS  Y0, Y3, Y13
+	VFMADD231PS  Y1, Y3, Y14
+	VFMADD231PS  Y2, Y3, Y15
+	ADDQ         CX, AX
+	ADDQ         R9, DX
+	DECQ         R11
+	JNZ          stepWhole
+	VADDPS       (R10), Y4, Y4
+	VADDPS       32(R10), Y5, Y5
+	VADDPS       64(R10), Y6, Y6
+	VADDPS       96(R10), Y7, Y7
+	VADDPS       128(R10), Y8, Y8
+	VADDPS       160(R10), Y9, Y9
+	VADDPS       192(R10), Y10, Y10
+	VADDPS       224(R10), Y11, Y11
+	VADDPS       256(R10), Y12, Y12
+	VADDPS       288(R10), Y13, Y13
+	VADDPS       320(R10), Y14, Y14
+	VADDPS       352(R10), Y15, Y15
+	SUBQ         $0x20, (SP)
+	JG           runWhole
+	VBROADCASTSD alpha+56(FP), Y0
+	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         rows+32(FP), DX
+	VCVTPS2PD    X4, Y3
+	VFMADD213PD  (AX), Y0, Y3
+	VMOVUPD      Y3, (AX)
+	VEXTRACTF128 $0x01, Y4, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  32(AX), Y0, Y3
+	VMOVUPD      Y3, 32(AX)
+	VCVTPS2PD    X5, Y3
+	VFMADD213PD  64(AX), Y0, Y3
+	VMOVUPD      Y3, 64(AX)
+	VEXTRACTF128 $0x01, Y5, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  96(AX), Y0, Y3
+	VMOVUPD      Y3, 96(AX)
+	VCVTPS2PD    X6, Y3
+	VFMADD213PD  128(AX), Y0, Y3
+	VMOVUPD      Y3, 128(AX)
+	VEXTRACTF128 $0x01, Y6, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  160(AX), Y0, Y3
+	VMOVUPD      Y3, 160(AX)
+	ADDQ         CX, AX
+	DECQ         DX
+	JZ           doneWhole
+	VCVTPS2PD    X7, Y3
+	VFMADD213PD  (AX), Y0, Y3
+	VMOVUPD      Y3, (AX)
+	VEXTRACTF128 $0x01, Y7, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  32(AX), Y0, Y3
+	VMOVUPD      Y3, 32(AX)
+	VCVTPS2PD    X8, Y3
+	VFMADD213PD  64(AX), Y0, Y3
+	VMOVUPD      Y3, 64(AX)
+	VEXTRACTF128 $0x01, Y8, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  96(AX), Y0, Y3
+	VMOVUPD      Y3, 96(AX)
+	VCVTPS2PD    X9, Y3
+	VFMADD213PD  128(AX), Y0, Y3
+	VMOVUPD      Y3, 128(AX)
+	VEXTRACTF128 $0x01, Y9, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  160(AX), Y0, Y3
+	VMOVUPD      Y3, 160(AX)
+	ADDQ         CX, AX
+	DECQ         DX
+	JZ           doneWhole
+	VCVTPS2PD    X10, Y3
+	VFMADD213PD  (AX), Y0, Y3
+	VMOVUPD      Y3, (AX)
+	VEXTRACTF128 $0x01, Y10, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  32(AX), Y0, Y3
+	VMOVUPD      Y3, 32(AX)
+	VCVTPS2PD    X11, Y3
+	VFMADD213PD  64(AX), Y0, Y3
+	VMOVUPD      Y3, 64(AX)
+	VEXTRACTF128 $0x01, Y11, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  96(AX), Y0, Y3
+	VMOVUPD      Y3, 96(AX)
+	VCVTPS2PD    X12, Y3
+	VFMADD213PD  128(AX), Y0, Y3
+	VMOVUPD      Y3, 128(AX)
+	VEXTRACTF128 $0x01, Y12, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  160(AX), Y0, Y3
+	VMOVUPD      Y3, 160(AX)
+	ADDQ         CX, AX
+	DECQ         DX
+	JZ           doneWhole
+	VCVTPS2PD    X13, Y3
+	VFMADD213PD  (AX), Y0, Y3
+	VMOVUPD      Y3, (AX)
+	VEXTRACTF128 $0x01, Y13, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  32(AX), Y0, Y3
+	VMOVUPD      Y3, 32(AX)
+	VCVTPS2PD    X14, Y3
+	VFMADD213PD  64(AX), Y0, Y3
+	VMOVUPD      Y3, 64(AX)
+	VEXTRACTF128 $0x01, Y14, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  96(AX), Y0, Y3
+	VMOVUPD      Y3, 96(AX)
+	VCVTPS2PD    X15, Y3
+	VFMADD213PD  128(AX), Y0, Y3
+	VMOVUPD      Y3, 128(AX)
+	VEXTRACTF128 $0x01, Y15, X3
+	VCVTPS2PD    X3, Y3
+	VFMADD213PD  160(AX), Y0, Y3
+	VMOVUPD      Y3, 160(AX)
+
+doneWhole:
+	VZEROUPPER
+	RET
+
+partial:
+	MOVQ    cols+40(FP), AX
+	SUBQ    $0x10, AX
+	IMUL3Q  $0x04, AX, CX
+	LEAQ    maskTable<>+64(SB), AX
+	SUBQ    CX, AX
+	MOVQ    a_base+64(FP), CX
+	MOVQ    aRow+88(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    rows+32(FP), BX
+	DECQ    BX
+	MOVQ    $0x00000001, SI
+	CMPQ    BX, SI
+	CMOVQLT BX, SI
+	IMULQ   DX, SI
+	MOVQ    $0x00000002, DI
+	CMPQ    BX, DI
+	CMOVQLT BX, DI
+	IMULQ   DX, DI
+	MOVQ    $0x00000003, R8
+	CMPQ    BX, R8
+	CMOVQLT BX, R8
+	IMULQ   DX, R8
+	MOVQ    aStep+96(FP), DX
+	SHLQ    $0x02, DX
+	MOVQ    b_base+104(FP), BX
+	MOVQ    bGroup+128(FP), R9
+	SHLQ    $0x02, R9
+	MOVQ    bStep+136(FP), R10
+	SHLQ    $0x02, R10
+	LEAQ    464(SP), R11
+	ANDQ    $-32, R11
+	MOVQ    depth+48(FP), R12
+	MOVQ    R12, 424(SP)
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	VXORPS  Y10, Y10, Y10
+	VXORPS  Y11, Y11, Y11
+	VXORPS  Y12, Y12, Y12
+	VXORPS  Y13, Y13, Y13
+	VXORPS  Y14, Y14, Y14
+	VXORPS  Y15, Y15, Y15
 
 run:
 	VMOVUPS Y4, (R11)
@@ -4979,8 +5463,8 @@ run:
 	VXORPS  Y14, Y14, Y14
 	VXORPS  Y15, Y15, Y15
 	MOVQ    $0x00000020, R12
-	CMPQ    (SP), R12
-	CMOVQLT (SP), R12
+	CMPQ    424(SP), R12
+	CMOVQLT 424(SP), R12
 
 step:
 	VMOVUPS      (BX), Y0
@@ -5019,15 +5503,14 @@ step:
 	VADDPS       288(R11), Y13, Y13
 	VADDPS       320(R11), Y14, Y14
 	VADDPS       352(R11), Y15, Y15
-	SUBQ         $0x20, (SP)
+	SUBQ         $0x20, 424(SP)
 	JG           run
 	MOVQ         cols+40(FP), AX
 	SUBQ         $0x10, AX
 	IMUL3Q       $0x08, AX, CX
 	LEAQ         maskTable<>+64(SB), AX
 	SUBQ         CX, AX
-	MOVSD        alpha+56(FP), X0
-	VBROADCASTSD X0, Y0
+	VBROADCASTSD alpha+56(FP), Y0
 	MOVQ         c_base+0(FP), CX
 	MOVQ         cRow+24(FP), DX
 	SHLQ         $0x03, DX
@@ -5584,7 +6067,7 @@ square:
 	RET
 
 // func avx2F64Tile4x1(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+, SSE2
+// Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·avx2F64Tile4x1(SB), $0-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
@@ -5598,38 +6081,114 @@ prefetch:
 	JNZ        prefetch
 	MOVQ       cols+40(FP), AX
 	SUBQ       $0x00, AX
-	IMUL3Q     $0x08, AX, CX
-	LEAQ       maskTable<>+64(SB), AX
-	SUBQ       CX, AX
-	MOVQ       a_base+64(FP), CX
-	MOVQ       aRow+88(FP), DX
-	SHLQ       $0x03, DX
-	MOVQ       rows+32(FP), BX
-	DECQ       BX
-	MOVQ       $0x00000001, SI
-	CMPQ       BX, SI
-	CMOVQLT    BX, SI
-	IMULQ      DX, SI
-	MOVQ       $0x00000002, DI
-	CMPQ       BX, DI
-	CMOVQLT    BX, DI
-	IMULQ      DX, DI
-	MOVQ       $0x00000003, R8
-	CMPQ       BX, R8
-	CMOVQLT    BX, R8
-	IMULQ      DX, R8
-	MOVQ       aStep+96(FP), DX
-	SHLQ       $0x03, DX
-	MOVQ       b_base+104(FP), BX
-	MOVQ       bGroup+128(FP), R9
-	SHLQ       $0x03, R9
-	MOVQ       bStep+136(FP), R9
-	SHLQ       $0x03, R9
+	CMPQ       AX, $0x04
+	JNE        partial
+	MOVQ       a_base+64(FP), AX
+	MOVQ       aRow+88(FP), CX
+	SHLQ       $0x03, CX
+	MOVQ       rows+32(FP), DX
+	DECQ       DX
+	MOVQ       $0x00000001, BX
+	CMPQ       DX, BX
+	CMOVQLT    DX, BX
+	IMULQ      CX, BX
+	MOVQ       $0x00000002, SI
+	CMPQ       DX, SI
+	CMOVQLT    DX, SI
+	IMULQ      CX, SI
+	MOVQ       $0x00000003, DI
+	CMPQ       DX, DI
+	CMOVQLT    DX, DI
+	IMULQ      CX, DI
+	MOVQ       aStep+96(FP), CX
+	SHLQ       $0x03, CX
+	MOVQ       b_base+104(FP), DX
+	MOVQ       bGroup+128(FP), R8
+	SHLQ       $0x03, R8
+	MOVQ       bStep+136(FP), R8
+	SHLQ       $0x03, R8
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
 	VXORPS     Y7, Y7, Y7
-	MOVQ       depth+48(FP), R10
+	MOVQ       depth+48(FP), R9
+
+stepWhole:
+	VMOVUPS      (DX), Y0
+	VBROADCASTSD (AX), Y3
+	VFMADD231PD  Y0, Y3, Y4
+	VBROADCASTSD (AX)(BX*1), Y3
+	VFMADD231PD  Y0, Y3, Y5
+	VBROADCASTSD (AX)(SI*1), Y3
+	VFMADD231PD  Y0, Y3, Y6
+	VBROADCASTSD (AX)(DI*1), Y3
+	VFMADD231PD  Y0, Y3, Y7
+	ADDQ         CX, AX
+	ADDQ         R8, DX
+	DECQ         R9
+	JNZ          stepWhole
+	VBROADCASTSD alpha+56(FP), Y0
+	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         rows+32(FP), DX
+	VFMADD213PD  (AX), Y0, Y4
+	VMOVUPD      Y4, (AX)
+	ADDQ         CX, AX
+	DECQ         DX
+	JZ           doneWhole
+	VFMADD213PD  (AX), Y0, Y5
+	VMOVUPD      Y5, (AX)
+	ADDQ         CX, AX
+	DECQ         DX
+	JZ           doneWhole
+	VFMADD213PD  (AX), Y0, Y6
+	VMOVUPD      Y6, (AX)
+	ADDQ         CX, AX
+	DECQ         DX
+	JZ           doneWhole
+	VFMADD213PD  (AX), Y0, Y7
+	VMOVUPD      Y7, (AX)
+
+doneWhole:
+	VZEROUPPER
+	RET
+
+partial:
+	MOVQ    cols+40(FP), AX
+	SUBQ    $0x00, AX
+	IMUL3Q  $0x08, AX, CX
+	LEAQ    maskTable<>+64(SB), AX
+	SUBQ    CX, AX
+	MOVQ    a_base+64(FP), CX
+	MOVQ    aRow+88(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    rows+32(FP), BX
+	DECQ    BX
+	MOVQ    $0x00000001, SI
+	CMPQ    BX, SI
+	CMOVQLT BX, SI
+	IMULQ   DX, SI
+	MOVQ    $0x00000002, DI
+	CMPQ    BX, DI
+	CMOVQLT BX, DI
+	IMULQ   DX, DI
+	MOVQ    $0x00000003, R8
+	CMPQ    BX, R8
+	CMOVQLT BX, R8
+	IMULQ   DX, R8
+	MOVQ    aStep+96(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    b_base+104(FP), BX
+	MOVQ    bGroup+128(FP), R9
+	SHLQ    $0x03, R9
+	MOVQ    bStep+136(FP), R9
+	SHLQ    $0x03, R9
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	MOVQ    depth+48(FP), R10
 
 step:
 	VMOVUPS      (AX), Y3
@@ -5651,8 +6210,7 @@ step:
 	IMUL3Q       $0x08, AX, CX
 	LEAQ         maskTable<>+64(SB), AX
 	SUBQ         CX, AX
-	MOVSD        alpha+56(FP), X0
-	VBROADCASTSD X0, Y0
+	VBROADCASTSD alpha+56(FP), Y0
 	MOVQ         c_base+0(FP), CX
 	MOVQ         cRow+24(FP), DX
 	SHLQ         $0x03, DX
@@ -5692,7 +6250,7 @@ done:
 	RET
 
 // func avx2F64Tile4x2(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+, SSE2
+// Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·avx2F64Tile4x2(SB), $0-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
@@ -5706,33 +6264,32 @@ prefetch:
 	JNZ        prefetch
 	MOVQ       cols+40(FP), AX
 	SUBQ       $0x04, AX
-	IMUL3Q     $0x08, AX, CX
-	LEAQ       maskTable<>+64(SB), AX
-	SUBQ       CX, AX
-	MOVQ       a_base+64(FP), CX
-	MOVQ       aRow+88(FP), DX
-	SHLQ       $0x03, DX
-	MOVQ       rows+32(FP), BX
-	DECQ       BX
-	MOVQ       $0x00000001, SI
-	CMPQ       BX, SI
-	CMOVQLT    BX, SI
-	IMULQ      DX, SI
-	MOVQ       $0x00000002, DI
-	CMPQ       BX, DI
-	CMOVQLT    BX, DI
-	IMULQ      DX, DI
-	MOVQ       $0x00000003, R8
-	CMPQ       BX, R8
-	CMOVQLT    BX, R8
-	IMULQ      DX, R8
-	MOVQ       aStep+96(FP), DX
-	SHLQ       $0x03, DX
-	MOVQ       b_base+104(FP), BX
-	MOVQ       bGroup+128(FP), R9
+	CMPQ       AX, $0x04
+	JNE        partial
+	MOVQ       a_base+64(FP), AX
+	MOVQ       aRow+88(FP), CX
+	SHLQ       $0x03, CX
+	MOVQ       rows+32(FP), DX
+	DECQ       DX
+	MOVQ       $0x00000001, BX
+	CMPQ       DX, BX
+	CMOVQLT    DX, BX
+	IMULQ      CX, BX
+	MOVQ       $0x00000002, SI
+	CMPQ       DX, SI
+	CMOVQLT    DX, SI
+	IMULQ      CX, SI
+	MOVQ       $0x00000003, DI
+	CMPQ       DX, DI
+	CMOVQLT    DX, DI
+	IMULQ      CX, DI
+	MOVQ       aStep+96(FP), CX
+	SHLQ       $0x03, CX
+	MOVQ       b_base+104(FP), DX
+	MOVQ       bGroup+128(FP), R8
+	SHLQ       $0x03, R8
+	MOVQ       bStep+136(FP), R9
 	SHLQ       $0x03, R9
-	MOVQ       bStep+136(FP), R10
-	SHLQ       $0x03, R10
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
@@ -5741,7 +6298,101 @@ prefetch:
 	VXORPS     Y9, Y9, Y9
 	VXORPS     Y10, Y10, Y10
 	VXORPS     Y11, Y11, Y11
-	MOVQ       depth+48(FP), R11
+	MOVQ       depth+48(FP), R10
+
+stepWhole:
+	VMOVUPS      (DX), Y0
+	VMOVUPS      (DX)(R8*1), Y1
+	VBROADCASTSD (AX), Y3
+	VFMADD231PD  Y0, Y3, Y4
+	VFMADD231PD  Y1, Y3, Y5
+	VBROADCASTSD (AX)(BX*1), Y3
+	VFMADD231PD  Y0, Y3, Y6
+	VFMADD231PD  Y1, Y3, Y7
+	VBROADCASTSD (AX)(SI*1), Y3
+	VFMADD231PD  Y0, Y3, Y8
+	VFMADD231PD  Y1, Y3, Y9
+	VBROADCASTSD (AX)(DI*1), Y3
+	VFMADD231PD  Y0, Y3, Y10
+	VFMADD231PD  Y1, Y3, Y11
+	ADDQ         CX, AX
+	ADDQ         R9, DX
+	DECQ         R10
+	JNZ          stepWhole
+	VBROADCASTSD alpha+56(FP), Y0
+	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         rows+32(FP), DX
+	VFMADD213PD  (AX), Y0, Y4
+	VMOVUPD      Y4, (AX)
+	VFMADD213PD  32(AX), Y0, Y5
+	VMOVUPD      Y5, 32(AX)
+	ADDQ         CX, AX
+	DECQ         DX
+	JZ           doneWhole
+	VFMADD213PD  (AX), Y0, Y6
+	VMOVUPD      Y6, (AX)
+	VFMADD213PD  32(AX), Y0, Y7
+	VMOVUPD      Y7, 32(AX)
+	ADDQ         CX, AX
+	DECQ         DX
+	JZ           doneWhole
+	VFMADD213PD  (AX), Y0, Y8
+	VMOVUPD      Y8, (AX)
+	VFMADD213PD  32(AX), Y0, Y9
+	VMOVUPD      Y9, 32(AX)
+	ADDQ         CX, AX
+	DECQ         DX
+	JZ           doneWhole
+	VFMADD213PD  (AX), Y0, Y10
+	VMOVUPD      Y10, (AX)
+	VFMADD213PD  32(AX), Y0, Y11
+	VMOVUPD      Y11, 32(AX)
+
+doneWhole:
+	VZEROUPPER
+	RET
+
+partial:
+	MOVQ    cols+40(FP), AX
+	SUBQ    $0x04, AX
+	IMUL3Q  $0x08, AX, CX
+	LEAQ    maskTable<>+64(SB), AX
+	SUBQ    CX, AX
+	MOVQ    a_base+64(FP), CX
+	MOVQ    aRow+88(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    rows+32(FP), BX
+	DECQ    BX
+	MOVQ    $0x00000001, SI
+	CMPQ    BX, SI
+	CMOVQLT BX, SI
+	IMULQ   DX, SI
+	MOVQ    $0x00000002, DI
+	CMPQ    BX, DI
+	CMOVQLT BX, DI
+	IMULQ   DX, DI
+	MOVQ    $0x00000003, R8
+	CMPQ    BX, R8
+	CMOVQLT BX, R8
+	IMULQ   DX, R8
+	MOVQ    aStep+96(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    b_base+104(FP), BX
+	MOVQ    bGroup+128(FP), R9
+	SHLQ    $0x03, R9
+	MOVQ    bStep+136(FP), R10
+	SHLQ    $0x03, R10
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	VXORPS  Y10, Y10, Y10
+	VXORPS  Y11, Y11, Y11
+	MOVQ    depth+48(FP), R11
 
 step:
 	VMOVUPS      (BX), Y0
@@ -5768,8 +6419,7 @@ step:
 	IMUL3Q       $0x08, AX, CX
 	LEAQ         maskTable<>+64(SB), AX
 	SUBQ         CX, AX
-	MOVSD        alpha+56(FP), X0
-	VBROADCASTSD X0, Y0
+	VBROADCASTSD alpha+56(FP), Y0
 	MOVQ         c_base+0(FP), CX
 	MOVQ         cRow+24(FP), DX
 	SHLQ         $0x03, DX
@@ -5817,7 +6467,7 @@ done:
 	RET
 
 // func avx2F64Tile4x3(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
-// Requires: AVX, AVX2, CMOV, FMA3, MMX+, SSE2
+// Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·avx2F64Tile4x3(SB), $0-144
 	MOVQ c_base+0(FP), AX
 	MOVQ cRow+24(FP), CX
@@ -5832,33 +6482,32 @@ prefetch:
 	JNZ        prefetch
 	MOVQ       cols+40(FP), AX
 	SUBQ       $0x08, AX
-	IMUL3Q     $0x08, AX, CX
-	LEAQ       maskTable<>+64(SB), AX
-	SUBQ       CX, AX
-	MOVQ       a_base+64(FP), CX
-	MOVQ       aRow+88(FP), DX
-	SHLQ       $0x03, DX
-	MOVQ       rows+32(FP), BX
-	DECQ       BX
-	MOVQ       $0x00000001, SI
-	CMPQ       BX, SI
-	CMOVQLT    BX, SI
-	IMULQ      DX, SI
-	MOVQ       $0x00000002, DI
-	CMPQ       BX, DI
-	CMOVQLT    BX, DI
-	IMULQ      DX, DI
-	MOVQ       $0x00000003, R8
-	CMPQ       BX, R8
-	CMOVQLT    BX, R8
-	IMULQ      DX, R8
-	MOVQ       aStep+96(FP), DX
-	SHLQ       $0x03, DX
-	MOVQ       b_base+104(FP), BX
-	MOVQ       bGroup+128(FP), R9
+	CMPQ       AX, $0x04
+	JNE        partial
+	MOVQ       a_base+64(FP), AX
+	MOVQ       aRow+88(FP), CX
+	SHLQ       $0x03, CX
+	MOVQ       rows+32(FP), DX
+	DECQ       DX
+	MOVQ       $0x00000001, BX
+	CMPQ       DX, BX
+	CMOVQLT    DX, BX
+	IMULQ      CX, BX
+	MOVQ       $0x00000002, SI
+	CMPQ       DX, SI
+	CMOVQLT    DX, SI
+	IMULQ      CX, SI
+	MOVQ       $0x00000003, DI
+	CMPQ       DX, DI
+	CMOVQLT    DX, DI
+	IMULQ      CX, DI
+	MOVQ       aStep+96(FP), CX
+	SHLQ       $0x03, CX
+	MOVQ       b_base+104(FP), DX
+	MOVQ       bGroup+128(FP), R8
+	SHLQ       $0x03, R8
+	MOVQ       bStep+136(FP), R9
 	SHLQ       $0x03, R9
-	MOVQ       bStep+136(FP), R10
-	SHLQ       $0x03, R10
 	VXORPS     Y4, Y4, Y4
 	VXORPS     Y5, Y5, Y5
 	VXORPS     Y6, Y6, Y6
@@ -5871,7 +6520,118 @@ prefetch:
 	VXORPS     Y13, Y13, Y13
 	VXORPS     Y14, Y14, Y14
 	VXORPS     Y15, Y15, Y15
-	MOVQ       depth+48(FP), R11
+	MOVQ       depth+48(FP), R10
+
+stepWhole:
+	VMOVUPS      (DX), Y0
+	VMOVUPS      (DX)(R8*1), Y1
+	VMOVUPS      (DX)(R8*2), Y2
+	VBROADCASTSD (AX), Y3
+	VFMADD231PD  Y0, Y3, Y4
+	VFMADD231PD  Y1, Y3, Y5
+	VFMADD231PD  Y2, Y3, Y6
+	VBROADCASTSD (AX)(BX*1), Y3
+	VFMADD231PD  Y0, Y3, Y7
+	VFMADD231PD  Y1, Y3, Y8
+	VFMADD231PD  Y2, Y3, Y9
+	VBROADCASTSD (AX)(SI*1), Y3
+	VFMADD231PD  Y0, Y3, Y10
+	VFMADD231PD  Y1, Y3, Y11
+	VFMADD231PD  Y2, Y3, Y12
+	VBROADCASTSD (AX)(DI*1), Y3
+	VFMADD231PD  Y0, Y3, Y13
+	VFMADD231PD  Y1, Y3, Y14
+	VFMADD231PD  Y2, Y3, Y15
+	ADDQ         CX, AX
+	ADDQ         R9, DX
+	DECQ         R10
+	JNZ          stepWhole
+	VBROADCASTSD alpha+56(FP), Y0
+	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x03, CX
+	MOVQ         rows+32(FP), DX
+	VFMADD213PD  (AX), Y0, Y4
+	VMOVUPD      Y4, (AX)
+	VFMADD213PD  32(AX), Y0, Y5
+	VMOVUPD      Y5, 32(AX)
+	VFMADD213PD  64(AX), Y0, Y6
+	VMOVUPD      Y6, 64(AX)
+	ADDQ         CX, AX
+	DECQ         DX
+	JZ           doneWhole
+	VFMADD213PD  (AX), Y0, Y7
+	VMOVUPD      Y7, (AX)
+	VFMADD213PD  32(AX), Y0, Y8
+	VMOVUPD      Y8, 32(AX)
+	VFMADD213PD  64(AX), Y0, Y9
+	VMOVUPD      Y9, 64(AX)
+	ADDQ         CX, AX
+	DECQ         DX
+	JZ           doneWhole
+	VFMADD213PD  (AX), Y0, Y10
+	VMOVUPD      Y10, (AX)
+	VFMADD213PD  32(AX), Y0, Y11
+	VMOVUPD      Y11, 32(AX)
+	VFMADD213PD  64(AX), Y0, Y12
+	VMOVUPD      Y12, 64(AX)
+	ADDQ         CX, AX
+	DECQ         DX
+	JZ           doneWhole
+	VFMADD213PD  (AX), Y0, Y13
+	VMOVUPD      Y13, (AX)
+	VFMADD213PD  32(AX), Y0, Y14
+	VMOVUPD      Y14, 32(AX)
+	VFMADD213PD  64(AX), Y0, Y15
+	VMOVUPD      Y15, 64(AX)
+
+doneWhole:
+	VZEROUPPER
+	RET
+
+partial:
+	MOVQ    cols+40(FP), AX
+	SUBQ    $0x08, AX
+	IMUL3Q  $0x08, AX, CX
+	LEAQ    maskTable<>+64(SB), AX
+	SUBQ    CX, AX
+	MOVQ    a_base+64(FP), CX
+	MOVQ    aRow+88(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    rows+32(FP), BX
+	DECQ    BX
+	MOVQ    $0x00000001, SI
+	CMPQ    BX, SI
+	CMOVQLT BX, SI
+	IMULQ   DX, SI
+	MOVQ    $0x00000002, DI
+	CMPQ    BX, DI
+	CMOVQLT BX, DI
+	IMULQ   DX, DI
+	MOVQ    $0x00000003, R8
+	CMPQ    BX, R8
+	CMOVQLT BX, R8
+	IMULQ   DX, R8
+	MOVQ    aStep+96(FP), DX
+	SHLQ    $0x03, DX
+	MOVQ    b_base+104(FP), BX
+	MOVQ    bGroup+128(FP), R9
+	SHLQ    $0x03, R9
+	MOVQ    bStep+136(FP), R10
+	SHLQ    $0x03, R10
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	VXORPS  Y10, Y10, Y10
+	VXORPS  Y11, Y11, Y11
+	VXORPS  Y12, Y12, Y12
+	VXORPS  Y13, Y13, Y13
+	VXORPS  Y14, Y14, Y14
+	VXORPS  Y15, Y15, Y15
+	MOVQ    depth+48(FP), R11
 
 step:
 	VMOVUPS      (BX), Y0
@@ -5903,8 +6663,7 @@ step:
 	IMUL3Q       $0x08, AX, CX
 	LEAQ         maskTable<>+64(SB), AX
 	SUBQ         CX, AX
-	MOVSD        alpha+56(FP), X0
-	VBROADCASTSD X0, Y0
+	VBROADCASTSD alpha+56(FP), Y0
 	MOVQ         c_base+0(FP), CX
 	MOVQ         cRow+24(FP), DX
 	SHLQ         $0x03, DX
@@ -6442,7 +7201,7 @@ done:
 	RET
 
 // func avx2F64SubtractRows(y []float64, count int, weights []float64, step int, rows []float64, stride int, scale float64)
-// Requires: AVX, AVX2, FMA3, SSE2
+// Requires: AVX, FMA3
 TEXT ·avx2F64SubtractRows(SB), $0-104
 	MOVQ         y_base+0(FP), AX
 	MOVQ         y_len+8(FP), CX
@@ -6451,8 +7210,7 @@ TEXT ·avx2F64SubtractRows(SB), $0-104
 	SHLQ         $0x03, BX
 	MOVQ         stride+88(FP), SI
 	SHLQ         $0x03, SI
-	MOVSD        scale+96(FP), X8
-	VBROADCASTSD X8, Y8
+	VBROADCASTSD scale+96(FP), Y8
 	CMPQ         CX, $0x20
 	JL           eightEnd
 
@@ -6730,7 +7488,7 @@ columnEnd:
 	RET
 
 // func avx2F64SumPoles(terms []float64, weights []float64, poles []float64, origin float64, offset float64) (sum float64, slope float64)
-// Requires: AVX, AVX2, FMA3, SSE2
+// Requires: AVX, FMA3
 TEXT ·avx2F64SumPoles(SB), $0-104
 	MOVQ         terms_base+0(FP), AX
 	MOVQ         weights_base+24(FP), CX
@@ -6740,10 +7498,8 @@ TEXT ·avx2F64SumPoles(SB), $0-104
 	VXORPD       X1, X1, X1
 	VXORPD       X2, X2, X2
 	VXORPD       X3, X3, X3
-	MOVSD        origin+72(FP), X4
-	VBROADCASTSD X4, Y4
-	MOVSD        offset+80(FP), X5
-	VBROADCASTSD X5, Y5
+	VBROADCASTSD origin+72(FP), Y4
+	VBROADCASTSD offset+80(FP), Y5
 	CMPQ         BX, $0x05
 	JL           wholeEnd
 
@@ -6784,9 +7540,9 @@ wholeEnd:
 	VPERM2F128  $0x20, Y2, Y0, Y1
 	VPERM2F128  $0x31, Y2, Y0, Y3
 	VADDPD      Y3, Y1, Y0
-	MOVSD       X0, sum+88(FP)
+	VMOVSD      X0, sum+88(FP)
 	VPERMILPD   $0x01, X0, X0
-	MOVSD       X0, slope+96(FP)
+	VMOVSD      X0, slope+96(FP)
 	VZEROUPPER
 	RET
 

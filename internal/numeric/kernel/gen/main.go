@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -92,6 +93,16 @@ func pick[F any](v vector, single, double F) F {
 
 func integer(name string) reg.Register { return Load(Param(name), GP64()) }
 func base(name string) reg.Register    { return Load(Param(name).Base(), GP64()) }
+
+// address returns the place of a float argument or result. Load and Store would
+// move it with an SSE instruction, which among AVX ones can stall for 100 ns.
+func address(c gotypes.Component) Mem {
+	resolved, err := c.Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return resolved.Addr
+}
 
 // stride loads a distance in elements as one in bytes.
 func (v vector) stride(name string) reg.Register {

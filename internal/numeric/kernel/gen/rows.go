@@ -109,7 +109,7 @@ func subtractRows(v vector) {
 	v.text("SubtractRows", "func(y []float%[1]d, count int, weights []float%[1]d, step int, rows []float%[1]d, stride int, scale float64)")
 	y, left, rows, step, stride := base("y"), length("y"), base("rows"), v.stride("step"), v.stride("stride")
 	scale, weight, row, spare := v.register(8), v.register(9), v.register(10), v.register(11)
-	VBROADCASTSD(Load(Param("scale"), scale.AsX()), scale)
+	VBROADCASTSD(address(Param("scale")), scale)
 	stretch := func(label string, vectors int, load func(Mem, reg.Register), store func(reg.Register, Mem)) {
 		for j := range vectors {
 			load(Mem{Base: y, Disp: j * v.bytes}, v.register(j))
@@ -193,8 +193,8 @@ func sumPoles(v vector) {
 	terms, weights, poles, left := base("terms"), base("weights"), base("poles"), length("poles")
 	sums := v.zeros(0, 4)
 	origin, offset, weight, term, spare := v.register(4), v.register(5), v.register(6), v.register(7), v.register(8)
-	VBROADCASTSD(Load(Param("origin"), origin.AsX()), origin)
-	VBROADCASTSD(Load(Param("offset"), offset.AsX()), offset)
+	VBROADCASTSD(address(Param("origin")), origin)
+	VBROADCASTSD(address(Param("offset")), offset)
 	divide := func() {
 		VSUBPD(origin, term, term)
 		VSUBPD(offset, term, term)
@@ -226,8 +226,8 @@ func sumPoles(v vector) {
 	edge.store(term, Mem{Base: terms}, spare)
 	accumulate()
 	v.totals(sums, spare)
-	Store(sums[0].AsX(), Return("sum"))
+	VMOVSD(sums[0].AsX(), address(Return("sum")))
 	VPERMILPD(U8(1), sums[0].AsX(), sums[0].AsX())
-	Store(sums[0].AsX(), Return("slope"))
+	VMOVSD(sums[0].AsX(), address(Return("slope")))
 	finish()
 }

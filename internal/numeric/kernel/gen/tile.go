@@ -19,17 +19,39 @@ const (
 type tiler struct {
 	vector
 	height, width int
+	whole         bool // whether the last vector is known to be full, and so needs no mask
 }
 
 func tile(v vector, height, width int) {
-	t := tiler{v, height, width}
+	t := tiler{vector: v, height: height, width: width}
 	v.text(fmt.Sprintf("Tile%dx%d", height, width),
 		"func(c []float64, cRow, rows, cols, depth int, alpha float64, a []float%[1]d, aRow, aStep int, b []float%[1]d, bGroup, bStep int)")
 	t.prefetchResult()
+	if !v.wide() { // masks are slow in AVX2, above all on AMD's processors
+		CMPQ(t.lastColumns(), U8(v.lanes()))
+		JNE(LabelRef("partial"))
+		tiler{v, height, width, true}.update()
+		Label("partial")
+	}
+	t.update()
+}
+
+func (t tiler) update() {
 	t.multiply()
 	t.addToResult()
 	finish()
 }
+
+// label keeps the labels of a tile's two forms apart.
+func (t tiler) label(name string) string {
+	if t.whole {
+		return name + "Whole"
+	}
+	return name
+}
+
+// masked reports whether vector j of a row may be partial.
+func (t tiler) masked(j int) bool { return j == t.width-1 && !t.whole }
 
 func (t tiler) sum(i, j int) reg.VecPhysical { return t.register(tileVectors + 1 + i*t.width + j) }
 
@@ -51,7 +73,10 @@ func (t tiler) prefetchResult() {
 }
 
 func (t tiler) multiply() {
-	edge := t.firstLanes(t.lastColumns())
+	var edge mask
+	if !t.whole {
+		edge = t.firstLanes(t.lastColumns())
+	}
 	a, aRow, last := base("a"), t.stride("aRow"), integer("rows")
 	DECQ(last)
 	rows := []Mem{{Base: a}}
@@ -62,10 +87,13 @@ func (t tiler) multiply() {
 	vectors := []Mem{{Base: b}, {Base: b, Index: bGroup, Scale: 1}, {Base: b, Index: bGroup, Scale: 2}}
 	scalar := t.register(tileVectors)
 	step := func() {
-		for j := range t.width - 1 {
-			VMOVUPS(vectors[j], t.register(j))
+		for j := range t.width {
+			if t.masked(j) {
+				edge.load(vectors[j], t.register(j), scalar)
+			} else {
+				VMOVUPS(vectors[j], t.register(j))
+			}
 		}
-		edge.load(vectors[t.width-1], t.register(t.width-1), scalar)
 		for i, row := range rows {
 			pick(t.vector, VBROADCASTSS, VBROADCASTSD)(row, scalar)
 			for j := range t.width {
@@ -80,7 +108,7 @@ func (t tiler) multiply() {
 		return
 	}
 	t.zeroSums()
-	repeat("step", integer("depth"), step)
+	repeat(t.label("step"), integer("depth"), step)
 }
 
 func (t tiler) zeroSums() {
@@ -104,7 +132,7 @@ func (t tiler) sumInRuns(step func()) {
 	total := func(i int) Mem { return Mem{Base: totals, Disp: i * t.bytes} }
 	MOVQ(integer("depth"), left)
 	t.zeroSums()
-	Label("run")
+	Label(t.label("run"))
 	for i := range sums {
 		VMOVUPS(t.sum(0, i), total(i))
 	}
@@ -113,29 +141,32 @@ func (t tiler) sumInRuns(step func()) {
 	MOVQ(U32(runSteps), steps)
 	CMPQ(left, steps)
 	CMOVQLT(left, steps)
-	repeat("step", steps, step)
+	repeat(t.label("step"), steps, step)
 	for i := range sums {
 		VADDPS(total(i), t.sum(0, i), t.sum(0, i))
 	}
 	SUBQ(U8(runSteps), left)
-	JG(LabelRef("run"))
+	JG(LabelRef(t.label("run")))
 }
 
 // addToResult adds alpha times the sums to c, in float64.
 func (t tiler) addToResult() {
 	alpha, old, spare := t.register(0), t.register(1), t.register(2)
 	parts := 64 / t.bits // vectors of c for each vector of sums
-	edges := []mask{t.doubles().firstLanes(t.lastColumns())}
-	if parts == 2 {
-		edges = append(edges, edges[0].next())
+	var edges []mask
+	if !t.whole {
+		edges = append(edges, t.doubles().firstLanes(t.lastColumns()))
+		if parts == 2 {
+			edges = append(edges, edges[0].next())
+		}
 	}
-	VBROADCASTSD(Load(Param("alpha"), alpha.AsX()), alpha)
+	VBROADCASTSD(address(Param("alpha")), alpha)
 	c, cRow, rows := base("c"), t.doubles().stride("cRow"), integer("rows")
 	for i := range t.height {
 		for n := range t.width * parts {
 			j, part := n/parts, n%parts
 			sum, at := t.asDoubles(t.sum(i, j), part), Mem{Base: c, Disp: n * t.bytes}
-			if j < t.width-1 {
+			if !t.masked(j) {
 				VFMADD213PD(at, alpha, sum)
 				VMOVUPD(sum, at)
 				continue
@@ -147,10 +178,10 @@ func (t tiler) addToResult() {
 		if i < t.height-1 {
 			ADDQ(cRow, c)
 			DECQ(rows)
-			JZ(LabelRef("done"))
+			JZ(LabelRef(t.label("done")))
 		}
 	}
-	Label("done")
+	Label(t.label("done"))
 }
 
 // asDoubles returns float64 sums as they are, and widens one half of float32 sums.
