@@ -26,9 +26,9 @@ func AddProduct(c *Matrix, alpha float64, a *Matrix, opA Op, b *Matrix, opB Op) 
 	p.run()
 }
 
-// addLowerProduct is AddProduct for the lower triangle of the square c. It may
+// AddLowerProduct is AddProduct for the lower triangle of the square c. It may
 // also add to elements above the diagonal, in its blocks of order kernel.Band.
-func addLowerProduct(c *Matrix, alpha float64, a *Matrix, opA Op, b *Matrix, opB Op) {
+func AddLowerProduct(c *Matrix, alpha float64, a *Matrix, opA Op, b *Matrix, opB Op) {
 	p := newProduct(c, alpha, a, opA, b, opB)
 	p.lower = true
 	p.run()
@@ -73,7 +73,7 @@ func GramInto(g, a *Matrix) {
 	for i := range g.Rows {
 		clear(g.Row(i)[:i+1])
 	}
-	addLowerProduct(g, 1, a, AsIs, a, Transpose)
+	AddLowerProduct(g, 1, a, AsIs, a, Transpose)
 	g.MirrorLower()
 }
 
