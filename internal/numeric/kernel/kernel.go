@@ -31,6 +31,7 @@ type Set[T Float] struct {
 	addOffsets            centreFunc[float64, T]
 	centre32              centreFunc[T, float32]
 	centre64              centreFunc[T, float64]
+	scalePanel            func(panel, factors []T) // optional
 
 	// These are optional. Each does at once what the ones above do in several steps.
 	sumOffsets    fusedFunc[float64, T]

@@ -44,6 +44,9 @@ func avx512F32SumOffsets(sums []float64, rows [][]float32, first int, origin []f
 func avx512F32PackCentredF32(panel []float32, rows [][]float32, first int, origin []float32)
 
 //go:noescape
+func avx512F32ScalePanel(panel []float32, factors []float32)
+
+//go:noescape
 func avx512F64Tile4x1(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
 
 //go:noescape
@@ -81,6 +84,9 @@ func avx512F64SumOffsets(sums []float64, rows [][]float64, first int, origin []f
 
 //go:noescape
 func avx512F64PackCentredF64(panel []float64, rows [][]float64, first int, origin []float64)
+
+//go:noescape
+func avx512F64ScalePanel(panel []float64, factors []float64)
 
 //go:noescape
 func avx512F64PackCentredF32(panel []float64, rows [][]float32, first int, origin []float64)
@@ -134,6 +140,9 @@ func avx2F32SumOffsets(sums []float64, rows [][]float32, first int, origin []flo
 func avx2F32PackCentredF32(panel []float32, rows [][]float32, first int, origin []float32)
 
 //go:noescape
+func avx2F32ScalePanel(panel []float32, factors []float32)
+
+//go:noescape
 func avx2F64Tile4x1(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
 
 //go:noescape
@@ -162,6 +171,9 @@ func avx2F64SumOffsets(sums []float64, rows [][]float64, first int, origin []flo
 
 //go:noescape
 func avx2F64PackCentredF64(panel []float64, rows [][]float64, first int, origin []float64)
+
+//go:noescape
+func avx2F64ScalePanel(panel []float64, factors []float64)
 
 //go:noescape
 func avx2F64PackCentredF32(panel []float64, rows [][]float32, first int, origin []float64)

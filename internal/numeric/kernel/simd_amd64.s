@@ -2237,6 +2237,24 @@ square:
 	VZEROUPPER
 	RET
 
+// func avx512F32ScalePanel(panel []float32, factors []float32)
+// Requires: AVX, AVX512F
+TEXT ·avx512F32ScalePanel(SB), $0-48
+	MOVQ panel_base+0(FP), AX
+	MOVQ factors_base+24(FP), CX
+	MOVQ factors_len+32(FP), DX
+
+column:
+	VBROADCASTSS (CX), Z0
+	VMULPS       (AX), Z0, Z0
+	VMOVUPS      Z0, (AX)
+	ADDQ         $0x04, CX
+	ADDQ         $0x40, AX
+	DECQ         DX
+	JNZ          column
+	VZEROUPPER
+	RET
+
 // func avx512F64Tile4x1(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·avx512F64Tile4x1(SB), $0-144
@@ -3528,6 +3546,24 @@ square:
 	ADDQ       $0x40, DX
 	SUBQ       $0x08, SI
 	JG         square
+	VZEROUPPER
+	RET
+
+// func avx512F64ScalePanel(panel []float64, factors []float64)
+// Requires: AVX, AVX512F
+TEXT ·avx512F64ScalePanel(SB), $0-48
+	MOVQ panel_base+0(FP), AX
+	MOVQ factors_base+24(FP), CX
+	MOVQ factors_len+32(FP), DX
+
+column:
+	VBROADCASTSD (CX), Z0
+	VMULPD       (AX), Z0, Z0
+	VMOVUPS      Z0, (AX)
+	ADDQ         $0x08, CX
+	ADDQ         $0x40, AX
+	DECQ         DX
+	JNZ          column
 	VZEROUPPER
 	RET
 
@@ -6066,6 +6102,24 @@ square:
 	VZEROUPPER
 	RET
 
+// func avx2F32ScalePanel(panel []float32, factors []float32)
+// Requires: AVX
+TEXT ·avx2F32ScalePanel(SB), $0-48
+	MOVQ panel_base+0(FP), AX
+	MOVQ factors_base+24(FP), CX
+	MOVQ factors_len+32(FP), DX
+
+column:
+	VBROADCASTSS (CX), Y0
+	VMULPS       (AX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         $0x04, CX
+	ADDQ         $0x20, AX
+	DECQ         DX
+	JNZ          column
+	VZEROUPPER
+	RET
+
 // func avx2F64Tile4x1(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float64, aRow int, aStep int, b []float64, bGroup int, bStep int)
 // Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·avx2F64Tile4x1(SB), $0-144
@@ -7022,6 +7076,24 @@ square:
 	ADDQ       $0x20, DX
 	SUBQ       $0x04, SI
 	JG         square
+	VZEROUPPER
+	RET
+
+// func avx2F64ScalePanel(panel []float64, factors []float64)
+// Requires: AVX
+TEXT ·avx2F64ScalePanel(SB), $0-48
+	MOVQ panel_base+0(FP), AX
+	MOVQ factors_base+24(FP), CX
+	MOVQ factors_len+32(FP), DX
+
+column:
+	VBROADCASTSD (CX), Y0
+	VMULPD       (AX), Y0, Y0
+	VMOVUPS      Y0, (AX)
+	ADDQ         $0x08, CX
+	ADDQ         $0x20, AX
+	DECQ         DX
+	JNZ          column
 	VZEROUPPER
 	RET
 

@@ -28,6 +28,7 @@ func main() {
 			centre(v, vector{set, 64})
 			sumOffsets(v)
 			packCentred(v, v)
+			scalePanel(v)
 		}
 		packCentred(vector{set, 64}, vector{set, 32})
 		rowKernels(vector{set, 64})
