@@ -62,7 +62,7 @@ func (s Planned) tall() bool { return isTall(s.Set, s.Request) }
 func (s Planned) folds(d design.Design) (f validate.Folds, err error) {
 	f = validate.Folds{
 		Set: s.Set, Prep: s.Request.Chain, Views: s.Views, Target: d.Target, Groups: d.Groups.Of,
-		Unscored: d.Unscored, Seed: s.Request.Seed, Permuted: s.Request.Shuffles() > 0,
+		Unscored: d.Unscored, Seed: s.Request.Seed, Shuffles: s.Request.Shuffles(),
 	}
 	if d.Plan != nil {
 		f.Splits, f.Nesting = d.Plan.Splits, d.Plan.Nesting

@@ -41,13 +41,7 @@ func LearningCurve(ctx context.Context, f *validate.Folds, learner learn.Learner
 			enough = enough && canLearn(f, splits[s].Train, split.Train)
 		}
 		if size := meanSize(splits); enough && size < meanSize(f.Splits) && (curve == nil || size > curve[len(curve)-1].Samples) {
-			outputs, err := validate.Each(ctx, f, splits, func(ctx context.Context, _ int, fold *validate.Fold) (*data.Matrix, error) {
-				trained, err := fold.Learn(ctx, learner)
-				if err != nil {
-					return nil, err
-				}
-				return trained.Decided(), nil
-			})
+			outputs, err := decide(ctx, f, learner, splits)
 			if err == nil {
 				curve = append(curve, Point{size, f.Scored(outputs)})
 			} else if unlessUnsuited(err) != nil {
@@ -57,6 +51,21 @@ func LearningCurve(ctx context.Context, f *validate.Folds, learner learn.Learner
 		advance(1)
 	}
 	return append(curve, Point{meanSize(f.Splits), heldOut}), nil
+}
+
+// decide returns the outputs for each split's test samples.
+func decide(ctx context.Context, f *validate.Folds, learner learn.Learner, splits []folds.Split) ([]*data.Matrix, error) {
+	learners, err := f.Learners(ctx, learner, splits)
+	if err != nil {
+		return nil, err
+	}
+	return validate.Each(ctx, f, splits, func(ctx context.Context, s int, fold *validate.Fold) (*data.Matrix, error) {
+		trained, err := fold.Learn(ctx, learners[s])
+		if err != nil {
+			return nil, err
+		}
+		return trained.Decided(), nil
+	})
 }
 
 func meanSize(splits []folds.Split) int {

@@ -154,7 +154,7 @@ func TestLearningCurve(t *testing.T) {
 	if len(curve) != 4 || curve[0].Samples != 20 || curve[3].Samples != 80 || area(curve[0]) >= area(curve[3]) {
 		t.Errorf("curve %+v", curve)
 	}
-	small, large := subset(s.Folds, 0, 0.25), subset(s.Folds, 0, 0.5)
+	small, large := subset(s.Folds, s.Splits[0].Train, 0, 0.25), subset(s.Folds, s.Splits[0].Train, 0, 0.5)
 	for _, i := range small {
 		if !slices.Contains(large, i) || !slices.Contains(small, i^1) || slices.Contains(s.Splits[0].Test, i) {
 			t.Fatalf("sample %d is not nested, is parted from its group, or is held out", i)

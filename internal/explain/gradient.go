@@ -25,7 +25,7 @@ func gradient(whole validate.Trained) (all []coefficients, note string) {
 	parts := whole.Fit.PerTarget()
 	notes := []string{"The weights are the model's gradient, averaged over the training samples."}
 	for k, part := range parts {
-		view, share := leadingView(part)
+		view, share := part.LeadingView()
 		if part.Blend != nil {
 			notes = append(notes, blendNote(part, view, share, k, len(parts)))
 		}
@@ -41,19 +41,6 @@ func blendNote(fit *learn.Fit, view int, share float64, target, targets int) str
 		subject = fmt.Sprintf("For target %d they", target+1)
 	}
 	return fmt.Sprintf("%s are those of the view %s, which bears %.0f%% of the blend.", subject, data.Quote(name[:strings.LastIndex(name, ",")]), 100*share)
-}
-
-// leadingView returns the view that bears the largest share of a blend, whose
-// terms are in the order of its shares. Other models have only view 0.
-func leadingView(fit *learn.Fit) (view int, share float64) {
-	shares := map[int]float64{}
-	for i, member := range fit.Blend {
-		own := fit.AsTerms()[i].View
-		if shares[own] += member.Weight; shares[own] > share {
-			view, share = own, shares[own]
-		}
-	}
-	return view, share
 }
 
 // meanGradient returns linear scores × samples, the dual coefficients of each linear score's mean
@@ -110,7 +97,7 @@ func sensitivity(ctx context.Context, whole validate.Trained) (all []coefficient
 			divide(weights.Row(o), units[o])
 		}
 		units = units[weights.Rows:]
-		view, _ := leadingView(part)
+		view, _ := part.LeadingView()
 		rows, err := gradientRows(ctx, part, weights, view, fold.Problem.View(view))
 		if err != nil {
 			return nil, err
@@ -144,6 +131,9 @@ func gradientRows(ctx context.Context, fit *learn.Fit, weights *data.Matrix, vie
 		}
 		return linalg.Mul(root, fit.Dual), nil
 	}
+	if weights.Cols == 1 { // as for two classes, whose outputs have the same gradient but for its length
+		weights = linalg.Wrap(1, 1, []float64{floats.Norm(weights.Col(0), 2)})
+	}
 	terms := slices.DeleteFunc(slices.Clone(fit.AsTerms()), func(t learn.Term) bool { return t.View != view })
 	kernels, moment := make([]*data.Matrix, len(terms)), linalg.New(g.Rows, g.Rows)
 	for t, term := range terms {
@@ -157,8 +147,12 @@ func gradientRows(ctx context.Context, fit *learn.Fit, weights *data.Matrix, vie
 		for t, term := range terms {
 			addGradients(gradients, term.Width, kernels[t], linalg.Mul(weights.RowRange(o, o+1), term.Dual).Row(0))
 		}
-		linalg.AddProduct(moment, 1, gradients, linalg.Transpose, gradients, linalg.AsIs)
+		if weights.Rows == 1 {
+			return gradients, nil
+		}
+		linalg.AddLowerProduct(moment, 1, gradients, linalg.Transpose, gradients, linalg.AsIs)
 	}
+	moment.MirrorLower()
 	return squareRoot(moment)
 }
 

@@ -139,7 +139,7 @@ func canLearn(f *validate.Folds, samples, others []int) bool {
 // mapViews returns the view in which each map is drawn.
 func mapViews(whole validate.Trained) (views []int) {
 	for _, part := range whole.Fit.PerTarget() {
-		view, _ := leadingView(part)
+		view, _ := part.LeadingView()
 		count := part.Head.Weights.Cols
 		if part.HiddenUnits != nil {
 			count = part.Head.Weights.Rows

@@ -117,16 +117,39 @@ func (c *Confounding) Added(rows, confounds *data.Matrix) *data.Matrix {
 	return linalg.MulT(c.Effect(rows), c.centred(confounds))
 }
 
-// Predict is Added with the means. A nil Confounding needs only the number of new samples.
-func (c *Confounding) Predict(rows, confounds *data.Matrix, samples int) *data.Matrix {
-	predicted := linalg.New(rows.Rows, samples)
+// Predict is Added with the means, which it also returns. Its rows have a value for each of more
+// samples, of which the listed ones are c's own. A nil Confounding needs only the number of new samples.
+func (c *Confounding) Predict(rows *data.Matrix, train []int, confounds *data.Matrix, samples int) (means []float64, predicted *data.Matrix) {
+	along := linalg.MulT(rows, c.Design(len(train)).Transposed().Spread(train, rows.Cols))
+	means, predicted = along.Col(0), linalg.New(rows.Rows, samples)
 	if c != nil {
-		predicted = c.Added(rows, confounds)
+		predicted = linalg.MulT(linalg.Mul(along.View(0, along.Rows, 1, along.Cols), c.whitener), c.centred(confounds))
 	}
-	for k := range rows.Rows {
-		floats.AddConst(floats.Sum(rows.Row(k))/float64(rows.Cols), predicted.Row(k))
+	floats.Scale(1/math.Sqrt(float64(len(train))), means)
+	for k, mean := range means {
+		floats.AddConst(mean, predicted.Row(k))
 	}
-	return predicted
+	return means, predicted
+}
+
+// Design returns samples × the ones vector and the confounds, with orthonormal columns.
+func (c *Confounding) Design(samples int) *data.Matrix {
+	ones := linalg.Wrap(1, samples, slices.Repeat([]float64{1 / math.Sqrt(float64(samples))}, samples))
+	if c == nil {
+		return ones.Transposed()
+	}
+	return linalg.Stack(ones, c.Basis.Transposed()).Transposed()
+}
+
+// ScaleWithin returns the [Scale] of the fold of g that trains on the listed samples, which
+// are c's own, without making the fold.
+func (c *Confounding) ScaleWithin(g *data.Matrix, train []int) float64 {
+	design := c.Design(len(train)).Transposed().Spread(train, g.Rows)
+	trace := floats.Sum(data.Pick(g.Diagonal(), train)) - floats.Dot(linalg.Mul(design, g).Data, design.Data)
+	if trace <= 0 {
+		return 1
+	}
+	return trace / float64(len(train))
 }
 
 // Unseen returns orthonormal rows, with a value for each of some samples, that span

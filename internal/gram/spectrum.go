@@ -25,14 +25,8 @@ func Decompose(g *data.Matrix) (*Spectrum, error) { return (*Confounding)(nil).D
 func (c *Confounding) Decompose(g *data.Matrix) (*Spectrum, error) {
 	// Pushing the ones vector below zero parts it from the null vectors that
 	// duplicates bring, which leave-out formulas need to keep.
-	n, shifted := g.Rows, g.Clone()
-	free := n - 1
-	if c != nil {
-		shifted, free = c.Residual(c.Residual(g).Transposed()), free-c.Basis.Cols
-		linalg.AddProduct(shifted, -Scale(g), c.Basis, linalg.AsIs, c.Basis, linalg.Transpose)
-		shifted.MirrorLower()
-	}
-	floats.AddConst(-Scale(g)/float64(n), shifted.Data)
+	n, free := g.Rows, g.Rows-c.Design(g.Rows).Cols
+	shifted := c.shifted(g, -Scale(g))
 	values, vectors, err := linalg.EigenSym(shifted)
 	if err != nil {
 		return nil, err
@@ -44,4 +38,38 @@ func (c *Confounding) Decompose(g *data.Matrix) (*Spectrum, error) {
 	}
 	clear(spectrum.Values[spectrum.Rank:])
 	return spectrum, nil
+}
+
+// shifted returns a copy of the centred g in which the ones vector and the confounds are
+// eigenvectors, with the given eigenvalue.
+func (c *Confounding) shifted(g *data.Matrix, value float64) (shifted *data.Matrix) {
+	if shifted = g.Clone(); c != nil {
+		// With Q for the basis and H = gQ − Q(QᵀgQ + value)/2, that is g − HQᵀ − QHᵀ.
+		h := linalg.Mul(g, c.Basis)
+		inner := linalg.TMul(c.Basis, h)
+		inner.AddDiagonal(value)
+		linalg.AddProduct(h, -0.5, c.Basis, linalg.AsIs, inner, linalg.AsIs)
+		linalg.AddLowerProduct(shifted, -1, h, linalg.AsIs, c.Basis, linalg.Transpose)
+		linalg.AddLowerProduct(shifted, -1, c.Basis, linalg.AsIs, h, linalg.Transpose)
+		shifted.MirrorLower()
+	}
+	floats.AddConst(value/float64(g.Rows), shifted.Data)
+	return shifted
+}
+
+// Solve returns targets × samples: (g + decay)⁻¹y in the same complement as Decompose, from a
+// Cholesky factor. It returns nil where the result would be mostly null vectors, which drown the rest.
+func (c *Confounding) Solve(g *data.Matrix, decay float64, y *data.Matrix) *data.Matrix {
+	factor := c.shifted(g, Scale(g))
+	if factor.AddDiagonal(decay); linalg.Cholesky(factor) != nil {
+		return nil
+	}
+	free := c.Residual(y.Clone().AddToRows(-1, y.ColMeans()).Transposed()).Transposed()
+	dual := free.Clone()
+	linalg.CholeskySolve(factor, dual)
+	length := floats.Dot(dual.Data, dual.Data)
+	if fitted := floats.Dot(dual.Data, free.Data) - decay*length; fitted < 1e-10*g.Trace()*length {
+		return nil
+	}
+	return dual.Transposed()
 }

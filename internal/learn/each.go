@@ -19,10 +19,31 @@ type Each struct {
 
 // Fit implements [Learner]. Settings such as the decay are in the fit's Parts.
 func (e Each) Fit(ctx context.Context, problem Problem) (*Fit, error) {
-	if problem.Target.IsClass() || problem.Target.Outputs() == 1 {
-		return e.Learner.Fit(ctx, problem)
+	fits, err := e.byTarget(problem, func(one Problem) ([]*Fit, error) {
+		fit, err := e.Learner.Fit(ctx, one)
+		return []*Fit{fit}, err
+	})
+	if err != nil {
+		return nil, err
 	}
-	values, like, fit := problem.Target.Values, problem.Like, &Fit{}
+	return fits[0], nil
+}
+
+// FitFolds implements [FoldLearner], if Learner does.
+func (e Each) FitFolds(ctx context.Context, all Problem, trains [][]int) ([]*Fit, error) {
+	together, ok := e.Learner.(FoldLearner)
+	if !ok {
+		return nil, nil
+	}
+	return e.byTarget(all, func(one Problem) ([]*Fit, error) { return together.FitFolds(ctx, one, trains) })
+}
+
+// byTarget stacks each target's first fit, then its second, and so on.
+func (e Each) byTarget(problem Problem, learn func(Problem) ([]*Fit, error)) (fits []*Fit, err error) {
+	if problem.Target.IsClass() || problem.Target.Outputs() == 1 {
+		return learn(problem)
+	}
+	values, like := problem.Target.Values, problem.Like
 	for k := range values.Cols {
 		name := fmt.Sprintf("target_%d", k+1)
 		if e.Names != nil {
@@ -32,20 +53,34 @@ func (e Each) Fit(ctx context.Context, problem Problem) (*Fit, error) {
 		if like != nil {
 			problem.Like = like.Parts[k]
 		}
-		part, err := e.Learner.Fit(ctx, problem)
+		parts, err := learn(problem)
 		if err != nil {
 			return nil, fmt.Errorf("target %s: %w", data.Quote(name), err)
 		}
-		fit.Parts = append(fit.Parts, part)
-		for _, unit := range part.HiddenUnits {
-			fit.HiddenUnits = append(fit.HiddenUnits, name+"_"+unit)
+		if parts == nil {
+			return nil, nil
 		}
-		for _, note := range part.Notes {
-			fit.Notes = append(fit.Notes, name+": "+note)
+		for n, part := range parts {
+			if k == 0 {
+				fits = append(fits, &Fit{})
+			}
+			fits[n].addPart(name, part)
 		}
 	}
-	fit.stackParts()
-	return fit, nil
+	for _, fit := range fits {
+		fit.stackParts()
+	}
+	return fits, nil
+}
+
+func (f *Fit) addPart(name string, part *Fit) {
+	f.Parts = append(f.Parts, part)
+	for _, unit := range part.HiddenUnits {
+		f.HiddenUnits = append(f.HiddenUnits, name+"_"+unit)
+	}
+	for _, note := range part.Notes {
+		f.Notes = append(f.Notes, name+": "+note)
+	}
 }
 
 // stackParts gives the fit the linear scores of all its parts, and a head in which each
@@ -90,7 +125,7 @@ func (f *Fit) AsTerms() []Term {
 	if f.Terms != nil {
 		return f.Terms
 	}
-	return []Term{{Offset: make([]float64, f.Dual.Rows), Dual: f.Dual}}
+	return []Term{{Offset: make([]float64, f.Dual.Rows), Dual: f.Dual, Decay: f.Decay}}
 }
 
 // PerTarget returns the fits of targets that were fitted apart, or else the fit itself.
@@ -99,4 +134,17 @@ func (f *Fit) PerTarget() []*Fit {
 		return f.Parts
 	}
 	return []*Fit{f}
+}
+
+// LeadingView returns the view that bears the largest share of a blend, whose
+// terms are in the order of its shares. Other models have only view 0.
+func (f *Fit) LeadingView() (view int, share float64) {
+	shares := map[int]float64{}
+	for i, member := range f.Blend {
+		own := f.AsTerms()[i].View
+		if shares[own] += member.Weight; shares[own] > share {
+			view, share = own, shares[own]
+		}
+	}
+	return view, share
 }

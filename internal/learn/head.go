@@ -8,6 +8,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/targets"
 )
 
@@ -115,6 +116,7 @@ type Term struct {
 	Width  float64      `json:"width"`
 	Offset []float64    `json:"offset"`
 	Dual   *data.Matrix `json:"-"` // linear scores × training samples
+	Decay  float64      `json:"-"` // at which it was fitted
 }
 
 // Kernel returns k between a fold's test and training samples.
@@ -123,12 +125,13 @@ func (t Term) Kernel(fold gram.Fold) *data.Matrix {
 		return fold.Products
 	}
 	k, training := linalg.New(fold.Products.Rows, fold.Products.Cols), fold.Gram.Diagonal()
-	for i, norm := range fold.Norms {
-		row := k.Row(i)
+	parallel.Each(k.Rows, func(_, i int) {
+		row, norm, rate := k.Row(i), fold.Norms[i], 1/t.Width
 		for j, product := range fold.Products.Row(i) {
-			row[j] = math.Exp((2*product - norm - training[j]) / t.Width)
+			row[j] = (2*product - (norm + training[j])) * rate
 		}
-	}
+		linalg.Exp(row)
+	})
 	return k
 }
 

@@ -29,8 +29,8 @@ type Folds struct {
 	Nesting   folds.Nesting
 	Unscored  []int // samples that are learned from, but whose held-out predictions do not count
 	Seed      uint64
-	Permuted  bool // whether permutations will want the outer folds again
-	Working   int  // the values that the learner holds in each fit
+	Shuffles  int // the permutations that will follow the validation, and want its work again
+	Working   int // the values that the learner holds in each fit
 
 	Plain *Reduced // before any learned step
 	Whole *Fold    // which trains on all samples
@@ -66,7 +66,7 @@ func (f Folds) Build(ctx context.Context, g *gram.Gram) (_ *Folds, err error) {
 	size := f.Size(g.Gappy != nil)
 	keeping := size
 	keeping.Extra += 2 * len(f.Splits) * (1 + len(f.Views))
-	if f.keep = f.Permuted && f.OwnGrams() && !f.Prep.Supervised() && keeping.SideBySide(ctx) > 1; f.keep {
+	if f.keep = f.Shuffles > 0 && f.OwnGrams() && !f.Prep.Supervised() && keeping.SideBySide(ctx) > 1; f.keep {
 		size = keeping
 	}
 	f.sideBySide = size.SideBySide(ctx)

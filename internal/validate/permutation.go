@@ -26,18 +26,20 @@ func (f *Folds) exchanges(count int, mayFlip bool) (shuffle.Exchanges, error) {
 
 // Permute repeats the whole validation, tuning included, on up to count other
 // labelings. It returns a test for each numeric target, or one for classes.
-func (f *Folds) Permute(ctx context.Context, learner learn.Learner, validated Result, count int) ([]data.Permutation, error) {
-	all, err := f.exchanges(count, true)
-	if err != nil {
-		return nil, err
+func (f *Folds) Permute(ctx context.Context, learner learn.Learner, validated Result, count int) (_ []data.Permutation, err error) {
+	trial := validated.trial
+	if trial == nil || count != f.Shuffles {
+		if trial, err = f.newTrial(learner, count); err != nil {
+			return nil, err
+		}
 	}
-	trial := f.newTrial(learner, validated.Reduced, all)
+	trial.reduced = validated.Reduced
 	gains, err := trial.run(ctx)
 	if err != nil {
 		return nil, err
 	}
-	tests := make([]data.Permutation, len(all))
-	for t, e := range all {
+	tests := make([]data.Permutation, len(trial.exchanges))
+	for t, e := range trial.exchanges {
 		tests[t] = testGains(e, gains[t][:e.Count+1], trial.statistic())
 		tests[t].Scheme = e.Scheme()
 		if e.FewLevels() && tests[t].P <= level {

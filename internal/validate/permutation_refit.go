@@ -11,7 +11,7 @@ import (
 // selectionsPerPass is the number of labelings whose supervised steps are fitted together.
 const selectionsPerPass = 64
 
-// refit does as solve does for any learner, one labeling at a time, into predicted.
+// refit predicts a round with any learner, one labeling at a time, into predicted.
 func (t *trial) refit(ctx context.Context, r round, relabelled []targets.Target, predicted *data.Matrix, advance func(int)) error {
 	learnEach := func(first int, labelings []int, prepare func(n int) (*Fold, error)) error {
 		return parallel.Limit(ctx, t.learners(len(labelings)), len(labelings), func(_, n int) error {

@@ -21,17 +21,23 @@ type Result struct {
 	Whole   Trained
 	HeldOut targets.Predictions
 	Reduced []*Reduced // of each outer fold, for the permutations; nil where they must make it again
+
+	trial *trial // if the permutations have been started
 }
 
 // Run fits the learner on all samples and, afresh, in each outer fold. It also returns
 // what keep makes of each of those.
 func Run[T any](ctx context.Context, f *Folds, learner learn.Learner, keep func(context.Context, Trained) (T, error)) (Result, []T, error) {
-	splits := append([]folds.Split{f.Whole.Split}, f.Splits...)
+	splits := f.allSplits()
 	result, outputs := Result{Reduced: make([]*Reduced, len(f.Splits))}, make([]*data.Matrix, len(splits))
 	advance := progress.Start(ctx, "Validating", len(splits))
+	learners, err := result.startLearning(ctx, f, learner)
+	if err != nil {
+		return Result{}, nil, err
+	}
 	kept, err := Each(ctx, f, splits, func(ctx context.Context, s int, fold *Fold) (none T, err error) {
 		defer advance(1)
-		trained, err := fold.Learn(ctx, learner)
+		trained, err := fold.Learn(ctx, learners[s])
 		if err != nil {
 			return none, err
 		}
@@ -52,4 +58,22 @@ func Run[T any](ctx context.Context, f *Folds, learner learn.Learner, keep func(
 	}
 	result.HeldOut = f.Scored(outputs[1:])
 	return result, kept[1:], nil
+}
+
+// allSplits returns that of all samples, and then the outer ones.
+func (f *Folds) allSplits() []folds.Split { return append([]folds.Split{f.Whole.Split}, f.Splits...) }
+
+// startLearning is [Folds.Learners] for allSplits. If the same work can tune the permutations, it does.
+func (r *Result) startLearning(ctx context.Context, f *Folds, learner learn.Learner) (_ []learn.Learner, err error) {
+	if _, ok := learner.(learn.ManyLearner); !ok || f.Shuffles == 0 || !f.shareGram() {
+		return f.Learners(ctx, learner, f.allSplits())
+	}
+	if r.trial, err = f.newTrial(learner, f.Shuffles); err != nil {
+		return nil, err
+	}
+	fits, err := r.trial.draw(ctx, 0)
+	if err != nil || fits != nil {
+		return handOut(learner, fits, len(fits)), err
+	}
+	return f.Learners(ctx, learner, f.allSplits())
 }

@@ -15,6 +15,7 @@ import (
 	"example.org/sigspace/internal/learn/kernel"
 	"example.org/sigspace/internal/learn/ridge"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/targets"
 )
@@ -55,21 +56,45 @@ type member struct {
 // Fit implements [learn.Learner]. The fit's effective parameters are the weighted
 // mean of its members', and its decay and tuning are those of the heaviest.
 func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
-	var members []member
-	for view := range 1 + len(problem.Views) {
+	if problem.Like != nil {
+		return kernel.Refit(problem)
+	}
+	fits, err := l.blend(ctx, problem, [][]int{data.Indices(problem.Gram.Rows)})
+	if err != nil {
+		return nil, err
+	}
+	return fits[0], nil
+}
+
+// FitFolds implements [learn.FoldLearner].
+func (l Learner) FitFolds(ctx context.Context, all learn.Problem, trains [][]int) ([]*learn.Fit, error) {
+	if !kernel.Shares(all, trains) {
+		return nil, nil
+	}
+	return l.blend(ctx, all, trains)
+}
+
+func (l Learner) blend(ctx context.Context, all learn.Problem, trains [][]int) ([]*learn.Fit, error) {
+	members, fits := make([][]member, len(trains)), make([]*learn.Fit, len(trains))
+	for view := range 1 + len(all.Views) {
 		name := "as given"
 		if view > 0 {
 			name = l.Views[view-1].String()
 		}
 		for _, k := range kernels {
-			candidate, err := kernel.Learner{}.Solve(ctx, problem, view, k.width)
+			candidates, err := kernel.Learner{}.Solve(ctx, all, trains, view, k.width)
 			if err != nil {
 				return nil, err
 			}
-			members = append(members, member{candidate, data.BlendShare{Name: name + ", " + k.name}})
+			for t, candidate := range candidates {
+				members[t] = append(members[t], member{candidate, data.BlendShare{Name: name + ", " + k.name}})
+			}
 		}
 	}
-	return average(weigh(members, problem.Gram.Rows), problem.Target), nil
+	return fits, parallel.For(ctx, len(trains), func(_, t int) error {
+		fits[t] = average(weigh(members[t], len(trains[t])), all.Target.Pick(trains[t]))
+		return nil
+	})
 }
 
 // weigh returns the members that matter, heaviest first, with weights that sum to 1.

@@ -13,6 +13,7 @@ import (
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/ridge"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/parallel"
 )
 
 // Kind declares the model.
@@ -36,20 +37,50 @@ type Learner struct {
 
 // Fit implements [learn.Learner].
 func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
-	var best *Candidate
+	if problem.Like != nil {
+		return Refit(problem)
+	}
+	fits, err := l.choose(ctx, problem, [][]int{data.Indices(problem.Gram.Rows)})
+	if err != nil {
+		return nil, err
+	}
+	return fits[0], nil
+}
+
+// FitFolds implements [learn.FoldLearner]. The widths are multiples of the scale of all samples, which no target affects.
+func (l Learner) FitFolds(ctx context.Context, all learn.Problem, trains [][]int) ([]*learn.Fit, error) {
+	if !Shares(all, trains) {
+		return nil, nil
+	}
+	return l.choose(ctx, all, trains)
+}
+
+// Shares reports whether training sets should share their kernels. With confounds they
+// cannot, as each has distances of its own.
+func Shares(all learn.Problem, trains [][]int) bool {
+	const fewSamples = 500 // whose scale differs too much from fold to fold
+	return all.Confounds == nil && all.Gram.Rows >= fewSamples && ridge.Learner{}.Shares(all, trains, 0)
+}
+
+func (l Learner) choose(ctx context.Context, all learn.Problem, trains [][]int) ([]*learn.Fit, error) {
+	best, fits := make([]*Candidate, len(trains)), make([]*learn.Fit, len(trains))
 	for _, width := range widths {
-		candidate, err := l.Solve(ctx, problem, 0, width)
+		candidates, err := l.Solve(ctx, all, trains, 0, width)
 		if err != nil {
 			return nil, err
 		}
-		// A narrower kernel must win by more than rounding.
-		if best == nil || candidate.Error < best.Error*(1-1e-7) {
-			best = candidate
+		for t, candidate := range candidates {
+			// A narrower kernel must win by more than rounding.
+			if best[t] == nil || candidate.Error < best[t].Error*(1-1e-7) {
+				best[t] = candidate
+			}
 		}
 	}
-	fit := best.Fit(problem.Target, l.Decay == nil)
-	fit.Dual, fit.Terms = nil, []learn.Term{best.Term}
-	return fit, nil
+	return fits, parallel.For(ctx, len(trains), func(_, t int) error {
+		fits[t] = best[t].Fit(all.Target.Pick(trains[t]), l.Decay == nil)
+		fits[t].Dual, fits[t].Terms = nil, []learn.Term{best[t].Term}
+		return nil
+	})
 }
 
 // Candidate is ridge on one kernel. Its Term gives the codes less their mean.
@@ -58,13 +89,44 @@ type Candidate struct {
 	Term learn.Term
 }
 
-// Solve fits one view at one width, in multiples of that view's scale. Width 0
-// is the linear kernel.
-func (l Learner) Solve(ctx context.Context, problem learn.Problem, view int, width float64) (*Candidate, error) {
-	g := problem.View(view)
+// Solve fits one view at one width, in multiples of that view's scale, to each training set.
+// Width 0 is the linear kernel. A single set must have all samples.
+func (l Learner) Solve(ctx context.Context, all learn.Problem, trains [][]int, view int, width float64) ([]*Candidate, error) {
+	g := all.View(view)
 	term := learn.Term{View: view, Width: width * gram.Scale(g)}
-	k := term.Kernel(gram.Whole(g))
-	inFold := func(views []gram.Fold) gram.Fold {
+	k, means := centredKernel(term, g)
+	solutions, err := ridge.Learner{Decay: l.Decay}.SolveFolds(ctx, all, k, inFold(view, width), trains)
+	if err != nil {
+		return nil, err
+	}
+	// As the coefficients sum to 0, centring the kernel on a set only shifts the linear scores.
+	shares := linalg.New(len(trains), k.Rows)
+	for t, train := range trains {
+		for _, i := range train {
+			shares.Set(t, i, -1/float64(len(train)))
+		}
+	}
+	shifts, candidates := linalg.Mul(shares, k).AddToRows(-1, means), make([]*Candidate, len(trains))
+	for t, s := range solutions {
+		term.Dual, term.Decay, term.Offset = s.Dual, s.Decay, linalg.MulT(shifts.Pick([]int{t}, trains[t]), s.Dual).Row(0)
+		candidates[t] = &Candidate{s, term}
+	}
+	return candidates, nil
+}
+
+// centredKernel returns that of the samples, and its columns' means before the centring.
+func centredKernel(term learn.Term, g *data.Matrix) (k *data.Matrix, means []float64) {
+	if term.Width == 0 {
+		return g, make([]float64, g.Rows)
+	}
+	k = term.Kernel(gram.Whole(g))
+	means = k.ColMeans()
+	return gram.Fold{Gram: k}.Centred().Gram, means
+}
+
+// inFold makes the kernel of an inner fold that has features of its own.
+func inFold(view int, width float64) ridge.Kernel {
+	return func(views []gram.Fold) gram.Fold {
 		fold := views[view]
 		if width == 0 {
 			return fold
@@ -72,13 +134,26 @@ func (l Learner) Solve(ctx context.Context, problem learn.Problem, view int, wid
 		own := learn.Term{Width: width * gram.Scale(fold.Gram)}
 		return gram.Fold{Gram: own.Kernel(gram.Whole(fold.Gram)), Products: own.Kernel(fold), Norms: make([]float64, len(fold.Norms))}.Centred()
 	}
-	centred := gram.Split(k, data.Indices(k.Rows), nil).Gram
-	solution, err := ridge.Learner{Decay: l.Decay}.Solve(ctx, problem, centred, inFold, true)
-	if err != nil {
-		return nil, err
+}
+
+// Refit fits the terms in the leading view of a problem's Like to its Gram matrix, each at
+// the same width, decay and share. They get no offsets, which no map needs.
+func Refit(problem learn.Problem) (*learn.Fit, error) {
+	fit := &learn.Fit{Head: problem.Like.Head}
+	view, _ := problem.Like.LeadingView()
+	for t, like := range problem.Like.AsTerms() {
+		if like.View != view {
+			continue
+		}
+		k, _ := centredKernel(like, problem.Gram)
+		dual, err := ridge.Dual(problem, k, like.Decay)
+		if err != nil {
+			return nil, err
+		}
+		if problem.Like.Blend != nil {
+			floats.Scale(problem.Like.Blend[t].Weight, dual.Data)
+		}
+		fit.Terms = append(fit.Terms, learn.Term{Width: like.Width, Dual: dual})
 	}
-	// As the coefficients sum to 0, centring the kernel only shifts the linear scores.
-	term.Dual, term.Offset = solution.Dual, linalg.MulT(linalg.Wrap(1, k.Cols, k.ColMeans()), solution.Dual).Row(0)
-	floats.Scale(-1, term.Offset)
-	return &Candidate{solution, term}, nil
+	return fit, nil
 }

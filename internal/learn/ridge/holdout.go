@@ -20,7 +20,7 @@ func (p *path) holdOut(ctx context.Context, problem learn.Problem, kernel Kernel
 	if problem.Reselect != nil {
 		return refitInnerFolds(ctx, problem, kernel, decays)
 	}
-	units, err := newUnits(problem)
+	units, err := unitsOf(problem)
 	if err != nil {
 		return nil, err
 	}
@@ -44,8 +44,8 @@ func refitInnerFolds(ctx context.Context, problem learn.Problem, kernel Kernel, 
 			return nil, err
 		}
 		path := newPath(spectrum, trained)
-		baseline := confounding.Predict(trained.Transposed(), problem.Confounds.PickRows(fold.Test), len(fold.Test)).Transposed()
-		floats.Sub(featureless.Data, baseline.Data)
+		_, baseline := confounding.Predict(y.Transposed(), fold.Train, problem.Confounds.PickRows(fold.Test), len(fold.Test))
+		floats.Sub(featureless.Data, baseline.Transposed().Data)
 		for _, decay := range decays {
 			missed := featureless.Clone()
 			floats.Sub(missed.Data, linalg.MulT(view.Products, path.dual(decay)).Data)
@@ -64,12 +64,16 @@ type unit struct {
 	unseen *data.Matrix
 }
 
-func newUnits(problem learn.Problem) ([]unit, error) {
+func unitsOf(problem learn.Problem) ([]unit, error) {
 	confounding, err := gram.NewConfounding(problem.Confounds)
 	if err != nil {
 		return nil, err
 	}
-	members := folds.Units(problem.Gram.Rows, problem.Groups)
+	return newUnits(problem.Gram.Rows, problem.Groups, confounding)
+}
+
+func newUnits(samples int, groups []int, confounding *gram.Confounding) (_ []unit, err error) {
+	members := folds.Units(samples, groups)
 	units := make([]unit, len(members))
 	for u, samples := range members {
 		units[u].samples = samples
@@ -80,25 +84,32 @@ func newUnits(problem learn.Problem) ([]unit, error) {
 	return units, nil
 }
 
-// solve replaces the unit's rows of a by block⁻¹ times them, and returns its scratch
-// memory for the next call. They are NaN where rounding has made the block singular.
-func (u unit) solve(block, a *data.Matrix, scratch []float64) []float64 {
-	scratch = scratch[:0]
-	for _, i := range u.samples {
-		scratch = append(scratch, a.Row(i)...)
-	}
-	rows := data.Matrix{Rows: len(u.samples), Cols: a.Cols, Stride: a.Cols, Data: scratch}
+// solve replaces rows, which are contiguous, by block⁻¹ times them. They are NaN where
+// rounding has made the block singular.
+func (u unit) solve(block, rows *data.Matrix) {
 	if u.unseen != nil { // the rows have no part along it, so any weight will do
 		linalg.AddProduct(block, block.Trace()/float64(block.Rows), u.unseen, linalg.Transpose, u.unseen, linalg.AsIs)
 	}
 	switch {
 	case u.unseen != nil && u.unseen.Rows == len(u.samples):
-		clear(scratch)
+		clear(rows.Data)
+	case block.Rows == 1 && block.At(0, 0) > 0:
+		floats.Scale(1/block.At(0, 0), rows.Data)
 	case linalg.Cholesky(block) == nil:
-		linalg.CholeskySolve(block, &rows)
+		linalg.CholeskySolve(block, rows)
 	default:
-		floats.AddConst(math.NaN(), scratch)
+		floats.AddConst(math.NaN(), rows.Data)
 	}
+}
+
+// solveRows is solve on the unit's rows of a. It returns its scratch memory for the next call.
+func (u unit) solveRows(block, a *data.Matrix, scratch []float64) []float64 {
+	scratch = scratch[:0]
+	for _, i := range u.samples {
+		scratch = append(scratch, a.Row(i)...)
+	}
+	rows := data.Matrix{Rows: len(u.samples), Cols: a.Cols, Stride: a.Cols, Data: scratch}
+	u.solve(block, &rows)
 	for j, i := range u.samples {
 		copy(a.Row(i), rows.Row(j))
 	}

@@ -2,7 +2,7 @@ package ridge
 
 import (
 	"context"
-	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -27,31 +27,24 @@ func (l Learner) PredictMany(ctx context.Context, problem learn.Problem, product
 		return nil, err
 	}
 	predicted, projected := linalg.New(y.Rows, products.Rows), y.View(0, y.Rows, 0, len(spectrum.Values))
-	err = eachChunk(ctx, projected, func(first int, chunk, scratch *data.Matrix) {
-		rows := y.RowRange(first, first+chunk.Rows)
+	err = eachChunk(ctx, y, data.Indices(y.Rows), func(first int, rows, scratch *data.Matrix) {
 		for t := range rows.Rows {
 			mean := floats.Sum(rows.Row(t)) / float64(rows.Cols)
 			floats.AddConst(-mean, rows.Row(t))
 			floats.AddConst(mean, predicted.Row(first+t))
 		}
-		linalg.AddProduct(scratch, 1, rows, linalg.AsIs, spectrum.Vectors, linalg.Transpose)
+		linalg.AddProduct(scratch.View(0, rows.Rows, 0, projected.Cols), 1, rows, linalg.AsIs, spectrum.Vectors, linalg.Transpose)
 		for t := range rows.Rows {
-			copy(chunk.Row(t), scratch.Row(t))
+			copy(projected.Row(first+t), scratch.Row(t))
 		}
-	}, newScratch(y.Rows, projected.Cols))
+	}, newScratch(y.Rows, y.Cols))
 	rank := spectrum.Rank
 	if err != nil || rank == 0 {
 		return predicted, err
 	}
-	chosen := make([]int, y.Rows/width)
-	if len(decays) > 1 {
-		units, err := newUnits(problem)
-		if err != nil {
-			return nil, err
-		}
-		if err := tuneMany(ctx, chosen, spectrum, units, decays, projected); err != nil {
-			return nil, err
-		}
+	chosen, err := tuneMany(ctx, problem, spectrum, decays, projected, width)
+	if err != nil {
+		return nil, err
 	}
 	gains := linalg.New(len(decays), rank)
 	for d, decay := range decays {
@@ -67,36 +60,43 @@ func (l Learner) PredictMany(ctx context.Context, problem learn.Problem, product
 	return predicted, nil
 }
 
-// tuneMany sets the index of the best decay for each run of rows of projected,
-// which is targets × eigenvectors. It measures the left-out error at a few
-// decays, from which that at the others follows.
-func tuneMany(ctx context.Context, chosen []int, spectrum *gram.Spectrum, groups []unit, decays []float64, projected *data.Matrix) error {
-	knots, weights := interpolation(spectrum, decays)
-	gains, coordinates := gainsAt(spectrum, data.Pick(decays, knots)), spectrum.Vectors.Transposed()
+// tuneMany returns the index of the best decay for each run of width rows of
+// projected, which is targets × eigenvectors.
+func tuneMany(ctx context.Context, problem learn.Problem, spectrum *gram.Spectrum, decays []float64, projected *data.Matrix, width int) ([]int, error) {
+	units, err := unitsOf(problem)
+	if err != nil {
+		return nil, err
+	}
+	coordinates, all := spectrum.Vectors.Transposed(), projected.Rows/width
 	operator, scratch := linalg.New(coordinates.Rows, coordinates.Cols), newScratch(projected.Rows, coordinates.Rows)
-	squares, measured, width := make([]float64, projected.Rows), linalg.New(len(chosen), len(knots)), projected.Rows/len(chosen)
-	for k, knot := range knots {
-		if err := fillOperator(ctx, operator, coordinates, gains.RowRange(k, k+1), groups); err != nil {
-			return err
+	chosen, _, err := search(spectrum, [][]float64{decays}, all, func(decay float64, runs []int) (*data.Matrix, error) {
+		if err := fillOperator(ctx, operator, coordinates, gainsAt(spectrum, []float64{decay}), units); err != nil {
+			return nil, err
 		}
-		if err := squaredImages(ctx, squares, operator, projected, scratch); err != nil {
-			return err
-		}
-		if floats.HasNaN(squares) { // rounding has made this decay, and so the weaker ones, useless
-			if knot == 0 {
-				return nil
-			}
-			return tuneMany(ctx, chosen, spectrum, groups, decays[:knot], projected)
-		}
-		for run := range chosen {
-			measured.Set(run, k, floats.Sum(squares[run*width:][:width]))
-		}
+		squares, err := squaredImages(ctx, operator, projected, rowsOfRuns(runs, width), scratch)
+		return linalg.Wrap(1, len(runs), sumRuns(squares, width)), err
+	})
+	if err != nil {
+		return nil, err
 	}
-	curves := linalg.MulT(measured, weights)
-	for run := range chosen {
-		chosen[run] = leastError(curves.Row(run))
+	return chosen[0], nil
+}
+
+// rowsOfRuns lists the rows in some runs of width rows.
+func rowsOfRuns(runs []int, width int) []int {
+	rows := make([]int, len(runs)*width)
+	for n := range rows {
+		rows[n] = runs[n/width]*width + n%width
 	}
-	return nil
+	return rows
+}
+
+// sumRuns returns the sum of each run of width values.
+func sumRuns(values []float64, width int) (sums []float64) {
+	for run := range slices.Chunk(values, width) {
+		sums = append(sums, floats.Sum(run))
+	}
+	return sums
 }
 
 // fillOperator makes operator the samples × eigenvectors matrix that turns a
@@ -111,18 +111,18 @@ func fillOperator(ctx context.Context, operator, coordinates, gains *data.Matrix
 			floats.Scale(1/floats.Dot(operator.Row(i), coordinates.Row(i)), operator.Row(i))
 			return nil
 		}
-		groups[g].solve(linalg.MulT(operator.PickRows(group), coordinates.PickRows(group)), operator, make([]float64, 0, len(group)*operator.Cols))
+		groups[g].solveRows(linalg.MulT(operator.PickRows(group), coordinates.PickRows(group)), operator, make([]float64, 0, len(group)*operator.Cols))
 		return nil
 	})
 }
 
-// squaredImages sets squares to |Mp|² for the operator M and each row p. For many
+// squaredImages returns |Mp|² for the operator M and each listed row p. For many
 // rows that is pᵀ(MᵀM)p, which needs little more than one triangle.
-func squaredImages(ctx context.Context, squares []float64, operator, rows *data.Matrix, scratch []*data.Matrix) error {
-	n := operator.Cols
+func squaredImages(ctx context.Context, operator, all *data.Matrix, rows []int, scratch []*data.Matrix) ([]float64, error) {
+	n, squares := operator.Cols, make([]float64, len(rows))
 	panel := max(48, (n/8+23)/24*24) // a whole number of the kernels' tiles
-	if rows.Rows < 3*n || n < 2*panel {
-		return eachChunk(ctx, rows, func(first int, chunk, images *data.Matrix) {
+	if len(rows) < 3*n || n < 2*panel {
+		return squares, eachChunk(ctx, all, rows, func(first int, chunk, images *data.Matrix) {
 			linalg.AddProduct(images, 1, chunk, linalg.AsIs, operator, linalg.Transpose)
 			for t := range chunk.Rows {
 				squares[first+t] = floats.Dot(images.Row(t), images.Row(t))
@@ -133,7 +133,7 @@ func squaredImages(ctx context.Context, squares []float64, operator, rows *data.
 	for i := range n {
 		floats.Scale(2, quadratic.Row(i)[:i/panel*panel])
 	}
-	return eachChunk(ctx, rows, func(first int, chunk, images *data.Matrix) {
+	return squares, eachChunk(ctx, all, rows, func(first int, chunk, images *data.Matrix) {
 		for start := 0; start < n; start += panel {
 			end := min(start+panel, n)
 			linalg.AddProduct(images.View(0, chunk.Rows, start, end), 1, chunk.View(0, chunk.Rows, start, n), linalg.AsIs, quadratic.View(start, n, start, end), linalg.AsIs)
@@ -148,73 +148,21 @@ func squaredImages(ctx context.Context, squares []float64, operator, rows *data.
 func newScratch(rows, cols int) []*data.Matrix {
 	scratch := make([]*data.Matrix, parallel.Workers((rows+chunkRows-1)/chunkRows))
 	for w := range scratch {
-		scratch[w] = linalg.New(min(rows, chunkRows), cols)
+		scratch[w] = linalg.New(2*min(rows, chunkRows), cols)
 	}
 	return scratch
 }
 
-// eachChunk visits runs of rows side by side, each with as many rows of zeros.
-func eachChunk(ctx context.Context, rows *data.Matrix, visit func(first int, chunk, zeros *data.Matrix), scratch []*data.Matrix) error {
-	return parallel.Limit(ctx, len(scratch), (rows.Rows+chunkRows-1)/chunkRows, func(worker, c int) error {
-		chunk := rows.RowRange(c*chunkRows, min((c+1)*chunkRows, rows.Rows))
-		clear(scratch[worker].Data)
-		visit(c*chunkRows, chunk, scratch[worker].RowRange(0, chunk.Rows))
+// eachChunk visits copies of the listed rows, some at a time and side by side, each with as many rows of zeros.
+func eachChunk(ctx context.Context, all *data.Matrix, rows []int, visit func(first int, chunk, zeros *data.Matrix), scratch []*data.Matrix) error {
+	return parallel.Limit(ctx, len(scratch), (len(rows)+chunkRows-1)/chunkRows, func(worker, c int) error {
+		some := rows[c*chunkRows : min((c+1)*chunkRows, len(rows))]
+		chunk, zeros := scratch[worker].View(0, len(some), 0, all.Cols), scratch[worker].RowRange(len(some), 2*len(some))
+		for t, row := range some {
+			copy(chunk.Row(t), all.Row(row))
+		}
+		clear(zeros.Data)
+		visit(c*chunkRows, chunk, zeros)
 		return nil
 	})
-}
-
-// knotTolerance bounds the error of interpolation, relative to the left-out error.
-const knotTolerance = 1e-7
-
-// interpolation returns the indices of a few decays, and the decays × knots
-// weights that give any target's left-out error at every decay from that at those.
-//
-// A left-out residual is a constant plus multiples of s/(s+λ) over the eigenvalues
-// s of the remaining samples, which interlace those of all. Such curves and their
-// squares span few dimensions, and pivoted Gram–Schmidt picks decays that fix them.
-func interpolation(spectrum *gram.Spectrum, decays []float64) (knots []int, weights *data.Matrix) {
-	rest, expansion := typicalCurves(spectrum, decays), linalg.New(len(decays), len(decays))
-	lengths := make([]float64, len(decays))
-	for k := range decays {
-		for d := range decays {
-			lengths[d] = floats.Dot(rest.Row(d), rest.Row(d))
-		}
-		knot := floats.MaxIdx(lengths)
-		if lengths[knot] < knotTolerance*knotTolerance*float64(rest.Cols) {
-			break
-		}
-		// Each row of rest stays its curve less its row of expansion times the knots' curves.
-		for d := range decays {
-			if d != knot {
-				share := floats.Dot(rest.Row(d), rest.Row(knot)) / lengths[knot]
-				floats.AddScaled(rest.Row(d), -share, rest.Row(knot))
-				floats.AddScaled(expansion.Row(d), -share, expansion.Row(knot))
-				expansion.Set(d, k, share)
-			}
-		}
-		clear(rest.Row(knot))
-		clear(expansion.Row(knot))
-		expansion.Set(knot, k, 1)
-		knots = append(knots, knot)
-	}
-	return knots, expansion.View(0, len(decays), 0, len(knots))
-}
-
-// typicalCurves returns decays × curves: 1, s/(s+λ) and its square, for s across the spectrum.
-func typicalCurves(spectrum *gram.Spectrum, decays []float64) *data.Matrix {
-	least, largest := spectrum.Values[spectrum.Rank-1], spectrum.Values[0]
-	if spectrum.Rank < len(spectrum.Values) { // leaving out samples can then shrink the least one
-		least *= 1e-4
-	}
-	poles := floats.LogSpan(make([]float64, 16+int(6*math.Log10(largest/least))), least, largest)
-	curves := linalg.New(len(decays), 1+2*len(poles))
-	for d, decay := range decays {
-		row := curves.Row(d)
-		row[0] = 1
-		for k, s := range poles {
-			kept := s / (s + decay)
-			row[1+2*k], row[2+2*k] = kept, kept*kept
-		}
-	}
-	return curves
 }

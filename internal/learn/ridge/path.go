@@ -58,7 +58,7 @@ func (p *path) leaveOut(ctx context.Context, units []unit, gains *data.Matrix) (
 	return residuals, parallel.For(ctx, len(batches), func(_, b int) error {
 		var scratch []float64
 		return eachBlock(ctx, coordinates, gains, batches[b], func(u unit, l int, block *data.Matrix) {
-			scratch = u.solve(block, residuals[l], scratch)
+			scratch = u.solveRows(block, residuals[l], scratch)
 		})
 	})
 }

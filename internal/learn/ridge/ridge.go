@@ -4,7 +4,8 @@
 // With g the centred Gram matrix and Q an orthonormal basis of the complement
 // of the ones vector, the dual coefficients are a = By, B = Q(QᵀgQ + λI)⁻¹Qᵀ.
 // Classes are coded ±1, each against the rest. A fit costs one
-// eigendecomposition of g, whatever the number of decays tried.
+// eigendecomposition of g, whatever the number of decays tried, and the same
+// one can serve every fold and labeling.
 package ridge
 
 import (
@@ -36,11 +37,32 @@ type Learner struct {
 
 // Fit implements [learn.Learner].
 func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
+	if problem.Like != nil {
+		dual, err := Dual(problem, problem.Gram, problem.Like.Decay)
+		return &learn.Fit{Dual: dual, Head: problem.Like.Head}, err
+	}
 	solution, err := l.Solve(ctx, problem, problem.Gram, func(views []gram.Fold) gram.Fold { return views[0] }, problem.Target.IsClass())
 	if err != nil {
 		return nil, err
 	}
 	return solution.Fit(problem.Target, l.Decay == nil), nil
+}
+
+// Dual returns only the Dual of Solve at a decay, for a twentieth of the work.
+func Dual(problem learn.Problem, g *data.Matrix, decay float64) (*data.Matrix, error) {
+	confounding, err := gram.NewConfounding(problem.Confounds)
+	if err != nil {
+		return nil, err
+	}
+	code := problem.Target.Kind().Code()
+	if dual := confounding.Solve(g, decay, code); dual != nil {
+		return dual, nil
+	}
+	spectrum, err := confounding.Decompose(g)
+	if err != nil {
+		return nil, err
+	}
+	return newPath(spectrum, code).dual(decay), nil
 }
 
 // leastError returns the index of the smallest error. A later, weaker decay must win
@@ -79,7 +101,11 @@ func (l Learner) Solve(ctx context.Context, problem learn.Problem, g *data.Matri
 	if err != nil {
 		return nil, err
 	}
-	decays, err := l.candidates(spectrum, gram.Scale(g))
+	return l.solve(ctx, problem, spectrum, gram.Scale(g), kernel, wantHeldOut)
+}
+
+func (l Learner) solve(ctx context.Context, problem learn.Problem, spectrum *gram.Spectrum, scale float64, kernel Kernel, wantHeldOut bool) (*Solution, error) {
+	decays, err := l.candidates(spectrum, scale)
 	if err != nil {
 		return nil, err
 	}
@@ -143,18 +169,23 @@ const (
 
 // candidates returns the decays to choose from, strongest first.
 func (l Learner) candidates(spectrum *gram.Spectrum, scale float64) ([]float64, error) {
-	switch {
-	case l.Decay != nil:
-		return []float64{*l.Decay}, nil
-	case l.EffectiveParameters > 0:
+	if l.Decay == nil && l.EffectiveParameters > 0 {
 		decay, err := decayFor(spectrum, l.EffectiveParameters)
 		return []float64{decay}, err
+	}
+	return l.grid(scale), nil
+}
+
+// grid is candidates where they need no spectrum.
+func (l Learner) grid(scale float64) []float64 {
+	if l.Decay != nil {
+		return []float64{*l.Decay}
 	}
 	decays := make([]float64, decayCount)
 	for i := range decays {
 		decays[i] = scale * math.Pow(10, strongest-float64(i)/stepsPerDecade)
 	}
-	return decays, nil
+	return decays
 }
 
 // effectiveParameters is Σ (s/(s+λ))² over the eigenvalues s, which is

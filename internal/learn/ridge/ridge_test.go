@@ -67,7 +67,7 @@ func TestLeaveOutEqualsRefitting(t *testing.T) {
 				numbers[i] = groupOf(i)
 			}
 			groups := folds.Members(len(x), numbers)
-			for l, got := range oracle.Must(path.leaveOut(t.Context(), oracle.Must(newUnits(learn.Problem{Gram: oracle.Products(x, x), Groups: numbers})), gainsAt(path.spectrum, decays))) {
+			for l, got := range oracle.Must(path.leaveOut(t.Context(), oracle.Must(unitsOf(learn.Problem{Gram: oracle.Products(x, x), Groups: numbers})), gainsAt(path.spectrum, decays))) {
 				oracle.Near(t, fmt.Sprint(name, " by ", grouping, " at ", decays[l]), got.Col(0), refitResiduals(x, y, groups, decays[l]), 1e-6)
 			}
 		}

@@ -121,6 +121,18 @@ func (m *Matrix) Pick(rows, cols []int) *Matrix {
 	return picked
 }
 
+// Spread returns a copy with so many columns, of which the listed ones are m's and the others zero.
+func (m *Matrix) Spread(places []int, cols int) *Matrix {
+	spread := New(m.Rows, cols)
+	for i := range m.Rows {
+		to := spread.Row(i)
+		for j, v := range m.Row(i) {
+			to[places[j]] = v
+		}
+	}
+	return spread
+}
+
 // HasShape reports whether m is not nil, and has so many rows and columns.
 func (m *Matrix) HasShape(rows, cols int) bool { return m != nil && m.Rows == rows && m.Cols == cols }
 

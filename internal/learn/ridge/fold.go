@@ -1,0 +1,115 @@
+package ridge
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/numeric/linalg"
+)
+
+// fold is a training set, as what is left of all samples without a set F. Its own B is
+// the Schur complement B − B[:,F] B[F,F]⁻¹ B[F,:] of theirs, so it needs no decomposition.
+type fold struct {
+	place      int // among the training sets
+	train, out []int
+	batches    []unitBatch // of its units, with the samples numbered among all
+	scale      float64     // of its own Gram matrix
+}
+
+// unitBatch is units whose residuals come from one product.
+type unitBatch struct {
+	units   []unit
+	samples []int // theirs, in order
+}
+
+// batchSamples is about how many samples' residuals stay in cache together.
+const batchSamples = 96
+
+// newFold takes the confounding of all samples. It returns nil if only the samples that
+// are left out can tell some effect of the confounds, since B[F,F] is singular then.
+func newFold(all learn.Problem, g *data.Matrix, confounding *gram.Confounding, train []int) (*fold, error) {
+	f := &fold{train: train, out: folds.HoldOut("", g.Rows, train).Train}
+	if unseen, err := confounding.Unseen(f.out); unseen != nil || err != nil {
+		return nil, err
+	}
+	own, err := gram.NewConfounding(all.Confounds.PickRows(train))
+	if err != nil {
+		return nil, err
+	}
+	units, err := newUnits(len(train), data.Pick(all.Groups, train), own)
+	for _, u := range units {
+		if u.samples = data.Pick(train, u.samples); f.batches == nil || len(f.batches[len(f.batches)-1].samples)+len(u.samples) > batchSamples {
+			f.batches = append(f.batches, unitBatch{})
+		}
+		last := &f.batches[len(f.batches)-1]
+		last.units, last.samples = append(last.units, u), append(last.samples, u.samples...)
+	}
+	f.scale = own.ScaleWithin(g, train)
+	return f, err
+}
+
+// factor returns the Cholesky factor of B[F,F], which is NaN if rounding has made that singular.
+func factor(block *data.Matrix) *data.Matrix {
+	if linalg.Cholesky(block) != nil {
+		floats.AddConst(math.NaN(), block.Data)
+	}
+	return block
+}
+
+// leaveOut visits, batch by batch, the samples × targets residuals of fits that leave out F
+// and one unit. It takes B and a = By of all samples. What y holds in F cancels.
+func (f *fold) leaveOut(b rowsFunc, a *data.Matrix, visit func(samples []int, residuals *data.Matrix)) {
+	outer := b(f.out)
+	root, z := factor(outer(f.out)), a.PickRows(f.out)
+	linalg.SolveLower(root, z)
+	var scratch []float64
+	for _, batch := range f.batches {
+		w, blocks := outer(batch.samples), b(batch.samples)(batch.samples)
+		linalg.SolveLower(root, w)
+		linalg.AddLowerProduct(blocks, -1, w, linalg.Transpose, w, linalg.AsIs)
+		scratch = slices.Grow(scratch[:0], len(batch.samples)*a.Cols)
+		for _, i := range batch.samples {
+			scratch = append(scratch, a.Row(i)...)
+		}
+		residuals, first := linalg.Wrap(len(batch.samples), a.Cols, scratch), 0
+		linalg.AddProduct(residuals, -1, w, linalg.Transpose, z, linalg.AsIs)
+		for _, u := range batch.units {
+			end := first + len(u.samples)
+			u.solve(blocks.View(first, end, first, end), residuals.RowRange(first, end))
+			first = end
+		}
+		visit(batch.samples, residuals)
+	}
+}
+
+// residuals returns those of leaveOut, as training samples × targets.
+func (f *fold) residuals(b inverse, y *data.Matrix) *data.Matrix {
+	all := linalg.New(y.Rows, y.Cols)
+	f.leaveOut(b.rows, b.times(y), func(samples []int, residuals *data.Matrix) {
+		for n, i := range samples {
+			copy(all.Row(i), residuals.Row(n))
+		}
+	})
+	return all.PickRows(f.train)
+}
+
+// dual returns targets × training samples. A fit without F equals one of all samples
+// in which F's targets are what that fit predicts for them. It overwrites y with those.
+func (f *fold) dual(b inverse, y *data.Matrix) *data.Matrix {
+	root, a := factor(b.rows(f.out)(f.out)), b.times(y)
+	for range 2 { // the second round mends the rounding of the first
+		missed := a.PickRows(f.out)
+		linalg.CholeskySolve(root, missed)
+		for n, i := range f.out {
+			floats.Sub(y.Row(i), missed.Row(n))
+		}
+		a = b.times(y)
+	}
+	return a.PickRows(f.train).Transposed()
+}

@@ -1,0 +1,56 @@
+package validate
+
+import (
+	"context"
+	"slices"
+
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/learn"
+)
+
+// Learners returns a learner for each split's fold. Where the given one can fit them all
+// together, it has, and they only hand out its fits.
+func (f *Folds) Learners(ctx context.Context, learner learn.Learner, splits []folds.Split) ([]learn.Learner, error) {
+	together, ok := learner.(learn.FoldLearner)
+	if !ok || !f.shareGram() {
+		return handOut(learner, nil, len(splits)), nil
+	}
+	var used []int
+	for _, split := range splits {
+		used = slices.Compact(slices.Sorted(slices.Values(append(used, split.Train...))))
+	}
+	all, err := f.Fold(ctx, folds.Split{Train: used})
+	if err != nil {
+		return nil, err
+	}
+	fits, err := together.FitFolds(ctx, all.Problem, trainingSets(splits, used))
+	return handOut(learner, fits, len(splits)), err
+}
+
+// shareGram reports whether every fold's Gram matrix is part of that of all samples.
+func (f *Folds) shareGram() bool { return !f.Tall() && !f.OwnGrams() }
+
+// trainingSets returns the splits' training samples, as places among the used ones.
+func trainingSets(splits []folds.Split, used []int) [][]int {
+	trains := make([][]int, len(splits))
+	for s, split := range splits {
+		for _, i := range split.Train {
+			place, _ := slices.BinarySearch(used, i)
+			trains[s] = append(trains[s], place)
+		}
+	}
+	return trains
+}
+
+func handOut(learner learn.Learner, fits []*learn.Fit, count int) []learn.Learner {
+	learners := slices.Repeat([]learn.Learner{learner}, count)
+	for s, fit := range fits {
+		learners[s] = fitted{fit}
+	}
+	return learners
+}
+
+// fitted is a learner that has done its work.
+type fitted struct{ fit *learn.Fit }
+
+func (f fitted) Fit(context.Context, learn.Problem) (*learn.Fit, error) { return f.fit, nil }
