@@ -94,6 +94,14 @@ func (b *Block) Row(dst []float64, i int) {
 	}
 }
 
+// AsSource views the block's rows, until it is used again.
+func (b *Block) AsSource() Source {
+	if len(b.F32) > 0 {
+		return Rows[float32](b.F32)
+	}
+	return Rows[float64](b.F64)
+}
+
 // RowsOf returns the field of block that holds values of type T.
 func RowsOf[T Float](block *Block) *[][]T {
 	if rows, ok := any(&block.F32).(*[][]T); ok {

@@ -2,7 +2,6 @@ package data
 
 import (
 	"context"
-	"sort"
 
 	"example.org/sigspace/internal/parallel"
 )
@@ -130,11 +129,15 @@ func (c columns) Dims() (samples, features int) {
 }
 
 func (c columns) Read(block *Block, samples, features Span) error {
-	const widest = 1 << 10 // of one read, since the source may compute all that lies between
+	const widest, farthest = 1 << 10, 32 // one read, and the features within it, since the source may compute all that lies between
 	raw, rows := block.beneath(0), block.computed(samples.Len(), features.Len())
 	for done := 0; done < features.Len(); {
 		near := c.features[features.Lo+done : features.Hi]
-		near = near[:sort.SearchInts(near, near[0]+widest)]
+		count := 1
+		for count < len(near) && near[count] < near[0]+widest && near[count] <= near[count-1]+farthest {
+			count++
+		}
+		near = near[:count]
 		if err := c.src.Read(raw, samples, Span{near[0], near[len(near)-1] + 1}); err != nil {
 			return err
 		}

@@ -179,7 +179,7 @@ func (t *task) prepare(ctx context.Context, out *writer) (any, error) {
 			return nil, err
 		}
 		note.Checksums = append(note.Checksums, sums...)
-		if t.Request.Chain.Empty() {
+		if !t.Request.Chain.HasFixed() {
 			continue
 		}
 		if set, err = t.Request.Chain.FixedBut(ctx, set, whole.Unusable); err != nil {

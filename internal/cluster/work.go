@@ -50,7 +50,7 @@ func Check(r request.Request, shards int) error {
 		return fmt.Errorf("--shards %d: give from 1 to %d", shards, maxShards)
 	}
 	for _, step := range r.Chain.Steps() {
-		if step.Learned() || step.Columns() != nil {
+		if step.Columns() != nil {
 			return fmt.Errorf("--prep %s needs several samples at once, so it cannot be run in steps; leave it out, or run it on one machine", step)
 		}
 	}

@@ -44,24 +44,30 @@ func reproduce(ctx context.Context, f *validate.Folds, learner learn.Learner, wh
 		like = whole.Fit
 	}
 	advance := progress.Start(ctx, "Fitting halves", 2*len(splits))
-	for some := range slices.Chunk(splits, f.Workers(len(splits))) { // so that few maps are held, and they are added in order
-		var trains []folds.Split
-		for _, split := range some {
-			trains = append(trains, folds.Split{Train: split.Train}, folds.Split{Train: split.Test})
-		}
-		halves := make([]*half, len(trains))
-		err := parallel.Limit(ctx, len(some), len(trains), func(_, h int) (err error) {
+	var trains []folds.Split
+	for _, split := range splits {
+		trains = append(trains, folds.Split{Train: split.Train}, folds.Split{Train: split.Test})
+	}
+	queue, workers := f.Queue(trains), f.Workers(len(splits))
+	together := workers // halvings, so that few maps are held, and they are added in order
+	if f.Prep.Learned() {
+		together = max(workers, f.Room(2*count*len(views)*f.Set.Space.Features))
+	}
+	for some := range slices.Chunk(data.Indices(len(trains)), 2*together) {
+		halves := make([]*half, len(some))
+		err := parallel.Limit(ctx, workers, len(some), func(_, h int) error {
 			defer advance(1)
-			halves[h], err = fitHalf(progress.With(ctx, nil), f, learner, trains[h], views, like)
+			fold, err := queue.Fold(ctx, some[h])
+			if err == nil {
+				halves[h], err = fitHalf(progress.With(ctx, nil), fold, learner, views, like)
+			}
 			return unlessUnsuited(err)
 		})
+		if err == nil {
+			err = a.addPairs(ctx, f, halves)
+		}
 		if err != nil {
 			return a, err
-		}
-		for pair := range slices.Chunk(halves, 2) {
-			if pair[0] != nil && pair[1] != nil {
-				a.add(pair[0], pair[1])
-			}
 		}
 	}
 	return a, nil
@@ -75,17 +81,28 @@ func unlessUnsuited(err error) error {
 	return err
 }
 
-// add overwrites u.
-func (a *agreement) add(u, v *half) {
-	a.halvings++
-	floats.Add(a.lengths, u.lengths)
-	floats.Add(a.lengths, v.lengths)
-	for k := range a.sums {
-		a.sums[k].Add(1, u.maps[k])
-		a.sums[k].Add(1, v.maps[k])
-		u.maps[k].Add(-1, v.maps[k])
-		a.squares[k].AddSquares(u.maps[k])
+// addPairs adds the halvings of which both halves could be fitted. It overwrites their maps.
+func (a *agreement) addPairs(ctx context.Context, f *validate.Folds, halves []*half) error {
+	var maps []gram.Projection
+	for pair := range slices.Chunk(halves, 2) {
+		if u, v := pair[0], pair[1]; u != nil && v != nil {
+			a.halvings++
+			floats.Add(a.lengths, u.lengths)
+			floats.Add(a.lengths, v.lengths)
+			maps = slices.Concat(maps, u.maps, v.maps)
+		}
 	}
+	maps, err := f.Summable(ctx, maps)
+	for pair := range slices.Chunk(maps, 2*len(a.sums)) {
+		for k := range a.sums {
+			u, v := pair[k], pair[len(a.sums)+k]
+			a.sums[k].Add(1, u)
+			a.sums[k].Add(1, v)
+			u.Add(-1, v)
+			a.squares[k].AddSquares(u)
+		}
+	}
+	return err
 }
 
 // zScores overwrites sums. With u and v the halves' maps at unit length, z is the mean of u + v
@@ -159,11 +176,7 @@ type half struct {
 }
 
 // fitHalf gives a blend only the view in which a map is drawn, so that the halves' maps can be compared.
-func fitHalf(ctx context.Context, f *validate.Folds, learner learn.Learner, split folds.Split, views []int, like *learn.Fit) (*half, error) {
-	fold, err := f.Fold(ctx, split)
-	if err != nil {
-		return nil, err
-	}
+func fitHalf(ctx context.Context, fold *validate.Fold, learner learn.Learner, views []int, like *learn.Fit) (*half, error) {
 	h := &half{lengths: make([]float64, len(views))}
 	for _, view := range distinct(views) {
 		problem := fold.Problem

@@ -90,6 +90,12 @@ type part struct {
 	trace, blockNorm float64
 }
 
+// endBlock counts what a block has added to the trace.
+func (p *part) endBlock() {
+	trace := p.sum.Trace()
+	p.trace, p.blockNorm = trace, math.Hypot(p.blockNorm, trace-p.trace)
+}
+
 func (p *part) merge(other part) {
 	for i := range p.sum.Rows {
 		floats.Add(p.sum.Row(i)[:i+1], other.sum.Row(i)[:i+1])

@@ -18,7 +18,8 @@ var errOverflow = errors.New("the values are too large to multiply; divide them 
 
 // Gram holds the inner products of samples about their mean.
 type Gram struct {
-	// G is (X − mean)(X − mean)ᵀ. It is exactly symmetric, and its rows sum to 0.
+	// G is (X − mean)(X − mean)ᵀ. It is exactly symmetric, and its rows sum to 0
+	// unless the mean is that of a fold's training samples.
 	// It is nil for tall data, of which there are too many samples for it.
 	G *data.Matrix
 	// Mean has one value per feature, which also stands in for its gaps: the values
@@ -99,10 +100,19 @@ func compute[T data.Float](ctx context.Context, src data.Source) (g *Gram, block
 }
 
 // recentre removes what rounding left of the mean, and keeps g exactly symmetric.
-func recentre(g *data.Matrix) {
-	means, grand := g.ColMeans(), 0.0
-	for _, mean := range means {
-		grand += mean / float64(g.Rows)
+func recentre(g *data.Matrix) { recentreOn(g, data.Indices(g.Rows)) }
+
+// recentreOn is recentre for the mean of some samples.
+func recentreOn(g *data.Matrix, samples []int) {
+	means, grand, count := make([]float64, g.Rows), 0.0, float64(len(samples))
+	for _, i := range samples {
+		floats.Add(means, g.Row(i))
+	}
+	for j := range means {
+		means[j] /= count
+	}
+	for _, i := range samples {
+		grand += means[i] / count
 	}
 	for i, own := range means {
 		row := g.Row(i)

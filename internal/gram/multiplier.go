@@ -61,8 +61,7 @@ func (m *multiplier[T]) addBlock(ctx context.Context, p *part, features data.Spa
 			return err
 		}
 	}
-	trace := p.sum.Trace()
-	p.trace, p.blockNorm = trace, math.Hypot(p.blockNorm, trace-p.trace)
+	p.endBlock()
 	return nil
 }
 

@@ -14,7 +14,7 @@ import (
 
 // Projection is some maps, dual·(X − mean), on their way from signal space to the
 // features. As plain data it can wait for one pass that serves all projections, in this
-// process or another. Only features that a fold prepares in its own way cannot wait.
+// process or another. Only features that a fold fills, or does more to than rescale, cannot wait.
 type Projection struct {
 	View int // of the samples X
 	Maps int
@@ -24,6 +24,32 @@ type Projection struct {
 	// Done is maps × the listed Features, or × all features if Dual is nil.
 	Done     *data.Matrix
 	Features []int
+	// Shift, if not nil, has for each row of Dual the multiples of the mean and of 1 that its map adds.
+	Shift *data.Matrix
+	// Factor, if not nil, multiplies each feature that waits.
+	Factor []float64
+}
+
+// Rescaling is what has been done to samples, if each value xᵢⱼ has become
+// Gain[i]·(xᵢⱼ − Offset[i])·Factor[j] plus a constant of the feature.
+type Rescaling struct {
+	Gain, Offset []float64 // both nil if the samples are treated alike
+	Factor       []float64 // nil if the features are
+}
+
+// Before turns a projection of rescaled samples, whose coefficients sum to 0, into one that waits for
+// the samples as they were. It cannot be added to others until it is done.
+func (p Projection) Before(r Rescaling) Projection {
+	if p.Factor = r.Factor; r.Gain == nil {
+		return p
+	}
+	p.Dual, p.Shift = p.Dual.Clone(), linalg.New(p.Dual.Rows, 2)
+	for k := range p.Dual.Rows {
+		row := p.Dual.Row(k)
+		floats.Mul(row, r.Gain)
+		copy(p.Shift.Row(k), []float64{floats.Sum(row), -floats.Dot(row, r.Offset)})
+	}
+	return p
 }
 
 // Now returns the projection with the listed features done, or all if none is listed.
@@ -82,6 +108,9 @@ func project(ctx context.Context, src data.Source, mean []float64, all []*Projec
 		for _, p := range all {
 			for k := range p.Dual.Rows {
 				values, out := block.Row(row+k), maps.Row(first + k%p.Maps)[features.Lo:features.Hi]
+				if p.Shift != nil {
+					addShift(values, mean[features.Lo:], p.Shift.At(k, 0), p.Shift.At(k, 1))
+				}
 				if p.Squared {
 					floats.Mul(values, values)
 				}
@@ -94,6 +123,14 @@ func project(ctx context.Context, src data.Source, mean []float64, all []*Projec
 			row, first = row+p.Dual.Rows, first+p.Maps
 		}
 	})
+}
+
+func addShift(values, mean []float64, ofMean, constant float64) {
+	for j := range values {
+		if data.Finite(mean[j]) {
+			values[j] += ofMean*mean[j] + constant
+		}
+	}
 }
 
 // Projections holds projections by name.
@@ -128,11 +165,16 @@ func (all Projections) With(view int, projected *data.Matrix) Projections {
 		whole := projected.RowRange(first, first+p.Maps)
 		whole.Data = slices.Clip(whole.Data) // so that appending to one map spares the next
 		for k := range p.Maps {
+			if p.Factor != nil {
+				if floats.Mul(whole.Row(k), p.Factor); p.Squared {
+					floats.Mul(whole.Row(k), p.Factor)
+				}
+			}
 			for n, j := range p.Features {
 				whole.Set(k, j, p.Done.At(k, n))
 			}
 		}
-		p.Dual, p.Done, p.Features, first = nil, whole, nil, first+p.Maps
+		*p, first = Projection{View: p.View, Maps: p.Maps, Squared: p.Squared, Done: whole}, first+p.Maps
 	}
 	return done
 }

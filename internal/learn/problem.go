@@ -43,13 +43,13 @@ type Features struct {
 	Origin []float64 // near their mean; NaN for a feature that is left out
 }
 
-// reselectedFolds is the number of inner folds where each costs a pass over the data.
-const reselectedFolds = 5
+// ReselectedFolds is the number of inner folds where each chooses its own features.
+const ReselectedFolds = 5
 
 // InnerSplits returns up to k splits to tune on, which keep groups whole.
 func (p Problem) InnerSplits(k int) []folds.Split {
 	if p.Reselect != nil {
-		k = reselectedFolds
+		k = ReselectedFolds
 	}
 	return folds.Inner(p.Gram.Rows, p.Groups, p.Target.Labels, k, p.Seed)
 }

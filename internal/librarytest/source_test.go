@@ -71,6 +71,20 @@ func TestPermutationsShareTheFolds(t *testing.T) {
 	}
 }
 
+func TestLearnedStepsReadTheSamplesAFewTimes(t *testing.T) {
+	for steps, most := range map[string]float64{"scale": 12, "impute=min,scale": 12, "msc": 14, "top=3": 14, "scale,top=3": 14} {
+		set, source := counting(simulate(1, 60, 3000, 5).set())
+		options := sigspace.FitOptions{Study: sigspace.Study{Target: "y", Group: "subject", Prep: steps}, Permutations: new(0)}
+		if summary := oracle.Must(sigspace.Fit(t.Context(), set, options)).Summary; len(summary.LearningCurve) < 4 || summary.SplitHalf == nil {
+			t.Fatal("the fit has no learning curve, or no halves")
+		}
+		t.Log(steps, source.passes())
+		if source.passes() > most {
+			t.Errorf("%s read the samples %.1f times", steps, source.passes())
+		}
+	}
+}
+
 func TestNoFailedReadIsIgnored(t *testing.T) {
 	options := sigspace.FitOptions{Study: sigspace.Study{Target: "y", Group: "subject", Folds: "2", Prep: "scale"}, Permutations: new(0)}
 	set, source := counting(simulate(1, 24, 30, 5).set())

@@ -117,6 +117,10 @@ func (j Job) SideBySide(ctx context.Context) int {
 	return 1 + int(min(j.spare(ctx)/2/max(1, j.fitBytes()), math.MaxInt32))
 }
 
+// Ahead is the number of values that a job may compute before they are wanted, so as to share a
+// pass over the data. They count among the batches that [Job.SideBySide] leaves room for.
+func (j Job) Ahead(ctx context.Context) int64 { return j.spare(ctx) / 8 / 8 }
+
 // admit counts bytes of wide data as held, unless that would pass share.
 func (b *budget) admit(bytes, share int64) bool {
 	if b.held.Add(bytes) > share {

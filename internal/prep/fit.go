@@ -26,10 +26,14 @@ func (c Chain) FitMany(ctx context.Context, set *data.Set, train []int, all []ta
 	if len(steps) == 0 || len(all) == 0 {
 		return make([]*Fitted, len(all)), nil
 	}
+	return c.training(set, train).fit(ctx, Fitted{Features: set.Space.Features}, slices.Clone(steps), 0, train, all)
+}
+
+func (c Chain) training(set *data.Set, train []int) *work {
 	w := newWork(set, nil)
 	w.Sheet, w.leastPresent = nil, c.LeastPresent(len(train))
 	w.keep(train)
-	return w.fit(ctx, Fitted{Features: set.Space.Features}, slices.Clone(steps), 0, train, all)
+	return w
 }
 
 // fit learns steps[from:] and adds them to those that are done. The steps before
@@ -89,7 +93,7 @@ func (w *work) measure(ctx context.Context, learnt *Stage, of step) error {
 	}
 	return w.eachStrip(ctx, func(_ int, s *strip) {
 		if copy(centres[s.features.Lo:], s.mean); of.lowest {
-			copy(centres[s.features.Lo:], s.lowest())
+			copy(centres[s.features.Lo:], lowest(&s.block, data.Indices(s.values.Rows), s.mean))
 		}
 		for j := 0; learnt.Factor != nil && j < len(s.mean); j++ {
 			learnt.Factor[s.features.Lo+j] = s.factor(j)

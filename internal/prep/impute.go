@@ -59,19 +59,26 @@ func UsableBut(unusable []int32, features int) []bool {
 	return usable
 }
 
-// lowest returns the least finite value of each column, or NaN for one without a mean.
-func (s *strip) lowest() []float64 {
-	lowest, row := make([]float64, len(s.mean)), make([]float64, len(s.mean))
-	for j, mean := range s.mean {
-		lowest[j] = math.Inf(1) + 0*mean
+// lowest returns the least finite value of each column in some samples, or NaN for one without a mean.
+func lowest(block *data.Block, samples []int, means []float64) []float64 {
+	least := make([]float64, len(means))
+	for j, mean := range means {
+		least[j] = math.Inf(1) + 0*mean
 	}
-	for i := range s.values.Rows {
-		s.block.Row(row, i)
-		for j, v := range row {
-			if data.Finite(v) {
-				lowest[j] = min(lowest[j], v)
-			}
+	for _, i := range samples {
+		if len(block.F32) > 0 {
+			lower(least, block.F32[i])
+		} else {
+			lower(least, block.F64[i])
 		}
 	}
-	return lowest
+	return least
+}
+
+func lower[T data.Float](least []float64, row []T) {
+	for j, v := range row[:len(least)] {
+		if float64(v) < least[j] && data.Finite(float64(v)) {
+			least[j] = float64(v)
+		}
+	}
 }

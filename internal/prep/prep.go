@@ -53,6 +53,9 @@ func (c Chain) Steps() (steps []Chain) {
 // Empty reports whether the chain has no steps.
 func (c Chain) Empty() bool { return len(c.steps) == 0 }
 
+// HasFixed reports whether any step comes before the learned ones.
+func (c Chain) HasFixed() bool { return len(c.steps) > 0 && !c.steps[0].learned() }
+
 // Learned reports whether any step is learned from data.
 func (c Chain) Learned() bool { return slices.ContainsFunc(c.steps, step.learned) }
 

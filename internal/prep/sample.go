@@ -119,30 +119,3 @@ func unit(row []float64) error {
 	rescale(row, 0, 1/math.Sqrt(squares+count*mean*mean))
 	return nil
 }
-
-// msc fits a sample as offset + slope·reference, and takes both out.
-func msc(reference []float64) rowFunc {
-	level, _ := meanOf(reference)
-	return func(row []float64) error {
-		for j, r := range reference {
-			row[j] += r * 0 // a gap in the reference is one in the sample
-		}
-		mean, count := meanOf(row)
-		var sum, squares, product, own float64
-		for j, v := range row {
-			if data.Finite(v) {
-				x, r := v-mean, reference[j]-level
-				sum, squares, product, own = sum+r, squares+r*r, product+r*x, own+x*x
-			}
-		}
-		if err := checkRescalable("msc", mean, own, count); err != nil {
-			return err
-		}
-		slope := product / (squares - sum*sum/count)
-		if !data.Finite(slope) || !data.Finite(1/slope) {
-			return errors.New("it has nothing in common with the mean sample, so --prep msc cannot rescale it; use snv instead")
-		}
-		rescale(row, mean-slope*(level+sum/count), 1/slope)
-		return nil
-	}
-}

@@ -15,22 +15,29 @@ import (
 type strip struct {
 	features data.Span
 	values   *data.Matrix // less the mean; 0 for an unusable feature and in the gaps
-	mean     []float64    // NaN for an unusable feature, or one without values
-	squares  []float64    // of values
-	count    []float64    // of finite values
 	gaps     [][2]int     // sample and column, by column
+	moments
 
 	block  data.Block
 	memory []float64
 }
 
+// moments describe the finite values of each of some features.
+type moments struct {
+	mean    []float64 // NaN for an unusable feature, or one without values
+	squares []float64 // about the mean
+	count   []float64
+}
+
+const widestStrip = 512
+
 // strips cuts the features into spans whose values stay in the cache.
 type strips struct{ width, features int }
 
 func stripsOf(src data.Source) strips {
-	const cached, least, most = 1 << 16, 256, 512
+	const cached, least = 1 << 16, 256
 	samples, features := src.Dims()
-	return strips{min(most, max(least, cached/samples/least*least)), features}
+	return strips{min(widestStrip, max(least, cached/samples/least*least)), features}
 }
 
 func (s strips) count() int { return (s.features + s.width - 1) / s.width }
@@ -135,9 +142,17 @@ func skipGaps[T data.Float](s *strip, rows [][]T, j int) {
 }
 
 // factor is one over the deviation of a column, or 0 if it is constant.
-func (s *strip) factor(j int) float64 {
-	if !varies(s.mean[j], s.squares[j], s.count[j]) {
+func (m *moments) factor(j int) float64 {
+	if !varies(m.mean[j], m.squares[j], m.count[j]) {
 		return 0
 	}
-	return math.Sqrt(s.count[j] / s.squares[j])
+	return math.Sqrt(m.count[j] / m.squares[j])
+}
+
+// times returns left × the strip's values, in room.
+func (s *strip) times(left *data.Matrix, room []float64) *data.Matrix {
+	product := linalg.Wrap(left.Rows, len(s.mean), room)
+	clear(product.Data)
+	linalg.AddProduct(product, 1, left, linalg.AsIs, s.values, linalg.AsIs)
+	return product
 }

@@ -58,18 +58,14 @@ func (w *work) best(ctx context.Context, count int, train []int, all []targets.T
 		parts[t] = contrasts(target, train)
 	}
 	contrasts, cut := linalg.Stack(parts...), stripsOf(w.Source)
-	lists, products := make([][]shortlist, parallel.Workers(cut.count())), make([][]float64, parallel.Workers(cut.count()))
-	for worker := range lists {
-		lists[worker] = slices.Repeat([]shortlist{{size: min(count, cut.features), bar: math.Inf(-1)}}, len(all))
-		products[worker] = make([]float64, contrasts.Rows*cut.width)
+	lists, products := make([][]shortlist, len(all)), linalg.New(parallel.Workers(cut.count()), contrasts.Rows*cut.width)
+	for t := range lists {
+		lists[t] = slices.Repeat([]shortlist{newShortlist(min(count, cut.features))}, products.Rows)
 	}
 	err := w.eachStrip(ctx, func(worker int, s *strip) {
-		product := linalg.Wrap(contrasts.Rows, len(s.mean), products[worker][:contrasts.Rows*len(s.mean)])
-		clear(product.Data)
-		linalg.AddProduct(product, 1, contrasts, linalg.AsIs, s.values, linalg.AsIs)
-		weights, first := s.shareWeights(), 0
+		product, weights, first := s.times(contrasts, products.Row(worker)), s.shareWeights(), 0
 		for t, part := range parts {
-			lists[worker][t].offer(s.features.Lo, explained(product.RowRange(first, first+part.Rows), all[t].Values == nil), weights)
+			lists[t][worker].offer(s.features.Lo, explained(product.RowRange(first, first+part.Rows), all[t].Values == nil), weights)
 			first += part.Rows
 		}
 	})
@@ -77,17 +73,14 @@ func (w *work) best(ctx context.Context, count int, train []int, all []targets.T
 		return nil, err
 	}
 	picked := make([][]int32, len(all))
-	parallel.Each(len(all), func(_, t int) {
-		for _, other := range lists[1:] {
-			lists[0][t].entries = append(lists[0][t].entries, other[t].entries...)
-		}
-		picked[t] = lists[0][t].features()
-	})
+	parallel.Each(len(all), func(_, t int) { picked[t] = bestOf(lists[t]) })
 	if len(picked[0]) == 0 {
-		return nil, folds.Unsuitedf("--prep top: every feature is missing in most of the training samples; leave out the samples with most gaps")
+		return nil, errNothingToPick
 	}
 	return picked, nil
 }
+
+var errNothingToPick = folds.Unsuitedf("--prep top: every feature is missing in most of the training samples; leave out the samples with most gaps")
 
 // resolution is the number of grades between explaining nothing and all. Scores
 // are whole grades, so that features which tie but for rounding do tie.
@@ -95,11 +88,12 @@ const resolution = 1 << 40
 
 // shareWeights turn explained squares into grades. They are 0 for a constant feature and NaN for
 // an unusable one.
-func (s *strip) shareWeights() []float64 {
-	weights := make([]float64, len(s.mean))
-	for j, mean := range s.mean {
-		factor := s.factor(j)
-		weights[j] = resolution*factor*factor/s.count[j] + 0*mean
+func (m *moments) shareWeights() []float64 {
+	weights := make([]float64, len(m.mean))
+	for j, mean := range m.mean {
+		if weights[j] = 0 * mean; varies(mean, m.squares[j], m.count[j]) {
+			weights[j] = resolution / m.squares[j]
+		}
 	}
 	return weights
 }
@@ -126,6 +120,8 @@ type shortlist struct {
 	bar     float64 // the score to beat
 	entries []entry
 }
+
+func newShortlist(size int) shortlist { return shortlist{size: size, bar: math.Inf(-1)} }
 
 type entry struct {
 	score   float64
@@ -160,7 +156,12 @@ func (l *shortlist) prune() {
 	}
 }
 
-func (l *shortlist) features() []int32 {
+// bestOf merges the workers' lists into ascending features.
+func bestOf(lists []shortlist) []int32 {
+	l := newShortlist(lists[0].size)
+	for _, own := range lists {
+		l.entries = append(l.entries, own.entries...)
+	}
 	l.prune()
 	features := make([]int32, len(l.entries))
 	for k, e := range l.entries {
@@ -176,37 +177,27 @@ func (w *work) gather(ctx context.Context, picked []int32) error {
 	for k, j := range picked {
 		features[k] = int(j)
 	}
-	src, _ := w.Source.(scaled)
-	if src.Source != nil {
-		w.Source = src.Source
-	}
-	samples, width := w.Source.Dims()
+	samples, _ := w.Source.Dims()
 	out, err := w.newRows(ctx, samples, len(picked))
 	if err != nil {
 		return err
 	}
-	blocks := make([]data.Block, parallel.Workers(samples))
-	err = parallel.For(ctx, samples, func(worker, i int) error {
-		block := &blocks[worker]
-		err := w.Source.Read(block, data.Span{Lo: i, Hi: i + 1}, data.Span{Hi: width})
-		if err == nil && len(block.F32) > 0 {
-			pickRow(out[i], block.F32[0], features)
-		} else if err == nil {
-			pickRow(out[i], block.F64[0], features)
+	const together = 32 // samples, which share the search for runs of features
+	src, jobs := data.Columns(w.Source, features), (samples+together-1)/together
+	blocks := make([]data.Block, parallel.Workers(jobs))
+	err = parallel.Limit(ctx, len(blocks), jobs, func(worker, job int) error {
+		some := data.Share(job, samples, jobs)
+		for lo := 0; lo < len(features); lo += widestStrip {
+			if err := src.Read(&blocks[worker], some, data.Span{Lo: lo, Hi: min(lo+widestStrip, len(features))}); err != nil {
+				return err
+			}
+			for i, row := range blocks[worker].F64 {
+				markGaps(out[some.Lo+i][lo:][:len(row)], row)
+			}
 		}
-		return err
+		return nil
 	})
 	w.narrow(features)
 	w.adopt(out)
-	if src.Source != nil {
-		w.Source = scaled{w.Source, data.Pick(src.mean, features), data.Pick(src.factor, features)}
-	}
 	return err
-}
-
-func pickRow[T data.Float](out []float64, row []T, features []int) {
-	for k, j := range features {
-		out[k] = float64(row[j])
-	}
-	markGaps(out, out)
 }

@@ -9,6 +9,8 @@ import (
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/prep"
+	"example.org/sigspace/internal/progress"
 	"example.org/sigspace/internal/targets"
 )
 
@@ -18,35 +20,26 @@ type Fold struct {
 	Reduced *Reduced      // shared with other folds unless they have their own Gram matrices
 	Problem learn.Problem // of the training samples
 	Views   []gram.Fold   // with the confounds removed; nil for tall data
+
+	plain *gram.Gram // of all samples, before any learned step
 }
 
 // Fold prepares a split for learning. With learned steps it costs passes over the
-// data, and else nothing per feature.
+// data, which the folds of a [Queue] share, and else nothing per feature.
 func (f *Folds) Fold(ctx context.Context, split folds.Split) (*Fold, error) {
-	if f.Whole != nil && len(split.Train) == f.Len() {
-		return f.Whole, nil
-	}
-	reduced, err := f.reduce(ctx, split.Train)
-	if err != nil {
-		return nil, err
-	}
-	fold, err := f.foldOf(reduced, split, f.Target)
-	if f.Prep.Supervised() {
-		fold.Problem.Reselect = f.reselect(ctx, split.Train)
-	}
-	return fold, err
+	return f.Queue([]folds.Split{split}).Fold(ctx, 0)
 }
 
 func (f *Folds) foldOf(r *Reduced, split folds.Split, target targets.Target) (fold *Fold, err error) {
-	fold = &Fold{Split: split, Reduced: r}
+	fold = &Fold{Split: split, Reduced: r, plain: f.Plain.Grams[0]}
 	fold.Problem, fold.Views, err = learn.Problem{Target: target, Groups: f.Groups, Confounds: f.Confounds, Seed: f.Seed}.Within(split, r.split(split))
 	fold.Problem.Features = func(ctx context.Context) (learn.Features, error) {
-		features := learn.Features{Rows: split.Train, Origin: r.Grams[0].Mean}
+		features := learn.Features{Rows: r.places(split.Train), Origin: r.Grams[0].Mean}
 		if r.Sources != nil {
 			features.Source = r.Sources[0]
 			return features, nil
 		}
-		set, err := r.Prep.Apply(ctx, f.Set)
+		set, err := r.Prep.Apply(ctx, f.setOf(r.samples))
 		if err == nil {
 			features.Source = set.Source
 		}
@@ -59,29 +52,30 @@ func (r *Reduced) split(split folds.Split) (views []gram.Fold) {
 	for _, g := range r.Grams {
 		switch {
 		case g.G == nil:
-		case len(split.Train) == g.G.Rows: // centred already, so no copy is needed
+		case len(split.Train) == g.G.Rows && !r.offCentre: // so no copy is needed
 			views = append(views, gram.Fold{Gram: g.G, Products: g.G.PickRows(nil)})
 		default:
-			views = append(views, gram.Split(g.G, split.Train, split.Test))
+			views = append(views, gram.Split(g.G, r.places(split.Train), r.places(split.Test)))
 		}
 	}
 	return views
 }
 
-// reselect returns the Reselect of a fold's problem. Each inner split costs one pass.
-func (f *Folds) reselect(ctx context.Context, train []int) func(folds.Split) ([]gram.Fold, error) {
-	var mu sync.Mutex // since each pass may hold a copy of the data
+// reselect returns the Reselect of a fold's problem. An inner split that is not among the fits costs a pass.
+func (f *Folds) reselect(ctx context.Context, train []int, fits map[string]*prep.Partial) func(folds.Split) ([]gram.Fold, error) {
+	var mu sync.Mutex // since each may hold a copy of the data
 	known := map[string][]gram.Fold{}
 	return func(inner folds.Split) ([]gram.Fold, error) {
 		mu.Lock()
 		defer mu.Unlock()
 		if known[inner.Name] == nil {
 			split := folds.Split{Train: data.Pick(train, inner.Train), Test: data.Pick(train, inner.Test)}
-			reduced, err := f.reduce(ctx, split.Train)
+			reduced, err := f.reduce(ctx, split, started{fit: fits[inner.Name]})
 			if err != nil {
 				return nil, err
 			}
 			known[inner.Name] = reduced.split(split)
+			delete(fits, inner.Name)
 		}
 		return known[inner.Name], nil
 	}
@@ -112,7 +106,7 @@ func (f *Fold) Learn(ctx context.Context, learner learn.Learner) (t Trained, err
 	if err != nil {
 		return t, err
 	}
-	products, err := gram.Apply(ctx, data.Choose(features.Source, samples), t.Fit.Mean, data.MatrixRows(t.Fit.Weights))
+	products, err := gram.Apply(ctx, data.Choose(features.Source, f.Reduced.places(samples)), t.Fit.Mean, data.MatrixRows(t.Fit.Weights))
 	if err == nil {
 		t.Linear = products.Values
 	}
@@ -126,24 +120,25 @@ func (t Trained) Outputs() *data.Matrix { return t.Fit.Outputs(t.Linear) }
 func (t Trained) Decided() *data.Matrix { return t.Fit.Decide(t.Outputs()) }
 
 // Lift turns dual coefficients of the fold's training samples, centred and rid of
-// confounds, into coefficients of all samples.
+// confounds, into coefficients of all samples in its Gram matrices.
 func (f *Fold) Lift(dual *data.Matrix) (*data.Matrix, error) {
 	confounding, err := gram.NewConfounding(f.Problem.Confounds)
 	if err != nil {
 		return nil, err
 	}
 	dual = confounding.Residual(dual)
+	train := f.Reduced.places(f.Train)
 	lifted, means := linalg.New(dual.Rows, f.Reduced.Grams[0].G.Rows), dual.Transposed().ColMeans()
 	for k, mean := range means {
-		for j, i := range f.Train {
+		for j, i := range train {
 			lifted.Set(k, i, dual.At(k, j)-mean)
 		}
 	}
 	return lifted, nil
 }
 
-// Project starts the maps of dual coefficients in a view or, if squared is set, the one map
-// of their summed squares. It does at once the features that the fold prepares in its own way.
+// Project starts the maps of dual coefficients in a view or, if squared is set, the one map of their
+// summed squares. It does at once the features that the fold fills, or does more to than rescale.
 func (f *Fold) Project(ctx context.Context, view int, dual *data.Matrix, squared bool) (p gram.Projection, err error) {
 	p = gram.Projection{View: view, Maps: dual.Rows, Squared: squared}
 	if squared {
@@ -153,10 +148,32 @@ func (f *Fold) Project(ctx context.Context, view int, dual *data.Matrix, squared
 		return p, err
 	}
 	switch r, g := f.Reduced, f.Reduced.Grams[view]; {
+	case r.rescaling != nil:
+		if f.plain.Gappy != nil {
+			p, err = p.Now(ctx, r.Sources[view], g.Mean, f.plain.Gappy)
+		}
+		if r.samples != nil {
+			p.Dual = p.Dual.Spread(r.samples, f.plain.G.Rows)
+		}
+		return p.Before(*r.rescaling), err
 	case r.Prep != nil:
 		return p.Now(ctx, r.Sources[view], g.Mean, nil)
 	case r.filled && g.Gappy != nil:
 		return p.Now(ctx, r.Sources[view], g.Mean, g.Gappy)
 	}
 	return p, nil
+}
+
+// Summable returns the projections of several folds so that they can be added. Where the folds
+// have rescaled the samples, that takes one pass for all.
+func (f *Folds) Summable(ctx context.Context, all []gram.Projection) ([]gram.Projection, error) {
+	if !f.Prep.Learned() {
+		return all, nil
+	}
+	some := gram.Projections{"": all}
+	projected, err := some.Project(progress.With(ctx, nil), 0, f.Set.Source, f.Plain.Grams[0].Mean)
+	if err != nil {
+		return nil, err
+	}
+	return some.With(0, projected)[""], nil
 }

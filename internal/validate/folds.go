@@ -2,6 +2,7 @@ package validate
 
 import (
 	"context"
+	"math"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
@@ -35,8 +36,11 @@ type Folds struct {
 	Plain *Reduced // before any learned step
 	Whole *Fold    // which trains on all samples
 
-	sideBySide int  // the fits that the memory budget holds at a time
-	keep       bool // whether it holds the outer folds' Gram matrices too
+	sideBySide int   // the fits that the memory budget holds at a time
+	keep       bool  // whether it holds the outer folds' Gram matrices too
+	ahead      int64 // the values that it holds for folds that share a pass
+	msc        *derivedMSC
+	separately bool // makes every fold fit and apply the learned steps for itself, as the oracle of the other ways
 }
 
 // Size returns what decides the memory that the folds take. Gappy says that each fills gaps.
@@ -69,8 +73,10 @@ func (f Folds) Build(ctx context.Context, g *gram.Gram) (_ *Folds, err error) {
 	if f.keep = f.Shuffles > 0 && f.OwnGrams() && !f.Prep.Supervised() && keeping.SideBySide(ctx) > 1; f.keep {
 		size = keeping
 	}
-	f.sideBySide = size.SideBySide(ctx)
-	f.Whole, err = f.Fold(ctx, folds.Split{Train: data.Indices(f.Len())})
+	f.sideBySide, f.ahead = size.SideBySide(ctx), size.Ahead(ctx)
+	if f.Whole, err = f.Fold(ctx, folds.Split{Train: data.Indices(f.Len())}); err == nil && f.scalesSamples() {
+		f.msc, err = f.deriveMSC(ctx)
+	}
 	return &f, err
 }
 
@@ -103,7 +109,7 @@ func (f *Folds) OwnGrams() bool { return f.Prep.Learned() || f.Plain.Grams[0].Ga
 
 // Workers is the number of fits to run at a time, of so many.
 func (f *Folds) Workers(fits int) int {
-	if f.Prep.Learned() || f.Tall() { // each fold would hold a copy of the data
+	if f.Prep.Learned() && !f.scalesFeatures() && f.msc == nil || f.Tall() { // each fold would hold a copy of the data
 		return 1
 	}
 	return f.learners(fits)
@@ -116,6 +122,9 @@ func (f *Folds) learners(fits int) int {
 	}
 	return parallel.Workers(min(fits, f.sideBySide))
 }
+
+// Room is how many things of so many values may wait for one pass over the data: at least one.
+func (f *Folds) Room(values int) int { return int(min(max(1, f.ahead/int64(values)), math.MaxInt32)) }
 
 // Scored gathers each outer fold's outputs on the samples that count.
 func (f *Folds) Scored(outputs []*data.Matrix) targets.Predictions {

@@ -46,7 +46,7 @@ func (t *trial) refit(ctx context.Context, r round, relabelled []targets.Target,
 		}
 		// Tuning keeps these features, for every labeling alike, which saves five passes in six.
 		err = learnEach(first, labelings, func(n int) (*Fold, error) {
-			reduced, err := t.reduceAfter(ctx, fitted[n], r.Train)
+			reduced, err := t.reduceAfter(ctx, fitted[n], r.Split)
 			if err != nil {
 				return nil, err
 			}
