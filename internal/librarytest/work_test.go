@@ -96,7 +96,7 @@ func TestStepsEqualTheLocalRun(t *testing.T) {
 		"classes":      {Input: unmasked, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "state", Group: "none"}, Model: sigspace.Logistic}},
 		"confounds":    {Input: unmasked, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "age", Group: "none", Confounds: "dose", Prep: "smooth=4,snv"}, Permutations: new(5)}},
 		"scale":        {Input: masked, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "age", Group: "subject", Prep: "scale"}, Permutations: new(20), MapP: true}},
-		"scaled pca":   {Input: unmasked, PCA: &sigspace.PCAOptions{Study: sigspace.Study{Prep: "log,impute=min,scale"}, Components: 2}},
+		"scaled pca":   {Input: unmasked, PCA: &sigspace.PCAOptions{Study: sigspace.Study{Prep: "centre,impute=min,scale"}, Components: 2}},
 		"msc":          {Input: spectra, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "fat", Prep: "msc"}, Permutations: new(5)}},
 		"top":          {Input: masked, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "age", Group: "subject", Prep: "snv,top=20"}, Permutations: new(5)}},
 		"kernel":       {Input: masked, Fit: &sigspace.FitOptions{Study: ages, Model: sigspace.Kernel}},

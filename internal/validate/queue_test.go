@@ -142,8 +142,9 @@ func TestSharedPassesEqualSeparateFits(t *testing.T) {
 	}
 }
 
-func TestSharedPassesHoldAtTheWeakestDecay(t *testing.T) {
-	for _, steps := range []string{"scale", "msc"} {
+// Scale keeps the scatter, under which separate fits at weaker decays change by 1e-6 with the order of the features.
+func TestSharedPassesHoldAtWeakDecays(t *testing.T) {
+	for steps, decay := range map[string]float64{"scale": 1e-6, "msc": 1e-9} {
 		for _, features := range []int{30, 300} {
 			x, y := spectra(60, features, 1e-4)
 			x[1] = x[0]
@@ -152,7 +153,7 @@ func TestSharedPassesHoldAtTheWeakestDecay(t *testing.T) {
 			if !f.scalesFeatures() && f.msc == nil {
 				t.Errorf("%s takes no shortcut", steps)
 			}
-			requireAsSeparately(t, described, ridge.Learner{Decay: new(1e-7 * gram.Scale(f.Whole.Problem.Gram))})
+			requireAsSeparately(t, described, ridge.Learner{Decay: new(decay * gram.Scale(f.Whole.Problem.Gram))})
 		}
 	}
 }
@@ -160,7 +161,7 @@ func TestSharedPassesHoldAtTheWeakestDecay(t *testing.T) {
 func TestMSCIsRefittedWhereASampleHasHardlyAnySlope(t *testing.T) {
 	x, y := spectra(24, 300, 0.05)
 	for j := range x[0] {
-		x[0][j] = 1e-3 * float64(j%2)
+		x[0][j] = 1e-3*x[0][j] + float64(j%2)
 	}
 	if f := requireAsSeparately(t, describe(t, x, y, "msc"), ridge.Learner{}); f.msc != nil {
 		t.Error("the folds are derived from a Gram matrix that one sample drowns")
