@@ -8,6 +8,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
@@ -95,16 +97,17 @@ func outcomes(ctx context.Context, described Folds, learner ridge.Learner) (*Fol
 				}
 			}
 		}
-		for _, squared := range []bool{false, true} {
+		for name, squared := range map[string]bool{"map": false, "squared map": true} {
 			p := oracle.Must(fold.Project(ctx, 0, trained.Fit.Dual, squared))
-			o[fmt.Sprint("map, squared ", squared)] = fold.Reduced.Prep.Expand(oracle.Must(f.Summable(ctx, []gram.Projection{p}))[0].Done).Data
+			o[name] = fold.Reduced.Prep.Expand(oracle.Must(f.Summable(ctx, []gram.Projection{p}))[0].Done).Data
 		}
 		return o, nil
 	}))
 }
 
-func requireAsSeparately(t *testing.T, described Folds, learner ridge.Learner) *Folds {
+func requireAsSeparately(t *testing.T, described Folds) *Folds {
 	t.Helper()
+	var learner ridge.Learner
 	f, got := outcomes(t.Context(), described, learner)
 	if _, tight := outcomes(memory.With(t.Context(), 1), described, learner); !reflect.DeepEqual(tight, got) {
 		t.Error("the results depend on the memory budget")
@@ -130,32 +133,54 @@ func TestSharedPassesEqualSeparateFits(t *testing.T) {
 				x, y := spectra(24, 1100, 0.05)
 				change(x)
 				f := describe(t, x, y, steps)
-				requireAsSeparately(t, f, ridge.Learner{})
+				requireAsSeparately(t, f)
 
 				f.Confounds, f.Target = linalg.Wrap(24, 1, y), targets.Target{Classes: 3}
 				for i := range x {
 					f.Target.Labels = append(f.Target.Labels, i%3)
 				}
-				requireAsSeparately(t, f, ridge.Learner{})
+				requireAsSeparately(t, f)
 			})
 		}
 	}
 }
 
-// Scale keeps the scatter, under which separate fits at weaker decays change by 1e-6 with the order of the features.
-func TestSharedPassesHoldAtWeakDecays(t *testing.T) {
-	for steps, decay := range map[string]float64{"scale": 1e-6, "msc": 1e-9} {
+// There the order of the features can move separate fits by more than 1e-6, and so sets the tolerance.
+func TestSharedPassesHoldAtTheWeakestDecay(t *testing.T) {
+	for _, steps := range []string{"scale", "msc"} {
 		for _, features := range []int{30, 300} {
 			x, y := spectra(60, features, 1e-4)
-			x[1] = x[0]
+			x[1] = slices.Clone(x[0])
 			described := describe(t, x, y, steps)
 			f, _ := outcomes(t.Context(), described, ridge.Learner{})
 			if !f.scalesFeatures() && f.msc == nil {
 				t.Errorf("%s takes no shortcut", steps)
 			}
-			requireAsSeparately(t, described, ridge.Learner{Decay: new(decay * gram.Scale(f.Whole.Problem.Gram))})
+			learner := ridge.Learner{Decay: new(1e-9 * gram.Scale(f.Whole.Problem.Gram))}
+			_, got := outcomes(t.Context(), described, learner)
+			described.separately = true
+			_, want := outcomes(t.Context(), described, learner)
+			for _, row := range x {
+				slices.Reverse(row)
+			}
+			_, reversed := outcomes(t.Context(), described, learner)
+			for s := range reversed {
+				slices.Reverse(reversed[s]["map"])
+			}
+			for _, name := range []string{"outputs", "map"} {
+				if miss, rounding := largestMiss(got, want, name), largestMiss(reversed, want, name); !(miss <= max(1e-6, 5*rounding)) {
+					t.Errorf("%s of %d features: %s off by %.1g, and by %.1g in reverse", steps, features, name, miss, rounding)
+				}
+			}
 		}
 	}
+}
+
+func largestMiss(got, want []outcome, name string) (miss float64) {
+	for s := range want {
+		miss = max(miss, floats.Distance(got[s][name], want[s][name], math.Inf(1))/floats.Norm(want[s][name], math.Inf(1)))
+	}
+	return miss
 }
 
 func TestMSCIsRefittedWhereASampleHasHardlyAnySlope(t *testing.T) {
@@ -163,7 +188,7 @@ func TestMSCIsRefittedWhereASampleHasHardlyAnySlope(t *testing.T) {
 	for j := range x[0] {
 		x[0][j] = 1e-3*x[0][j] + float64(j%2)
 	}
-	if f := requireAsSeparately(t, describe(t, x, y, "msc"), ridge.Learner{}); f.msc != nil {
+	if f := requireAsSeparately(t, describe(t, x, y, "msc")); f.msc != nil {
 		t.Error("the folds are derived from a Gram matrix that one sample drowns")
 	}
 }
@@ -178,7 +203,7 @@ func TestScaledFoldsUseSingleOnlyWhereItIsHarmless(t *testing.T) {
 		narrow[i][0] = 1e-6 * float32(row[0])
 	}
 	narrow[0][0] = 1 // which is far out only where it is held out
-	f := requireAsSeparately(t, describe(t, narrow, y, "scale"), ridge.Learner{})
+	f := requireAsSeparately(t, describe(t, narrow, y, "scale"))
 	for _, split := range f.Splits {
 		if single := oracle.Must(f.Fold(t.Context(), split)).Reduced.Grams[0].Single(); single == (split.Test[0] == 0) {
 			t.Errorf("with samples %v held out, float32 was kept: %v", split.Test, single)
