@@ -22,19 +22,18 @@ func (s *Set[T]) Strip(c []float64, cRow, rows, cols, depth int, alpha float64, 
 	if rows <= shortTile {
 		tiles = &s.short
 	}
-	for {
-		vectors := 1
-		for vectors < TileVectors && vectors*s.Lanes < cols {
-			vectors++
-		}
-		width := min(cols, vectors*s.Lanes)
-		_ = b[(depth-1)*bStep+(vectors-1)*(bGroup-s.Lanes)+width-1]
-		tiles[vectors-1](c, cRow, rows, width, depth, alpha, a, aRow, aStep, b, bGroup, bStep)
-		if cols -= width; cols == 0 {
-			return
-		}
-		c, b = c[width:], b[vectors*bGroup:]
+	const last = TileVectors - 1
+	for width := TileVectors * s.Lanes; cols > width; cols -= width {
+		_ = b[(depth-1)*bStep+last*bGroup+s.Lanes-1]
+		tiles[last](c, cRow, rows, width, depth, alpha, a, aRow, aStep, b, bGroup, bStep)
+		c, b = c[width:], b[TileVectors*bGroup:]
 	}
+	whole := 0 // vectors before the last
+	for (whole+1)*s.Lanes < cols {
+		whole++
+	}
+	_ = b[(depth-1)*bStep+whole*(bGroup-s.Lanes)+cols-1]
+	tiles[whole](c, cRow, rows, cols, depth, alpha, a, aRow, aStep, b, bGroup, bStep)
 }
 
 // PackRows sets panel[k·Lanes + i] to from[i·stride + k], for count ≤ Lanes

@@ -91,22 +91,24 @@ func addRegion[T kernel.Float](set *kernel.Set[T], c *Matrix, r region, depth in
 			if r.lower {
 				end = min(end, i+height)
 			}
-			set.Strip(c.Data[i*c.Stride+r.j0:], c.Stride, height, end-r.j0, depth, alpha,
-				rows.data[(i-top)*rows.line:], rows.line, rows.step, b.data, b.group, b.step)
+			for k := 0; k < depth; k += set.Depth {
+				set.Strip(c.Data[i*c.Stride+r.j0:], c.Stride, height, end-r.j0, min(set.Depth, depth-k), alpha,
+					rows.data[(i-top)*rows.line+k*rows.step:], rows.line, rows.step, b.data[k*b.step:], b.group, b.step)
+			}
 		}
 	}
 }
 
-// eachRegion cuts a result into regions of the kernels' Width, and visits them on some workers.
-func eachRegion[T kernel.Float](ctx context.Context, set *kernel.Set[T], c *Matrix, lower bool, workers int, visit func(region)) error {
-	rows, cols, across := c.Rows, c.Cols, ceilDiv(c.Cols, set.Width)
+// eachRegion cuts a result into regions of some width, and visits them on some workers.
+func eachRegion[T kernel.Float](ctx context.Context, set *kernel.Set[T], c *Matrix, lower bool, width, workers int, visit func(region)) error {
+	rows, cols, across := c.Rows, c.Cols, ceilDiv(c.Cols, width)
 	height := max(minTaskRows, ceilDiv(rows, ceilDiv(workers*tasksPerWorker, across)))
 	height = ceilDiv(height, set.Lanes) * set.Lanes
 	down := ceilDiv(rows, height)
 	return parallel.Limit(ctx, min(workers, across*down), across*down, func(_, task int) error {
-		i, j := task%down*height, task/down*set.Width
+		i, j := task%down*height, task/down*width
 		if !lower || j < i+height {
-			visit(newRegion(i, min(i+height, rows), j, min(j+set.Width, cols), lower))
+			visit(newRegion(i, min(i+height, rows), j, min(j+width, cols), lower))
 		}
 		return nil
 	})
@@ -129,17 +131,19 @@ func (p *blockedProduct) run() {
 	if rows == 0 || cols == 0 || p.depth == 0 {
 		return
 	}
+	// A shallow product fills the cache with more columns, and so writes longer runs of c.
+	width := set.Width * max(1, set.Depth/p.depth)
 	if max(rows, set.Height)*max(cols, set.Lanes)*p.depth >= threadedWork {
 		shared := *p // so that only large products move to the heap
-		_ = eachRegion(context.Background(), set, &shared.c, p.lower, parallel.Workers(rows*cols), shared.add)
+		_ = eachRegion(context.Background(), set, &shared.c, p.lower, width, parallel.Workers(rows*cols), shared.add)
 		return
 	}
-	for j := 0; j < cols; j += set.Width {
-		p.add(newRegion(0, rows, j, min(j+set.Width, cols), p.lower))
+	for j := 0; j < cols; j += width {
+		p.add(newRegion(0, rows, j, min(j+width, cols), p.lower))
 	}
 }
 
-// add computes a region no wider than the kernels' Width. It packs a factor
+// add computes a region whose columns of b fit the cache. It packs a factor
 // only if the tiles cannot read it in place, or would do so often and slowly.
 func (p *blockedProduct) add(r region) {
 	set := doubleKernels
@@ -155,8 +159,13 @@ func (p *blockedProduct) add(r region) {
 			aSpace = *space
 		}
 	}
-	for k := 0; k < p.depth; k += set.Depth {
-		depth := min(set.Depth, p.depth-k)
+	// A narrow one fills it with more depth, and so reads longer runs of a.
+	span := set.Depth
+	if p.a.step == 1 && rows > cols {
+		span *= max(1, set.Width/wholeBands(cols))
+	}
+	for k := 0; k < p.depth; k += span {
+		depth := min(span, p.depth-k)
 		b := p.b.from(r.j0/set.Lanes, k)
 		if packB {
 			b = b.packed(set, bSpace, cols, depth)
@@ -186,7 +195,7 @@ func (p *Packed[T]) Panel(group, k int) []T { return p.panels.from(group, k).dat
 // triangle of g. Sums join g in float64 at intervals of the kernels' Depth.
 func (p *Packed[T]) AddGram(ctx context.Context, g *Matrix, depth, workers int) error {
 	set := p.set
-	return eachRegion(ctx, set, g, true, workers, func(r region) {
+	return eachRegion(ctx, set, g, true, set.Width, workers, func(r region) {
 		for k := 0; k < depth; k += set.Depth {
 			a, b := p.panels.from(r.i0/set.Lanes, k), p.panels.from(r.j0/set.Lanes, k)
 			addRegion(set, g, r, min(set.Depth, depth-k), 1, a, b, nil)
