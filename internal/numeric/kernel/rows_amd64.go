@@ -34,8 +34,7 @@ func symmetricBand(y, rows []float64, stride int, x []float64) {
 	case rowsOnAVX512:
 		avx512F64SymmetricBand(y, rows, stride, x)
 	case rowsOnAVX2:
-		avx2F64SymmetricBand(y, rows, stride, x[:len(x)-Band/2])
-		avx2F64SymmetricBand(y, rows[Band/2*stride:], stride, x)
+		avx2F64SymmetricBand(y, rows, stride, x)
 	default:
 		symmetricBandGo(y, rows, stride, x)
 	}

@@ -10,7 +10,7 @@ import (
 
 const (
 	smallCholesky = 32 // up to this order, Cholesky needs no product and allocates nothing
-	choleskyPanel = 64 // columns that are factored, or inverted, together
+	choleskyPanel = 48 // columns that are factored, or inverted, together
 )
 
 // ErrNotPositive reports a matrix that is not positive definite.
@@ -23,17 +23,29 @@ func Cholesky(a *Matrix) error {
 	if n <= smallCholesky {
 		return choleskySmall(a)
 	}
-	// Each panel of columns is worked on as rows, which suits the vector kernels.
-	buffer := newPadded(min(n, choleskyPanel), n)
-	for first := 0; first < n; first += choleskyPanel {
-		end := min(first+choleskyPanel, n)
-		columns, panel := a.View(first, n, first, end), buffer.View(0, end-first, 0, n-first)
-		loadPanel(panel, columns)
-		AddProduct(panel, -1, a.View(first, end, 0, first), AsIs, a.View(first, n, 0, first), Transpose)
-		if err := factorPanel(panel); err != nil {
+	width := min(n, choleskyPanel)
+	columns, rows := New(n, width), newPadded(width, n)
+	for first := 0; first < n; first += width {
+		end := min(first+width, n)
+		// Products are fastest on a panel as columns, and the vector kernels on it as rows.
+		panel, stored := columns.View(0, n-first, 0, end-first), a.View(first, n, first, end)
+		for i := range panel.Rows {
+			copy(panel.Row(i), stored.Row(i)[:min(i+1, panel.Cols)])
+		}
+		AddProduct(panel, -1, a.View(first, n, 0, first), AsIs, a.View(first, end, 0, first), Transpose)
+		k := panel.Cols
+		corner := rows.View(0, k, 0, k)
+		transpose(corner, panel.RowRange(0, k))
+		if err := factorRows(corner); err != nil {
 			return err
 		}
-		storePanel(columns, panel)
+		storeLower(stored.RowRange(0, k), corner)
+		eachRange(n-end, 8*k, func(lo, hi int) {
+			below := rows.View(0, k, lo, hi)
+			transpose(below, panel.RowRange(k+lo, k+hi))
+			SolveLower(stored.RowRange(0, k), below)
+			transpose(stored.RowRange(k+lo, k+hi), below)
+		})
 	}
 	return nil
 }
@@ -64,27 +76,18 @@ func choleskySmall(a *Matrix) error {
 // isPivot is false for NaN and infinity too, and any such element reaches a pivot.
 func isPivot(v float64) bool { return v > 0 && v <= math.MaxFloat64 }
 
-// loadPanel transposes the part of columns on and below the diagonal into panel.
-func loadPanel(panel, columns *Matrix) {
-	for i := range columns.Rows {
-		for j, v := range columns.Row(i)[:min(i+1, columns.Cols)] {
-			panel.Set(j, i, v)
-		}
-	}
-}
-
-// storePanel is the reverse of loadPanel.
-func storePanel(columns, panel *Matrix) {
-	for i := range columns.Rows {
-		row := columns.Row(i)[:min(i+1, columns.Cols)]
+// storeLower transposes the upper triangle of the square from into the lower of to.
+func storeLower(to, from *Matrix) {
+	for i := range to.Rows {
+		row := to.Row(i)[:i+1]
 		for j := range row {
-			row[j] = panel.At(j, i)
+			row[j] = from.At(j, i)
 		}
 	}
 }
 
-// factorPanel turns the rows of panel, from the diagonal on, into rows of Lᵀ.
-func factorPanel(panel *Matrix) error {
+// factorRows turns the rows of panel, from the diagonal on, into rows of Lᵀ.
+func factorRows(panel *Matrix) error {
 	for j := range panel.Rows {
 		row, above := panel.Row(j)[j:], panel.Data[j:]
 		kernel.SubtractRows(row, j, above, panel.Stride, above, panel.Stride, 1)
@@ -131,7 +134,8 @@ func InvertPositive(a *Matrix) error {
 		for i := range columns.Rows {
 			copy(a.Row(first + i)[first:], columns.Row(i))
 		}
-		loadPanel(a.View(first, end, first, n), columns)
+		a.View(first, end, first, end).MirrorLower()
+		transpose(a.View(first, end, end, n), columns.RowRange(end-first, n-first))
 	})
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -65,6 +66,32 @@ func TestCholeskySolveSolves(t *testing.T) {
 			requireClose(t, fmt.Sprint(n, " by ", cols), b.Data, want.Data, 8*roundingAt(n))
 		}
 	}
+}
+
+func TestTriangularSolvesOfManyColumns(t *testing.T) {
+	const n, cols = 150, 2*solvedCols + 5
+	l, want := factored(t, wellConditioned(n)), gaussian(n, cols)
+	for i := range n {
+		clear(l.Row(i)[i+1:])
+	}
+	forward, backward := Mul(l, want), TMul(l, want)
+	SolveLower(l, forward)
+	SolveLowerTransposed(l, backward)
+	requireClose(t, "l⁻¹b", forward.Data, want.Data, 1e-11)
+	requireClose(t, "l⁻ᵀb", backward.Data, want.Data, 1e-11)
+}
+
+func TestFactorAndInverseAreTheSameOnAnyNumberOfThreads(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	const n = 500
+	a := wellConditioned(n)
+	wantFactor, want, inverse := factored(t, a), a.Clone(), a.Clone()
+	_ = InvertPositive(want) // a failure shows below
+	runtime.GOMAXPROCS(5)
+	_ = InvertPositive(inverse)
+	requireClose(t, "factor", factored(t, a).Data, wantFactor.Data, 0)
+	requireClose(t, "inverse", inverse.Data, want.Data, 0)
+	requireClose(t, "a·a⁻¹", Mul(a, inverse).Data, Identity(n).Data, 1e-11)
 }
 
 func TestCholeskySolveStaysInsideAView(t *testing.T) {

@@ -51,7 +51,7 @@ func EigenTop(a *Matrix, k int) (values []float64, vectors *Matrix, err error) {
 			copy(vectors.Row(place), a.Row(i))
 		}
 	}
-	reflectBack(vectors, reflectors)
+	reflectBack(vectors, reflectors, a)
 	return values, vectors, nil
 }
 

@@ -85,16 +85,32 @@ func Stack(parts ...*Matrix) *Matrix {
 
 // Transposed returns a transposed copy.
 func (m *Matrix) Transposed() *Matrix {
-	const strip = 16 // rows read together, so that each written cache line is filled at once
 	t := New(m.Cols, m.Rows)
-	for i0 := 0; i0 < m.Rows; i0 += strip {
-		for j := range m.Cols {
-			for i := i0; i < min(i0+strip, m.Rows); i++ {
-				t.Set(j, i, m.At(i, j))
+	eachRange(m.Cols, m.Rows, func(lo, hi int) { transpose(t.RowRange(lo, hi), m.View(0, m.Rows, lo, hi)) })
+	return t
+}
+
+// transpose sets to to the transpose of from, in squares that stay in the cache.
+func transpose(to, from *Matrix) {
+	const side = 64
+	whole := from.Rows &^ 3
+	for top := 0; top < whole; top += side {
+		for left := 0; left < from.Cols; left += side {
+			right := min(left+side, from.Cols)
+			for i := top; i < min(top+side, whole); i += 4 {
+				a, b, c, d := from.Row(i)[left:right], from.Row(i + 1)[left:right], from.Row(i + 2)[left:right], from.Row(i + 3)[left:right]
+				for j := range a {
+					four := (*[4]float64)(to.Data[(left+j)*to.Stride+i:])
+					four[0], four[1], four[2], four[3] = a[j], b[j], c[j], d[j]
+				}
 			}
 		}
 	}
-	return t
+	for i := whole; i < from.Rows; i++ {
+		for j, v := range from.Row(i) {
+			to.Set(j, i, v)
+		}
+	}
 }
 
 // PickRows returns a copy of the listed rows, or nil if m is nil.
@@ -112,12 +128,14 @@ func (m *Matrix) PickRows(rows []int) *Matrix {
 // Pick returns a copy of the elements in the listed rows and columns.
 func (m *Matrix) Pick(rows, cols []int) *Matrix {
 	picked := New(len(rows), len(cols))
-	for i, row := range rows {
-		from, to := m.Row(row), picked.Row(i)
-		for j, col := range cols {
-			to[j] = from[col]
+	eachRange(len(rows), len(cols), func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			from, to := m.Row(rows[i]), picked.Row(i)
+			for j, col := range cols {
+				to[j] = from[col]
+			}
 		}
-	}
+	})
 	return picked
 }
 
@@ -165,9 +183,7 @@ func (m *Matrix) AddDiagonal(v float64) {
 func (m *Matrix) ColMeans() []float64 {
 	means := make([]float64, m.Cols)
 	for i := range m.Rows {
-		for j, v := range m.Row(i) {
-			means[j] += v
-		}
+		floats.Add(means, m.Row(i))
 	}
 	for j := range means {
 		means[j] /= float64(m.Rows)

@@ -114,20 +114,27 @@ func (p subproblem) mergeCoupled(coupled []oldPair, rho float64, half int) {
 	place, starts := groupBySupport(coupled)
 	for i, pair := range coupled {
 		poles[place[i]], weights[place[i]] = pair.value, exact[i]
-		copy(p.scratch.Row(place[i]), p.vectors.Row(pair.row))
 	}
+	eachRange(k, n, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			copy(p.scratch.Row(place[i]), p.vectors.Row(coupled[i].row))
+		}
+	})
 	leftEnd, rightStart := starts[rightHalf], starts[bothHalves]
 	left, right := p.scratch.View(0, leftEnd, 0, half), p.scratch.View(rightStart, k, half, n)
 
 	mix := New(min(k, mergeRows), k)
 	for top := 0; top < k; top += mergeRows {
 		end := min(top+mergeRows, k)
-		for i, root := range roots[top:end] {
-			_, squares := kernel.SumPoles(mix.Row(i), weights, poles, root.origin, root.offset)
-			scaleVector(mix.Row(i), 1/math.Sqrt(squares))
-			p.values[top+i] = root.origin + root.offset
-			clear(p.vectors.Row(top + i))
-		}
+		eachRange(end-top, 2*n, func(lo, hi int) {
+			for i := lo; i < hi; i++ {
+				root := roots[top+i]
+				_, squares := kernel.SumPoles(mix.Row(i), weights, poles, root.origin, root.offset)
+				scaleVector(mix.Row(i), 1/math.Sqrt(squares))
+				p.values[top+i] = root.origin + root.offset
+				clear(p.vectors.Row(top + i))
+			}
+		})
 		AddProduct(p.vectors.View(top, end, 0, half), 1, mix.View(0, end-top, 0, leftEnd), AsIs, left, AsIs)
 		AddProduct(p.vectors.View(top, end, half, n), 1, mix.View(0, end-top, rightStart, k), AsIs, right, AsIs)
 	}

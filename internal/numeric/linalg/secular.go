@@ -28,25 +28,30 @@ func (r secularRoot) minus(pole float64) float64 { return (r.origin - pole) + r.
 func (s secular) solve() (roots []secularRoot, exact []float64) {
 	k := len(s.poles)
 	roots, exact = make([]secularRoot, k), make([]float64, k)
-	for j := range roots {
-		roots[j] = s.root(j, exact)
-	}
-	// ρzᵢ² = Πⱼ(λⱼ − dᵢ) / Πⱼ≠ᵢ(dⱼ − dᵢ), taken ratio by ratio to stay in range.
-	for i, pole := range s.poles {
-		exact[i] = roots[i].minus(pole) / s.rho
-	}
-	for j, root := range roots {
-		own := s.poles[j]
-		for i, pole := range s.poles {
-			if i != j {
-				exact[i] *= root.minus(pole) / (own - pole)
-			}
+	eachRange(k, 8*k, func(lo, hi int) {
+		scratch := make([]float64, k)
+		for j := lo; j < hi; j++ {
+			roots[j] = s.root(j, scratch)
+		}
+	})
+	eachRange(k, 2*k, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			exact[i] = s.exactWeight(i, roots)
+		}
+	})
+	return roots, exact
+}
+
+// exactWeight solves ρzᵢ² = Πⱼ(λⱼ − dᵢ) / Πⱼ≠ᵢ(dⱼ − dᵢ), ratio by ratio to stay in range.
+func (s secular) exactWeight(i int, roots []secularRoot) float64 {
+	pole := s.poles[i]
+	square := roots[i].minus(pole) / s.rho
+	for j, other := range s.poles {
+		if j != i {
+			square *= roots[j].minus(pole) / (other - pole)
 		}
 	}
-	for i, square := range exact {
-		exact[i] = math.Copysign(math.Sqrt(square), s.weights[i])
-	}
-	return roots, exact
+	return math.Copysign(math.Sqrt(square), s.weights[i])
 }
 
 // root finds the root that follows pole j. It steps to the root of a model with

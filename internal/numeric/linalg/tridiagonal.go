@@ -1,7 +1,6 @@
 package linalg
 
 import (
-	"context"
 	"math"
 
 	"example.org/sigspace/internal/numeric/kernel"
@@ -9,12 +8,9 @@ import (
 )
 
 const (
-	panelSteps   = 16   // reflections whose updates are applied together
-	updateRows   = 96   // rows of the triangle that one product updates; whole bands
-	sharedUpdate = 512  // from this order on, an update repays waking threads
-	sharedOrder  = 1024 // from this order on, so does a matrix–vector product
-	sharedParts  = 8    // its parts: a constant, so that the order of the sums is one too
-	reflectBlock = 64   // reflections that are applied to the eigenvectors together
+	panelSteps  = 24   // reflections whose updates are applied together
+	sharedOrder = 1024 // from this order on, a matrix–vector product repays waking threads
+	sharedParts = 8    // its parts: a constant, so that the order of the sums is one too
 )
 
 // tridiagonalize reduces the symmetric matrix of order n in a to tridiagonal
@@ -39,7 +35,7 @@ func tridiagonalize(a *Matrix, n int) (diagonal, off []float64) {
 		row := a.Row(i)
 		r.updateRow(row[:i+1])
 		diagonal[i], off[i] = row[i], makeReflector(row[:i])
-		clear(row[i:min(i+reflectBlock, len(row))]) // as far as reflectBack reads
+		clear(row[i:min(i+reflectBlock(n), len(row))]) // as far as reflectBack reads
 		r.postpone(row[:i])
 		if r.pending == 2*panelSteps {
 			r.updateTriangle(i)
@@ -146,40 +142,9 @@ func (r *reduction) updateTriangle(m int) {
 	for j := range pending {
 		copy(r.swapped.Row(j^1), r.pairs.Row(j)[:m])
 	}
-	blocks, workers := ceilDiv(m, updateRows), 1
-	if m >= sharedUpdate {
-		workers = parallel.Workers(blocks)
-	}
-	_ = parallel.Limit(context.Background(), workers, blocks, func(_, i int) error {
-		top := (blocks - 1 - i) * updateRows // the longest rows first
-		end := min(top+updateRows, m)
-		left, right := r.swapped.View(0, pending, top, end), r.pairs.View(0, pending, 0, end)
-		AddProduct(r.a.View(top, end, 0, end), -1, left, Transpose, right, AsIs)
-		return nil
-	})
-}
-
-// reflectBack turns the rows of z from eigenvectors of the tridiagonal matrix
-// into those of the original, given the reflectors that tridiagonalize left.
-//
-// Applying the reflectors in the rows of V one after another subtracts CᵀV from
-// z, where LC = Vzᵀ and L is the lower triangle of VVᵀ with a unit diagonal.
-func reflectBack(z, reflectors *Matrix) {
-	n := z.Cols
-	block := min(n, reflectBlock)
-	overlaps, coefficients := New(block, block), New(block, z.Rows)
-	for first := 0; first < n; first += block {
-		end := min(first+block, n)
-		v, active := reflectors.View(first, end, 0, end), z.View(0, z.Rows, 0, end)
-		l, c := overlaps.View(0, v.Rows, 0, v.Rows), coefficients.RowRange(0, v.Rows)
-		clear(overlaps.Data)
-		AddProduct(l, 1, v, AsIs, v, Transpose)
-		for i := range l.Rows {
-			l.Set(i, i, 1)
-		}
-		clear(coefficients.Data)
-		AddProduct(c, 1, v, AsIs, active, Transpose)
-		SolveLower(l, c)
-		AddProduct(active, -1, c, Transpose, v, AsIs)
+	AddLowerProduct(r.a.View(0, m, 0, m), -1, r.swapped.View(0, pending, 0, m), Transpose, r.pairs.View(0, pending, 0, m), AsIs)
+	for top := 0; top < m; top += kernel.Band { // bands hold their diagonal blocks whole
+		end := min(top+kernel.Band, m)
+		r.a.View(top, end, top, end).MirrorLower()
 	}
 }

@@ -145,27 +145,35 @@ func subtractRows(v vector) {
 	finish()
 }
 
-// symmetricBand takes as many rows as a vector has lanes. Each value that it
-// loads serves twice: in its row's dot product with x, and as its mirror image.
+// symmetricBand uses each value that it loads twice: in its row's dot product
+// with x, and as its mirror image.
 func symmetricBand(v vector) {
+	const band = 8
 	v.text("SymmetricBand", "func(y, rows []float%[1]d, stride int, x []float%[1]d)")
 	lanes := v.lanes()
 	y, at, stride, x, left := base("y"), base("rows"), v.stride("stride"), base("x"), length("x")
-	sums, xs, ys, row := v.zeros(0, lanes), v.register(lanes), v.register(lanes+1), v.register(lanes+2)
-	weight := func(i int) reg.VecPhysical { return v.register(lanes + 3 + i) }
+	sums, xs, ys, row := v.zeros(0, band), v.register(band), v.register(band+1), v.register(band+2)
+	// AVX2 has registers for half of the weights. The others take turns in one more.
+	weight := func(i int) reg.VecPhysical { return v.register(band + 3 + min(i, lanes)) }
+	loadWeight := func(i int) { VBROADCASTSD(Mem{Base: x, Index: left, Scale: 8, Disp: (i - band) * 8}, weight(i)) }
 	rows := []Mem{{Base: at}}
-	for i := range lanes {
-		VBROADCASTSD(Mem{Base: x, Index: left, Scale: 8, Disp: (i - lanes) * 8}, weight(i))
+	for i := range band {
+		if i < lanes {
+			loadWeight(i)
+		}
 		if i > 0 {
 			offset := GP64()
 			IMUL3Q(U8(i), stride, offset)
 			rows = append(rows, Mem{Base: at, Index: offset, Scale: 1})
 		}
 	}
-	while("column", left, 2*lanes, lanes, func() {
+	while("column", left, band+lanes, lanes, func() {
 		VMOVUPD(Mem{Base: x}, xs)
 		VMOVUPD(Mem{Base: y}, ys)
 		for i, sum := range sums {
+			if i >= lanes {
+				loadWeight(i)
+			}
 			VMOVUPD(rows[i], row)
 			VFMADD231PD(row, xs, sum)
 			VFMADD231PD(row, weight(i), ys)
@@ -176,11 +184,13 @@ func symmetricBand(v vector) {
 		}
 	})
 	// The diagonal block is stored whole, so it has no mirror image to add.
-	VMOVUPD(Mem{Base: x}, xs)
-	for i, sum := range sums {
-		VFMADD231PD(rows[i], xs, sum)
+	for j := 0; j < band; j += lanes {
+		VMOVUPD(Mem{Base: x, Disp: j * 8}, xs)
+		for i, sum := range sums {
+			VFMADD231PD(rows[i].Offset(j*8), xs, sum)
+		}
 	}
-	for i := 0; i < lanes; i += 4 {
+	for i := 0; i < band; i += 4 {
 		results, to := v.totals(sums[i:], row), Mem{Base: y, Disp: i * 8}
 		VADDPD(to, results, results)
 		VMOVUPD(results, to)
