@@ -39,7 +39,11 @@ func (h *halfspaces) fit(ctx context.Context, l labelled, e effort) error {
 	for range e.rounds {
 		trial := h.pick(data.Indices(h.count()))
 		near := l.near(within, active, h.noise)
-		if err := trial.descend(ctx, newSweeper(l, near, h.count()), h, e); err != nil {
+		some := all
+		if near != nil {
+			some = newSweeper(l, near, h.count())
+		}
+		if err := trial.descend(ctx, some, h, e); err != nil {
 			return err
 		}
 		all.survey(trial, within)
@@ -93,9 +97,9 @@ func (h *halfspaces) estimateNoise(within []float64, inside []bool) {
 	}
 	gained, lost := logProduct{product: 1}, logProduct{product: 1}
 	for i, q := range within {
-		p, _ := h.chance(q, inside[i])
+		p, _ := h.chance(q, sideOf(inside[i]))
 		gained.add(p)
-		p, _ = old.chance(q, inside[i])
+		p, _ = old.chance(q, sideOf(inside[i]))
 		lost.add(p)
 	}
 	h.loss += lost.total() - gained.total()
