@@ -35,14 +35,14 @@ type totals struct {
 	weighted float64 // Σ value·score², which is the sum of its squared products with them
 }
 
-// holdOut leaves out each unit, or folds of units where that would be slow.
-func holdOut(ctx context.Context, g *data.Matrix, spectrum *gram.Spectrum, units [][]int, depth int, s Settings) (*heldOut, error) {
-	n := g.Rows
-	h := &heldOut{scores: linalg.New(n, depth), values: linalg.New(n, depth), totals: make([]totals, n), units: units}
-	if len(units) == n && s.Refit == nil {
-		h.scheme = "leave one sample out"
-		return h, h.downdate(ctx, spectrum, rounding(g))
-	}
+func newHeldOut(samples int, units [][]int, depth int) *heldOut {
+	return &heldOut{scores: linalg.New(samples, depth), values: linalg.New(samples, depth), totals: make([]totals, samples), units: units}
+}
+
+// refitFolds leaves out each unit, or folds of units where that would be slow. Find is
+// [Leading] or [Sketch]. The refitted components take the signs of those of whole, as far as it has any.
+func (h *heldOut) refitFolds(ctx context.Context, g *data.Matrix, whole Basis, find func(g, whole *data.Matrix, count int) (Basis, error), s Settings) error {
+	n, units := g.Rows, h.units
 	h.scheme = fmt.Sprintf("leave one of %d groups out", len(units))
 	count, atOnce := min(len(units), Affordable(n)), memory.Job{Samples: n}.SideBySide(ctx)
 	if s.Refit != nil {
@@ -52,16 +52,18 @@ func holdOut(ctx context.Context, g *data.Matrix, spectrum *gram.Spectrum, units
 		h.scheme = fmt.Sprintf("%d folds that keep the %d groups whole", count, len(units))
 	}
 	splits := folds.Stratified(n, units, nil, count, s.Seed)
-	return h, parallel.Limit(ctx, parallel.Workers(min(count, atOnce)), count, func(_, f int) error {
-		split := splits[f]
+	return parallel.Limit(ctx, parallel.Workers(min(count, atOnce)), count, func(_, f int) (err error) {
+		var fold gram.Fold
 		if s.Refit == nil {
-			return h.refit(g, spectrum, split, gram.Split(g, split.Train, split.Test))
-		}
-		fold, err := s.Refit(split)
-		if err != nil {
+			fold = gram.Split(g, splits[f].Train, splits[f].Test)
+		} else if fold, err = s.Refit(splits[f]); err != nil {
 			return err
 		}
-		return h.refit(g, spectrum, split, fold)
+		basis, err := find(fold.Gram, g, h.scores.Cols)
+		if err == nil {
+			h.score(splits[f], fold, basis, whole)
+		}
+		return err
 	})
 }
 
@@ -70,6 +72,7 @@ func holdOut(ctx context.Context, g *data.Matrix, spectrum *gram.Spectrum, units
 // Λ − ρzzᵀ.
 func (h *heldOut) downdate(ctx context.Context, spectrum *gram.Spectrum, floor float64) error {
 	const batch = 16 // neighbouring samples share the cache lines of the eigenvectors
+	h.scheme = "leave one sample out"
 	n, values := h.scores.Rows, spectrum.Values[:spectrum.Rank]
 	rho, trace, jobs := float64(n)/float64(n-1), floats.Sum(values), (n+batch-1)/batch
 	type scratch struct {
@@ -109,15 +112,11 @@ func (h *heldOut) downdate(ctx context.Context, spectrum *gram.Spectrum, floor f
 	})
 }
 
-// refit decomposes a split's training samples and scores its test samples.
-func (h *heldOut) refit(g *data.Matrix, spectrum *gram.Spectrum, split folds.Split, fold gram.Fold) error {
-	basis, err := Leading(fold.Gram, g, h.scores.Cols)
-	if err != nil {
-		return err
-	}
-	for k := range basis.Values {
+// score places a split's test samples on the basis of its training samples.
+func (h *heldOut) score(split folds.Split, fold gram.Fold, basis, whole Basis) {
+	for k := range min(len(basis.Values), len(whole.Values)) {
 		// This has the sign of the product of the refitted and the full component.
-		if floats.Dot(basis.Dual.Row(k), data.Pick(spectrum.Vectors.Row(k), split.Train)) < 0 {
+		if floats.Dot(basis.Dual.Row(k), data.Pick(whole.Dual.Row(k), split.Train)) < 0 {
 			floats.Scale(-1, basis.Dual.Row(k))
 		}
 	}
@@ -130,7 +129,6 @@ func (h *heldOut) refit(g *data.Matrix, spectrum *gram.Spectrum, split folds.Spl
 		products := fold.Products.Row(t)
 		h.totals[i] = totals{len(split.Train), fold.Norms[t], trace, floats.Dot(products, products)}
 	}
-	return nil
 }
 
 // variances returns the mean squared scores on the first count components, less

@@ -3,17 +3,16 @@
 package pca
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"math"
 
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
-	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/progress"
 )
 
@@ -52,58 +51,82 @@ type Result struct {
 // Analyse finds the components of the centred g, which it leaves unchanged.
 // Samples with the same number in groups are held out together.
 func Analyse(ctx context.Context, g *data.Matrix, groups []int, s Settings) (*Result, error) {
-	advance := progress.Start(ctx, "Decomposing", 3)
-	spectrum, err := gram.Decompose(g)
-	if err != nil {
-		return nil, err
-	}
-	switch rank := spectrum.Rank; {
-	case rank == 0:
-		return nil, errors.New("the samples do not differ (rank 0), so they have no components; check the input and the mask")
-	case s.Components > rank:
-		return nil, fmt.Errorf("--components %d: the %d samples have rank %d after centring; ask for 1 to %d", s.Components, g.Rows, rank, rank)
-	}
-	advance(1)
-
-	count, depth := s.Components, s.Components
-	if count == 0 {
-		depth = min(MostChosen+1, spectrum.Rank) // each number is judged by the components after it
-	}
-	held, err := holdOut(ctx, g, spectrum, folds.Units(g.Rows, groups), depth, s)
-	if err != nil {
-		return nil, err
-	}
-	advance(1)
-	result := &Result{Total: g.Trace() / float64(g.Rows-1), Scheme: held.scheme}
-	if count == 0 {
+	advance, n := progress.Start(ctx, "Decomposing", 3), g.Rows
+	result, units, count := &Result{Total: g.Trace() / float64(n-1)}, folds.Units(n, groups), s.Components
+	singly := len(units) == n && s.Refit == nil
+	choose := func(held *heldOut) {
 		result.Error = held.errorCurve()
 		count, result.Notes = held.choose(result.Error)
 	}
-
-	values, vectors := spectrum.Values[:count], spectrum.Vectors.RowRange(0, count)
-	if s.Sanger {
-		if values, vectors, err = sanger(ctx, g, count, s.Seed); err != nil {
+	const examined = MostChosen + 1 // each number is judged by the components after it
+	// A sketch has the folds made twice, which only splitting g makes cheap.
+	if count == 0 && n >= ManySamples && !singly && s.Refit == nil {
+		held := newHeldOut(n, units, examined)
+		if err := held.refitFolds(ctx, g, Basis{}, Sketch, s); err != nil {
 			return nil, err
 		}
-		if err := confirm(vectors, spectrum); err != nil {
+		choose(held)
+	}
+	advance(1)
+
+	depth := cmp.Or(count, examined)
+	whole, spectrum, err := decompose(g, depth+1, singly) // the next one sets the last gap
+	if err != nil {
+		return nil, err
+	}
+	switch rank := len(whole.Values); {
+	case rank == 0:
+		return nil, errors.New("the samples do not differ (rank 0), so they have no components; check the input and the mask")
+	case s.Components > rank:
+		return nil, fmt.Errorf("--components %d: the %d samples have rank %d after centring; ask for 1 to %d", s.Components, n, rank, rank)
+	}
+	advance(1)
+
+	held := newHeldOut(n, units, min(depth, len(whole.Values)))
+	if singly {
+		err = held.downdate(ctx, spectrum, rounding(g))
+	} else {
+		err = held.refitFolds(ctx, g, whole, Leading, s)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if count == 0 {
+		choose(held)
+	}
+	kept := whole.First(count)
+	if s.Sanger {
+		if kept, err = sanger(ctx, g, whole, count, s.Seed); err != nil {
 			return nil, err
 		}
 	}
-	result.setComponents(values, vectors)
-	result.HeldOutScores, result.HeldOutVariance = held.scores.View(0, g.Rows, 0, count).Clone(), held.variances(count)
-	result.Gap = leastGap(spectrum.Values, count) / gram.Scale(g)
+	result.setComponents(kept)
+	result.HeldOutScores, result.HeldOutVariance = held.scores.View(0, n, 0, count).Clone(), held.variances(count)
+	result.Gap, result.Scheme = leastGap(whole.Values, count)/gram.Scale(g), held.scheme
 	advance(1)
 	return result, nil
 }
 
-// setComponents takes eigenpairs of the Gram matrix.
-func (r *Result) setComponents(values []float64, vectors *data.Matrix) {
-	scores := vectors.Clone()
-	r.Dual, r.Variance = linalg.New(vectors.Rows, vectors.Cols), make([]float64, len(values))
-	for k, value := range values {
-		floats.ScaleTo(r.Dual.Row(k), 1/math.Sqrt(value), vectors.Row(k))
-		floats.Scale(math.Sqrt(value), scores.Row(k))
-		r.Variance[k] = value / float64(vectors.Cols-1)
+// decompose returns the first count components of g and, if it is wanted, the full spectrum.
+func decompose(g *data.Matrix, count int, full bool) (Basis, *gram.Spectrum, error) {
+	if !full {
+		basis, err := Leading(g, g, count)
+		return basis, nil, err
+	}
+	spectrum, err := gram.Decompose(g)
+	if err != nil {
+		return Basis{}, nil, err
+	}
+	count = min(count, spectrum.Rank)
+	return exactBasis(spectrum.Values[:count], spectrum.Vectors.RowRange(0, count).Clone()), spectrum, nil
+}
+
+func (r *Result) setComponents(b Basis) {
+	scores := b.Dual.Clone()
+	r.Dual, r.Variance = b.Dual.Clone(), make([]float64, len(b.Values))
+	for k, value := range b.Values {
+		floats.Scale(value, scores.Row(k))
+		r.Variance[k] = value / float64(scores.Cols-1)
 	}
 	r.Scores = scores.Transposed()
 }

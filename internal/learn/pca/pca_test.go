@@ -117,6 +117,33 @@ func TestHeldOutScoresEqualRefits(t *testing.T) {
 	}
 }
 
+// With many samples the number is chosen on sketches, but what is kept must be exact.
+func TestManySamplesEqualRefits(t *testing.T) {
+	const n, features = pca.ManySamples + 200, 300
+	for _, planted := range []int{0, 12} {
+		x, groups := oracle.Noise(oracle.Random(1), n, features), inGroups(n, 2)
+		for _, row := range x {
+			for j := range planted {
+				row[j] *= float64(20 - j)
+			}
+		}
+		r := analyse(t, x, groups, pca.Settings{})
+		if r.Dual.Rows != max(1, planted) {
+			t.Errorf("%d components, want %d", r.Dual.Rows, planted)
+		}
+		split := folds.Stratified(n, folds.Units(n, groups), nil, pca.Affordable(n), 0)[0]
+		train, maps := data.Pick(x, split.Train), linalg.Mul(r.Dual, centred(x))
+		full, _ := svd(x)
+		axes, _ := svd(train)
+		test := linalg.Wrap(len(split.Test), features, oracle.Less(data.Pick(x, split.Test), oracle.Mean(train)).RawMatrix().Data)
+		for k := range maps.Rows {
+			oracle.Near(t, "component", maps.Row(k), aligned(full[k], maps.Row(k)), 1e-6)
+			want := linalg.MulT(test, linalg.Wrap(1, features, aligned(axes[k], maps.Row(k))))
+			oracle.Near(t, "held-out scores", data.Pick(r.HeldOutScores.Col(k), split.Test), want.Data, 1e-6)
+		}
+	}
+}
+
 func TestTiedComponents(t *testing.T) {
 	// Without a corner of a square, the other diagonal leads.
 	x := [][]float64{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}

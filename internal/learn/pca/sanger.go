@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/numeric/linalg"
 )
 
@@ -20,22 +19,26 @@ const (
 )
 
 // sanger trains Sanger's network in signal space (Hansen et al., section 2.2)
-// and returns eigenpairs of g. Unit j has coefficients γⱼ, outputs yⱼ = gγⱼ and
+// and returns the first count components, which it checks against whole.
+// Unit j has coefficients γⱼ, outputs yⱼ = gγⱼ and
 // the update δγⱼ ∝ yⱼ − Σₖ≤ⱼ (yⱼ·yₖ)γₖ. No unit depends on a later one, so they
 // are trained in turn. The γ are kept at unit length, where the update is
 // yⱼ − Σₖ≤ⱼ (yⱼ·γₖ)γₖ once the earlier units have settled.
-func sanger(ctx context.Context, g *data.Matrix, count int, seed uint64) (values []float64, units *data.Matrix, err error) {
+func sanger(ctx context.Context, g *data.Matrix, whole Basis, count int, seed uint64) (_ Basis, err error) {
 	random := rand.New(rand.NewPCG(seed, 0x5a96e4))
-	values, units = make([]float64, count), linalg.New(count, g.Rows)
+	values, units := make([]float64, count), linalg.New(count, g.Rows)
 	for j := range count {
 		for i := range g.Rows {
 			units.Set(j, i, random.NormFloat64())
 		}
 		if values[j], err = trainLast(ctx, g, units.RowRange(0, j+1)); err != nil {
-			return nil, nil, err
+			return Basis{}, err
 		}
 	}
-	return values, units, nil
+	if err := confirm(units, whole); err != nil {
+		return Basis{}, err
+	}
+	return exactBasis(values, units), nil
 }
 
 // trainLast trains the last of the units and returns its eigenvalue. Each update
@@ -98,17 +101,22 @@ func decorrelate(x []float64, units *data.Matrix) {
 	}
 }
 
-// confirm checks the units against the spectrum that holding out has needed
-// anyway, and gives them its signs, which the held-out scores follow. Among
+// confirm checks the units against the components that holding out has needed
+// anyway, and gives them their signs, which the held-out scores follow. Among
 // tied components any direction is right.
-func confirm(units *data.Matrix, spectrum *gram.Spectrum) error {
-	cosines := linalg.MulT(units, spectrum.Vectors)
-	for j, own := range spectrum.Values[:units.Rows] {
-		stray := 0.0
-		for k, cosine := range cosines.Row(j) {
-			if math.Abs(spectrum.Values[k]-own) > 1e-9*own {
-				stray += cosine * cosine
+func confirm(units *data.Matrix, whole Basis) error {
+	cosines := linalg.MulT(units, whole.Dual)
+	for j, own := range whole.Values[:units.Rows] {
+		stray, beyond, tied := 0.0, 1.0, false
+		for k, value := range whole.Values {
+			square := value * cosines.At(j, k) * cosines.At(j, k)
+			if tied = math.Abs(value-own) <= 1e-9*own; !tied {
+				stray += square
 			}
+			beyond -= square
+		}
+		if !tied { // or else the tie may go on past the last
+			stray += beyond
 		}
 		if math.IsNaN(stray) || stray > agreement*agreement {
 			return notConverged(j + 1)

@@ -35,7 +35,7 @@ type Wide struct{ Settings }
 func (w Wide) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
 	w.Seed = problem.Seed
 	most := max(1, w.Dimension, min(pca.MostChosen, problem.Gram.Rows/samplesPerComponent))
-	basis, err := pca.Leading(problem.Gram, problem.Gram, most)
+	basis, err := pca.Sketch(problem.Gram, problem.Gram, most)
 	if err != nil {
 		return nil, err
 	}
@@ -44,6 +44,9 @@ func (w Wide) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error
 	}
 	chosen, err := w.choose(ctx, problem, len(basis.Values))
 	if err != nil {
+		return nil, err
+	}
+	if basis, err = basis.Exact(problem.Gram, chosen.count); err != nil {
 		return nil, err
 	}
 	scores := linalg.MulT(problem.Gram, basis.Dual)
@@ -56,7 +59,7 @@ func (w Wide) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error
 	}
 	dual := linalg.New(found.Basis.Rows, problem.Gram.Rows)
 	if dual.Rows > 0 {
-		dual = linalg.Mul(found.Basis, basis.Dual.RowRange(0, chosen.count))
+		dual = linalg.Mul(found.Basis, basis.Dual)
 		found.Sharpness = chosen.sharpness
 	}
 	fit := found.asFit(problem.Target)
@@ -142,14 +145,19 @@ func (w Wide) choose(ctx context.Context, problem learn.Problem, most int) (tria
 }
 
 // innerFolds is higher for few samples, where the number of components that can
-// be afforded falls quickly with the share that is held out.
-func innerFolds(samples int) int { return min(max(3000/samples, 5), 12) }
+// be afforded falls quickly with the share that is held out. Two thirds of many afford them all.
+func innerFolds(samples int) int {
+	if samples >= pca.ManySamples {
+		return 3
+	}
+	return min(max(3000/samples, 5), 12)
+}
 
 // predictFold returns each trial's outputs for a fold's test samples, from components
 // that are refitted without them. Whole is the Gram matrix of all samples.
 func (w Wide) predictFold(ctx context.Context, whole *data.Matrix, part learn.Problem, fold gram.Fold, trials []trial) (outputs []*data.Matrix, err error) {
 	target, groups := part.Target, part.Groups
-	basis, err := pca.Leading(fold.Gram, whole, trials[len(trials)-1].count)
+	basis, err := pca.Sketch(fold.Gram, whole, trials[len(trials)-1].count)
 	if err != nil {
 		return nil, err
 	}
