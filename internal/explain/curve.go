@@ -25,17 +25,18 @@ type Point struct {
 // training fold's groups, each subset within the next, and ends with the predictions of
 // the whole folds. With many samples it takes an eighth, a quarter and a half. It skips a size that some fold cannot fit.
 func LearningCurve(ctx context.Context, f *validate.Folds, learner learn.Learner, heldOut targets.Predictions) (curve []Point, err error) {
-	shares, many := []float64{0.25, 0.5, 0.75}, f.Len() >= manySamples
-	if many {
+	shares := []float64{0.25, 0.5, 0.75}
+	if f.Len() >= manySamples {
 		shares = []float64{0.125, 0.25, 0.5}
 	}
+	oneDraw := f.Len() >= manySamples && len(folds.Members(f.Len(), f.Groups)) >= manyGroups
 	advance := progress.Start(ctx, "Drawing the learning curve", len(shares))
 	for _, share := range shares {
 		splits, enough := make([]folds.Split, len(f.Splits)), true
 		common := subset(f, f.Whole.Train, 0, share)
 		for s, split := range f.Splits {
 			splits[s] = folds.Split{Train: folds.Shared(common, split.Train), Test: split.Test}
-			if !many {
+			if !oneDraw {
 				splits[s].Train = subset(f, split.Train, s, share)
 			}
 			enough = enough && canLearn(f, splits[s].Train, split.Train)

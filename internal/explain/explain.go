@@ -29,9 +29,13 @@ const (
 	differences     = "differences"
 )
 
-// From this many samples on, further fits are costly and one draw of them is much like another.
-// The learning curve then takes smaller subsets that its folds share, and the halves are not tuned again.
-const manySamples = 1000
+const (
+	// From this many samples on further fits are costly, so the learning curve takes smaller
+	// subsets, and the halves are not tuned again.
+	manySamples = 1000
+	// If they are in this many groups, one subset is much like another, and the folds share theirs.
+	manyGroups = 200
+)
 
 // Explanation is what turns a model's projections into its maps. It is plain data.
 type Explanation struct {

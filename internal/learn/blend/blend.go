@@ -76,18 +76,20 @@ func (l Learner) FitFolds(ctx context.Context, all learn.Problem, trains [][]int
 
 func (l Learner) blend(ctx context.Context, all learn.Problem, trains [][]int) ([]*learn.Fit, error) {
 	members, fits := make([][]member, len(trains)), make([]*learn.Fit, len(trains))
+	limits := slices.Repeat([]float64{math.Inf(1)}, len(trains)) // at which a member becomes negligible
 	for view := range 1 + len(all.Views) {
 		name := "as given"
 		if view > 0 {
 			name = l.Views[view-1].String()
 		}
 		for _, k := range kernels {
-			candidates, err := kernel.Learner{}.Solve(ctx, all, trains, view, k.width)
+			candidates, err := kernel.Learner{}.Solve(ctx, all, trains, limits, view, k.width)
 			if err != nil {
 				return nil, err
 			}
 			for t, candidate := range candidates {
 				members[t] = append(members[t], member{candidate, data.BlendShare{Name: name + ", " + k.name}})
+				limits[t] = min(limits[t], candidate.Error*math.Pow(negligible, -temper/float64(len(trains[t]))))
 			}
 		}
 	}

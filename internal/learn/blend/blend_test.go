@@ -49,7 +49,7 @@ func TestBlendAveragesTheMembersItNames(t *testing.T) {
 		if !strings.HasSuffix(share.Name, "RBF") || i > 0 && share.Weight > fit.Blend[i-1].Weight {
 			t.Fatalf("a curved target gave %v", fit.Blend)
 		}
-		member := oracle.Must(kernel.Learner{}.Solve(t.Context(), problem, [][]int{data.Indices(problem.Gram.Rows)}, 1, widths[share.Name]))[0]
+		member := oracle.Must(kernel.Learner{}.Solve(t.Context(), problem, [][]int{data.Indices(problem.Gram.Rows)}, nil, 1, widths[share.Name]))[0]
 		for j, score := range learn.SumTerms([]learn.Term{member.Term}, views).Col(0) {
 			want[j] += share.Weight * (score + member.Mean[0])
 		}

@@ -5,6 +5,8 @@ package kernel
 
 import (
 	"context"
+	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -64,15 +66,16 @@ func Shares(all learn.Problem, trains [][]int) bool {
 
 func (l Learner) choose(ctx context.Context, all learn.Problem, trains [][]int) ([]*learn.Fit, error) {
 	best, fits := make([]*Candidate, len(trains)), make([]*learn.Fit, len(trains))
+	limits := slices.Repeat([]float64{math.Inf(1)}, len(trains))
 	for _, width := range widths {
-		candidates, err := l.Solve(ctx, all, trains, 0, width)
+		candidates, err := l.Solve(ctx, all, trains, limits, 0, width)
 		if err != nil {
 			return nil, err
 		}
 		for t, candidate := range candidates {
 			// A narrower kernel must win by more than rounding.
 			if best[t] == nil || candidate.Error < best[t].Error*(1-1e-7) {
-				best[t] = candidate
+				best[t], limits[t] = candidate, candidate.Error
 			}
 		}
 	}
@@ -90,12 +93,12 @@ type Candidate struct {
 }
 
 // Solve fits one view at one width, in multiples of that view's scale, to each training set.
-// Width 0 is the linear kernel. A single set must have all samples.
-func (l Learner) Solve(ctx context.Context, all learn.Problem, trains [][]int, view int, width float64) ([]*Candidate, error) {
+// Width 0 is the linear kernel. A single set must have all samples. Limits are as [ridge.Learner.SolveFolds] takes them.
+func (l Learner) Solve(ctx context.Context, all learn.Problem, trains [][]int, limits []float64, view int, width float64) ([]*Candidate, error) {
 	g := all.View(view)
 	term := learn.Term{View: view, Width: width * gram.Scale(g)}
 	k, means := centredKernel(term, g)
-	solutions, err := ridge.Learner{Decay: l.Decay}.SolveFolds(ctx, all, k, inFold(view, width), trains)
+	solutions, err := ridge.Learner{Decay: l.Decay}.SolveFolds(ctx, all, k, inFold(view, width), trains, limits)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +111,9 @@ func (l Learner) Solve(ctx context.Context, all learn.Problem, trains [][]int, v
 	}
 	shifts, candidates := linalg.Mul(shares, k).AddToRows(-1, means), make([]*Candidate, len(trains))
 	for t, s := range solutions {
-		term.Dual, term.Decay, term.Offset = s.Dual, s.Decay, linalg.MulT(shifts.Pick([]int{t}, trains[t]), s.Dual).Row(0)
+		if term.Dual, term.Decay = s.Dual, s.Decay; s.Dual != nil {
+			term.Offset = linalg.MulT(shifts.Pick([]int{t}, trains[t]), s.Dual).Row(0)
+		}
 		candidates[t] = &Candidate{s, term}
 	}
 	return candidates, nil

@@ -66,7 +66,7 @@ func TestEqualsKernelRidgeInInputSpace(t *testing.T) {
 		}
 		oracle.Near(t, "predictions", fit.PredictFold(views).Col(0), want, 1e-7)
 
-		candidate := oracle.Must(learner.Solve(t.Context(), problem, [][]int{data.Indices(problem.Gram.Rows)}, 0, width/gram.Scale(problem.Gram)))[0]
+		candidate := oracle.Must(learner.Solve(t.Context(), problem, [][]int{data.Indices(problem.Gram.Rows)}, nil, 0, width/gram.Scale(problem.Gram)))[0]
 		predict = bordered(t, x[3:48], y[3:], width, fit.Decay)
 		want = []float64{predict(x[0]), predict(x[1]), predict(x[2])}
 		floats.AddConst(-floats.Sum(y[3:48])/45, want)

@@ -2,6 +2,7 @@ package ridge
 
 import (
 	"context"
+	"math"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -11,8 +12,10 @@ import (
 	"example.org/sigspace/internal/targets"
 )
 
-// mostCellPairs bounds the values of the quadratic forms that are held at one time.
-const mostCellPairs = 24 << 20
+const (
+	mostCellPairs = 24 << 20 // bounds the values of the quadratic forms that are held at one time
+	bandValues    = 1 << 16  // of one, stay in the second-level cache
+)
 
 // cells are the sets of samples that share their class in every labeling, as a subject's
 // scans or a run's blocks may. Residuals are linear in the target. So with Q the products of
@@ -22,8 +25,8 @@ type cells struct {
 	of      []int // each sample's
 	count   int
 	classes int
-	members [][][]int32 // by labeling and class, ascending
-	pairs   float64     // in a typical labeling
+	members [][][]uint16 // by labeling and class, ascending
+	pairs   float64      // in a typical labeling
 }
 
 // newCells returns nil where the sums cannot repay.
@@ -47,12 +50,12 @@ func newCells(labelings []targets.Target) *cells {
 	if 2*c.count*c.count > mostCellPairs {
 		return nil
 	}
-	c.members = make([][][]int32, len(labelings))
+	c.members = make([][][]uint16, len(labelings))
 	parallel.Each(len(labelings), func(_, l int) {
-		members, next := make([][]int32, c.classes), 0
+		members, next := make([][]uint16, c.classes), 0
 		for i, cell := range c.of {
 			if label := labelings[l].Labels[i]; cell == next { // they are numbered by their first samples
-				members[label], next = append(members[label], int32(cell)), next+1
+				members[label], next = append(members[label], uint16(cell)), next+1
 			}
 		}
 		c.members[l] = members
@@ -90,25 +93,39 @@ func (c *cells) errors(ctx context.Context, s *shared, b *data.Matrix, labelings
 		s.folds[f].leaveOut(rowsOf(b), a, func(_ []int, residuals *data.Matrix) {
 			linalg.AddLowerProduct(q, 1, residuals, linalg.Transpose, residuals, linalg.AsIs)
 		})
-		for n, l := range labelings {
-			sum := 0.0
-			for _, members := range c.members[l] {
-				sum += sumPairs(q, members)
+		done := make([]int, len(labelings)*c.classes)
+		for end := 0; end < c.count; { // all labelings visit a band of Q while it is in cache
+			end = min(c.count, int(math.Sqrt(float64(end*end+2*bandValues))))
+			for n, l := range labelings {
+				errors.Row(f)[n] += sumPairs(q, c.members[l], done[n*c.classes:], uint16(end))
 			}
-			errors.Set(f, n, sum)
 		}
 		return nil
 	})
 }
 
-// sumPairs sums a symmetric matrix, given its lower triangle, over some rows and the same columns.
-func sumPairs(q *data.Matrix, members []int32) (sum float64) {
-	for n, i := range members {
-		row, below := q.Row(int(i)), 0.0
-		for _, j := range members[:n] {
-			below += row[j]
+// sumPairs sums a symmetric matrix over the pairs within each class whose later member is before end,
+// and not among those that are done, whose number it updates. It reads only the lower triangle.
+func sumPairs(q *data.Matrix, classes [][]uint16, done []int, end uint16) float64 {
+	var below, further, diagonal float64
+	for class, members := range classes {
+		n := done[class]
+		for ; n+1 < len(members) && members[n+1] < end; n += 2 { // two rows share the loads of the members
+			i, k := int(members[n]), int(members[n+1])
+			first, second := q.Data[i*q.Stride:][:k+1], q.Data[k*q.Stride:][:k+1]
+			for _, j := range members[:n] {
+				below, further = below+first[j], further+second[j]
+			}
+			further, diagonal = further+second[i], diagonal+first[i]+second[k]
 		}
-		sum += 2*below + row[i]
+		if n < len(members) && members[n] < end {
+			row := q.Row(int(members[n]))
+			for _, j := range members[:n] {
+				below += row[j]
+			}
+			diagonal, n = diagonal+row[members[n]], n+1
+		}
+		done[class] = n
 	}
-	return sum
+	return 2*(below+further) + diagonal
 }

@@ -23,7 +23,7 @@ func (s *shared) tune(ctx context.Context, labelings []targets.Target) (sound bo
 	}
 	var b *data.Matrix
 	cells := newCells(labelings)
-	s.chosen, sound, err = search(&s.spectrum, s.decays, len(labelings), func(decay float64, some []int) (*data.Matrix, error) {
+	s.chosen, sound, err = search(&s.spectrum, s.decays, s.limits, len(labelings), func(decay float64, some []int) (*data.Matrix, error) {
 		if b == nil {
 			b = linalg.New(s.vectors.Rows, s.vectors.Rows)
 		}

@@ -69,7 +69,7 @@ func tuneMany(ctx context.Context, problem learn.Problem, spectrum *gram.Spectru
 	}
 	coordinates, all := spectrum.Vectors.Transposed(), projected.Rows/width
 	operator, scratch := linalg.New(coordinates.Rows, coordinates.Cols), newScratch(projected.Rows, coordinates.Rows)
-	chosen, _, err := search(spectrum, [][]float64{decays}, all, func(decay float64, runs []int) (*data.Matrix, error) {
+	chosen, _, err := search(spectrum, [][]float64{decays}, nil, all, func(decay float64, runs []int) (*data.Matrix, error) {
 		if err := fillOperator(ctx, operator, coordinates, gainsAt(spectrum, []float64{decay}), units); err != nil {
 			return nil, err
 		}

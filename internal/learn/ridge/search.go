@@ -24,11 +24,12 @@ type measureFunc func(decay float64, targets []int) (*data.Matrix, error)
 
 // search returns, for each fold and target, the index of the fold's decay with the least
 // left-out error. It is false if rounding spoiled a decay, which is then passed over with all
-// weaker ones.
+// weaker ones. Limits, if not nil, has an error for each fold beyond which no decay is of use: the
+// index may be −1 if none comes under it.
 //
 // It measures the errors at a few decays, the knots, and interpolates the rest. Each knot
 // is the least known of the decays that can still win, and only undecided targets are measured.
-func search(spectrum *gram.Spectrum, decays [][]float64, targets int, measure measureFunc) (chosen [][]int, sound bool, err error) {
+func search(spectrum *gram.Spectrum, decays [][]float64, limits []float64, targets int, measure measureFunc) (chosen [][]int, sound bool, err error) {
 	count := len(decays[0])
 	chosen, curves := make([][]int, len(decays)), make([][]curve, len(decays))
 	for f := range chosen {
@@ -38,7 +39,11 @@ func search(spectrum *gram.Spectrum, decays [][]float64, targets int, measure me
 		return chosen, true, nil
 	}
 	for f := range curves {
-		curves[f] = slices.Repeat([]curve{{open: 1<<count - 1, wanted: 1<<count - 1}}, targets)
+		start := curve{open: 1<<count - 1, wanted: 1<<count - 1, limit: math.Inf(1)}
+		if limits != nil {
+			start.limit = limits[f]
+		}
+		curves[f] = slices.Repeat([]curve{start}, targets)
 	}
 	all := slices.Concat(decays...)
 	basis, floor := newInterpolation(spectrum, all), 0.0
@@ -100,7 +105,8 @@ func stillWanted(curves [][]curve, count int) (targets, decays []int) {
 type curve struct {
 	surprises    []float64 // at each knot, the error less what the earlier knots foretold
 	largest      float64   // of the errors
-	open, wanted uint64    // a bit for each decay that can still win, and for those of them in doubt
+	limit        float64
+	open, wanted uint64 // a bit for each decay that can still win, and for those of them in doubt
 }
 
 func (c *curve) add(measured float64, earlier []float64) {
@@ -125,7 +131,7 @@ func (c *curve) narrow(weights [][]float64, doubt, estimates []float64, first bo
 		allowed = firstTolerance * least
 	}
 	for d, estimate := range estimates {
-		if estimate-size*doubt[d] > least+tolerance*math.Abs(least) {
+		if estimate-size*doubt[d] > min(least, c.limit)+tolerance*math.Abs(least) {
 			c.open &^= 1 << d
 			estimates[d] = math.NaN()
 		}
@@ -133,8 +139,11 @@ func (c *curve) narrow(weights [][]float64, doubt, estimates []float64, first bo
 			c.wanted &^= 1 << d
 		}
 	}
-	if c.wanted &= c.open; c.open&(c.open-1) == 0 { // one is left
+	if c.wanted &= c.open; c.open&(c.open-1) == 0 && least <= c.limit { // one is left, and of use
 		c.wanted = 0
+	}
+	if c.open == 0 && least > c.limit {
+		return -1
 	}
 	return leastError(estimates)
 }

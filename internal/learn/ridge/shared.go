@@ -27,7 +27,7 @@ func (l Learner) FitLabelings(ctx context.Context, all learn.Problem, trains [][
 	if !l.Shares(all, trains, len(labelings)) {
 		return nil, nil, nil
 	}
-	s, err := l.share(ctx, all, all.Gram, trains, labelings, all.Target.IsClass())
+	s, err := l.share(ctx, all, all.Gram, trains, labelings, nil)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -39,13 +39,14 @@ func (l Learner) FitLabelings(ctx context.Context, all learn.Problem, trains [][
 }
 
 // SolveFolds is Solve on each of several training sets, from one decomposition of g. Only
-// a set of all samples is sure to have its effective parameters and its tuning listed.
-func (l Learner) SolveFolds(ctx context.Context, all learn.Problem, g *data.Matrix, kernel Kernel, trains [][]int) ([]*Solution, error) {
+// a set of all samples is sure to have its effective parameters and its tuning listed. Limits
+// has for each set an Error beyond which its solution is of no use, and may be empty with an infinite one.
+func (l Learner) SolveFolds(ctx context.Context, all learn.Problem, g *data.Matrix, kernel Kernel, trains [][]int, limits []float64) ([]*Solution, error) {
 	if len(trains) == 1 && len(trains[0]) == g.Rows {
 		solution, err := l.Solve(ctx, all, g, kernel, true)
 		return []*Solution{solution}, err
 	}
-	s, err := l.share(ctx, all, g, trains, nil, true)
+	s, err := l.share(ctx, all, g, trains, nil, limits)
 	if err != nil {
 		return nil, err
 	}
@@ -78,14 +79,20 @@ type shared struct {
 	vectors   *data.Matrix // samples × eigenvectors
 	folds     []*fold
 	decays    [][]float64 // by fold
+	limits    []float64   // by fold, or nil
 	chosen    [][]int     // by fold and target: the problem's own, and then the labelings
 	solutions []*Solution // by training set
 }
 
-func (l Learner) share(ctx context.Context, all learn.Problem, g *data.Matrix, trains [][]int, labelings []targets.Target, wantHeldOut bool) (*shared, error) {
-	s := &shared{solutions: make([]*Solution, len(trains))}
+func (l Learner) share(ctx context.Context, all learn.Problem, g *data.Matrix, trains [][]int, labelings []targets.Target, limits []float64) (*shared, error) {
+	s, wantHeldOut := &shared{solutions: make([]*Solution, len(trains))}, limits != nil || all.Target.IsClass()
 	if err := s.decompose(ctx, l, all, g, trains, wantHeldOut); err != nil {
 		return nil, err
+	}
+	for _, f := range s.folds {
+		if limits != nil {
+			s.limits = append(s.limits, limits[f.place]*float64(len(f.train))*contrastsPerCode(all.Target))
+		}
 	}
 	sound, err := s.tune(ctx, append([]targets.Target{all.Target}, labelings...))
 	if err != nil {
@@ -93,8 +100,12 @@ func (l Learner) share(ctx context.Context, all learn.Problem, g *data.Matrix, t
 	}
 	code := all.Target.Kind().Code()
 	err = parallel.Limit(ctx, s.workers(), len(s.folds), func(_, f int) error {
-		if decay := s.decays[f][s.chosen[f][0]]; sound && s.wellConditioned(decay) {
-			s.solutions[s.folds[f].place] = s.solve(s.folds[f], decay, code, wantHeldOut)
+		switch own, chosen := s.folds[f], s.chosen[f][0]; {
+		case !sound:
+		case chosen < 0:
+			s.solutions[own.place] = &Solution{Error: math.Inf(1)}
+		case s.wellConditioned(s.decays[f][chosen]):
+			s.solutions[own.place] = s.solve(own, s.decays[f][chosen], code, wantHeldOut)
 		}
 		return nil
 	})
@@ -108,6 +119,12 @@ func (l Learner) share(ctx context.Context, all learn.Problem, g *data.Matrix, t
 		}
 	}
 	return s, err
+}
+
+// contrastsPerCode is the ratio of their squared errors, which is the same for any linear fit.
+func contrastsPerCode(target targets.Target) float64 {
+	spread := func(y *data.Matrix) float64 { return errorPerSample(y.Clone().AddToRows(-1, y.ColMeans())) }
+	return spread(target.Kind().Contrasts()) / spread(target.Kind().Code())
 }
 
 // decompose also solves a training set of all samples, and makes folds of the others that can be.

@@ -72,6 +72,8 @@ func designed(x [][]float64, y []float64, design string) (learn.Problem, []folds
 	return p, folds.Inner(len(x), p.Groups, p.Target.Labels, 6, 1)
 }
 
+var unlimited = slices.Repeat([]float64{math.Inf(1)}, 6)
+
 func trainsOf(splits []folds.Split) (trains [][]int) {
 	for _, split := range splits {
 		trains = append(trains, split.Train)
@@ -82,7 +84,7 @@ func trainsOf(splits []folds.Split) (trains [][]int) {
 // compareWithRefitting returns the number of folds that had no decomposition of their own.
 func compareWithRefitting(t *testing.T, what string, l Learner, p learn.Problem, splits []folds.Split) (shared int) {
 	t.Helper()
-	for s, got := range oracle.Must(l.SolveFolds(t.Context(), p, p.Gram, nil, trainsOf(splits))) {
+	for s, got := range oracle.Must(l.SolveFolds(t.Context(), p, p.Gram, nil, trainsOf(splits), unlimited)) {
 		part, views, _ := p.Split(splits[s])
 		want := oracle.Must(l.Solve(t.Context(), part, part.Gram, nil, true))
 		oracle.Near(t, what+": decay and error", []float64{got.Decay / (want.Decay + 1e-300), got.Error / want.Error}, []float64{min(1, want.Decay*1e300), 1}, 1e-6)
@@ -147,6 +149,22 @@ func TestOneDecompositionEqualsRefittingOnRealSpectra(t *testing.T) {
 	}
 }
 
+func TestOnlySolutionsBeyondTheirLimitAreDropped(t *testing.T) {
+	x, y := cohorts()["steep"], oracle.Noise(oracle.Random(2), 1, 132)[0]
+	for design := range designs {
+		p, splits := designed(x, y, design)
+		limits, want := make([]float64, 6), oracle.Must(Learner{}.SolveFolds(t.Context(), p, p.Gram, nil, trainsOf(splits), unlimited))
+		for f := range limits {
+			limits[f] = want[f].Error * []float64{1.000001, 0.5}[f%2]
+		}
+		for f, got := range oracle.Must(Learner{}.SolveFolds(t.Context(), p, p.Gram, nil, trainsOf(splits), limits)) {
+			if shared := math.IsNaN(want[f].EffectiveParameters); f%2 == 0 && got.Decay != want[f].Decay || f%2 == 1 && shared && got.Dual != nil {
+				t.Errorf("%s, fold %d: error %g under a limit of %g", design, f, got.Error, limits[f])
+			}
+		}
+	}
+}
+
 func TestAFoldLearnsNothingFromTheTargetsThatItHoldsOut(t *testing.T) {
 	x := cohorts()["wide"]
 	y := slices.Clone(x[0][:len(x)])
@@ -154,11 +172,11 @@ func TestAFoldLearnsNothingFromTheTargetsThatItHoldsOut(t *testing.T) {
 		y[i] += 2 * x[i][1]
 	}
 	p, splits := designed(x, y, "groups")
-	before := oracle.Must(Learner{}.SolveFolds(t.Context(), p, p.Gram, nil, trainsOf(splits)))[0]
+	before := oracle.Must(Learner{}.SolveFolds(t.Context(), p, p.Gram, nil, trainsOf(splits), unlimited))[0]
 	for _, i := range splits[0].Test {
 		p.Target.Values.Set(i, 0, 1000*float64(i))
 	}
-	after := oracle.Must(Learner{}.SolveFolds(t.Context(), p, p.Gram, nil, trainsOf(splits)))[0]
+	after := oracle.Must(Learner{}.SolveFolds(t.Context(), p, p.Gram, nil, trainsOf(splits), unlimited))[0]
 	oracle.Near(t, "coefficients", after.Dual.Data, before.Dual.Data, 0)
 }
 
@@ -197,7 +215,7 @@ func TestLabelingsEqualRefitting(t *testing.T) {
 					rows[n] = labelings[n].Kind().Contrasts().Transposed()
 				}
 				p.Target = labelings[0]
-				s := oracle.Must(Learner{}.share(t.Context(), p, p.Gram, trainsOf(splits), labelings, false))
+				s := oracle.Must(Learner{}.share(t.Context(), p, p.Gram, trainsOf(splits), labelings, nil))
 				if cells := newCells(labelings); kind != "continuous" && !cells.repay(s, count) {
 					t.Errorf("%s classes do not sum over cells", kind)
 				}
