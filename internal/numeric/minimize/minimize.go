@@ -70,15 +70,26 @@ type descent struct {
 	objective Objective
 	unit, x   []float64
 	at        optimize.Location
+	direction newtonFirst
 	method    optimize.LinesearchMethod
 }
 
 // newtonFirst is L-BFGS that trusts the curvature for its first trial step, where
 // gonum's would go a distance of 1 however near or far the minimum is.
-type newtonFirst struct{ optimize.LBFGS }
+type newtonFirst struct {
+	optimize.LBFGS
+	promised float64 // the fall in the loss that the slope promises for a whole step
+}
 
 func (n *newtonFirst) InitDirection(at *optimize.Location, direction []float64) float64 {
 	n.LBFGS.InitDirection(at, direction)
+	n.promised = -floats.Dot(at.Gradient, direction)
+	return 1
+}
+
+func (n *newtonFirst) NextDirection(at *optimize.Location, direction []float64) float64 {
+	n.LBFGS.NextDirection(at, direction)
+	n.promised = -floats.Dot(at.Gradient, direction)
 	return 1
 }
 
@@ -88,11 +99,9 @@ func newDescent(objective Objective, x, curvature []float64) *descent {
 		unit:      slices.Repeat([]float64{1}, len(x)),
 		x:         make([]float64, len(x)),
 		at:        optimize.Location{X: make([]float64, len(x)), Gradient: make([]float64, len(x))},
-		method: optimize.LinesearchMethod{
-			NextDirectioner: &newtonFirst{optimize.LBFGS{Store: history}},
-			Linesearcher:    &optimize.MoreThuente{DecreaseFactor: 1e-4},
-		},
+		direction: newtonFirst{LBFGS: optimize.LBFGS{Store: history}},
 	}
+	d.method = optimize.LinesearchMethod{NextDirectioner: &d.direction, Linesearcher: &optimize.MoreThuente{DecreaseFactor: 1e-4}}
 	for i, c := range curvature {
 		d.unit[i] = 1 / math.Sqrt(c)
 	}
@@ -120,13 +129,17 @@ func (d *descent) steep(tolerance float64) bool {
 func (d *descent) step(fresh bool) bool {
 	const maxTrials = 30
 	next, wall := d.method.Iterate, d.at.F+math.Abs(d.at.F)+1
+	rounding := 0x1p-52 * math.Abs(d.at.F)
 	if fresh {
 		next = d.method.Init
 	}
-	for range maxTrials {
+	for trial := range maxTrials {
 		operation, err := next(&d.at)
 		if err != nil || operation == optimize.MajorIteration {
 			return err == nil
+		}
+		if d.direction.promised <= float64(trial+1)*rounding { // a search would only chase the loss's last bits
+			return false
 		}
 		d.evaluate()
 		if !(d.at.F < math.Inf(1)) { // the search can back away only from a finite loss
