@@ -33,7 +33,10 @@ type Problem struct {
 	// Like, if not nil, is the learner's fit to other samples, and says that only the maps of
 	// this one are wanted. The learner may then take its settings, and need not calibrate.
 	Like *Fit
-	Seed uint64
+	// Partial says that these are only some of the study's samples. No summary describes
+	// such a fit, so a learner may leave out figures that are costly.
+	Partial bool
+	Seed    uint64
 }
 
 // Features are a problem's samples, as some of those of a source.
@@ -45,6 +48,13 @@ type Features struct {
 
 // ReselectedFolds is the number of inner folds where each chooses its own features.
 const ReselectedFolds = 5
+
+func (p Problem) samples() int {
+	if p.Target.Values != nil {
+		return p.Target.Values.Rows
+	}
+	return len(p.Target.Labels)
+}
 
 // InnerSplits returns up to k splits to tune on, which keep groups whole.
 func (p Problem) InnerSplits(k int) []folds.Split {
@@ -84,6 +94,7 @@ func (p Problem) Within(split folds.Split, views []gram.Fold) (Problem, []gram.F
 	part := Problem{
 		Target: p.Target.Pick(split.Train), Groups: data.Pick(p.Groups, split.Train),
 		Confounds: p.Confounds.PickRows(split.Train), Seed: p.Seed,
+		Partial: p.Partial || len(split.Train) < p.samples(),
 	}
 	confounding, err := gram.NewConfounding(part.Confounds)
 	if err != nil || views == nil {
@@ -166,6 +177,11 @@ func gather(ctx context.Context, splits []folds.Split, atOnce int, predict func(
 	if err != nil {
 		return nil, err
 	}
+	return inSampleOrder(splits, bySplit), nil
+}
+
+// inSampleOrder joins each setting's rows from all splits, and lets go of the parts.
+func inSampleOrder(splits []folds.Split, bySplit [][]*data.Matrix) []*data.Matrix {
 	all, parts := make([]*data.Matrix, len(bySplit[0])), make([]*data.Matrix, len(splits))
 	for setting := range all {
 		for f := range parts {
@@ -173,7 +189,7 @@ func gather(ctx context.Context, splits []folds.Split, atOnce int, predict func(
 		}
 		all[setting] = targets.Gather(splits, parts).Outputs
 	}
-	return all, nil
+	return all
 }
 
 // Overfitting reports that the held-out loss, along ever weaker decays, has fallen clearly and

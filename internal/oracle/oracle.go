@@ -48,6 +48,21 @@ func Shapes(random *rand.Rand) map[string][][]float64 {
 	return shapes
 }
 
+// ManyShapes is Shapes for so many samples, for methods that change with their number.
+func ManyShapes(random *rand.Rand, samples int) map[string][][]float64 {
+	shapes := map[string][][]float64{
+		"wide": Noise(random, samples, samples+20), "duplicates": Noise(random, samples, samples), "steep": Noise(random, samples, 150),
+		"rank 100": Noise(random, samples, 100), "tall": Noise(random, samples, 5),
+	}
+	for i := range samples {
+		copy(shapes["duplicates"][i], shapes["duplicates"][i-i%3/2])
+		for j := range shapes["steep"][i] {
+			shapes["steep"][i][j] *= math.Pow(0.88, float64(j))
+		}
+	}
+	return shapes
+}
+
 // Mean returns the mean of the rows.
 func Mean(x [][]float64) []float64 {
 	mean := make([]float64, len(x[0]))

@@ -1,8 +1,7 @@
 // Package logistic is binary and multinomial logistic regression in signal space.
 //
-// It minimises the summed log loss plus (A/2)|w|², with free intercepts. With
-// g = UΛUᵀ the samples' coordinates are U√Λ, which gives the same optimum as the
-// features do.
+// It minimises the summed log loss plus (A/2)|w|², with free intercepts. The samples'
+// coordinates in signal space give the same optimum as the features do.
 package logistic
 
 import (
@@ -13,19 +12,17 @@ import (
 	"slices"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
-	"example.org/sigspace/internal/numeric/minimize"
-	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/targets"
 )
 
 // Kind declares the model.
 var Kind = learn.Kind{
 	Name: "logistic", Title: "logistic regression", Flags: []string{"--decay"},
 	New: func(s learn.Settings) learn.Learner { return Learner{s.Decay} },
-	Working: func(_ learn.Settings, samples, outputs int) int { // each inner fold keeps its coordinates twice, and its weights
-		return innerFolds*samples*(samples+3*outputs) + parallel.Workers(innerFolds)*minimize.Vectors*samples*outputs
+	Working: func(_ learn.Settings, samples, outputs int) int {
+		return learn.DescentsWorking(innerFolds, samples, outputs)
 	},
 }
 
@@ -41,20 +38,27 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, er
 	switch {
 	case !problem.Target.IsClass():
 		return nil, errors.New("logistic regression predicts classes, and the target is continuous; use --model ridge, or --task classify if its values name classes")
-	case l.Decay == nil:
-		return fitTuned(ctx, problem)
-	case *l.Decay <= 0:
+	case l.Decay != nil && *l.Decay <= 0:
 		return nil, fmt.Errorf("the decay of logistic regression cannot be %g; give --decay a finite number above 0", *l.Decay)
 	}
-	return fitAt(ctx, problem, *l.Decay)
+	inputs, err := learn.NewInputs(ctx, problem.Gram)
+	switch {
+	case err != nil:
+		return nil, err
+	case l.Decay != nil:
+		return fitAt(ctx, inputs, problem.Target, *l.Decay)
+	case problem.Like != nil:
+		return fitAt(ctx, inputs, problem.Target, problem.Like.Decay)
+	}
+	return fitTuned(ctx, problem, inputs)
 }
 
-func fitTuned(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
-	best, err := tune(ctx, problem)
+func fitTuned(ctx context.Context, problem learn.Problem, inputs *learn.Inputs) (*learn.Fit, error) {
+	best, err := tune(ctx, problem, inputs)
 	if err != nil {
 		return nil, err
 	}
-	fit, err := fitAt(ctx, problem, best.decay)
+	fit, err := fitAt(ctx, inputs, problem.Target, best.decay)
 	if err != nil {
 		return nil, err
 	}
@@ -63,14 +67,11 @@ func fitTuned(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
 	return fit, nil
 }
 
-func fitAt(ctx context.Context, problem learn.Problem, decay float64) (*learn.Fit, error) {
-	r, err := newRegression(problem)
-	if err != nil {
-		return nil, err
-	}
+func fitAt(ctx context.Context, inputs *learn.Inputs, target targets.Target, decay float64) (*learn.Fit, error) {
+	r := newRegression(inputs, target)
 	// Every other rung is enough to keep each fit near its start.
-	for k := 0; k < rungs && rung(problem, k) > 2*decay; k += 2 {
-		if _, err := r.advance(ctx, rung(problem, k), rough); err != nil {
+	for k := 0; k < rungs && rung(inputs, k) > 2*decay; k += 2 {
+		if _, err := r.advance(ctx, rung(inputs, k), rough); err != nil {
 			return nil, err
 		}
 	}
@@ -91,8 +92,8 @@ const (
 	rungs      = 25 // of the ladder of decays, from 100 to 1e-10 times the scale
 )
 
-func rung(problem learn.Problem, k int) float64 {
-	return gram.Scale(problem.Gram) * math.Pow(10, 2-float64(k)/2)
+func rung(inputs *learn.Inputs, k int) float64 {
+	return inputs.Scale * math.Pow(10, 2-float64(k)/2)
 }
 
 // choice is a decay, and how it did on held-out samples.
@@ -104,15 +105,12 @@ type choice struct {
 }
 
 // tune returns the decay with the least held-out log loss; of equals, the strongest.
-func tune(ctx context.Context, problem learn.Problem) (choice, error) {
-	best := choice{decay: rung(problem, 0), centred: linalg.New(0, problem.Target.Classes)}
+func tune(ctx context.Context, problem learn.Problem, inputs *learn.Inputs) (choice, error) {
+	best := choice{decay: rung(inputs, 0), centred: linalg.New(0, problem.Target.Classes)}
 	if problem.Gram.Rows < 2 {
 		return best, nil // nothing can be held out
 	}
-	inner, err := learn.NewInnerFits(ctx, problem, innerFolds, func(part learn.Problem, fold learn.InnerFold) (*regression, error) {
-		fold.Views[0].Gram = nil // to free it: a regression has its own coordinates
-		return newRegression(part)
-	})
+	inner, err := learn.NewDescents(ctx, problem, inputs, innerFolds, problem.Target.Classes, newRegression)
 	if err != nil {
 		return best, err
 	}
@@ -123,12 +121,11 @@ func tune(ctx context.Context, problem learn.Problem) (choice, error) {
 	var curve []float64
 	chosen := 0
 	for k := 0; k < rungs && !separated(curve, inner.Fits) && !learn.Overfitting(curve); k++ {
-		decay := rung(problem, k)
-		heldOut, err := inner.HeldOut(ctx, func(r *regression, fold learn.InnerFold) ([]*linalg.Matrix, error) {
+		decay := rung(inputs, k)
+		heldOut, err := inner.HeldOut(ctx, func(r *regression) ([]*linalg.Matrix, error) {
 			_, err := r.advance(ctx, decay, rough)
-			fit := r.asFit()
-			linear := fit.LinearScores(fold.Views)
-			return []*linalg.Matrix{fit.Head.Apply(linear), linalg.MulT(linear, fit.Head.Weights)}, err
+			outputs, centred := r.heldOut()
+			return []*linalg.Matrix{outputs, centred}, err
 		})
 		if err != nil {
 			return best, err
@@ -155,7 +152,7 @@ func separated(curve []float64, inner []*regression) bool {
 
 // testable leaves out each sample whose class is missing from its fold's training
 // samples: that says nothing about the fit to all samples, which has the class.
-func testable(inner learn.InnerFits[*regression], labels []int) (samples []int) {
+func testable(inner learn.Descents[*regression], labels []int) (samples []int) {
 	for f, split := range inner.Splits {
 		for _, i := range split.Test {
 			if slices.Contains(inner.Fits[f].present, labels[i]) {

@@ -90,6 +90,37 @@ func TestEqualsNewton(t *testing.T) {
 	}
 }
 
+func TestManySamplesEqualNewton(t *testing.T) {
+	const samples = gram.FewSamples + 10
+	for name, x := range oracle.ManyShapes(oracle.Random(1), samples+5) {
+		x, test, labels, classes := x[:samples], x[samples:], make([]int, samples), 2
+		if name == "tall" {
+			classes = 3
+		}
+		for i := range labels {
+			labels[i] = i % 4 % classes
+		}
+		problem := learn.Problem{Gram: oracle.Products(x, x), Target: targets.Target{Labels: labels, Classes: classes}}
+		fit := oracle.Must(Learner{Decay: new(0.1)}.Fit(t.Context(), problem))
+		got := fit.PredictFold([]gram.Fold{{Products: oracle.Products(test, x)}})
+		for i := range got.Rows {
+			linalg.Softmax(got.Row(i))
+		}
+		oracle.Near(t, name, got.Data, newton(x, test, labels, classes, 0.1), 1e-5)
+	}
+}
+
+func TestTakesTheDecayOfALikeFit(t *testing.T) {
+	x := oracle.Noise(oracle.Random(1), 6, 10)
+	problem := learn.Problem{Gram: oracle.Products(x, x), Target: targets.Target{Labels: []int{0, 1, 0, 1, 0, 1}, Classes: 2}}
+	want := oracle.Must(Learner{Decay: new(0.7)}.Fit(t.Context(), problem))
+	problem.Like = want
+	got := oracle.Must(Learner{}.Fit(t.Context(), problem))
+	if oracle.Near(t, "dual", got.Dual.Data, want.Dual.Data, 0); got.Tuning != nil {
+		t.Error("it was tuned")
+	}
+}
+
 func TestTuningReachesFaintComponents(t *testing.T) {
 	x, labels := oracle.Noise(oracle.Random(3), 80, 12), make([]int, 80)
 	for i, row := range x {

@@ -21,120 +21,124 @@ var (
 // regression is a softmax over the classes that have samples, on its way from
 // strong decay to weak. The others would have no finite intercept.
 type regression struct {
+	inputs  *learn.Inputs
 	target  targets.Target
 	present []int // the classes that have samples
 	labels  []int // each sample's place in present
-	// inputs has a row of ones, for the intercepts, and then the samples' coordinates
-	// along each component of the Gram matrix. Its rows are orthogonal.
-	inputs   *linalg.Matrix
-	bySample *linalg.Matrix // inputs transposed
-	energy   []float64      // squared length of each row of inputs
+	loss    learn.ClassLoss
 
-	theta, before []float64      // present classes × inputs, at this decay and the last
-	slopes        *linalg.Matrix // samples × present classes, of the last loss by the outputs
-	misfit, doubt float64        // that loss, and the summed 1 − Σp², per sample
+	// The weights, at this decay and the last, have a row for each present class, or one for
+	// the second of two against the first.
+	theta, before []float64
+	slopes        *linalg.Matrix // of the last loss, by each row's scores
+	misfit        float64        // that loss, per sample
+	started       bool
 }
 
-func newRegression(problem learn.Problem) (*regression, error) {
-	spectrum, err := problem.Spectrum(problem.Gram)
-	if err != nil {
-		return nil, err
-	}
-	samples := problem.Gram.Rows
-	r := &regression{
-		target: problem.Target, present: slices.Compact(slices.Sorted(slices.Values(problem.Target.Labels))),
-		inputs: linalg.New(1+spectrum.Rank, samples), energy: append([]float64{float64(samples)}, spectrum.Values[:spectrum.Rank]...),
-	}
-	floats.AddConst(1, r.inputs.Row(0))
-	for k, value := range r.energy[1:] {
-		floats.ScaleTo(r.inputs.Row(1+k), math.Sqrt(value), spectrum.Vectors.Row(k))
-	}
-	r.bySample, r.slopes = r.inputs.Transposed(), linalg.New(samples, len(r.present))
-	for _, label := range problem.Target.Labels {
+func newRegression(inputs *learn.Inputs, target targets.Target) *regression {
+	r := &regression{inputs: inputs, target: target, present: slices.Compact(slices.Sorted(slices.Values(target.Labels)))}
+	for _, label := range target.Labels {
 		r.labels = append(r.labels, slices.Index(r.present, label))
 	}
-	r.theta = make([]float64, len(r.present)*len(r.energy))
-	return r, nil
+	rows := len(r.present)
+	if target.Classes == 2 {
+		rows = 1
+	}
+	r.loss, r.slopes, r.theta = learn.NewClassLoss(r.labels), linalg.New(rows, len(r.labels)), make([]float64, rows*len(inputs.Energy))
+	return r
 }
 
-func (r *regression) byClass(theta []float64) *linalg.Matrix {
-	return linalg.Wrap(len(r.present), len(r.energy), theta)
+func (r *regression) weights(theta []float64) *linalg.Matrix {
+	return linalg.Wrap(r.slopes.Rows, len(r.inputs.Energy), theta)
 }
 
 // advance moves to the optimum at the next decay, and reports whether it got there.
 func (r *regression) advance(ctx context.Context, decay float64, e minimize.Effort) (converged bool, err error) {
-	if r.target.Classes == 2 {
-		decay *= 2 // the two classes' weights are ±w/2
+	if len(r.present) < 2 {
+		return true, nil
 	}
+	decay /= r.inputs.Scale
 	cost := func(theta, gradient []float64) float64 { return r.cost(theta, gradient, decay) }
-	r.extrapolate(cost)
+	r.extrapolate()
+	r.evaluate(r.theta)
 	result, err := minimize.InRounds(ctx, cost, r.theta, func() []float64 { return r.curvature(decay) }, e)
 	return result.Converged, err
 }
 
-// extrapolate repeats the last move, since the path is nearly straight in the
-// logarithm of the decay, and measures the doubt there.
-func (r *regression) extrapolate(cost minimize.Objective) {
+// extrapolate repeats the last move, since the path is nearly straight in the logarithm of the decay.
+func (r *regression) extrapolate() {
 	last := slices.Clone(r.theta)
 	for i, before := range r.before {
 		r.theta[i] += r.theta[i] - before
 	}
-	if r.doubt > 0 { // the way from zero to the first fit is no part of the path
+	if r.started { // the way from zero to the first fit is no part of the path
 		r.before = last
 	}
-	cost(r.theta, make([]float64, len(r.theta)))
+	r.started = true
 }
 
 // curvature estimates the Hessian's diagonal as if all samples were equally in
 // doubt. That takes the condition of the spectrum out of the descent.
 func (r *regression) curvature(decay float64) []float64 {
-	curvature := make([]float64, len(r.energy))
-	floats.ScaleTo(curvature, max(r.doubt, 1e-12)/float64(max(1, len(r.present)-1)), r.energy)
+	doubt := 0.0 // the sum of p(1 − p), which is the same for a probability and for its slope's size
+	for _, slope := range r.slopes.Data {
+		doubt += math.Abs(slope) - slope*slope
+	}
+	doubt /= float64(len(r.labels) * (len(r.present) - 1))
+	curvature := floats.ScaleTo(make([]float64, len(r.inputs.Energy)), max(doubt, 1e-12), r.inputs.Energy)
 	floats.AddConst(decay, curvature[1:])
-	return slices.Repeat(curvature, len(r.present))
+	return slices.Repeat(curvature, r.slopes.Rows)
 }
 
-func (r *regression) cost(theta, gradient []float64, decay float64) (sum float64) {
-	weights, change := r.byClass(theta), r.byClass(gradient)
-	clear(r.slopes.Data)
-	linalg.AddProduct(r.slopes, 1, r.bySample, linalg.AsIs, weights, linalg.Transpose)
-	doubt := 0.0
-	for i, label := range r.labels {
-		p := r.slopes.Row(i)
-		own := p[label]
-		loss := linalg.Softmax(p) - own
-		doubt += 1 - floats.Dot(p, p)
-		p[label] = 0
-		wrong := floats.Sum(p)
-		if p[label] = -wrong; wrong < 0.5 {
-			loss = -math.Log1p(-wrong) // keeps the tiny losses of separable classes exact
-		}
-		sum += loss
+// evaluate returns the log loss, and leaves its slopes.
+func (r *regression) evaluate(theta []float64) float64 {
+	r.inputs.Scores(r.slopes, r.weights(theta))
+	loss := r.loss.Of(r.slopes)
+	r.misfit = loss / float64(len(r.labels))
+	return loss
+}
+
+func (r *regression) cost(theta, gradient []float64, decay float64) float64 {
+	sum, weights, change := r.evaluate(theta), r.weights(theta), r.weights(gradient)
+	r.inputs.Slopes(change, r.slopes)
+	for c := range weights.Rows {
+		w := weights.Row(c)[1:]
+		floats.AddScaled(change.Row(c)[1:], decay, w)
+		sum += decay / 2 * floats.Dot(w, w)
 	}
-	r.misfit, r.doubt = sum/float64(len(r.labels)), doubt/float64(len(r.labels))
-	floats.ScaleTo(gradient, decay, theta)
-	for c := range r.present {
-		change.Set(c, 0, 0)
-		sum += floats.Dot(change.Row(c), weights.Row(c)) / 2
-	}
-	linalg.AddProduct(change, 1, r.slopes, linalg.Transpose, r.inputs, linalg.Transpose)
 	return sum
 }
 
-// asFit states the regression in terms of the samples. A class that has none gets no
-// weights, and a probability below that of half a sample.
-func (r *regression) asFit() *learn.Fit {
-	samples := len(r.labels)
-	weights := linalg.New(r.target.Classes, len(r.energy))
-	intercept := slices.Repeat([]float64{-math.Log(2 * float64(samples))}, r.target.Classes)
-	for c, class := range r.present {
-		theta := r.byClass(r.theta).Row(c)
-		intercept[class] = theta[0]
-		floats.DivTo(weights.Row(class)[1:], theta[1:], r.energy[1:])
-	}
+// byClass returns the weights of a fit's linear scores, with the intercepts first. A class that has
+// no samples gets no weights, and a probability below that of half a sample.
+func (r *regression) byClass() *linalg.Matrix {
+	absent, weights := -math.Log(2*float64(len(r.labels))), r.weights(r.theta).Clone()
 	if r.target.Classes == 2 {
-		floats.Sub(weights.Row(1), weights.Row(0))
-		weights, intercept = weights.RowRange(1, 2), []float64{intercept[1] - intercept[0]}
+		if len(r.present) == 1 {
+			weights.Set(0, 0, absent*float64(1-2*r.present[0]))
+		}
+		return weights
 	}
-	return &learn.Fit{Dual: linalg.MulT(weights, r.bySample), Head: learn.LinearHead(r.target, intercept)}
+	all := linalg.New(r.target.Classes, weights.Cols)
+	for class := range all.Rows {
+		all.Set(class, 0, absent)
+	}
+	for c, class := range r.present {
+		copy(all.Row(class), weights.Row(c))
+	}
+	return all
+}
+
+// asFit states the regression in terms of the samples.
+func (r *regression) asFit() *learn.Fit {
+	weights := r.byClass()
+	return &learn.Fit{Dual: r.inputs.Dual(weights), Head: learn.LinearHead(r.target, weights.Col(0))}
+}
+
+// heldOut returns the outputs of an inner fold's test samples, with and without the intercepts.
+func (r *regression) heldOut() (outputs, centred *linalg.Matrix) {
+	weights := r.byClass()
+	head, linear := learn.LinearHead(r.target, weights.Col(0)), r.inputs.HeldOut(weights)
+	centred = linalg.MulT(linear, head.Weights)
+	return centred.Clone().AddToRows(1, head.Intercept), centred
 }

@@ -26,16 +26,17 @@ func countable(order, samples int) bool { return order <= max(largestOrder, 2*sa
 // effectiveParameters returns Σ (e/(e + decay))² over the eigenvalues e of the
 // Gauss–Newton Hessian JᵀJ, or NaN if they are not countable. JJᵀ has the same
 // eigenvalues, so the smaller of the two serves as K, and the sum is the squared
-// norm of I − decay·(K + decay)⁻¹.
-func (n *network) effectiveParameters(theta []float64, decay float64) (float64, error) {
+// norm of I − decay·(K + decay)⁻¹. The training samples have the Gram matrix g.
+func (n *network) effectiveParameters(g *linalg.Matrix, theta []float64, decay float64) (float64, error) {
 	if !n.countable() {
 		return math.NaN(), nil
 	}
-	product := n.residualProducts
-	if n.parameters() < n.residuals() {
-		product = n.parameterProducts
+	var k *linalg.Matrix
+	if s := n.sensitivity(theta); n.parameters() < n.residuals() {
+		k = n.parameterProducts(s)
+	} else {
+		k = n.residualProducts(g, s)
 	}
-	k := product(n.sensitivity(theta))
 	// Eigenvalues that are mere rounding must neither count nor break the inverse.
 	decay = max(decay, 1e-13*k.Trace(), 1e-100)
 	k.AddDiagonal(decay)
@@ -47,16 +48,16 @@ func (n *network) effectiveParameters(theta []float64, decay float64) (float64, 
 	return floats.Dot(k.Data, k.Data), nil
 }
 
-// residualProducts returns JJᵀ = (g + 1)∘DDᵀ + (TTᵀ + 1)∘LLᵀ, without forming J.
-func (n *network) residualProducts(s sensitivity) *linalg.Matrix {
-	inputs, activity := linalg.Gram(n.bySample), linalg.Gram(n.activity.Transposed())
+// residualProducts returns JJᵀ = (g/scale + 1)∘DDᵀ + (TTᵀ + 1)∘LLᵀ, without forming J.
+func (n *network) residualProducts(g *linalg.Matrix, s sensitivity) *linalg.Matrix {
+	activity := linalg.Gram(n.activity.Transposed())
 	k, byOutput := linalg.Gram(s.byUnit), linalg.Gram(s.byOutput)
 	for r := range k.Rows {
-		row, l := k.Row(r), byOutput.Row(r)
-		g, t := inputs.Row(r/s.freedom), activity.Row(r/s.freedom)
-		for i := range g {
+		row, l, t := k.Row(r), byOutput.Row(r), activity.Row(r/s.freedom)
+		for i, product := range g.Row(r / s.freedom) {
+			inputs := product/n.inputs.Scale + 1
 			for c := i * s.freedom; c < (i+1)*s.freedom; c++ {
-				row[c] = g[i]*row[c] + t[i]*l[c]
+				row[c] = inputs*row[c] + t[i]*l[c]
 			}
 		}
 	}
@@ -65,7 +66,9 @@ func (n *network) residualProducts(s sensitivity) *linalg.Matrix {
 
 // parameterProducts returns JᵀJ.
 func (n *network) parameterProducts(s sensitivity) *linalg.Matrix {
-	inputs, activity := n.bySample, n.activity.Transposed()
+	byInput := linalg.New(len(n.inputs.Energy), n.samples())
+	n.inputs.Scores(byInput, linalg.Identity(byInput.Rows))
+	inputs, activity := byInput.Transposed(), n.activity.Transposed()
 	jacobian := linalg.New(n.residuals(), n.parameters())
 	for r := range jacobian.Rows {
 		hidden, output := n.layers(jacobian.Row(r))
@@ -87,16 +90,17 @@ const (
 // search looks for the decay that gives a wanted number of effective parameters.
 type search struct {
 	*trainer
+	gram   *linalg.Matrix
 	wanted float64
 	// The optima seen that come closest to the wanted number, from either side.
 	below, above optimum
 }
 
-func solve(ctx context.Context, t *trainer, wanted float64) (optimum, error) {
+func solve(ctx context.Context, t *trainer, g *linalg.Matrix, wanted float64) (optimum, error) {
 	if !t.countable() {
 		return optimum{}, errors.New("there are too many samples and outputs to count effective parameters; give --decay in place of --effective-parameters, or neither")
 	}
-	s := &search{trainer: t, wanted: wanted}
+	s := &search{trainer: t, gram: g, wanted: wanted}
 	s.below.effective, s.above.effective = math.Inf(-1), math.Inf(1)
 	if err := s.walk(ctx); err != nil {
 		return optimum{}, err
@@ -126,6 +130,9 @@ func (s *search) done() bool { return s.miss(s.closest()) <= aim }
 // try trains from the given weights and remembers the result if it is a close one.
 func (s *search) try(ctx context.Context, from []float64, decay float64) (optimum, error) {
 	o, err := s.settle(ctx, from, decay)
+	if err == nil {
+		o.effective, err = s.effectiveParameters(s.gram, o.theta, decay)
+	}
 	switch {
 	case err != nil:
 	case o.effective < s.wanted && o.effective > s.below.effective:

@@ -20,44 +20,35 @@ const (
 	sameCosine    = 0.999 // above it two units' maps look the same
 )
 
-// asFit states the network in the units of the original samples and targets.
-func (n *network) asFit(theta []float64) *learn.Fit {
+// head states what follows the linear scores, in the units of the original targets.
+func (n *network) head(theta []float64) learn.Head {
 	hidden, output := n.layers(theta)
-	weights := withoutBias(hidden).Clone()
-	for j := range n.units {
-		floats.Div(weights.Row(j), n.energy[1:])
-	}
-	dual := linalg.New(n.units, n.samples())
-	linalg.AddProduct(dual, 1/n.scale, weights, linalg.AsIs, n.inputs.RowRange(1, n.inputs.Rows), linalg.AsIs)
-
 	output = output.Clone()
 	for o := range output.Rows {
 		floats.Scale(n.spread[o], output.Row(o))
 		output.Row(o)[0] += n.mean[o]
 	}
-	if n.link == (logistic{}) {
+	if _, two := n.link.(logistic); two {
 		output = linalg.Stack(linalg.New(1, output.Cols), output)
 	}
-	head := learn.Head{HiddenBias: hidden.Col(0), Weights: withoutBias(output).Clone(), Intercept: output.Col(0)}
-	return &learn.Fit{Dual: dual, Head: head}
+	return learn.Head{HiddenBias: hidden.Col(0), Weights: learn.WithoutBias(output).Clone(), Intercept: output.Col(0)}
 }
 
 // publish returns the fit with its units in order, named and annotated.
 func (o optimum) publish() *learn.Fit {
 	theta, alive := o.arrange(o.theta)
-	fit := o.asFit(theta)
-	fit.Decay, fit.EffectiveParameters = o.decay, o.effective
+	hidden, _ := o.layers(theta)
+	fit := &learn.Fit{Dual: o.inputs.Dual(hidden), Head: o.head(theta), Decay: o.decay, EffectiveParameters: o.effective}
 	for j := range o.units {
 		fit.HiddenUnits = append(fit.HiddenUnits, fmt.Sprintf("unit_%d", j+1))
 	}
-	hidden, _ := o.layers(theta)
-	for _, names := range coinciding(withoutBias(hidden).RowRange(0, alive), fit.HiddenUnits) {
+	for _, names := range coinciding(learn.WithoutBias(hidden).RowRange(0, alive), fit.HiddenUnits) {
 		fit.Notes = append(fit.Notes, fmt.Sprintf("Hidden units coincide at this decay: %s have the same map.", strings.Join(names, ", ")))
 	}
 	if alive < o.units {
 		fit.Notes = append(fit.Notes, fmt.Sprintf("Hidden units are dead at this decay, with no effect and an empty map: %s.", strings.Join(fit.HiddenUnits[alive:], ", ")))
 	}
-	if math.IsNaN(o.effective) {
+	if !o.countable() {
 		fit.Notes = append(fit.Notes, "The effective parameters were not counted: there are too many samples and outputs.")
 	}
 	return fit

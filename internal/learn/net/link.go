@@ -3,6 +3,7 @@ package net
 import (
 	"math"
 
+	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 )
 
@@ -35,22 +36,12 @@ func (linear) freedom(outputs int) int { return outputs }
 
 func (linear) root(l *linalg.Matrix, _ []float64) { l.AddDiagonal(math.Sqrt2) }
 
-type logistic struct{}
+// classLoss is the loss of the links for classes, which know their own labels.
+type classLoss struct{ learn.ClassLoss }
 
-func (logistic) loss(outputs, targets *linalg.Matrix) (sum float64) {
-	row := outputs.Row(0)
-	for i, y := range targets.Row(0) {
-		wrong := 1 - 2*y // the sign of an output that speaks for the wrong class
-		against := wrong * row[i]
-		odds := math.Exp(-math.Abs(against))
-		sum += max(against, 0) + math.Log1p(odds)
-		row[i] = wrong / (1 + odds)
-		if against < 0 {
-			row[i] *= odds
-		}
-	}
-	return sum
-}
+func (l classLoss) loss(outputs, _ *linalg.Matrix) float64 { return l.Of(outputs) }
+
+type logistic struct{ classLoss }
 
 func (logistic) freedom(int) int { return 1 }
 
@@ -58,23 +49,7 @@ func (logistic) root(l *linalg.Matrix, outputs []float64) {
 	l.Set(0, 0, 0.5/math.Cosh(outputs[0]/2)) // √(p(1 − p))
 }
 
-type softmax struct{}
-
-func (softmax) loss(outputs, targets *linalg.Matrix) (sum float64) {
-	p := make([]float64, outputs.Rows)
-	for i := range outputs.Cols {
-		for o := range p {
-			p[o] = outputs.At(o, i)
-		}
-		logSum := linalg.Softmax(p)
-		for o := range p {
-			y := targets.At(o, i)
-			sum += y * (logSum - outputs.At(o, i))
-			outputs.Set(o, i, p[o]-y)
-		}
-	}
-	return sum
-}
+type softmax struct{ classLoss }
 
 func (softmax) freedom(outputs int) int { return outputs - 1 }
 

@@ -30,10 +30,10 @@ func unitsFor(hidden, classes int) int { return cmp.Or(hidden, max(3, classes-1)
 func working(s learn.Settings, samples, outputs int) int {
 	units, residuals := unitsFor(s.Hidden, outputs), samples*max(1, outputs-1)
 	parameters := units*samples + outputs*(units+1)
-	descent := residuals*(outputs+units) + minimize.Vectors*parameters
-	most := innerFolds*(2*samples*samples+2*parameters) + parallel.Workers(innerFolds)*descent
+	factors := residuals * (outputs + units)
+	most := learn.DescentsWorking(innerFolds, samples, units) + parallel.Workers(innerFolds)*factors
 	if order := min(residuals, parameters); countable(order, samples) { // which starts once the inner folds are gone
-		most = max(most, descent+order*(order+residuals)+2*samples*samples)
+		most = max(most, factors+minimize.Vectors*parameters+order*(order+residuals)+2*samples*samples)
 	}
 	return most
 }
@@ -54,28 +54,31 @@ type Learner struct {
 // Fit trains the network.
 func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
 	l.Hidden = unitsFor(l.Hidden, problem.Target.Classes)
-	set, err := newTrainingSet(problem.Gram, problem.Target)
+	inputs, err := learn.NewInputs(ctx, problem.Gram)
 	if err != nil {
 		return nil, err
 	}
+	if problem.Like != nil {
+		l.Decay = &problem.Like.Decay
+	}
 	var tuned choice
 	if l.Decay == nil && l.EffectiveParameters == 0 {
-		if tuned, err = tune(ctx, problem, l.Hidden); err != nil {
+		if tuned, err = tune(ctx, problem, inputs, l.Hidden); err != nil {
 			return nil, err
 		}
 		l.Decay = &tuned.decay
 	}
-	best, err := l.train(ctx, newTrainer(set, l.Hidden, problem.Seed))
+	best, err := l.train(ctx, problem, newTrainer(newTrainingSet(inputs, problem.Target), l.Hidden, problem.Seed))
 	if err != nil {
 		return nil, err
 	}
 	fit := best.publish()
 	fit.Tuning = tuned.trials
-	if !problem.Target.IsClass() || problem.Gram.Rows < 2 {
+	if !problem.Target.IsClass() || problem.Gram.Rows < 2 || problem.Like != nil {
 		return fit, nil
 	}
 	if tuned.centred == nil {
-		if tuned.centred, err = heldOutAt(ctx, problem, l.Hidden, fit.Decay); err != nil {
+		if tuned.centred, err = heldOutAt(ctx, problem, inputs, l.Hidden, fit.Decay); err != nil {
 			return nil, err
 		}
 	}
@@ -83,9 +86,13 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, er
 	return fit, nil
 }
 
-func (l Learner) train(ctx context.Context, t *trainer) (optimum, error) {
-	if l.Decay != nil {
-		return t.fit(ctx, *l.Decay)
+func (l Learner) train(ctx context.Context, problem learn.Problem, t *trainer) (optimum, error) {
+	if l.Decay == nil {
+		return solve(ctx, t, problem.Gram, l.EffectiveParameters)
 	}
-	return solve(ctx, t, l.EffectiveParameters)
+	o, err := t.fit(ctx, *l.Decay)
+	if err == nil && !problem.Partial {
+		o.effective, err = t.effectiveParameters(problem.Gram, o.theta, o.decay)
+	}
+	return o, err
 }

@@ -20,6 +20,7 @@ import (
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/ridge"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/oracle"
 	"example.org/sigspace/internal/targets"
 )
 
@@ -164,11 +165,38 @@ func TestSampleOrderDoesNotMatter(t *testing.T) {
 
 func TestThreadCountDoesNotMatter(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	problem := simulate(5, 40, 50).problem("four classes")
-	alone := mustFit(t, Learner{}, problem)
-	runtime.GOMAXPROCS(4)
-	if !reflect.DeepEqual(alone, mustFit(t, Learner{}, problem)) {
-		t.Error("the fits differ")
+	for _, problem := range []learn.Problem{simulate(5, 40, 50).problem("four classes"), simulate(5, manySamples, 300).problem("one number")} {
+		runtime.GOMAXPROCS(1)
+		alone := mustFit(t, Learner{}, problem)
+		runtime.GOMAXPROCS(4)
+		if !reflect.DeepEqual(alone, mustFit(t, Learner{}, problem)) {
+			t.Errorf("the fits of %d samples differ", problem.Gram.Rows)
+		}
+	}
+}
+
+const manySamples = gram.FewSamples + 10 // so that the inner folds share their coordinates
+
+func TestHeldOutTargetsSteerNoFold(t *testing.T) {
+	problem := simulate(1, manySamples, 300).problem("one number")
+	inputs, test := oracle.Must(learn.NewInputs(t.Context(), problem.Gram)), problem.InnerSplits(innerFolds)[0].Test
+	predict := func() []float64 {
+		return oracle.Must(heldOutAt(t.Context(), problem, inputs, 3, 0.1)).PickRows(test).Data
+	}
+	before := predict()
+	for _, i := range test {
+		problem.Target.Values.Set(i, 0, float64(i%7))
+	}
+	assertClose(t, "outputs", predict(), before, 0)
+}
+
+func TestTakesTheDecayOfALikeFit(t *testing.T) {
+	problem := simulate(1, 30, 50).problem("two classes")
+	want := mustFit(t, Learner{Decay: new(0.07)}, problem)
+	problem.Like = want
+	got := mustFit(t, Learner{}, problem)
+	if assertClose(t, "dual", got.Dual.Data, want.Dual.Data, 0); got.Tuning != nil || got.Calibrated != learn.AsFitted {
+		t.Error("it was tuned or calibrated")
 	}
 }
 
@@ -179,6 +207,7 @@ func awkwardProblems() map[string]learn.Problem {
 		problems["duplicates, "+kind] = study{x: centred(s.x.PickRows(twice)), causes: s.causes}.problem(kind)
 		problems["rank 0, "+kind] = study{x: linalg.New(10, 20), causes: s.causes}.problem(kind)
 		problems["tall, "+kind] = simulate(6, 20, 2).problem(kind)
+		problems["many of rank 0, "+kind] = study{x: linalg.New(manySamples, 2), causes: simulate(6, manySamples, 2).causes}.problem(kind)
 		problems["3 samples, "+kind] = simulate(6, 3, 20).problem(kind)
 		problems["2 samples, "+kind] = simulate(6, 2, 20).problem(kind)
 		problems["1 sample, "+kind] = simulate(6, 1, 20).problem(kind)
@@ -223,7 +252,7 @@ func TestCancellation(t *testing.T) {
 
 func BenchmarkTunedFit(b *testing.B) {
 	for _, kind := range kinds {
-		for _, samples := range []int{60, 400} {
+		for _, samples := range []int{60, 400, 1500} {
 			b.Run(fmt.Sprint(kind, "/", samples), func(b *testing.B) {
 				problem := simulate(1, samples, 1000).problem(kind)
 				for b.Loop() {

@@ -1,10 +1,9 @@
 package net
 
 import (
-	"math"
-
 	"gonum.org/v1/gonum/floats"
 
+	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 )
 
@@ -32,12 +31,12 @@ func newNetwork(set *trainingSet, units int) *network {
 
 // parameters is the length of θ.
 func (n *network) parameters() int {
-	return n.units*n.inputs.Rows + n.outputs.Rows*n.activity.Rows
+	return n.units*len(n.inputs.Energy) + n.outputs.Rows*n.activity.Rows
 }
 
 // layers views θ as two matrices with a row per unit and the biases in column 0.
 func (n *network) layers(theta []float64) (hidden, output *linalg.Matrix) {
-	hidden = linalg.Wrap(n.units, n.inputs.Rows, theta)
+	hidden = linalg.Wrap(n.units, len(n.inputs.Energy), theta)
 	return hidden, linalg.Wrap(n.outputs.Rows, n.activity.Rows, theta[len(hidden.Data):])
 }
 
@@ -45,10 +44,8 @@ func (n *network) layers(theta []float64) (hidden, output *linalg.Matrix) {
 func (n *network) forward(theta []float64) {
 	hidden, output := n.layers(theta)
 	units := n.activity.RowRange(1, n.activity.Rows)
-	setProduct(units, hidden, linalg.AsIs, n.inputs, linalg.AsIs)
-	for i, v := range units.Data {
-		units.Data[i] = 1 - 2/(math.Exp(2*v)+1) // tanh, without math.Tanh's unpredictable branches
-	}
+	n.inputs.Scores(units, hidden)
+	linalg.Tanh(units.Data)
 	setProduct(n.outputs, output, linalg.AsIs, n.activity, linalg.AsIs)
 }
 
@@ -57,13 +54,14 @@ func (n *network) cost(theta, gradient []float64, decay float64) float64 {
 	n.forward(theta)
 	loss := n.link.loss(n.outputs, n.targets)
 	_, output := n.layers(theta)
-	setProduct(n.blame, withoutBias(output), linalg.Transpose, n.outputs, linalg.AsIs)
+	setProduct(n.blame, learn.WithoutBias(output), linalg.Transpose, n.outputs, linalg.AsIs)
 	for i, t := range n.activity.Data[n.samples():] {
 		n.blame.Data[i] *= 1 - t*t
 	}
-	byHidden, byOutput := n.layers(floats.ScaleTo(gradient, decay, theta))
-	linalg.AddProduct(byHidden, 1, n.blame, linalg.AsIs, n.bySample, linalg.AsIs)
-	linalg.AddProduct(byOutput, 1, n.outputs, linalg.AsIs, n.activity, linalg.Transpose)
+	byHidden, byOutput := n.layers(gradient)
+	n.inputs.Slopes(byHidden, n.blame)
+	setProduct(byOutput, n.outputs, linalg.AsIs, n.activity, linalg.Transpose)
+	floats.AddScaled(gradient, decay, theta)
 	return loss + decay/2*floats.Dot(theta, theta)
 }
 
@@ -84,7 +82,7 @@ func (n *network) sensitivity(theta []float64) sensitivity {
 	for i := range n.samples() {
 		n.link.root(byOutput.RowRange(i*freedom, (i+1)*freedom), outputs.Row(i))
 	}
-	byUnit := linalg.Mul(byOutput, withoutBias(output))
+	byUnit := linalg.Mul(byOutput, learn.WithoutBias(output))
 	for r := range byUnit.Rows {
 		row := byUnit.Row(r)
 		for j := range row {
@@ -93,10 +91,6 @@ func (n *network) sensitivity(theta []float64) sensitivity {
 		}
 	}
 	return sensitivity{freedom: freedom, byUnit: byUnit, byOutput: byOutput}
-}
-
-func withoutBias(layer *linalg.Matrix) *linalg.Matrix {
-	return layer.View(0, layer.Rows, 1, layer.Cols)
 }
 
 // setProduct overwrites the contiguous c with op(a)·op(b).

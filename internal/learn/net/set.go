@@ -1,12 +1,10 @@
 package net
 
 import (
-	"math"
-
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/targets"
 )
@@ -14,12 +12,7 @@ import (
 // trainingSet is a problem in the units in which the network is trained. Here,
 // and in the rest of the package, samples are columns.
 type trainingSet struct {
-	// inputs has a row of ones, for the biases, and then the samples' coordinates
-	// √(λ/scale)·u along each component of the Gram matrix. Its rows are orthogonal.
-	inputs   *linalg.Matrix
-	bySample *linalg.Matrix // inputs transposed, so that no product has to repack them
-	energy   []float64      // squared length of each row of inputs
-	scale    float64
+	inputs *learn.Inputs
 
 	// targets has a row per output unit: a standardised target, or 1 for a class's
 	// samples and 0 for the others. Of two classes only the second has a row.
@@ -28,35 +21,23 @@ type trainingSet struct {
 	link         link
 }
 
-func newTrainingSet(g *linalg.Matrix, target targets.Target) (*trainingSet, error) {
-	spectrum, err := gram.Decompose(g)
-	if err != nil {
-		return nil, err
-	}
-	set := &trainingSet{scale: gram.Scale(g)}
+func newTrainingSet(inputs *learn.Inputs, target targets.Target) *trainingSet {
+	set := &trainingSet{inputs: inputs}
 	if target.IsClass() {
 		set.encodeClasses(target.Labels, target.Classes)
 	} else {
 		set.standardise(target.Values)
 	}
-	set.inputs = linalg.New(1+spectrum.Rank, g.Rows)
-	floats.AddConst(1, set.inputs.Row(0))
-	set.energy = []float64{float64(g.Rows)}
-	for k, value := range spectrum.Values[:spectrum.Rank] {
-		u, energy := spectrum.Vectors.Row(k), value/set.scale
-		floats.ScaleTo(set.inputs.Row(1+k), math.Copysign(math.Sqrt(energy), set.orientation(u)), u)
-		set.energy = append(set.energy, energy)
-	}
-	set.bySample = set.inputs.Transposed()
-	return set, nil
+	return set
 }
 
-func (s *trainingSet) samples() int { return s.inputs.Cols }
+func (s *trainingSet) samples() int { return s.inputs.Samples() }
 
 // orientation is odd in the component u and blind to the order of the samples,
 // so that its sign can replace the arbitrary one of an eigenvector. The target
-// settles it where the samples are symmetric.
+// settles it where the samples are symmetric. It overwrites u.
 func (s *trainingSet) orientation(u []float64) float64 {
+	floats.Scale(1/floats.Norm(u, 2), u)
 	sum := 0.0
 	for i, y := range s.targets.Row(0) {
 		sum += u[i] * (u[i]*u[i] + y)
@@ -84,12 +65,12 @@ func meanAndSpread(y []float64) (mean, spread float64) {
 }
 
 func (s *trainingSet) encodeClasses(labels []int, classes int) {
-	s.targets, s.link = linalg.New(classes, len(labels)), softmax{}
+	s.targets, s.link = linalg.New(classes, len(labels)), softmax{classLoss{learn.NewClassLoss(labels)}}
 	for i, label := range labels {
 		s.targets.Set(label, i, 1)
 	}
 	if classes == 2 {
-		s.targets, s.link = s.targets.RowRange(1, 2), logistic{}
+		s.targets, s.link = s.targets.RowRange(1, 2), logistic{classLoss{learn.NewClassLoss(labels)}}
 	}
 	s.mean, s.spread = make([]float64, s.targets.Rows), make([]float64, s.targets.Rows)
 	floats.AddConst(1, s.spread)

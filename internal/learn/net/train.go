@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/numeric/minimize"
 )
@@ -35,7 +36,7 @@ type optimum struct {
 	*network
 	theta     []float64
 	decay     float64
-	effective float64
+	effective float64 // NaN until counted
 }
 
 func newTrainer(set *trainingSet, units int, seed uint64) *trainer {
@@ -90,8 +91,7 @@ func (n *network) settle(ctx context.Context, from []float64, decay float64) (op
 	if _, err := n.descend(ctx, theta, decay, exact); err != nil {
 		return optimum{}, err
 	}
-	effective, err := n.effectiveParameters(theta, decay)
-	return optimum{network: n, theta: theta, decay: decay, effective: effective}, err
+	return optimum{network: n, theta: theta, decay: decay, effective: math.NaN()}, nil
 }
 
 // randomStart points each hidden unit along a random mix of the targets' ridge
@@ -107,17 +107,24 @@ func (n *network) randomStart(seed uint64) []float64 {
 	for j := range n.units {
 		hidden.Set(j, 0, random.NormFloat64()/2)
 	}
-	ridge := linalg.TMul(withoutBias(output), linalg.MulT(n.targets, n.inputs))
-	for k := 1; k < len(n.energy); k++ {
-		size := math.Sqrt(float64(n.samples())) * n.energy[k] / math.Pow(n.energy[1], 1.5)
+	energy := n.inputs.Energy
+	byTarget := linalg.New(n.targets.Rows, len(energy))
+	n.inputs.Slopes(byTarget, n.targets)
+	ridge := linalg.TMul(learn.WithoutBias(output), byTarget)
+	for k := 1; k < len(energy); k++ {
+		size := 0.0
+		if k <= n.inputs.Components() {
+			size = math.Sqrt(float64(n.samples())) * energy[k] / math.Pow(energy[1], 1.5)
+			size = math.Copysign(size, n.orientation(n.inputs.Component(k-1)))
+		}
 		for j := range n.units {
-			hidden.Set(j, k, ridge.At(j, k)/(n.energy[k]+1)+size*random.NormFloat64())
+			hidden.Set(j, k, ridge.At(j, k)/(energy[k]+1)+size*random.NormFloat64())
 		}
 	}
 	for j := range n.units {
 		weights, square := hidden.Row(j)[1:], 0.0
 		for k, w := range weights {
-			square += w * w * n.energy[1+k]
+			square += w * w * energy[1+k]
 		}
 		// tanh bends where its input has unit spread.
 		floats.Scale(math.Sqrt(float64(n.samples())/square), weights)
@@ -137,7 +144,7 @@ func (n *network) descend(ctx context.Context, theta []float64, decay float64, e
 	return result.Loss, err
 }
 
-// curvature estimates the diagonal of the Hessian. As the inputs are orthogonal,
+// curvature estimates the diagonal of the Hessian. As the inputs are nearly orthogonal,
 // that of a hidden weight is about c·energy + decay, which takes the condition
 // of the spectrum out of the descent. All units share the sum of their c: units
 // are often alike, and then the loss feels them move together.
@@ -147,7 +154,7 @@ func (n *network) curvature(theta []float64, decay float64) []float64 {
 	hidden, output := n.layers(curvature)
 	c := floats.Dot(s.byUnit.Data, s.byUnit.Data) / float64(n.samples())
 	for j := range n.units {
-		floats.ScaleTo(hidden.Row(j), c, n.energy)
+		floats.ScaleTo(hidden.Row(j), c, n.inputs.Energy)
 	}
 	squares := n.activity.Transposed()
 	floats.Mul(squares.Data, squares.Data)

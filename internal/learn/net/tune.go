@@ -22,19 +22,19 @@ type choice struct {
 }
 
 // tune returns the decay with the least held-out loss; of equals, the strongest.
-func tune(ctx context.Context, problem learn.Problem, units int) (choice, error) {
+func tune(ctx context.Context, problem learn.Problem, inputs *learn.Inputs, units int) (choice, error) {
 	samples := problem.Gram.Rows
 	if samples < 2 {
 		return choice{decay: rung(0)}, nil // nothing can be held out
 	}
-	inner, err := newInnerTrainers(ctx, problem, units)
+	inner, err := newInnerTrainers(ctx, problem, inputs, units)
 	if err != nil {
 		return choice{}, err
 	}
 	var curve []float64
 	var best choice
 	for k := 0; k < tunedRungs && !learn.Overfitting(curve); k++ {
-		outputs, centred, err := heldOut(ctx, problem, inner, func(t *trainer) error { return t.advance(ctx, rung(k)) })
+		outputs, centred, err := heldOut(ctx, inner, func(t *trainer) error { return t.advance(ctx, rung(k)) })
 		if err != nil {
 			return choice{}, err
 		}
@@ -49,40 +49,40 @@ func tune(ctx context.Context, problem learn.Problem, units int) (choice, error)
 }
 
 // heldOutAt returns the centred outputs that tuning would find at a decay.
-func heldOutAt(ctx context.Context, problem learn.Problem, units int, decay float64) (*linalg.Matrix, error) {
-	inner, err := newInnerTrainers(ctx, problem, units)
+func heldOutAt(ctx context.Context, problem learn.Problem, inputs *learn.Inputs, units int, decay float64) (*linalg.Matrix, error) {
+	inner, err := newInnerTrainers(ctx, problem, inputs, units)
 	if err != nil {
 		return nil, err
 	}
-	_, centred, err := heldOut(ctx, problem, inner, func(t *trainer) error { return t.walk(ctx, decay) })
+	_, centred, err := heldOut(ctx, inner, func(t *trainer) error { return t.walk(ctx, decay) })
 	return centred, err
 }
 
-// heldOut trains each fold further, and returns every sample's held-out outputs, as
-// they are and, for classes, centred.
-func heldOut(ctx context.Context, problem learn.Problem, inner learn.InnerFits[*trainer], train func(*trainer) error) (outputs, centred *linalg.Matrix, err error) {
-	both, err := inner.HeldOut(ctx, func(t *trainer, fold learn.InnerFold) ([]*linalg.Matrix, error) {
+// heldOut trains each fold further, and returns every sample's held-out outputs, as they are and centred.
+func heldOut(ctx context.Context, inner learn.Descents[*trainer], train func(*trainer) error) (outputs, centred *linalg.Matrix, err error) {
+	both, err := inner.HeldOut(ctx, func(t *trainer) ([]*linalg.Matrix, error) {
 		err := train(t)
-		fit := t.asFit(t.theta)
-		own := []*linalg.Matrix{fit.PredictFold(fold.Views)}
-		if problem.Target.IsClass() {
-			own = append(own, fit.PredictCentred(fold.Views))
-		}
-		return own, err
+		hidden, _ := t.layers(t.theta)
+		head := t.head(t.theta)
+		outputs := head.Apply(t.inputs.HeldOut(hidden))
+		return []*linalg.Matrix{outputs, outputs.Clone().AddToRows(-1, t.meanOutputs(t.theta, head))}, err
 	})
 	if err != nil {
 		return nil, nil, err
 	}
-	return both[0], both[len(both)-1], nil
+	return both[0], both[1], nil
 }
 
-func newInnerTrainers(ctx context.Context, problem learn.Problem, units int) (learn.InnerFits[*trainer], error) {
-	return learn.NewInnerFits(ctx, problem, innerFolds, func(part learn.Problem, _ learn.InnerFold) (*trainer, error) {
-		set, err := newTrainingSet(part.Gram, part.Target)
-		if err != nil {
-			return nil, err
-		}
-		return newTrainer(set, units, problem.Seed), nil
+// meanOutputs returns those of the training samples, given the head of θ.
+func (n *network) meanOutputs(theta []float64, head learn.Head) []float64 {
+	n.forward(theta)
+	activity := linalg.Wrap(1, n.units, n.activity.Transposed().ColMeans()[1:])
+	return linalg.MulT(activity, head.Weights).AddToRows(1, head.Intercept).Data
+}
+
+func newInnerTrainers(ctx context.Context, problem learn.Problem, inputs *learn.Inputs, units int) (learn.Descents[*trainer], error) {
+	return learn.NewDescents(ctx, problem, inputs, innerFolds, units, func(part *learn.Inputs, target targets.Target) *trainer {
+		return newTrainer(newTrainingSet(part, target), units, problem.Seed)
 	})
 }
 

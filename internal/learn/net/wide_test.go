@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/targets"
 )
@@ -115,7 +116,9 @@ func (w wide) effectiveParameters(theta []float64, decay float64) (sum float64) 
 
 // lift maps parameters, or a gradient, from signal space to input space.
 func (w wide) lift(n *network, theta []float64) (lifted []float64) {
-	axes := linalg.Mul(n.inputs, w.x)
+	inputs := linalg.New(len(n.inputs.Energy), n.samples())
+	n.inputs.Scores(inputs, linalg.Identity(inputs.Rows))
+	axes := linalg.Mul(inputs, w.x)
 	hidden, output := n.layers(theta)
 	for j := range n.units {
 		weights := make([]float64, w.x.Cols)
@@ -134,11 +137,11 @@ func forEachCase(t *testing.T, check func(t *testing.T, s study, w wide, n *netw
 			t.Run(fmt.Sprint(kind, shape), func(t *testing.T) {
 				s := simulate(1, shape[0], shape[1])
 				problem := s.problem(kind)
-				set, err := newTrainingSet(problem.Gram, problem.Target)
+				inputs, err := learn.NewInputs(t.Context(), problem.Gram)
 				if err != nil {
 					t.Fatal(err)
 				}
-				n := newNetwork(set, 3)
+				n := newNetwork(newTrainingSet(inputs, problem.Target), 3)
 				check(t, s, newWide(s.x, problem.Target, 3), n, normal(rand.New(rand.NewPCG(2, 2)), 1, n.parameters()).Data)
 			})
 		}
@@ -166,9 +169,9 @@ func TestGradientEqualsFiniteDifferences(t *testing.T) {
 }
 
 func TestEffectiveParametersEqualFullWidth(t *testing.T) {
-	forEachCase(t, func(t *testing.T, _ study, w wide, n *network, theta []float64) {
+	forEachCase(t, func(t *testing.T, s study, w wide, n *network, theta []float64) {
 		for _, decay := range []float64{1e-3, 2} {
-			got, err := n.effectiveParameters(theta, decay)
+			got, err := n.effectiveParameters(linalg.Gram(s.x), theta, decay)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -193,6 +196,25 @@ func TestFitPredictsAsFullWidth(t *testing.T) {
 			assertClose(t, "outputs", got.Row(i), want, 1e-9)
 		}
 	})
+}
+
+func TestManySamplesReachFullWidthOptimum(t *testing.T) {
+	s := simulate(1, manySamples, 100)
+	problem := s.problem("one number")
+	fit, w := mustFit(t, Learner{Decay: new(1.0)}, problem), newWide(s.x, problem.Target, 3)
+	mean, spread := stat.PopMeanStdDev(problem.Target.Values.Col(0), nil)
+	maps := linalg.Mul(fit.Dual, s.x)
+	floats.Scale(s.x.At(0, 0)/w.x.At(0, 0), maps.Data)
+	var theta []float64
+	for j, bias := range fit.Head.HiddenBias {
+		theta = append(append(theta, bias), maps.Row(j)...)
+	}
+	theta = append(append(theta, fit.Head.Intercept[0]-mean), fit.Head.Weights.Data...)
+	floats.Scale(1/spread, theta[w.outputAt(0):])
+	if _, gradient := w.cost(theta, 1); !(floats.Norm(gradient, math.Inf(1)) < 1e-4) {
+		t.Errorf("the gradient in input space is still %g", floats.Norm(gradient, math.Inf(1)))
+	}
+	assertClose(t, "count", []float64{fit.EffectiveParameters}, []float64{w.effectiveParameters(theta, 1)}, 1e-8)
 }
 
 func TestFitReachesFullWidthOptimum(t *testing.T) {

@@ -1,0 +1,89 @@
+package gram
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/numeric/linalg"
+)
+
+// FewSamples is the most for which [Coordinates] are all principal components.
+const FewSamples = 200
+
+// Coordinates places the samples along orthonormal axes of signal space: it is a Z with ZᵀZ = g.
+// A penalised model of Z has the same optimum as one of the features, and the rows of Z are
+// near enough to orthogonal for their energies to precondition a descent.
+type Coordinates struct {
+	Factor
+	Energy     []float64    // the squared length of each row of Z
+	Components *data.Matrix // its leading rows, which are principal components or close to them
+	// Order lists the sample in each column of Z, and of all else that has a column per sample.
+	Order []int
+}
+
+// Factor is Z, in whatever form it is held. Weights have a row per linear score.
+type Factor interface {
+	// Scores sets scores to weights·Z.
+	Scores(scores, weights *data.Matrix)
+	// Slopes sets byWeight to byScore·Zᵀ, which turns derivatives by the scores into those by the weights.
+	Slopes(byWeight, byScore *data.Matrix)
+	// Dual returns the dual coefficients of the weights, with the samples in their own order.
+	Dual(weights *data.Matrix) *data.Matrix
+}
+
+// NewCoordinates takes a centred Gram matrix, from which any confounds have been removed.
+func NewCoordinates(ctx context.Context, g *data.Matrix) (*Coordinates, error) {
+	if g.Rows > FewSamples {
+		return choleskyCoordinates(ctx, g)
+	}
+	spectrum, err := Decompose(g)
+	if err != nil {
+		return nil, err
+	}
+	z, energy := spectrum.Vectors.RowRange(0, spectrum.Rank), spectrum.Values[:spectrum.Rank]
+	for k, value := range energy {
+		floats.Scale(math.Sqrt(value), z.Row(k))
+	}
+	return &Coordinates{principal{z, z.Transposed(), energy}, energy, z, data.Indices(g.Rows)}, nil
+}
+
+// Columns returns the column of each of some samples.
+func (c *Coordinates) Columns(samples []int) []int {
+	columns := make([]int, len(c.Order))
+	for column, i := range c.Order {
+		columns[i] = column
+	}
+	return data.Pick(columns, samples)
+}
+
+// principal is Z = √Λ·Uᵀ. It is also held transposed, so that no product has to repack it.
+type principal struct {
+	z, bySample *data.Matrix
+	energy      []float64
+}
+
+func (p principal) Scores(scores, weights *data.Matrix) {
+	linalg.AddProduct(cleared(scores), 1, weights, linalg.AsIs, p.z, linalg.AsIs)
+}
+
+func (p principal) Slopes(byWeight, byScore *data.Matrix) {
+	linalg.AddProduct(cleared(byWeight), 1, byScore, linalg.AsIs, p.bySample, linalg.AsIs)
+}
+
+func (p principal) Dual(weights *data.Matrix) *data.Matrix {
+	weights = weights.Clone()
+	for k := range weights.Rows {
+		floats.Div(weights.Row(k), p.energy)
+	}
+	return linalg.Mul(weights, p.z)
+}
+
+func cleared(m *data.Matrix) *data.Matrix {
+	for i := range m.Rows {
+		clear(m.Row(i))
+	}
+	return m
+}
