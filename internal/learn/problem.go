@@ -3,6 +3,7 @@ package learn
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
@@ -37,6 +38,9 @@ type Problem struct {
 	// such a fit, so a learner may leave out figures that are costly.
 	Partial bool
 	Seed    uint64
+
+	decomposed *data.Matrix
+	spectrum   func() (*gram.Spectrum, error)
 }
 
 // Features are a problem's samples, as some of those of a source.
@@ -113,11 +117,21 @@ func (p Problem) Within(split folds.Split, views []gram.Fold) (Problem, []gram.F
 // complement of the confounds. Leave-out formulas on it treat them as they do the
 // intercept: as free terms, refitted each time.
 func (p Problem) Spectrum(g *data.Matrix) (*gram.Spectrum, error) {
+	if g == p.decomposed {
+		return p.spectrum()
+	}
 	confounding, err := gram.NewConfounding(p.Confounds)
 	if err != nil {
 		return nil, err
 	}
 	return confounding.Decompose(g)
+}
+
+// DecomposedOnce returns the problem such that all who ask for its Gram matrix's Spectrum share one, which is read-only.
+func (p Problem) DecomposedOnce() Problem {
+	plain := p
+	p.decomposed, p.spectrum = p.Gram, sync.OnceValues(func() (*gram.Spectrum, error) { return plain.Spectrum(plain.Gram) })
+	return p
 }
 
 // InnerFold is one of a problem's inner splits, with its views as [Problem.Split] makes them.

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/gram"
@@ -120,6 +122,66 @@ func TestBatchedRidgeEqualsRefitting(t *testing.T) {
 		job.Learner = disguised{job.Learner}
 		refitted := permute(t, job, 40)[0]
 		oracle.Near(t, fmt.Sprint(s), append(batched.Null[:40], batched.Observed), append(refitted.Null, refitted.Observed), 1e-5)
+	}
+}
+
+// Validation gives its work to the permutations: one decomposition for all folds or, with
+// gaps or few samples, one for each.
+func TestSharedWorkEqualsRefitting(t *testing.T) {
+	for name, s := range map[string]study{
+		"plain":     {groups: 120, size: 1, features: 200, signal: 0.2},
+		"confounds": {groups: 60, size: 2, features: 30, signal: 0.2, uneven: true, confounded: true},
+		"classes":   {groups: 12, size: 10, features: 150, signal: 0.3, classes: 5, within: true},
+		"several":   {groups: 110, size: 1, features: 150, signal: 0.2},
+		"gaps":      {groups: 110, size: 1, features: 150, signal: 0.2, folds: 4},
+		"few":       {groups: 30, size: 1, features: 50, signal: 0.5},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			job, x := s.job(t, 1)
+			switch name {
+			case "several":
+				job.Target.Values = linalg.Stack(job.Target.Values.Transposed(), x.Transposed().RowRange(0, 1)).Transposed()
+			case "gaps":
+				x.Set(3, 7, math.NaN())
+			}
+			job.Shuffles, job.Whole = 30, nil
+			job.Folds = oracle.Must(job.Build(t.Context(), oracle.Must(gram.Compute(t.Context(), job.Set.Source))))
+			var results []validate.Result
+			var tests [][]data.Permutation
+			for _, job.Learner = range []learn.Learner{ridge.Learner{}, alone{}} {
+				if name == "several" {
+					job.Learner = learn.Each{Learner: job.Learner}
+				}
+				result := oracle.Must(job.run(t))
+				results, tests = append(results, result), append(tests, oracle.Must(job.Permute(t.Context(), job.Learner, result, 30)))
+				job.Shuffles = 0
+			}
+			oracle.Near(t, "held out", results[0].HeldOut.Outputs.Data, results[1].HeldOut.Outputs.Data, 1e-6)
+			for k, got := range tests[0] {
+				oracle.Near(t, "statistics", append(got.Null, got.Observed), append(tests[1][k].Null, tests[1][k].Observed), 1e-6)
+			}
+		})
+	}
+}
+
+// alone is ridge that decomposes every fold.
+type alone struct{ ridge.Learner }
+
+func (alone) FitFolds(context.Context, learn.Problem, [][]int) ([]*learn.Fit, error) { return nil, nil }
+
+func (alone) FitLabelings(context.Context, learn.Problem, [][]int, []targets.Target) ([]*learn.Fit, learn.Labelings, error) {
+	return nil, nil, nil
+}
+
+// So many labelings are tuned in two lots, and predicted in more.
+func TestLabelingsDoNotDependOnTheirLot(t *testing.T) {
+	job, _ := study{groups: 104, size: 1, features: 120, classes: 3, folds: 8}.job(t, 1)
+	got := permute(t, job, 6000)[0].Null
+	job.Learner = alone{}
+	want := permute(t, job, 6000)[0].Null
+	if differ := floats.Count(func(gap float64) bool { return math.Abs(gap) > 1e-6 }, floats.SubTo(got, got, want)); differ > 30 { // where two decays all but tie
+		t.Errorf("%d of 6,000 statistics differ", differ)
 	}
 }
 

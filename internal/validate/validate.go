@@ -32,11 +32,17 @@ func Run[T any](ctx context.Context, f *Folds, learner learn.Learner, keep func(
 	result, outputs := Result{Reduced: make([]*Reduced, len(f.Splits))}, make([]*data.Matrix, len(splits))
 	advance := progress.Start(ctx, "Validating", len(splits))
 	learners, err := result.startLearning(ctx, f, learner)
+	if err == nil {
+		err = result.startPermuting(ctx, f, learner)
+	}
 	if err != nil {
 		return Result{}, nil, err
 	}
 	kept, err := Each(ctx, f, splits, func(ctx context.Context, s int, fold *Fold) (none T, err error) {
 		defer advance(1)
+		if s > 0 && result.trial != nil {
+			fold.Problem = fold.Problem.DecomposedOnce()
+		}
 		trained, err := fold.Learn(ctx, learners[s])
 		if err != nil {
 			return none, err
@@ -48,7 +54,11 @@ func Run[T any](ctx context.Context, f *Folds, learner learn.Learner, keep func(
 			result.Whole = trained
 			return none, nil
 		}
-		if f.keep {
+		permuted, err := result.trial.alongside(ctx, s-1, fold)
+		if err != nil {
+			return none, err
+		}
+		if f.keep && !permuted {
 			result.Reduced[s-1] = &Reduced{Prep: fold.Reduced.Prep, Grams: fold.Reduced.Grams} // its sources may be copies of the data
 		}
 		return keep(ctx, trained)
@@ -65,15 +75,28 @@ func (f *Folds) allSplits() []folds.Split { return append([]folds.Split{f.Whole.
 
 // startLearning is [Folds.Learners] for allSplits. If the same work can tune the permutations, it does.
 func (r *Result) startLearning(ctx context.Context, f *Folds, learner learn.Learner) (_ []learn.Learner, err error) {
-	if _, ok := learner.(learn.ManyLearner); !ok || f.Shuffles == 0 || !f.shareGram() {
-		return f.Learners(ctx, learner, f.allSplits())
+	var fits []*learn.Fit
+	if _, ok := learner.(learn.ManyLearner); ok && f.Shuffles > 0 && f.shareGram() {
+		if r.trial, err = f.newTrial(learner, f.Shuffles); err == nil {
+			fits, err = r.trial.draw(ctx, 0)
+		}
 	}
-	if r.trial, err = f.newTrial(learner, f.Shuffles); err != nil {
-		return nil, err
-	}
-	fits, err := r.trial.draw(ctx, 0)
 	if err != nil || fits != nil {
 		return handOut(learner, fits, len(fits)), err
 	}
 	return f.Learners(ctx, learner, f.allSplits())
+}
+
+// startPermuting opens the first batch of labelings, if each fold's decomposition can serve it.
+func (r *Result) startPermuting(ctx context.Context, f *Folds, learner learn.Learner) (err error) {
+	if f.Shuffles == 0 || f.manyLearner(learner) == nil {
+		return nil
+	}
+	if r.trial == nil {
+		r.trial, err = f.newTrial(learner, f.Shuffles)
+	}
+	if err == nil && !r.trial.exchanges[0].MovesFolds {
+		r.trial.started, err = r.trial.newBatch(ctx, 0)
+	}
+	return err
 }

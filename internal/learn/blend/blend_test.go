@@ -5,8 +5,11 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/kernel"
 	"example.org/sigspace/internal/learn/ridge"
@@ -85,5 +88,43 @@ func TestLooksLikeSpectra(t *testing.T) {
 		if got := oracle.Must(looksLikeSpectra(t.Context(), set)); got != (name == "curves") {
 			t.Errorf("%s: got %v", name, got)
 		}
+	}
+}
+
+func TestTheSameSamplesRefitToTheLeadingViewsTerms(t *testing.T) {
+	problem := column(twoViews(), 1)
+	fit := oracle.Must(blender.Fit(t.Context(), problem))
+	problem.Gram, problem.Views, problem.Like = problem.Views[0], nil, fit
+	again := oracle.Must(blender.Fit(t.Context(), problem))
+	if len(again.Terms) != len(fit.Terms) {
+		t.Fatalf("%d terms, want %d", len(again.Terms), len(fit.Terms))
+	}
+	for k, term := range again.Terms {
+		products := gram.Fold{Gram: term.Kernel(gram.Whole(problem.Gram))}.Centred().Gram
+		oracle.Near(t, "linear scores", linalg.Mul(term.Dual, products).Data, linalg.Mul(fit.Terms[k].Dual, products).Data, 1e-6)
+	}
+}
+
+// Samples of unit length give every fold the scale of all, and so the same widths.
+func TestFoldsTogetherBlendAsEachAlone(t *testing.T) {
+	random := oracle.Random(3)
+	var x [][]float64
+	y, groups := linalg.New(120, 1), make([]int, 120)
+	for i, row := range oracle.Noise(random, 60, 8) { // with its opposite in its group, so that every mean is 0
+		floats.Scale(1/floats.Norm(row, 2), row)
+		x, groups[2*i], groups[2*i+1] = append(x, row, floats.ScaleTo(make([]float64, 8), -1, row)), i, i
+	}
+	for i, row := range x {
+		y.Data[i] = row[0] + 0.5*row[1]*row[1] + 0.2*random.NormFloat64()
+	}
+	all, splits := learn.Problem{Gram: oracle.Products(x, x), Target: targets.Target{Values: y}, Groups: groups}, folds.Inner(120, groups, nil, 4, 1)
+	fits := oracle.Must(Learner{}.blend(t.Context(), all, [][]int{splits[0].Train, splits[1].Train, splits[2].Train, splits[3].Train}))
+	for s, got := range fits {
+		part, views, _ := all.Split(splits[s])
+		want := oracle.Must(Learner{}.Fit(t.Context(), part))
+		if len(want.Blend) < 2 {
+			t.Errorf("nothing is blended: %v", want.Blend)
+		}
+		oracle.Near(t, "predictions", got.PredictFold(views).Data, want.PredictFold(views).Data, 1e-6)
 	}
 }

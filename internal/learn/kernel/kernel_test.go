@@ -73,3 +73,28 @@ func TestEqualsKernelRidgeInInputSpace(t *testing.T) {
 		oracle.Near(t, "left-out linear scores", candidate.HeldOut.Col(0)[:3], want, 1e-6)
 	}
 }
+
+// The folds' widths follow the scale of all samples, and a refit is given the same.
+func TestFoldsTogetherEqualRefitting(t *testing.T) {
+	random := oracle.Random(5)
+	x, y, groups := oracle.Noise(random, 120, 6), linalg.New(120, 1), make([]int, 120)
+	for i, row := range x {
+		y.Data[i], groups[i] = 5+math.Sin(2*row[0])+row[1]*row[2]+0.3*random.NormFloat64(), i/3
+	}
+	all, splits := learn.Problem{Gram: oracle.Products(x, x), Target: targets.Target{Values: y}, Groups: groups}, folds.Inner(120, groups, nil, 5, 1)
+	var trains [][]int
+	for _, split := range splits {
+		trains = append(trains, split.Train)
+	}
+	for s, got := range oracle.Must(Learner{}.choose(t.Context(), all, trains)) {
+		part, views, _ := all.Split(splits[s])
+		var best *Candidate
+		for _, width := range widths {
+			width *= gram.Scale(all.Gram) / gram.Scale(part.Gram)
+			if c := oracle.Must(Learner{}.Solve(t.Context(), part, [][]int{data.Indices(part.Gram.Rows)}, nil, 0, width))[0]; best == nil || c.Error < best.Error {
+				best = c
+			}
+		}
+		oracle.Near(t, "predictions", got.PredictFold(views).Data, learn.SumTerms([]learn.Term{best.Term}, views).AddToRows(1, best.Mean).Data, 1e-6)
+	}
+}

@@ -65,7 +65,9 @@ func (l Learner) Shares(all learn.Problem, trains [][]int, labelings int) bool {
 	apart, together := 0.0, decomposition*n*n*n+knots*n*n*(n+4*rows)
 	for _, train := range trains {
 		m := float64(len(train))
-		apart += decomposition*m*m*m + knots*2*m*m*rows
+		if apart += decomposition * m * m * m; m < n {
+			apart += knots * 2 * m * m * rows
+		}
 		together += knots * (n - m) * (n - m) * n
 	}
 	return n > fewSamples && l.EffectiveParameters == 0 && together < apart
@@ -109,6 +111,9 @@ func (l Learner) share(ctx context.Context, all learn.Problem, g *data.Matrix, t
 		}
 		return nil
 	})
+	if labelings == nil {
+		s.vectors = nil
+	}
 	for t, train := range trains { // that are still to be solved, each by a decomposition of its own
 		if err != nil || s.solutions[t] != nil {
 			continue
