@@ -25,19 +25,24 @@ func Decompose(g *data.Matrix) (*Spectrum, error) { return (*Confounding)(nil).D
 func (c *Confounding) Decompose(g *data.Matrix) (*Spectrum, error) {
 	// Pushing the ones vector below zero parts it from the null vectors that
 	// duplicates bring, which leave-out formulas need to keep.
-	n, free := g.Rows, g.Rows-c.Design(g.Rows).Cols
+	free := g.Rows - c.Design(g.Rows).Cols
 	shifted := c.shifted(g, -Scale(g))
 	values, vectors, err := linalg.EigenSym(shifted)
 	if err != nil {
 		return nil, err
 	}
-	spectrum := &Spectrum{Values: values[:free], Vectors: vectors.RowRange(0, free)}
-	rounding := 0x1p-52 * (32 + 4*math.Sqrt(float64(n))) * max(values[0], Scale(g))
-	for spectrum.Rank < free && values[spectrum.Rank] > rounding {
-		spectrum.Rank++
-	}
+	spectrum := &Spectrum{Values: values[:free], Vectors: vectors.RowRange(0, free), Rank: rankOf(values[:free], g)}
 	clear(spectrum.Values[spectrum.Rank:])
 	return spectrum, nil
+}
+
+// rankOf counts the descending eigenvalues of g that are more than rounding.
+func rankOf(values []float64, g *data.Matrix) (rank int) {
+	share, scale := 0x1p-52*(32+4*math.Sqrt(float64(g.Rows))), Scale(g)
+	for rank < len(values) && values[rank] > share*max(values[0], scale) {
+		rank++
+	}
+	return rank
 }
 
 // shifted returns a copy of the centred g in which the ones vector and the confounds are

@@ -115,7 +115,8 @@ func (p Problem) Within(split folds.Split, views []gram.Fold) (Problem, []gram.F
 
 // Spectrum decomposes g, a centred Gram matrix of the problem's samples, in the
 // complement of the confounds. Leave-out formulas on it treat them as they do the
-// intercept: as free terms, refitted each time.
+// intercept: as free terms, refitted each time. With Reselect they do not hold, and it
+// may lack the null vectors that only they need. It is read-only.
 func (p Problem) Spectrum(g *data.Matrix) (*gram.Spectrum, error) {
 	if g == p.decomposed {
 		return p.spectrum()
@@ -123,6 +124,9 @@ func (p Problem) Spectrum(g *data.Matrix) (*gram.Spectrum, error) {
 	confounding, err := gram.NewConfounding(p.Confounds)
 	if err != nil {
 		return nil, err
+	}
+	if p.Reselect != nil {
+		return confounding.DecomposeRange(g)
 	}
 	return confounding.Decompose(g)
 }

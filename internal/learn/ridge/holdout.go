@@ -39,7 +39,7 @@ func refitInnerFolds(ctx context.Context, problem learn.Problem, kernel Kernel, 
 			return nil, err
 		}
 		view, trained, featureless := kernel(fold.Views), y.PickRows(fold.Train), y.PickRows(fold.Test)
-		spectrum, err := confounding.Decompose(view.Gram)
+		spectrum, err := confounding.DecomposeRange(view.Gram)
 		if err != nil {
 			return nil, err
 		}

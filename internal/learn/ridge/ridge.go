@@ -58,7 +58,7 @@ func Dual(problem learn.Problem, g *data.Matrix, decay float64) (*data.Matrix, e
 	if dual := confounding.Solve(g, decay, code); dual != nil {
 		return dual, nil
 	}
-	spectrum, err := confounding.Decompose(g)
+	spectrum, err := confounding.DecomposeRange(g)
 	if err != nil {
 		return nil, err
 	}
