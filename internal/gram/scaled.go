@@ -2,12 +2,11 @@ package gram
 
 import (
 	"context"
+	"math"
 	"runtime"
 	"slices"
-	"sort"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/numeric/kernel"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
 )
@@ -21,7 +20,7 @@ type Scaling struct {
 	Fill    []float64 // the x of a gap; nil for the mean
 }
 
-// ScalingValues is the number of values that a [ScaledPass] holds for a scaling of so many samples.
+// ScalingValues is the most values that a [ScaledPass] holds for a scaling of so many samples.
 func ScalingValues(samples int) int { return samples * (samples + blockFeatures(samples)) }
 
 // ScaledPass describes a pass that multiplies many scalings of one source.
@@ -34,6 +33,30 @@ type ScaledPass struct {
 	NewFitter func() func(block data.Source, first int) error
 	// Single lets float32 kernels be tried, as [Compute] tries them.
 	Single bool
+	// Baseline, if not nil, lets them be tried on only what each scaling changes in it.
+	Baseline *Baseline
+}
+
+// Baseline is the float64 Gram matrix of all samples of a source without gaps, under factors near
+// those of the scalings. The differences are small, and so is the rounding of their products.
+type Baseline struct {
+	g      *data.Matrix
+	factor []float64
+}
+
+// NewBaseline returns nil where float32 kernels would save little time, or would not be kept.
+func NewBaseline(g *Gram, factor []float64) *Baseline {
+	const fewestSamples = 400 // for which packing twice costs little
+	samples, features := g.G.Rows, len(factor)
+	if g.Single() || samples < fewestSamples || features < samples {
+		return nil
+	}
+	// Scaled blocks have like traces, and a feature's variance in some of the samples is off by about 1/√samples.
+	blockNorm := g.G.Trace() / math.Sqrt(float64(pieces(features, blockFeatures(samples))*samples))
+	if likely := (Gram{G: g.G, Mean: g.Mean, Rounding: rounding(blockNorm, samples)}); !likely.singleWasHarmless() {
+		return nil
+	}
+	return &Baseline{g.G, factor}
 }
 
 // Run returns each scaling's Gram matrix about the mean of its training samples, without
@@ -41,19 +64,20 @@ type ScaledPass struct {
 func (p ScaledPass) Run(ctx context.Context) (grams []*Gram, err error) {
 	again := data.Indices(len(p.Scalings))
 	grams = make([]*Gram, len(again))
-	if p.Single && worthTryingSingle(p.Source.Dims()) {
+	if p.Baseline != nil || p.Single && worthTryingSingle(p.Source.Dims()) {
 		if grams, err = multiplyScaled[float32](ctx, p); err != nil {
 			return nil, err
 		}
-		parallel.Each(len(grams), func(_, k int) {
-			if grams[k].checkSize() != nil || !grams[k].singleWasHarmless() {
-				grams[k] = nil
-			}
+		again = slices.DeleteFunc(again, func(k int) bool {
+			return ctx.Err() == nil && grams[k].checkSize() == nil && grams[k].singleWasHarmless()
 		})
-		if again = slices.DeleteFunc(again, func(k int) bool { return grams[k] != nil }); len(again) == 0 {
+		if len(again) == 0 {
 			return grams, nil
 		}
-		p.Scalings, p.NewFitter = data.Pick(p.Scalings, again), nil
+		for _, k := range again {
+			grams[k] = nil
+		}
+		p.Scalings, p.NewFitter, p.Baseline = data.Pick(p.Scalings, again), nil, nil
 	}
 	doubles, err := multiplyScaled[float64](ctx, p)
 	if err != nil {
@@ -83,12 +107,16 @@ func multiplyScaled[T data.Float](ctx context.Context, p ScaledPass) ([]*Gram, e
 	multipliers := make([]*scaledMultiplier[T], parallel.Workers(len(p.Scalings)))
 	for w := range multipliers {
 		threads := min(pieces(runtime.GOMAXPROCS(0), len(multipliers)), pieces(samples, samplesPerThread))
-		multipliers[w] = newScaledMultiplier[T](samples, min(features, sliceFeatures(samples)), threads, p.Gappy)
+		multipliers[w] = newScaledMultiplier[T](samples, min(features, sliceFeatures(samples)), threads, p)
 	}
 	sums := make([]part, len(p.Scalings))
 	parallel.Each(len(sums), func(_, k int) {
-		sums[k].sum = linalg.New(len(p.Scalings[k].Samples), len(p.Scalings[k].Samples))
-		sums[k].sum.Touch()
+		if own := p.Scalings[k].Samples; p.Baseline != nil {
+			sums[k].sum = p.Baseline.g.Pick(own, own)
+		} else {
+			sums[k].sum = linalg.New(len(own), len(own))
+			sums[k].sum.Touch()
+		}
 	})
 	// The largest go first, so that the workers end together.
 	order := data.Indices(len(sums))
@@ -128,66 +156,4 @@ func multiplyScaled[T data.Float](ctx context.Context, p ScaledPass) ([]*Gram, e
 		grams[k] = &Gram{G: g, Rounding: rounding(sums[k].blockNorm, g.Rows)}
 	})
 	return grams, nil
-}
-
-// scaledMultiplier adds blocks of features to the sum of one scaling after another.
-type scaledMultiplier[T data.Float] struct {
-	width   int // of the slices that it packs
-	gappy   []int
-	factors []T
-	packers []*kernel.Centrer[T] // one per thread
-	packed  *linalg.Packed[T]
-}
-
-func newScaledMultiplier[T data.Float](samples, width, threads int, gappy []int) *scaledMultiplier[T] {
-	m := &scaledMultiplier[T]{width: width, gappy: gappy, factors: make([]T, width), packed: linalg.NewPacked[T](samples, width)}
-	for range threads {
-		m.packers = append(m.packers, kernel.NewCentrer(kernel.Best[T](), width))
-	}
-	return m
-}
-
-// addScaledBlock takes the rows of the scaling's samples, whose features are the source's from first on.
-func addScaledBlock[T, S data.Float](ctx context.Context, m *scaledMultiplier[T], sum *part, s Scaling, rows [][]S, first int) error {
-	set, threads := kernel.Best[T](), len(m.packers)
-	for n := range pieces(len(rows[0]), m.width) {
-		slice := piece(n, len(rows[0]), m.width)
-		lo, hi, factors := first+slice.Lo, first+slice.Hi, m.factors[:0]
-		for j := lo; s.Factor != nil && j < hi; j++ {
-			factors = append(factors, T(s.Factor[j]))
-		}
-		gappy := m.gappy[sort.SearchInts(m.gappy, lo):sort.SearchInts(m.gappy, hi)]
-		err := parallel.Limit(ctx, threads, threads, func(thread, share int) error {
-			m.packers[thread].SetMean(s.Mean[lo:hi])
-			groups := data.Share(share, pieces(len(rows), set.Lanes), threads)
-			for group := groups.Lo; group < groups.Hi; group++ {
-				members, panel := piece(group, len(rows), set.Lanes), m.packed.Panel(group, 0)
-				kernel.PackCentred(m.packers[thread], panel, rows[members.Lo:members.Hi], slice.Lo)
-				for lane, row := range rows[members.Lo:members.Hi] {
-					for _, j := range gappy {
-						if !data.Finite(float64(row[j-first])) {
-							panel[(j-lo)*set.Lanes+lane] = T(s.centredFill(j))
-						}
-					}
-				}
-				set.ScalePanel(panel, factors)
-			}
-			return nil
-		})
-		if err == nil {
-			err = m.packed.AddGram(ctx, sum.sum, slice.Len(), threads)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	sum.endBlock()
-	return nil
-}
-
-func (s Scaling) centredFill(j int) float64 {
-	if s.Fill == nil || !data.Finite(s.Mean[j]) {
-		return 0
-	}
-	return s.Fill[j] - s.Mean[j]
 }

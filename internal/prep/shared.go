@@ -37,13 +37,19 @@ func (c Chain) ScalesSamples() bool {
 	return len(steps) > 0 && len(rest) == 0 && steps[0].name == "msc"
 }
 
+// FirstKeepsAtMost reports whether top keeps at most so many features before any learned step copies the samples.
+func (c Chain) FirstKeepsAtMost(features int) bool {
+	steps, _ := c.leading()
+	return slices.ContainsFunc(steps, func(s step) bool { return s.supervised() && s.count <= features })
+}
+
 // SharedFit is [Chain.Fit] for many sets of training samples, which share one pass over the
 // data for the leading learned steps. Their sums over each feature are one matrix product.
 type SharedFit struct {
 	Fits []*Partial // for each set of training samples
 
 	src     data.Source
-	members *data.Matrix // fits × samples: 1 for a training sample
+	members *data.Matrix // a row for each fit, with 1 for its training samples, and a last one of ones
 	// contrasts has those of all fits if there is a top, with 0 for the samples that they do not train on.
 	contrasts *data.Matrix
 }
@@ -83,7 +89,8 @@ func (c Chain) SharedValues(samples, features, outputs int) (values int) {
 // [SharedFit.Run] makes the pass, unless the caller has one of its own for [SharedFit.NewWorker].
 func (c Chain) NewSharedFit(set *data.Set, trains [][]int, target targets.Target) *SharedFit {
 	samples, features := set.Source.Dims()
-	f := &SharedFit{src: set.Source, members: linalg.New(len(trains), samples)}
+	f := &SharedFit{src: set.Source, members: linalg.New(len(trains)+1, samples)}
+	floats.AddConst(1, f.members.Row(len(trains)))
 	steps, _ := c.leading()
 	var spread []*data.Matrix
 	for k, train := range trains {
@@ -152,11 +159,12 @@ func (f *SharedFit) newWorker() *sharedWorker {
 
 // fit fits some features of src, whose own first feature is that of the set at offset.
 func (w *sharedWorker) fit(src data.Source, features data.Span, offset int) error {
-	if err := w.all.read(src, features, nil, 0); err != nil {
+	if err := w.all.centre(src, features, nil, 0); err != nil {
 		return err
 	}
 	fits, width := len(w.Fits), features.Len()
-	rows := 2*fits + 1
+	used := 2*fits + 2 // rows of room: the counts, the sums and the squares
+	rows := used
 	if w.contrasts != nil {
 		rows += w.contrasts.Rows
 	}
@@ -165,13 +173,17 @@ func (w *sharedWorker) fit(src data.Source, features data.Span, offset int) erro
 	}
 	var products *data.Matrix
 	if w.contrasts != nil {
-		products = w.all.times(w.contrasts, w.room[(2*fits+1)*width:])
+		products = w.all.times(w.contrasts, w.room[used*width:])
 	}
-	sums := w.all.times(w.members, w.room[width:])
+	sums := w.all.times(w.members.RowRange(0, fits), w.room[width:])
 	for i := range w.all.values.Rows {
 		floats.Mul(w.all.values.Row(i), w.all.values.Row(i))
 	}
 	squares := w.all.times(w.members, w.room[(fits+1)*width:])
+	copy(w.all.squares, squares.Row(fits))
+	if err := w.all.check(); err != nil {
+		return err
+	}
 	for k, p := range w.Fits {
 		m := moments{mean: sums.Row(k), squares: squares.Row(k), count: w.room[:width]}
 		var own *data.Matrix

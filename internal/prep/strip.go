@@ -69,6 +69,21 @@ func (w *work) eachStripOf(ctx context.Context, parts int, source func(part int)
 
 // read takes a feature for unusable too if it has gaps, and fewer than least values.
 func (s *strip) read(src data.Source, features data.Span, usable []bool, least int) error {
+	if err := s.centre(src, features, usable, least); err != nil {
+		return err
+	}
+	squares := s.squares
+	clear(squares)
+	for i := range s.values.Rows {
+		for j, v := range s.values.Row(i)[:len(squares)] {
+			squares[j] += v * v
+		}
+	}
+	return s.check()
+}
+
+// centre is read without the squares.
+func (s *strip) centre(src data.Source, features data.Span, usable []bool, least int) error {
 	samples, _ := src.Dims()
 	if err := src.Read(&s.block, data.Span{Hi: samples}, features); err != nil {
 		return err
@@ -88,8 +103,12 @@ func (s *strip) read(src data.Source, features data.Span, usable []bool, least i
 	} else {
 		centreStrip(s, s.block.F64, usable, least)
 	}
-	for j, mean := range s.mean {
-		if err := checkSquares(mean, s.squares[j]); err != nil {
+	return nil
+}
+
+func (m *moments) check() error {
+	for j, mean := range m.mean {
+		if err := checkSquares(mean, m.squares[j]); err != nil {
 			return err
 		}
 	}
@@ -99,7 +118,7 @@ func (s *strip) read(src data.Source, features data.Span, usable []bool, least i
 func centreStrip[T data.Float](s *strip, rows [][]T, usable []bool, least int) {
 	const ahead = 4
 	// Summing offsets from the first sample makes the mean of a constant exact.
-	sums, squares := s.count, s.squares
+	sums := s.count
 	clear(sums)
 	s.block.Row(s.mean, 0)
 	for i, row := range rows {
@@ -121,12 +140,6 @@ func centreStrip[T data.Float](s *strip, rows [][]T, usable []bool, least int) {
 	}
 	for _, gap := range s.gaps {
 		s.values.Set(gap[0], gap[1], 0)
-	}
-	clear(squares)
-	for i := range rows {
-		for j, v := range s.values.Row(i)[:len(squares)] {
-			squares[j] += v * v
-		}
 	}
 }
 

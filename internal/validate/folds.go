@@ -7,6 +7,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/memory"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/prep"
@@ -39,6 +40,7 @@ type Folds struct {
 	sideBySide int   // the fits that the memory budget holds at a time
 	keep       bool  // whether it holds the outer folds' Gram matrices too
 	ahead      int64 // the values that it holds for folds that share a pass
+	baseline   *gram.Baseline
 	msc        *derivedMSC
 	separately bool // makes every fold fit and apply the learned steps for itself, as the oracle of the other ways
 }
@@ -48,6 +50,9 @@ func (f Folds) Size(gappy bool) memory.Job {
 	copies := 2 // of each view's Gram matrix: the whole one and a fold's
 	if f.Prep.Learned() {
 		copies += 3
+	}
+	if f.Prep.Supervised() {
+		copies += learn.ReselectedFolds - 1 // each of four fifths of the samples
 	}
 	if gappy {
 		copies += 3 // of the complete features, and a fold's filled one with the parts of its sum
@@ -74,8 +79,14 @@ func (f Folds) Build(ctx context.Context, g *gram.Gram) (_ *Folds, err error) {
 		size = keeping
 	}
 	f.sideBySide, f.ahead = size.SideBySide(ctx), size.Ahead(ctx)
-	if f.Whole, err = f.Fold(ctx, folds.Split{Train: data.Indices(f.Len())}); err == nil && f.scalesSamples() {
+	if f.Whole, err = f.Fold(ctx, folds.Split{Train: data.Indices(f.Len())}); err != nil {
+		return nil, err
+	}
+	switch whole := f.Whole.Reduced; {
+	case f.scalesSamples():
 		f.msc, err = f.deriveMSC(ctx)
+	case f.scalesFeatures() && g.Gappy == nil:
+		f.baseline = gram.NewBaseline(whole.Grams[0], whole.rescaling.Factor)
 	}
 	return &f, err
 }
@@ -109,7 +120,7 @@ func (f *Folds) OwnGrams() bool { return f.Prep.Learned() || f.Plain.Grams[0].Ga
 
 // Workers is the number of fits to run at a time, of so many.
 func (f *Folds) Workers(fits int) int {
-	if f.Prep.Learned() && !f.scalesFeatures() && f.msc == nil || f.Tall() { // each fold would hold a copy of the data
+	if f.Prep.Learned() && !f.scalesFeatures() && f.msc == nil && !f.Prep.FirstKeepsAtMost(f.Len()) || f.Tall() { // each fold would hold a copy of the data
 		return 1
 	}
 	return f.learners(fits)

@@ -67,8 +67,7 @@ func (q *Queue) take(ctx context.Context, s int) (own started, err error) {
 			return own, q.err
 		}
 		var next []started
-		rest := q.splits[len(q.started):]
-		next, q.err = q.folds.start(ctx, rest[:min(len(rest), q.folds.Room(q.folds.startedValues()))])
+		next, q.err = q.folds.start(ctx, q.folds.withinBudget(q.splits[len(q.started):]))
 		q.started = append(q.started, next...)
 	}
 	own, q.started[s] = q.started[s], started{}
@@ -84,17 +83,22 @@ func (f *Folds) scalesFeatures() bool {
 	return f.sharesPasses() && f.Prep.ScalesFeatures() && len(f.Views) == 0
 }
 
-// startedValues is the most that a split holds while it waits.
-func (f *Folds) startedValues() int {
+// withinBudget returns the leading splits that can share a pass: at least one.
+func (f *Folds) withinBudget(splits []folds.Split) []folds.Split {
 	samples, features := f.Set.Source.Dims()
-	values := f.Prep.SharedValues(samples, features, f.Target.Outputs())
-	switch {
-	case f.Prep.Supervised():
-		values *= 1 + learn.ReselectedFolds
-	case f.scalesFeatures():
-		values += gram.ScalingValues(samples)
+	each, left := f.Prep.SharedValues(samples, features, f.Target.Outputs()), f.ahead
+	if f.Prep.Supervised() {
+		each *= 1 + learn.ReselectedFolds
 	}
-	return values
+	for s, split := range splits {
+		if left -= int64(each); f.scalesFeatures() {
+			left -= int64(gram.ScalingValues(len(split.Train) + len(split.Test)))
+		}
+		if left < 0 {
+			return splits[:max(1, s)]
+		}
+	}
+	return splits
 }
 
 // start makes one pass for some splits.
@@ -131,7 +135,7 @@ func (f *Folds) start(ctx context.Context, splits []folds.Split) ([]started, err
 		return all, nil
 	}
 	pass := gram.ScaledPass{
-		Source: f.Set.Source, Gappy: f.Plain.Grams[0].Gappy, NewFitter: shared.NewWorker,
+		Source: f.Set.Source, Gappy: f.Plain.Grams[0].Gappy, NewFitter: shared.NewWorker, Baseline: f.baseline,
 		Single: f.Whole == nil || f.Whole.Reduced.Grams[0].Single(), // where it failed for all samples, it would for most folds
 	}
 	for _, s := range wanted {

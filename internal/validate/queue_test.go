@@ -105,9 +105,8 @@ func outcomes(ctx context.Context, described Folds, learner ridge.Learner) (*Fol
 	}))
 }
 
-func requireAsSeparately(t *testing.T, described Folds) *Folds {
+func requireAsSeparately(t *testing.T, described Folds, learner ridge.Learner) *Folds {
 	t.Helper()
-	var learner ridge.Learner
 	f, got := outcomes(t.Context(), described, learner)
 	if _, tight := outcomes(memory.With(t.Context(), 1), described, learner); !reflect.DeepEqual(tight, got) {
 		t.Error("the results depend on the memory budget")
@@ -133,13 +132,13 @@ func TestSharedPassesEqualSeparateFits(t *testing.T) {
 				x, y := spectra(24, 1100, 0.05)
 				change(x)
 				f := describe(t, x, y, steps)
-				requireAsSeparately(t, f)
+				requireAsSeparately(t, f, ridge.Learner{})
 
 				f.Confounds, f.Target = linalg.Wrap(24, 1, y), targets.Target{Classes: 3}
 				for i := range x {
 					f.Target.Labels = append(f.Target.Labels, i%3)
 				}
-				requireAsSeparately(t, f)
+				requireAsSeparately(t, f, ridge.Learner{})
 			})
 		}
 	}
@@ -188,25 +187,28 @@ func TestMSCIsRefittedWhereASampleHasHardlyAnySlope(t *testing.T) {
 	for j := range x[0] {
 		x[0][j] = 1e-3*x[0][j] + float64(j%2)
 	}
-	if f := requireAsSeparately(t, describe(t, x, y, "msc")); f.msc != nil {
+	if f := requireAsSeparately(t, describe(t, x, y, "msc"), ridge.Learner{}); f.msc != nil {
 		t.Error("the folds are derived from a Gram matrix that one sample drowns")
 	}
 }
 
+// Wide folds are multiplied in float32. Of less wide ones, only what differs from Whole is.
 func TestScaledFoldsUseSingleOnlyWhereItIsHarmless(t *testing.T) {
-	x, y := oracle.Noise(oracle.Random(1), 120, 20_000), oracle.Noise(oracle.Random(2), 1, 120)[0]
-	narrow := make(data.Rows[float32], len(x))
-	for i, row := range x {
-		for j, v := range row {
-			narrow[i] = append(narrow[i], float32(1000+v*float64(1+j%7)))
+	for samples, features := range map[int]int{120: 20_000, 400: 1600} {
+		x, y := oracle.Noise(oracle.Random(1), samples, features), oracle.Noise(oracle.Random(2), 1, samples)[0]
+		narrow := make(data.Rows[float32], samples)
+		for i, row := range x {
+			for j, v := range row {
+				narrow[i] = append(narrow[i], float32(1000+v*float64(1+j%7)))
+			}
+			narrow[i][0] = 1e-6 * float32(row[0])
 		}
-		narrow[i][0] = 1e-6 * float32(row[0])
-	}
-	narrow[0][0] = 1 // which is far out only where it is held out
-	f := requireAsSeparately(t, describe(t, narrow, y, "scale"))
-	for _, split := range f.Splits {
-		if single := oracle.Must(f.Fold(t.Context(), split)).Reduced.Grams[0].Single(); single == (split.Test[0] == 0) {
-			t.Errorf("with samples %v held out, float32 was kept: %v", split.Test, single)
+		narrow[0][0] = 1 // which is far out only where it is held out
+		f := requireAsSeparately(t, describe(t, narrow, y, "scale"), ridge.Learner{Decay: new(0.0)})
+		for _, split := range f.Splits {
+			if single := oracle.Must(f.Fold(t.Context(), split)).Reduced.Grams[0].Single(); single == (split.Test[0] == 0) {
+				t.Errorf("with samples %v held out, float32 was kept: %v", split.Test, single)
+			}
 		}
 	}
 }

@@ -194,10 +194,15 @@ func (p *Packed[T]) Panel(group, k int) []T { return p.panels.from(group, k).dat
 // AddGram adds the products of the rows' first depth values to the lower
 // triangle of g. Sums join g in float64 at intervals of the kernels' Depth.
 func (p *Packed[T]) AddGram(ctx context.Context, g *Matrix, depth, workers int) error {
+	return p.AddLowerProduct(ctx, g, p, depth, workers)
+}
+
+// AddLowerProduct is AddGram for the products of p's rows with those of another.
+func (p *Packed[T]) AddLowerProduct(ctx context.Context, g *Matrix, other *Packed[T], depth, workers int) error {
 	set := p.set
 	return eachRegion(ctx, set, g, true, set.Width, workers, func(r region) {
 		for k := 0; k < depth; k += set.Depth {
-			a, b := p.panels.from(r.i0/set.Lanes, k), p.panels.from(r.j0/set.Lanes, k)
+			a, b := p.panels.from(r.i0/set.Lanes, k), other.panels.from(r.j0/set.Lanes, k)
 			addRegion(set, g, r, min(set.Depth, depth-k), 1, a, b, nil)
 		}
 	})
