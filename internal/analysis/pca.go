@@ -57,12 +57,15 @@ func decompose(ctx context.Context, s Planned, f *validate.Folds) (l learned, er
 func analyse(ctx context.Context, r request.Request, f *validate.Folds) (*pca.Result, error) {
 	settings := pca.Settings{Components: r.Components, Sanger: r.Method == request.Sanger, Seed: r.Seed}
 	if f.Refits() {
-		settings.Refit = func(split folds.Split) (gram.Fold, error) {
-			fold, err := f.Fold(ctx, split)
-			if err != nil {
-				return gram.Fold{}, err
+		settings.Refit = func(splits []folds.Split) func(int) (gram.Fold, error) {
+			queue := f.Queue(splits)
+			return func(s int) (gram.Fold, error) {
+				fold, err := queue.Fold(ctx, s)
+				if err != nil {
+					return gram.Fold{}, err
+				}
+				return fold.Views[0], nil
 			}
-			return fold.Views[0], nil
 		}
 	}
 	return pca.Analyse(ctx, f.Whole.Reduced.Grams[0].G, f.Groups, settings)

@@ -178,8 +178,9 @@ func TestSlurmEqualsLocalEvenAfterATaskIsKilled(t *testing.T) {
 		t.Skip("there is no cluster; run this under .ci/slurm")
 	}
 	for name, c := range map[string]struct{ analysis, victim string }{
-		"fit": {"fit --target dose --permutations 50", "gram 1"},
-		"pca": {"pca --components 3 --ssm", "read 2"},
+		"fit":   {"fit --target dose --permutations 50", "gram 1"},
+		"scale": {"fit --target dose --prep scale --permutations 50", "gram 2"},
+		"pca":   {"pca --components 3 --ssm", "read 2"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

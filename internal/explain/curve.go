@@ -30,7 +30,7 @@ func LearningCurve(ctx context.Context, f *validate.Folds, learner learn.Learner
 		shares = []float64{0.125, 0.25, 0.5}
 	}
 	oneDraw := f.Len() >= manySamples && len(folds.Members(f.Len(), f.Groups)) >= manyGroups
-	advance := progress.Start(ctx, "Drawing the learning curve", len(shares))
+	var sizes [][]folds.Split
 	for _, share := range shares {
 		splits, enough := make([]folds.Split, len(f.Splits)), true
 		common := subset(f, f.Whole.Train, 0, share)
@@ -41,8 +41,14 @@ func LearningCurve(ctx context.Context, f *validate.Folds, learner learn.Learner
 			}
 			enough = enough && canLearn(f, splits[s].Train, split.Train)
 		}
-		if size := meanSize(splits); enough && size < meanSize(f.Splits) && (curve == nil || size > curve[len(curve)-1].Samples) {
-			outputs, err := decide(ctx, f, learner, splits)
+		if enough && meanSize(splits) < meanSize(f.Splits) {
+			sizes = append(sizes, splits)
+		}
+	}
+	queue, advance := f.Queue(slices.Concat(sizes...)), progress.Start(ctx, "Drawing the learning curve", len(sizes))
+	for k, splits := range sizes {
+		if size := meanSize(splits); curve == nil || size > curve[len(curve)-1].Samples {
+			outputs, err := decide(ctx, f, learner, splits, queue, k*len(splits))
 			if err == nil {
 				curve = append(curve, Point{size, f.Scored(outputs)})
 			} else if unlessUnsuited(err) != nil {
@@ -54,13 +60,13 @@ func LearningCurve(ctx context.Context, f *validate.Folds, learner learn.Learner
 	return append(curve, Point{meanSize(f.Splits), heldOut}), nil
 }
 
-// decide returns the outputs for each split's test samples.
-func decide(ctx context.Context, f *validate.Folds, learner learn.Learner, splits []folds.Split) ([]*data.Matrix, error) {
+// decide returns the outputs for each split's test samples. The splits are those of the queue from first on.
+func decide(ctx context.Context, f *validate.Folds, learner learn.Learner, splits []folds.Split, queue *validate.Queue, first int) ([]*data.Matrix, error) {
 	learners, err := f.Learners(ctx, learner, splits)
 	if err != nil {
 		return nil, err
 	}
-	return validate.Each(ctx, f, splits, func(ctx context.Context, s int, fold *validate.Fold) (*data.Matrix, error) {
+	return validate.EachOf(ctx, queue, data.Span{Lo: first, Hi: first + len(splits)}, func(ctx context.Context, s int, fold *validate.Fold) (*data.Matrix, error) {
 		trained, err := fold.Learn(ctx, learners[s])
 		if err != nil {
 			return nil, err

@@ -82,7 +82,7 @@ func TestTightBudgetChangesNoBit(t *testing.T) {
 				}
 				return whole + fmt.Sprint(result.Maps["weights"].Values, result.Maps["pattern"].Values)
 			}
-			if run(t.Context(), false) != run(sigspace.WithMemory(t.Context(), 32.28e6), true) {
+			if run(t.Context(), false) != run(sigspace.WithMemory(t.Context(), 32.34e6), true) {
 				t.Errorf("%s, prepared by %q: the results differ", kind, steps)
 			}
 		}

@@ -72,15 +72,22 @@ func TestPermutationsShareTheFolds(t *testing.T) {
 }
 
 func TestLearnedStepsReadTheSamplesAFewTimes(t *testing.T) {
-	for steps, most := range map[string]float64{"scale": 12, "impute=min,scale": 12, "msc": 14, "top=3": 14, "scale,top=3": 14} {
+	for steps, most := range map[string]float64{"scale": 9, "impute=min,scale": 9, "msc": 11, "top=3": 8, "scale,top=3": 8} {
+		study := sigspace.Study{Target: "y", Group: "subject", Prep: steps}
 		set, source := counting(simulate(1, 60, 3000, 5).set())
-		options := sigspace.FitOptions{Study: sigspace.Study{Target: "y", Group: "subject", Prep: steps}, Permutations: new(0)}
-		if summary := oracle.Must(sigspace.Fit(t.Context(), set, options)).Summary; len(summary.LearningCurve) < 4 || summary.SplitHalf == nil {
+		summary := oracle.Must(sigspace.Fit(t.Context(), set, sigspace.FitOptions{Study: study, Permutations: new(0)})).Summary
+		if len(summary.LearningCurve) < 4 || summary.SplitHalf == nil {
 			t.Fatal("the fit has no learning curve, or no halves")
 		}
-		t.Log(steps, source.passes())
-		if source.passes() > most {
-			t.Errorf("%s read the samples %.1f times", steps, source.passes())
+		if source.passes() > most+0.1 {
+			t.Errorf("fit with %s read the samples %.1f times", steps, source.passes())
+		}
+		if strings.Contains(steps, "top") {
+			continue
+		}
+		set, source = counting(simulate(1, 60, 3000, 5).set())
+		if oracle.Must(sigspace.PCA(t.Context(), set, sigspace.PCAOptions{Study: study})); source.passes() > most+0.1 {
+			t.Errorf("PCA with %s read the samples %.1f times", steps, source.passes())
 		}
 	}
 }

@@ -3,6 +3,7 @@ package validate
 import (
 	"context"
 
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/progress"
@@ -10,12 +11,17 @@ import (
 
 // Each returns what work makes of each split's fold. It runs several at a time, and lets go of each fold.
 func Each[T any](ctx context.Context, f *Folds, splits []folds.Split, work func(ctx context.Context, split int, fold *Fold) (T, error)) ([]T, error) {
-	made, queue, ctx := make([]T, len(splits)), f.Queue(splits), progress.With(ctx, nil)
-	return made, parallel.Limit(ctx, f.Workers(len(splits)), len(splits), func(_, s int) error {
-		fold, err := queue.Fold(ctx, s)
+	return EachOf(ctx, f.Queue(splits), data.Span{Hi: len(splits)}, work)
+}
+
+// EachOf is Each for some of a queue's splits, which it numbers from 0.
+func EachOf[T any](ctx context.Context, q *Queue, some data.Span, work func(ctx context.Context, split int, fold *Fold) (T, error)) ([]T, error) {
+	made, ctx := make([]T, some.Len()), progress.With(ctx, nil)
+	return made, parallel.Limit(ctx, q.folds.Workers(len(made)), len(made), func(_, s int) error {
+		fold, err := q.Fold(ctx, some.Lo+s)
 		if err == nil {
 			made[s], err = work(ctx, s, fold)
 		}
-		return splits[s].Blame(err)
+		return q.splits[some.Lo+s].Blame(err)
 	})
 }

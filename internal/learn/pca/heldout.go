@@ -52,11 +52,13 @@ func (h *heldOut) refitFolds(ctx context.Context, g *data.Matrix, whole Basis, f
 		h.scheme = fmt.Sprintf("%d folds that keep the %d groups whole", count, len(units))
 	}
 	splits := folds.Stratified(n, units, nil, count, s.Seed)
-	return parallel.Limit(ctx, parallel.Workers(min(count, atOnce)), count, func(_, f int) (err error) {
-		var fold gram.Fold
-		if s.Refit == nil {
-			fold = gram.Split(g, splits[f].Train, splits[f].Test)
-		} else if fold, err = s.Refit(splits[f]); err != nil {
+	foldOf := func(f int) (gram.Fold, error) { return gram.Split(g, splits[f].Train, splits[f].Test), nil }
+	if s.Refit != nil {
+		foldOf = s.Refit(splits)
+	}
+	return parallel.Limit(ctx, parallel.Workers(min(count, atOnce)), count, func(_, f int) error {
+		fold, err := foldOf(f)
+		if err != nil {
 			return err
 		}
 		basis, err := find(fold.Gram, g, h.scores.Cols)

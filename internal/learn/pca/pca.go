@@ -26,7 +26,7 @@ type Settings struct {
 	Seed       uint64 // for the folds and the network's start
 	// Refit, if not nil, supplies the held-out folds, which g alone cannot give
 	// after a preparation that was learned from the samples.
-	Refit func(folds.Split) (gram.Fold, error)
+	Refit func([]folds.Split) func(split int) (gram.Fold, error)
 }
 
 // Result holds the leading components, largest first.
