@@ -23,6 +23,10 @@ func (op Op) dims(m *Matrix) (rows, cols int) {
 // Small products start no goroutine and allocate nothing.
 func AddProduct(c *Matrix, alpha float64, a *Matrix, opA Op, b *Matrix, opB Op) {
 	p := newProduct(c, alpha, a, opA, b, opB)
+	if p.repaysFlipping() {
+		p.runFlipped()
+		return
+	}
 	p.run()
 }
 

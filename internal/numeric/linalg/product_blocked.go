@@ -13,6 +13,7 @@ const (
 	tasksPerWorker = 4
 	minTaskRows    = 128     // enough to repay packing the right factor for each task
 	inPlaceRows    = 16      // so few rows read the right factor too seldom to repay packing it
+	flippedRows    = 32      // up to so many rows, the transposed product can be faster
 	cachedValues   = 1 << 13 // a factor no larger is read as fast in place as packed
 )
 
@@ -141,6 +142,21 @@ func (p *blockedProduct) run() {
 	for j := 0; j < cols; j += width {
 		p.add(newRegion(0, rows, j, min(j+width, cols), p.lower))
 	}
+}
+
+// repaysFlipping reports whether a large right factor would be transposed for the sake
+// of a few rows. As the left factor of the transposed product, it is read in place.
+func (p *blockedProduct) repaysFlipping() bool {
+	rows, cols := p.c.Rows, p.c.Cols
+	return p.b.line != 1 && rows <= flippedRows && cols > 2*rows && p.depth >= doubleKernels.Depth && cols*p.depth > 4*cachedValues
+}
+
+// runFlipped is run by way of the transposed product, which has the same bits.
+func (p *blockedProduct) runFlipped() {
+	flipped := blockedProduct{c: *New(p.c.Cols, p.c.Rows), alpha: p.alpha, depth: p.depth, a: p.b, b: p.a}
+	transpose(&flipped.c, &p.c)
+	flipped.run()
+	transpose(&p.c, &flipped.c)
 }
 
 // add computes a region whose columns of b fit the cache. It packs a factor

@@ -59,7 +59,7 @@ func checkAddProduct(t *testing.T, rng *rand.Rand, rows, depth, cols int, opA, o
 
 func TestAddProductEqualsTheTripleLoop(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	shapes := [][3]int{{1, 1100, 1000}, {1000, 1100, 1}, {3, 60, 60}, {261, 270, 203}, {9, 530, 401}, {300, 2, 300}, {20, 3300, 7}, {130, 100, 700}}
+	shapes := [][3]int{{1, 1100, 1000}, {1000, 1100, 1}, {3, 60, 60}, {261, 270, 203}, {9, 530, 401}, {300, 2, 300}, {20, 3300, 7}, {7, 600, 90}, {130, 100, 700}}
 	for range 150 {
 		shapes = append(shapes, [3]int{rng.IntN(35), rng.IntN(35), rng.IntN(55)})
 	}
