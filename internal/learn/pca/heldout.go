@@ -52,13 +52,15 @@ func (h *heldOut) refitFolds(ctx context.Context, g *data.Matrix, whole Basis, f
 		h.scheme = fmt.Sprintf("%d folds that keep the %d groups whole", count, len(units))
 	}
 	splits := folds.Stratified(n, units, nil, count, s.Seed)
-	foldOf := func(f int) (gram.Fold, error) { return gram.Split(g, splits[f].Train, splits[f].Test), nil }
+	var refit func(split int) (gram.Fold, error)
 	if s.Refit != nil {
-		foldOf = s.Refit(splits)
+		refit = s.Refit(splits)
 	}
-	return parallel.Limit(ctx, parallel.Workers(min(count, atOnce)), count, func(_, f int) error {
-		fold, err := foldOf(f)
-		if err != nil {
+	return parallel.Limit(ctx, parallel.Workers(min(count, atOnce)), count, func(_, f int) (err error) {
+		var fold gram.Fold
+		if refit == nil {
+			fold = gram.Split(g, splits[f].Train, splits[f].Test)
+		} else if fold, err = refit(f); err != nil {
 			return err
 		}
 		basis, err := find(fold.Gram, g, h.scores.Cols)
