@@ -48,6 +48,8 @@ JOBS = {
     "omics-permutations": Job("omics", "ridge", f"{FIT} x.csv", ("expert",), 5000),
     "matrix-ridge": Job("matrix", "ridge", f"{FIT} x.npy"),
     "matrix-pca": Job("matrix", "pca", "pca x.npy --components 10 --no-report"),
+    "cohort-ridge": Job("cohort", "ridge", f"{FIT} x.npy"),
+    "cohort-permutations": Job("cohort", "ridge", f"{FIT} x.npy", ("expert",), 1000),
 }
 
 
@@ -127,7 +129,7 @@ def compare(name: str, job: Job, binary: Path, args: argparse.Namespace) -> dict
         megabytes = max(run.megabytes for run in runs[tool])
         ratio = seconds[tool] / seconds["sigspace"]
         figures = f"{seconds[tool]:8.3f} s{ratio:7.1f}×{megabytes:7.0f} MB{answer:12.4f}"
-        print(f"{name:19}{tool:9}{figures}", flush=True)
+        print(f"{name:21}{tool:9}{figures}", flush=True)
     return {tool: seconds[tool] / seconds["sigspace"] for tool in runs}
 
 

@@ -65,12 +65,12 @@ func factor(block *data.Matrix) *data.Matrix {
 // leaveOut visits, batch by batch, the samples × targets residuals of fits that leave out F
 // and one unit. It takes B and a = By of all samples. What y holds in F cancels.
 func (f *fold) leaveOut(b rowsFunc, a *data.Matrix, visit func(samples []int, residuals *data.Matrix)) {
-	outer := b(f.out)
-	root, z := factor(outer(f.out)), a.PickRows(f.out)
+	left := b(f.out)
+	root, z := factor(left(f.out)), a.PickRows(f.out)
 	linalg.SolveLower(root, z)
 	var scratch []float64
 	for _, batch := range f.batches {
-		w, blocks := outer(batch.samples), b(batch.samples)(batch.samples)
+		w, blocks := left(batch.samples), b(batch.samples)(batch.samples)
 		linalg.SolveLower(root, w)
 		linalg.AddLowerProduct(blocks, -1, w, linalg.Transpose, w, linalg.AsIs)
 		scratch = slices.Grow(scratch[:0], len(batch.samples)*a.Cols)
@@ -99,17 +99,36 @@ func (f *fold) residuals(b inverse, y *data.Matrix) *data.Matrix {
 	return all.PickRows(f.train)
 }
 
-// dual returns targets × training samples. A fit without F equals one of all samples
-// in which F's targets are what that fit predicts for them. It overwrites y with those.
+// outer is F's part of B, which gives the residuals of F itself: B[F,F]⁻¹(By)[F].
+type outer struct {
+	diagonal       float64
+	weighted, root *data.Matrix
+}
+
+func (f *fold) outer(b inverse) outer {
+	weighted, block := b.weighted(f.out), linalg.New(len(f.out), len(f.out))
+	linalg.AddLowerProduct(block, 1, weighted, linalg.AsIs, b.coordinates.PickRows(f.out), linalg.Transpose)
+	block.AddDiagonal(b.diagonal)
+	return outer{b.diagonal, weighted, factor(block)}
+}
+
+// residuals returns F × targets, given the same of y, and targets × y's coordinates.
+func (o outer) residuals(y, projected *data.Matrix) *data.Matrix {
+	missed := linalg.MulT(o.weighted, projected)
+	floats.AddScaled(missed.Data, o.diagonal, y.Data)
+	linalg.CholeskySolve(o.root, missed)
+	return missed
+}
+
+// dual returns targets × training samples, for a y that is 0 in F. A fit without F equals one
+// of all samples in which F's targets are what that fit predicts for them.
 func (f *fold) dual(b inverse, y *data.Matrix) *data.Matrix {
-	root, a := factor(b.rows(f.out)(f.out)), b.times(y)
+	o, own, projected := f.outer(b), b.coordinates.PickRows(f.out), linalg.TMul(y, b.coordinates)
+	predicted := linalg.New(len(f.out), y.Cols)
 	for range 2 { // the second round mends the rounding of the first
-		missed := a.PickRows(f.out)
-		linalg.CholeskySolve(root, missed)
-		for n, i := range f.out {
-			floats.Sub(y.Row(i), missed.Row(n))
-		}
-		a = b.times(y)
+		missed := o.residuals(predicted, projected)
+		floats.Sub(predicted.Data, missed.Data)
+		linalg.AddProduct(projected, -1, missed, linalg.Transpose, own, linalg.AsIs)
 	}
-	return a.PickRows(f.train).Transposed()
+	return b.expand(projected, y).PickRows(f.train).Transposed()
 }

@@ -53,8 +53,10 @@ func (b inverse) weighted(samples []int) *data.Matrix {
 }
 
 // times returns By, for samples × targets.
-func (b inverse) times(y *data.Matrix) *data.Matrix {
-	projected := linalg.TMul(y, b.coordinates)
+func (b inverse) times(y *data.Matrix) *data.Matrix { return b.expand(linalg.TMul(y, b.coordinates), y) }
+
+// expand is times, given targets × y's coordinates too, which it overwrites.
+func (b inverse) expand(projected, y *data.Matrix) *data.Matrix {
 	for t := range projected.Rows {
 		floats.Mul(projected.Row(t), b.weights)
 	}

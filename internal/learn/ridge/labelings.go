@@ -74,7 +74,7 @@ func centreRows(y *data.Matrix) *data.Matrix {
 	return y
 }
 
-// Residuals implements [learn.Labelings]. Those of F are B[F,F]⁻¹(By)[F].
+// Residuals implements [learn.Labelings].
 func (s *shared) Residuals(ctx context.Context, first int, y *data.Matrix, width int) ([]*data.Matrix, error) {
 	y = centreRows(y.Clone())
 	projected, residuals := linalg.Mul(y, s.vectors), make([]*data.Matrix, len(s.solutions))
@@ -82,14 +82,11 @@ func (s *shared) Residuals(ctx context.Context, first int, y *data.Matrix, width
 		out, chosen := s.folds[f].out, s.chosen[f][1+first:]
 		own := linalg.New(y.Rows, len(out))
 		for _, runs := range folds.Members(y.Rows/width, chosen) {
-			b := s.inverseAt(s.decays[f][chosen[runs[0]]])
-			weighted, root := b.weighted(out), factor(b.rows(out)(out))
+			o := s.folds[f].outer(s.inverseAt(s.decays[f][chosen[runs[0]]]))
 			for rows := range slices.Chunk(rowsOfRuns(runs, width), chunkRows) {
-				missed := linalg.MulT(weighted, projected.PickRows(rows))
-				floats.AddScaled(missed.Data, b.diagonal, y.Pick(rows, out).Transposed().Data)
-				linalg.CholeskySolve(root, missed)
+				missed := o.residuals(y.Pick(rows, out).Transposed(), projected.PickRows(rows)).Transposed()
 				for n, row := range rows {
-					copy(own.Row(row), missed.Col(n))
+					copy(own.Row(row), missed.Row(n))
 				}
 			}
 		}

@@ -87,7 +87,10 @@ func compareWithRefitting(t *testing.T, what string, l Learner, p learn.Problem,
 	for s, got := range oracle.Must(l.SolveFolds(t.Context(), p, p.Gram, nil, trainsOf(splits), unlimited)) {
 		part, views, _ := p.Split(splits[s])
 		want := oracle.Must(l.Solve(t.Context(), part, part.Gram, nil, true))
-		oracle.Near(t, what+": decay and error", []float64{got.Decay / (want.Decay + 1e-300), got.Error / want.Error}, []float64{min(1, want.Decay*1e300), 1}, 1e-6)
+		if want.Decay > 1e-6*gram.Scale(p.Gram) { // weaker ones can tie
+			oracle.Near(t, what+": decay", []float64{got.Decay}, []float64{want.Decay}, 1e-9)
+		}
+		oracle.Near(t, what+": error", []float64{got.Error}, []float64{want.Error}, 1e-6)
 		oracle.Near(t, what+": predictions", linalg.MulT(views[0].Products, got.Dual).Data, linalg.MulT(views[0].Products, want.Dual).Data, 1e-6)
 		oracle.Near(t, what+": left out", got.HeldOut.Data, want.HeldOut.Data, 1e-6)
 		oracle.Near(t, what+": mean", got.Mean, want.Mean, 1e-12)
