@@ -73,12 +73,11 @@ func (t triangle) leadingAxes(count int) (*data.Matrix, error) {
 }
 
 func (t triangle) Scores(scores, weights *data.Matrix) {
-	// Few rows of weights read R where it is, which the hardware foresees for only a few rows at a time.
-	width, height := 8*strip, 16
-	if weights.Rows > 16 {
-		width, height = 2*strip, t.r.Rows
+	height := strip
+	if weights.Rows <= 16 { // which read R where it is, and the hardware foresees that for only a few rows
+		height = 16
 	}
-	inStrips(cleared(scores).Cols, width, func(first, end int) {
+	inStrips(cleared(scores).Cols, 8*strip, func(first, end int) {
 		rows := min(end, t.r.Rows)
 		for top := 0; top < rows; top += height {
 			bottom, from := min(top+height, rows), max(first, top)
@@ -89,9 +88,14 @@ func (t triangle) Scores(scores, weights *data.Matrix) {
 }
 
 func (t triangle) Slopes(byWeight, byScore *data.Matrix) {
-	inStrips(cleared(byWeight).Cols, strip, func(top, bottom int) {
-		linalg.AddProduct(byWeight.View(0, byWeight.Rows, top, bottom), 1,
-			byScore.View(0, byScore.Rows, top, t.r.Cols), linalg.AsIs, t.r.View(top, bottom, top, t.r.Cols), linalg.Transpose)
+	bySample := byScore.Transposed() // so that R is the left factor, which needs no packing
+	inStrips(t.r.Rows, strip, func(top, bottom int) {
+		part := linalg.Mul(t.r.View(top, bottom, top, t.r.Cols), bySample.RowRange(top, t.r.Cols))
+		for j := range part.Rows {
+			for k, v := range part.Row(j) {
+				byWeight.Set(k, top+j, v)
+			}
+		}
 	})
 }
 

@@ -14,7 +14,7 @@ import (
 // It takes at most n³/3 operations.
 func PivotedCholesky(ctx context.Context, a *Matrix) (r *Matrix, order []int, err error) {
 	n := a.Rows
-	f := pivoting{a: a, r: New(n, n), left: a.Diagonal(), order: make([]int, n)}
+	f := pivoting{a: a, r: newPadded(n, n).View(0, n, 0, n), left: a.Diagonal(), order: make([]int, n)}
 	f.rounding = epsilon * (32 + 4*math.Sqrt(float64(n))) * slices.Max(f.left)
 	for j := range f.order {
 		f.order[j] = j
@@ -73,9 +73,9 @@ func (f *pivoting) addPanel(panel *Matrix) {
 		if pivot <= max(f.rounding, leastShare*slices.Max(f.left[first:])) {
 			continue
 		}
-		row, earlier := f.r.Row(first + len(taken))[first:], f.r.Data[first*n+first:]
+		row, earlier := f.r.Row(first + len(taken))[first:], f.r.Data[first*f.r.Stride+first:]
 		copy(row, panel.Row(k))
-		kernel.SubtractRows(row, len(taken), earlier[column-first:], n, earlier, n, 1/math.Sqrt(pivot))
+		kernel.SubtractRows(row, len(taken), earlier[column-first:], f.r.Stride, earlier, f.r.Stride, 1/math.Sqrt(pivot))
 		for _, before := range taken {
 			row[before-first] = 0
 		}
