@@ -31,7 +31,8 @@ func tune(ctx context.Context, problem learn.Problem, inputs *learn.Inputs, unit
 	if err != nil {
 		return choice{}, err
 	}
-	var curve []float64
+	// With many samples even the first rung fits well, so the fall is measured from no fit at all.
+	curve := []float64{lossOfMean(problem.Target)}
 	var best choice
 	for k := 0; k < tunedRungs && !learn.Overfitting(curve); k++ {
 		outputs, centred, err := heldOut(ctx, inner, func(t *trainer) error { return t.advance(ctx, rung(k)) })
@@ -39,12 +40,12 @@ func tune(ctx context.Context, problem learn.Problem, inputs *learn.Inputs, unit
 			return choice{}, err
 		}
 		curve = append(curve, summedLoss(outputs, problem.Target))
-		best.trials = append(best.trials, data.Trial{Decay: rung(k), Error: curve[k] / float64(samples)})
-		if floats.MinIdx(curve) == k { // MinIdx passes over NaN
+		best.trials = append(best.trials, data.Trial{Decay: rung(k), Error: curve[1+k] / float64(samples)})
+		if floats.MinIdx(curve[1:]) == k { // MinIdx passes over NaN
 			best.decay, best.centred = rung(k), centred
 		}
 	}
-	best.trials[floats.MinIdx(curve)].Chosen = true
+	best.trials[floats.MinIdx(curve[1:])].Chosen = true
 	return best, nil
 }
 
@@ -84,6 +85,14 @@ func newInnerTrainers(ctx context.Context, problem learn.Problem, inputs *learn.
 	return learn.NewDescents(ctx, problem, inputs, innerFolds, units, func(part *learn.Inputs, target targets.Target) *trainer {
 		return newTrainer(newTrainingSet(part, target), units, problem.Seed)
 	})
+}
+
+// lossOfMean is the summed loss of predicting the target's mean, or the classes' shares.
+func lossOfMean(target targets.Target) float64 {
+	if !target.IsClass() {
+		return float64(target.Values.Rows * target.Values.Cols)
+	}
+	return -floats.Sum(data.Pick(learn.LogShares(target), target.Labels))
 }
 
 // summedLoss is that of a fit's outputs on the target. Several continuous targets
