@@ -61,7 +61,9 @@ func (r *regression) advance(ctx context.Context, decay float64, e minimize.Effo
 	cost := func(theta, gradient []float64) float64 { return r.cost(theta, gradient, decay) }
 	r.extrapolate()
 	r.evaluate(r.theta)
-	result, err := minimize.InRounds(ctx, cost, r.theta, func() []float64 { return r.curvature(decay) }, e)
+	result, err := minimize.InRounds(ctx, cost, r.theta, func() ([]float64, *minimize.Rotation, error) {
+		return r.curvature(decay), nil, nil
+	}, e)
 	return result.Converged, err
 }
 

@@ -49,15 +49,21 @@ func (n *network) forward(theta []float64) {
 	setProduct(n.outputs, output, linalg.AsIs, n.activity, linalg.AsIs)
 }
 
-// cost returns the loss plus (decay/2)|θ|², and fills in its gradient.
-func (n *network) cost(theta, gradient []float64, decay float64) float64 {
-	n.forward(theta)
+// backward follows forward. It returns the loss, leaves its derivatives in outputs, and fills blame.
+func (n *network) backward(theta []float64) float64 {
 	loss := n.link.loss(n.outputs, n.targets)
 	_, output := n.layers(theta)
 	setProduct(n.blame, learn.WithoutBias(output), linalg.Transpose, n.outputs, linalg.AsIs)
 	for i, t := range n.activity.Data[n.samples():] {
 		n.blame.Data[i] *= 1 - t*t
 	}
+	return loss
+}
+
+// cost returns the loss plus (decay/2)|θ|², and fills in its gradient.
+func (n *network) cost(theta, gradient []float64, decay float64) float64 {
+	n.forward(theta)
+	loss := n.backward(theta)
 	byHidden, byOutput := n.layers(gradient)
 	n.inputs.Slopes(byHidden, n.blame)
 	setProduct(byOutput, n.outputs, linalg.AsIs, n.activity, linalg.Transpose)
@@ -72,7 +78,7 @@ type sensitivity struct {
 	byUnit, byOutput *linalg.Matrix
 }
 
-// sensitivity also leaves activity as it is at θ.
+// sensitivity also leaves activity and outputs as they are at θ.
 func (n *network) sensitivity(theta []float64) sensitivity {
 	n.forward(theta)
 	_, output := n.layers(theta)

@@ -14,7 +14,7 @@ import (
 const history = 10
 
 // Vectors is the number of vectors as long as x that a descent holds.
-const Vectors = 2*history + 10
+const Vectors = 2*history + 12
 
 // Objective returns the loss at x and overwrites gradient with its gradient.
 type Objective func(x, gradient []float64) float64
@@ -24,6 +24,8 @@ type Settings struct {
 	// Curvature, if not nil, is a positive estimate of the Hessian's diagonal. It
 	// changes the way down, never the function. Nil stands for all ones.
 	Curvature []float64
+	// Rotation, if not nil, gives the coordinates in which Curvature is stated.
+	Rotation *Rotation
 	// Tolerance ends the descent once Σ gradient²/Curvature, twice the gain that a
 	// Newton step promises, is at most Tolerance·|loss|.
 	Tolerance float64
@@ -42,6 +44,9 @@ type Result struct {
 // error is that of ctx. It steps gonum's method itself, because the goroutines
 // of optimize.Minimize cost more than a small objective does.
 func LBFGS(ctx context.Context, objective Objective, x []float64, settings Settings) (Result, error) {
+	if settings.Rotation != nil {
+		return settings.Rotation.descend(ctx, objective, x, settings)
+	}
 	d := newDescent(objective, x, settings.Curvature)
 	result, fresh := Result{Loss: d.at.F}, true
 	for d.steep(settings.Tolerance) {
@@ -160,9 +165,12 @@ type Effort struct {
 
 // InRounds repeats LBFGS until it converges or the effort is spent, and returns
 // the last round's result. Curvature is called before each round.
-func InRounds(ctx context.Context, objective Objective, x []float64, curvature func() []float64, effort Effort) (result Result, err error) {
+func InRounds(ctx context.Context, objective Objective, x []float64, curvature func() ([]float64, *Rotation, error), effort Effort) (result Result, err error) {
 	for range effort.Rounds {
-		result, err = LBFGS(ctx, objective, x, Settings{Curvature: curvature(), Tolerance: effort.Tolerance, MaxSteps: effort.Steps})
+		settings := Settings{Tolerance: effort.Tolerance, MaxSteps: effort.Steps}
+		if settings.Curvature, settings.Rotation, err = curvature(); err == nil {
+			result, err = LBFGS(ctx, objective, x, settings)
+		}
 		if err != nil || result.Converged {
 			break
 		}

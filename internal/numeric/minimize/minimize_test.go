@@ -8,6 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize/functions"
+
+	"example.org/sigspace/internal/numeric/linalg"
 )
 
 var tight = Settings{Tolerance: 1e-14, MaxSteps: 1000}
@@ -41,6 +43,19 @@ func TestCurvatureSavesStepsToTheSameMinimum(t *testing.T) {
 	fast, _ := LBFGS(t.Context(), bowl, scaled, settings)
 	if 10*fast.Steps > slow.Steps || !floats.EqualApprox(plain, scaled, 1e-5) {
 		t.Errorf("%d steps led to %v, and %d to %v", fast.Steps, scaled, slow.Steps, plain)
+	}
+}
+
+func TestRotatedCurvatureLeadsStraightToTheMinimum(t *testing.T) {
+	valley := func(x, gradient []float64) float64 { // steep along x₀ + x₁
+		sum, difference := x[0]+x[1]-3, x[0]-x[1]-1
+		copy(gradient, []float64{1e3*sum + difference, 1e3*sum - difference, x[2] - 5})
+		return 1 + (1e3*sum*sum+difference*difference+gradient[2]*gradient[2])/2
+	}
+	x, settings, half := make([]float64, 3), tight, math.Sqrt(0.5)
+	settings.Curvature, settings.Rotation = []float64{2e3, 2, 1}, &Rotation{linalg.Wrap(2, 2, []float64{half, half, -half, half}), 1}
+	if result, err := LBFGS(t.Context(), valley, x, settings); err != nil || result.Steps != 1 || !floats.EqualApprox(x, []float64{2, 1, 5}, 1e-9) {
+		t.Errorf("ended at %v with %+v, %v", x, result, err)
 	}
 }
 
