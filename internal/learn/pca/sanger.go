@@ -82,9 +82,8 @@ func trainLast(ctx context.Context, g, units *data.Matrix) (float64, error) {
 
 // outputs sets y to gγ.
 func outputs(y []float64, g *data.Matrix, gamma []float64) {
-	for i := range y {
-		y[i] = floats.Dot(g.Row(i), gamma)
-	}
+	clear(y)
+	linalg.AddProduct(linalg.Wrap(len(y), 1, y), 1, g, linalg.AsIs, linalg.Wrap(len(y), 1, gamma), linalg.AsIs)
 }
 
 // turn replaces x by a·x + b·y.

@@ -6,8 +6,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-
-	"example.org/sigspace/internal/parallel"
 )
 
 // krylovBlock is the number of vectors that are multiplied at a time. Fewer would wait for
@@ -118,47 +116,21 @@ func (s *krylov) grow(dimension int) {
 		copy(projected.Row(i), s.projected.Row(i))
 	}
 	s.basis, s.projected = basis, projected
-	columns, products := New(n, krylovBlock), New(n, krylovBlock)
 	for first := had; first < dimension; first += krylovBlock {
 		end := first + krylovBlock
 		s.appendRemainder(first)
-		transposeInto(columns, basis.RowRange(first, end))
-		clear(products.Data)
-		addThinProduct(products, 1/s.unit, s.a, columns)
+		products := New(n, krylovBlock) // with a on the left, it is read in place
+		AddProduct(products, 1/s.unit, s.a, AsIs, basis.RowRange(first, end), Transpose)
+		s.remainder = products.Transposed()
 		// Only the last two blocks have a part in the products, but for rounding, which the second pass removes.
 		for _, from := range []int{max(0, first-krylovBlock), 0} {
-			some, parts := basis.RowRange(from, end), New(end-from, krylovBlock)
-			addThinProduct(parts, 1, some, products)
-			transposeInto(s.remainder, products)
-			for j := range s.squares {
-				s.squares[j] = dot(s.remainder.Row(j), s.remainder.Row(j))
-			}
-			AddProduct(s.remainder, -1, parts, Transpose, some, AsIs)
-			transposeInto(products, s.remainder)
+			some := basis.RowRange(from, end)
+			parts := MulT(some, s.remainder)
 			for j := range krylovBlock {
+				s.squares[j] = dot(s.remainder.Row(j), s.remainder.Row(j))
 				floats.Add(projected.Row(first + j)[from:end], parts.Col(j))
 			}
-		}
-	}
-}
-
-// addThinProduct adds alpha·a·b to c, for a b of so few columns that it stays in the cache.
-// The time then goes to reading a, which is fastest along whole rows.
-func addThinProduct(c *Matrix, alpha float64, a, b *Matrix) {
-	set := doubleKernels
-	rows := set.Height * ceilDiv(threadedWork/4, set.Height*a.Cols*b.Cols)
-	parallel.Each(ceilDiv(a.Rows, rows), func(_, part int) {
-		for i := part * rows; i < min(part*rows+rows, a.Rows); i += set.Height {
-			set.Strip(c.Data[i*c.Stride:], c.Stride, min(set.Height, a.Rows-i), b.Cols, a.Cols, alpha,
-				a.Data[i*a.Stride:], a.Stride, 1, b.Data, set.Lanes, b.Stride)
-		}
-	})
-}
-
-func transposeInto(to, from *Matrix) {
-	for i := range from.Rows {
-		for j, v := range from.Row(i) {
-			to.Set(j, i, v)
+			AddProduct(s.remainder, -1, parts, Transpose, some, AsIs)
 		}
 	}
 }
