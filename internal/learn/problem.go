@@ -158,33 +158,6 @@ func (p Problem) HeldOut(ctx context.Context, k, atOnce int, predict func(part P
 	})
 }
 
-// InnerFits keeps a fit in each inner fold, for a learner that starts each setting from the last.
-type InnerFits[T any] struct {
-	Splits []folds.Split
-	Fits   []T
-	views  [][]gram.Fold
-}
-
-// NewInnerFits starts a fit in each of up to k inner folds.
-func NewInnerFits[T any](ctx context.Context, p Problem, k int, start func(part Problem, fold InnerFold) (T, error)) (InnerFits[T], error) {
-	splits := p.InnerSplits(k)
-	inner := InnerFits[T]{splits, make([]T, len(splits)), make([][]gram.Fold, len(splits))}
-	return inner, parallel.For(ctx, len(splits), func(_, f int) (err error) {
-		var part Problem
-		if part, inner.views[f], err = p.Split(splits[f]); err == nil {
-			inner.Fits[f], err = start(part, InnerFold{splits[f], inner.views[f]})
-		}
-		return err
-	})
-}
-
-// HeldOut is [Problem.HeldOut] for the kept fits, which predict may train further.
-func (inner InnerFits[T]) HeldOut(ctx context.Context, predict func(fit T, fold InnerFold) ([]*data.Matrix, error)) ([]*data.Matrix, error) {
-	return gather(ctx, inner.Splits, len(inner.Splits), func(f int) ([]*data.Matrix, error) {
-		return predict(inner.Fits[f], InnerFold{inner.Splits[f], inner.views[f]})
-	})
-}
-
 // gather puts the rows that each split predicts for its test samples in the samples' order.
 func gather(ctx context.Context, splits []folds.Split, atOnce int, predict func(split int) ([]*data.Matrix, error)) ([]*data.Matrix, error) {
 	bySplit := make([][]*data.Matrix, len(splits))

@@ -22,8 +22,8 @@ import (
 var Kind = learn.Kind{
 	Name: "pls", Title: "partial least squares", Flags: []string{"--components"},
 	New: func(s learn.Settings) learn.Learner { return Learner{s.Components} },
-	Working: func(s learn.Settings, samples, outputs int) int { // each inner fold keeps its Gram matrix, residuals and components
-		return innerFolds(samples) * samples * (samples/2 + 2*outputs + 3*min(samples, max(s.Components, mostTried+outputs)))
+	Working: func(s learn.Settings, samples, outputs int) int { // each inner fold keeps its residuals, products and components, and may have its own Gram matrix
+		return innerFolds(samples) * samples * (samples/2 + 6*outputs + 3*min(samples, max(s.Components, mostTried+outputs)))
 	},
 }
 
@@ -36,18 +36,20 @@ type Learner struct {
 // Fit implements [learn.Learner].
 func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
 	y := problem.Target.Kind().Code()
-	r := newRegression(problem.Gram, y)
+	r := newRegression(y, 0, problem.Gram.Trace())
 	if err := l.growFixed(ctx, problem, r); err != nil {
 		return nil, err
 	}
 	chosen := choice{components: l.Components}
-	if l.Components == 0 || problem.Target.IsClass() {
+	if problem.Like != nil {
+		chosen.components = problem.Like.Components
+	} else if l.Components == 0 || problem.Target.IsClass() {
 		var err error
 		if chosen, err = l.choose(ctx, problem, y); err != nil {
 			return nil, err
 		}
 	}
-	if err := r.grow(ctx, chosen.components); err != nil {
+	if err := r.grow(ctx, problem.Gram, chosen.components); err != nil {
 		return nil, err
 	}
 	fit := &learn.Fit{
@@ -55,7 +57,7 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, er
 		Decay: math.NaN(), EffectiveParameters: math.NaN(),
 		Components: chosen.components, Tuning: chosen.trials, Importance: r.importance(),
 	}
-	if problem.Target.IsClass() {
+	if problem.Target.IsClass() && problem.Like == nil {
 		fit.CalibrateCodes(problem.Target, chosen.linear)
 	}
 	return fit, nil
@@ -64,7 +66,7 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, er
 // growFixed fits the components that were asked for, if the samples have so many.
 // A fit may also end early because nothing is left to explain, which is no fault.
 func (l Learner) growFixed(ctx context.Context, problem learn.Problem, r *regression) error {
-	if err := r.grow(ctx, l.Components); err != nil || len(r.components) == l.Components {
+	if err := r.grow(ctx, problem.Gram, l.Components); err != nil || len(r.components) == l.Components {
 		return err
 	}
 	spectrum, err := problem.Spectrum(problem.Gram)
@@ -97,29 +99,27 @@ func (l Learner) choose(ctx context.Context, problem learn.Problem, y *linalg.Ma
 	if y.Rows < 2 { // nothing can be held out
 		return choice{components: max(1, l.Components), linear: linalg.New(y.Rows, y.Cols)}, nil
 	}
-	inner, err := learn.NewInnerFits(ctx, problem, innerFolds(y.Rows), func(part learn.Problem, fold learn.InnerFold) (*regression, error) {
-		return newRegression(part.Gram, y.PickRows(fold.Train)), nil
-	})
+	inner, err := newInnerFits(problem, y)
 	if err != nil {
 		return best, err
 	}
 	if l.Components > 0 {
-		linear, err := heldOutScores(ctx, inner, l.Components)
+		linear, err := inner.heldOutScores(ctx, l.Components)
 		return choice{components: l.Components, linear: linear}, err
 	}
 	centred := y.Clone() // by the mean of the fold that holds each sample out
-	for f, split := range inner.Splits {
-		for _, i := range split.Test {
-			floats.Sub(centred.Row(i), inner.Fits[f].mean)
+	for _, fit := range inner.fits {
+		for _, i := range fit.Test {
+			floats.Sub(centred.Row(i), fit.mean)
 		}
 	}
 	var trials []data.Trial
 	for count := 1; count <= min(mostTried+y.Cols, best.components+patience); count++ {
-		linear, err := heldOutScores(ctx, inner, count)
+		linear, err := inner.heldOutScores(ctx, count)
 		if err != nil {
 			return best, err
 		}
-		if count > 1 && !slices.ContainsFunc(inner.Fits, func(r *regression) bool { return len(r.components) >= count }) {
+		if count > 1 && !slices.ContainsFunc(inner.fits, func(fit innerFit) bool { return len(fit.components) >= count }) {
 			break
 		}
 		residuals := floats.SubTo(make([]float64, len(linear.Data)), centred.Data, linear.Data)
@@ -132,16 +132,4 @@ func (l Learner) choose(ctx context.Context, problem learn.Problem, y *linalg.Ma
 	trials[best.components-1].Chosen = true
 	best.trials = trials
 	return best, nil
-}
-
-// heldOutScores grows each fold to count components, and returns the samples' linear scores.
-func heldOutScores(ctx context.Context, inner learn.InnerFits[*regression], count int) (*linalg.Matrix, error) {
-	heldOut, err := inner.HeldOut(ctx, func(r *regression, fold learn.InnerFold) ([]*linalg.Matrix, error) {
-		err := r.grow(ctx, count)
-		return []*linalg.Matrix{linalg.MulT(fold.Views[0].Products, r.dual)}, err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return heldOut[0], nil
 }

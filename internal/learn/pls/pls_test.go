@@ -11,6 +11,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
@@ -84,6 +86,44 @@ func TestEqualsNIPALS(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestInnerFitsEqualRefits(t *testing.T) {
+	for name, x := range oracle.Shapes(oracle.Random(1)) {
+		for _, confounded := range []bool{false, true} {
+			y := oracle.Noise(oracle.Random(2), len(x), 2)
+			problem := continuous(x, y)
+			for i := range x {
+				problem.Groups = append(problem.Groups, i/2)
+			}
+			if confounded {
+				problem.Confounds = matrix(oracle.Noise(oracle.Random(3), len(x), 2))
+			}
+			reselecting := problem
+			reselecting.Reselect = func(split folds.Split) ([]gram.Fold, error) {
+				return []gram.Fold{gram.Split(problem.Gram, split.Train, split.Test)}, nil
+			}
+			for _, p := range []learn.Problem{problem, reselecting} {
+				inner := oracle.Must(newInnerFits(p, matrix(y)))
+				scores := oracle.Must(inner.heldOutScores(t.Context(), 4))
+				for _, fold := range inner.fits {
+					part, views, err := problem.Split(fold.Split)
+					if err != nil {
+						t.Fatal(err)
+					}
+					want := oracle.Must(Learner{Components: 4}.Fit(t.Context(), part)).LinearScores(views)
+					oracle.Near(t, name, scores.PickRows(fold.Test).Data, want.Data, 1e-6)
+				}
+			}
+		}
+	}
+}
+
+func TestTakesTheComponentsOfALikeFit(t *testing.T) {
+	x := oracle.Noise(oracle.Random(1), 30, 50)
+	problem := continuous(x, oracle.Noise(oracle.Random(2), len(x), 1))
+	problem.Like = oracle.Must(Learner{Components: 7}.Fit(t.Context(), problem))
+	oracle.Near(t, "dual", oracle.Must(Learner{}.Fit(t.Context(), problem)).Dual.Data, problem.Like.Dual.Data, 1e-12)
 }
 
 func TestRefusesMoreComponentsThanDirections(t *testing.T) {

@@ -16,12 +16,15 @@ const rounding = 0x1p-50
 // regression is a fit that grows by a component at a time. Only the targets are
 // deflated: their residuals are orthogonal to the earlier scores, so they have the
 // same covariances with the samples as with the deflated samples.
+//
+// Its duals go on past the training samples with the linear scores of any test samples,
+// which follow the same recurrence.
 type regression struct {
-	g          *linalg.Matrix
 	mean       []float64
 	residuals  *linalg.Matrix // targets × samples
-	dual       *linalg.Matrix // targets × samples
+	dual       *linalg.Matrix // targets × (samples + test samples)
 	least      float64        // a residual length that means an exact fit
+	trace      float64        // of the Gram matrix whose rounding the products carry
 	components []component
 	spent      bool // no further component would change the fit
 }
@@ -34,8 +37,8 @@ type component struct {
 	importance []float64
 }
 
-func newRegression(g, y *linalg.Matrix) *regression {
-	r := &regression{g: g, mean: y.ColMeans(), residuals: y.Transposed(), dual: linalg.New(y.Cols, y.Rows)}
+func newRegression(y *linalg.Matrix, tested int, trace float64) *regression {
+	r := &regression{mean: y.ColMeans(), residuals: y.Transposed(), dual: linalg.New(y.Cols, y.Rows+tested), trace: trace}
 	r.least = rounding * floats.Norm(r.residuals.Data, 2)
 	for o, mean := range r.mean {
 		floats.AddConst(-mean, r.residuals.Row(o))
@@ -43,19 +46,22 @@ func newRegression(g, y *linalg.Matrix) *regression {
 	return r
 }
 
-// grow adds components until there are count, or the fit is spent.
-func (r *regression) grow(ctx context.Context, count int) error {
+// grow adds components until there are count, or the fit is spent. It is for a fit without test samples.
+func (r *regression) grow(ctx context.Context, g *linalg.Matrix, count int) error {
 	for len(r.components) < count && !r.spent && ctx.Err() == nil {
-		if err := r.step(); err != nil {
+		if err := r.step(productsWith(g, r.residuals), linalg.New(len(r.mean), 0)); err != nil {
 			return err
 		}
 	}
 	return ctx.Err()
 }
 
-// step adds the component whose weights Xᵀu covary most with the residuals.
-func (r *regression) step() error {
-	products := linalg.MulT(r.residuals, r.g)
+// productsWith returns rows·gᵀ. With g on the left it is read in place, which for few rows takes a third of the time.
+func productsWith(g, rows *linalg.Matrix) *linalg.Matrix { return linalg.MulT(g, rows).Transposed() }
+
+// step adds the component whose weights Xᵀu covary most with the residuals. It takes
+// the products of Xᵀ·residuals with the training samples, and with the test samples.
+func (r *regression) step(products, tested *linalg.Matrix) error {
 	covariances := linalg.MulT(products, r.residuals)
 	covariances.MirrorLower()
 	_, mix, err := linalg.EigenTop(covariances, 1)
@@ -64,11 +70,11 @@ func (r *regression) step() error {
 	}
 	u, score := linalg.Mul(mix, r.residuals).Row(0), linalg.Mul(mix, products).Row(0)
 	length, squaredWeight := floats.Norm(u, 2), floats.Dot(u, score)
-	if length <= r.least || squaredWeight <= rounding*r.g.Trace()*length*length {
+	if length <= r.least || squaredWeight <= rounding*r.trace*length*length {
 		r.spent = true
 		return nil
 	}
-	c := r.orthonormal(score, slices.Clone(u))
+	c := r.orthonormal(score, slices.Concat(u, linalg.Mul(mix, tested).Data))
 	explained := 0.0
 	for o := range r.mean {
 		loading := floats.Dot(c.score, r.residuals.Row(o))
@@ -102,7 +108,7 @@ func (r *regression) importance() *linalg.Matrix {
 	if len(r.components) == 0 {
 		return nil
 	}
-	rows := linalg.New(len(r.components), r.g.Rows)
+	rows := linalg.New(len(r.components), r.residuals.Cols)
 	for k, c := range r.components {
 		copy(rows.Row(k), c.importance)
 	}
