@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
@@ -20,31 +22,46 @@ const coverage = 90
 // infinite where too few samples were held out to promise the coverage.
 func intervals(ctx context.Context, folds []*predictor.Predictor, linear []*data.Matrix, samples, targets int) (lower, upper *data.Matrix, err error) {
 	outputs := make([]*data.Matrix, len(folds))
+	errors := make([][][]float64, targets) // by target and fold, ascending
 	for f, p := range folds {
 		outputs[f] = p.Outputs(linear[f])
+		for t := range errors {
+			errors[t] = append(errors[t], slices.Sorted(slices.Values(p.Errors.Col(t))))
+		}
 	}
 	lower, upper = linalg.New(samples, targets), linalg.New(samples, targets)
 	return lower, upper, parallel.For(ctx, samples, func(_, i int) error {
+		centres := make([]float64, len(folds))
 		for t := range targets {
-			var negatedLows, highs []float64
-			for f, p := range folds {
-				for held := range p.Errors.Rows {
-					size, centre := p.Errors.At(held, t), outputs[f].At(i, t)
-					negatedLows, highs = append(negatedLows, size-centre), append(highs, size+centre)
-				}
+			for f := range folds {
+				centres[f] = outputs[f].At(i, t)
 			}
-			lower.Set(i, t, -conformalQuantile(negatedLows))
-			upper.Set(i, t, conformalQuantile(highs))
+			upper.Set(i, t, conformalQuantile(errors[t], centres))
+			floats.Scale(-1, centres)
+			lower.Set(i, t, -conformalQuantile(errors[t], centres))
 		}
 		return nil
 	})
 }
 
-func conformalQuantile(values []float64) float64 {
-	rank := (coverage*(len(values)+1) + 99) / 100
-	if rank > len(values) {
-		return math.Inf(1)
+// conformalQuantile is that of each fold's ascending errors plus its centre. It merges them from the top.
+func conformalQuantile(errors [][]float64, centres []float64) (quantile float64) {
+	left, tops, count := make([]int, len(errors)), make([]float64, len(errors)), 0
+	next := func(f int) {
+		if tops[f] = math.Inf(-1); left[f] > 0 {
+			left[f]--
+			tops[f] = errors[f][left[f]] + centres[f]
+		}
 	}
-	slices.Sort(values)
-	return values[rank-1]
+	for f, own := range errors {
+		left[f], count = len(own), count+len(own)
+		next(f)
+	}
+	quantile = math.Inf(1)
+	for rank := (coverage*(count+1) + 99) / 100; rank <= count; rank++ {
+		f := floats.MaxIdx(tops)
+		quantile = tops[f]
+		next(f)
+	}
+	return quantile
 }
