@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -27,7 +28,7 @@ type Alarm struct {
 // placement is where some held-out samples lie, relative to the others.
 type placement struct {
 	samples   []int
-	positions []data.Position
+	positions []data.Position // nil where a closed form is to find them
 }
 
 // calibrator calibrates the alarm on held-out samples.
@@ -41,7 +42,7 @@ func newCalibrator(f *validate.Folds) calibrator {
 	if f.Tall() {
 		return &byEllipsoid{folds: f}
 	}
-	return bySpan{f}
+	return bySpan{f, sync.OnceValues(func() (*gram.Confounding, error) { return gram.NewConfounding(f.Confounds) })}
 }
 
 func calibration(placements []placement, groups []int) (c novelty.Calibration) {
@@ -52,31 +53,68 @@ func calibration(placements []placement, groups []int) (c novelty.Calibration) {
 }
 
 // bySpan measures from the span of the training samples.
-type bySpan struct{ folds *validate.Folds }
+type bySpan struct {
+	folds       *validate.Folds
+	confounding func() (*gram.Confounding, error) // of all samples
+}
 
-// place does nothing where a closed form can leave out each group.
+// sharedInverseSamples is the number from which one inverse serves the folds of confounded samples.
+const sharedInverseSamples = 500
+
+// place does nothing where a closed form can leave out each group, and only lists the samples where it can leave out the fold.
 func (b bySpan) place(_ context.Context, fold *validate.Fold) (p placement, err error) {
-	if view := fold.Views[0]; b.folds.Refits() {
-		p.samples = fold.Test
-		p.positions, err = novelty.Locate(view.Gram, nil, view.Products, view.Norms)
+	f := b.folds
+	if !f.Refits() {
+		return p, nil
 	}
+	p.samples = fold.Test
+	if !f.OwnGrams() && f.Len() >= sharedInverseSamples && len(fold.Train)+len(fold.Test) == f.Len() {
+		confounding, err := b.confounding()
+		if err != nil {
+			return p, err
+		}
+		if can, err := novelty.CanLeaveOut(confounding, fold.Test); can || err != nil {
+			return p, err
+		}
+	}
+	view := fold.Views[0]
+	p.positions, err = novelty.Locate(view.Gram, nil, view.Products, view.Norms)
 	return p, err
+}
+
+// leaveOut finds the positions that some placements lack.
+func (b bySpan) leaveOut(ctx context.Context, placements []placement, groups [][]int) error {
+	confounding, err := b.confounding()
+	if err != nil || len(groups) == 0 {
+		return err
+	}
+	positions, err := novelty.LeaveOut(ctx, b.folds.Whole.Problem.Gram, confounding, groups)
+	if err != nil {
+		return err
+	}
+	for k, p := range placements {
+		if p.positions == nil {
+			placements[k].positions = data.Pick(positions, p.samples)
+		}
+	}
+	return nil
 }
 
 func (b bySpan) calibrate(ctx context.Context, placements []placement) (Alarm, error) {
 	f, g := b.folds, b.folds.Whole.Reduced.Grams[0]
-	var together [][]int // the samples that were left out at one time
+	var together, unplaced [][]int // the samples that were left out at one time, and those that are still to be
 	for _, p := range placements {
-		together = append(together, p.samples)
+		if together = append(together, p.samples); p.positions == nil {
+			unplaced = append(unplaced, p.samples)
+		}
 	}
 	samples := slices.Concat(together...)
 	if !f.Refits() {
 		samples, together = data.Indices(f.Len()), folds.Members(f.Len(), f.Groups)
-		positions, err := novelty.LeaveOut(ctx, g.G, together)
-		if err != nil {
-			return Alarm{}, err
-		}
-		placements = []placement{{samples, positions}}
+		placements, unplaced = []placement{{samples: samples}}, together
+	}
+	if err := b.leaveOut(ctx, placements, unplaced); err != nil {
+		return Alarm{}, err
 	}
 	c, pairs := calibration(placements, f.Groups), 0
 	for _, some := range together {

@@ -13,6 +13,7 @@ import (
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/novelty"
+	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
 )
 
@@ -82,12 +83,48 @@ func blocks(samples, size int) [][]int {
 	return folds.Members(samples, numbers)
 }
 
+func TestLeftOutSamplesWithConfoundsEqualBruteForce(t *testing.T) {
+	for name, x := range oracle.Shapes(oracle.Random(2)) {
+		values := oracle.Noise(oracle.Random(3), len(x), 2)
+		confounds, all := linalg.Wrap(len(x), 2, slices.Concat(values...)), gram.Whole(oracle.Products(x, x))
+		confounding, groups := oracle.Must(gram.NewConfounding(confounds)), blocks(len(x), 4)
+		g := confounding.Remove(all, confounds).Gram
+		got := oracle.Must(novelty.LeaveOut(t.Context(), g, confounding, groups))
+		for _, group := range groups {
+			if !oracle.Must(novelty.CanLeaveOut(confounding, group)) {
+				t.Errorf("%s: %v cannot be left out", name, group)
+			}
+			train, residuals := folds.HoldOut("", len(x), group).Train, oracle.Noise(oracle.Random(0), len(x), len(x[0]))
+			for j := range x[0] {
+				var feature []float64
+				for _, i := range train {
+					feature = append(feature, x[i][j])
+				}
+				_, fitted := oracle.Ridge(data.Pick(values, train), feature, 0)
+				for i := range x {
+					residuals[i][j] = x[i][j] - fitted(values[i])
+				}
+			}
+			for _, i := range group {
+				samePosition(t, fmt.Sprint(name, ", sample ", i), got[i], project(residuals[i], data.Pick(residuals, train), novelty.Regularisation*gram.Scale(g)))
+			}
+		}
+	}
+}
+
+func TestAGroupWithItsOwnLevelCannotBeLeftOut(t *testing.T) {
+	confounding := oracle.Must(gram.NewConfounding(linalg.Wrap(6, 1, []float64{1, 1, 0, 0, 0, 0})))
+	if oracle.Must(novelty.CanLeaveOut(confounding, []int{0, 1})) || !oracle.Must(novelty.CanLeaveOut(confounding, []int{0, 2})) {
+		t.Error("only the group that has all of a level should be refused")
+	}
+}
+
 func TestLeftOutSamplesEqualBruteForce(t *testing.T) {
 	for name, x := range oracle.Shapes(oracle.Random(2)) {
 		g := oracle.Products(x, x)
 		for _, size := range []int{1, 4, 9} {
 			groups := blocks(len(x), size)
-			got := oracle.Must(novelty.LeaveOut(t.Context(), g, groups))
+			got := oracle.Must(novelty.LeaveOut(t.Context(), g, nil, groups))
 			for _, group := range groups {
 				others := data.Pick(x, folds.HoldOut("", len(x), group).Train)
 				for _, i := range group {
@@ -134,7 +171,7 @@ func alarmRate(t *testing.T, trials, groups, scans int, alter func(*trial)) floa
 		s.train, s.fresh = subjects(random, s.factors, groups, scans), subjects(random, s.factors, 20, 1)
 		alter(&s)
 		members := blocks(len(s.train), len(s.train)/groups)
-		alarm := novelty.NewAlarm(calibration(oracle.Must(novelty.LeaveOut(t.Context(), oracle.Products(s.train, s.train), members)), members))
+		alarm := novelty.NewAlarm(calibration(oracle.Must(novelty.LeaveOut(t.Context(), oracle.Products(s.train, s.train), nil, members)), members))
 		for _, position := range locate(s.fresh, s.train, members) {
 			total++
 			if _, novel := alarm.Judge(position); novel {

@@ -5,6 +5,7 @@ package novelty
 
 import (
 	"context"
+	"errors"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -27,11 +28,11 @@ func position(squaredDistance, squaredLength, leverage float64) data.Position {
 	return p
 }
 
-// shifted returns g + λI with the ones vector's eigenvalue raised by the scale,
-// and that eigenvalue. Off the ones vector, its inverse is B.
-func shifted(g *data.Matrix) (a *data.Matrix, onesValue float64) {
+// shifted returns g + λI with the eigenvalue of the free terms raised by the scale, and
+// that eigenvalue. Off those terms, which are design's orthonormal columns, its inverse is B.
+func shifted(g, design *data.Matrix) (a *data.Matrix, freeValue float64) {
 	scale, a := gram.Scale(g), g.Clone()
-	floats.AddConst(scale/float64(g.Rows), a.Data)
+	linalg.AddProduct(a, scale, design, linalg.AsIs, design, linalg.Transpose)
 	a.AddDiagonal(Regularisation * scale)
 	return a, (1 + Regularisation) * scale
 }
@@ -63,7 +64,7 @@ func Locate(g *data.Matrix, groups [][]int, products *data.Matrix, norms []float
 
 // Mixtures returns, for new samples as in [Locate], the c of each one's [Position].
 func Mixtures(g, products *data.Matrix) (*data.Matrix, error) {
-	factor, _ := shifted(g)
+	factor, _ := shifted(g, (*gram.Confounding)(nil).Design(g.Rows))
 	if err := linalg.Cholesky(factor); err != nil {
 		return nil, err
 	}
@@ -79,37 +80,47 @@ func Mixtures(g, products *data.Matrix) (*data.Matrix, error) {
 	return mixtures, nil
 }
 
-// LeaveOut places each training sample relative to the samples outside its
-// group, in closed form from one inverse of g. There must be two groups or more.
-func LeaveOut(ctx context.Context, g *data.Matrix, groups [][]int) ([]data.Position, error) {
-	n := g.Rows
-	b, onesValue := shifted(g)
+// LeaveOut places the samples of some groups, each relative to the samples outside its group,
+// in closed form from one inverse of g. Confounding, if not nil, has been removed from g. It is
+// refitted without each group, as the mean is, and [CanLeaveOut] must hold for all of them.
+func LeaveOut(ctx context.Context, g *data.Matrix, confounding *gram.Confounding, groups [][]int) ([]data.Position, error) {
+	n, design := g.Rows, confounding.Design(g.Rows)
+	b, freeValue := shifted(g, design)
 	if err := linalg.InvertPositive(b); err != nil {
 		return nil, err
 	}
-	floats.AddConst(-1/(onesValue*float64(n)), b.Data)
+	linalg.AddProduct(b, -1/freeValue, design, linalg.AsIs, design, linalg.Transpose)
 	lambda, positions := Regularisation*gram.Scale(g), make([]data.Position, n)
 	return positions, parallel.For(ctx, len(groups), func(_, index int) error {
 		group := groups[index]
-		inverse := b.Pick(group, group)
-		if err := linalg.InvertPositive(inverse); err != nil {
+		// With H the hat matrix of the free terms, (I − H_GG)⁻¹ turns the group's residuals into
+		// those of the others' fit. That fit is a mixture of the others, whose squared length is on its diagonal, plus 1.
+		inverse, refit, own := b.Pick(group, group), linalg.Identity(len(group)), design.PickRows(group)
+		linalg.AddProduct(refit, -1, own, linalg.AsIs, own, linalg.Transpose)
+		if err := errors.Join(linalg.InvertPositive(inverse), linalg.InvertPositive(refit)); err != nil {
 			return err
 		}
-		// Up to sign, row j holds the mixture of the other samples nearest to sample j.
+		// Up to sign, row j holds the mixture of the other samples nearest to sample j, with that fit.
 		outside := b.PickRows(group)
 		for j := range group {
 			for _, i := range group {
 				outside.Set(j, i, 0)
 			}
 		}
-		mixtures := linalg.Mul(inverse, outside)
-		// The others' mean is minus the group's sum over their number.
-		others, own := float64(n-len(group)), g.Pick(group, group)
-		sumNorm := floats.Sum(own.Data)
+		mixtures, products := linalg.Mul(inverse, outside), linalg.Mul(refit, g.Pick(group, group))
 		for j, i := range group {
-			length := own.At(j, j) + 2*floats.Sum(own.Row(j))/others + sumNorm/(others*others)
-			positions[i] = position(inverse.At(j, j)-lambda*(1+1/others), length, floats.Dot(mixtures.Row(j), mixtures.Row(j)))
+			byConfounds := refit.At(j, j) - 1 - 1/float64(n-len(group))
+			leverage := floats.Dot(mixtures.Row(j), mixtures.Row(j)) - byConfounds
+			positions[i] = position(inverse.At(j, j)-lambda*refit.At(j, j), floats.Dot(products.Row(j), refit.Row(j)), leverage)
 		}
 		return nil
 	})
+}
+
+// CanLeaveOut reports whether the other samples fix the confounds' effect on a group. They
+// do not where it has a level to itself, or lies far out on a numeric confound.
+func CanLeaveOut(confounding *gram.Confounding, group []int) (bool, error) {
+	const mostLeverage = 0.99
+	leverages, _, err := gram.Leverages(confounding.Design(confounding.Basis.Rows).PickRows(group))
+	return err == nil && leverages[0] < mostLeverage, err
 }
