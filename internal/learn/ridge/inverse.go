@@ -1,7 +1,8 @@
 package ridge
 
 import (
-	"slices"
+	"context"
+	"math"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -53,7 +54,9 @@ func (b inverse) weighted(samples []int) *data.Matrix {
 }
 
 // times returns By, for samples × targets.
-func (b inverse) times(y *data.Matrix) *data.Matrix { return b.expand(linalg.TMul(y, b.coordinates), y) }
+func (b inverse) times(y *data.Matrix) *data.Matrix {
+	return b.expand(linalg.TMul(y, b.coordinates), y)
+}
 
 // expand is times, given targets × y's coordinates too, which it overwrites.
 func (b inverse) expand(projected, y *data.Matrix) *data.Matrix {
@@ -65,19 +68,16 @@ func (b inverse) expand(projected, y *data.Matrix) *data.Matrix {
 	return product
 }
 
-// fill writes all of B, for samples² operations per vector.
-func (b inverse) fill(whole *data.Matrix) {
-	const depth = 512 // vectors at a time, so that no weighted copy of all is held
-	clear(whole.Data)
-	scratch, first := linalg.New(whole.Rows, min(depth, len(b.weights))), 0
-	for weights := range slices.Chunk(b.weights, depth) {
-		some, weighted := b.coordinates.View(0, whole.Rows, first, first+len(weights)), scratch.View(0, whole.Rows, 0, len(weights))
-		for i := range whole.Rows {
-			floats.MulTo(weighted.Row(i), some.Row(i), weights)
-		}
-		linalg.AddLowerProduct(whole, 1, weighted, linalg.AsIs, some, linalg.Transpose)
-		first += len(weights)
+// fill writes all of B, for samples² operations in T per vector. Its weights have one sign.
+func fill[T data.Float](ctx context.Context, whole *data.Matrix, b inverse) error {
+	roots := make([]float64, len(b.weights))
+	for k, weight := range b.weights {
+		roots[k] = math.Sqrt(math.Abs(weight))
 	}
-	whole.MirrorLower()
+	err := linalg.ScaledGram[T](ctx, whole, b.coordinates, roots)
+	if b.weights[0] < 0 {
+		floats.Scale(-1, whole.Data)
+	}
 	whole.AddDiagonal(b.diagonal)
+	return err
 }

@@ -3,6 +3,7 @@ package ridge
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -13,25 +14,32 @@ import (
 	"example.org/sigspace/internal/targets"
 )
 
-// batchTargets is how many coded targets are left out together.
-const batchTargets = 1024
+const (
+	batchTargets  = 1024 // coded ones are left out together
+	singleSamples = 500  // or more repay trying float32
+)
 
 // tune chooses each fold's decay for every labeling. One B per knot serves them all.
 func (s *shared) tune(ctx context.Context, labelings []targets.Target) (sound bool, err error) {
 	if s.folds == nil {
 		return true, nil
 	}
-	var b *data.Matrix
-	cells := newCells(labelings)
+	whole := sync.OnceValue(func() *data.Matrix { return linalg.New(s.vectors.Rows, s.vectors.Rows) })
+	cells, single := newCells(labelings), len(labelings) == 1 && s.vectors.Rows >= singleSamples && !s.lowRank
 	s.chosen, sound, err = search(&s.spectrum, s.decays, s.limits, len(labelings), func(decay float64, some []int) (*data.Matrix, error) {
-		if b == nil {
-			b = linalg.New(s.vectors.Rows, s.vectors.Rows)
+		if single {
+			if errors, err := s.errorsInSingle(ctx, whole(), decay, labelings[0]); errors != nil || err != nil {
+				return errors, err
+			}
+			single = false
 		}
-		s.inverseAt(decay).fill(b)
+		if err := fill[float64](ctx, whole(), s.inverseAt(decay)); err != nil {
+			return nil, err
+		}
 		if cells.repay(s, len(some)) {
-			return cells.errors(ctx, s, b, some)
+			return cells.errors(ctx, s, whole(), some)
 		}
-		return s.errors(ctx, b, data.Pick(labelings, some))
+		return s.errors(ctx, whole(), data.Pick(labelings, some))
 	})
 	return sound, err
 }
@@ -42,28 +50,53 @@ func (s *shared) errors(ctx context.Context, b *data.Matrix, labelings []targets
 	for batch := range slices.Chunk(labelings, max(1, batchTargets/width)) {
 		y := linalg.New(len(batch)*width, b.Rows)
 		parallel.Each(len(batch), func(_, n int) {
-			contrasts := batch[n].Kind().Contrasts()
-			copy(y.Data[n*width*y.Cols:], contrasts.Transposed().Data)
+			copy(y.Data[n*width*y.Cols:], batch[n].Kind().Contrasts().Transposed().Data)
 		})
-		a := linalg.MulT(b, centreRows(y))
-		err := parallel.Limit(ctx, s.workers(), len(s.folds), func(_, f int) error {
-			squares := make([]float64, a.Cols)
-			s.folds[f].leaveOut(rowsOf(b), a, func(_ []int, residuals *data.Matrix) {
-				for n := range residuals.Rows {
-					for t, v := range residuals.Row(n)[:len(squares)] {
-						squares[t] += v * v
-					}
-				}
-			})
-			copy(errors.Row(f)[first:], sumRuns(squares, width))
-			return nil
-		})
-		if err != nil {
+		if err := s.sumSquares(ctx, errors.View(0, errors.Rows, first, first+len(batch)), b, linalg.MulT(b, centreRows(y))); err != nil {
 			return nil, err
 		}
 		first += len(batch)
 	}
 	return errors, nil
+}
+
+// errorsInSingle is errors for one labeling, with B from float32 kernels. It returns nil unless
+// their rounding was harmless. To learn that, it leaves out what rounding adds to By, as if
+// that were a target, which meets whatever magnifies it.
+func (s *shared) errorsInSingle(ctx context.Context, whole *data.Matrix, decay float64, labeling targets.Target) (*data.Matrix, error) {
+	const harmless = 1e-6 // of a residual; over all samples, that cancels to under 1e-7 of the error
+	b := s.inverseAt(decay)
+	floats.Scale(1/floats.Max(b.weights), b.weights) // into float32's range; no residual depends on B's unit
+	if err := fill[float32](ctx, whole, b); err != nil {
+		return nil, err
+	}
+	y := centreRows(labeling.Kind().Contrasts().Transposed()).Transposed()
+	exact, rounding, sums := b.times(y), linalg.Mul(whole, y), linalg.New(len(s.folds), 2)
+	floats.Sub(rounding.Data, exact.Data)
+	err := s.sumSquares(ctx, sums, whole, linalg.Stack(exact.Transposed(), rounding.Transposed()).Transposed())
+	for f := range sums.Rows {
+		if small := sums.At(f, 1) < harmless*harmless*sums.At(f, 0); !small {
+			return nil, err
+		}
+	}
+	return sums.View(0, sums.Rows, 0, 1).Clone(), err
+}
+
+// sumSquares sets each fold's row of sums to the summed squares of its left-out residuals, for
+// each run of columns of a = By.
+func (s *shared) sumSquares(ctx context.Context, sums, b, a *data.Matrix) error {
+	return parallel.Limit(ctx, s.workers(), len(s.folds), func(_, f int) error {
+		squares := make([]float64, a.Cols)
+		s.folds[f].leaveOut(rowsOf(b), a, func(_ []int, residuals *data.Matrix) {
+			for n := range residuals.Rows {
+				for t, v := range residuals.Row(n)[:len(squares)] {
+					squares[t] += v * v
+				}
+			}
+		})
+		copy(sums.Row(f), sumRuns(squares, a.Cols/sums.Cols))
+		return nil
+	})
 }
 
 // centreRows takes from each row its mean, which B annuls but for rounding.

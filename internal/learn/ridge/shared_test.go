@@ -2,6 +2,7 @@ package ridge
 
 import (
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -149,6 +150,44 @@ func TestOneDecompositionEqualsRefittingOnRealSpectra(t *testing.T) {
 				t.Errorf("%s: only %d of 6 folds shared the decomposition", design, shared)
 			}
 		}
+	}
+}
+
+// Groups that stand far from each other magnify rounding, as duplicates in two folds do at weak decays.
+func TestFloat32IsUsedOnlyWhereItIsHarmless(t *testing.T) {
+	for shape, harmless := range map[string]bool{"noise": true, "duplicates": false, "far groups": false} {
+		t.Run(shape, func(t *testing.T) {
+			t.Parallel()
+			random := oracle.Random(7)
+			x, offsets, y := oracle.Noise(random, singleSamples, 1500), oracle.Noise(random, singleSamples/4, 1500), make([]float64, singleSamples)
+			for i := range x {
+				if y[i] = floats.Sum(x[i][:900])/20 + random.NormFloat64(); shape == "far groups" {
+					floats.AddScaled(x[i], 300, offsets[i/4])
+				}
+			}
+			groups := make([]int, len(x))
+			for i := range groups {
+				groups[i] = i / 4
+			}
+			splits := folds.Inner(len(x), groups, nil, 6, 1)[:2]
+			if shape == "duplicates" {
+				copy(x[splits[0].Test[0]], x[splits[0].Train[0]])
+			}
+			p := regression(x, y)
+			p.Groups = groups
+			compareWithRefitting(t, shape, Learner{}, p, splits)
+
+			s, decay, b := &shared{solutions: make([]*Solution, 2)}, 1e-7*gram.Scale(p.Gram), linalg.New(len(x), len(x))
+			if err := errors.Join(s.decompose(t.Context(), Learner{}, p, p.Gram, trainsOf(splits), false), fill[float64](t.Context(), b, s.inverseAt(decay))); err != nil {
+				t.Fatal(err)
+			}
+			want := oracle.Must(s.errors(t.Context(), b, []targets.Target{p.Target}))
+			if got := oracle.Must(s.errorsInSingle(t.Context(), b, decay, p.Target)); got != nil != harmless {
+				t.Errorf("float32 gave %v, and float64 %v", got, want)
+			} else if got != nil {
+				oracle.Near(t, "errors", got.Data, want.Data, 1e-7)
+			}
+		})
 	}
 }
 
