@@ -102,16 +102,20 @@ func sumRuns(values []float64, width int) (sums []float64) {
 // fillOperator makes operator the samples × eigenvectors matrix that turns a
 // projected target into its left-out residuals, at the one decay of gains.
 func fillOperator(ctx context.Context, operator, coordinates, gains *data.Matrix, groups []unit) error {
-	return parallel.For(ctx, len(groups), func(_, g int) error {
-		group := groups[g].samples
-		for _, i := range group {
-			floats.MulTo(operator.Row(i), coordinates.Row(i), gains.Row(0))
+	scratch := make([][]float64, parallel.Workers(len(groups)))
+	return parallel.For(ctx, len(groups), func(worker, g int) error {
+		group, cols := groups[g].samples, operator.Cols
+		scratch[worker] = slices.Grow(scratch[worker][:0], 2*len(group)*cols)
+		both := linalg.Wrap(2*len(group), cols, scratch[worker][:2*len(group)*cols])
+		own, weighted := both.RowRange(0, len(group)), both.RowRange(len(group), both.Rows)
+		for n, i := range group {
+			copy(own.Row(n), coordinates.Row(i))
+			floats.MulTo(weighted.Row(n), own.Row(n), gains.Row(0))
 		}
-		if i := group[0]; len(group) == 1 && groups[g].unseen == nil {
-			floats.Scale(1/floats.Dot(operator.Row(i), coordinates.Row(i)), operator.Row(i))
-			return nil
+		groups[g].solve(linalg.MulT(weighted, own), weighted)
+		for n, i := range group {
+			copy(operator.Row(i), weighted.Row(n))
 		}
-		groups[g].solveRows(linalg.MulT(operator.PickRows(group), coordinates.PickRows(group)), operator, make([]float64, 0, len(group)*operator.Cols))
 		return nil
 	})
 }
