@@ -1,6 +1,7 @@
 package subspace
 
 import (
+	"reflect"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -8,6 +9,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/learn/pca"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
 	"example.org/sigspace/internal/targets"
@@ -41,6 +43,22 @@ func TestWideLearnsFromLeadingComponents(t *testing.T) {
 		if t.Log(c.name, missed); missed > 0.15 {
 			t.Errorf("%s by %s: error %.3f on %d components", c.name, c.method, missed, fit.Components)
 		}
+	}
+}
+
+func TestWideTunesOnSketchesOfManySamples(t *testing.T) {
+	factors, target := slabShape.draw(1, pca.ManySamples, 4)
+	x := widened(factors, 1)
+	g := oracle.Products(x, x)
+	fit := oracle.Must(Wide{}.Fit(t.Context(), learn.Problem{Gram: g, Target: target}))
+	factors, fresh := slabShape.draw(2, 300, 4)
+	missed := shortfall(fresh, factors.Rows, fit.PredictFold([]gram.Fold{{Products: oracle.Products(widened(factors, 2), x)}}).Row)
+	if fit.Dual.Rows != slabShape.dimension || missed > 0.08 {
+		t.Errorf("dimension %d, error %.3f", fit.Dual.Rows, missed)
+	}
+	oracle.Random(3).Shuffle(len(x), reflect.Swapper(target.Labels))
+	if fit := oracle.Must(Wide{}.Fit(t.Context(), learn.Problem{Gram: g, Target: target})); fit.Dual.Rows != 0 {
+		t.Errorf("dimension %d for shuffled labels", fit.Dual.Rows)
 	}
 }
 
