@@ -144,6 +144,17 @@ func TestManySamplesEqualRefits(t *testing.T) {
 	}
 }
 
+func TestRankEqualsSVD(t *testing.T) {
+	for name, x := range shapes() {
+		axes, _ := svd(x)
+		for most := 1; most <= len(x)+1; most++ {
+			if got := oracle.Must(pca.Rank(linalg.Gram(centred(x)), most)); got != min(most, len(axes)) {
+				t.Errorf("%s: rank %d of at most %d, where there are %d components", name, got, most, len(axes))
+			}
+		}
+	}
+}
+
 func TestTiedComponents(t *testing.T) {
 	// Without a corner of a square, the other diagonal leads.
 	x := [][]float64{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}

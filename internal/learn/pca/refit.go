@@ -45,6 +45,21 @@ func Leading(g, whole *data.Matrix, count int) (Basis, error) {
 	return newBasis(linalg.Ritz{Values: values, Vectors: vectors, Angles: make([]float64, count)}, whole), nil
 }
 
+// Rank returns the number of components that [Leading] finds in g when asked for most.
+func Rank(g *data.Matrix, most int) (int, error) {
+	if most < g.Rows {
+		// If so many of the samples are clearly independent, nothing need be decomposed.
+		some := data.SpreadOut(g.Rows, most)
+		block := g.Pick(some, some)
+		block.AddDiagonal(-2 * rounding(g))
+		if len(some) == most && linalg.Cholesky(block) == nil {
+			return most, nil
+		}
+	}
+	basis, err := Leading(g, g, most)
+	return len(basis.Values), err
+}
+
 // Sketch is [Leading] for choosing a number of components. If whole has many samples, it
 // gives only those exactly that stand out. The rest, which are noise of nearly equal variance
 // and take most of the time, are replaced by orthogonal directions of nearly as much.

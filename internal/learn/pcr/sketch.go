@@ -15,12 +15,14 @@ import (
 )
 
 const (
-	// The directions in a sketch. The large one reaches at least as far down the spectrum
-	// as mostTuned components do; the small one has to show that it reaches far enough.
-	smallSketch, largeSketch = 96, mostTuned + 4
+	// largeSketch has so many directions that it reaches at least as far down the spectrum as
+	// mostTuned components do. A smaller one has to show that it reaches far enough.
+	largeSketch = mostTuned + 4
 	// samplesPerDirection keeps a sketch cheap beside the decomposition that may have to follow it.
 	samplesPerDirection = 4
 )
+
+var sketchSizes = []int{64, 112, largeSketch}
 
 // chooseBySketch finds exactly only the components that stand out. A sketch's further directions
 // show how low the rest could bring the error. It returns nil if some of those are needed.
@@ -28,7 +30,7 @@ func (l Learner) chooseBySketch(ctx context.Context, problem learn.Problem, y []
 	if len(y) < pca.ManySamples || l.Components > 0 && !problem.Target.IsClass() { // which needs no folds
 		return nil, nil
 	}
-	for _, size := range []int{smallSketch, largeSketch} {
+	for _, size := range sketchSizes {
 		if len(y) < samplesPerDirection*size {
 			break
 		}

@@ -24,7 +24,7 @@ type cohort struct {
 
 func spikes(j float64) float64 { return 1 + 10*max(0, 8-j) }
 
-// The numbers of samples from which the small and the large sketch are tried.
+// The numbers of samples from which the small sketches and the large one are tried.
 const few, many = pca.ManySamples, samplesPerDirection * largeSketch
 
 var cohorts = map[string]cohort{

@@ -35,18 +35,19 @@ type Wide struct{ Settings }
 func (w Wide) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
 	w.Seed = problem.Seed
 	most := max(1, w.Dimension, min(pca.MostChosen, problem.Gram.Rows/samplesPerComponent))
-	basis, err := pca.Sketch(problem.Gram, problem.Gram, most)
+	rank, err := pca.Rank(problem.Gram, most)
 	if err != nil {
 		return nil, err
 	}
-	if rank := len(basis.Values); rank < w.Dimension {
+	if rank < w.Dimension {
 		return nil, fmt.Errorf("the %d training samples span only %d directions, not %d; ask for a lower dimension", problem.Gram.Rows, rank, w.Dimension)
 	}
-	chosen, err := w.choose(ctx, problem, len(basis.Values))
+	chosen, err := w.choose(ctx, problem, rank)
 	if err != nil {
 		return nil, err
 	}
-	if basis, err = basis.Exact(problem.Gram, chosen.count); err != nil {
+	basis, err := pca.Leading(problem.Gram, problem.Gram, chosen.count)
+	if err != nil {
 		return nil, err
 	}
 	scores := linalg.MulT(problem.Gram, basis.Dual)
