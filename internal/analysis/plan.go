@@ -7,6 +7,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/request"
 	"example.org/sigspace/internal/validate"
@@ -68,7 +69,10 @@ func (s Planned) folds(d design.Design) (f validate.Folds, err error) {
 		f.Splits, f.Nesting = d.Plan.Splits, d.Plan.Nesting
 	}
 	if s.Request.Analysis == request.Fit {
-		f.Working = s.Request.Kind().Working(s.settings(), len(s.Set.IDs), max(1, d.Target.Classes))
+		kind, samples := s.Request.Kind(), len(s.Set.IDs)
+		if f.Working = kind.Working(s.settings(), samples, max(1, d.Target.Classes)); kind.PerFold != nil && samples > learn.FewSamples {
+			f.Working += kind.PerFold(s.settings()) * len(f.Splits) * samples * d.Target.Outputs()
+		}
 	}
 	f.Confounds, err = design.Encode(s.Set.Sheet, d.Confounds)
 	return f, err

@@ -36,7 +36,7 @@ func LearningCurve(ctx context.Context, f *validate.Folds, learner learn.Learner
 		common := subset(f, f.Whole.Train, 0, share)
 		for s, split := range f.Splits {
 			splits[s] = folds.Split{Train: folds.Shared(common, split.Train), Test: split.Test}
-			if !oneDraw {
+			if !oneDraw || !canLearn(f, splits[s].Train, split.Train) { // as where it holds out the subset's one sample of a class
 				splits[s].Train = subset(f, split.Train, s, share)
 			}
 			enough = enough && canLearn(f, splits[s].Train, split.Train)

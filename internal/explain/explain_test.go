@@ -161,3 +161,39 @@ func TestLearningCurve(t *testing.T) {
 		}
 	}
 }
+
+// untaught hides the final fit's settings, so that each half is tuned.
+type untaught struct{ learn.Learner }
+
+func (u untaught) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
+	problem.Like = nil
+	return u.Learner.Fit(ctx, problem)
+}
+
+// Strong decay makes any two maps alike where a few directions hold most of the variance.
+func TestHalvesThatAreNotTunedAgreeNoBetter(t *testing.T) {
+	random := oracle.Random(3)
+	x, y := oracle.Noise(random, manySamples, 300), make([]float64, manySamples)
+	for i, row := range x {
+		floats.Scale(5, row[:3])
+		y[i] = row[0]/5 + random.NormFloat64()
+	}
+	_, got, _ := run(t, x, continuous(y), ridge.Learner{}, validate.Folds{}, nil).maps(t)
+	_, tuned, _ := run(t, x, continuous(y), untaught{ridge.Learner{}}, validate.Folds{}, nil).maps(t)
+	if got[0] > tuned[0]+0.02 || got[0] < tuned[0]-0.2 {
+		t.Errorf("correlation %.3f, and %.3f of tuned halves", got[0], tuned[0])
+	}
+}
+
+func TestALargeStudyWithARareClassHasItsWholeCurve(t *testing.T) {
+	x, labels := oracle.Noise(oracle.Random(4), manySamples, 10), make([]int, manySamples)
+	for i := range labels {
+		labels[i] = i % 2
+	}
+	labels[0], labels[1], labels[2] = 2, 2, 2
+	s := run(t, x, targets.Target{Labels: labels, Classes: 3}, ridge.Learner{}, validate.Folds{}, nil)
+	curve := oracle.Must(LearningCurve(t.Context(), s.Folds, s.learner, s.HeldOut))
+	if len(curve) != 4 || curve[0].Samples > 100 || curve[2].Samples > 350 {
+		t.Errorf("%d points, the first of %d samples", len(curve), curve[0].Samples)
+	}
+}

@@ -30,7 +30,7 @@ type agreement struct {
 	sums, squares []gram.Projection // by view, with zeros for the maps of other views
 }
 
-// reproduce fits everything afresh in each half of several halvings of the groups.
+// reproduce fits each half of several halvings of the groups. With many samples it does not tune them.
 //
 // There is a map for each linear score: its weights or mean gradient. Hidden units do not
 // match across halves, so a network has one for each output, and for two classes
@@ -40,8 +40,8 @@ func reproduce(ctx context.Context, f *validate.Folds, learner learn.Learner, wh
 	count := len(distinct(views))
 	a := agreement{lengths: make([]float64, len(views)), sums: make([]gram.Projection, count), squares: make([]gram.Projection, count)}
 	var like *learn.Fit
-	if f.Len() >= manySamples {
-		like = whole.Fit
+	if f.Len() >= manySamples && whole.Fit.PerTarget()[0].Tuning != nil {
+		like = whole.Fit.ForShare(0.5) // at the full decay, halves would shrink more and so agree better
 	}
 	advance := progress.Start(ctx, "Fitting halves", 2*len(splits))
 	var trains []folds.Split

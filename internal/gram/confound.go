@@ -117,8 +117,8 @@ func (c *Confounding) Added(rows, confounds *data.Matrix) *data.Matrix {
 	return linalg.MulT(c.Effect(rows), c.centred(confounds))
 }
 
-// Predict is Added with the means, which it also returns. Its rows have a value for each of more
-// samples, of which the listed ones are c's own. A nil Confounding needs only the number of new samples.
+// Predict is Added with the means, which it also returns. The rows may have values for further
+// samples too: train lists the columns of c's own. A nil Confounding needs only the number of new samples.
 func (c *Confounding) Predict(rows *data.Matrix, train []int, confounds *data.Matrix, samples int) (means []float64, predicted *data.Matrix) {
 	along := linalg.MulT(rows, c.Design(len(train)).Transposed().Spread(train, rows.Cols))
 	means, predicted = along.Col(0), linalg.New(rows.Rows, samples)

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -60,15 +61,20 @@ func (e Each) byTarget(problem Problem, learn func(Problem) ([]*Fit, error)) (fi
 		if parts == nil {
 			return nil, nil
 		}
+		if fits == nil {
+			fits = make([]*Fit, len(parts))
+		}
 		for n, part := range parts {
-			if k == 0 {
-				fits = append(fits, &Fit{})
+			if part != nil { // which does not depend on the target
+				fits[n] = cmp.Or(fits[n], &Fit{})
+				fits[n].addPart(name, part)
 			}
-			fits[n].addPart(name, part)
 		}
 	}
 	for _, fit := range fits {
-		fit.stackParts()
+		if fit != nil {
+			fit.stackParts()
+		}
 	}
 	return fits, nil
 }
@@ -147,4 +153,18 @@ func (f *Fit) LeadingView() (view int, share float64) {
 		}
 	}
 	return view, share
+}
+
+// ForShare returns the fit with the decays that shrink a share of its samples as much as its
+// own shrink all of them. It is for [Problem.Like].
+func (f *Fit) ForShare(share float64) *Fit {
+	like := *f
+	like.Decay, like.Terms, like.Parts = share*f.Decay, slices.Clone(f.Terms), slices.Clone(f.Parts)
+	for t := range like.Terms {
+		like.Terms[t].Decay *= share
+	}
+	for k, part := range like.Parts {
+		like.Parts[k] = part.ForShare(share)
+	}
+	return &like
 }

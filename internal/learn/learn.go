@@ -16,10 +16,13 @@ type Learner interface {
 	Fit(ctx context.Context, problem Problem) (*Fit, error)
 }
 
+// FewSamples are decomposed in no time, so that their folds have nothing to share.
+const FewSamples = 100
+
 // FoldLearner is a learner that can share work among several training sets of one problem.
 type FoldLearner interface {
 	// FitFolds returns the fit to each of some ascending lists of the samples, as Fit makes it of
-	// that part of the problem. It returns nil where it would be no faster. No fit may learn from
+	// that part of the problem. It returns nil, for all or in place of one, where Fit is the better way. No fit may learn from
 	// the target of a sample outside its list.
 	FitFolds(ctx context.Context, all Problem, trains [][]int) ([]*Fit, error)
 }
@@ -87,6 +90,8 @@ type Kind struct {
 	// Working is the number of values that one fit holds beside a Gram matrix and its
 	// decomposition. Outputs is the number of classes, or 1 for a continuous target.
 	Working func(s Settings, samples, outputs int) int
+	// PerFold, for a [FoldLearner], is the number that it holds for each fold, sample and output.
+	PerFold func(Settings) int
 	// Views, if not nil, returns the further preparations that the learner chooses among.
 	Views func(ctx context.Context, set *data.Set, confounded bool) ([]prep.Chain, error)
 }

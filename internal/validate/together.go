@@ -45,7 +45,9 @@ func trainingSets(splits []folds.Split, used []int) [][]int {
 func handOut(learner learn.Learner, fits []*learn.Fit, count int) []learn.Learner {
 	learners := slices.Repeat([]learn.Learner{learner}, count)
 	for s, fit := range fits {
-		learners[s] = fitted{fit}
+		if fit != nil {
+			learners[s] = fitted{fit}
+		}
 	}
 	return learners
 }

@@ -27,6 +27,7 @@ var Kind = learn.Kind{
 	Working: func(s learn.Settings, samples, outputs int) int { // each member keeps its coefficients and held-out scores
 		return kernel.Kind.Working(s, samples, outputs) + 2*len(kernels)*(1+len(s.Views))*samples*outputs
 	},
+	PerFold: func(s learn.Settings) int { return 2*len(kernels)*(1+len(s.Views)) + ridge.Kind.PerFold(s) },
 }
 
 const (
@@ -68,10 +69,7 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, er
 
 // FitFolds implements [learn.FoldLearner].
 func (l Learner) FitFolds(ctx context.Context, all learn.Problem, trains [][]int) ([]*learn.Fit, error) {
-	if !kernel.Shares(all, trains) {
-		return nil, nil
-	}
-	return l.blend(ctx, all, trains)
+	return kernel.Share(all, trains, func(trains [][]int) ([]*learn.Fit, error) { return l.blend(ctx, all, trains) })
 }
 
 func (l Learner) blend(ctx context.Context, all learn.Problem, trains [][]int) ([]*learn.Fit, error) {

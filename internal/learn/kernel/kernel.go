@@ -25,6 +25,7 @@ var Kind = learn.Kind{
 	Working: func(s learn.Settings, samples, outputs int) int {
 		return samples*samples + ridge.Kind.Working(s, samples, outputs)
 	},
+	PerFold: func(s learn.Settings) int { return 2 + ridge.Kind.PerFold(s) },
 }
 
 // widths are the multiples of the Gram matrix's scale to choose from. Two samples
@@ -49,19 +50,36 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, er
 	return fits[0], nil
 }
 
-// FitFolds implements [learn.FoldLearner]. The widths are multiples of the scale of all samples, which no target affects.
+// FitFolds implements [learn.FoldLearner].
 func (l Learner) FitFolds(ctx context.Context, all learn.Problem, trains [][]int) ([]*learn.Fit, error) {
-	if !Shares(all, trains) {
-		return nil, nil
-	}
-	return l.choose(ctx, all, trains)
+	return Share(all, trains, func(trains [][]int) ([]*learn.Fit, error) { return l.choose(ctx, all, trains) })
 }
 
-// Shares reports whether training sets should share their kernels. With confounds they
-// cannot, as each has distances of its own.
-func Shares(all learn.Problem, trains [][]int) bool {
-	const fewSamples = 500 // whose scale differs too much from fold to fold
-	return all.Confounds == nil && all.Gram.Rows >= fewSamples && ridge.Learner{}.Shares(all, trains, 0)
+// Share is FitFolds by a function that gives all training sets the same kernels, whose widths
+// follow the scale of all samples. It leaves out a set whose own scale is far from that, as
+// where it holds out an outlier. With confounds each set has distances of its own, and none can share.
+func Share(all learn.Problem, trains [][]int, fit func(trains [][]int) ([]*learn.Fit, error)) ([]*learn.Fit, error) {
+	const fewSamples, mostRatio = 500, 1.2
+	if all.Confounds != nil || all.Gram.Rows < fewSamples {
+		return nil, nil
+	}
+	alike := data.Indices(len(trains))
+	for view := range 1 + len(all.Views) {
+		g := all.View(view)
+		alike = slices.DeleteFunc(alike, func(t int) bool {
+			ratio := (*gram.Confounding)(nil).ScaleWithin(g, trains[t]) / gram.Scale(g)
+			return max(ratio, 1/ratio) > mostRatio
+		})
+	}
+	if !(ridge.Learner{}).Shares(all, data.Pick(trains, alike), 0) {
+		return nil, nil
+	}
+	shared, err := fit(data.Pick(trains, alike))
+	fits := make([]*learn.Fit, len(trains))
+	for n, one := range shared {
+		fits[alike[n]] = one
+	}
+	return fits, err
 }
 
 func (l Learner) choose(ctx context.Context, all learn.Problem, trains [][]int) ([]*learn.Fit, error) {

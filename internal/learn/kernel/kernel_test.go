@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -96,5 +97,20 @@ func TestFoldsTogetherEqualRefitting(t *testing.T) {
 			}
 		}
 		oracle.Near(t, "predictions", got.PredictFold(views).Data, learn.SumTerms([]learn.Term{best.Term}, views).AddToRows(1, best.Mean).Data, 1e-6)
+	}
+}
+
+func TestAFoldThatHoldsOutAnOutlierKeepsItsOwnWidths(t *testing.T) {
+	x, splits := oracle.Noise(oracle.Random(6), 500, 6), folds.Inner(500, nil, nil, 10, 1)
+	floats.Scale(300, x[splits[3].Test[0]])
+	var trains [][]int
+	for _, split := range splits {
+		trains = append(trains, split.Train)
+	}
+	fits := oracle.Must(Share(learn.Problem{Gram: oracle.Products(x, x)}, trains, func(trains [][]int) ([]*learn.Fit, error) {
+		return slices.Repeat([]*learn.Fit{{}}, len(trains)), nil
+	}))
+	if slices.Index(fits, nil) != 3 || slices.Contains(fits[4:], nil) {
+		t.Errorf("fits %v, want all but the fourth", fits)
 	}
 }

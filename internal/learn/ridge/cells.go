@@ -67,18 +67,18 @@ func newCells(labelings []targets.Target) *cells {
 }
 
 // repay reports whether the sums are less work than the residuals of so many labelings' codes.
-func (c *cells) repay(s *shared, labelings int) bool {
+func (c *cells) repay(foldCount, labelings int) bool {
 	if c == nil {
 		return false
 	}
 	const scattered = 80 // the operations of a product that take as long as adding one value from afar
-	n, cells, folds := float64(len(c.of)), float64(c.count), float64(len(s.folds))
+	n, cells, folds := float64(len(c.of)), float64(c.count), float64(foldCount)
 	perTarget := 4*n*n + folds*n*scattered
 	return cells*perTarget+folds*(cells*cells*n+float64(labelings)*c.pairs*scattered) < float64(labelings*(c.classes-1))*perTarget
 }
 
 // errors is [shared.errors] for the listed labelings.
-func (c *cells) errors(ctx context.Context, s *shared, b *data.Matrix, labelings []int) (*data.Matrix, error) {
+func (c *cells) errors(ctx context.Context, lot []*fold, workers int, b *data.Matrix, labelings []int) (*data.Matrix, error) {
 	a := b
 	if c.count < b.Rows {
 		sums := linalg.New(c.count, b.Cols)
@@ -87,10 +87,10 @@ func (c *cells) errors(ctx context.Context, s *shared, b *data.Matrix, labelings
 		}
 		a = sums.Transposed()
 	}
-	errors := linalg.New(len(s.folds), len(labelings))
-	return errors, parallel.Limit(ctx, min(s.workers(), mostCellPairs/(c.count*c.count)-1), len(s.folds), func(_, f int) error {
+	errors := linalg.New(len(lot), len(labelings))
+	return errors, parallel.Limit(ctx, min(workers, mostCellPairs/(c.count*c.count)-1), len(lot), func(_, f int) error {
 		q := linalg.New(c.count, c.count)
-		s.folds[f].leaveOut(rowsOf(b), a, func(_ []int, residuals *data.Matrix) {
+		lot[f].leaveOut(rowsOf(b), a, func(_ []int, residuals *data.Matrix) {
 			linalg.AddLowerProduct(q, 1, residuals, linalg.Transpose, residuals, linalg.AsIs)
 		})
 		done := make([]int, len(labelings)*c.classes)

@@ -16,6 +16,7 @@ import (
 // fold is a training set, as what is left of all samples without a set F. Its own B is
 // the Schur complement B − B[:,F] B[F,F]⁻¹ B[F,:] of theirs, so it needs no decomposition.
 type fold struct {
+	tuning
 	place      int // among the training sets
 	train, out []int
 	batches    []unitBatch // of its units, with the samples numbered among all
@@ -34,7 +35,7 @@ const batchSamples = 96
 // newFold takes the confounding of all samples. It returns nil if only the samples that
 // are left out can tell some effect of the confounds, since B[F,F] is singular then.
 func newFold(all learn.Problem, g *data.Matrix, confounding *gram.Confounding, train []int) (*fold, error) {
-	f := &fold{train: train, out: folds.HoldOut("", g.Rows, train).Train}
+	f := &fold{tuning: tuning{limit: math.Inf(1)}, train: train, out: folds.HoldOut("", g.Rows, train).Train}
 	if unseen, err := confounding.Unseen(f.out); unseen != nil || err != nil {
 		return nil, err
 	}

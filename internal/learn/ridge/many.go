@@ -2,6 +2,7 @@ package ridge
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -69,17 +70,15 @@ func tuneMany(ctx context.Context, problem learn.Problem, spectrum *gram.Spectru
 	}
 	coordinates, all := spectrum.Vectors.Transposed(), projected.Rows/width
 	operator, scratch := linalg.New(coordinates.Rows, coordinates.Cols), newScratch(projected.Rows, coordinates.Rows)
-	chosen, _, err := search(spectrum, [][]float64{decays}, nil, all, func(decay float64, runs []int) (*data.Matrix, error) {
+	tuned := &tuning{decays: decays, limit: math.Inf(1)}
+	err = search(spectrum, []*tuning{tuned}, all, func(decay float64, runs []int) (*data.Matrix, error) {
 		if err := fillOperator(ctx, operator, coordinates, gainsAt(spectrum, []float64{decay}), units); err != nil {
 			return nil, err
 		}
 		squares, err := squaredImages(ctx, operator, projected, rowsOfRuns(runs, width), scratch)
 		return linalg.Wrap(1, len(runs), sumRuns(squares, width)), err
 	})
-	if err != nil {
-		return nil, err
-	}
-	return chosen[0], nil
+	return tuned.chosen, err
 }
 
 // rowsOfRuns lists the rows in some runs of width rows.

@@ -26,6 +26,7 @@ var Kind = learn.Kind{
 	Name: "ridge", Title: "ridge regression", Flags: []string{"--decay", "--effective-parameters"}, Permutations: true,
 	New:     func(s learn.Settings) learn.Learner { return Learner{s.Decay, s.EffectiveParameters} },
 	Working: func(_ learn.Settings, samples, outputs int) int { return 2 * (decayCount + 1) * samples * outputs }, // every decay's residuals, and their factor
+	PerFold: func(learn.Settings) int { return 4 },
 }
 
 // Learner fits ridge regression. With neither field set, it takes the decay

@@ -2,6 +2,7 @@ package ridge
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -19,52 +20,59 @@ const (
 	tolerance      = 1e-6
 )
 
+// mostCondition is that of g + λI up to which shared work equals a refit to well within 1e-6.
+const mostCondition = 1e8
+
+func condition(spectrum *gram.Spectrum, decay float64) float64 {
+	return spectrum.Values[0] / (spectrum.Values[len(spectrum.Values)-1] + decay)
+}
+
+// tuning is one fold's choice among its decays.
+type tuning struct {
+	decays []float64
+	limit  float64 // an error beyond which no decay is of use
+
+	chosen []int // for each target; it may be −1 if no decay comes under the limit
+	unsure bool  // whether rounding may have decided for the first target
+}
+
 // measureFunc returns folds × the listed targets: the left-out errors at one decay.
 type measureFunc func(decay float64, targets []int) (*data.Matrix, error)
 
-// search returns, for each fold and target, the index of the fold's decay with the least
-// left-out error. It is false if rounding spoiled a decay, which is then passed over with all
-// weaker ones. Limits, if not nil, has an error for each fold beyond which no decay is of use: the
-// index may be −1 if none comes under it.
+// search chooses, for each fold and target, the decay with the least left-out error. A decay
+// that rounding has spoiled is passed over, with all weaker ones.
 //
-// It measures the errors at a few decays, the knots, and interpolates the rest. Each knot
-// is the least known of the decays that can still win, and only undecided targets are measured.
-func search(spectrum *gram.Spectrum, decays [][]float64, limits []float64, targets int, measure measureFunc) (chosen [][]int, sound bool, err error) {
-	count := len(decays[0])
-	chosen, curves := make([][]int, len(decays)), make([][]curve, len(decays))
-	for f := range chosen {
-		chosen[f] = make([]int, targets)
+// It measures the errors at a few decays, the knots, and interpolates the rest. The next knot is
+// the decay with the widest bound among those that can still win. Only undecided targets are measured.
+func search(spectrum *gram.Spectrum, folds []*tuning, targets int, measure measureFunc) error {
+	count, curves := len(folds[0].decays), make([][]curve, len(folds))
+	var all []float64
+	for f, fold := range folds {
+		fold.chosen, all = make([]int, targets), append(all, fold.decays...)
+		curves[f] = slices.Repeat([]curve{{open: 1<<count - 1, wanted: 1<<count - 1, limit: fold.limit}}, targets)
 	}
 	if count == 1 {
-		return chosen, true, nil
+		return nil
 	}
-	for f := range curves {
-		start := curve{open: 1<<count - 1, wanted: 1<<count - 1, limit: math.Inf(1)}
-		if limits != nil {
-			start.limit = limits[f]
-		}
-		curves[f] = slices.Repeat([]curve{start}, targets)
-	}
-	all := slices.Concat(decays...)
-	basis, floor := newInterpolation(spectrum, all), 0.0
+	basis, spoiled := newInterpolation(spectrum, all), 0.0
 	for {
 		undecided, wanted := stillWanted(curves, count)
-		knot := basis.leastKnown(wanted)
-		if knot < 0 {
-			return chosen, floor == 0, nil
+		if wanted == nil {
+			break
 		}
+		knot := wanted[floats.MaxIdx(data.Pick(basis.bounds, wanted))]
 		measured, err := measure(all[knot], undecided)
 		if err != nil {
-			return nil, false, err
+			return err
 		}
 		var earlier []float64 // the knot's weights, before it is one
 		if floats.HasNaN(measured.Data) {
-			floor = all[knot]
+			spoiled = all[knot]
 		} else {
 			earlier = basis.add(knot)
 		}
-		parallel.Each(len(decays), func(_, f int) {
-			usable, estimates := floats.Count(func(decay float64) bool { return decay > floor }, decays[f]), make([]float64, count)
+		parallel.Each(len(folds), func(_, f int) {
+			usable, estimates := floats.Count(func(decay float64) bool { return decay > spoiled }, folds[f].decays), make([]float64, count)
 			for n, t := range undecided {
 				c := &curves[f][t]
 				if c.wanted == 0 {
@@ -74,10 +82,15 @@ func search(spectrum *gram.Spectrum, decays [][]float64, limits []float64, targe
 					c.add(measured.At(f, n), earlier)
 				}
 				c.open &= 1<<usable - 1
-				chosen[f][t] = c.narrow(basis.weights[f*count:], basis.doubt[f*count:], estimates, t == 0)
+				folds[f].chosen[t] = c.narrow(basis, f*count, estimates, t == 0)
 			}
 		})
 	}
+	for f, fold := range folds {
+		weakest := bits.Len64(curves[f][0].open) - 1 // of those that could win
+		fold.unsure = spoiled > 0 || weakest >= 0 && condition(spectrum, fold.decays[weakest]) > mostCondition
+	}
+	return nil
 }
 
 // stillWanted lists the targets that are undecided in some fold, and the decays, numbered
@@ -103,27 +116,29 @@ func stillWanted(curves [][]curve, count int) (targets, decays []int) {
 
 // curve is what is known of one target's left-out error in one fold, as the decay varies.
 type curve struct {
-	surprises    []float64 // at each knot, the error less what the earlier knots foretold
+	coefficients []float64 // in Newton's form: at each knot, the error less its interpolation from the earlier ones
 	largest      float64   // of the errors
 	limit        float64
-	open, wanted uint64 // a bit for each decay that can still win, and for those of them in doubt
+	open, wanted uint64 // a bit for each decay that can still win, and for those of them whose bounds are too wide
 }
 
 func (c *curve) add(measured float64, earlier []float64) {
-	c.surprises, c.largest = append(c.surprises, measured-floats.Dot(earlier, c.surprises)), max(c.largest, measured)
+	c.coefficients, c.largest = append(c.coefficients, measured-floats.Dot(earlier, c.coefficients)), max(c.largest, measured)
 }
 
-// narrow closes the decays that are surely beaten, and returns the best so far.
-func (c *curve) narrow(weights [][]float64, doubt, estimates []float64, first bool) int {
+// narrow closes the decays that are surely beaten, and returns the best so far. The fold's
+// decays are those of the basis from start on.
+func (c *curve) narrow(basis *interpolation, start int, estimates []float64, first bool) int {
+	weights, bounds, rounding := basis.weights[start:], basis.bounds[start:], basis.rounding[start:]
 	const safety = 4 // since the curve's terms can be larger than their sum
-	if c.wanted = c.open; c.surprises == nil {
+	if c.wanted = c.open; c.coefficients == nil {
 		return 0
 	}
 	size, least := safety*c.largest, math.Inf(1)
 	for d := range estimates {
 		if estimates[d] = math.NaN(); c.open>>d&1 == 1 {
-			estimates[d] = floats.Dot(weights[d], c.surprises)
-			least = min(least, estimates[d]+size*doubt[d])
+			estimates[d] = floats.Dot(weights[d], c.coefficients)
+			least = min(least, estimates[d]+size*bounds[d])
 		}
 	}
 	allowed := tolerance * least
@@ -131,11 +146,11 @@ func (c *curve) narrow(weights [][]float64, doubt, estimates []float64, first bo
 		allowed = firstTolerance * least
 	}
 	for d, estimate := range estimates {
-		if estimate-size*doubt[d] > min(least, c.limit)+tolerance*math.Abs(least) {
+		if estimate-size*bounds[d] > min(least, c.limit)+(tolerance+rounding[d])*math.Abs(least) {
 			c.open &^= 1 << d
 			estimates[d] = math.NaN()
 		}
-		if size*doubt[d] <= allowed || doubt[d] < 1e-13 { // which is rounding
+		if size*bounds[d] <= allowed || bounds[d] < 1e-13 { // which is rounding
 			c.wanted &^= 1 << d
 		}
 	}
@@ -154,9 +169,10 @@ func (c *curve) narrow(weights [][]float64, doubt, estimates []float64, first bo
 // the remaining samples, which interlace those of all. Such curves and their squares span
 // few dimensions, and Gram–Schmidt on their values at the knots finds the weights.
 type interpolation struct {
-	rest    *data.Matrix // decays × typical curves: what the knots leave unexplained
-	weights [][]float64  // for each decay, of the surprise at each knot
-	doubt   []float64    // the largest of each decay's rest
+	rest     *data.Matrix // decays × typical curves: what the knots leave unexplained
+	weights  [][]float64  // for each decay, of a curve's coefficients
+	bounds   []float64    // the largest of each decay's rest
+	rounding []float64    // the most that it adds to an error that is measured at each decay, as a share
 }
 
 func newInterpolation(spectrum *gram.Spectrum, decays []float64) *interpolation {
@@ -165,7 +181,7 @@ func newInterpolation(spectrum *gram.Spectrum, decays []float64) *interpolation 
 		least *= 1e-4
 	}
 	poles := floats.LogSpan(make([]float64, 16+int(6*math.Log10(largest/least))), least, largest)
-	in := &interpolation{linalg.New(len(decays), 1+2*len(poles)), make([][]float64, len(decays)), make([]float64, len(decays))}
+	in := &interpolation{linalg.New(len(decays), 1+2*len(poles)), make([][]float64, len(decays)), make([]float64, len(decays)), make([]float64, len(decays))}
 	for d, decay := range decays {
 		row := in.rest.Row(d)
 		row[0] = 1
@@ -173,17 +189,9 @@ func newInterpolation(spectrum *gram.Spectrum, decays []float64) *interpolation 
 			kept := s / (s + decay)
 			row[1+2*k], row[2+2*k] = kept, kept*kept
 		}
-		in.doubt[d] = 1
+		in.bounds[d], in.rounding[d] = 1, 1e-14*condition(spectrum, decay)
 	}
 	return in
-}
-
-// leastKnown returns that one of some decays, or −1 of none. Of equals it takes the first.
-func (in *interpolation) leastKnown(decays []int) int {
-	if len(decays) == 0 {
-		return -1
-	}
-	return decays[floats.MaxIdx(data.Pick(in.doubt, decays))]
 }
 
 // add makes a decay a knot, and returns the weights that it had.
@@ -194,7 +202,7 @@ func (in *interpolation) add(knot int) []float64 {
 		row := in.rest.Row(d)
 		share := floats.Dot(row, pivot) / length
 		floats.AddScaled(row, -share, pivot)
-		in.weights[d], in.doubt[d] = append(in.weights[d], share), max(floats.Max(row), -floats.Min(row))
+		in.weights[d], in.bounds[d] = append(in.weights[d], share), max(floats.Max(row), -floats.Min(row))
 	}
 	return earlier
 }

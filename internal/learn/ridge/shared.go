@@ -38,9 +38,9 @@ func (l Learner) FitLabelings(ctx context.Context, all learn.Problem, trains [][
 	})
 }
 
-// SolveFolds is Solve on each of several training sets, from one decomposition of g. Only
-// a set of all samples is sure to have its effective parameters and its tuning listed. Limits
-// has for each set an Error beyond which its solution is of no use, and may be empty with an infinite one.
+// SolveFolds is Solve on each of several training sets, from one decomposition of g. Only a set
+// of all samples is sure to have its effective parameters and its tuning listed. Each set has a
+// limit. If its Error is sure to pass that, its solution may hold nothing but an infinite Error.
 func (l Learner) SolveFolds(ctx context.Context, all learn.Problem, g *data.Matrix, kernel Kernel, trains [][]int, limits []float64) ([]*Solution, error) {
 	if len(trains) == 1 && len(trains[0]) == g.Rows {
 		solution, err := l.Solve(ctx, all, g, kernel, true)
@@ -57,8 +57,7 @@ func (l Learner) SolveFolds(ctx context.Context, all learn.Problem, g *data.Matr
 // with so many further labelings. It goes by sizes alone, so that no machine takes another way.
 func (l Learner) Shares(all learn.Problem, trains [][]int, labelings int) bool {
 	const (
-		fewSamples    = 100 // are decomposed in no time
-		decomposition = 12  // times the cube, in the operations of a product
+		decomposition = 12 // times the cube, in the operations of a product
 		knots         = 12
 	)
 	n, rows := float64(all.Gram.Rows), float64(labelings*max(1, all.Target.Classes-1))
@@ -70,60 +69,95 @@ func (l Learner) Shares(all learn.Problem, trains [][]int, labelings int) bool {
 		}
 		together += knots * (n - m) * (n - m) * n
 	}
-	return n > fewSamples && l.EffectiveParameters == 0 && together < apart
+	return n > learn.FewSamples && l.EffectiveParameters == 0 && together < apart
 }
 
 // shared is one decomposition of all samples, and what it tells of several training sets.
 type shared struct {
-	free      *data.Matrix // samples × the intercept and the confounds, orthonormal
-	spectrum  gram.Spectrum
-	lowRank   bool         // so that vectors has the free terms in place of the null vectors
-	vectors   *data.Matrix // samples × eigenvectors
-	folds     []*fold
-	decays    [][]float64 // by fold
-	limits    []float64   // by fold, or nil
-	chosen    [][]int     // by fold and target: the problem's own, and then the labelings
+	Learner
+	all         learn.Problem
+	g           *data.Matrix
+	confounding *gram.Confounding
+	wantHeldOut bool
+
+	spectrum gram.Spectrum // without its vectors
+	vectors  *data.Matrix  // samples × eigenvectors
+	free     *data.Matrix  // samples × the intercept and the confounds, orthonormal
+	lowRank  bool          // whether vectors has those in place of the null vectors
+
+	folds     []*fold     // of the training sets that could share it
 	solutions []*Solution // by training set
 }
 
+// share takes limits as SolveFolds does, or nil if no errors are wanted.
 func (l Learner) share(ctx context.Context, all learn.Problem, g *data.Matrix, trains [][]int, labelings []targets.Target, limits []float64) (*shared, error) {
-	s, wantHeldOut := &shared{solutions: make([]*Solution, len(trains))}, limits != nil || all.Target.IsClass()
-	if err := s.decompose(ctx, l, all, g, trains, wantHeldOut); err != nil {
+	s := &shared{Learner: l, all: all, g: g, wantHeldOut: limits != nil || all.Target.IsClass()}
+	if err := s.decompose(ctx, trains); err != nil {
 		return nil, err
 	}
-	for _, f := range s.folds {
-		if limits != nil {
-			s.limits = append(s.limits, limits[f.place]*float64(len(f.train))*contrastsPerCode(all.Target))
+	// A fold's units take room for every sample, so only some folds have theirs at a time.
+	for places := range slices.Chunk(data.Indices(len(trains)), max(32, g.Rows/32)) {
+		lot, err := s.newFolds(ctx, trains, places, limits)
+		if err == nil && len(lot) > 0 {
+			err = s.tuneAndSolve(ctx, lot, append([]targets.Target{all.Target}, labelings...))
 		}
-	}
-	sound, err := s.tune(ctx, append([]targets.Target{all.Target}, labelings...))
-	if err != nil {
-		return nil, err
-	}
-	code := all.Target.Kind().Code()
-	err = parallel.Limit(ctx, s.workers(), len(s.folds), func(_, f int) error {
-		switch own, chosen := s.folds[f], s.chosen[f][0]; {
-		case !sound:
-		case chosen < 0:
-			s.solutions[own.place] = &Solution{Error: math.Inf(1)}
-		case s.wellConditioned(s.decays[f][chosen]):
-			s.solutions[own.place] = s.solve(own, s.decays[f][chosen], code, wantHeldOut)
+		if err != nil {
+			return nil, err
 		}
-		return nil
-	})
+		s.folds = append(s.folds, lot...)
+	}
 	if labelings == nil {
 		s.vectors = nil
 	}
-	for t, train := range trains { // that are still to be solved, each by a decomposition of its own
-		if err != nil || s.solutions[t] != nil {
-			continue
-		}
-		var part learn.Problem
-		if part, _, err = all.Within(folds.Split{Train: train}, []gram.Fold{gram.Split(g, train, nil)}); err == nil {
-			s.solutions[t], err = l.Solve(ctx, part, part.Gram, nil, wantHeldOut)
+	return s, s.solveAlone(ctx, trains)
+}
+
+// decompose also gives the training sets of all samples their solution.
+func (s *shared) decompose(ctx context.Context, trains [][]int) (err error) {
+	if s.confounding, err = gram.NewConfounding(s.all.Confounds); err != nil {
+		return err
+	}
+	spectrum, err := s.confounding.Decompose(s.g)
+	if err != nil {
+		return err
+	}
+	s.solutions = make([]*Solution, len(trains))
+	for t, train := range trains {
+		if len(train) == s.g.Rows {
+			if s.solutions[t], err = s.solve(ctx, s.all, spectrum, gram.Scale(s.g), nil, s.wantHeldOut); err != nil {
+				return err
+			}
 		}
 	}
-	return s, err
+	s.spectrum, s.free = gram.Spectrum{Values: spectrum.Values, Rank: spectrum.Rank}, s.confounding.Design(s.g.Rows)
+	// With many null vectors it is less work to take the others from the identity.
+	if s.lowRank = 2*spectrum.Rank < s.g.Rows; s.lowRank {
+		spectrum.Vectors = linalg.Stack(spectrum.Vectors.RowRange(0, spectrum.Rank), s.free.Transposed())
+	}
+	s.vectors = spectrum.Vectors.Transposed()
+	return nil
+}
+
+// newFolds makes folds of those training sets, among the listed ones, that can share the decomposition.
+func (s *shared) newFolds(ctx context.Context, trains [][]int, places []int, limits []float64) ([]*fold, error) {
+	if s.spectrum.Rank == 0 || s.Decay != nil && condition(&s.spectrum, *s.Decay) > mostCondition {
+		return nil, nil
+	}
+	lot := make([]*fold, len(places))
+	err := parallel.For(ctx, len(places), func(_, n int) (err error) {
+		t := places[n]
+		if s.solutions[t] != nil {
+			return nil
+		}
+		if lot[n], err = newFold(s.all, s.g, s.confounding, trains[t]); lot[n] == nil {
+			return err
+		}
+		if lot[n].place, lot[n].decays = t, s.grid(lot[n].scale); limits != nil {
+			lot[n].limit = limits[t] * float64(len(trains[t])) * contrastsPerCode(s.all.Target)
+		}
+		return err
+	})
+	return slices.DeleteFunc(lot, func(f *fold) bool { return f == nil }), err
 }
 
 // contrastsPerCode is the ratio of their squared errors, which is the same for any linear fit.
@@ -132,53 +166,49 @@ func contrastsPerCode(target targets.Target) float64 {
 	return spread(target.Kind().Contrasts()) / spread(target.Kind().Code())
 }
 
-// decompose also solves a training set of all samples, and makes folds of the others that can be.
-func (s *shared) decompose(ctx context.Context, l Learner, all learn.Problem, g *data.Matrix, trains [][]int, wantHeldOut bool) error {
-	confounding, err := gram.NewConfounding(all.Confounds)
-	if err != nil {
+// tuneAndSolve tunes on all labelings, and solves for the first wherever rounding allows.
+func (s *shared) tuneAndSolve(ctx context.Context, lot []*fold, labelings []targets.Target) error {
+	if err := s.tune(ctx, lot, labelings); err != nil {
 		return err
 	}
-	spectrum, err := confounding.Decompose(g)
-	if err != nil {
-		return err
-	}
-	made := make([]*fold, len(trains))
-	err = parallel.For(ctx, len(trains), func(_, t int) (err error) {
-		switch {
-		case len(trains[t]) == g.Rows:
-			s.solutions[t], err = l.solve(ctx, all, spectrum, gram.Scale(g), nil, wantHeldOut)
-		case spectrum.Rank > 0:
-			made[t], err = newFold(all, g, confounding, trains[t])
+	code := s.all.Target.Kind().Code()
+	return parallel.Limit(ctx, s.workers(lot), len(lot), func(_, n int) error {
+		switch f := lot[n]; {
+		case f.unsure:
+		case f.chosen[0] < 0:
+			s.solutions[f.place] = &Solution{Error: math.Inf(1)}
+		default:
+			s.solutions[f.place] = s.solveFold(f, f.decays[f.chosen[0]], code)
 		}
-		return err
+		lot[n].batches = nil
+		return nil
 	})
-	s.spectrum, s.free = gram.Spectrum{Values: spectrum.Values, Rank: spectrum.Rank}, confounding.Design(g.Rows)
-	for t, f := range made {
-		if f != nil && (l.Decay == nil || s.wellConditioned(*l.Decay)) {
-			f.place, s.folds, s.decays = t, append(s.folds, f), append(s.decays, l.grid(f.scale))
-		}
-	}
-	// With many null vectors it is less work to take the others from the identity.
-	if s.lowRank = 2*spectrum.Rank < g.Rows; s.lowRank {
-		spectrum.Vectors = linalg.Stack(spectrum.Vectors.RowRange(0, spectrum.Rank), s.free.Transposed())
-	}
-	s.vectors = spectrum.Vectors.Transposed()
-	return err
 }
 
-// wellConditioned reports whether a fold's fit at a decay equals its refit to well within 1e-6.
-func (s *shared) wellConditioned(decay float64) bool {
-	values := s.spectrum.Values
-	return values[len(values)-1]+decay > 1e-8*values[0]
+// solveAlone gives each training set that has no solution yet a decomposition of its own.
+func (s *shared) solveAlone(ctx context.Context, trains [][]int) error {
+	for t, train := range trains {
+		if s.solutions[t] != nil {
+			continue
+		}
+		part, _, err := s.all.Within(folds.Split{Train: train}, []gram.Fold{gram.Split(s.g, train, nil)})
+		if err == nil {
+			s.solutions[t], err = s.Solve(ctx, part, part.Gram, nil, s.wantHeldOut)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // workers is the number of folds whose rows of B make up no more than all of it.
-func (s *shared) workers() int {
+func (s *shared) workers(some []*fold) int {
 	most := 1
-	for _, f := range s.folds {
+	for _, f := range some {
 		most = max(most, len(f.out))
 	}
-	return parallel.Workers(min(len(s.folds), s.vectors.Rows/(2*most)))
+	return parallel.Workers(min(len(some), s.g.Rows/(2*most)))
 }
 
 func (s *shared) inverseAt(decay float64) inverse {
@@ -197,13 +227,13 @@ func (s *shared) inverseAt(decay float64) inverse {
 	return b
 }
 
-func (s *shared) solve(f *fold, decay float64, code *data.Matrix, wantHeldOut bool) *Solution {
+func (s *shared) solveFold(f *fold, decay float64, code *data.Matrix) *Solution {
 	solution := &Solution{Mean: code.PickRows(f.train).ColMeans(), Decay: decay, EffectiveParameters: math.NaN()}
 	b, y := s.inverseAt(decay), code.Clone().AddToRows(-1, solution.Mean)
 	for _, i := range f.out { // so that not even rounding passes on a held-out target
 		clear(y.Row(i))
 	}
-	if wantHeldOut {
+	if s.wantHeldOut {
 		featureless := inverse{1, s.free, slices.Repeat([]float64{-1}, s.free.Cols)}
 		residuals := f.residuals(b, y)
 		solution.HeldOut, solution.Error = f.residuals(featureless, y), errorPerSample(residuals)

@@ -85,7 +85,7 @@ func trainsOf(splits []folds.Split) (trains [][]int) {
 // compareWithRefitting returns the number of folds that had no decomposition of their own.
 func compareWithRefitting(t *testing.T, what string, l Learner, p learn.Problem, splits []folds.Split) (shared int) {
 	t.Helper()
-	for s, got := range oracle.Must(l.SolveFolds(t.Context(), p, p.Gram, nil, trainsOf(splits), unlimited)) {
+	for s, got := range oracle.Must(l.SolveFolds(t.Context(), p, p.Gram, nil, trainsOf(splits), slices.Repeat(unlimited[:1], len(splits)))) {
 		part, views, _ := p.Split(splits[s])
 		want := oracle.Must(l.Solve(t.Context(), part, part.Gram, nil, true))
 		if want.Decay > 1e-6*gram.Scale(p.Gram) { // weaker ones can tie
@@ -177,17 +177,41 @@ func TestFloat32IsUsedOnlyWhereItIsHarmless(t *testing.T) {
 			p.Groups = groups
 			compareWithRefitting(t, shape, Learner{}, p, splits)
 
-			s, decay, b := &shared{solutions: make([]*Solution, 2)}, 1e-7*gram.Scale(p.Gram), linalg.New(len(x), len(x))
-			if err := errors.Join(s.decompose(t.Context(), Learner{}, p, p.Gram, trainsOf(splits), false), fill[float64](t.Context(), b, s.inverseAt(decay))); err != nil {
+			s, decay, b := &shared{all: p, g: p.Gram}, 1e-7*gram.Scale(p.Gram), linalg.New(len(x), len(x))
+			if err := errors.Join(s.decompose(t.Context(), nil), fill[float64](t.Context(), b, s.inverseAt(decay))); err != nil {
 				t.Fatal(err)
 			}
-			want := oracle.Must(s.errors(t.Context(), b, []targets.Target{p.Target}))
-			if got := oracle.Must(s.errorsInSingle(t.Context(), b, decay, p.Target)); got != nil != harmless {
+			s.solutions = make([]*Solution, 2)
+			lot := oracle.Must(s.newFolds(t.Context(), trainsOf(splits), []int{0, 1}, nil))
+			want := oracle.Must(s.errors(t.Context(), lot, b, []targets.Target{p.Target}))
+			if got := oracle.Must(s.errorsInSingle(t.Context(), lot, b, decay, p.Target)); got != nil != harmless {
 				t.Errorf("float32 gave %v, and float64 %v", got, want)
 			} else if got != nil {
 				oracle.Near(t, "errors", got.Data, want.Data, 1e-7)
 			}
 		})
+	}
+}
+
+// Each group's direction is its own alone, which makes the weak decays' errors noisy and flat.
+func TestRepeatedRowsEqualRefitting(t *testing.T) {
+	for seed := range 20 {
+		random := oracle.Random(seed)
+		rows, x, y := oracle.Noise(random, 20, 60), make([][]float64, 150), make([]float64, 150)
+		for i := range x {
+			x[i], y[i] = rows[i%20], floats.Sum(rows[i%20][:30])+random.NormFloat64()
+		}
+		p := regression(x, y)
+		p.Groups = numbered(&p, func(i int) int { return i % 20 })
+		compareWithRefitting(t, fmt.Sprint("seed ", seed), Learner{}, p, folds.Inner(150, p.Groups, nil, 10, 1))
+	}
+}
+
+func TestSeveralLotsOfFoldsEqualRefitting(t *testing.T) {
+	x := cohorts()["wide"][:70]
+	p, _ := designed(x, oracle.Noise(oracle.Random(2), 1, 70)[0], "plain")
+	if shared := compareWithRefitting(t, "leaving one out", Learner{}, p, folds.Inner(70, nil, nil, 70, 1)); shared < 70 {
+		t.Errorf("only %d folds shared the decomposition", shared)
 	}
 }
 
@@ -258,7 +282,7 @@ func TestLabelingsEqualRefitting(t *testing.T) {
 				}
 				p.Target = labelings[0]
 				s := oracle.Must(Learner{}.share(t.Context(), p, p.Gram, trainsOf(splits), labelings, nil))
-				if cells := newCells(labelings); kind != "continuous" && !cells.repay(s, count) {
+				if cells := newCells(labelings); kind != "continuous" && !cells.repay(len(s.folds), count) {
 					t.Errorf("%s classes do not sum over cells", kind)
 				}
 				y := linalg.Stack(rows[count-3:]...)
