@@ -36,7 +36,7 @@ func DescentsWorking(k, samples, scores int) int {
 		descending = k
 	}
 	// A fold keeps its coordinates and its test samples' products, and a few vectors per score.
-	return k*samples*(samples+5*scores) + descending*minimize.Vectors(0)*samples*scores
+	return k*samples*(samples+5*scores) + descending*minimize.Vectors*samples*scores
 }
 
 // NewDescents starts a fit of so many linear scores in each of up to k inner folds of a problem, whose inputs are given.

@@ -11,13 +11,10 @@ import (
 	"example.org/sigspace/internal/numeric/minimize"
 )
 
-// rough is enough to rank decays.
-var rough = minimize.Effort{Tolerance: 1e-4, Rounds: 4, Steps: 40}
-
-// exact is for a fit that is kept. Its history grows as long as it costs little beside a product with the inputs.
-func exact(samples int) minimize.Effort {
-	return minimize.Effort{Tolerance: 1e-16, Rounds: 20, Steps: 200, History: min(samples/30, 100)}
-}
+var (
+	rough = minimize.Effort{Tolerance: 1e-4, Rounds: 4, Steps: 40}    // enough to rank decays
+	exact = minimize.Effort{Tolerance: 1e-16, Rounds: 20, Steps: 200} // for a fit that is kept
+)
 
 // descend moves θ towards a minimum of the cost, and returns the cost there.
 func (n *network) descend(ctx context.Context, theta []float64, decay float64, e minimize.Effort) (float64, error) {
@@ -25,7 +22,7 @@ func (n *network) descend(ctx context.Context, theta []float64, decay float64, e
 	result, err := minimize.InRounds(ctx, cost, theta, func() (_ []float64, rotation *minimize.Rotation, err error) {
 		s := n.sensitivity(theta)
 		byRow := n.together(s)
-		if e != rough {
+		if e == exact {
 			byRow, rotation, err = n.apart(s, theta)
 		}
 		return n.curvature(s, byRow, decay), rotation, err

@@ -31,12 +31,11 @@ func working(s learn.Settings, samples, outputs int) int {
 	units, residuals := unitsFor(s.Hidden, outputs), samples*max(1, outputs-1)
 	parameters := units*samples + outputs*(units+1)
 	factors := residuals * (outputs + units)
-	tuning := learn.DescentsWorking(innerFolds, samples, units) + parallel.Workers(innerFolds)*factors
-	last := factors + minimize.Vectors(exact(samples).History)*parameters // which starts once the inner folds are gone
-	if order := min(residuals, parameters); countable(order, samples) {
-		last += order*(order+residuals) + 2*samples*samples
+	most := learn.DescentsWorking(innerFolds, samples, units) + parallel.Workers(innerFolds)*factors
+	if order := min(residuals, parameters); countable(order, samples) { // which starts once the inner folds are gone
+		most = max(most, factors+minimize.Vectors*parameters+order*(order+residuals)+2*samples*samples)
 	}
-	return max(tuning, last)
+	return most
 }
 
 // Learner is the network with its settings. With neither Decay nor

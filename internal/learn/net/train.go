@@ -87,7 +87,7 @@ func (t *trainer) advance(ctx context.Context, decay float64) (err error) {
 // settle returns the optimum that is reached from the given weights.
 func (n *network) settle(ctx context.Context, from []float64, decay float64) (optimum, error) {
 	theta := slices.Clone(from)
-	if _, err := n.descend(ctx, theta, decay, exact(n.samples())); err != nil {
+	if _, err := n.descend(ctx, theta, decay, exact); err != nil {
 		return optimum{}, err
 	}
 	return optimum{network: n, theta: theta, decay: decay, effective: math.NaN()}, nil

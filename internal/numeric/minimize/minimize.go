@@ -10,11 +10,11 @@ import (
 	"gonum.org/v1/gonum/optimize"
 )
 
-// leastHistory is the number of past steps from which L-BFGS estimates curvature, unless more are asked for.
-const leastHistory = 10
+// history is the number of past steps from which L-BFGS estimates curvature.
+const history = 10
 
-// Vectors is the number of vectors as long as x that a descent holds, given its History.
-func Vectors(history int) int { return 2*max(history, leastHistory) + 12 }
+// Vectors is the number of vectors as long as x that a descent holds.
+const Vectors = 2*history + 12
 
 // Objective returns the loss at x and overwrites gradient with its gradient.
 type Objective func(x, gradient []float64) float64
@@ -30,9 +30,6 @@ type Settings struct {
 	// Newton step promises, is at most Tolerance·|loss|.
 	Tolerance float64
 	MaxSteps  int
-	// History is the number of past steps to remember, if that is more than ten. More
-	// take longer each, and learn more of the directions that Curvature misjudges.
-	History int
 }
 
 // Result describes where a descent ended.
@@ -50,7 +47,7 @@ func LBFGS(ctx context.Context, objective Objective, x []float64, settings Setti
 	if settings.Rotation != nil {
 		return settings.Rotation.descend(ctx, objective, x, settings)
 	}
-	d := newDescent(objective, x, settings)
+	d := newDescent(objective, x, settings.Curvature)
 	result, fresh := Result{Loss: d.at.F}, true
 	for d.steep(settings.Tolerance) {
 		if err := ctx.Err(); err != nil || result.Steps >= settings.MaxSteps {
@@ -101,16 +98,16 @@ func (n *newtonFirst) NextDirection(at *optimize.Location, direction []float64) 
 	return 1
 }
 
-func newDescent(objective Objective, x []float64, settings Settings) *descent {
+func newDescent(objective Objective, x, curvature []float64) *descent {
 	d := &descent{
 		objective: objective,
 		unit:      slices.Repeat([]float64{1}, len(x)),
 		x:         make([]float64, len(x)),
 		at:        optimize.Location{X: make([]float64, len(x)), Gradient: make([]float64, len(x))},
-		direction: newtonFirst{LBFGS: optimize.LBFGS{Store: max(settings.History, leastHistory)}},
+		direction: newtonFirst{LBFGS: optimize.LBFGS{Store: history}},
 	}
 	d.method = optimize.LinesearchMethod{NextDirectioner: &d.direction, Linesearcher: &optimize.MoreThuente{DecreaseFactor: 1e-4}}
-	for i, c := range settings.Curvature {
+	for i, c := range curvature {
 		d.unit[i] = 1 / math.Sqrt(c)
 	}
 	d.moveTo(x)
@@ -164,14 +161,13 @@ func (d *descent) step(fresh bool) bool {
 type Effort struct {
 	Tolerance     float64
 	Rounds, Steps int
-	History       int // as in [Settings]
 }
 
 // InRounds repeats LBFGS until it converges or the effort is spent, and returns
 // the last round's result. Curvature is called before each round.
 func InRounds(ctx context.Context, objective Objective, x []float64, curvature func() ([]float64, *Rotation, error), effort Effort) (result Result, err error) {
 	for range effort.Rounds {
-		settings := Settings{Tolerance: effort.Tolerance, MaxSteps: effort.Steps, History: effort.History}
+		settings := Settings{Tolerance: effort.Tolerance, MaxSteps: effort.Steps}
 		if settings.Curvature, settings.Rotation, err = curvature(); err == nil {
 			result, err = LBFGS(ctx, objective, x, settings)
 		}
