@@ -148,7 +148,7 @@ func classOdds(outputs *data.Matrix, class int) []float64 {
 	for i := range odds {
 		row := outputs.Row(i)
 		rest = append(append(rest[:0], row[:class]...), row[class+1:]...)
-		odds[i] = row[class] - floats.LogSumExp(rest)
+		odds[i] = row[class] - linalg.Softmax(rest)
 	}
 	return odds
 }

@@ -29,6 +29,8 @@ type cells struct {
 	pairs   float64      // in a typical labeling
 }
 
+func cellsFit(count int) bool { return 2*count*count <= mostCellPairs }
+
 // newCells returns nil where the sums cannot repay.
 func newCells(labelings []targets.Target) *cells {
 	if len(labelings) == 1 || !labelings[0].IsClass() {
@@ -47,7 +49,7 @@ func newCells(labelings []targets.Target) *cells {
 			break
 		}
 	}
-	if 2*c.count*c.count > mostCellPairs {
+	if !cellsFit(c.count) {
 		return nil
 	}
 	c.members = make([][][]uint16, len(labelings))
@@ -67,14 +69,8 @@ func newCells(labelings []targets.Target) *cells {
 }
 
 // repay reports whether the sums are less work than the residuals of so many labelings' codes.
-func (c *cells) repay(foldCount, labelings int) bool {
-	if c == nil {
-		return false
-	}
-	const scattered = 80 // the operations of a product that take as long as adding one value from afar
-	n, cells, folds := float64(len(c.of)), float64(c.count), float64(foldCount)
-	perTarget := 4*n*n + folds*n*scattered
-	return cells*perTarget+folds*(cells*cells*n+float64(labelings)*c.pairs*scattered) < float64(labelings*(c.classes-1))*perTarget
+func (c *cells) repay(folds, labelings int) bool {
+	return c != nil && workOfCells(len(c.of), c.count, folds, float64(labelings)*c.pairs) < workOfTargets(len(c.of), folds, labelings*(c.classes-1))
 }
 
 // errors is [shared.errors] for the listed labelings.

@@ -53,25 +53,6 @@ func (l Learner) SolveFolds(ctx context.Context, all learn.Problem, g *data.Matr
 	return s.solutions, nil
 }
 
-// Shares reports whether one decomposition for all training sets is less work than one for each,
-// with so many further labelings. It goes by sizes alone, so that no machine takes another way.
-func (l Learner) Shares(all learn.Problem, trains [][]int, labelings int) bool {
-	const (
-		decomposition = 12 // times the cube, in the operations of a product
-		knots         = 12
-	)
-	n, rows := float64(all.Gram.Rows), float64(labelings*max(1, all.Target.Classes-1))
-	apart, together := 0.0, decomposition*n*n*n+knots*n*n*(n+4*rows)
-	for _, train := range trains {
-		m := float64(len(train))
-		if apart += decomposition * m * m * m; m < n {
-			apart += knots * 2 * m * m * rows
-		}
-		together += knots * (n - m) * (n - m) * n
-	}
-	return n > learn.FewSamples && l.EffectiveParameters == 0 && together < apart
-}
-
 // shared is one decomposition of all samples, and what it tells of several training sets.
 type shared struct {
 	Learner
