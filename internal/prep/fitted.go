@@ -181,6 +181,7 @@ type scaled struct {
 
 // Read implements data.Source.
 func (s scaled) Read(block *data.Block, samples, features data.Span) error {
+	clear(block.F64[:cap(block.F64)]) // since a source may reuse the rows, and the last read's lie in the scratch memory
 	if err := s.Source.Read(block, samples, features); err != nil {
 		return err
 	}
