@@ -73,7 +73,7 @@ def measure(command: list[str], folder: Path, watch: bool) -> Run:
     ) as process:
         while watch and process.poll() is None:
             peak = max(peak, private_kilobytes(process.pid))
-            time.sleep(0.001)
+            time.sleep(max(0.001, (time.perf_counter() - start) / 200))
         output, _ = process.communicate()
     if process.returncode != 0:
         sys.exit(f"failed in {folder}: {' '.join(command)}")

@@ -86,7 +86,7 @@ func (c *cells) errors(ctx context.Context, lot []*fold, workers int, b *data.Ma
 	errors := linalg.New(len(lot), len(labelings))
 	return errors, parallel.Limit(ctx, min(workers, mostCellPairs/(c.count*c.count)-1), len(lot), func(_, f int) error {
 		q := linalg.New(c.count, c.count)
-		lot[f].leaveOut(rowsOf(b), a, func(_ []int, residuals *data.Matrix) {
+		lot[f].leaveOut(rowsOf(b), a, false, func(_ []int, residuals *data.Matrix) {
 			linalg.AddLowerProduct(q, 1, residuals, linalg.Transpose, residuals, linalg.AsIs)
 		})
 		done := make([]int, len(labelings)*c.classes)

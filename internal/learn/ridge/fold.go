@@ -65,11 +65,16 @@ func factor(block *data.Matrix) *data.Matrix {
 
 // leaveOut visits, batch by batch, the samples × targets residuals of fits that leave out F
 // and one unit. It takes B and a = By of all samples. What y holds in F cancels.
-func (f *fold) leaveOut(b rowsFunc, a *data.Matrix, visit func(samples []int, residuals *data.Matrix)) {
+// Single lets the one product that grows with the targets be in float32.
+func (f *fold) leaveOut(b rowsFunc, a *data.Matrix, single bool, visit func(samples []int, residuals *data.Matrix)) {
 	left := b(f.out)
 	root, z := factor(left(f.out)), a.PickRows(f.out)
 	linalg.SolveLower(root, z)
 	var scratch []float64
+	var singleW, singleZ linalg.Single
+	if single {
+		singleZ.Set(z)
+	}
 	for _, batch := range f.batches {
 		w, blocks := left(batch.samples), b(batch.samples)(batch.samples)
 		linalg.SolveLower(root, w)
@@ -79,7 +84,11 @@ func (f *fold) leaveOut(b rowsFunc, a *data.Matrix, visit func(samples []int, re
 			scratch = append(scratch, a.Row(i)...)
 		}
 		residuals, first := linalg.Wrap(len(batch.samples), a.Cols, scratch), 0
-		linalg.AddProduct(residuals, -1, w, linalg.Transpose, z, linalg.AsIs)
+		if single {
+			linalg.AddProductOfSingles(residuals, -1, singleW.Set(w), &singleZ)
+		} else {
+			linalg.AddProduct(residuals, -1, w, linalg.Transpose, z, linalg.AsIs)
+		}
 		for _, u := range batch.units {
 			end := first + len(u.samples)
 			u.solve(blocks.View(first, end, first, end), residuals.RowRange(first, end))
@@ -92,7 +101,7 @@ func (f *fold) leaveOut(b rowsFunc, a *data.Matrix, visit func(samples []int, re
 // residuals returns those of leaveOut, as training samples × targets.
 func (f *fold) residuals(b inverse, y *data.Matrix) *data.Matrix {
 	all := linalg.New(y.Rows, y.Cols)
-	f.leaveOut(b.rows, b.times(y), func(samples []int, residuals *data.Matrix) {
+	f.leaveOut(b.rows, b.times(y), false, func(samples []int, residuals *data.Matrix) {
 		for n, i := range samples {
 			copy(all.Row(i), residuals.Row(n))
 		}

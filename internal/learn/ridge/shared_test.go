@@ -183,11 +183,17 @@ func TestFloat32IsUsedOnlyWhereItIsHarmless(t *testing.T) {
 			}
 			s.solutions = make([]*Solution, 2)
 			lot := oracle.Must(s.newFolds(t.Context(), trainsOf(splits), []int{0, 1}, nil))
-			want := oracle.Must(s.errors(t.Context(), lot, b, []targets.Target{p.Target}))
-			if got := oracle.Must(s.errorsInSingle(t.Context(), lot, b, decay, p.Target)); got != nil != harmless {
-				t.Errorf("float32 gave %v, and float64 %v", got, want)
-			} else if got != nil {
-				oracle.Near(t, "errors", got.Data, want.Data, 1e-7)
+			labelings := []targets.Target{p.Target}
+			for _, values := range oracle.Noise(random, singleTargets, len(x)) {
+				labelings = append(labelings, targets.Target{Values: linalg.Wrap(len(x), 1, values)})
+			}
+			want := oracle.Must(s.errors(t.Context(), lot, b, labelings))
+			for _, count := range []int{1, len(labelings)} {
+				if got := oracle.Must(s.errorsInSingle(t.Context(), lot, b, s.inverseAt(decay), labelings[:count])); got != nil != harmless {
+					t.Errorf("%d labelings: float32 used is %v", count, got != nil)
+				} else if got != nil {
+					oracle.Near(t, "errors", got.Data, want.View(0, 2, 0, count).Clone().Data, 1e-7)
+				}
 			}
 		})
 	}
