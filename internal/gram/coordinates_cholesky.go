@@ -20,7 +20,7 @@ const (
 // factor R of g, whose rows fall off much as the spectrum does. All of them share in the
 // leading components, though, so it rotates those onto the first axes.
 func choleskyCoordinates(ctx context.Context, g *data.Matrix) (*Coordinates, error) {
-	r, order, err := linalg.PivotedCholesky(ctx, g)
+	r, order, err := linalg.PivotedCholesky(ctx, g, g.Rows)
 	if err != nil {
 		return nil, err
 	}

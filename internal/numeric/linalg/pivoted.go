@@ -11,23 +11,26 @@ import (
 
 // PivotedCholesky returns an R with RᵀR = a, for a positive semidefinite a, and only as many rows
 // as its rank. Column j of R belongs to row order[j] of a, and row j is 0 before that column.
-// It takes at most n³/3 operations.
-func PivotedCholesky(ctx context.Context, a *Matrix) (r *Matrix, order []int, err error) {
-	n := a.Rows
-	f := pivoting{a: a, r: newPadded(n, n).View(0, n, 0, n), left: a.Diagonal(), order: make([]int, n)}
+// It takes at most n³/3 operations. R is nil if the rank is above most.
+func PivotedCholesky(ctx context.Context, a *Matrix, most int) (r *Matrix, order []int, err error) {
+	n, rows := a.Rows, min(a.Rows, most+1)
+	f := pivoting{a: a, r: newPadded(rows, n).View(0, rows, 0, n), left: a.Diagonal(), order: make([]int, n)}
 	f.rounding = epsilon * (32 + 4*math.Sqrt(float64(n))) * slices.Max(f.left)
 	for j := range f.order {
 		f.order[j] = j
 	}
 	buffer := newPadded(choleskyPanel, n)
-	for f.rank < n && slices.Max(f.left[f.rank:]) > max(f.rounding, 0) {
+	for f.rank < rows && slices.Max(f.left[f.rank:]) > max(f.rounding, 0) {
 		if err := ctx.Err(); err != nil {
 			return nil, nil, err
 		}
-		f.addPanel(buffer.View(0, min(choleskyPanel, n-f.rank), 0, n-f.rank))
+		f.addPanel(buffer.View(0, min(choleskyPanel, rows-f.rank), 0, n-f.rank))
 	}
 	if !isPivot(1 + math.Abs(slices.Max(f.left))) {
 		return nil, nil, errNotFinite
+	}
+	if f.rank > most {
+		return nil, nil, nil
 	}
 	return f.r.RowRange(0, f.rank), f.order, nil
 }

@@ -68,17 +68,10 @@ func TMul(a, b *Matrix) *Matrix { return product(a, Transpose, b, AsIs) }
 // Gram returns a·aᵀ, exactly symmetric, for half the work of MulT.
 func Gram(a *Matrix) *Matrix {
 	g := New(a.Rows, a.Rows)
-	GramInto(g, a)
-	return g
-}
-
-// GramInto is Gram into g, whatever that holds. It must share no element with a.
-func GramInto(g, a *Matrix) {
-	for i := range g.Rows {
-		clear(g.Row(i)[:i+1])
-	}
+	g.Touch()
 	AddLowerProduct(g, 1, a, AsIs, a, Transpose)
 	g.MirrorLower()
+	return g
 }
 
 // Touch writes to each page of a zero matrix. Fresh memory that is read before

@@ -95,10 +95,6 @@ func TestGramEqualsTheFullProduct(t *testing.T) {
 		if g := Gram(a); !slices.Equal(g.Data, MulT(a, a).Data) || !slices.Equal(g.Data, g.Transposed().Data) {
 			t.Errorf("shape %v: Gram is not the symmetric a·aᵀ", s)
 		}
-		used, _ := framedFactor(rng, s[0], s[0], AsIs)
-		if GramInto(used, a); !slices.Equal(used.Clone().Data, Gram(a).Data) {
-			t.Errorf("shape %v: GramInto differs from Gram", s)
-		}
 	}
 }
 
