@@ -20,7 +20,7 @@ from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 FIT = "fit --samples samples.csv --target y --task regress --group subject --folds fold --no-report"
-SLOW = 5  # seconds beyond which one run tells enough
+SLOW = 5  # seconds beyond which one run of the usual tool tells enough
 # These two make OpenBLAS use an older, slower kernel.
 ENVIRONMENT = {
     name: value
@@ -107,7 +107,7 @@ def compare(name: str, job: Job, binary: Path, args: argparse.Namespace) -> dict
     runs: dict[str, list[Run]] = {tool: [] for tool in commands}
     for turn in range(1 + args.runs):  # the first also warms the cache
         for tool, command in commands.items():
-            if turn == 0 or runs[tool][0].seconds < SLOW:
+            if turn == 0 or runs[tool][0].seconds < SLOW or tool != "usual":
                 if tool == "sigspace":
                     shutil.rmtree(out, ignore_errors=True)
                 runs[tool].append(measure(command, folder, watch=turn == 0))
