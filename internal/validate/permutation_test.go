@@ -176,12 +176,12 @@ func (alone) FitLabelings(context.Context, learn.Problem, [][]int, []targets.Tar
 
 // So many labelings are tuned in two lots, and predicted in more.
 func TestLabelingsDoNotDependOnTheirLot(t *testing.T) {
-	job, _ := study{groups: 104, size: 1, features: 120, classes: 3, folds: 8}.job(t, 1)
-	got := permute(t, job, 6000)[0].Null
+	job, _ := study{groups: 104, size: 1, features: 120, classes: 10, folds: 10}.job(t, 1)
+	got := permute(t, job, 8000)[0].Null
 	job.Learner = alone{}
-	want := permute(t, job, 6000)[0].Null
+	want := permute(t, job, 8000)[0].Null
 	if differ := floats.Count(func(gap float64) bool { return math.Abs(gap) > 1e-6 }, floats.SubTo(got, got, want)); differ > 30 { // where two decays all but tie
-		t.Errorf("%d of 6,000 statistics differ", differ)
+		t.Errorf("%d of 8,000 statistics differ", differ)
 	}
 }
 

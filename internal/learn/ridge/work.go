@@ -23,7 +23,7 @@ func (l Learner) Shares(all learn.Problem, trains [][]int, labelings int) bool {
 	for _, train := range trains {
 		m := float64(len(train))
 		if apart += decompositionWork * m * m * m; m < n {
-			apart += usualKnots * 2 * m * m * float64(coded)
+			apart += usualKnots * m * m * min(2*float64(coded), 2*m+float64(coded)) // as squaredImages chooses
 		}
 		together += usualKnots * (n - m) * (n - m) * n
 	}
