@@ -20,6 +20,9 @@ const (
 	tolerance      = 1e-6
 )
 
+// leastBound is the rounding of the interpolation itself.
+const leastBound = 1e-13
+
 // mostCondition is that of g + λI up to which shared work equals a refit to well within 1e-6.
 const mostCondition = 1e8
 
@@ -66,6 +69,7 @@ func search(spectrum *gram.Spectrum, folds []*tuning, targets int, measure measu
 			return err
 		}
 		var earlier []float64 // the knot's weights, before it is one
+		bound := basis.bounds[knot]
 		if floats.HasNaN(measured.Data) {
 			spoiled = all[knot]
 		} else {
@@ -79,7 +83,7 @@ func search(spectrum *gram.Spectrum, folds []*tuning, targets int, measure measu
 					continue
 				}
 				if earlier != nil {
-					c.add(measured.At(f, n), earlier)
+					c.add(measured.At(f, n), earlier, bound)
 				}
 				c.open &= 1<<usable - 1
 				folds[f].chosen[t] = c.narrow(basis, f*count, estimates, t == 0)
@@ -117,13 +121,18 @@ func stillWanted(curves [][]curve, count int) (targets, decays []int) {
 // curve is what is known of one target's left-out error in one fold, as the decay varies.
 type curve struct {
 	coefficients []float64 // in Newton's form: at each knot, the error less its interpolation from the earlier ones
-	largest      float64   // of the errors
+	largest      float64   // of the errors, and of the misses at the knots over their bounds
 	limit        float64
 	open, wanted uint64 // a bit for each decay that can still win, and for those of them whose bounds are too wide
 }
 
-func (c *curve) add(measured float64, earlier []float64) {
-	c.coefficients, c.largest = append(c.coefficients, measured-floats.Dot(earlier, c.coefficients)), max(c.largest, measured)
+// add takes the error at a knot, and the weights and the bound that the knot had.
+func (c *curve) add(measured float64, earlier []float64, bound float64) {
+	missed := measured - floats.Dot(earlier, c.coefficients)
+	c.coefficients, c.largest = append(c.coefficients, missed), max(c.largest, measured)
+	if bound > leastBound {
+		c.largest = max(c.largest, math.Abs(missed)/bound)
+	}
 }
 
 // narrow closes the decays that are surely beaten, and returns the best so far. The fold's
@@ -150,7 +159,7 @@ func (c *curve) narrow(basis *interpolation, start int, estimates []float64, fir
 			c.open &^= 1 << d
 			estimates[d] = math.NaN()
 		}
-		if size*bounds[d] <= allowed || bounds[d] < 1e-13 { // which is rounding
+		if size*bounds[d] <= allowed || bounds[d] < leastBound {
 			c.wanted &^= 1 << d
 		}
 	}
@@ -181,13 +190,15 @@ func newInterpolation(spectrum *gram.Spectrum, decays []float64) *interpolation 
 		least *= 1e-4
 	}
 	poles := floats.LogSpan(make([]float64, 16+int(6*math.Log10(largest/least))), least, largest)
-	in := &interpolation{linalg.New(len(decays), 1+2*len(poles)), make([][]float64, len(decays)), make([]float64, len(decays)), make([]float64, len(decays))}
+	in := &interpolation{
+		rest: linalg.New(len(decays), 2*len(poles)), weights: make([][]float64, len(decays)),
+		bounds: make([]float64, len(decays)), rounding: make([]float64, len(decays)),
+	}
 	for d, decay := range decays {
 		row := in.rest.Row(d)
-		row[0] = 1
 		for k, s := range poles {
 			kept := s / (s + decay)
-			row[1+2*k], row[2+2*k] = kept, kept*kept
+			row[2*k], row[2*k+1] = kept, kept*kept
 		}
 		in.bounds[d], in.rounding[d] = 1, 1e-14*condition(spectrum, decay)
 	}
@@ -199,8 +210,10 @@ func (in *interpolation) add(knot int) []float64 {
 	earlier, pivot := append([]float64{}, in.weights[knot]...), slices.Clone(in.rest.Row(knot))
 	length := floats.Dot(pivot, pivot)
 	for d := range in.weights {
-		row := in.rest.Row(d)
-		share := floats.Dot(row, pivot) / length
+		row, share := in.rest.Row(d), 1.0 // the first knot fixes the constant
+		if len(earlier) > 0 {
+			share = floats.Dot(row, pivot) / length
+		}
 		floats.AddScaled(row, -share, pivot)
 		in.weights[d], in.bounds[d] = append(in.weights[d], share), max(floats.Max(row), -floats.Min(row))
 	}
