@@ -138,7 +138,12 @@ func (f *Folds) withViews(ctx context.Context, fitted *prep.Fitted, set *data.Se
 		if err != nil {
 			return nil, err
 		}
-		own, err := gram.Compute(ctx, view.Source)
+		var own *gram.Gram
+		if chain.String() == "snv" {
+			own, err = g.SNV(ctx, set.Source, view.Source)
+		} else {
+			own, err = gram.Compute(ctx, view.Source)
+		}
 		if err != nil {
 			return nil, err
 		}

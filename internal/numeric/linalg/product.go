@@ -1,6 +1,10 @@
 package linalg
 
-import "fmt"
+import (
+	"fmt"
+
+	"example.org/sigspace/internal/parallel"
+)
 
 // Op says whether a factor of a product is used as it is or transposed.
 type Op bool
@@ -86,11 +90,21 @@ func (m *Matrix) Touch() {
 	}
 }
 
+const strip = 16 // rows read together, so that each written cache line is filled at once
+
 // MirrorLower copies the lower triangle of the square m onto the upper.
 func (m *Matrix) MirrorLower() {
-	const strip = 16 // rows read together, so that each written cache line is filled at once
-	for i0 := 0; i0 < m.Rows; i0 += strip {
-		i1 := min(i0+strip, m.Rows)
+	if m.Rows*m.Rows < 2*sharedSteps {
+		m.mirrorRows(0, m.Rows)
+		return
+	}
+	shared := *m // so that only large matrices move to the heap
+	parallel.Each(ceilDiv(m.Rows, 4*strip), func(_, part int) { shared.mirrorRows(part*4*strip, min((part+1)*4*strip, shared.Rows)) })
+}
+
+func (m *Matrix) mirrorRows(first, end int) {
+	for i0 := first; i0 < end; i0 += strip {
+		i1 := min(i0+strip, end)
 		for j := range i1 {
 			row := m.Row(j)
 			for i := max(i0, j+1); i < i1; i++ {
