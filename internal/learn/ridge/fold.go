@@ -29,8 +29,22 @@ type unitBatch struct {
 	samples []int // theirs, in order
 }
 
-// batchSamples is about how many samples' residuals stay in cache together.
-const batchSamples = 96
+const (
+	batchSamples = 192 // is about how many samples' residuals stay in cache together
+	blockSamples = 12  // is about how many samples' entries of B fill the kernels' tiles
+)
+
+// inBatchesOf gathers units up to so many samples, and leaves larger ones alone.
+func inBatchesOf(samples int, units []unit) (batches []unitBatch) {
+	for _, u := range units {
+		if batches == nil || len(batches[len(batches)-1].samples)+len(u.samples) > samples {
+			batches = append(batches, unitBatch{})
+		}
+		last := &batches[len(batches)-1]
+		last.units, last.samples = append(last.units, u), append(last.samples, u.samples...)
+	}
+	return batches
+}
 
 // newFold takes the confounding of all samples. It returns nil if only the samples that
 // are left out can tell some effect of the confounds, since B[F,F] is singular then.
@@ -44,14 +58,10 @@ func newFold(all learn.Problem, g *data.Matrix, confounding *gram.Confounding, t
 		return nil, err
 	}
 	units, err := newUnits(len(train), data.Pick(all.Groups, train), own)
-	for _, u := range units {
-		if u.samples = data.Pick(train, u.samples); f.batches == nil || len(f.batches[len(f.batches)-1].samples)+len(u.samples) > batchSamples {
-			f.batches = append(f.batches, unitBatch{})
-		}
-		last := &f.batches[len(f.batches)-1]
-		last.units, last.samples = append(last.units, u), append(last.samples, u.samples...)
+	for n, u := range units {
+		units[n].samples = data.Pick(train, u.samples)
 	}
-	f.scale = own.ScaleWithin(g, train)
+	f.batches, f.scale = inBatchesOf(batchSamples, units), own.ScaleWithin(g, train)
 	return f, err
 }
 
@@ -76,9 +86,8 @@ func (f *fold) leaveOut(b rowsFunc, a *data.Matrix, single bool, visit func(samp
 		singleZ.Set(z)
 	}
 	for _, batch := range f.batches {
-		w, blocks := left(batch.samples), b(batch.samples)(batch.samples)
+		w := left(batch.samples)
 		linalg.SolveLower(root, w)
-		linalg.AddLowerProduct(blocks, -1, w, linalg.Transpose, w, linalg.AsIs)
 		scratch = slices.Grow(scratch[:0], len(batch.samples)*a.Cols)
 		for _, i := range batch.samples {
 			scratch = append(scratch, a.Row(i)...)
@@ -89,10 +98,14 @@ func (f *fold) leaveOut(b rowsFunc, a *data.Matrix, single bool, visit func(samp
 		} else {
 			linalg.AddProduct(residuals, -1, w, linalg.Transpose, z, linalg.AsIs)
 		}
-		for _, u := range batch.units {
-			end := first + len(u.samples)
-			u.solve(blocks.View(first, end, first, end), residuals.RowRange(first, end))
-			first = end
+		for _, few := range inBatchesOf(blockSamples, batch.units) {
+			blocks, own, at := b(few.samples)(few.samples), w.View(0, w.Rows, first, first+len(few.samples)), 0
+			linalg.AddLowerProduct(blocks, -1, own, linalg.Transpose, own, linalg.AsIs)
+			for _, u := range few.units {
+				size := len(u.samples)
+				u.solve(blocks.View(at, at+size, at, at+size), residuals.RowRange(first, first+size))
+				at, first = at+size, first+size
+			}
 		}
 		visit(batch.samples, residuals)
 	}

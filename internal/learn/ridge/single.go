@@ -26,21 +26,16 @@ func (s *shared) errorsInSingle(ctx context.Context, lot []*fold, whole *data.Ma
 	}
 	return inBatches(labelings, func(y *data.Matrix, width int) (*data.Matrix, error) {
 		a, many := linalg.New(y.Rows, y.Cols+width), y.Cols >= singleTargets
-		columns := func(m *data.Matrix, first int) *data.Matrix { return m.View(0, m.Rows, first, first+width) }
 		if own := a.View(0, a.Rows, 0, y.Cols); many {
 			addInSingle(own, whole, y)
 		} else {
 			linalg.AddProduct(own, 1, whole, linalg.AsIs, y, linalg.AsIs)
 		}
 		// The first may be the true target, whose residuals can be far smaller than it is.
-		first := b.times(columns(y, 0).Clone())
-		last := first
-		if y.Cols > width {
-			last = b.times(columns(y, y.Cols-width).Clone())
-		}
+		exact := b.times(y.Pick(data.Indices(y.Rows), rowsOfRuns([]int{0, y.Cols/width - 1}, width)))
 		for i := range a.Rows {
-			floats.SubTo(a.Row(i)[y.Cols:], a.Row(i)[y.Cols-width:y.Cols], last.Row(i))
-			copy(a.Row(i), first.Row(i))
+			floats.SubTo(a.Row(i)[y.Cols:], a.Row(i)[y.Cols-width:y.Cols], exact.Row(i)[width:])
+			copy(a.Row(i), exact.Row(i)[:width])
 		}
 		sums, err := s.sumSquares(ctx, lot, whole, a, width, many)
 		count := y.Cols / width
