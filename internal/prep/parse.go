@@ -38,7 +38,7 @@ func (s step) mixesFeatures() bool {
 // perSample returns nil unless the step sees one sample at a time.
 func (s step) perSample() binder {
 	return map[string]binder{
-		"log": logarithm(math.Log), "log2": logarithm(math.Log2), "log10": logarithm(math.Log10), "clip": clip(s.lo, s.hi),
+		"log": logarithm(1), "log2": logarithm(math.Ln2), "log10": logarithm(math.Ln10), "clip": clip(s.lo, s.hi),
 		"centre": plain(centre), "snv": plain(snv), "unit": plain(unit), "savgol": s.filter.bind, "range": s.keepRange, "smooth": s.smooth,
 		"msc": func(w *work) (func() rowFunc, error) { return plain(msc(s.learnt.Mean))(w) },
 	}[s.name]

@@ -5,11 +5,15 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/geometry"
+	"example.org/sigspace/internal/numeric/kernel"
 )
 
-func logarithm(log func(float64) float64) binder {
+// logarithm takes the natural logarithm of the base.
+func logarithm(lnBase float64) binder {
 	return func(w *work) (func() rowFunc, error) {
 		space := w.Space
 		return plain(func(row []float64) error {
@@ -17,7 +21,9 @@ func logarithm(log func(float64) float64) binder {
 				if v <= 0 {
 					return fmt.Errorf("%s is %g, which has no logarithm; give a --mask inside which every value is above 0, or raise low values first, as the step clip=1: does", geometry.Of(space).Describe(j), v)
 				}
-				row[j] = log(v)
+			}
+			if kernel.Log(row); lnBase != 1 {
+				floats.Scale(1/lnBase, row)
 			}
 			return nil
 		})(w)

@@ -21,3 +21,14 @@ func tanh(x []float64) {
 		tanhGo(x)
 	}
 }
+
+func log(x []float64) {
+	switch {
+	case rowsOnAVX512:
+		avx512F64Log(x)
+	case rowsOnAVX2:
+		avx2F64Log(x)
+	default:
+		logGo(x)
+	}
+}

@@ -24,6 +24,25 @@ func checkExpAndTanh(t *testing.T) {
 	checkEachValue(t, "Tanh", Tanh, math.Tanh, inputs, 4)
 }
 
+func TestLogAgreesWithPackageMath(t *testing.T) { checkLog(t) }
+
+func checkLog(t *testing.T) {
+	inputs := []float64{0x1p-1022, math.MaxFloat64, math.NaN(), math.Copysign(math.NaN(), -1)}
+	for _, edge := range []float64{0.5, math.Sqrt2 / 2, 1, math.Sqrt2, 2} {
+		inputs = append(inputs, math.Nextafter(edge, 0), edge, math.Nextafter(edge, 3))
+	}
+	random := rand.New(rand.NewPCG(7, 8))
+	for range 5000 {
+		inputs = append(inputs, math.Exp(1400*random.Float64()-700), math.Exp(random.NormFloat64()*math.Pow(10, -8*random.Float64())))
+	}
+	checkEachValue(t, "Log", Log, math.Log, inputs, 2)
+
+	extremes := []float64{0x1p-1074, math.Inf(1)} // package math is far off on the first, on amd64
+	if Log(extremes); !math.IsNaN(0*extremes[1]) || math.Abs(extremes[0]+1074*math.Ln2) > 1e-12 {
+		t.Errorf("the logarithms of the least value and of infinity are %v", extremes)
+	}
+}
+
 func checkEachValue(t *testing.T, name string, apply func([]float64), reference func(float64) float64, inputs []float64, ulps int64) {
 	all := slices.Clone(inputs)
 	apply(all)

@@ -10,5 +10,6 @@ func TestRowKernelsOfEverySet(t *testing.T) {
 		rowsOnAVX512, rowsOnAVX2 = set.Name == "AVX-512", set.Name == "AVX2"
 		t.Run(set.Name, checkRowKernels)
 		t.Run(set.Name, checkExpAndTanh)
+		t.Run(set.Name, checkLog)
 	}
 }

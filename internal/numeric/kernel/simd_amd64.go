@@ -110,6 +110,9 @@ func avx512F64Exp(x []float64)
 func avx512F64Tanh(x []float64)
 
 //go:noescape
+func avx512F64Log(x []float64)
+
+//go:noescape
 func avx2F32Tile4x1(c []float64, cRow int, rows int, cols int, depth int, alpha float64, a []float32, aRow int, aStep int, b []float32, bGroup int, bStep int)
 
 //go:noescape
@@ -195,3 +198,6 @@ func avx2F64Exp(x []float64)
 
 //go:noescape
 func avx2F64Tanh(x []float64)
+
+//go:noescape
+func avx2F64Log(x []float64)

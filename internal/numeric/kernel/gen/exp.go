@@ -14,6 +14,8 @@ const (
 	rounder = 0x1.8p52 + 1023
 	// taylorDegree gives eʳ to a fiftieth of an ulp for |r| ≤ ln(2)/2.
 	taylorDegree = 13
+	// ln2High is ln(2), rounded.
+	ln2High = 0x1.62e42fefa39efp-1
 )
 
 // constants holds the address of each number, by its bits, once it is declared.
@@ -53,7 +55,6 @@ func eachValue(v vector, name string, body func(x reg.VecPhysical)) {
 // splitExp finds the whole k and the q for which eˣ = 2ᵏ(1 + q) with 1 + q near 1.
 // It leaves q in x, and returns k.
 func (v vector) splitExp(x reg.VecPhysical) (k reg.VecPhysical) {
-	const ln2High = 0x1.62e42fefa39efp-1
 	k, sum, square := v.register(1), v.register(2), v.register(3)
 	VMOVUPD(v.constant(rounder), k)
 	VFMADD231PD(v.constant(math.Log2E), x, k)

@@ -34,6 +34,7 @@ func main() {
 		rowKernels(vector{set, 64})
 		exp(vector{set, 64})
 		tanh(vector{set, 64})
+		logarithm(vector{set, 64})
 	}
 	Generate()
 }
