@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/numeric/linalg"
 )
 
 // Fold is a split of the samples as it would be had only the training ones
@@ -19,7 +20,11 @@ type Fold struct {
 // Split derives a fold from the Gram matrix of all samples, exactly, since
 // centring is linear. It costs one copy of g.
 func Split(g *data.Matrix, train, test []int) Fold {
-	return Fold{g.Pick(train, train), g.Pick(test, train), data.Pick(g.Diagonal(), test)}.Centred()
+	c := centringOn(g, train)
+	pick := func(rows []int) *data.Matrix {
+		return c.pick(linalg.New(len(rows), len(train)), g, rows, train, c.withMean)
+	}
+	return Fold{pick(train), pick(test), c.norms(data.Pick(g.Diagonal(), test), data.Pick(c.withMean, test))}
 }
 
 // Whole is the fold that tests on its own training samples.
@@ -35,22 +40,13 @@ func (f Fold) Keep(train []int) Fold {
 
 // Centred moves the origin to the mean of the training samples, in place.
 func (f Fold) Centred() Fold {
-	count := float64(f.Gram.Rows)
-	withMean := f.Gram.ColMeans()
-	meanNorm := floats.Sum(withMean) / count
-	centre := func(row []float64, own float64) {
-		for j := range row {
-			row[j] += meanNorm - (own + withMean[j])
-		}
+	train, own := data.Indices(f.Gram.Rows), make([]float64, len(f.Norms))
+	for i := range own {
+		own[i] = floats.Sum(f.Products.Row(i)) / float64(len(train))
 	}
-	for i, own := range withMean {
-		centre(f.Gram.Row(i), own)
-	}
-	for i := range f.Norms {
-		own := floats.Sum(f.Products.Row(i)) / count
-		centre(f.Products.Row(i), own)
-		f.Norms[i] += meanNorm - 2*own
-	}
+	c := recentreOn(f.Gram, train)
+	c.pick(f.Products, f.Products, data.Indices(len(own)), train, own)
+	c.norms(f.Norms, own)
 	return f
 }
 

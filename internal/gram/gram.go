@@ -99,29 +99,6 @@ func compute[T data.Float](ctx context.Context, src data.Source) (g *Gram, block
 	return g, blockNorm, nil
 }
 
-// recentre removes what rounding left of the mean, and keeps g exactly symmetric.
-func recentre(g *data.Matrix) { recentreOn(g, data.Indices(g.Rows)) }
-
-// recentreOn is recentre for the mean of some samples.
-func recentreOn(g *data.Matrix, samples []int) {
-	means, grand, count := make([]float64, g.Rows), 0.0, float64(len(samples))
-	for _, i := range samples {
-		floats.Add(means, g.Row(i))
-	}
-	for j := range means {
-		means[j] /= count
-	}
-	for _, i := range samples {
-		grand += means[i] / count
-	}
-	for i, own := range means {
-		row := g.Row(i)
-		for j, other := range means {
-			row[j] += grand - (own + other)
-		}
-	}
-}
-
 const (
 	// tolerance is how far float32 may move a held-out ridge prediction, in
 	// standard deviations of the target. Distances move several times less.
