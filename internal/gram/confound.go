@@ -88,15 +88,13 @@ func (c *Confounding) Remove(fold Fold, confounds *data.Matrix) Fold {
 	return Fold{Gram: g, Products: products, Norms: norms}
 }
 
-// Residual returns rows, each a value per training sample, less their fit to the
-// confounds. It turns dual coefficients of the residuals into those of the samples.
-func (c *Confounding) Residual(rows *data.Matrix) *data.Matrix {
-	if c == nil {
-		return rows
+// RegressOut takes from rows, each a value per training sample, their mean and their fit to the
+// confounds, and returns them. It turns dual coefficients of the residuals into those of the samples.
+func (c *Confounding) RegressOut(rows *data.Matrix) *data.Matrix {
+	if linalg.CentreRows(rows); c != nil {
+		linalg.AddProduct(rows, -1, linalg.Mul(rows, c.Basis), linalg.AsIs, c.Basis, linalg.Transpose)
 	}
-	residual := rows.Clone()
-	linalg.AddProduct(residual, -1, linalg.Mul(rows, c.Basis), linalg.AsIs, c.Basis, linalg.Transpose)
-	return residual
+	return rows
 }
 
 // Explained returns new × training samples: the mixture of training samples that
@@ -141,6 +139,14 @@ func (c *Confounding) Design(samples int) *data.Matrix {
 	return linalg.Stack(ones, c.Basis.Transposed()).Transposed()
 }
 
+// terms is the number of the Design's columns.
+func (c *Confounding) terms() int {
+	if c == nil {
+		return 1
+	}
+	return 1 + c.Basis.Cols
+}
+
 // ScaleWithin returns the [Scale] of the fold of g that trains on the listed samples, which
 // are c's own, without making the fold.
 func (c *Confounding) ScaleWithin(g *data.Matrix, train []int) float64 {
@@ -152,23 +158,23 @@ func (c *Confounding) ScaleWithin(g *data.Matrix, train []int) float64 {
 	return trace / float64(len(train))
 }
 
-// Unseen returns orthonormal rows, with a value for each of some samples, that span
-// what the regression fits exactly in them because no other sample bears on it. It
-// is nil if there is no such direction.
-func (c *Confounding) Unseen(samples []int) (*data.Matrix, error) {
+// Unseen returns orthonormal rows, with a value for each of some samples, that span the directions
+// in which they have at least the given leverage. At [FullLeverage] the regression fits those
+// exactly, because no other sample bears on them. It is nil if there is no such direction.
+func (c *Confounding) Unseen(samples []int, leverage float64) (*data.Matrix, error) {
 	if c == nil {
 		return nil, nil
 	}
-	design := linalg.New(len(samples), 1+c.Basis.Cols)
+	design := linalg.New(len(samples), c.terms())
 	for n, i := range samples {
 		design.Set(n, 0, 1/math.Sqrt(float64(c.Basis.Rows)))
 		copy(design.Row(n)[1:], c.Basis.Row(i))
 	}
-	if floats.Dot(design.Data, design.Data) < FullLeverage {
+	if floats.Dot(design.Data, design.Data) < leverage {
 		return nil, nil
 	}
 	leverages, directions, err := Leverages(design)
-	count := floats.Count(func(h float64) bool { return h >= FullLeverage }, leverages)
+	count := floats.Count(func(h float64) bool { return h >= leverage }, leverages)
 	if count == 0 {
 		return nil, err
 	}

@@ -10,8 +10,8 @@ import (
 	"example.org/sigspace/internal/numeric/linalg"
 )
 
-// FewSamples is the most for which [Coordinates] are all principal components.
-const FewSamples = 200
+// MostDecomposed is the most samples for which [Coordinates] are all principal components.
+const MostDecomposed = 200
 
 // Coordinates places the samples along orthonormal axes of signal space: it is a Z with ZᵀZ = g.
 // A penalised model of Z has the same optimum as one of the features, and the rows of Z are
@@ -36,7 +36,7 @@ type Factor interface {
 
 // NewCoordinates takes a centred Gram matrix, from which any confounds have been removed.
 func NewCoordinates(ctx context.Context, g *data.Matrix) (*Coordinates, error) {
-	if g.Rows > FewSamples {
+	if g.Rows > MostDecomposed {
 		return choleskyCoordinates(ctx, g)
 	}
 	spectrum, err := Decompose(g)

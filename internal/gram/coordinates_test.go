@@ -12,7 +12,7 @@ import (
 )
 
 func TestCoordinatesFactorTheGramMatrix(t *testing.T) {
-	for _, shapes := range []map[string][][]float64{oracle.Shapes(oracle.Random(1)), oracle.ManyShapes(oracle.Random(1), 2*gram.FewSamples)} {
+	for _, shapes := range []map[string][][]float64{oracle.Shapes(oracle.Random(1)), oracle.ManyShapes(oracle.Random(1), 2*gram.MostDecomposed)} {
 		for name, x := range shapes {
 			g := oracle.Products(x, x)
 			c := oracle.Must(gram.NewCoordinates(t.Context(), g))

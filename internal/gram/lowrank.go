@@ -3,8 +3,6 @@ package gram
 import (
 	"context"
 
-	"gonum.org/v1/gonum/floats"
-
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/numeric/linalg"
 )
@@ -16,11 +14,7 @@ func (c *Confounding) DecomposeRange(g *data.Matrix) (*Spectrum, error) {
 	if err != nil || factor == nil || factor.Rows == 0 {
 		return c.Decompose(g)
 	}
-	factor = factor.Spread(order, g.Rows)
-	for k := range factor.Rows {
-		floats.AddConst(-floats.Sum(factor.Row(k))/float64(g.Rows), factor.Row(k))
-	}
-	factor = c.Residual(factor)
+	factor = c.RegressOut(factor.Spread(order, g.Rows))
 	values, vectors, err := linalg.EigenSym(linalg.Gram(factor))
 	if err != nil {
 		return nil, err

@@ -1,8 +1,6 @@
 package gram
 
 import (
-	"math"
-
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
@@ -25,7 +23,7 @@ func Decompose(g *data.Matrix) (*Spectrum, error) { return (*Confounding)(nil).D
 func (c *Confounding) Decompose(g *data.Matrix) (*Spectrum, error) {
 	// Pushing the ones vector below zero parts it from the null vectors that
 	// duplicates bring, which leave-out formulas need to keep.
-	free := g.Rows - c.Design(g.Rows).Cols
+	free := g.Rows - c.terms()
 	shifted := c.shifted(g, -Scale(g))
 	values, vectors, err := linalg.EigenSym(shifted)
 	if err != nil {
@@ -38,7 +36,7 @@ func (c *Confounding) Decompose(g *data.Matrix) (*Spectrum, error) {
 
 // rankOf counts the descending eigenvalues of g that are more than rounding.
 func rankOf(values []float64, g *data.Matrix) (rank int) {
-	share, scale := 0x1p-52*(32+4*math.Sqrt(float64(g.Rows))), Scale(g)
+	share, scale := linalg.Rounding(g.Rows), Scale(g)
 	for rank < len(values) && values[rank] > share*max(values[0], scale) {
 		rank++
 	}
@@ -69,7 +67,7 @@ func (c *Confounding) Solve(g *data.Matrix, decay float64, y *data.Matrix) *data
 	if factor.AddDiagonal(decay); linalg.Cholesky(factor) != nil {
 		return nil
 	}
-	free := c.Residual(y.Clone().AddToRows(-1, y.ColMeans()).Transposed()).Transposed()
+	free := c.RegressOut(y.Transposed()).Transposed()
 	dual := free.Clone()
 	linalg.CholeskySolve(factor, dual)
 	length := floats.Dot(dual.Data, dual.Data)

@@ -26,7 +26,7 @@ type Descents[T any] struct {
 const mostBatchedScores = 8
 
 func borrows(samples, scores int) bool {
-	return samples > gram.FewSamples && scores <= mostBatchedScores
+	return samples > gram.MostDecomposed && scores <= mostBatchedScores
 }
 
 // DescentsWorking is the number of values that [Descents] hold, for [Kind.Working].

@@ -14,7 +14,7 @@ import (
 
 // Slopes of 1 for one sample are that sample's inputs, so its scores are its products with the others.
 func TestInnerInputsHaveTheProductsOfTheirFolds(t *testing.T) {
-	const samples, k = gram.FewSamples + 10, 3
+	const samples, k = gram.MostDecomposed + 10, 3
 	confounds := linalg.New(samples, 3)
 	for i := range samples {
 		copy(confounds.Row(i), []float64{float64(i % 2), float64(i * i % 17), float64(i / (samples - 1))}) // the last is a level of one sample

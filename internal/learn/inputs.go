@@ -108,7 +108,7 @@ func (in *Inputs) Scores(scores, weights *data.Matrix) {
 		}
 	}
 	if in.borrowed != nil {
-		in.borrowed.regressOut(scores)
+		in.borrowed.confounding.RegressOut(scores)
 	}
 	for k := range scores.Rows {
 		floats.AddConst(weights.At(k, 0), scores.Row(k))
@@ -121,8 +121,7 @@ func (in *Inputs) Slopes(byWeight, byScore *data.Matrix) {
 		byWeight.Set(k, 0, floats.Sum(byScore.Row(k)))
 	}
 	if in.borrowed != nil {
-		byScore = byScore.Clone()
-		in.borrowed.regressOut(byScore)
+		byScore = in.borrowed.confounding.RegressOut(byScore.Clone())
 	}
 	byAxis := WithoutBias(byWeight)
 	in.multiply(toWeights, byAxis, in.spread(byScore))
@@ -184,14 +183,4 @@ func (in *Inputs) room(rows int) *data.Matrix {
 		in.scratch = make([]float64, rows*samples)
 	}
 	return linalg.Wrap(rows, samples, in.scratch)
-}
-
-// regressOut replaces rows, with a value per training sample, by their residuals.
-func (b *borrowed) regressOut(rows *data.Matrix) {
-	residuals := b.confounding.Residual(rows)
-	for k := range rows.Rows {
-		row := rows.Row(k)
-		copy(row, residuals.Row(k))
-		floats.AddConst(-floats.Sum(row)/float64(len(row)), row)
-	}
 }

@@ -121,6 +121,6 @@ func LeaveOut(ctx context.Context, g *data.Matrix, confounding *gram.Confounding
 // do not where it has a level to itself, or lies far out on a numeric confound.
 func CanLeaveOut(confounding *gram.Confounding, group []int) (bool, error) {
 	const mostLeverage = 0.99
-	leverages, _, err := gram.Leverages(confounding.Design(confounding.Basis.Rows).PickRows(group))
-	return err == nil && leverages[0] < mostLeverage, err
+	unseen, err := confounding.Unseen(group, mostLeverage)
+	return unseen == nil && err == nil, err
 }

@@ -63,7 +63,7 @@ func (b *batch) nearest(ctx context.Context) (*data.Matrix, error) {
 	if err != nil {
 		return nil, err
 	}
-	if dual = confounding.Residual(dual); confounding != nil {
+	if confounding.RegressOut(dual); confounding != nil {
 		floats.Add(dual.Data, confounding.Explained(b.confounds).Data)
 	}
 	training, err := b.model.Main.Prep.Apply(ctx, b.training)

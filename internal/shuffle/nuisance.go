@@ -52,7 +52,7 @@ func (n Nuisance) Residual(rows *data.Matrix) *data.Matrix {
 			}
 		}
 	}
-	return n.confounding.Residual(rows)
+	return n.confounding.RegressOut(rows)
 }
 
 // Basis returns orthonormal rows that span the nuisance, for a test of so many units.

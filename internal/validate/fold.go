@@ -8,7 +8,6 @@ import (
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
-	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/progress"
 	"example.org/sigspace/internal/targets"
@@ -126,15 +125,7 @@ func (f *Fold) Lift(dual *data.Matrix) (*data.Matrix, error) {
 	if err != nil {
 		return nil, err
 	}
-	dual = confounding.Residual(dual)
-	train := f.Reduced.places(f.Train)
-	lifted, means := linalg.New(dual.Rows, f.Reduced.Grams[0].G.Rows), dual.Transposed().ColMeans()
-	for k, mean := range means {
-		for j, i := range train {
-			lifted.Set(k, i, dual.At(k, j)-mean)
-		}
-	}
-	return lifted, nil
+	return confounding.RegressOut(dual.Clone()).Spread(f.Reduced.places(f.Train), f.Reduced.Grams[0].G.Rows), nil
 }
 
 // Project starts the maps of dual coefficients in a view or, if squared is set, the one map of their

@@ -26,10 +26,7 @@ type round struct {
 
 // runRound predicts a round's held-out samples for each of its labelings.
 func (t *trial) runRound(ctx context.Context, r round, b *batch, advance func(int)) error {
-	rows := make([]int, len(r.labelings)*t.width)
-	for n := range rows {
-		rows[n] = r.labelings[n/t.width]*t.width + n%t.width
-	}
+	rows := linalg.RowsOfRuns(r.labelings, t.width)
 	confounding, err := gram.NewConfounding(t.Confounds.PickRows(r.Train))
 	if err != nil {
 		return err

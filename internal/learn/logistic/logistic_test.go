@@ -91,7 +91,7 @@ func TestEqualsNewton(t *testing.T) {
 }
 
 func TestManySamplesEqualNewton(t *testing.T) {
-	const samples = gram.FewSamples + 10
+	const samples = gram.MostDecomposed + 10
 	for name, x := range oracle.ManyShapes(oracle.Random(1), samples+5) {
 		x, test, labels, classes := x[:samples], x[samples:], make([]int, samples), 2
 		if name == "tall" {

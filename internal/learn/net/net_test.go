@@ -175,7 +175,7 @@ func TestThreadCountDoesNotMatter(t *testing.T) {
 	}
 }
 
-const manySamples = gram.FewSamples + 10 // so that the inner folds share their coordinates
+const manySamples = gram.MostDecomposed + 10 // so that the inner folds share their coordinates
 
 func TestHeldOutTargetsSteerNoFold(t *testing.T) {
 	problem := simulate(1, manySamples, 300).problem("one number")

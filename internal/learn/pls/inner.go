@@ -78,19 +78,11 @@ func (inner innerFits) step(ctx context.Context, fits []innerFit) error {
 			return fit.step(productsWith(fit.own.Gram, fit.residuals), productsWith(fit.own.Products, fit.residuals))
 		})
 	}
-	outputs := len(fits[0].mean)
-	stacked := linalg.New(len(fits)*outputs, inner.g.Rows)
+	outputs, lifted := len(fits[0].mean), make([]*linalg.Matrix, len(fits))
 	for f, fit := range fits {
-		residuals := fit.confounding.Residual(fit.residuals)
-		for o := range outputs {
-			row := residuals.Row(o)
-			mean := floats.Sum(row) / float64(len(row))
-			for j, i := range fit.Train {
-				stacked.Set(f*outputs+o, i, row[j]-mean)
-			}
-		}
+		lifted[f] = fit.confounding.RegressOut(fit.residuals.Clone()).Spread(fit.Train, inner.g.Rows)
 	}
-	products := productsWith(inner.g, stacked)
+	products := productsWith(inner.g, linalg.Stack(lifted...))
 	return parallel.For(ctx, len(fits), func(_, f int) error {
 		return fits[f].step(fits[f].split(products.RowRange(f*outputs, (f+1)*outputs)))
 	})
@@ -100,14 +92,8 @@ func (inner innerFits) step(ctx context.Context, fits []innerFit) error {
 // samples, less what the training samples' mean and confounds account for.
 func (f innerFit) split(products *linalg.Matrix) (train, test *linalg.Matrix) {
 	all := data.Indices(products.Rows)
-	train, test = products.Pick(all, f.Train), products.Pick(all, f.Test)
-	for o := range all {
-		mean := floats.Sum(train.Row(o)) / float64(train.Cols)
-		floats.AddConst(-mean, train.Row(o))
-		floats.AddConst(-mean, test.Row(o))
-	}
-	if f.confounding != nil {
-		floats.Sub(test.Data, f.confounding.Added(train, f.testConfounds).Data)
-	}
-	return f.confounding.Residual(train), test
+	_, explained := f.confounding.Predict(products, f.Train, f.testConfounds, len(f.Test))
+	test = products.Pick(all, f.Test)
+	floats.Sub(test.Data, explained.Data)
+	return f.confounding.RegressOut(products.Pick(all, f.Train)), test
 }

@@ -50,7 +50,7 @@ func inBatchesOf(samples int, units []unit) (batches []unitBatch) {
 // are left out can tell some effect of the confounds, since B[F,F] is singular then.
 func newFold(all learn.Problem, g *data.Matrix, confounding *gram.Confounding, train []int) (*fold, error) {
 	f := &fold{tuning: tuning{limit: math.Inf(1)}, train: train, out: folds.HoldOut("", g.Rows, train).Train}
-	if unseen, err := confounding.Unseen(f.out); unseen != nil || err != nil {
+	if unseen, err := confounding.Unseen(f.out, gram.FullLeverage); unseen != nil || err != nil {
 		return nil, err
 	}
 	own, err := gram.NewConfounding(all.Confounds.PickRows(train))

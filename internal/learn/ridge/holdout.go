@@ -77,7 +77,7 @@ func newUnits(samples int, groups []int, confounding *gram.Confounding) (_ []uni
 	units := make([]unit, len(members))
 	for u, samples := range members {
 		units[u].samples = samples
-		if units[u].unseen, err = confounding.Unseen(samples); err != nil {
+		if units[u].unseen, err = confounding.Unseen(samples, gram.FullLeverage); err != nil {
 			return nil, err
 		}
 	}

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"gonum.org/v1/gonum/floats"
-
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/numeric/linalg"
@@ -50,7 +48,7 @@ func inBatches(labelings []targets.Target, measure func(y *data.Matrix, width in
 	width := max(1, labelings[0].Classes-1)
 	for batch := range slices.Chunk(labelings, max(1, batchTargets/width)) {
 		rows := make([]*data.Matrix, len(batch))
-		parallel.Each(len(batch), func(_, n int) { rows[n] = centreRows(batch[n].Kind().Contrasts().Transposed()) })
+		parallel.Each(len(batch), func(_, n int) { rows[n] = linalg.CentreRows(batch[n].Kind().Contrasts().Transposed()) })
 		some, err := measure(linalg.Stack(rows...).Transposed(), width)
 		if some == nil || err != nil {
 			return nil, err
@@ -84,24 +82,16 @@ func (s *shared) sumSquares(ctx context.Context, lot []*fold, whole, a *data.Mat
 	})
 }
 
-// centreRows takes from each row its mean, which B annuls but for rounding.
-func centreRows(y *data.Matrix) *data.Matrix {
-	for t := range y.Rows {
-		floats.AddConst(-floats.Sum(y.Row(t))/float64(y.Cols), y.Row(t))
-	}
-	return y
-}
-
 // Residuals implements [learn.Labelings].
 func (s *shared) Residuals(ctx context.Context, first int, y *data.Matrix, width int) ([]*data.Matrix, error) {
-	y = centreRows(y.Clone())
+	y = linalg.CentreRows(y.Clone()) // B annuls the means, but for rounding
 	projected, residuals := linalg.Mul(y, s.vectors), make([]*data.Matrix, len(s.solutions))
 	return residuals, parallel.Limit(ctx, s.workers(s.folds), len(s.folds), func(_, f int) error {
 		out, chosen := s.folds[f].out, s.folds[f].chosen[1+first:]
 		own := linalg.New(y.Rows, len(out))
 		for _, runs := range folds.Members(y.Rows/width, chosen) {
 			o := s.folds[f].outer(s.inverseAt(s.folds[f].decays[chosen[runs[0]]]))
-			for rows := range slices.Chunk(rowsOfRuns(runs, width), chunkRows) {
+			for rows := range slices.Chunk(linalg.RowsOfRuns(runs, width), chunkRows) {
 				missed := o.residuals(y.Pick(rows, out).Transposed(), projected.PickRows(rows)).Transposed()
 				for n, row := range rows {
 					copy(own.Row(row), missed.Row(n))

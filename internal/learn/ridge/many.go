@@ -75,19 +75,10 @@ func tuneMany(ctx context.Context, problem learn.Problem, spectrum *gram.Spectru
 		if err := fillOperator(ctx, operator, coordinates, gainsAt(spectrum, []float64{decay}), units); err != nil {
 			return nil, err
 		}
-		squares, err := squaredImages(ctx, operator, projected, rowsOfRuns(runs, width), scratch)
+		squares, err := squaredImages(ctx, operator, projected, linalg.RowsOfRuns(runs, width), scratch)
 		return linalg.Wrap(1, len(runs), sumRuns(squares, width)), err
 	})
 	return tuned.chosen, err
-}
-
-// rowsOfRuns lists the rows in some runs of width rows.
-func rowsOfRuns(runs []int, width int) []int {
-	rows := make([]int, len(runs)*width)
-	for n := range rows {
-		rows[n] = runs[n/width]*width + n%width
-	}
-	return rows
 }
 
 // sumRuns returns the sum of each run of width values.

@@ -32,7 +32,7 @@ func (s *shared) errorsInSingle(ctx context.Context, lot []*fold, whole *data.Ma
 			linalg.AddProduct(own, 1, whole, linalg.AsIs, y, linalg.AsIs)
 		}
 		// The first may be the true target, whose residuals can be far smaller than it is.
-		exact := b.times(y.Pick(data.Indices(y.Rows), rowsOfRuns([]int{0, y.Cols/width - 1}, width)))
+		exact := b.times(y.Pick(data.Indices(y.Rows), linalg.RowsOfRuns([]int{0, y.Cols/width - 1}, width)))
 		for i := range a.Rows {
 			floats.SubTo(a.Row(i)[y.Cols:], a.Row(i)[y.Cols-width:y.Cols], exact.Row(i)[width:])
 			copy(a.Row(i), exact.Row(i)[:width])

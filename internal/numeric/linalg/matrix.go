@@ -199,6 +199,23 @@ func (m *Matrix) AddToRows(factor float64, v []float64) *Matrix {
 	return m
 }
 
+// CentreRows takes from each row of m its mean, and returns m.
+func CentreRows(m *Matrix) *Matrix {
+	for i := range m.Rows {
+		floats.AddConst(-floats.Sum(m.Row(i))/float64(m.Cols), m.Row(i))
+	}
+	return m
+}
+
+// RowsOfRuns lists the rows in some runs of width rows.
+func RowsOfRuns(runs []int, width int) []int {
+	rows := make([]int, len(runs)*width)
+	for n := range rows {
+		rows[n] = runs[n/width]*width + n%width
+	}
+	return rows
+}
+
 // Orthonormalise replaces the independent rows of m by their Gram–Schmidt basis, and returns m.
 func (m *Matrix) Orthonormalise() *Matrix {
 	for i := range m.Rows {

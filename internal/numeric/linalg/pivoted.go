@@ -9,13 +9,17 @@ import (
 	"example.org/sigspace/internal/numeric/kernel"
 )
 
+// Rounding is the share of the largest eigenvalue or pivot of a matrix of order n up to which
+// another may be nothing but rounding.
+func Rounding(n int) float64 { return epsilon * (32 + 4*math.Sqrt(float64(n))) }
+
 // PivotedCholesky returns an R with RᵀR = a, for a positive semidefinite a, and only as many rows
 // as its rank. Column j of R belongs to row order[j] of a, and row j is 0 before that column.
 // It takes at most n³/3 operations. R is nil if the rank is above most.
 func PivotedCholesky(ctx context.Context, a *Matrix, most int) (r *Matrix, order []int, err error) {
 	n, rows := a.Rows, min(a.Rows, most+1)
 	f := pivoting{a: a, r: newPadded(rows, n).View(0, rows, 0, n), left: a.Diagonal(), order: make([]int, n)}
-	f.rounding = epsilon * (32 + 4*math.Sqrt(float64(n))) * slices.Max(f.left)
+	f.rounding = Rounding(n) * slices.Max(f.left)
 	for j := range f.order {
 		f.order[j] = j
 	}
