@@ -43,7 +43,7 @@ func fitModel(ctx context.Context, s Planned, f *validate.Folds) (l learned, err
 		return l, err
 	}
 	v := l.validated
-	e, err := test(ctx, r, f, learner, v)
+	e, err := test(ctx, r, f, v)
 	if err != nil {
 		return l, err
 	}
@@ -55,7 +55,7 @@ func fitModel(ctx context.Context, s Planned, f *validate.Folds) (l learned, err
 }
 
 // test sets the score against the confounds and against chance, and tests the features if that is asked for.
-func test(ctx context.Context, r request.Request, f *validate.Folds, learner learn.Learner, validated validate.Result) (e Evidence, err error) {
+func test(ctx context.Context, r request.Request, f *validate.Folds, validated validate.Result) (e Evidence, err error) {
 	if f.Confounds != nil {
 		if e.Confounds, e.WithFeatures, err = f.WithConfounds(validated.HeldOut); err != nil {
 			return e, err
@@ -66,7 +66,7 @@ func test(ctx context.Context, r request.Request, f *validate.Folds, learner lea
 	case r.Permutations == nil && r.Chain.Supervised() && f.Len() > mostSelectedSamples:
 		e.Notes = e.Notes.With(words.Remark, "With top and over %d samples each permutation costs a whole validation, so none were run; ask for them with --permutations.", mostSelectedSamples)
 	default:
-		e.Permutations, err = f.Permute(ctx, learner, validated, r.Shuffles())
+		e.Permutations, err = validated.Permute(ctx)
 	}
 	for _, test := range e.Permutations {
 		e.Notes = append(e.Notes, words.Remarks(test.Notes...)...)

@@ -33,7 +33,10 @@ func LearningCurve(ctx context.Context, f *validate.Folds, learner learn.Learner
 	var sizes [][]folds.Split
 	for _, share := range shares {
 		splits, enough := make([]folds.Split, len(f.Splits)), true
-		common := subset(f, f.Whole.Train, 0, share)
+		var common []int
+		if oneDraw {
+			common = subset(f, f.Whole.Train, 0, share)
+		}
 		for s, split := range f.Splits {
 			splits[s] = folds.Split{Train: folds.Shared(common, split.Train), Test: split.Test}
 			if !oneDraw || !canLearn(f, splits[s].Train, split.Train) { // as where it holds out the subset's one sample of a class

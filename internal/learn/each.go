@@ -44,6 +44,9 @@ func (e Each) byTarget(problem Problem, learn func(Problem) ([]*Fit, error)) (fi
 	if problem.Target.IsClass() || problem.Target.Outputs() == 1 {
 		return learn(problem)
 	}
+	if _, ok := e.Learner.(ManyLearner); ok { // other learners would hold the spectrum beside those of their kernels
+		problem = problem.DecomposedOnce()
+	}
 	values, like := problem.Target.Values, problem.Like
 	for k := range values.Cols {
 		name := fmt.Sprintf("target_%d", k+1)

@@ -60,8 +60,12 @@ func (f Folds) Size(gappy bool) memory.Job {
 	if f.Confounds != nil {
 		copies += 3
 	}
+	extra := copies*(1+len(f.Views)) - 2
+	if f.Target.Columns() > 1 {
+		extra++ // the spectrum that the targets share
+	}
 	samples, features := f.Set.Source.Dims()
-	return memory.Job{Samples: samples, Features: features, Extra: copies*(1+len(f.Views)) - 2, Working: f.Working, Outputs: f.Target.Outputs()}
+	return memory.Job{Samples: samples, Features: features, Extra: extra, Working: f.Working, Outputs: f.Target.Outputs()}
 }
 
 // Build takes the Gram matrix of the set, and computes those of its further views.

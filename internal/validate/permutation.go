@@ -8,7 +8,6 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
-	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/shuffle"
 	"example.org/sigspace/internal/targets"
@@ -24,16 +23,10 @@ func (f *Folds) exchanges(count int, mayFlip bool) (shuffle.Exchanges, error) {
 	return shuffle.New(shuffle.Design{Target: f.Target, Nesting: f.Nesting, Confounds: f.Confounds, Splits: f.Splits, IDs: f.Set.IDs, Seed: f.Seed}, count, mayFlip)
 }
 
-// Permute repeats the whole validation, tuning included, on up to count other
-// labelings. It returns a test for each numeric target, or one for classes.
-func (f *Folds) Permute(ctx context.Context, learner learn.Learner, validated Result, count int) (_ []data.Permutation, err error) {
-	trial := validated.trial
-	if trial == nil || count != f.Shuffles {
-		if trial, err = f.newTrial(learner, count); err != nil {
-			return nil, err
-		}
-	}
-	trial.reduced = validated.Reduced
+// Permute repeats the whole validation, tuning included, on up to as many other labelings as its
+// folds have Shuffles, which must be some. It returns a test for each numeric target, or one for classes.
+func (r Result) Permute(ctx context.Context) ([]data.Permutation, error) {
+	trial := r.trial
 	gains, err := trial.run(ctx)
 	if err != nil {
 		return nil, err
@@ -43,7 +36,7 @@ func (f *Folds) Permute(ctx context.Context, learner learn.Learner, validated Re
 		tests[t] = testGains(e, gains[t][:e.Count+1], trial.statistic())
 		tests[t].Scheme = e.Scheme()
 		if e.FewLevels() && tests[t].P <= level {
-			tests[t].Notes = append(tests[t].Notes, fmt.Sprintf("p speaks for the levels of %s at hand. To speak for new ones it would take %d or more.", cmp.Or(f.Nesting.Block, f.Nesting.Group), folds.FewestUnits))
+			tests[t].Notes = append(tests[t].Notes, fmt.Sprintf("p speaks for the levels of %s at hand. To speak for new ones it would take %d or more.", cmp.Or(trial.Nesting.Block, trial.Nesting.Group), folds.FewestUnits))
 		}
 	}
 	return tests, nil

@@ -83,10 +83,7 @@ func (t *trial) rounds(first, count int) (rounds []round, tested [][][]int) {
 	if !e.MovesFolds {
 		var held []int
 		for s, split := range t.Splits {
-			rounds, held = append(rounds, round{Split: split, labelings: data.Indices(count)}), append(held, split.Test...)
-			if s < len(t.reduced) {
-				rounds[s].reduced = t.reduced[s]
-			}
+			rounds, held = append(rounds, round{Split: split, labelings: data.Indices(count), reduced: t.reduced[s]}), append(held, split.Test...)
 		}
 		return rounds, slices.Repeat([][][]int{t.byUnit(held)}, count)
 	}

@@ -98,7 +98,9 @@ func (j job) run(tb testing.TB) (validate.Result, error) {
 
 func permute(tb testing.TB, job job, count int) []data.Permutation {
 	tb.Helper()
-	tests, err := job.Permute(tb.Context(), job.Learner, validate.Result{}, count)
+	shuffled := *job.Folds
+	job.Folds, shuffled.Shuffles = &shuffled, count
+	tests, err := oracle.Must(job.run(tb)).Permute(tb.Context())
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -154,8 +156,7 @@ func TestSharedWorkEqualsRefitting(t *testing.T) {
 					job.Learner = learn.Each{Learner: job.Learner}
 				}
 				result := oracle.Must(job.run(t))
-				results, tests = append(results, result), append(tests, oracle.Must(job.Permute(t.Context(), job.Learner, result, 30)))
-				job.Shuffles = 0
+				results, tests = append(results, result), append(tests, oracle.Must(result.Permute(t.Context())))
 			}
 			oracle.Near(t, "held out", results[0].HeldOut.Outputs.Data, results[1].HeldOut.Outputs.Data, 1e-6)
 			for k, got := range tests[0] {
@@ -192,6 +193,7 @@ func TestEachTargetHasItsOwnExchange(t *testing.T) {
 		copy(both.Row(i), []float64{float64(group * group), job.Target.Values.At(i, 0)})
 	}
 	job.Target.Values, job.Learner = both, learn.Each{Learner: job.Learner}
+	job.Folds = oracle.Must(job.Build(t.Context(), job.Plain.Grams[0]))
 	tests := permute(t, job, 50)
 	oracle.Near(t, "null", tests[1].Null, alone.Null, 1e-9)
 	if tests[0].Scheme != "labels permuted among whole groups" || tests[1].Scheme != "labels mirrored about their mean in each group as a whole, and the means permuted among groups" {

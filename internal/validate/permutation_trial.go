@@ -48,10 +48,10 @@ type trial struct {
 	started *batch // the first, if validation has begun it
 }
 
-func (f *Folds) newTrial(learner learn.Learner, count int) (*trial, error) {
-	all, err := f.exchanges(count, true)
+func (f *Folds) newTrial(learner learn.Learner) (*trial, error) {
+	all, err := f.exchanges(f.Shuffles, true)
 	width := f.Target.Kind().Contrasts().Cols
-	t := &trial{Folds: f, learner: learner, exchanges: all, units: f.Nesting.Units(), width: width, shared: width}
+	t := &trial{Folds: f, learner: learner, reduced: make([]*Reduced, len(f.Splits)), exchanges: all, units: f.Nesting.Units(), width: width, shared: width}
 	if t.many = f.manyLearner(learner); f.Target.Columns() > 1 {
 		t.shared = 1
 	}
@@ -69,9 +69,9 @@ func (f *Folds) manyLearner(learner learn.Learner) learn.ManyLearner {
 	return nil
 }
 
-// draw makes as many labelings as can be held, from the first on. If the folds can share a
-// decomposition, it tunes on the labelings, and returns the true target's fits to allSplits.
-func (t *trial) draw(ctx context.Context, first int) (fits []*learn.Fit, err error) {
+// draw makes as many labelings as can be held, from the first on. If the folds can share a decomposition
+// of all samples' problem, it tunes on the labelings, and returns the first true target's fits to allSplits.
+func (t *trial) draw(ctx context.Context, all learn.Problem, first int) (fits []*learn.Fit, err error) {
 	partly := slices.ContainsFunc(t.Splits, func(s folds.Split) bool { return len(s.Train)+len(s.Test) < t.Len() })
 	together, each := t.many != nil && t.shareGram() && !t.exchanges[0].MovesFolds && !partly, t.Len()
 	if together {
@@ -92,9 +92,8 @@ func (t *trial) draw(ctx context.Context, first int) (fits []*learn.Fit, err err
 			columns = append(columns, labeling.Column(c))
 		}
 	}
-	problem := t.Whole.Problem
-	problem.Target = t.Target.Column(0)
-	fits, t.tuned, err = t.many.FitLabelings(ctx, problem, trainingSets(t.allSplits(), t.Whole.Train), columns)
+	all.Target = t.Target.Column(0)
+	fits, t.tuned, err = t.many.FitLabelings(ctx, all, trainingSets(t.allSplits(), t.Whole.Train), columns)
 	return fits, err
 }
 
@@ -146,7 +145,7 @@ type batch struct {
 
 func (t *trial) newBatch(ctx context.Context, first int) (*batch, error) {
 	if t.drawn == nil || first >= t.first+len(t.drawn) {
-		if _, err := t.draw(ctx, first); err != nil {
+		if _, err := t.draw(ctx, t.Whole.Problem, first); err != nil {
 			return nil, err
 		}
 	}
@@ -168,15 +167,19 @@ func (t *trial) newBatch(ctx context.Context, first int) (*batch, error) {
 	return b, err
 }
 
-// alongside runs an outer fold's round of the started batch, while validation has the fold at
-// hand. It reports whether the permutations are then done with the fold.
-func (t *trial) alongside(ctx context.Context, split int, fold *Fold) (done bool, err error) {
-	if t == nil || t.started == nil {
-		return false, nil
+// alongside takes an outer fold while validation has it at hand. It runs the fold's round of
+// any started batch, and keeps its Gram matrices for the labelings that are left, if there is room.
+func (t *trial) alongside(ctx context.Context, split int, fold *Fold) error {
+	b := t.started
+	if t.keep && (b == nil || len(b.targets) <= t.exchanges.Count()) {
+		t.reduced[split] = &Reduced{Prep: fold.Reduced.Prep, Grams: fold.Reduced.Grams} // its sources may be copies of the data
 	}
-	r := t.started.rounds[split]
-	r.fold, t.started.rounds[split].done = fold, true
-	return len(r.labelings) > t.exchanges.Count(), t.runRound(ctx, r, t.started, func(int) {})
+	if b == nil {
+		return nil
+	}
+	r := b.rounds[split]
+	r.fold, b.rounds[split].done = fold, true
+	return t.runRound(ctx, r, b, func(int) {})
 }
 
 // finish runs the rounds that are left, and sets the batch's gains.

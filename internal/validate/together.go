@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/learn"
 )
@@ -11,20 +12,31 @@ import (
 // Learners returns a learner for each split's fold. Where the given one can fit them all
 // together, it has, and they only hand out its fits.
 func (f *Folds) Learners(ctx context.Context, learner learn.Learner, splits []folds.Split) ([]learn.Learner, error) {
+	fits, err := f.fitFolds(ctx, learner, f.Whole.Problem, splits)
+	return handOut(learner, fits, len(splits)), err
+}
+
+// fitFolds is [learn.FoldLearner] for any learner and splits, given the problem of all samples.
+func (f *Folds) fitFolds(ctx context.Context, learner learn.Learner, all learn.Problem, splits []folds.Split) ([]*learn.Fit, error) {
 	together, ok := learner.(learn.FoldLearner)
 	if !ok || !f.shareGram() {
-		return handOut(learner, nil, len(splits)), nil
+		return nil, nil
 	}
-	var used []int
+	trained := make([]bool, f.Len())
 	for _, split := range splits {
-		used = slices.Compact(slices.Sorted(slices.Values(append(used, split.Train...))))
+		for _, i := range split.Train {
+			trained[i] = true
+		}
 	}
-	all, err := f.Fold(ctx, folds.Split{Train: used})
-	if err != nil {
-		return nil, err
+	used := slices.DeleteFunc(data.Indices(f.Len()), func(i int) bool { return !trained[i] })
+	if len(used) < f.Len() {
+		fold, err := f.Fold(ctx, folds.Split{Train: used})
+		if err != nil {
+			return nil, err
+		}
+		all = fold.Problem
 	}
-	fits, err := together.FitFolds(ctx, all.Problem, trainingSets(splits, used))
-	return handOut(learner, fits, len(splits)), err
+	return together.FitFolds(ctx, all, trainingSets(splits, used))
 }
 
 // shareGram reports whether every fold's Gram matrix is part of that of all samples.
@@ -34,10 +46,7 @@ func (f *Folds) shareGram() bool { return !f.Tall() && !f.OwnGrams() }
 func trainingSets(splits []folds.Split, used []int) [][]int {
 	trains := make([][]int, len(splits))
 	for s, split := range splits {
-		for _, i := range split.Train {
-			place, _ := slices.BinarySearch(used, i)
-			trains[s] = append(trains[s], place)
-		}
+		trains[s] = placesIn(used, split.Train)
 	}
 	return trains
 }

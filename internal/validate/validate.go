@@ -20,27 +20,23 @@ var errNoNumber = errors.New("rounding has left the model without predictions; g
 type Result struct {
 	Whole   Trained
 	HeldOut targets.Predictions
-	Reduced []*Reduced // of each outer fold, for the permutations; nil where they must make it again
 
-	trial *trial // if the permutations have been started
+	trial *trial // of the permutations, if any follow
 }
 
 // Run fits the learner on all samples and, afresh, in each outer fold. It also returns
 // what keep makes of each of those.
 func Run[T any](ctx context.Context, f *Folds, learner learn.Learner, keep func(context.Context, Trained) (T, error)) (Result, []T, error) {
 	splits := f.allSplits()
-	result, outputs := Result{Reduced: make([]*Reduced, len(f.Splits))}, make([]*data.Matrix, len(splits))
-	advance := progress.Start(ctx, "Validating", len(splits))
-	learners, err := result.startLearning(ctx, f, learner)
-	if err == nil {
-		err = result.startPermuting(ctx, f, learner)
-	}
+	outputs, advance := make([]*data.Matrix, len(splits)), progress.Start(ctx, "Validating", len(splits))
+	fits, trial, err := f.shareWork(ctx, learner)
 	if err != nil {
 		return Result{}, nil, err
 	}
+	result, learners := Result{trial: trial}, handOut(learner, fits, len(splits))
 	kept, err := Each(ctx, f, splits, func(ctx context.Context, s int, fold *Fold) (none T, err error) {
 		defer advance(1)
-		if s > 0 && result.trial != nil {
+		if s > 0 && trial != nil && trial.started != nil {
 			fold.Problem = fold.Problem.DecomposedOnce()
 		}
 		trained, err := fold.Learn(ctx, learners[s])
@@ -54,12 +50,10 @@ func Run[T any](ctx context.Context, f *Folds, learner learn.Learner, keep func(
 			result.Whole = trained
 			return none, nil
 		}
-		permuted, err := result.trial.alongside(ctx, s-1, fold)
-		if err != nil {
-			return none, err
-		}
-		if f.keep && !permuted {
-			result.Reduced[s-1] = &Reduced{Prep: fold.Reduced.Prep, Grams: fold.Reduced.Grams} // its sources may be copies of the data
+		if trial != nil {
+			if err := trial.alongside(ctx, s-1, fold); err != nil {
+				return none, err
+			}
 		}
 		return keep(ctx, trained)
 	})
@@ -73,30 +67,31 @@ func Run[T any](ctx context.Context, f *Folds, learner learn.Learner, keep func(
 // allSplits returns that of all samples, and then the outer ones.
 func (f *Folds) allSplits() []folds.Split { return append([]folds.Split{f.Whole.Split}, f.Splits...) }
 
-// startLearning is [Folds.Learners] for allSplits. If the same work can tune the permutations, it does.
-func (r *Result) startLearning(ctx context.Context, f *Folds, learner learn.Learner) (_ []learn.Learner, err error) {
-	var fits []*learn.Fit
-	if _, ok := learner.(learn.ManyLearner); ok && f.Shuffles > 0 && f.shareGram() {
-		if r.trial, err = f.newTrial(learner, f.Shuffles); err == nil {
-			fits, err = r.trial.draw(ctx, 0)
+// shareWork does the work that folds share. It returns the fits to allSplits which that gives, and
+// the trial if there are Shuffles. Its first batch is open if validation's decompositions can serve it.
+func (f *Folds) shareWork(ctx context.Context, learner learn.Learner) (fits []*learn.Fit, t *trial, err error) {
+	if f.Shuffles > 0 {
+		if t, err = f.newTrial(learner); err != nil {
+			return nil, nil, err
 		}
 	}
-	if err != nil || fits != nil {
-		return handOut(learner, fits, len(fits)), err
+	all, splits := f.Whole.Problem, f.allSplits()
+	switch {
+	case t == nil || t.many == nil:
+		fits, err = f.fitFolds(ctx, learner, all, splits)
+		return fits, t, err
+	case f.Target.Columns() > 1: // draw fits only the first
+		all = all.DecomposedOnce()
+		if fits, err = f.fitFolds(ctx, learner, all, splits); err == nil {
+			_, err = t.draw(ctx, all, 0)
+		}
+	default:
+		if fits, err = t.draw(ctx, all, 0); err == nil && fits == nil {
+			fits, err = f.fitFolds(ctx, learner, all, splits)
+		}
 	}
-	return f.Learners(ctx, learner, f.allSplits())
-}
-
-// startPermuting opens the first batch of labelings, if each fold's decomposition can serve it.
-func (r *Result) startPermuting(ctx context.Context, f *Folds, learner learn.Learner) (err error) {
-	if f.Shuffles == 0 || f.manyLearner(learner) == nil {
-		return nil
+	if err == nil && !t.exchanges[0].MovesFolds {
+		t.started, err = t.newBatch(ctx, 0)
 	}
-	if r.trial == nil {
-		r.trial, err = f.newTrial(learner, f.Shuffles)
-	}
-	if err == nil && !r.trial.exchanges[0].MovesFolds {
-		r.trial.started, err = r.trial.newBatch(ctx, 0)
-	}
-	return err
+	return fits, t, err
 }

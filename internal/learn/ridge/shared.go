@@ -31,6 +31,7 @@ func (l Learner) FitLabelings(ctx context.Context, all learn.Problem, trains [][
 	if err != nil {
 		return nil, nil, err
 	}
+	s.all = learn.Problem{} // which may hold the spectrum, and Residuals needs none of it
 	fits := make([]*learn.Fit, len(trains))
 	return fits, s, parallel.For(ctx, len(trains), func(_, t int) error {
 		fits[t] = s.solutions[t].Fit(all.Target.Pick(trains[t]), l.Decay == nil)
@@ -98,7 +99,7 @@ func (s *shared) decompose(ctx context.Context, trains [][]int) (err error) {
 	if s.confounding, err = gram.NewConfounding(s.all.Confounds); err != nil {
 		return err
 	}
-	spectrum, err := s.confounding.Decompose(s.g)
+	spectrum, err := s.all.Spectrum(s.g)
 	if err != nil {
 		return err
 	}
@@ -111,11 +112,12 @@ func (s *shared) decompose(ctx context.Context, trains [][]int) (err error) {
 		}
 	}
 	s.spectrum, s.free = gram.Spectrum{Values: spectrum.Values, Rank: spectrum.Rank}, s.confounding.Design(s.g.Rows)
+	vectors := spectrum.Vectors
 	// With many null vectors it is less work to take the others from the identity.
 	if s.lowRank = 2*spectrum.Rank < s.g.Rows; s.lowRank {
-		spectrum.Vectors = linalg.Stack(spectrum.Vectors.RowRange(0, spectrum.Rank), s.free.Transposed())
+		vectors = linalg.Stack(vectors.RowRange(0, spectrum.Rank), s.free.Transposed())
 	}
-	s.vectors = spectrum.Vectors.Transposed()
+	s.vectors = vectors.Transposed()
 	return nil
 }
 
