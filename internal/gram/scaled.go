@@ -122,7 +122,7 @@ func multiplyScaled[T data.Float](ctx context.Context, p ScaledPass) ([]*Gram, e
 	order := data.Indices(len(sums))
 	slices.SortStableFunc(order, func(a, b int) int { return sums[b].sum.Rows - sums[a].sum.Rows })
 
-	held := make([]data.Block, max(len(fitters), heldValues/(samples*width)))
+	held := make([]data.Block, len(fitters)*pieces(heldValues, samples*width*len(fitters))) // as many for each fitter
 	for some := range slices.Chunk(data.Indices(blocks), len(held)) {
 		err := parallel.Limit(ctx, len(fitters), len(some), func(w, b int) error {
 			span := piece(some[b], features, width)

@@ -22,11 +22,15 @@ func (s *Set[T]) Strip(c []float64, cRow, rows, cols, depth int, alpha float64, 
 	if rows <= shortTile {
 		tiles = &s.short
 	}
-	const last = TileVectors - 1
-	for width := TileVectors * s.Lanes; cols > width; cols -= width {
-		_ = b[(depth-1)*bStep+last*bGroup+s.Lanes-1]
-		tiles[last](c, cRow, rows, width, depth, alpha, a, aRow, aStep, b, bGroup, bStep)
-		c, b = c[width:], b[TileVectors*bGroup:]
+	for cols > TileVectors*s.Lanes {
+		vectors := TileVectors
+		if cols <= (TileVectors+1)*s.Lanes { // a last tile of one vector has too few sums to keep the processor busy
+			vectors--
+		}
+		width := vectors * s.Lanes
+		_ = b[(depth-1)*bStep+(vectors-1)*bGroup+s.Lanes-1]
+		tiles[vectors-1](c, cRow, rows, width, depth, alpha, a, aRow, aStep, b, bGroup, bStep)
+		c, b, cols = c[width:], b[vectors*bGroup:], cols-width
 	}
 	whole := 0 // vectors before the last
 	for (whole+1)*s.Lanes < cols {

@@ -90,7 +90,7 @@ func addRegion[T kernel.Float](set *kernel.Set[T], c *Matrix, r region, depth in
 		for i := top; i < bottom; i += set.Height {
 			height, end := min(set.Height, bottom-i), r.j1
 			if r.lower {
-				end = min(end, i+height)
+				end = min(end, bottom) // whole vectors, which need no mask
 			}
 			for k := 0; k < depth; k += set.Depth {
 				set.Strip(c.Data[i*c.Stride+r.j0:], c.Stride, height, end-r.j0, min(set.Depth, depth-k), alpha,
