@@ -70,12 +70,16 @@ func tuneMany(ctx context.Context, problem learn.Problem, spectrum *gram.Spectru
 	}
 	coordinates, all := spectrum.Vectors.Transposed(), projected.Rows/width
 	operator, scratch := linalg.New(coordinates.Rows, coordinates.Cols), newScratch(projected.Rows, coordinates.Rows)
-	tuned := &tuning{decays: decays, limit: math.Inf(1)}
+	tuned, single := &tuning{decays: decays, limit: math.Inf(1)}, new(singleImages)
 	err = search(spectrum, []*tuning{tuned}, all, func(decay float64, runs []int) (*data.Matrix, error) {
 		if err := fillOperator(ctx, operator, coordinates, gainsAt(spectrum, []float64{decay}), units); err != nil {
 			return nil, err
 		}
-		squares, err := squaredImages(ctx, operator, projected, linalg.RowsOfRuns(runs, width), scratch)
+		rows := linalg.RowsOfRuns(runs, width)
+		squares, err := single.squares(ctx, operator, projected, rows, width)
+		if squares == nil && err == nil {
+			squares, err = squaredImages(ctx, operator, projected, rows, scratch)
+		}
 		return linalg.Wrap(1, len(runs), sumRuns(squares, width)), err
 	})
 	return tuned.chosen, err

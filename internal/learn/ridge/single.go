@@ -13,13 +13,15 @@ import (
 const (
 	singleSamples = 500 // or more repay trying float32
 	singleTargets = 64  // or more repay rounding B to it
+
+	// harmless is the share by which rounding may move a residual. Over all samples, that cancels to under 1e-7 of the error.
+	harmless = 1e-6
 )
 
 // errorsInSingle is errors on float32 kernels, and fills whole itself. It returns nil unless their
 // rounding was harmless. To learn that, it leaves out what rounding adds to one labeling's By, as
 // if that were a target, which meets whatever magnifies it.
 func (s *shared) errorsInSingle(ctx context.Context, lot []*fold, whole *data.Matrix, b inverse, labelings []targets.Target) (*data.Matrix, error) {
-	const harmless = 1e-6                            // of a residual; over all samples, that cancels to under 1e-7 of the error
 	floats.Scale(1/floats.Max(b.weights), b.weights) // into float32's range; no residual depends on B's unit
 	if err := fill[float32](ctx, whole, b); err != nil {
 		return nil, err

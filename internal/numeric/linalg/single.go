@@ -46,11 +46,7 @@ type Single struct {
 // Set makes s the columns of m, and returns it.
 func (s *Single) Set(m *Matrix) *Single {
 	const together = 16 // rows, so that each written cache line is filled at once
-	lanes := kernel.Best[float32]().Lanes
-	if size := ceilDiv(m.Cols, lanes) * lanes * m.Rows; len(s.values) < size {
-		s.values = kernel.Aligned[float32](size)
-	}
-	s.depth = m.Rows
+	lanes := s.resize(m.Cols, m.Rows)
 	parallel.Each(ceilDiv(m.Rows, together), func(_, part int) {
 		for first := 0; first < m.Cols; first += lanes {
 			count := min(lanes, m.Cols-first)
@@ -63,6 +59,29 @@ func (s *Single) Set(m *Matrix) *Single {
 		}
 	})
 	return s
+}
+
+// SetRows is Set for the transpose of some rows of m.
+func (s *Single) SetRows(m *Matrix, rows []int) *Single {
+	lanes := s.resize(len(rows), m.Cols)
+	parallel.Each(ceilDiv(len(rows), lanes), func(_, group int) {
+		for lane, i := range rows[group*lanes : min((group+1)*lanes, len(rows))] {
+			to := s.values[group*lanes*m.Cols+lane:]
+			for k, v := range m.Row(i) {
+				to[k*lanes] = float32(v)
+			}
+		}
+	})
+	return s
+}
+
+// resize makes room for so many columns, and returns how many are packed together.
+func (s *Single) resize(columns, depth int) (lanes int) {
+	lanes, s.depth = kernel.Best[float32]().Lanes, depth
+	if size := ceilDiv(columns, lanes) * lanes * depth; len(s.values) < size {
+		s.values = kernel.Aligned[float32](size)
+	}
+	return lanes
 }
 
 // AddProductOfSingles adds alpha·aᵀ·b to c, in half the time of [AddProduct].
