@@ -121,10 +121,11 @@ func (l Learner) Solve(ctx context.Context, all learn.Problem, trains [][]int, l
 		return nil, err
 	}
 	// As the coefficients sum to 0, centring the kernel on a set only shifts the linear scores.
+	// A fold's linear products come centred already.
 	shares := linalg.New(len(trains), k.Rows)
 	for t, train := range trains {
-		for _, i := range train {
-			shares.Set(t, i, -1/float64(len(train)))
+		for n := 0; width > 0 && n < len(train); n++ {
+			shares.Set(t, train[n], -1/float64(len(train)))
 		}
 	}
 	shifts, candidates := linalg.Mul(shares, k).AddToRows(-1, means), make([]*Candidate, len(trains))

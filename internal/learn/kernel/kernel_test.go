@@ -12,6 +12,7 @@ import (
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/learn/ridge"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
 	"example.org/sigspace/internal/targets"
@@ -112,5 +113,18 @@ func TestAFoldThatHoldsOutAnOutlierKeepsItsOwnWidths(t *testing.T) {
 	}))
 	if slices.Index(fits, nil) != 3 || slices.Contains(fits[4:], nil) {
 		t.Errorf("fits %v, want all but the fourth", fits)
+	}
+}
+
+func TestTheLinearKernelOfFoldsTogetherEqualsRidge(t *testing.T) {
+	x, y := oracle.Noise(oracle.Random(7), 120, 6), linalg.New(120, 1)
+	for i, row := range x {
+		y.Data[i] = 5 + row[0] + 0.3*math.Sin(float64(i))
+	}
+	all, splits := learn.Problem{Gram: oracle.Products(x, x), Target: targets.Target{Values: y}}, folds.Inner(120, nil, nil, 2, 1)
+	for s, got := range oracle.Must(Learner{}.Solve(t.Context(), all, [][]int{splits[0].Train, splits[1].Train}, []float64{math.Inf(1), math.Inf(1)}, 0, 0)) {
+		part, views, _ := all.Split(splits[s])
+		want := oracle.Must(ridge.Learner{}.Fit(t.Context(), part)).PredictFold(views)
+		oracle.Near(t, "predictions", learn.SumTerms([]learn.Term{got.Term}, views).AddToRows(1, got.Mean).Data, want.Data, 1e-6)
 	}
 }
