@@ -50,15 +50,6 @@ func NewCoordinates(ctx context.Context, g *data.Matrix) (*Coordinates, error) {
 	return &Coordinates{principal{z, z.Transposed(), energy}, energy, z, data.Indices(g.Rows)}, nil
 }
 
-// Columns returns the column of each of some samples.
-func (c *Coordinates) Columns(samples []int) []int {
-	columns := make([]int, len(c.Order))
-	for column, i := range c.Order {
-		columns[i] = column
-	}
-	return data.Pick(columns, samples)
-}
-
 // principal is Z = √Λ·Uᵀ. It is also held transposed, so that no product has to repack it.
 type principal struct {
 	z, bySample *data.Matrix

@@ -23,24 +23,22 @@ func TestInnerInputsHaveTheProductsOfTheirFolds(t *testing.T) {
 		for _, confounds := range []*data.Matrix{nil, confounds} {
 			p := Problem{Gram: oracle.Products(x, x), Target: targets.Target{Values: linalg.New(samples, 1)}, Confounds: confounds}
 			p.Gram = oracle.Must(gram.NewConfounding(confounds)).Remove(gram.Whole(p.Gram), confounds).Gram
-			for _, scores := range []int{1, mostBatchedScores + 1} {
-				inner := oracle.Must(NewDescents(t.Context(), p, oracle.Must(NewInputs(t.Context(), p.Gram)), k, scores, newProbe))
-				heldOut := oracle.Must(inner.HeldOut(t.Context(), func(p probe) ([]*data.Matrix, error) {
-					p.inputs.Scores(p.scores, p.weights)
-					return []*data.Matrix{p.inputs.HeldOut(p.weights)}, nil
-				}))[0]
-				for f, split := range inner.Splits {
-					_, views, err := p.Split(split)
-					if err != nil {
-						t.Fatal(err)
-					}
-					own, test, scale := views[0].Gram.Col(0), views[0].Products.Col(0), gram.Scale(views[0].Gram)
-					floats.Scale(1/scale, own)
-					floats.Scale(1/scale, test)
-					floats.AddConst(1, own) // for the bias
-					oracle.Near(t, name+": training", inner.Fits[f].scores.Data, own, 1e-9)
-					oracle.Near(t, name+": held out", heldOut.PickRows(split.Test).Data, test, 1e-9)
+			inner := oracle.Must(NewDescents(t.Context(), p, k, newProbe))
+			heldOut := oracle.Must(inner.HeldOut(t.Context(), func(p probe) ([]*data.Matrix, error) {
+				p.inputs.Scores(p.scores, p.weights)
+				return []*data.Matrix{p.inputs.HeldOut(p.weights)}, nil
+			}))[0]
+			for f, split := range inner.Splits {
+				_, views, err := p.Split(split)
+				if err != nil {
+					t.Fatal(err)
 				}
+				own, test, scale := views[0].Gram.Col(0), views[0].Products.Col(0), gram.Scale(views[0].Gram)
+				floats.Scale(1/scale, own)
+				floats.Scale(1/scale, test)
+				floats.AddConst(1, own) // for the bias
+				oracle.Near(t, name+": training", inner.Fits[f].scores.Data, own, 1e-9)
+				oracle.Near(t, name+": held out", heldOut.PickRows(split.Test).Data, test, 1e-9)
 			}
 		}
 	}

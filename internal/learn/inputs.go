@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/numeric/linalg"
 )
@@ -22,29 +21,9 @@ type Inputs struct {
 	Scale  float64 // the samples' mean squared length, before it was made 1
 
 	coordinates *gram.Coordinates
-	multiply    func(way direction, product, factor *data.Matrix)
-	train       []int     // the columns of the training samples
-	scratch     []float64 // for a factor or product with a column for every sample
-
-	// A fold that has its own coordinates reaches its test samples by their products.
-	products *data.Matrix
-	// One that borrows those of a larger problem takes its own mean and confounds out of the scores.
-	borrowed *borrowed
+	scratch     []float64    // for a factor or product in the coordinates' order of samples
+	products    *data.Matrix // of an inner fold's test samples
 }
-
-type borrowed struct {
-	confounding *gram.Confounding
-	test        []int        // columns
-	confounds   *data.Matrix // of those samples
-}
-
-// direction says which way a product with the coordinates goes.
-type direction bool
-
-const (
-	toScores  direction = false
-	toWeights direction = true
-)
 
 // NewInputs takes the Gram matrix of a problem.
 func NewInputs(ctx context.Context, g *data.Matrix) (*Inputs, error) {
@@ -52,79 +31,45 @@ func NewInputs(ctx context.Context, g *data.Matrix) (*Inputs, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := inputsAt(coordinates, data.Indices(g.Rows))
-	in.setScale(gram.Scale(g))
+	in := &Inputs{Energy: append([]float64{float64(g.Rows)}, coordinates.Energy...), Scale: gram.Scale(g), coordinates: coordinates}
+	floats.Scale(1/in.Scale, in.Energy[1:])
 	return in, nil
 }
 
-func inputsAt(coordinates *gram.Coordinates, train []int) *Inputs {
-	multiply := func(way direction, product, factor *data.Matrix) {
-		if way == toScores {
-			coordinates.Scores(product, factor)
-		} else {
-			coordinates.Slopes(product, factor)
-		}
-	}
-	return &Inputs{coordinates: coordinates, multiply: multiply, train: coordinates.Columns(train)}
-}
-
-func (in *Inputs) setScale(scale float64) {
-	in.Scale, in.Energy = scale, append([]float64{float64(len(in.train))}, in.coordinates.Energy...)
-	floats.Scale(float64(len(in.train))/float64(len(in.coordinates.Order))/scale, in.Energy[1:])
-}
-
-// lend returns the inputs of a split of the problem p, whose own inputs these are. The axes
-// are a rotation that uses no label, so the split's optimum is the same as with its own.
-func (in *Inputs) lend(p Problem, split folds.Split) (*Inputs, error) {
-	const rounding = 1e-12 // which must not be magnified if the training samples do not differ
-	confounding, err := gram.NewConfounding(p.Confounds.PickRows(split.Train))
-	if err != nil {
-		return nil, err
-	}
-	part := inputsAt(in.coordinates, split.Train)
-	part.setScale(max(confounding.ScaleWithin(p.Gram, split.Train), rounding*in.Scale))
-	part.borrowed = &borrowed{confounding, in.coordinates.Columns(split.Test), p.Confounds.PickRows(split.Test)}
-	return part, nil
-}
-
 // Samples is the number of training samples.
-func (in *Inputs) Samples() int { return len(in.train) }
+func (in *Inputs) Samples() int { return len(in.coordinates.Order) }
 
 // Components is the number of inputs, after the 1, that are principal components.
 func (in *Inputs) Components() int { return in.coordinates.Components.Rows }
 
 // Component returns the training samples' values along component k, from 0, in any unit.
 func (in *Inputs) Component(k int) []float64 {
-	return data.Pick(in.coordinates.Components.Row(k), in.train)
+	return in.coordinates.Components.RowRange(k, k+1).Spread(in.coordinates.Order, in.Samples()).Data
 }
 
 // Scores sets scores, with a column per training sample, to their inputs' weighted sums.
 func (in *Inputs) Scores(scores, weights *data.Matrix) {
-	all, unit := in.scoreAll(weights), 1/math.Sqrt(in.Scale)
+	ordered, unit := in.room(weights.Rows), 1/math.Sqrt(in.Scale)
+	in.coordinates.Scores(ordered, WithoutBias(weights))
 	for k := range scores.Rows {
-		from, to := all.Row(k), scores.Row(k)
-		for i, column := range in.train {
-			to[i] = unit * from[column]
+		from, to, bias := ordered.Row(k), scores.Row(k), weights.At(k, 0)
+		for column, i := range in.coordinates.Order {
+			to[i] = unit*from[column] + bias
 		}
-	}
-	if in.borrowed != nil {
-		in.borrowed.confounding.RegressOut(scores)
-	}
-	for k := range scores.Rows {
-		floats.AddConst(weights.At(k, 0), scores.Row(k))
 	}
 }
 
 // Slopes sets the derivatives of a loss by the weights, given those by the scores.
 func (in *Inputs) Slopes(byWeight, byScore *data.Matrix) {
+	ordered, byAxis := in.room(byScore.Rows), WithoutBias(byWeight)
 	for k := range byScore.Rows {
-		byWeight.Set(k, 0, floats.Sum(byScore.Row(k)))
+		from, to := byScore.Row(k), ordered.Row(k)
+		for column, i := range in.coordinates.Order {
+			to[column] = from[i]
+		}
+		byWeight.Set(k, 0, floats.Sum(from))
 	}
-	if in.borrowed != nil {
-		byScore = in.borrowed.confounding.RegressOut(byScore.Clone())
-	}
-	byAxis := WithoutBias(byWeight)
-	in.multiply(toWeights, byAxis, in.spread(byScore))
+	in.coordinates.Slopes(byAxis, ordered)
 	for k := range byAxis.Rows {
 		floats.Scale(1/math.Sqrt(in.Scale), byAxis.Row(k))
 	}
@@ -132,19 +77,10 @@ func (in *Inputs) Slopes(byWeight, byScore *data.Matrix) {
 
 // HeldOut returns test samples × linear scores, without the biases, for the inputs of an inner fold.
 func (in *Inputs) HeldOut(weights *data.Matrix) *data.Matrix {
-	b := in.borrowed
-	if b == nil {
-		return linalg.MulT(in.products, in.Dual(weights))
-	}
-	all := in.scoreAll(weights)
-	scores := all.Pick(data.Indices(weights.Rows), b.test)
-	_, explained := b.confounding.Predict(all, in.train, b.confounds, len(b.test))
-	floats.Sub(scores.Data, explained.Data)
-	floats.Scale(1/math.Sqrt(in.Scale), scores.Data)
-	return scores.Transposed()
+	return linalg.MulT(in.products, in.Dual(weights))
 }
 
-// Dual returns weights, without their biases, as a [Fit] states them. It is not for borrowed coordinates.
+// Dual returns weights, without their biases, as a [Fit] states them.
 func (in *Inputs) Dual(weights *data.Matrix) *data.Matrix {
 	byAxis := WithoutBias(weights)
 	dual := in.coordinates.Dual(byAxis)
@@ -157,28 +93,8 @@ func WithoutBias(weights *data.Matrix) *data.Matrix {
 	return weights.View(0, weights.Rows, 1, weights.Cols)
 }
 
-// scoreAll returns the weighted sums of all samples' coordinates, in scratch memory.
-func (in *Inputs) scoreAll(weights *data.Matrix) *data.Matrix {
-	all, byAxis := in.room(weights.Rows), WithoutBias(weights)
-	in.multiply(toScores, all, byAxis)
-	return all
-}
-
-// spread gives rows with a value per training sample a 0 for each other one, in scratch memory.
-func (in *Inputs) spread(rows *data.Matrix) *data.Matrix {
-	all := in.room(rows.Rows)
-	clear(all.Data)
-	for k := range rows.Rows {
-		to := all.Row(k)
-		for i, v := range rows.Row(k) {
-			to[in.train[i]] = v
-		}
-	}
-	return all
-}
-
 func (in *Inputs) room(rows int) *data.Matrix {
-	samples := len(in.coordinates.Order)
+	samples := in.Samples()
 	if len(in.scratch) < rows*samples {
 		in.scratch = make([]float64, rows*samples)
 	}

@@ -168,11 +168,6 @@ func gather(ctx context.Context, splits []folds.Split, atOnce int, predict func(
 	if err != nil {
 		return nil, err
 	}
-	return inSampleOrder(splits, bySplit), nil
-}
-
-// inSampleOrder joins each setting's rows from all splits, and lets go of the parts.
-func inSampleOrder(splits []folds.Split, bySplit [][]*data.Matrix) []*data.Matrix {
 	all, parts := make([]*data.Matrix, len(bySplit[0])), make([]*data.Matrix, len(splits))
 	for setting := range all {
 		for f := range parts {
@@ -180,7 +175,7 @@ func inSampleOrder(splits []folds.Split, bySplit [][]*data.Matrix) []*data.Matri
 		}
 		all[setting] = targets.Gather(splits, parts).Outputs
 	}
-	return all
+	return all, nil
 }
 
 // Overfitting reports that the held-out loss, along ever weaker decays, has fallen clearly and

@@ -110,7 +110,7 @@ func tune(ctx context.Context, problem learn.Problem, inputs *learn.Inputs) (cho
 	if problem.Gram.Rows < 2 {
 		return best, nil // nothing can be held out
 	}
-	inner, err := learn.NewDescents(ctx, problem, inputs, innerFolds, problem.Target.Classes, newRegression)
+	inner, err := learn.NewDescents(ctx, problem, innerFolds, newRegression)
 	if err != nil {
 		return best, err
 	}

@@ -135,6 +135,31 @@ func TestTuningReachesFaintComponents(t *testing.T) {
 	}
 }
 
+// A descent that knew the held-out samples' spread would stop at weights that avoid their noise.
+func TestTuningLossIsThatOfRefitting(t *testing.T) {
+	const samples, features = gram.MostDecomposed + 80, 300
+	for name, size := range map[string]int{"groups with offsets": 20, "samples of unequal noise": 1} {
+		random := oracle.Random(1)
+		x, offsets := oracle.Noise(random, samples, features), oracle.Noise(random, samples/size, features)
+		labels, groups := make([]int, samples), make([]int, samples)
+		for i, row := range x {
+			if labels[i], groups[i] = i%2, i/size; size > 1 {
+				floats.AddScaled(row, 10, offsets[groups[i]])
+			} else {
+				floats.Scale(math.Exp(1.5*random.NormFloat64()), row)
+			}
+			floats.AddConst(float64(labels[i]), row[:20])
+		}
+		problem := learn.Problem{Gram: oracle.Products(x, x), Target: targets.Target{Labels: labels, Classes: 2}, Groups: groups}
+		fit := oracle.Must(Learner{}.Fit(t.Context(), problem))
+		refitted := oracle.Must(problem.HeldOut(t.Context(), innerFolds, 1, func(part learn.Problem, fold learn.InnerFold) ([]*linalg.Matrix, error) {
+			return []*linalg.Matrix{oracle.Must(Learner{Decay: &fit.Decay}.Fit(t.Context(), part)).PredictFold(fold.Views)}, nil
+		}))[0]
+		chosen := fit.Tuning[slices.IndexFunc(fit.Tuning, func(trial data.Trial) bool { return trial.Chosen })]
+		oracle.Near(t, name, []float64{chosen.Error}, []float64{learn.LogLoss(refitted, labels) / samples}, 0.01)
+	}
+}
+
 func TestRefusesContinuousTargetsAndUnusableDecays(t *testing.T) {
 	problem := learn.Problem{Gram: linalg.New(2, 2), Target: targets.Target{Values: linalg.New(2, 1)}}
 	if _, err := (Learner{}).Fit(t.Context(), problem); err == nil {

@@ -63,7 +63,7 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, er
 	}
 	var tuned choice
 	if l.Decay == nil && l.EffectiveParameters == 0 {
-		if tuned, err = tune(ctx, problem, inputs, l.Hidden); err != nil {
+		if tuned, err = tune(ctx, problem, l.Hidden); err != nil {
 			return nil, err
 		}
 		l.Decay = &tuned.decay
@@ -78,7 +78,7 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, er
 		return fit, nil
 	}
 	if tuned.centred == nil {
-		if tuned.centred, err = heldOutAt(ctx, problem, inputs, l.Hidden, fit.Decay); err != nil {
+		if tuned.centred, err = heldOutAt(ctx, problem, l.Hidden, fit.Decay); err != nil {
 			return nil, err
 		}
 	}

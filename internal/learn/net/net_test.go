@@ -175,13 +175,13 @@ func TestThreadCountDoesNotMatter(t *testing.T) {
 	}
 }
 
-const manySamples = gram.MostDecomposed + 10 // so that the inner folds share their coordinates
+const manySamples = gram.MostDecomposed + 10 // so that the coordinates are a Cholesky factor
 
 func TestHeldOutTargetsSteerNoFold(t *testing.T) {
 	problem := simulate(1, manySamples, 300).problem("one number")
-	inputs, test := oracle.Must(learn.NewInputs(t.Context(), problem.Gram)), problem.InnerSplits(innerFolds)[0].Test
+	test := problem.InnerSplits(innerFolds)[0].Test
 	predict := func() []float64 {
-		return oracle.Must(heldOutAt(t.Context(), problem, inputs, 3, 0.1)).PickRows(test).Data
+		return oracle.Must(heldOutAt(t.Context(), problem, 3, 0.1)).PickRows(test).Data
 	}
 	before := predict()
 	for _, i := range test {

@@ -22,12 +22,12 @@ type choice struct {
 }
 
 // tune returns the decay with the least held-out loss; of equals, the strongest.
-func tune(ctx context.Context, problem learn.Problem, inputs *learn.Inputs, units int) (choice, error) {
+func tune(ctx context.Context, problem learn.Problem, units int) (choice, error) {
 	samples := problem.Gram.Rows
 	if samples < 2 {
 		return choice{decay: rung(0)}, nil // nothing can be held out
 	}
-	inner, err := newInnerTrainers(ctx, problem, inputs, units)
+	inner, err := newInnerTrainers(ctx, problem, units)
 	if err != nil {
 		return choice{}, err
 	}
@@ -50,8 +50,8 @@ func tune(ctx context.Context, problem learn.Problem, inputs *learn.Inputs, unit
 }
 
 // heldOutAt returns the centred outputs that tuning would find at a decay.
-func heldOutAt(ctx context.Context, problem learn.Problem, inputs *learn.Inputs, units int, decay float64) (*linalg.Matrix, error) {
-	inner, err := newInnerTrainers(ctx, problem, inputs, units)
+func heldOutAt(ctx context.Context, problem learn.Problem, units int, decay float64) (*linalg.Matrix, error) {
+	inner, err := newInnerTrainers(ctx, problem, units)
 	if err != nil {
 		return nil, err
 	}
@@ -81,8 +81,8 @@ func (n *network) meanOutputs(theta []float64, head learn.Head) []float64 {
 	return linalg.MulT(activity, head.Weights).AddToRows(1, head.Intercept).Data
 }
 
-func newInnerTrainers(ctx context.Context, problem learn.Problem, inputs *learn.Inputs, units int) (learn.Descents[*trainer], error) {
-	return learn.NewDescents(ctx, problem, inputs, innerFolds, units, func(part *learn.Inputs, target targets.Target) *trainer {
+func newInnerTrainers(ctx context.Context, problem learn.Problem, units int) (learn.Descents[*trainer], error) {
+	return learn.NewDescents(ctx, problem, innerFolds, func(part *learn.Inputs, target targets.Target) *trainer {
 		return newTrainer(newTrainingSet(part, target), units, problem.Seed)
 	})
 }
