@@ -66,7 +66,18 @@ func (c *Confounding) Remove(fold Fold, confounds *data.Matrix) Fold {
 	if c == nil {
 		return fold
 	}
+	const strong = 100
 	test := linalg.MulT(c.centred(confounds), c.whitener)
+	residual := c.remove(fold, test)
+	if fold.Gram.Trace() > strong*residual.Gram.Trace() {
+		// Rounding leaves a faint copy of strong confounds, from which a weak decay could predict.
+		return c.remove(residual, test)
+	}
+	return residual
+}
+
+// remove takes the test samples' rows of the Basis.
+func (c *Confounding) remove(fold Fold, test *data.Matrix) Fold {
 	// The regression's coefficients are Basisᵀ·X. These are their products with
 	// the training samples, with themselves and with the test samples.
 	withTraining := linalg.Mul(fold.Gram, c.Basis)

@@ -25,6 +25,19 @@ func TestSplitEqualsReadingOnlyTheTrainingSamples(t *testing.T) {
 	}
 }
 
+func TestNoTraceOfAStrongConfoundIsLeft(t *testing.T) {
+	const samples = 60
+	x, confounds := oracle.Noise(oracle.Random(1), samples, 6), linalg.Wrap(samples, 1, oracle.Noise(oracle.Random(2), 1, samples)[0])
+	for i, row := range x {
+		floats.AddConst(3000*confounds.At(i, 0), row)
+	}
+	train, test := data.Indices(samples)[:40], data.Indices(samples)[40:]
+	confounding := oracle.Must(gram.NewConfounding(confounds.PickRows(train)))
+	fold := confounding.Remove(gram.Split(oracle.Products(x, x), train, test), confounds.PickRows(test))
+	left := linalg.Mul(linalg.Stack(fold.Gram, fold.Products), confounding.Basis)
+	oracle.Near(t, "products with the confound", left.Data, make([]float64, samples), 1e-12)
+}
+
 func TestSpectrumRebuildsTheMatrixAndFindsItsRank(t *testing.T) {
 	ranks := map[string]int{"wide": 17, "offset": 17, "steep": 17, "duplicates": 15, "tall": 5}
 	for name, x := range oracle.Shapes(oracle.Random(2)) {
