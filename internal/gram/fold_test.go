@@ -35,7 +35,9 @@ func TestNoTraceOfAStrongConfoundIsLeft(t *testing.T) {
 	confounding := oracle.Must(gram.NewConfounding(confounds.PickRows(train)))
 	fold := confounding.Remove(gram.Split(oracle.Products(x, x), train, test), confounds.PickRows(test))
 	left := linalg.Mul(linalg.Stack(fold.Gram, fold.Products), confounding.Basis)
-	oracle.Near(t, "products with the confound", left.Data, make([]float64, samples), 1e-12)
+	if size := floats.Norm(left.Data, 2); !(size < 1e-12) {
+		t.Errorf("the products have %g along the confound", size)
+	}
 }
 
 func TestSpectrumRebuildsTheMatrixAndFindsItsRank(t *testing.T) {
