@@ -50,6 +50,7 @@ const (
 	Logistic = "logistic"
 	PLS      = "pls"
 	Kernel   = "kernel" // ridge with an RBF kernel
+	Sparse   = "sparse" // the lasso and the elastic net
 	Auto     = "auto"   // a blend of linear and kernel ridge, on several preparations
 )
 
@@ -70,6 +71,8 @@ type FitOptions struct {
 	EffectiveParameters float64  `json:"effective_parameters,omitempty"` // sets the decay
 	Hidden              int      `json:"hidden,omitempty"`               // the network's hidden units
 	Components          int      `json:"components,omitempty"`           // of PLS
+	L1Ratio             float64  `json:"l1_ratio,omitempty"`             // the share of a sparse model's penalty that is L1; 1 is the lasso
+	MaxFeatures         int      `json:"max_features,omitempty"`         // that a sparse model may keep
 
 	// Permutations is by default DefaultPermutations for ridge, and none for other models.
 	Permutations *int `json:"permutations,omitempty"`
@@ -87,7 +90,7 @@ func (o FitOptions) Check() error {
 func (o FitOptions) request() (request.Request, error) {
 	all := o.options()
 	all.Model, all.Decay, all.EffectiveParameters, all.Hidden, all.Components = o.Model, o.Decay, o.EffectiveParameters, o.Hidden, o.Components
-	all.Permutations, all.MapP, all.Brief = o.Permutations, o.MapP, o.Brief
+	all.L1Ratio, all.MaxFeatures, all.Permutations, all.MapP, all.Brief = o.L1Ratio, o.MaxFeatures, o.Permutations, o.MapP, o.Brief
 	return request.New(request.Fit, all)
 }
 

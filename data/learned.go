@@ -25,6 +25,8 @@ type Scored struct {
 	EffectiveParameters *float64     `json:"effective_parameters"`
 	Hidden              int          `json:"-"` // a network's hidden units
 	Components          int          `json:"components,omitempty"`
+	L1Ratio             float64      `json:"l1_ratio,omitempty"`
+	Selected            *int         `json:"selected,omitempty"` // the features that a sparse model keeps
 	Blend               []BlendShare `json:"blend,omitempty"`
 
 	CV          Scores          `json:"cv"`                     // on held-out samples
@@ -101,6 +103,7 @@ const (
 type Trial struct {
 	Decay               float64 `json:"decay,omitempty"`
 	Components          int     `json:"components,omitempty"`
+	Features            int     `json:"features,omitempty"` // that a sparse model kept
 	EffectiveParameters float64 `json:"effective_parameters,omitempty"`
 	Error               float64 `json:"error"` // the learner's own loss per inner held-out sample
 	Chosen              bool    `json:"chosen,omitempty"`

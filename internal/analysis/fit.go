@@ -7,6 +7,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/explain"
 	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/request"
 	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
@@ -23,6 +24,7 @@ type Evidence struct {
 	Confounds, WithFeatures targets.Predictions
 	Permutations            []data.Permutation // by target
 	FeatureP                *data.Matrix
+	Stability               []float64 // of a sparse model's features
 	Curve                   []explain.Point
 	Explanation             explain.Explanation
 	Notes                   words.Notes
@@ -30,7 +32,10 @@ type Evidence struct {
 
 func (s Planned) settings() learn.Settings {
 	r := s.Request
-	return learn.Settings{Decay: r.Decay, EffectiveParameters: r.EffectiveParameters, Hidden: r.Hidden, Components: r.Components, Views: s.Views}
+	return learn.Settings{
+		Decay: r.Decay, EffectiveParameters: r.EffectiveParameters, Hidden: r.Hidden, Components: r.Components,
+		L1Ratio: r.L1Ratio, MaxFeatures: r.MaxFeatures, Views: s.Views,
+	}
 }
 
 func fitModel(ctx context.Context, s Planned, f *validate.Folds) (l learned, err error) {
@@ -39,13 +44,21 @@ func fitModel(ctx context.Context, s Planned, f *validate.Folds) (l learned, err
 	if f.Target.Columns() > 1 {
 		learner = learn.Each{Learner: learner, Names: f.Target.Names}
 	}
-	if l, err = crossValidate(ctx, f, learner, nil); err != nil {
+	var selections explain.Selections
+	l, err = crossValidate(ctx, f, learner, func(t validate.Trained) *data.Matrix {
+		selections.Add(t)
+		return nil
+	})
+	if err != nil {
 		return l, err
 	}
 	v := l.validated
 	e, err := test(ctx, r, f, v)
 	if err != nil {
 		return l, err
+	}
+	if kind.Selects {
+		e.Stability = selections.Shares()
 	}
 	if e.Explanation, l.own.Projections, err = explain.Explain(ctx, f, learner, v.Whole, !r.Brief); err == nil && !r.Brief {
 		e.Curve, err = explain.LearningCurve(ctx, f, learner, v.HeldOut)
@@ -85,7 +98,7 @@ const FeatureP = "p_corrected"
 func findMaps(o projectedFit) findings {
 	e, target := o.fitted.Evidence, o.fitted.Design.Target
 	maps, correlations := e.Explanation.Maps(o.projections)
-	if o.main.Weights != nil {
+	if maps[explain.Weights] == nil {
 		maps[explain.Weights] = o.main.Prep.Expand(o.main.Weights.Clone())
 	}
 	// Two classes share one map, which points to the second.
@@ -103,6 +116,9 @@ func findMaps(o projectedFit) findings {
 	}
 	if e.FeatureP != nil {
 		found.maps[FeatureP] = data.Maps{Names: outputs(e.FeatureP.Rows), Values: e.FeatureP, Background: 1}
+	}
+	if e.Stability != nil {
+		found.maps[explain.Stability] = data.Maps{Names: []string{explain.Stability}, Values: linalg.Wrap(1, len(e.Stability), e.Stability)}
 	}
 	for _, r := range correlations {
 		found.splitHalf = append(found.splitHalf, data.Defined(r))

@@ -94,7 +94,7 @@ func (s Planned) gather(ctx context.Context, l learned) (f Fitted, err error) {
 	if whole := l.validated.Whole; whole.Fit != nil {
 		f.Validation = &Validation{l.model, l.title, whole.Fit, whole.Linear, l.validated.HeldOut, targets.OnAll(whole.Decided())}
 	}
-	main, weights, err := newPredictor(ctx, l.folds.Whole, l.main)
+	main, weights, err := predictor.New(ctx, l.folds.Whole, l.main)
 	if err != nil {
 		return f, err
 	}
@@ -123,16 +123,6 @@ func (s Planned) gather(ctx context.Context, l learned) (f Fitted, err error) {
 	f.MostMissing = slices.Max(gaps)
 	f.Alarm, err = l.alarm.calibrate(ctx, placements)
 	return f, err
-}
-
-// newPredictor also returns the projection of its weights, unless it has them or needs none.
-func newPredictor(ctx context.Context, fold *validate.Fold, fit *learn.Fit) (*predictor.Predictor, []gram.Projection, error) {
-	p, err := predictor.New(fold, fit)
-	if err != nil || fit.Dual == nil {
-		return p, nil, err
-	}
-	weights, err := fold.Project(ctx, 0, fit.Dual, false)
-	return p, []gram.Projection{weights}, err
 }
 
 // weightsOf names the projection of a predictor.

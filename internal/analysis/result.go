@@ -65,9 +65,7 @@ func (f Fitted) Result(p Prepared, r request.Request, projected *data.Matrix, ch
 	projections, learned := f.Projections.With(0, projected), f.learned()
 	predictors := make([]*predictor.Predictor, len(f.Predictors))
 	for k, own := range f.Predictors {
-		if predictors[k] = new(*own); own.Weights == nil && own.Terms == nil {
-			predictors[k].Weights = projections.Maps(weightsOf(k))[0]
-		}
+		predictors[k] = own.With(projections[weightsOf(k)])
 	}
 	found := verbs[r.Analysis].find(projectedFit{r, f, projections, predictors[0], &learned.Scored})
 	model, err := f.model(p, r, found, predictors[1:], checksums, inWords(learned))

@@ -110,6 +110,9 @@ func (f Fitted) score(t int) data.Scored {
 		Hidden: len(fit.HiddenUnits), Components: fit.Components, Blend: fit.Blend, Tuning: fit.Tuning,
 		CVInterval: targets.Intervals(target, column(v.HeldOut), f.Design.Plan.Nesting), TrainingFit: score(v.Training),
 	}
+	if features, sparse := fit.Selected(); sparse && fit.Blend == nil {
+		s.L1Ratio, s.Selected = fit.L1Ratio, new(len(features))
+	}
 	s.CV, s.Chance = target.Kind().Score(column(v.HeldOut))
 	e := f.Evidence
 	if e == nil {

@@ -68,12 +68,16 @@ func crossValidate(ctx context.Context, f *validate.Folds, learner learn.Learner
 
 func keep(ctx context.Context, f *validate.Folds, alarm calibrator, t validate.Trained) (held heldOutFold, err error) {
 	if held.outputs = t.Outputs(); f.Refits() && t.Fit.Calibrated == learn.Rebalanced {
-		held.centred = t.Fit.PredictCentred(t.Fold.Views)
+		training, err := t.TrainingOutputs(ctx)
+		if err != nil {
+			return held, err
+		}
+		held.centred = held.outputs.Clone().AddToRows(-1, training.ColMeans())
 	}
 	if held.placement, err = alarm.place(ctx, t.Fold); err != nil || f.Target.IsClass() {
 		return held, err
 	}
-	if held.predictor, held.weights, err = newPredictor(ctx, t.Fold, t.Fit); err != nil {
+	if held.predictor, held.weights, err = predictor.New(ctx, t.Fold, t.Fit); err != nil {
 		return held, err
 	}
 	some := calibrating(f, t.Fold)
@@ -104,7 +108,7 @@ func recalibrated(whole validate.Trained, splits []folds.Split, held []heldOutFo
 	if labels := data.Pick(target.Labels, heldOut.Samples); fit.Calibrated == learn.Sharpened {
 		fit.Sharpen(heldOut.Outputs, labels)
 	} else {
-		fit.CalibrateOn(whole.Fold.Views, target, heldOut.Outputs, labels)
+		fit.CalibrateOn(whole.Outputs(), target, heldOut.Outputs, labels)
 	}
 	return &fit
 }

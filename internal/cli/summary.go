@@ -82,6 +82,9 @@ func settings(s *sigspace.Scored) (parts []string) {
 	if s.Blend != nil {
 		return parts
 	}
+	if s.Selected != nil {
+		parts = append(parts, words.Count(*s.Selected, "feature")+" kept", fmt.Sprintf("L1 ratio %g", s.L1Ratio))
+	}
 	if s.Components > 0 {
 		parts = append(parts, words.Count(s.Components, "component"))
 	}

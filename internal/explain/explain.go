@@ -8,6 +8,7 @@ package explain
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -49,7 +50,7 @@ type Explanation struct {
 func Explain(ctx context.Context, f *validate.Folds, learner learn.Learner, whole validate.Trained, halves bool) (e Explanation, all gram.Projections, err error) {
 	e.Usable, all = gram.CountUsable(whole.Fold.Reduced.Grams[0].Mean), gram.Projections{}
 	wanted := map[string][]coefficients{Pattern: pattern(whole), Importance: importance(whole.Fit)}
-	if whole.Fit.Terms != nil {
+	if _, sparse := whole.Fit.Selected(); whole.Fit.Terms != nil && (!sparse || whole.Fit.PerTarget()[0].Blend != nil) {
 		wanted[Weights], e.Note = gradient(whole)
 	}
 	if wanted[Sensitivity], err = sensitivity(ctx, whole); err != nil {
@@ -96,17 +97,37 @@ func (e Explanation) Maps(done gram.Projections) (maps map[string]*data.Matrix, 
 	return maps, correlation
 }
 
-// coefficients are dual ones of a fold's training samples, in a view.
+// coefficients are dual ones of a fold's training samples in a view, and any weights to add to their maps.
 type coefficients struct {
-	view int
-	dual *data.Matrix
+	view         int
+	dual, primal *data.Matrix
 }
 
 // project gives the maps a value for every feature, also those that the fold has dropped.
-func (c coefficients) project(ctx context.Context, fold *validate.Fold, squared bool) (gram.Projection, error) {
-	p, err := fold.Project(ctx, c.view, c.dual, squared)
+func (c coefficients) project(ctx context.Context, fold *validate.Fold, squared bool) (p gram.Projection, err error) {
+	if c.primal == nil {
+		p, err = fold.Project(ctx, c.view, c.dual, squared)
+	} else {
+		p, err = c.projectNow(ctx, fold, squared)
+	}
 	p.Done = fold.Reduced.Prep.Expand(p.Done)
 	return p, err
+}
+
+func (c coefficients) projectNow(ctx context.Context, fold *validate.Fold, squared bool) (p gram.Projection, err error) {
+	maps := c.primal.Clone()
+	if floats.Norm(c.dual.Data, 1) > 0 {
+		projected, err := fold.Back(ctx, c.view, c.dual)
+		if err != nil {
+			return p, err
+		}
+		floats.Add(maps.Data, projected.Data)
+	}
+	if squared {
+		floats.Mul(maps.Data, maps.Data)
+		maps = linalg.Mul(linalg.Wrap(1, maps.Rows, slices.Repeat([]float64{1}, maps.Rows)), maps)
+	}
+	return gram.Projection{View: c.view, Maps: maps.Rows, Squared: squared, Done: maps}, nil
 }
 
 // pattern is Haufe's, for each linear score: the slope of every feature on its values.
@@ -118,7 +139,7 @@ func pattern(whole validate.Trained) []coefficients {
 		floats.AddConst(-stat.Mean(values, nil), values)
 		divide(values, floats.Dot(values, values))
 	}
-	return []coefficients{{0, dual}}
+	return []coefficients{{dual: dual}}
 }
 
 // importance returns the fit's Importance, if it has one, for each target that was fitted apart.
@@ -127,7 +148,7 @@ func importance(fit *learn.Fit) (all []coefficients) {
 		if part.Importance == nil {
 			return nil
 		}
-		all = append(all, coefficients{0, part.Importance})
+		all = append(all, coefficients{dual: part.Importance})
 	}
 	return all
 }
@@ -155,13 +176,4 @@ func divide(values []float64, divisor float64) {
 	} else {
 		clear(values)
 	}
-}
-
-// toUnitLength scales each row of dual so that its map has length 1, given the samples' Gram matrix.
-func toUnitLength(dual, g *data.Matrix) *data.Matrix {
-	unit, values := dual.Clone(), linalg.Mul(dual, g)
-	for k := range unit.Rows {
-		divide(unit.Row(k), math.Sqrt(floats.Dot(dual.Row(k), values.Row(k))))
-	}
-	return unit
 }

@@ -29,9 +29,14 @@ func gradient(whole validate.Trained) (all []coefficients, note string) {
 		if part.Blend != nil {
 			notes = append(notes, blendNote(part, view, share, k, len(parts)))
 		}
-		all = append(all, coefficients{view, meanGradient(part, view, whole.Fold.Problem.View(view))})
+		all = append(all, gradientOf(whole.Fold, part, view))
 	}
 	return all, strings.Join(notes, " ")
+}
+
+// gradientOf returns the mean gradient in a view of a fit to a fold.
+func gradientOf(fold *validate.Fold, fit *learn.Fit, view int) coefficients {
+	return coefficients{view, meanGradient(fit, view, fold.Problem.View(view)), fit.PrimalWeights(view, len(fold.Reduced.Grams[view].Mean))}
 }
 
 func blendNote(fit *learn.Fit, view int, share float64, target, targets int) string {
@@ -44,13 +49,13 @@ func blendNote(fit *learn.Fit, view int, share float64, target, targets int) str
 }
 
 // meanGradient returns linear scores × samples, the dual coefficients of each linear score's mean
-// gradient in a view whose Gram matrix is g. At xᵢ an RBF term's gradient is
+// gradient in a view whose Gram matrix is g, without its primal terms. At xᵢ an RBF term's gradient is
 // (2/width) Σⱼ aⱼ kᵢⱼ (xⱼ − xᵢ).
 func meanGradient(fit *learn.Fit, view int, g *data.Matrix) *data.Matrix {
 	terms := fit.AsTerms()
-	mean := linalg.New(terms[0].Dual.Rows, g.Rows)
+	mean := linalg.New(len(terms[0].Offset), g.Rows)
 	for _, term := range terms {
-		if term.View != view {
+		if term.View != view || term.Primal() {
 			continue
 		}
 		if term.Width == 0 {
@@ -103,7 +108,13 @@ func sensitivity(ctx context.Context, whole validate.Trained) (all []coefficient
 			return nil, err
 		}
 		floats.Scale(1/math.Sqrt(float64(len(fold.Train))), rows.Data)
-		all = append(all, coefficients{view, rows})
+		if all = append(all, coefficients{view: view, dual: rows}); part.Head.HiddenBias == nil {
+			mean := gradientOf(fold, part, view)
+			if mean.dual = linalg.Mul(weights, mean.dual); mean.primal != nil {
+				mean.primal = linalg.Mul(weights, mean.primal)
+			}
+			all = append(all, mean)
+		}
 	}
 	return all, nil
 }
@@ -119,7 +130,8 @@ func outputUnits(target targets.Target) []float64 {
 }
 
 // gradientRows returns dual coefficients whose maps have the same sum of squares as
-// the gradients of every output at every sample, but are at most one per sample.
+// the gradients of every output at every sample, but are at most one per sample. Without
+// hidden units the gradients are taken less their mean, which the linear terms alone add to.
 func gradientRows(ctx context.Context, fit *learn.Fit, weights *data.Matrix, view int, g *data.Matrix) (*data.Matrix, error) {
 	if fit.Head.HiddenBias != nil {
 		slopes := unitSlopes(fit, g)
@@ -134,7 +146,7 @@ func gradientRows(ctx context.Context, fit *learn.Fit, weights *data.Matrix, vie
 	if weights.Cols == 1 { // as for two classes, whose outputs have the same gradient but for its length
 		weights = linalg.Wrap(1, 1, []float64{floats.Norm(weights.Col(0), 2)})
 	}
-	terms := slices.DeleteFunc(slices.Clone(fit.AsTerms()), func(t learn.Term) bool { return t.View != view })
+	terms := slices.DeleteFunc(slices.Clone(fit.AsTerms()), func(t learn.Term) bool { return t.View != view || t.Width == 0 })
 	kernels, moment := make([]*data.Matrix, len(terms)), linalg.New(g.Rows, g.Rows)
 	for t, term := range terms {
 		kernels[t] = term.Kernel(gram.Whole(g))
@@ -147,7 +159,7 @@ func gradientRows(ctx context.Context, fit *learn.Fit, weights *data.Matrix, vie
 		for t, term := range terms {
 			addGradients(gradients, term.Width, kernels[t], linalg.Mul(weights.RowRange(o, o+1), term.Dual).Row(0))
 		}
-		if weights.Rows == 1 {
+		if gradients.AddToRows(-1, gradients.ColMeans()); weights.Rows == 1 {
 			return gradients, nil
 		}
 		linalg.AddLowerProduct(moment, 1, gradients, linalg.Transpose, gradients, linalg.AsIs)
@@ -160,10 +172,6 @@ func gradientRows(ctx context.Context, fit *learn.Fit, weights *data.Matrix, vie
 func addGradients(gradients *data.Matrix, width float64, k *data.Matrix, a []float64) {
 	for i := range gradients.Rows {
 		row := gradients.Row(i)
-		if width == 0 {
-			floats.Add(row, a)
-			continue
-		}
 		for j, similarity := range k.Row(i) {
 			pull := 2 / width * a[j] * similarity
 			row[j] += pull

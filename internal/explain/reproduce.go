@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -43,6 +44,7 @@ func reproduce(ctx context.Context, f *validate.Folds, learner learn.Learner, wh
 	if f.Len() >= manySamples && whole.Fit.PerTarget()[0].Tuning != nil {
 		like = whole.Fit.ForShare(0.5) // at the full decay, halves would shrink more and so agree better
 	}
+	primal := slices.ContainsFunc(whole.Fit.Terms, learn.Term.Primal)
 	advance := progress.Start(ctx, "Fitting halves", 2*len(splits))
 	var trains []folds.Split
 	for _, split := range splits {
@@ -59,7 +61,7 @@ func reproduce(ctx context.Context, f *validate.Folds, learner learn.Learner, wh
 			defer advance(1)
 			fold, err := queue.Fold(ctx, some[h])
 			if err == nil {
-				halves[h], err = fitHalf(progress.With(ctx, nil), fold, learner, views, like)
+				halves[h], err = fitHalf(progress.With(ctx, nil), fold, learner, views, like, primal)
 			}
 			return unlessUnsuited(err)
 		})
@@ -175,32 +177,54 @@ type half struct {
 	lengths []float64         // 0 for an empty map
 }
 
-// fitHalf gives a blend only the view in which a map is drawn, so that the halves' maps can be compared.
-func fitHalf(ctx context.Context, fold *validate.Fold, learner learn.Learner, views []int, like *learn.Fit) (*half, error) {
+// fitHalf gives a blend only the view in which a map is drawn, so that the halves' maps can be
+// compared, and its features only if the fit to all samples has primal terms.
+func fitHalf(ctx context.Context, fold *validate.Fold, learner learn.Learner, views []int, like *learn.Fit, primal bool) (*half, error) {
 	h := &half{lengths: make([]float64, len(views))}
 	for _, view := range distinct(views) {
 		problem := fold.Problem
-		problem.Gram, problem.Views, problem.Like = problem.View(view), nil, like
+		problem.Gram, problem.Views, problem.Like, problem.Features = problem.View(view), nil, like, nil
 		problem.Reselect = nil // a half is never scored, so its tuning is not worth five more passes
+		if primal {
+			problem.Features = func(ctx context.Context, _ int) (learn.Features, error) { return fold.Problem.Features(ctx, view) }
+		}
 		fit, err := learner.Fit(ctx, problem)
 		if err != nil {
 			return nil, err
 		}
-		dual := toUnitLength(matchable(fit, problem), problem.Gram)
-		for k, own := range views {
-			if own != view {
-				clear(dual.Row(k))
-			} else if floats.Norm(dual.Row(k), 1) > 0 {
-				h.lengths[k] = 1
-			}
+		c := coefficients{view: view, dual: matchable(fit, problem)}
+		if features := len(fold.Reduced.Grams[view].Mean); primal {
+			c.primal = cmp.Or(fit.PrimalWeights(0, features), linalg.New(c.dual.Rows, features))
 		}
-		p, err := coefficients{view, dual}.project(ctx, fold, false)
+		p, err := h.atUnitLength(ctx, fold, c, views)
 		if err != nil {
 			return nil, err
 		}
 		h.maps = append(h.maps, p)
 	}
 	return h, nil
+}
+
+// atUnitLength projects those maps that are drawn in c's view, and gives zeros for the others.
+func (h *half) atUnitLength(ctx context.Context, fold *validate.Fold, c coefficients, views []int) (p gram.Projection, err error) {
+	rescale := func(maps, products *data.Matrix) {
+		for k, view := range views {
+			length := math.Sqrt(floats.Dot(maps.Row(k), products.Row(k)))
+			if view != c.view {
+				length = 0
+			} else if length > 0 {
+				h.lengths[k] = 1
+			}
+			divide(maps.Row(k), length)
+		}
+	}
+	if c.primal == nil {
+		rescale(c.dual, linalg.Mul(c.dual, fold.Problem.View(c.view)))
+	}
+	if p, err = c.project(ctx, fold, false); err == nil && c.primal != nil {
+		rescale(p.Done, p.Done)
+	}
+	return p, err
 }
 
 // matchable returns the dual coefficients of maps that mean the same in every fit.

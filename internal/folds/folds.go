@@ -152,3 +152,12 @@ func crowding(own, held, total []int) float64 {
 	}
 	return sum
 }
+
+// Places finds some of the ascending numbers in all among them.
+func Places(all, some []int) (places []int) {
+	for _, i := range some {
+		place, _ := slices.BinarySearch(all, i)
+		places = append(places, place)
+	}
+	return places
+}

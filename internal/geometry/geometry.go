@@ -18,6 +18,8 @@ type Geometry interface {
 	Consistent() bool
 	// Describe names a feature in a message.
 	Describe(feature int) string
+	// Label names a feature in a column of them.
+	Label(feature int) string
 	// LinedUp reports whether a space of as many features may have the same ones in the same order.
 	LinedUp(other *data.Space) bool
 	// InRow reports whether the features lie in one row, and so could be a curve.

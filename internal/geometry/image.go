@@ -52,6 +52,8 @@ func (s imageSpace) Describe(feature int) string {
 	return fmt.Sprintf("voxel (%d, %d, %d)", at[0], at[1], at[2])
 }
 
+func (s imageSpace) Label(feature int) string { return s.Describe(feature) }
+
 func (s imageSpace) MapFiles() []MapFile { return []MapFile{mapFile(s.Space, ".nii.gz", s.writeNIfTI)} }
 
 func (s imageSpace) writeNIfTI(w io.Writer, maps data.Maps) error {

@@ -27,6 +27,8 @@ func (s pictureSpace) Describe(feature int) string {
 	return fmt.Sprintf("pixel (%d, %d)", at[0], at[1])
 }
 
+func (s pictureSpace) Label(feature int) string { return s.Describe(feature) }
+
 // MapFiles include an array, since a PNG only draws the values.
 func (s pictureSpace) MapFiles() []MapFile {
 	draw := func(w io.Writer, maps data.Maps) error { return figure.WritePNG(w, s.Space, maps.Values) }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/figure"
@@ -25,6 +26,13 @@ func (s tableSpace) Describe(feature int) string {
 		return "feature " + data.Quote(s.Names[feature])
 	}
 	return fmt.Sprintf("feature %d", feature+1)
+}
+
+func (s tableSpace) Label(feature int) string {
+	if s.Names != nil {
+		return s.Names[feature]
+	}
+	return strconv.Itoa(feature + 1)
 }
 
 func (s tableSpace) LinedUp(other *data.Space) bool {

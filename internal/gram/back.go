@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
@@ -37,6 +39,11 @@ func Back(ctx context.Context, src data.Source, mean []float64, dual *data.Matri
 // maps on one block of features after another, several at a time and in any order.
 // The blocks are always the same ones. Visit may overwrite a block but not keep it.
 func BackBlocks(ctx context.Context, src data.Source, mean []float64, dual *data.Matrix, visit func(features data.Span, block *data.Matrix)) error {
+	return backBlocks(ctx, src, mean, dual, dual.Rows, visit)
+}
+
+// backBlocks is BackBlocks in which the rows of dual after the plain ones multiply the squares of X − mean.
+func backBlocks(ctx context.Context, src data.Source, mean []float64, dual *data.Matrix, plain int, visit func(features data.Span, block *data.Matrix)) error {
 	samples, features := src.Dims()
 	if dual.Cols != samples || len(mean) != features {
 		return fmt.Errorf("the data have %d samples and %d features, but the fit has %d and %d; use the data that were fitted",
@@ -49,10 +56,10 @@ func BackBlocks(ctx context.Context, src data.Source, mean []float64, dual *data
 	return parallel.Limit(ctx, len(readers), blocks, func(worker, b int) error {
 		cols := piece(b, features, rectangleFeatures)
 		out := linalg.Wrap(dual.Rows, cols.Len(), scratch.Row(worker))
-		err := readers[worker].back(out, src, cols, mean, dual)
+		err := readers[worker].back(out, src, cols, mean, dual, plain)
 		if errors.Is(err, errOverflow) {
 			// Gaps show in the same way, and looking for them first would cost every block.
-			err = readers[worker].back(out, data.Filled(src, mean), cols, mean, dual)
+			err = readers[worker].back(out, data.Filled(src, mean), cols, mean, dual, plain)
 		}
 		if err != nil {
 			return err
@@ -64,7 +71,7 @@ func BackBlocks(ctx context.Context, src data.Source, mean []float64, dual *data
 }
 
 // back sets out to the maps on some features.
-func (c *centredReader) back(out *data.Matrix, src data.Source, features data.Span, mean []float64, dual *data.Matrix) error {
+func (c *centredReader) back(out *data.Matrix, src data.Source, features data.Span, mean []float64, dual *data.Matrix, plain int) error {
 	clear(out.Data)
 	for i := range pieces(dual.Cols, rectangleSamples) {
 		rows := piece(i, dual.Cols, rectangleSamples)
@@ -72,7 +79,13 @@ func (c *centredReader) back(out *data.Matrix, src data.Source, features data.Sp
 		if err != nil {
 			return err
 		}
-		linalg.AddProduct(out, 1, dual.View(0, dual.Rows, rows.Lo, rows.Hi), linalg.AsIs, x, linalg.AsIs)
+		linalg.AddProduct(out.RowRange(0, plain), 1, dual.View(0, plain, rows.Lo, rows.Hi), linalg.AsIs, x, linalg.AsIs)
+		if plain < dual.Rows {
+			for n := range x.Rows {
+				floats.Mul(x.Row(n), x.Row(n))
+			}
+			linalg.AddProduct(out.RowRange(plain, dual.Rows), 1, dual.View(plain, dual.Rows, rows.Lo, rows.Hi), linalg.AsIs, x, linalg.AsIs)
+		}
 	}
 	return checkOverflow(out)
 }

@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/numeric/minimize"
 	"example.org/sigspace/internal/targets"
@@ -49,15 +48,15 @@ func (f *Fit) Calibrate(target targets.Target, mean []float64, heldOut *data.Mat
 	floats.Add(f.Head.Intercept, bias)
 }
 
-// CalibrateOn is Calibrate for a fit, trained on a fold's views, that may be much
+// CalibrateOn is Calibrate for a fit, given its training outputs, that may be much
 // weaker than those behind heldOut, as a network whose units have died is. Their
 // threshold would give all its samples one class, so their outputs are first scaled
 // down to vary no more than its own training outputs.
-func (f *Fit) CalibrateOn(views []gram.Fold, target targets.Target, heldOut *data.Matrix, labels []int) {
+func (f *Fit) CalibrateOn(training *data.Matrix, target targets.Target, heldOut *data.Matrix, labels []int) {
 	size := func(outputs *data.Matrix) float64 {
 		return floats.Norm(outputs.Data, 2) / math.Sqrt(float64(outputs.Rows))
 	}
-	own, heldOut := f.PredictFold(Own(views)), heldOut.Clone()
+	own, heldOut := training.Clone(), heldOut.Clone()
 	mean := own.ColMeans()
 	own.AddToRows(-1, mean)
 	if ratio := size(own) / size(heldOut); ratio < 1 {

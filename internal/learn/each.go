@@ -118,7 +118,15 @@ func (f *Fit) stackParts() {
 // addTerm puts a part's term at its place among the linear scores. Parts that use the
 // same kernel share a term, so that it is evaluated once.
 func (f *Fit) addTerm(term Term, first, linear int) {
-	at := slices.IndexFunc(f.Terms, func(t Term) bool { return t.View == term.View && t.Width == term.Width })
+	if term.Primal() {
+		own := linalg.New(linear, term.Weights.Cols)
+		for j := range term.Weights.Rows {
+			copy(own.Row(first+j), term.Weights.Row(j))
+		}
+		f.Terms = append(f.Terms, Term{View: term.View, Offset: make([]float64, linear), Weights: own, Features: term.Features})
+		return
+	}
+	at := slices.IndexFunc(f.Terms, func(t Term) bool { return !t.Primal() && t.View == term.View && t.Width == term.Width })
 	if at < 0 {
 		at = len(f.Terms)
 		f.Terms = append(f.Terms, Term{View: term.View, Width: term.Width, Offset: make([]float64, linear), Dual: linalg.New(linear, term.Dual.Cols)})

@@ -8,7 +8,6 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/numeric/linalg"
-	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/targets"
 )
 
@@ -38,6 +37,7 @@ func (h Head) Apply(linear *data.Matrix) *data.Matrix {
 }
 
 // LinearScores returns the linear scores of a fold's test samples, given each view of it.
+// It leaves out primal terms, which need the features.
 func (f *Fit) LinearScores(views []gram.Fold) *data.Matrix {
 	if f.Terms != nil {
 		return SumTerms(f.Terms, views)
@@ -47,11 +47,6 @@ func (f *Fit) LinearScores(views []gram.Fold) *data.Matrix {
 
 // PredictFold returns the outputs of a fold's test samples, given each view of it.
 func (f *Fit) PredictFold(views []gram.Fold) *data.Matrix { return f.Outputs(f.LinearScores(views)) }
-
-// PredictCentred is PredictFold less the mean of the outputs for the fold's training samples.
-func (f *Fit) PredictCentred(views []gram.Fold) *data.Matrix {
-	return f.PredictFold(views).AddToRows(-1, f.PredictFold(Own(views)).ColMeans())
-}
 
 // Own returns a fold's views with its training samples as the test ones.
 func Own(views []gram.Fold) []gram.Fold {
@@ -106,41 +101,4 @@ func LinearHead(target targets.Target, intercept []float64) Head {
 		return Head{Weights: linalg.Wrap(2, 1, []float64{0, 1}), Intercept: []float64{0, intercept[0]}}
 	}
 	return Head{Weights: linalg.Identity(len(intercept)), Intercept: intercept}
-}
-
-// Term is a share of a fit's linear scores that no weight vector can express, so that
-// predicting needs the training samples: Σᵢ Dual[j][i]·k(x, xᵢ) + Offset[j].
-type Term struct {
-	View int `json:"view"`
-	// Width is the w in k = exp(−|x − xᵢ|²/w). If it is 0, k is the centred product.
-	Width  float64      `json:"width"`
-	Offset []float64    `json:"offset"`
-	Dual   *data.Matrix `json:"-"` // linear scores × training samples
-	Decay  float64      `json:"-"` // at which it was fitted
-}
-
-// Kernel returns k between a fold's test and training samples.
-func (t Term) Kernel(fold gram.Fold) *data.Matrix {
-	if t.Width == 0 {
-		return fold.Products
-	}
-	k, training := linalg.New(fold.Products.Rows, fold.Products.Cols), fold.Gram.Diagonal()
-	parallel.Each(k.Rows, func(_, i int) {
-		row, norm, rate := k.Row(i), fold.Norms[i], 1/t.Width
-		for j, product := range fold.Products.Row(i) {
-			row[j] = (2*product - (norm + training[j])) * rate
-		}
-		linalg.Exp(row)
-	})
-	return k
-}
-
-// SumTerms returns test samples × linear scores, given the fold of each view.
-func SumTerms(terms []Term, views []gram.Fold) *data.Matrix {
-	linear := linalg.New(views[0].Products.Rows, terms[0].Dual.Rows)
-	for _, term := range terms {
-		linalg.AddProduct(linear, 1, term.Kernel(views[term.View]), linalg.AsIs, term.Dual, linalg.Transpose)
-		linear.AddToRows(1, term.Offset)
-	}
-	return linear
 }

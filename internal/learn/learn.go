@@ -67,6 +67,7 @@ type Fit struct {
 	// and not to a hidden unit, HiddenUnits is nil and the output lends its name.
 	HiddenUnits         []string
 	Decay               float64
+	L1Ratio             float64           // of a sparse fit
 	EffectiveParameters float64           // NaN if too costly to compute
 	Components          int               // of a fit that has a number of them
 	Tuning              []data.Trial      // the settings that were tried; nil if none was tuned
@@ -86,6 +87,7 @@ type Kind struct {
 	New   func(Settings) Learner
 
 	Permutations bool // are cheap enough to run by default
+	Selects      bool // features, so that their stability is reported
 	LocalOptima  bool // so that a last bit of the Gram matrix can change the fit
 	// Working is the number of values that one fit holds beside a Gram matrix and its
 	// decomposition. Outputs is the number of classes, or 1 for a continuous target.
@@ -101,5 +103,7 @@ type Settings struct {
 	Decay               *float64
 	EffectiveParameters float64
 	Hidden, Components  int
+	L1Ratio             float64
+	MaxFeatures         int
 	Views               []prep.Chain // as the kind's Views returned them
 }

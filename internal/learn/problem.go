@@ -28,9 +28,9 @@ type Problem struct {
 	// that leaving samples out of the Gram matrices would flatter any fit. It returns
 	// the views of one of InnerSplits, with the features chosen by its training samples.
 	Reselect func(folds.Split) ([]gram.Fold, error)
-	// Features returns the samples themselves, for a learner that needs more than their
+	// Features returns a view's samples themselves, for a learner that needs more than their
 	// products. Tall data have no Gram matrix, and so only this.
-	Features func(context.Context) (Features, error)
+	Features func(ctx context.Context, view int) (Features, error)
 	// Like, if not nil, is the learner's fit to other samples, and says that only the maps of
 	// this one are wanted. The learner may then take its settings, and need not calibrate.
 	Like *Fit

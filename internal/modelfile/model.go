@@ -108,7 +108,7 @@ func (m *Model) predictorsFit() bool {
 	return m.Main.Consistent(shape) && m.Main.Width() == len(m.ScoreNames) && m.Main.Mean != nil && m.Main.HeldOut == nil &&
 		(m.PriorOffset == nil || len(m.PriorOffset) == len(m.Classes)) && (m.Classes == nil || len(m.Targets) == 1) && (m.Ellipsoid == nil || m.Main.Terms == nil) &&
 		!slices.ContainsFunc(m.Folds, func(p *predictor.Predictor) bool {
-			return !p.Consistent(shape) || p.Mean == nil && m.Main.Prep != nil || p.Errors == nil || p.Errors.Cols != len(m.Targets) || (p.Terms == nil) != (m.Main.Terms == nil) && m.Gram == nil
+			return !p.Consistent(shape) || p.Mean == nil && m.Main.Prep != nil || p.Errors == nil || p.Errors.Cols != len(m.Targets) || p.Terms != nil && m.Gram == nil
 		})
 }
 

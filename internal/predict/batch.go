@@ -3,6 +3,8 @@ package predict
 import (
 	"context"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/folds"
@@ -41,17 +43,12 @@ func (b *batch) linearScores(ctx context.Context, all []*predictor.Predictor) ([
 	linear := make([]*data.Matrix, len(all))
 	sharing := map[*predictor.Predictor][]int{} // by the one whose preparation and mean they have
 	for k, p := range all {
-		switch {
-		case len(p.Terms) > 0:
-			views, err := b.views(ctx, p, len(b.model.Views))
-			if err != nil {
-				return nil, err
-			}
-			linear[k] = learn.SumTerms(p.Terms, views)
-		case p.Mean == nil:
-			sharing[b.model.Main] = append(sharing[b.model.Main], k)
-		default:
-			sharing[p] = append(sharing[p], k)
+		linear[k] = p.Shifts(len(b.fresh.IDs), b.confounds)
+		if err := b.addBlended(ctx, linear[k], p); err != nil {
+			return nil, err
+		}
+		if p.Weights != nil {
+			sharing[b.ownerOf(p)] = append(sharing[b.ownerOf(p)], k)
 		}
 	}
 	for _, p := range all {
@@ -72,11 +69,45 @@ func (b *batch) linearScores(ctx context.Context, all []*predictor.Predictor) ([
 		}
 		first := 0
 		for _, k := range sharing[p] {
-			linear[k] = all[k].LinearScores(products.Values.View(0, products.Values.Rows, first, first+all[k].Width()), b.confounds)
+			floats.Add(linear[k].Data, products.Values.View(0, products.Values.Rows, first, first+all[k].Width()).Clone().Data)
 			first += all[k].Width()
 		}
 	}
 	return linear, nil
+}
+
+// ownerOf returns the predictor whose preparation and mean p has.
+func (b *batch) ownerOf(p *predictor.Predictor) *predictor.Predictor {
+	if p.Mean == nil {
+		return b.model.Main
+	}
+	return p
+}
+
+// addBlended adds to linear what a predictor's terms and its weights in further views give.
+func (b *batch) addBlended(ctx context.Context, linear *data.Matrix, p *predictor.Predictor) error {
+	if len(p.Terms) > 0 {
+		views, err := b.views(ctx, p, len(b.model.Views))
+		if err != nil {
+			return err
+		}
+		floats.Add(linear.Data, learn.SumTerms(p.Terms, views).Data)
+	}
+	for _, view := range p.Views {
+		fresh, err := p.Prep.Apply(ctx, b.fresh)
+		if err == nil {
+			fresh, err = b.model.Views[view.View-1].Fixed(ctx, fresh, gram.Usable(b.model.Main.Mean))
+		}
+		if err != nil {
+			return err
+		}
+		products, err := gram.Apply(ctx, fresh.Source, view.Mean, data.MatrixRows(view.Weights))
+		if err != nil {
+			return err
+		}
+		floats.Add(linear.Data, products.Values.Data)
+	}
+	return nil
 }
 
 // views returns the first view and so many further ones, as the predictor saw

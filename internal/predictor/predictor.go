@@ -8,27 +8,28 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/subspace"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/prep"
-	"example.org/sigspace/internal/validate"
 )
 
 // Predictor is one fit. For a sample x after Prep, with confounds c, its linear scores are
 //
 //	Weights·(x − Mean) − Effect·c + Offset
 //
-// or else the sum of its Terms. Head or Rule turns them into outputs.
+// plus the like products in its further Views, plus its Terms. It may lack any of
+// these three parts. Head or Rule turns the sum into outputs.
 type Predictor struct {
 	Prep   *prep.Fitted   `json:"prep,omitempty"`
 	Offset []float64      `json:"offset,omitempty"`
+	Views  []View         `json:"views,omitempty"`
 	Terms  []learn.Term   `json:"terms,omitempty"`
 	Rule   *subspace.Rule `json:"rule,omitempty"`
+	// Sparse says that the features without a weight were left out, and are not needed.
+	Sparse bool `json:"sparse,omitempty"`
 	// HeldOut lists the training samples that this fit did not see.
 	HeldOut []int `json:"held_out,omitempty"`
 
@@ -40,55 +41,23 @@ type Predictor struct {
 	Errors *data.Matrix `json:"-"`
 }
 
-// New returns the predictor of a fit in a fold. Unless the fit has its weights or needs none,
-// they are the projection of its dual coefficients, which the caller adds.
-func New(fold *validate.Fold, fit *learn.Fit) (*Predictor, error) {
-	g := fold.Reduced.Grams[0]
-	p := &Predictor{Prep: fold.Reduced.Prep, Terms: fit.Terms, Head: fit.Head}
-	if found, ok := fit.Rule.(*subspace.Subspace); ok {
-		p.Rule = &found.Rule
-	}
-	if fit.Weights != nil {
-		p.Mean, p.Weights, p.Offset = fit.Mean, fit.Weights, make([]float64, fit.Weights.Rows)
-		return p, nil
-	}
-	if p.HeldOut = fold.Test; p.Prep != nil || fold.Test == nil || g.Gappy != nil {
-		p.Mean = g.Mean
-	}
-	if fit.Terms != nil {
-		return p, nil
-	}
-	lifted, err := fold.Lift(fit.Dual)
-	if err != nil {
-		return nil, err
-	}
-	// The linear scores of the training samples are centred, and free of the confounds.
-	trained := linalg.Mul(lifted, g.G).Pick(data.Indices(lifted.Rows), fold.Train)
-	p.Offset = trained.Transposed().ColMeans()
-	floats.Scale(-1, p.Offset)
-	confounding, err := gram.NewConfounding(fold.Problem.Confounds)
-	if err != nil {
-		return nil, err
-	}
-	if confounding != nil {
-		p.Effect = confounding.Effect(trained)
-		for k := range p.Offset {
-			p.Offset[k] += floats.Dot(p.Effect.Row(k), confounding.Mean)
-		}
-	}
-	return p, nil
+// View is a blend's weights on the samples after one of the further preparations.
+type View struct {
+	View    int          `json:"view"`
+	Mean    []float64    `json:"-"`
+	Weights *data.Matrix `json:"-"`
 }
 
-// LinearScores completes samples × Weights·(x − Mean), given the samples' confounds.
-func (p *Predictor) LinearScores(products, confounds *data.Matrix) *data.Matrix {
-	linear := products.Clone()
+// Shifts returns samples × linear scores: Offset − Effect·c, given the samples' confounds.
+func (p *Predictor) Shifts(samples int, confounds *data.Matrix) *data.Matrix {
+	shifts := linalg.New(samples, p.Width())
 	if p.Effect != nil {
-		linalg.AddProduct(linear, -1, confounds, linalg.AsIs, p.Effect, linalg.Transpose)
+		linalg.AddProduct(shifts, -1, confounds, linalg.AsIs, p.Effect, linalg.Transpose)
 	}
-	for i := range linear.Rows {
-		floats.Add(linear.Row(i), p.Offset)
+	if p.Offset != nil {
+		shifts.AddToRows(1, p.Offset)
 	}
-	return linear
+	return shifts
 }
 
 // Width is the number of linear scores.
@@ -139,6 +108,9 @@ func (p *Predictor) AddTensors(tensors map[string]any, prefix string) {
 	for name, tensor := range p.Prep.Tensors() {
 		own["prep."+name] = tensor
 	}
+	for i := range p.Views {
+		own[fmt.Sprintf("views.%d.mean", i)], own[fmt.Sprintf("views.%d.weights", i)] = &p.Views[i].Mean, &p.Views[i].Weights
+	}
 	for i := range p.Terms {
 		own[fmt.Sprintf("terms.%d.dual", i)] = &p.Terms[i].Dual
 	}
@@ -164,15 +136,17 @@ func (p *Predictor) Consistent(s Shape) bool {
 }
 
 func (p *Predictor) scoresFit(s Shape) bool {
-	if len(p.Terms) > 0 {
-		return !slices.ContainsFunc(p.Terms, func(t learn.Term) bool {
-			return t.View < 0 || t.View > s.Views || len(t.Offset) != p.Width() || !t.Dual.HasShape(p.Width(), s.Samples-len(p.HeldOut))
-		})
-	}
-	if p.Weights == nil { // a subspace of no dimensions
+	if p.Weights == nil && p.Width() == 0 { // a subspace of no dimensions
 		p.Weights = linalg.New(0, s.Features)
 	}
-	return p.Weights.HasShape(p.Width(), s.Features) && (p.Effect == nil || p.Effect.HasShape(p.Width(), s.Confounds))
+	termsFit := !slices.ContainsFunc(p.Terms, func(t learn.Term) bool {
+		return t.View < 0 || t.View > s.Views || len(t.Offset) != p.Width() || !t.Dual.HasShape(p.Width(), s.Samples-len(p.HeldOut))
+	})
+	viewsFit := !slices.ContainsFunc(p.Views, func(v View) bool {
+		return v.View < 1 || v.View > s.Views || len(v.Mean) != s.Features || !v.Weights.HasShape(p.Width(), s.Features)
+	})
+	weightsFit := p.Weights.HasShape(p.Width(), s.Features) || p.Weights == nil && !p.Sparse && len(p.Terms)+len(p.Views) > 0
+	return termsFit && viewsFit && weightsFit && (p.Offset == nil || len(p.Offset) == p.Width()) && (p.Effect == nil || p.Effect.HasShape(p.Width(), s.Confounds))
 }
 
 func (p *Predictor) headFits(s Shape) bool {

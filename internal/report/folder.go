@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"example.org/sigspace/internal/analysis"
+	"example.org/sigspace/internal/explain"
 	"example.org/sigspace/internal/format/npy"
 	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/modelfile"
@@ -24,6 +25,7 @@ const (
 	trainingFitFile = "training_fit.csv"
 	scoresFile      = "scores.csv"
 	rankingFile     = "ranked_features.csv"
+	selectedFile    = "selected.csv"
 	reportFile      = "report.html"
 )
 
@@ -98,6 +100,9 @@ func (r result) files(options Options) (files []file) {
 	}
 	if r.Model.Request.Analysis == request.Fit && r.Space.Names != nil {
 		files = append(files, file{rankingFile, r.writeRanking})
+	}
+	if r.Maps[explain.Stability].Values != nil {
+		files = append(files, file{selectedFile, r.writeSelected})
 	}
 	return files
 }

@@ -152,6 +152,7 @@ func tuningFigure(trials []data.Trial) figure.Figure {
 		value func(data.Trial) float64
 	}{
 		{figure.Axis{Label: "Effective parameters"}, func(t data.Trial) float64 { return t.EffectiveParameters }},
+		{figure.Axis{Label: "Features kept", Whole: true}, func(t data.Trial) float64 { return float64(t.Features) }},
 		{figure.Axis{Label: "Decay", Log: true}, func(t data.Trial) float64 { return t.Decay }},
 		{figure.Axis{Label: "Components", Whole: true}, func(t data.Trial) float64 { return float64(t.Components) }},
 	} {

@@ -19,6 +19,7 @@ var mapKinds = []struct{ stem, meaning string }{
 	{"basis", "The basis spans the relevant directions."},
 	{"pattern", "The pattern is how each feature varies with the model's output."},
 	{"sensitivity", "Sensitivity is the typical size of the output's gradient."},
+	{"stability", "Stability is the share of the outer folds that chose a feature; their samples overlap, so it is no p-value."},
 	{"vip", "VIP scores above 1 matter more than the average."},
 	{"reproducibility", "Reproducibility is a Z score of how two halves of the samples agree."},
 	{"p_corrected", "Corrected p-values are shown as −log₁₀ p, so 1.3 is 0.05; what was not tested has p = 1."},

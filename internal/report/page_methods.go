@@ -52,13 +52,17 @@ func (r result) sayLearned(p *paragraph) {
 	if r.Model.Request.Analysis == request.Subspace {
 		p.say("The subspace relevant to %s was found by %s, and had dimension %d%s.", s.Target, r.Validation.Title, s.Dimension,
 			map[bool]string{true: ", which we fixed"}[r.Model.Request.Dimension > 0])
+	} else if first := s.Each()[0]; first.Selected != nil {
+		p.say("We predicted %s by %s on standardised features (Zou and Hastie, 2005).", s.Target, r.Validation.Title)
 	} else {
 		p.say("We predicted %s by %s in signal space (Hansen et al., 1994).", s.Target, r.Validation.Title)
 	}
 	if r.Model.Request.Analysis == request.PCA && s.Tuning != nil {
 		p.say("The pattern combined %s, a number tuned on inner folds for that prediction, apart from the number kept.", words.Count(s.Components, "component"))
 	}
-	if s.Decay != nil && s.Blend == nil {
+	if s.Selected != nil {
+		p.say("The final model kept %s, at a penalty of %.3g with an L1 ratio of %g.", words.Count(*s.Selected, "feature"), *s.Decay, s.L1Ratio)
+	} else if s.Decay != nil && s.Blend == nil {
 		p.say("The final model had a weight decay of %.3g.", *s.Decay)
 	}
 	if s.EffectiveParameters != nil && s.Blend == nil {

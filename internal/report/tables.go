@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/explain"
 	"example.org/sigspace/internal/format/table"
 	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/modelfile"
@@ -144,4 +146,32 @@ func (r result) writeRanking(w io.Writer) error {
 		}
 	}
 	return writeColumns(w, len(order), columns)
+}
+
+// writeSelected writes the features that a sparse model keeps, by their share in its outputs' variance.
+// With several outputs a feature has a row for each in which it has a weight.
+func (r result) writeSelected(w io.Writer) error {
+	weights, pattern, stability := r.Maps[explain.Weights], r.Maps[explain.Pattern].Values, r.Maps[explain.Stability].Values
+	type entry struct{ output, feature int }
+	var kept []entry
+	for k := range weights.Values.Rows {
+		for j, weight := range weights.Values.Row(k) {
+			if weight != 0 {
+				kept = append(kept, entry{k, j})
+			}
+		}
+	}
+	share := func(e entry) float64 {
+		return math.Abs(weights.Values.At(e.output, e.feature) * pattern.At(e.output, e.feature))
+	}
+	slices.SortStableFunc(kept, func(a, b entry) int { return cmp.Or(a.output-b.output, cmp.Compare(share(b), share(a))) })
+	columns := []column{
+		textColumn("feature", func(i int) string { return geometry.Of(r.Space).Label(kept[i].feature) }),
+		numberColumn("weight", func(i int) float64 { return weights.Values.At(kept[i].output, kept[i].feature) }),
+		numberColumn("stability", func(i int) float64 { return stability.At(0, kept[i].feature) }),
+	}
+	if len(weights.Names) > 1 {
+		columns = append(columns, textColumn("output", func(i int) string { return weights.Names[kept[i].output] }))
+	}
+	return writeColumns(w, len(kept), columns)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/learn/sparse"
 	"example.org/sigspace/internal/learn/subspace"
 )
 
@@ -65,12 +66,17 @@ func (r Request) checkFit() error {
 		return fmt.Errorf("--effective-parameters %g: give a finite number above 0", r.EffectiveParameters)
 	case r.Hidden < 0 || r.Hidden > MaxHidden:
 		return fmt.Errorf("--hidden %d: give from 1 to %d units", r.Hidden, MaxHidden)
+	case !(r.L1Ratio >= 0 && r.L1Ratio <= 1):
+		return fmt.Errorf("--l1-ratio %g: give a number above 0, and at most 1, which is the lasso", r.L1Ratio)
+	case r.MaxFeatures < 0 || r.MaxFeatures > sparse.MostFeatures:
+		return fmt.Errorf("--max-features %d: give from 1 to %d", r.MaxFeatures, sparse.MostFeatures)
 	case r.Permutations != nil && (*r.Permutations < 0 || *r.Permutations > MaxPermutations):
 		return fmt.Errorf("--permutations %d: give from 0 to %d", *r.Permutations, MaxPermutations)
 	}
 	return cmp.Or(
 		r.applies("--decay", r.Decay != nil), r.applies("--effective-parameters", r.EffectiveParameters > 0),
-		r.applies("--hidden", r.Hidden > 0), r.applies("--components", r.Components > 0))
+		r.applies("--hidden", r.Hidden > 0), r.applies("--components", r.Components > 0),
+		r.applies("--l1-ratio", r.L1Ratio > 0), r.applies("--max-features", r.MaxFeatures > 0))
 }
 
 func (r Request) applies(flag string, given bool) error {

@@ -11,10 +11,11 @@ import (
 	"example.org/sigspace/internal/learn/net"
 	"example.org/sigspace/internal/learn/pls"
 	"example.org/sigspace/internal/learn/ridge"
+	"example.org/sigspace/internal/learn/sparse"
 )
 
 // models are those that fit offers. The first is the default.
-var models = []learn.Kind{ridge.Kind, net.Kind, logistic.Kind, pls.Kind, kernel.Kind, blend.Kind}
+var models = []learn.Kind{ridge.Kind, net.Kind, logistic.Kind, pls.Kind, kernel.Kind, sparse.Kind, blend.Kind}
 
 // Models names the models that take all of some flags.
 func Models(flags ...string) (names []string) {

@@ -38,6 +38,8 @@ type Options struct {
 	EffectiveParameters float64  `json:"effective_parameters,omitempty"`
 	Hidden              int      `json:"hidden,omitempty"`
 	Components          int      `json:"components,omitempty"`
+	L1Ratio             float64  `json:"l1_ratio,omitempty"`
+	MaxFeatures         int      `json:"max_features,omitempty"`
 	Permutations        *int     `json:"permutations,omitempty"`
 	MapP                bool     `json:"map_p,omitempty"`
 	Brief               bool     `json:"-"`

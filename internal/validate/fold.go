@@ -20,7 +20,8 @@ type Fold struct {
 	Problem learn.Problem // of the training samples
 	Views   []gram.Fold   // with the confounds removed; nil for tall data
 
-	plain *gram.Gram // of all samples, before any learned step
+	plain     *gram.Gram   // of all samples, before any learned step
+	confounds *data.Matrix // of the test samples
 }
 
 // Fold prepares a split for learning. With learned steps it costs passes over the
@@ -30,12 +31,12 @@ func (f *Folds) Fold(ctx context.Context, split folds.Split) (*Fold, error) {
 }
 
 func (f *Folds) foldOf(r *Reduced, split folds.Split, target targets.Target) (fold *Fold, err error) {
-	fold = &Fold{Split: split, Reduced: r, plain: f.Plain.Grams[0]}
+	fold = &Fold{Split: split, Reduced: r, plain: f.Plain.Grams[0], confounds: f.Confounds.PickRows(split.Test)}
 	fold.Problem, fold.Views, err = learn.Problem{Target: target, Groups: f.Groups, Confounds: f.Confounds, Seed: f.Seed}.Within(split, r.split(split))
-	fold.Problem.Features = func(ctx context.Context) (learn.Features, error) {
-		features := learn.Features{Rows: r.places(split.Train), Origin: r.Grams[0].Mean}
+	fold.Problem.Features = func(ctx context.Context, view int) (learn.Features, error) {
+		features := learn.Features{Rows: r.places(split.Train), Origin: r.Grams[view].Mean}
 		if r.Sources != nil {
-			features.Source = r.Sources[0]
+			features.Source = r.Sources[view]
 			return features, nil
 		}
 		set, err := r.Prep.Apply(ctx, f.setOf(r.samples))
@@ -80,43 +81,8 @@ func (f *Folds) reselect(ctx context.Context, train []int, fits map[string]*prep
 	}
 }
 
-// Trained is a fold, and what was learned from its training samples.
-type Trained struct {
-	Fold *Fold
-	Fit  *learn.Fit
-	// Linear has the linear scores of the test samples or, if there are none, of the training ones.
-	Linear *data.Matrix
-}
-
-// Learn learns from the fold.
-func (f *Fold) Learn(ctx context.Context, learner learn.Learner) (t Trained, err error) {
-	if t.Fit, err = learner.Fit(ctx, f.Problem); err != nil {
-		return t, err
-	}
-	samples, views := f.Test, f.Views
-	if samples == nil {
-		samples, views = f.Train, learn.Own(views)
-	}
-	if t.Fold = f; t.Fit.Weights == nil {
-		t.Linear = t.Fit.LinearScores(views)
-		return t, nil
-	}
-	features, err := f.Problem.Features(ctx)
-	if err != nil {
-		return t, err
-	}
-	products, err := gram.Apply(ctx, data.Choose(features.Source, f.Reduced.places(samples)), t.Fit.Mean, data.MatrixRows(t.Fit.Weights))
-	if err == nil {
-		t.Linear = products.Values
-	}
-	return t, err
-}
-
-// Outputs returns those of the samples in Linear.
-func (t Trained) Outputs() *data.Matrix { return t.Fit.Outputs(t.Linear) }
-
-// Decided returns the outputs as they are scored: the largest is the class that is decided on.
-func (t Trained) Decided() *data.Matrix { return t.Fit.Decide(t.Outputs()) }
+// Rows lists the training samples as the fold's Gram matrices and sources number them.
+func (f *Fold) Rows() []int { return f.Reduced.places(f.Train) }
 
 // Lift turns dual coefficients of the fold's training samples, centred and rid of
 // confounds, into coefficients of all samples in its Gram matrices.
@@ -125,7 +91,7 @@ func (f *Fold) Lift(dual *data.Matrix) (*data.Matrix, error) {
 	if err != nil {
 		return nil, err
 	}
-	return confounding.RegressOut(dual.Clone()).Spread(f.Reduced.places(f.Train), f.Reduced.Grams[0].G.Rows), nil
+	return confounding.RegressOut(dual.Clone()).Spread(f.Rows(), f.Reduced.Grams[0].G.Rows), nil
 }
 
 // Project starts the maps of dual coefficients in a view or, if squared is set, the one map of their
@@ -153,6 +119,18 @@ func (f *Fold) Project(ctx context.Context, view int, dual *data.Matrix, squared
 		return p.Now(ctx, r.Sources[view], g.Mean, g.Gappy)
 	}
 	return p, nil
+}
+
+// Back returns the maps of dual coefficients in a view at once, from a pass of their own.
+func (f *Fold) Back(ctx context.Context, view int, dual *data.Matrix) (*data.Matrix, error) {
+	features, err := f.Problem.Features(ctx, view)
+	if err == nil {
+		dual, err = f.Lift(dual)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return gram.Back(progress.With(ctx, nil), features.Source, features.Origin, dual)
 }
 
 // Summable returns the projections of several folds so that they can be added. Where the folds

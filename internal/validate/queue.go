@@ -140,7 +140,7 @@ func (f *Folds) start(ctx context.Context, splits []folds.Split) ([]started, err
 	}
 	for _, s := range wanted {
 		fit, samples := all[s].fit, samplesOf(splits[s])
-		pass.Scalings = append(pass.Scalings, gram.Scaling{Samples: samples, Train: placesIn(samples, splits[s].Train), Mean: fit.Mean, Factor: fit.Factor, Fill: fit.Fill})
+		pass.Scalings = append(pass.Scalings, gram.Scaling{Samples: samples, Train: folds.Places(samples, splits[s].Train), Mean: fit.Mean, Factor: fit.Factor, Fill: fit.Fill})
 	}
 	grams, err := pass.Run(ctx)
 	if err != nil {

@@ -28,21 +28,12 @@ func samplesOf(split folds.Split) []int {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(split.Train, split.Test))))
 }
 
-// placesIn finds some of the ascending samples among them.
-func placesIn(samples, some []int) (places []int) {
-	for _, i := range some {
-		place, _ := slices.BinarySearch(samples, i)
-		places = append(places, place)
-	}
-	return places
-}
-
 // places numbers samples of the set as the Gram matrices and sources do.
 func (r *Reduced) places(samples []int) []int {
 	if r.samples == nil {
 		return samples
 	}
-	return placesIn(r.samples, samples)
+	return folds.Places(r.samples, samples)
 }
 
 // setOf returns the listed samples of the set, or all for nil.

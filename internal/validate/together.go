@@ -46,7 +46,7 @@ func (f *Folds) shareGram() bool { return !f.Tall() && !f.OwnGrams() }
 func trainingSets(splits []folds.Split, used []int) [][]int {
 	trains := make([][]int, len(splits))
 	for s, split := range splits {
-		trains[s] = placesIn(used, split.Train)
+		trains[s] = folds.Places(used, split.Train)
 	}
 	return trains
 }

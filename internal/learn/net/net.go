@@ -82,7 +82,7 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, er
 			return nil, err
 		}
 	}
-	fit.CalibrateOn([]gram.Fold{gram.Whole(problem.Gram)}, problem.Target, tuned.centred, problem.Target.Labels)
+	fit.CalibrateOn(fit.PredictFold([]gram.Fold{gram.Whole(problem.Gram)}), problem.Target, tuned.centred, problem.Target.Labels)
 	return fit, nil
 }
 

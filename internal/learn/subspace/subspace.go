@@ -79,7 +79,7 @@ type Tall struct{ Settings }
 
 // Fit implements [learn.Learner].
 func (t Tall) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
-	features, err := problem.Features(ctx)
+	features, err := problem.Features(ctx, 0)
 	if err != nil {
 		return nil, err
 	}

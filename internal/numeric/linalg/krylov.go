@@ -127,7 +127,7 @@ func (s *krylov) grow(dimension int) {
 			some := basis.RowRange(from, end)
 			parts := MulT(some, s.remainder)
 			for j := range krylovBlock {
-				s.squares[j] = dot(s.remainder.Row(j), s.remainder.Row(j))
+				s.squares[j] = Dot(s.remainder.Row(j), s.remainder.Row(j))
 				floats.Add(projected.Row(first + j)[from:end], parts.Col(j))
 			}
 			AddProduct(s.remainder, -1, parts, Transpose, some, AsIs)
@@ -142,11 +142,11 @@ func (s *krylov) appendRemainder(first int) {
 		copy(row, s.remainder.Row(j))
 		// A row that loses most of its length has its rounding magnified, along all earlier ones.
 		// One that vanishes shows the space to be invariant, and a random one opens it again.
-		for from, before := first, s.squares[j]; ; from, before = 0, dot(row, row) {
+		for from, before := first, s.squares[j]; ; from, before = 0, Dot(row, row) {
 			for i := from; i < first+j; i++ {
-				subtractMultiple(row, dot(row, s.basis.Row(i)), s.basis.Row(i))
+				SubtractMultiple(row, Dot(row, s.basis.Row(i)), s.basis.Row(i))
 			}
-			after := dot(row, row)
+			after := Dot(row, row)
 			if after < epsilon*epsilon*epsilon {
 				s.randomise(row)
 				continue
@@ -179,7 +179,7 @@ func (s *krylov) ritz(k int) (Ritz, error) {
 				gap = min(gap, math.Abs(value-values[j]))
 			}
 		}
-		if residual := math.Sqrt(dot(weighted.Row(i), last.Row(i))); residual > rounding {
+		if residual := math.Sqrt(Dot(weighted.Row(i), last.Row(i))); residual > rounding {
 			ritz.Angles[i] = residual / gap
 		}
 		// The space may hold no more of an eigenvalue's vectors than a block has, so after

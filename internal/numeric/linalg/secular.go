@@ -65,7 +65,7 @@ func (s secular) root(j int, scratch []float64) secularRoot {
 	m := twoPoles{lower: min(j, k-2), outside: j == k-1}
 	x, low, high := secularRoot{origin: s.poles[j]}, 0.0, 0.0
 	if m.outside {
-		x.offset = s.rho * dot(s.weights, s.weights) // no root lies beyond
+		x.offset = s.rho * Dot(s.weights, s.weights) // no root lies beyond
 		high = 2 * x.offset
 	} else {
 		high = s.poles[j+1] - s.poles[j]
@@ -176,7 +176,7 @@ func (d *Downdater) deflate(diagonal, z []float64, rho float64) {
 		d.poles, d.weights, d.terms = make([]float64, n), make([]float64, n), make([]float64, n)
 	}
 	poles, weights, settled := d.poles[:0], d.weights[:0], d.settled[:0]
-	slight := epsilon * math.Sqrt(dot(z, z)/rho)
+	slight := epsilon * math.Sqrt(Dot(z, z)/rho)
 	for i, value := range diagonal {
 		last := len(poles) - 1
 		switch {

@@ -76,7 +76,7 @@ func solveVector(l *Matrix, x []float64) {
 	for i := range x {
 		row, sum := l.Row(i)[:i+1], x[i]
 		if i > shortRow {
-			sum -= dot(row[:i], x)
+			sum -= Dot(row[:i], x)
 		} else {
 			for j, v := range row[:i] {
 				sum -= v * x[j]
@@ -89,7 +89,7 @@ func solveVector(l *Matrix, x []float64) {
 		solved := x[i] / row[i]
 		x[i] = solved
 		if i > shortRow {
-			subtractMultiple(x[:i], solved, row)
+			SubtractMultiple(x[:i], solved, row)
 		} else {
 			for j, v := range row[:i] {
 				x[j] -= v * solved

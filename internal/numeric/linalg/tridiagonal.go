@@ -60,7 +60,7 @@ func makeReflector(x []float64) float64 {
 		return 0
 	}
 	rest, last := x[:len(x)-1], x[len(x)-1]
-	squares := dot(rest, rest)
+	squares := Dot(rest, rest)
 	if squares < epsilon*epsilon*epsilon { // far below the rounding of a matrix of size 1
 		clear(x)
 		return last
@@ -93,7 +93,7 @@ func (r *reduction) postpone(v []float64) {
 		weights[j], weights[j+1] = weights[j+1], weights[j]
 	}
 	kernel.SubtractRows(w[:m], r.pending, weights[:], 1, r.pairs.Data, r.pairs.Stride, 1)
-	subtractMultiple(w[:m], dot(w[:m], v)/2, v)
+	SubtractMultiple(w[:m], Dot(w[:m], v)/2, v)
 	copy(r.pairs.Row(r.pending), v)
 	r.pending += 2
 }

@@ -9,8 +9,8 @@ import (
 	"example.org/sigspace/internal/numeric/kernel"
 )
 
-// dot returns the inner product of x and the start of y.
-func dot(x, y []float64) float64 {
+// Dot returns the inner product of x and the start of y.
+func Dot(x, y []float64) float64 {
 	var sum [1]float64
 	kernel.DotRows(sum[:], y, 0, x)
 	return sum[0]
@@ -19,8 +19,8 @@ func dot(x, y []float64) float64 {
 // scaleVector multiplies x by scale.
 func scaleVector(x []float64, scale float64) { kernel.SubtractRows(x, 0, nil, 0, nil, 0, scale) }
 
-// subtractMultiple subtracts weight·x from y.
-func subtractMultiple(y []float64, weight float64, x []float64) {
+// SubtractMultiple subtracts weight·x from y.
+func SubtractMultiple(y []float64, weight float64, x []float64) {
 	kernel.SubtractRows(y, 1, []float64{weight}, 0, x, 0, 1)
 }
 

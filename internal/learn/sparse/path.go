@@ -1,0 +1,158 @@
+package sparse
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/numeric/linalg"
+)
+
+// solution is the optimum at one penalty.
+type solution struct {
+	features   []int        // that have a weight, ascending
+	weights    *data.Matrix // outputs × those, standardised
+	intercepts []float64
+	loss       float64      // on the training samples
+	heldOut    *data.Matrix // test samples × linear scores
+	converged  bool
+}
+
+// path is one split's solutions at ever weaker penalties. It solves on a working set of features,
+// and a pass over all of them then shows whether that held every one that wants a weight.
+type path struct {
+	folds.Split
+	response
+	samples     *samples
+	factors     []float64 // that standardise the features
+	confounding *gram.Confounding
+	baseline    *data.Matrix // test samples × outputs: what the intercept and the confounds predict, for squared error
+
+	solutions []solution // that are checked; the first has no feature
+	working   []int
+
+	// Pending are the penalties to be solved next, and unchecked their solutions on the working set.
+	pending   []penalty
+	accuracy  accuracy
+	unchecked []solution
+	residuals *data.Matrix // outputs × all samples, of the last of those
+}
+
+// accuracy is how closely, as shares of the L1 penalty, the optimality conditions must hold.
+type accuracy struct {
+	inside, outside float64 // the working set
+	rounds          int
+}
+
+var (
+	rough = accuracy{1e-2, 2e-2, 50} // changes a solution as little as moving the penalty by a fraction of a step does
+	exact = accuracy{1e-8, 2e-8, 10_000}
+)
+
+func newPath(s *samples, split folds.Split, factors []float64) (p *path, err error) {
+	p = &path{Split: split, samples: s, factors: factors}
+	if p.confounding, err = gram.NewConfounding(s.confounds.PickRows(split.Train)); err != nil {
+		return nil, err
+	}
+	start := solution{weights: linalg.New(s.codes.Rows, 0), intercepts: make([]float64, s.codes.Rows), heldOut: linalg.New(len(split.Test), s.codes.Rows), converged: true}
+	if target := s.target.Pick(split.Train); s.logistic {
+		p.loss, start.intercepts = new(learn.NewClassLoss(target.Labels)), learn.LogShares(target)
+		for class := range target.Classes {
+			p.absent = append(p.absent, !slices.Contains(target.Labels, class))
+		}
+		if target.Classes == 2 {
+			start.intercepts, p.absent = []float64{start.intercepts[1] - start.intercepts[0]}, []bool{p.absent[0] || p.absent[1]}
+		}
+	} else {
+		p.values, p.baseline = p.residualsOf(s.codes)
+		p.baseline = p.baseline.Transposed()
+	}
+	d := newDescent(p.response, linalg.New(0, len(split.Train)), start.weights, start.intercepts)
+	start.loss, p.residuals = d.meanLoss, p.spread(d.residuals)
+	p.solutions = []solution{start}
+	return p, nil
+}
+
+// residualsOf takes rows with a value for each sample. It returns those of the training samples
+// less their mean and their fit to the confounds, and what that fit gives for the test samples.
+func (p *path) residualsOf(rows *data.Matrix) (training, predicted *data.Matrix) {
+	_, predicted = p.confounding.Predict(rows, p.Train, p.samples.confounds.PickRows(p.Test), len(p.Test))
+	return p.confounding.RegressOut(rows.Pick(data.Indices(rows.Rows), p.Train)), predicted
+}
+
+// spread returns residuals such that their products with the features are the loss's slopes.
+func (p *path) spread(residuals *data.Matrix) *data.Matrix {
+	own := p.confounding.RegressOut(residuals.Clone())
+	floats.Scale(1/float64(len(p.Train)), own.Data)
+	return own.Spread(p.Train, p.samples.codes.Cols)
+}
+
+func (p *path) last() solution { return p.solutions[len(p.solutions)-1] }
+
+// solve solves at the pending penalties on the working set.
+func (p *path) solve(ctx context.Context) error {
+	columns, err := p.samples.columns(p.working, p.factors)
+	if err != nil {
+		return err
+	}
+	training, predicted := p.residualsOf(columns)
+	test := columns.Pick(data.Indices(columns.Rows), p.Test)
+	floats.Sub(test.Data, predicted.Data)
+	start := p.last()
+	if len(p.unchecked) == 1 { // which is nearer
+		start = p.unchecked[0]
+	}
+	d := newDescent(p.response, training, start.weights.Spread(folds.Places(p.working, start.features), len(p.working)), start.intercepts)
+	p.unchecked = nil
+	for _, at := range p.pending {
+		s := solution{converged: d.minimise(ctx, at, at.l1*p.accuracy.inside, p.accuracy.rounds)}
+		places := slices.DeleteFunc(data.Indices(len(p.working)), func(j int) bool { return floats.Norm(d.weights.Col(j), 1) == 0 })
+		s.features, s.weights = data.Pick(p.working, places), d.weights.Pick(data.Indices(d.weights.Rows), places)
+		s.intercepts, s.loss = slices.Clone(d.intercepts), d.meanLoss
+		s.heldOut = linalg.Mul(s.weights, test.PickRows(places)).Transposed()
+		p.unchecked = append(p.unchecked, s)
+	}
+	p.residuals = p.spread(d.residuals)
+	return ctx.Err()
+}
+
+// workingSet is the number of features that one takes, by the steepness of their slopes, when so many have weights.
+func workingSet(active int) int { return 100 + 3*active }
+
+// valuesToSolve is the number that solving on a working set holds.
+func valuesToSolve(features, samples int) int { return 4 * features * samples }
+
+// active is the number of features in the latest solution.
+func (p *path) active() int {
+	if p.unchecked != nil {
+		return len(p.unchecked[len(p.unchecked)-1].features)
+	}
+	return len(p.last().features)
+}
+
+// check takes the features with the steepest slopes at the last unchecked solution. It accepts the
+// solutions unless one of those wants a weight and was not in the working set, which then grows.
+func (p *path) check(steepest []slope) {
+	var next []int
+	missed := false
+	for _, s := range steepest {
+		if _, found := slices.BinarySearch(p.working, s.feature); !found && p.pending != nil {
+			missed = missed || s.size > p.pending[len(p.pending)-1].l1*(1+p.accuracy.outside)
+		}
+		next = append(next, s.feature)
+	}
+	if !missed || p.active() > MostFeatures { // which no model will have
+		p.solutions, p.unchecked, p.pending = append(p.solutions, p.unchecked...), nil, nil
+		p.working = p.last().features
+	}
+	p.working = union(p.working, next)
+}
+
+func union(a, b []int) []int {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+}
