@@ -42,7 +42,7 @@ func tunedDoubles() []*Set[float64] {
 		addOffsets: avx512F64AddOffsets, centre32: avx512F64CentreF32, centre64: avx512F64CentreF64,
 		sumOffsets: avx512F64SumOffsets, packCentred32: avx512F64PackCentredF32, packCentred64: avx512F64PackCentredF64,
 	}, &Set[float64]{
-		Name: "AVX2", Lanes: 4, Height: 4, Depth: 512, Width: 72,
+		Name: "AVX2", Lanes: 4, Height: 4, Depth: 256, Width: 96,
 		short:    tiles{avx2F64Tile4x1, avx2F64Tile4x2, avx2F64Tile4x3},
 		tall:     tiles{avx2F64Tile4x1, avx2F64Tile4x2, avx2F64Tile4x3},
 		packRows: avx2F64PackRows, packColumns: avx2F64PackColumns, scalePanel: avx2F64ScalePanel,
