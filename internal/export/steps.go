@@ -19,6 +19,10 @@ func (b *builder) prepare(x onnx.Value, step prep.Operation) (onnx.Value, error)
 		return b.Op("Div", b.log(x), b.scalar(math.Ln2)), nil
 	case "log10":
 		return b.Op("Div", b.log(x), b.scalar(math.Ln10)), nil
+	case "log1p":
+		return b.log1p(x), nil
+	case "logcpm":
+		return b.logCPM(x), nil
 	case "clip": // the operator Clip need not keep a NaN
 		lo, hi := b.scalar(step.Lo), b.scalar(step.Hi)
 		return b.Op("Where", b.Op("Less", x, lo), lo, b.Op("Where", b.Op("Greater", x, hi), hi, x)), nil
@@ -55,6 +59,21 @@ func errStep(step prep.Operation, why string) error {
 func (b *builder) log(x onnx.Value) onnx.Value {
 	b.refuse(b.Op("LessOrEqual", x, b.scalar(0)))
 	return b.Op("Log", x)
+}
+
+// log1p makes up for the rounding of 1 + x, which would lose a small x.
+func (b *builder) log1p(x onnx.Value) onnx.Value {
+	sum := b.Op("Add", x, b.scalar(1))
+	lost := b.Op("Sub", x, b.Op("Sub", sum, b.scalar(1)))
+	return b.Op("Add", b.log(sum), b.Op("Div", lost, sum))
+}
+
+func (b *builder) logCPM(x onnx.Value) onnx.Value {
+	total := b.Op("ReduceSum", b.Op("Where", b.finite(x), x, b.scalar(0)), b.Ints(1))
+	b.refuse(b.Op("Less", x, b.scalar(0)))
+	b.refuse(b.Op("LessOrEqual", total, b.scalar(0)))
+	share := b.Op("Div", b.Op("Add", x, b.scalar(prep.PriorCount)), b.Op("Add", total, b.scalar(2*prep.PriorCount)))
+	return b.Op("Div", b.Op("Log", b.Op("Mul", share, b.scalar(1e6))), b.scalar(math.Ln2))
 }
 
 // mean is average with its rounding corrected, so that a flat sample is seen to be flat.

@@ -53,7 +53,7 @@ func TestONNXEqualsPredictForEveryModel(t *testing.T) {
 func TestONNXEqualsPredictAfterEveryStep(t *testing.T) {
 	r, s := startONNX(t), lifted(1, 30)
 	for _, steps := range []string{
-		"", "log", "log2", "log10", "clip=4999:5003", "clip=1:,log", "clip=:5002", "centre", "snv", "unit", "range=280:2", "range=2:290,range=20:",
+		"", "log", "log2", "log10", "log1p", "logcpm", "clip=4999:5003", "clip=1:,log", "clip=:5002", "centre", "snv", "unit", "range=280:2", "range=2:290,range=20:",
 		"savgol=7:2:0", "savgol=17:3:2,snv", "scale", "msc", "top=150", "log,top=250,msc,scale,top=120,unit", "scale,savgol=5:2:1",
 	} {
 		for _, target := range []string{"y", "class"} {

@@ -32,13 +32,13 @@ func (s step) wholeLevels() bool { return s.name == "detrend" || s.name == "zsco
 
 // mixesFeatures reports whether a value after the step depends on the sample's other features.
 func (s step) mixesFeatures() bool {
-	return slices.Contains([]string{"centre", "snv", "unit", "savgol", "smooth"}, s.name)
+	return slices.Contains([]string{"logcpm", "centre", "snv", "unit", "savgol", "smooth"}, s.name)
 }
 
 // perSample returns nil unless the step sees one sample at a time.
 func (s step) perSample() binder {
 	return map[string]binder{
-		"log": logarithm(1), "log2": logarithm(math.Ln2), "log10": logarithm(math.Ln10), "clip": clip(s.lo, s.hi),
+		"log": logarithm(1), "log2": logarithm(math.Ln2), "log10": logarithm(math.Ln10), "log1p": log1p, "logcpm": logCPM, "clip": clip(s.lo, s.hi),
 		"centre": plain(centre), "snv": plain(snv), "unit": plain(unit), "savgol": s.filter.bind, "range": s.keepRange, "smooth": s.smooth,
 		"msc": func(w *work) (func() rowFunc, error) { return plain(msc(s.learnt.Mean))(w) },
 	}[s.name]
@@ -46,7 +46,7 @@ func (s step) perSample() binder {
 
 // syntax shows how each step is written.
 var syntax = []string{
-	"log", "log2", "log10", "clip=LO:HI", "centre", "snv", "unit", "savgol=WINDOW:ORDER:DERIVATIVE", "range=LO:HI", "smooth=FWHM_MM",
+	"log", "log2", "log10", "log1p", "logcpm", "clip=LO:HI", "centre", "snv", "unit", "savgol=WINDOW:ORDER:DERIVATIVE", "range=LO:HI", "smooth=FWHM_MM",
 	"scale", "msc", "top=K", "impute=mean|min", "detrend=COL", "zscore=COL", "average=COL+COL",
 }
 

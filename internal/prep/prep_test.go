@@ -115,6 +115,8 @@ func TestStepsOfOneSample(t *testing.T) {
 		"log":         func(v, _, _, _ float64) float64 { return math.Log(v) },
 		"LOG2":        func(v, _, _, _ float64) float64 { return math.Log(v) / math.Ln2 },
 		"log10":       func(v, _, _, _ float64) float64 { return math.Log(v) / math.Ln10 },
+		"log1p":       func(v, _, _, _ float64) float64 { return math.Log(1 + v) },
+		"logcpm":      func(v, mean, _, n float64) float64 { return math.Log2((v + 0.5) / (n*mean + 1) * 1e6) },
 		"clip=19:21":  func(v, _, _, _ float64) float64 { return math.Min(21, math.Max(19, v)) },
 		"clip=:21":    func(v, _, _, _ float64) float64 { return math.Min(21, v) },
 		"center":      func(v, mean, _, _ float64) float64 { return v - mean },
