@@ -55,16 +55,20 @@ type PredictOptions struct {
 	Command string // to quote in it
 }
 
-// Open reads new samples and lines their features up with the model's.
+// Features names those that are enough to predict from: what a sparse model selected from a
+// table, or top kept. It is nil if all features are needed.
+func (m *Model) Features() []string { return predict.OwnNames(m.saved) }
+
+// Open reads new samples and lines their features up with the model's. A table may hold only its [Model.Features].
 func (m *Model) Open(ctx context.Context, in Input) (_ *Set, err error) {
 	defer parallel.CatchFault()(&err)
-	in.Like = m.saved.Space.Clone()
-	return input.Open(ctx, m.saved.Request.ClaimInputs(input.Spec(in)))
+	return predict.Read(ctx, m.saved, input.Spec(in))
 }
 
 // Predict answers for each sample of a set from [Model.Open], [FromRows] or [NewSet],
 // target after target. Unless samples are prepared within levels, a sample's numbers
-// do not depend on what else is in the set.
+// do not depend on what else is in the set. A set may have only the [Model.Features],
+// in any order, if its Space names them.
 func (m *Model) Predict(ctx context.Context, set *Set, options PredictOptions) (_ []Prediction, err error) {
 	defer parallel.CatchFault()(&err)
 	if options.Report != "" && set != nil {
@@ -89,8 +93,8 @@ func (m *Model) WritePredictions(w io.Writer, p []Prediction) error {
 	return report.WritePredictions(w, m.saved, p)
 }
 
-// FlagNotes names the samples that [Model.Predict] flagged, or that have a level which
-// training never saw, in a note for each reason.
+// FlagNotes names the samples that [Model.Predict] flagged, or that have a caveat or a level
+// which training never saw, in a note for each reason.
 func FlagNotes(predictions []Prediction) []string { return predict.FlagNotes(predictions) }
 
 // Export writes the model and its preparation as an ONNX file, which docs/export.md

@@ -31,6 +31,9 @@ type Prediction struct {
 	// Unseen names the confounds whose level no training sample had. The levels' mean
 	// effect stands in for its own, as it does in validation.
 	Unseen []string
+	// Caveat says what the answer does without, if the sample lacks features that the model
+	// did not select. Where that is the alarm, Novelty is nil or its numbers are NaN.
+	Caveat string
 }
 
 // Novelty says how unlike the training samples a sample is.

@@ -133,7 +133,7 @@ func reusableGram(ctx context.Context, m *modelfile.Model, set *data.Set) (*gram
 	set, err := predict.LinedUp(m, set)
 	// A descent can turn a last bit of the Gram matrix into another optimum.
 	steady := m.Request.Analysis != request.Subspace && !m.Request.Kind().LocalOptima
-	extends := err == nil && steady && perSample && m.MostMissing == 0 && len(set.IDs) > known &&
+	extends := err == nil && steady && perSample && !m.Filled() && len(set.IDs) > known &&
 		m.Training.Verify(ctx, data.Slice(set.Source, data.Span{Hi: known})) == nil
 	if !extends {
 		return nil, nil

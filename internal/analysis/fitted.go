@@ -29,7 +29,9 @@ type Fitted struct {
 	Predictors  []*predictor.Predictor
 	Projections gram.Projections
 	MostMissing int // of the main predictor's features, in any sample that is scored
-	Alarm       Alarm
+	// MostMissingOfAll is the same for all features that were learned from.
+	MostMissingOfAll int
+	Alarm            Alarm
 
 	Validation *Validation // nil without a target
 	Evidence   *Evidence   // of a fit
@@ -113,16 +115,26 @@ func (s Planned) gather(ctx context.Context, l learned) (f Fitted, err error) {
 		}
 		f.Projections = f.Projections.With(view, projected)
 	}
-	gaps, _, err := s.countGaps(ctx, plain.Grams[0], main.Used())
-	if err != nil {
+	if f.MostMissing, err = s.mostMissing(ctx, plain.Grams[0], main.Used()); err != nil {
 		return f, err
+	}
+	if f.MostMissingOfAll, err = s.mostMissing(ctx, plain.Grams[0], gram.Usable(f.Mean)); err != nil {
+		return f, err
+	}
+	f.Alarm, err = l.alarm.calibrate(ctx, placements)
+	return f, err
+}
+
+// mostMissing is the most of the used features that a scored sample lacks.
+func (s Planned) mostMissing(ctx context.Context, g *gram.Gram, used []bool) (int, error) {
+	gaps, _, err := s.countGaps(ctx, g, used)
+	if err != nil {
+		return 0, err
 	}
 	for _, i := range s.Design.Unscored {
 		gaps[i] = 0
 	}
-	f.MostMissing = slices.Max(gaps)
-	f.Alarm, err = l.alarm.calibrate(ctx, placements)
-	return f, err
+	return slices.Max(gaps), nil
 }
 
 // weightsOf names the projection of a predictor.

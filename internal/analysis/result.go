@@ -98,6 +98,9 @@ func (f Fitted) model(p Prepared, r request.Request, found findings, folds []*pr
 		ScoreNames: slices.Clone(found.scoreNames), Main: found.main, Folds: folds, MostMissing: f.MostMissing,
 		Gram: f.Alarm.Gram, Rounding: f.Alarm.Rounding, Alarm: f.Alarm.Calibration, Ellipsoid: f.Alarm.Ellipsoid, FittedOn: p.Given,
 	}
+	if m.Selects() {
+		m.Candidates = modelfile.NewCandidates(f.Mean, f.MostMissingOfAll)
+	}
 	if found.coordinates != nil {
 		m.Coordinates = len(found.scoreNames)
 	}

@@ -85,16 +85,19 @@ func newGraph(m *modelfile.Model) (*onnx.Graph, error) {
 	}
 	b := &builder{usable: prep.UsableBut(m.Unusable, m.Space.Features)}
 	x := b.markGaps(b.double(b.features(m.Space)))
-	unfilled := x // the same features, with the gaps that impute would hide
+	unfilled := x // the features after the fixed steps, with the gaps that impute would hide
 	for _, step := range steps {
-		if step.Kept != nil {
+		if step.Kept != nil && step.Name != "top" {
 			unfilled = b.pick(unfilled, b.Ints(step.Kept...))
 		}
 		if x, err = b.prepare(x, step); err != nil {
 			return nil, err
 		}
 	}
-	b.limitGaps(unfilled, m.Main.Mean, m.GapLimit())
+	b.limitGaps(unfilled, m.Main.Used(), m.GapLimit())
+	if usable, limit := m.CandidateLimit(); usable != nil && m.Mixing() != "" {
+		b.limitGaps(unfilled, usable, limit)
+	}
 	linear := b.linear(x, m.Main, m.Confounds)
 	switch {
 	case m.Classes != nil:
@@ -124,10 +127,10 @@ func (b *builder) features(space *data.Space) onnx.Value {
 	return b.pick(x, b.Op("Where", whole, b.Ints(voxels...), b.Ints(data.Indices(space.Features)...)))
 }
 
-// limitGaps refuses a sample that lacks more than limit of the features which have a mean.
-func (b *builder) limitGaps(x onnx.Value, mean []float64, limit int) {
-	present := b.count(b.finite(b.Op("Sub", x, b.vector(mean))))
-	b.refuse(b.Op("Less", present, b.scalar(float64(data.Count(gram.Usable(mean))-limit))))
+// limitGaps refuses a sample that lacks more than limit of the used features.
+func (b *builder) limitGaps(x onnx.Value, used []bool, limit int) {
+	present := b.count(b.finite(b.Op("Sub", x, b.vector(gram.Origin(used)))))
+	b.refuse(b.Op("Less", present, b.scalar(float64(data.Count(used)-limit))))
 }
 
 func (b *builder) linear(x onnx.Value, p *predictor.Predictor, confounds []design.Confound) onnx.Value {

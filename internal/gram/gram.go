@@ -139,3 +139,14 @@ func (g *Gram) singleWasHarmless() bool {
 	shifted.AddDiagonal(-g.Rounding)
 	return linalg.Cholesky(shifted) == nil
 }
+
+// Origin is a mean of 0 that leaves out the features which are not usable.
+func Origin(usable []bool) []float64 {
+	origin := make([]float64, len(usable))
+	for j, ok := range usable {
+		if !ok {
+			origin[j] = math.NaN()
+		}
+	}
+	return origin
+}

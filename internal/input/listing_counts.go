@@ -29,6 +29,6 @@ func lineUpCounts(path string, r *reading, features []string, owner string) erro
 }
 
 func errUnlisted(path, other string, missing []string) error {
-	return fmt.Errorf("%s: it lacks %d of the features of %s: %s; check that it is whole and was made with the same annotation, or fit without those by --exclude",
-		path, len(missing), other, data.List(missing))
+	return LackError{error: fmt.Errorf("%s: it lacks %d of the features of %s: %s; check that it is whole and was made with the same annotation, or fit without those by --exclude",
+		path, len(missing), other, data.List(missing))}
 }

@@ -83,8 +83,10 @@ func (f *features) errAxis(names []string, whose string) error {
 	span := func(names []string) string {
 		return fmt.Sprintf("%d points from %s to %s", len(names), names[0], names[len(names)-1])
 	}
-	return fmt.Errorf("%s: its axis has %s, and differs from that of %s, with %s; give the same features or, if these are spectra, interpolate them with --resample",
-		f.Path, span(f.points().labels), whose, span(names))
+	own := f.points().labels
+	err := fmt.Errorf("%s: its axis has %s, and differs from that of %s, with %s; give the same features or, if these are spectra, interpolate them with --resample",
+		f.Path, span(own), whose, span(names))
+	return LackError{err, matchNames(names, own).missing(names, data.Indices(len(names)))}
 }
 
 // resample interpolates the values to the axis that names make, if that is allowed.

@@ -32,7 +32,7 @@ func errNoFeatures(path string) error {
 func readFeatures(ctx context.Context, l *layout, chosen []int, sheet *data.Sheet, spec Spec) (*features, error) {
 	l.samples = l.samples.pick(chosen)
 	f, like := &features{layout: l}, spec.Like
-	byName := like != nil && like.Names != nil && !strings.HasPrefix(like.Names[0], placePrefix)
+	byName := like != nil && like.Names != nil && (!strings.HasPrefix(like.Names[0], placePrefix) || countFound(like.Names, f.fields.labels) > 0)
 	if byName && f.fields.labels == nil {
 		return nil, fmt.Errorf("%s: the model knows its features by name (%s), and the table has no names; add them, or say where they are with --header or --names\n%s",
 			f.Path, data.List(like.Names[:min(3, len(like.Names))]), f.corner(nil))
@@ -182,8 +182,8 @@ func (f *features) lineUpByName(names []string) error {
 		m = matchNames(names, f.fields.labels)
 	}
 	if missing := m.missing(names, data.Indices(len(names))); missing != nil {
-		return fmt.Errorf("%s: its %s lack %d of the model's %d features: %s; add them, under the names that the model learned",
-			f.Path, f.fields, len(missing), len(names), data.List(missing))
+		return LackError{error: fmt.Errorf("%s: its %s lack %d of the model's %d features: %s; add them, under the names that the model learned",
+			f.Path, f.fields, len(missing), len(names), data.List(missing))}
 	}
 	// Fields without a name may be more than those in a model of format 1, which left out the empty ones.
 	if i := slices.IndexFunc(m.repeated, func(i int) bool { return names[i] != "" }); i >= 0 {
@@ -208,8 +208,8 @@ func (f *features) lineUpByCount(like *data.Space) error {
 		}
 	}
 	if len(f.fields.at) != like.Features {
-		return fmt.Errorf("%s: the table has %d features and the model %d, and there are no names to match them by; give the same features in the same order",
-			f.Path, len(f.fields.at), like.Features)
+		return LackError{error: fmt.Errorf("%s: the table has %d features and the model %d, and there are no names to match them by; give the same features in the same order",
+			f.Path, len(f.fields.at), like.Features)}
 	}
 	if f.fields.labels != nil {
 		f.omissions = append(f.omissions, "the model's features have no names, so the table's are taken in their order")

@@ -9,7 +9,6 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/geometry"
-	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/novelty"
 	"example.org/sigspace/internal/predictor"
 	"example.org/sigspace/internal/prep"
@@ -40,6 +39,8 @@ type Model struct {
 	Folds       []*predictor.Predictor `json:"folds,omitempty"` // for intervals
 	// MostMissing is the most of the main predictor's features that a training sample lacks.
 	MostMissing int `json:"most_missing,omitempty"`
+	// Candidates is set if the main predictor selects features, except in format 1.
+	Candidates *Candidates `json:"candidates,omitempty"`
 
 	Training provenance.Record   `json:"training"`
 	Embedded bool                `json:"embedded,omitempty"`
@@ -63,6 +64,9 @@ func (m *Model) Tensors() map[string]any {
 	if m.Ellipsoid != nil {
 		tensors["axes"] = &m.Ellipsoid.Axes
 	}
+	if m.Candidates != nil {
+		tensors["candidates.left_out"] = &m.Candidates.LeftOut
+	}
 	m.Main.AddTensors(tensors, "")
 	for f, p := range m.Folds {
 		p.AddTensors(tensors, fmt.Sprintf("folds.%d.", f))
@@ -83,7 +87,7 @@ func (m *Model) Revealing() bool {
 }
 
 // GapLimit is the most of the main predictor's features that a new sample may lack.
-func (m *Model) GapLimit() int { return GapLimit(m.MostMissing, gram.CountUsable(m.Main.Mean)) }
+func (m *Model) GapLimit() int { return GapLimit(m.MostMissing, data.Count(m.Main.Used())) }
 
 // GapLimit is the most of so many features that a new sample may lack: half as many
 // again as the most in training, where the score was measured, but 1% at least, and at
@@ -97,7 +101,7 @@ func (m *Model) consistent() bool {
 	return geometry.Of(m.Space).Consistent() && !slices.ContainsFunc(m.Confounds, func(c design.Confound) bool { return !c.Consistent() }) &&
 		!slices.ContainsFunc(m.Unusable, func(j int32) bool { return j < 0 || int(j) >= m.Space.Features }) &&
 		m.Coordinates >= 0 && m.Coordinates <= len(m.ScoreNames) && m.predictorsFit() && m.alarmFits() &&
-		m.MostMissing >= 0 && m.MostMissing <= len(m.Main.Mean)
+		m.MostMissing >= 0 && m.MostMissing <= len(m.Main.Mean) && m.candidatesFit()
 }
 
 func (m *Model) predictorsFit() bool {

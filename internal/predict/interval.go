@@ -44,6 +44,17 @@ func intervals(ctx context.Context, folds []*predictor.Predictor, linear []*data
 	})
 }
 
+// errorQuantile bounds a target's errors on the samples that the folds held out. About the final
+// prediction, it makes an interval that needs none of the features which only the folds use.
+func errorQuantile(folds []*predictor.Predictor, target int) float64 {
+	var errors []float64
+	for _, p := range folds {
+		errors = append(errors, p.Errors.Col(target)...)
+	}
+	slices.Sort(errors)
+	return conformalQuantile([][]float64{errors}, []float64{0})
+}
+
 // conformalQuantile is that of each fold's ascending errors plus its centre. It merges them from the top.
 func conformalQuantile(errors [][]float64, centres []float64) (quantile float64) {
 	left, tops, count := make([]int, len(errors)), make([]float64, len(errors)), 0

@@ -28,20 +28,24 @@ type Job struct {
 	Fresh    *data.Set // those after the fixed preparation
 	Training *data.Set // likewise, or nil
 
-	opened *data.Set // for Training
+	opened     *data.Set // for Training
+	ownOnly    bool      // whether the new samples came with only the features that the model selected
+	askedAlarm bool
 }
 
 // Open prepares new samples. Moved is the folder that the training files have moved to, if they have.
 func Open(ctx context.Context, m *modelfile.Model, set *data.Set, alarm bool, moved string) (j *Job, err error) {
-	j = &Job{Model: m, Alarm: alarm}
-	if j.Raw, err = LinedUp(m, set); err != nil {
+	j = &Job{Model: m, askedAlarm: alarm, Raw: widened(m, set)}
+	j.ownOnly = j.Raw != nil
+	j.Alarm = alarm && (!j.ownOnly || !m.Main.Sparse) // after top, the alarm looks only at what that kept
+	if j.Raw, err = LinedUp(m, cmp.Or(j.Raw, set)); err != nil {
 		return nil, err
 	}
 	if j.Fresh, err = prepare(ctx, m, j.Raw); err != nil {
 		return nil, err
 	}
 	kernel := slices.ContainsFunc(predictors(m), func(p *predictor.Predictor) bool { return p.Terms != nil })
-	if !kernel && (!alarm || m.Ellipsoid != nil) {
+	if !kernel && (!j.Alarm || m.Ellipsoid != nil) {
 		return j, nil
 	}
 	j.opened, err = m.OpenTraining(ctx, moved)
@@ -71,6 +75,11 @@ func LinedUp(m *modelfile.Model, set *data.Set) (*data.Set, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case set.Space.Features < m.Space.Features && m.Mixing() != "":
+		return nil, fmt.Errorf("the samples have %d features, and the model has %d; give them all. %s", set.Space.Features, m.Space.Features, whyAll(m.Mixing()))
+	case set.Space.Features < m.Space.Features && m.Own() != nil:
+		return nil, fmt.Errorf("the samples have %d features, and the model has %d; give them all, or only its own, named in the set's Space: %s",
+			set.Space.Features, m.Space.Features, data.List(OwnNames(m)))
 	case set.Space.Features != m.Space.Features:
 		return nil, fmt.Errorf("the samples have %d features, and the model has %d; give it samples like its training ones", set.Space.Features, m.Space.Features)
 	case !geometry.Of(m.Space).LinedUp(set.Space):
@@ -130,7 +139,7 @@ func (j *Job) Run(ctx context.Context) ([]data.Prediction, error) {
 		if err != nil {
 			return nil, err
 		}
-		screened, err := screen(ctx, j.Model, set)
+		screened, err := j.screen(ctx, set)
 		if err != nil {
 			return nil, err
 		}
@@ -167,12 +176,19 @@ func (j *Job) answer(ctx context.Context, set *data.Set, samples []data.Predicti
 	if err != nil {
 		return nil, err
 	}
-	linear, err := b.linearScores(ctx, predictors(m))
+	all := predictors(m)
+	if j.ownOnly {
+		all = all[:1]
+	}
+	linear, err := b.linearScores(ctx, all)
 	if err != nil {
 		return nil, err
 	}
 	for row, i := range sound {
 		samples[i].Novelty, samples[i].Coordinates = novelties[row], append([]float64{}, linear[0].Row(row)[:m.Coordinates]...) // a copy lets the batch go
+		if j.Alarm && m.Main.Sparse && samples[i].Caveat != "" {
+			samples[i].Novelty = unjudged()
+		}
 	}
 	for i := range samples {
 		if samples[i].Flag != "" {
@@ -182,10 +198,11 @@ func (j *Job) answer(ctx context.Context, set *data.Set, samples []data.Predicti
 	if m.Targets == nil {
 		return [][]data.Prediction{samples}, nil
 	}
-	lower, upper, err := intervals(ctx, m.Folds, linear[1:], len(sound), len(m.Targets))
+	lower, upper, err := intervals(ctx, all[1:], linear[1:], len(sound), len(m.Targets))
 	outputs, answers := m.Main.Outputs(linear[0]), make([][]data.Prediction, len(m.Targets))
 	for t, target := range m.Targets {
 		answers[t] = slices.Clone(samples)
+		margin := errorQuantile(m.Folds, t)
 		for i := range samples {
 			answers[t][i].Target = target
 		}
@@ -197,6 +214,8 @@ func (j *Job) answer(ctx context.Context, set *data.Set, samples []data.Predicti
 			if p.Value = m.Target().Decide(decisive, t); m.Classes != nil {
 				p.Probabilities = outputs.Row(row)
 				linalg.Softmax(p.Probabilities)
+			} else if p.Caveat != "" {
+				p.Lower, p.Upper = p.Number-margin, p.Number+margin
 			} else { // the final model saw more samples than any fold's, and may stand outside their range
 				p.Lower, p.Upper = min(lower.At(row, t), p.Number), max(upper.At(row, t), p.Number)
 			}

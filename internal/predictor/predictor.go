@@ -3,9 +3,7 @@
 package predictor
 
 import (
-	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"example.org/sigspace/data"
@@ -69,22 +67,20 @@ func (p *Predictor) Width() int {
 }
 
 // Used says which features, of those before Prep, the linear scores depend on. It needs the mean.
-func (p *Predictor) Used() []bool { return p.Prep.ExpandFlags(gram.Usable(p.Mean)) }
-
-// Missing counts the used features that each sample lacks, before Prep can fill them.
-func (p *Predictor) Missing(ctx context.Context, src data.Source) ([]int, error) {
-	used := p.Used()
-	origin := make([]float64, len(used))
-	for j := range used {
-		if !used[j] {
-			origin[j] = math.NaN()
+func (p *Predictor) Used() []bool {
+	used := gram.Usable(p.Mean)
+	if p.Sparse {
+		weighted := make([]bool, len(used))
+		for _, view := range append([]View{{Weights: p.Weights}}, p.Views...) {
+			for k := 0; view.Weights != nil && k < view.Weights.Rows; k++ {
+				for j, weight := range view.Weights.Row(k) {
+					weighted[j] = weighted[j] || used[j] && weight != 0
+				}
+			}
 		}
+		used = weighted
 	}
-	products, err := gram.Apply(ctx, src, origin, data.Rows[float64]{})
-	if err != nil {
-		return nil, err
-	}
-	return products.Missing, nil
+	return p.Prep.ExpandFlags(used)
 }
 
 // Outputs maps samples × linear scores to samples × outputs.

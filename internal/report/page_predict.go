@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 
 	"example.org/sigspace/data"
@@ -35,11 +36,14 @@ func SavePredictions(ctx context.Context, job *predict.Job, predictions []data.P
 	}
 	if m.Task == data.Regress {
 		page.Methods += " Intervals are 90% CV+ intervals."
+		if predict.HasCaveat(samples) {
+			page.Methods += " For samples that lacked features which the model did not select, they are the prediction ± the 90% quantile of the held-out errors."
+		}
 	}
 	page.Add("Predictions", "", predictionTable(m, predictions))
 	if !slices.ContainsFunc(samples, func(p data.Prediction) bool { return !isFlagged(p) }) {
 		page.Verdict = "No new sample could be predicted."
-	} else if job.Alarm {
+	} else if slices.ContainsFunc(samples, isJudged) {
 		if err := drawAlarm(ctx, page, job, samples); err != nil {
 			return err
 		}
@@ -88,7 +92,7 @@ func drawAlarm(ctx context.Context, page *figure.Page, job *predict.Job, samples
 	page.Verdict, page.Doubtful, page.Worries = "No new sample is unlike the training samples.", len(alarmed) > 0, m.Alarm.Notes()
 	page.Facts = append(page.Facts, figure.Fact{Label: "Alarms", Value: fmt.Sprint(len(alarmed))})
 	page.Methods += " A sample was called novel if its distance from the space of the training samples, or its leverage within it, ranked in the top 5% of those of left-out training groups, or above them all where they were too few for that (after Hansen et al., 1994)."
-	page.Add("The alarm", "", distanceFigure(m.Alarm, nil, slices.DeleteFunc(slices.Clone(samples), isFlagged)))
+	page.Add("The alarm", "", distanceFigure(m.Alarm, nil, slices.DeleteFunc(slices.Clone(samples), func(p data.Prediction) bool { return !isJudged(p) })))
 	if len(alarmed) == 0 {
 		return nil
 	}
@@ -117,5 +121,7 @@ func drawAlarm(ctx context.Context, page *figure.Page, job *predict.Job, samples
 	page.Add("Where they differ", meaning, geometry.Of(job.Fresh.Space).Figures(mean, maps, residuals)...)
 	return nil
 }
+
+func isJudged(p data.Prediction) bool { return p.Novelty != nil && !math.IsNaN(p.Novelty.P) }
 
 func isFlagged(p data.Prediction) bool { return p.Flag != "" }

@@ -80,7 +80,7 @@ func predictionColumns(m *modelfile.Model, p []data.Prediction) []column {
 			numberColumn("elevation", func(i int) float64 { return p[i].Novelty.Elevation }),
 			numberColumn("novelty_p", func(i int) float64 { return p[i].Novelty.P }),
 			textColumn("novel", func(i int) string {
-				if p[i].Flag != "" {
+				if math.IsNaN(p[i].Novelty.P) {
 					return ""
 				}
 				return strconv.FormatBool(p[i].Novelty.Novel)
