@@ -34,6 +34,8 @@ type Input struct {
 	// Levels names columns whose levels are prepared whole: samples that Where
 	// leaves out are read too if they share a level with one that it keeps.
 	Levels []string
+	// Reference is the image that the step reference names. Its voxels are read too, if they lie outside Mask.
+	Reference string
 	// Learns says that the samples that are read will be learned from as they are
 	// counted here, so that too small a memory budget is refused before the reading.
 	Learns bool

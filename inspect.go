@@ -78,6 +78,13 @@ func Inspect(ctx context.Context, set *Set) (_ *Inspection, err error) {
 			inspection.OftenMissing++
 		}
 	}
+	counts, err := prep.SurveyCounts(ctx, set)
+	if err != nil {
+		return nil, err
+	}
+	if counts.Unequal() {
+		inspection.Notes = append(slices.Clip(set.Notes), counts.Note())
+	}
 	if set.Sheet != nil {
 		inspection.Columns = slices.Clone(set.Sheet.Columns)
 	}

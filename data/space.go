@@ -29,6 +29,10 @@ type Space struct {
 	Background bool `json:"background,omitempty"`
 	// SplitAtGaps has savgol filter each stretch of an axis by itself. Models of release 0.1 lack it, and filter across gaps.
 	SplitAtGaps bool `json:"split_at_gaps,omitempty"`
+	// Breaks lists the features at which a stretch of the axis starts, after the first, where the step range has kept several.
+	Breaks []int `json:"-"`
+	// Reference is the reference region of images, if they were read with one.
+	Reference *Reference `json:"reference,omitempty"`
 	// Layout is how a table was read. New tables are read likewise, unless they show otherwise.
 	Layout Layout `json:"layout,omitzero"`
 	// Voxels holds each feature's offset in Grid, x fastest, ascending. A saved
@@ -39,6 +43,7 @@ type Space struct {
 // Clone returns a copy that shares no memory with s.
 func (s Space) Clone() *Space {
 	s.Layout.Exclude, s.Layout.Missing = slices.Clone(s.Layout.Exclude), slices.Clone(s.Layout.Missing)
+	s.Breaks, s.Reference = slices.Clone(s.Breaks), s.Reference.clone()
 	if s.Names, s.Voxels = slices.Clone(s.Names), slices.Clone(s.Voxels); s.Grid != nil {
 		s.Grid = new(*s.Grid)
 	}

@@ -47,7 +47,7 @@ func OpenWith(ctx context.Context, m *modelfile.Model, in input.Spec, trainingDa
 
 // widen reads all images again if the new ones have signal in what was the old ones' background.
 func widen(ctx context.Context, all *data.Set, fresh []data.Origin) error {
-	whole := &data.Space{Kind: data.Image, Grid: all.Space.Grid}
+	whole := &data.Space{Kind: data.Image, Grid: all.Space.Grid, Reference: all.Space.Reference}
 	probe, err := input.Reopen(ctx, fresh, whole)
 	if err != nil {
 		return err

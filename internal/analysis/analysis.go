@@ -9,6 +9,7 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/geometry"
@@ -96,8 +97,11 @@ func Underlay(raw *data.Set, chain prep.Chain, mean []float64) ([]float64, error
 		return mean, nil
 	}
 	var block data.Block
-	samples := data.SpreadOut(len(raw.IDs), 8)
-	if err := data.Choose(raw.Source, samples).Read(&block, data.Span{Hi: len(samples)}, data.Span{Hi: len(mean)}); err != nil {
+	samples, src := data.SpreadOut(len(raw.IDs), 8), raw.Source
+	if space := raw.Space; space.Reference != nil && len(mean) < space.Features {
+		src = data.Columns(src, slices.DeleteFunc(data.Indices(space.Features), func(j int) bool { return space.Reference.Added(space.Voxels[j]) }))
+	}
+	if err := data.Choose(src, samples).Read(&block, data.Span{Hi: len(samples)}, data.Span{Hi: len(mean)}); err != nil {
 		return nil, err
 	}
 	rows := linalg.New(len(samples), len(mean))

@@ -30,6 +30,15 @@ func (s Planned) screen(ctx context.Context, g *gram.Gram) (d design.Design, err
 		}
 		d.Notes = d.Notes.With(gravity, "Left out %d of %d features that too few samples have a value for; their weights are 0.", leftOut, len(g.Mean))
 	}
+	if !s.Request.Chain.ComparesWithinSamples() {
+		counts, err := prep.SurveyCounts(ctx, s.Raw)
+		if err != nil {
+			return d, err
+		}
+		if counts.Unequal() {
+			d.Notes = d.Notes.With(words.Worry, "%s", counts.Note())
+		}
+	}
 	gaps, gappy, err := s.countGaps(ctx, g, gram.Usable(g.Mean))
 	if err != nil {
 		return d, err

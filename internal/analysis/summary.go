@@ -42,7 +42,7 @@ func (f Fitted) summary(p Prepared, r request.Request, learned data.Learned, fou
 	if f.Alarm.Rounding > 0 {
 		s.Precision = "float32"
 	}
-	notes := slices.Concat(words.Remarks(p.Raw.Omissions...), d.Notes, f.modelNotes())
+	notes := slices.Concat(words.Remarks(p.Set.Omissions...), d.Notes, f.modelNotes())
 	if outliers := data.Pick(f.Alarm.Samples, novelty.NewAlarm(f.Alarm.Calibration).Outliers); len(outliers) > 0 {
 		s.Outliers = data.Pick(ids, outliers)
 		notes = notes.With(words.Worry, "Outliers, far from all other training samples: %s. They are learned from, so check them.", data.List(s.Outliers))

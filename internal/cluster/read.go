@@ -163,6 +163,7 @@ func (t *task) features(context.Context, *writer) (any, error) {
 type prepareNote struct {
 	Checksums []string    // of the raw values, for the model
 	Space     *data.Space // after preparation; only in the first part, and only if there is any
+	Omissions []string    // that preparation adds; likewise
 }
 
 // prepare follows features because a step such as centre counts only the usable ones.
@@ -186,7 +187,7 @@ func (t *task) prepare(ctx context.Context, out *writer) (any, error) {
 			return nil, err
 		}
 		if t.index == 0 {
-			note.Space = set.Space
+			note.Space, note.Omissions = set.Space, set.Omissions
 		}
 		if err := errors.Join(out.add(ctx, set.Source), set.Close()); err != nil {
 			return nil, err
@@ -231,6 +232,7 @@ func (t *task) prepared() (p analysis.Prepared, checksums []string, err error) {
 		}
 		if note.Space != nil {
 			set.Space, set.Source = note.Space, t.stack(Prepare, nil)
+			set.Omissions = slices.Concat(set.Omissions, note.Omissions)
 		}
 	}
 	return analysis.Prepared{Given: raw.Set, Raw: raw.Set, Set: &set, Unusable: raw.Unusable}, checksums, nil

@@ -86,6 +86,9 @@ func (p *Plan) id() (string, error) {
 	facts := []any{p.Version, p.Dir, p.Input, p.Shards, p.Request.Analysis, p.Request.Options, p.Request.Brief}
 	if l := p.Listing; l != nil {
 		facts = append(facts, l.Single, l.Unmasked, l.Set.IDs, l.Set.Origins, l.Set.Sheet, l.Set.Space, l.Set.Space.Voxels)
+		if region := l.Set.Space.Reference; region != nil {
+			facts = append(facts, region.Voxels, region.Outside)
+		}
 	}
 	text, err := json.Marshal(facts)
 	return fmt.Sprintf("%016x", xxh3.Hash(text)), err

@@ -30,8 +30,10 @@ func openImages(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, e
 
 func openImagesWith(ctx context.Context, spec Spec, sheet *data.Sheet, read imageReader) (*data.Set, error) {
 	var notes []string
-	if scans := withoutMask(spec); len(scans) > 0 && len(scans) < len(spec.Data) {
-		spec.Data, notes = scans, []string{spec.Mask + " is the mask, so it is not a sample"}
+	for _, other := range [][2]string{{spec.Mask, "the mask"}, {spec.Reference, "the reference region"}} {
+		if scans := without(spec.Data, other[0]); len(scans) > 0 && len(scans) < len(spec.Data) {
+			spec.Data, notes = scans, append(notes, other[0]+" is "+other[1]+", so it is not a sample")
+		}
 	}
 	roster, err := newRoster(spec, sheet, data.Image)
 	if err != nil {
@@ -43,6 +45,11 @@ func openImagesWith(ctx context.Context, spec Spec, sheet *data.Sheet, read imag
 	}
 	return roster.read(im.counts(), func(samples []sample) (*data.Set, error) {
 		region, err := chooseRegion(ctx, spec, im)
+		if err == nil && spec.Reference != "" && spec.Like == nil { // a model has its own
+			if err = region.addReference(ctx, spec.Reference, spec.Resample); err != nil {
+				err = fmt.Errorf("--prep reference: %w", err)
+			}
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -67,7 +74,7 @@ func reopenImages(ctx context.Context, origins []data.Origin, space *data.Space)
 		im.sameUnit[origin.File] = !origin.Converted
 	}
 	if space.Voxels == nil {
-		return im.read(ctx, samples, &region{grid: space.Grid, owner: "the model"})
+		return im.read(ctx, samples, &region{grid: space.Grid, reference: space.Reference, owner: "the model"})
 	}
 	region, err := regionOf(space)
 	if err != nil {
@@ -76,10 +83,10 @@ func reopenImages(ctx context.Context, origins []data.Origin, space *data.Space)
 	return im.read(ctx, samples, region)
 }
 
-// withoutMask returns the data files but for the mask, which *.nii.gz often takes in.
-func withoutMask(spec Spec) []string {
-	mask := nifti.Identity(absolute(spec.Mask))
-	return slices.DeleteFunc(slices.Clone(spec.Data), func(path string) bool { return nifti.Identity(absolute(path)) == mask })
+// without returns the data files but for a mask, which *.nii.gz often takes in.
+func without(files []string, mask string) []string {
+	identity := nifti.Identity(absolute(mask))
+	return slices.DeleteFunc(slices.Clone(files), func(path string) bool { return nifti.Identity(absolute(path)) == identity })
 }
 
 func readImageHeaders(ctx context.Context, files []string) (*images, error) {
@@ -224,7 +231,7 @@ func (l *Listing) WithoutBackground(signal []bool) (*data.Set, []int32, error) {
 	if !l.Unmasked || !slices.Contains(signal, false) {
 		return l.Set, nil, nil
 	}
-	set, region := *l.Set, region{grid: l.Set.Space.Grid}
+	set, region := *l.Set, region{grid: l.Set.Space.Grid, reference: l.Set.Space.Reference}
 	for voxel, kept := range signal {
 		if kept {
 			region.voxels = append(region.voxels, int32(voxel))

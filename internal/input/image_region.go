@@ -15,11 +15,12 @@ import (
 
 // region is the part of a grid whose voxels are the features.
 type region struct {
-	grid   *data.Grid
-	voxels []int32 // nil for all, which are not listed until the files have proved to hold them
-	owner  string  // whose grid it is, for messages
-	note   string
-	doubts []string // about the mask
+	grid      *data.Grid
+	voxels    []int32 // nil for all, which are not listed until the files have proved to hold them
+	owner     string  // whose grid it is, for messages
+	note      string
+	doubts    []string // about the mask
+	reference *data.Reference
 }
 
 // chooseRegion takes the model's voxels, else those of the mask, else all. The
@@ -48,16 +49,21 @@ func chooseRegion(ctx context.Context, spec Spec, im *images) (*region, error) {
 		return nil, err
 	}
 	r.voxels = inside.voxels
-	if mask.Mirrored() {
-		r.doubts = doubtSides(spec.Mask)
-	}
-	if inside.least != inside.most {
-		r.doubts = append(r.doubts, fmt.Sprintf("the mask %s is not binary: all %d voxels that are not 0 were used alike, with values from %.4g to %.4g; "+
-			"to use fewer, threshold it (fslmaths MASK -thr 0.5 -bin NEW) or pick a label (fslmaths MASK -thr 3 -uthr 3 -bin NEW)",
-			spec.Mask, len(r.voxels), inside.least, inside.most))
-	}
+	r.doubt("the mask", spec.Mask, mask, inside)
 	r.note = fmt.Sprintf("the mask keeps %d of %d voxels", len(r.voxels), r.grid.Size())
 	return r, nil
+}
+
+// doubt notes what may be wrong with a mask.
+func (r *region) doubt(role, path string, header *nifti.Header, inside *nonZero) {
+	if header.Mirrored() {
+		r.doubts = append(r.doubts, doubtSides(path)...)
+	}
+	if inside.least != inside.most {
+		r.doubts = append(r.doubts, fmt.Sprintf("%s %s is not binary: all %d voxels that are not 0 were used alike, with values from %.4g to %.4g; "+
+			"to use fewer, threshold it (fslmaths MASK -thr 0.5 -bin NEW) or pick a label (fslmaths MASK -thr 3 -uthr 3 -bin NEW)",
+			role, path, len(inside.voxels), inside.least, inside.most))
+	}
 }
 
 func regionOf(space *data.Space) (*region, error) {
@@ -65,7 +71,7 @@ func regionOf(space *data.Space) (*region, error) {
 	if !geometry.Of(space).Consistent() {
 		return nil, errors.New("the model's voxels do not fit its grid; the model is damaged, so fit it again")
 	}
-	return &region{grid: grid, voxels: voxels, owner: "the model", note: fmt.Sprintf("the model uses %d of %d voxels", len(voxels), grid.Size())}, nil
+	return &region{grid: grid, voxels: voxels, reference: space.Reference, owner: "the model", note: fmt.Sprintf("the model uses %d of %d voxels", len(voxels), grid.Size())}, nil
 }
 
 func (r *region) features() int {
@@ -83,7 +89,7 @@ func (r *region) space() *data.Space {
 			voxels[i] = int32(i)
 		}
 	}
-	return &data.Space{Kind: data.Image, Features: len(voxels), Grid: r.grid, Voxels: voxels}
+	return &data.Space{Kind: data.Image, Features: len(voxels), Grid: r.grid, Voxels: voxels, Reference: r.reference}
 }
 
 // way leads from the storage of a file to the voxels of a region.
@@ -170,6 +176,8 @@ type nonZero struct {
 	least, most float64
 }
 
+var errEmptyMask = errors.New("the mask is empty: every voxel is 0 or NaN; give one that is non-zero at the voxels to use")
+
 // readMask reads a mask on the region's grid.
 func (r *region) readMask(ctx context.Context, path string, header *nifti.Header, mayResample bool) (*nonZero, error) {
 	whole := &region{grid: r.grid, owner: r.owner}
@@ -186,7 +194,7 @@ func (r *region) readMask(ctx context.Context, path string, header *nifti.Header
 	}
 	inside, err := read(ctx, imageJob{path, header, way, []int{0}}, r.grid.Size())
 	if err == nil && len(inside.voxels) == 0 {
-		err = errors.New("the mask is empty: every voxel is 0 or NaN; give one that is non-zero at the voxels to use")
+		err = errEmptyMask
 	}
 	return inside, inFile(path, err)
 }
@@ -218,7 +226,7 @@ func (r *region) checkWithin(ctx context.Context, spec Spec) error {
 		return err
 	}
 	for _, voxel := range r.voxels {
-		if _, found := slices.BinarySearch(inside.voxels, voxel); !found {
+		if _, found := slices.BinarySearch(inside.voxels, voxel); !found && !r.reference.Added(voxel) {
 			return fmt.Errorf("%s: the mask leaves out voxels that the model uses; leave out --mask, since the model has its own", spec.Mask)
 		}
 	}

@@ -140,13 +140,14 @@ type Spec struct {
 	Resample          bool
 	Targets, Columns  []string
 	Levels            []string
+	Reference         string
 	Learns            bool
 	Like              *data.Space
 }
 
 // Files lists the files that s may name, which no output may replace.
 func (s Spec) Files() []string {
-	files := append([]string{s.Samples, s.Mask}, s.Data...)
+	files := append([]string{s.Samples, s.Mask, s.Reference}, s.Data...)
 	for _, name := range files {
 		if colon := strings.LastIndexByte(name, ':'); colon > 0 { // a sheet of a workbook, or a variable
 			files = append(files, name[:colon])

@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -55,6 +56,7 @@ func TestONNXEqualsPredictAfterEveryStep(t *testing.T) {
 	for _, steps := range []string{
 		"", "log", "log2", "log10", "log1p", "logcpm", "clip=4999:5003", "clip=1:,log", "clip=:5002", "centre", "snv", "unit", "range=280:2", "range=2:290,range=20:",
 		"savgol=7:2:0", "savgol=17:3:2,snv", "scale", "msc", "top=150", "log,top=250,msc,scale,top=120,unit", "scale,savgol=5:2:1",
+		"range=3:6+9:100+101:200,savgol=7:2:1", "pareto", "quantile", "clip=5000:,top=90,quantile", "baseline=3", "baseline=2,snv", "range=:99+200:,emsc=2",
 	} {
 		for _, target := range []string{"y", "class"} {
 			t.Run(steps+"/"+target, func(t *testing.T) {
@@ -63,7 +65,7 @@ func TestONNXEqualsPredictAfterEveryStep(t *testing.T) {
 				fresh[1][50] = 0
 				fresh[2] = slices.Repeat([]float64{4999.7}, 300)
 				floats.AddConst(math.NaN(), fresh[3][:200])
-				if !strings.Contains(steps, "savgol") {
+				if !regexp.MustCompile("savgol|baseline|emsc").MatchString(steps) {
 					fresh[4][30], fresh[5][2] = math.NaN(), math.Inf(-1)
 				}
 				if refused := r.agrees(t, model, fresh); refused < 1 || refused > 3 {
@@ -93,7 +95,7 @@ func TestONNXFiltersEachStretchOfTheAxis(t *testing.T) {
 
 func TestONNXFillsGapsAsPredictDoes(t *testing.T) {
 	r, s := startONNX(t), simulate(1, 30, 100, 3).WithGaps(1, 0.2)
-	for _, steps := range []string{"", "snv", "impute=mean,snv", "impute=min", "scale,impute=min,top=40", "top=40,impute=min"} {
+	for _, steps := range []string{"", "snv", "quantile", "impute=mean,emsc=1", "impute=mean,snv", "impute=min", "scale,impute=min,top=40", "top=40,impute=min"} {
 		fresh := slices.Concat(simulate(2, 8, 100, 3).WithGaps(2, 0.1).x, simulate(3, 2, 100, 3).WithGaps(3, 0.9).x)
 		if refused := r.agrees(t, s.fit(t, briefly("", sigspace.Study{Target: "y", Prep: steps})).Model, fresh); refused != 2 {
 			t.Errorf("%q: %d samples were refused, want 2", steps, refused)

@@ -75,7 +75,7 @@ func everyModel(t *testing.T, test func(*testing.T, sigspace.FitOptions)) {
 	}
 	for _, steps := range []string{
 		"clip=0.01:,log", "clip=0.01:,log2", "clip=0.01:,log10", "snv", "unit", "savgol=5:2:1", "range=2:30",
-		"scale", "msc", "top=50", "scale,top=20,snv",
+		"scale", "msc", "top=50", "scale,top=20,snv", "clip=0:,logcpm,pareto", "clip=0:,log1p,quantile", "baseline=1,emsc=2",
 	} {
 		all = append(all, sigspace.FitOptions{Study: sigspace.Study{Prep: steps}})
 	}

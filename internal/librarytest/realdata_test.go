@@ -86,6 +86,14 @@ func TestScoresOnRealData(t *testing.T) {
 	}
 }
 
+func TestLogCPMOfRealCounts(t *testing.T) {
+	cervical := published{folder: "rnaseq-cervical", data: []string{"counts.txt"}, study: sigspace.Study{Target: "tissue", Folds: "fold5", Prep: "logcpm"}}
+	summary := oracle.Must(sigspace.Fit(t.Context(), cervical.open(t), sigspace.FitOptions{Study: cervical.study, Permutations: new(0), Brief: true})).Summary
+	if score := *summary.CV.BalancedAccuracy; score < 0.94 {
+		t.Errorf("balanced accuracy %.3f, want at least 0.94", score)
+	}
+}
+
 // A fifth of the values are missing. The complete proteins alone give 0.755.
 func TestFillingGapsPaysOnRealProteins(t *testing.T) {
 	summary := oracle.Must(sigspace.Fit(t.Context(), proteomics.open(t), sigspace.FitOptions{Study: proteomics.study, Permutations: new(0), Brief: true})).Summary

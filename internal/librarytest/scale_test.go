@@ -48,7 +48,7 @@ func TestAnyScaleGivesTheSameScoresOrARefusal(t *testing.T) {
 	for _, model := range request.Models() {
 		fit(model, "")
 	}
-	for _, steps := range []string{"snv", "unit", "msc", "scale", "zscore=fold", "detrend=fold"} {
+	for _, steps := range []string{"snv", "unit", "msc", "scale", "baseline=1", "emsc=1", "quantile", "zscore=fold", "detrend=fold"} {
 		fit("", steps)
 	}
 	check("pca", 24, 60, func(set *sigspace.Set) (*sigspace.Result, error) {

@@ -72,7 +72,7 @@ func TestPermutationsShareTheFolds(t *testing.T) {
 }
 
 func TestLearnedStepsReadTheSamplesAFewTimes(t *testing.T) {
-	for steps, most := range map[string]float64{"scale": 9, "impute=min,scale": 9, "msc": 11, "top=3": 8, "scale,top=3": 8} {
+	for steps, most := range map[string]float64{"scale": 9, "pareto": 9, "impute=min,scale": 9, "msc": 11, "top=3": 8, "scale,top=3": 8} {
 		study := sigspace.Study{Target: "y", Group: "subject", Prep: steps}
 		set, source := counting(simulate(1, 60, 3000, 5).set())
 		summary := oracle.Must(sigspace.Fit(t.Context(), set, sigspace.FitOptions{Study: study, Permutations: new(0)})).Summary

@@ -91,7 +91,10 @@ func TestStepsEqualTheLocalRun(t *testing.T) {
 	table := sigspace.Input{Data: []string{"testdata/simulated-genes.csv"}}
 	spectra := sigspace.Input{Data: []string{"testdata/simulated-spectra.csv"}, Samples: "testdata/simulated-meats.csv"}
 	ages := sigspace.Study{Target: "age", Group: "subject"}
+	ratios := sigspace.Study{Target: "age", Group: "subject", Prep: "reference=" + writeRegion(t)}
 	for name, job := range map[string]sigspace.Job{
+		"reference":    {Input: ratios.Claim(masked), Fit: &sigspace.FitOptions{Study: ratios, Permutations: new(0)}},
+		"quantile":     {Input: spectra, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "fat", Prep: "baseline=2,quantile,emsc=1,pareto"}, Permutations: new(0)}},
 		"continuous":   {Input: masked, Fit: &sigspace.FitOptions{Study: ages, Permutations: new(20), MapP: true}},
 		"classes":      {Input: unmasked, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "state", Group: "none"}, Model: sigspace.Logistic}},
 		"confounds":    {Input: unmasked, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "age", Group: "none", Confounds: "dose", Prep: "smooth=4,snv"}, Permutations: new(5)}},

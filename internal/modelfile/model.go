@@ -60,6 +60,9 @@ func (m *Model) Tensors() map[string]any {
 	tensors := map[string]any{"gram": &m.Gram, "unusable": &m.Unusable}
 	if m.Space != nil {
 		tensors["voxels"] = &m.Space.Voxels
+		if region := m.Space.Reference; region != nil {
+			tensors["reference.voxels"], tensors["reference.outside"] = &region.Voxels, &region.Outside
+		}
 	}
 	if m.Ellipsoid != nil {
 		tensors["axes"] = &m.Ellipsoid.Axes

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -61,6 +62,17 @@ type Counts struct {
 
 // Unequal reports whether they are raw counts whose totals differ more than threefold.
 func (c Counts) Unequal() bool { return c.Raw && c.Most > 3*c.Least }
+
+// Note advises logcpm for unequal counts.
+func (c Counts) Note() string {
+	return fmt.Sprintf("The values look like raw counts, and the samples' totals run from %.0f to %.0f, so a model may learn the depth of sequencing; --prep logcpm evens that out.", c.Least, c.Most)
+}
+
+// ComparesWithinSamples reports whether any step sets a sample's values against each other, as
+// those do that even out the samples' totals.
+func (c Chain) ComparesWithinSamples() bool {
+	return slices.ContainsFunc(c.steps, func(s step) bool { return s.mixesFeatures() || s.is("quantile", "msc", "emsc") })
+}
 
 // SurveyCounts takes a table or an array for raw counts if its values are whole, none is negative,
 // and they are strongly skewed and pass the ends of the usual scales, as genotypes, ratings and

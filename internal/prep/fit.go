@@ -2,6 +2,7 @@ package prep
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"example.org/sigspace/data"
@@ -80,23 +81,35 @@ func (w *work) branch(ctx context.Context, done Fitted, steps []step, train []in
 }
 
 // measure finds what a step needs of each feature: its fill, or else its mean and,
-// for scale, the factor that standardises it.
+// for scale and pareto, its factor. For quantile it finds the quantiles too.
 func (w *work) measure(ctx context.Context, learnt *Stage, of step) error {
 	centres := make([]float64, w.Space.Features)
 	switch of.name {
 	case "impute":
 		learnt.Fill = centres
-	case "scale":
+	case "scale", "pareto":
 		learnt.Mean, learnt.Factor = centres, make([]float64, len(centres))
 	default:
 		learnt.Mean = centres
 	}
-	return w.eachStrip(ctx, func(_ int, s *strip) {
+	err := w.eachStrip(ctx, func(_ int, s *strip) {
 		if copy(centres[s.features.Lo:], s.mean); of.lowest {
 			copy(centres[s.features.Lo:], lowest(&s.block, data.Indices(s.values.Rows), s.mean))
 		}
 		for j := 0; learnt.Factor != nil && j < len(s.mean); j++ {
-			learnt.Factor[s.features.Lo+j] = s.factor(j)
+			learnt.Factor[s.features.Lo+j] = of.factor(&s.moments, j)
 		}
 	})
+	if err == nil && of.name == "quantile" {
+		learnt.Quantiles, err = w.quantiles(ctx, centres)
+	}
+	return err
+}
+
+// factor is what a step that scales multiplies a centred feature by.
+func (s step) factor(m *moments, j int) float64 {
+	if s.name == "pareto" {
+		return math.Sqrt(m.factor(j))
+	}
+	return m.factor(j)
 }

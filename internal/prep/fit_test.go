@@ -21,7 +21,7 @@ import (
 var (
 	train  = []int{1, 2, 3, 5, 6, 7, 8, 9, 11, 12, 13}
 	labels = targets.Target{Labels: []int{1, 0, 2, 3, 1, 0, 0, 2, 3, 3, 1, 0, 0, 2}}
-	chains = []string{"scale", "msc,savgol=5:2:1", "top=9,scale", "log,scale,top=9,snv", "msc,top=30,scale,unit,top=4", "scale,scale"}
+	chains = []string{"scale", "msc,savgol=5:2:1", "top=9,scale", "log,scale,top=9,snv", "msc,top=30,scale,unit,top=4", "scale,scale", "quantile,pareto", "emsc=2,baseline=1"}
 )
 
 func prepared(t *testing.T, text string, set *data.Set, train []int, target targets.Target) (*data.Set, error) {
@@ -55,6 +55,8 @@ func TestScaleAndMSCLearnFromTrainingSamples(t *testing.T) {
 	if constant := column(valuesOf(scaled), 5); slices.Min(constant) != 0 || slices.Max(constant) != 0 {
 		t.Errorf("a constant became %v", constant)
 	}
+	agree(t, "pareto", valuesOf(must(prepared(t, "pareto", setOf(x), train, targets.Target{}))),
+		each(x, func(i, j int) float64 { return (x[i][j] - means[j]) / math.Sqrt(sds[j]) }), 1e-11)
 	agree(t, "view of a view", valuesOf(&data.Set{Source: data.Choose(scaled.Source, train)}), data.Pick(valuesOf(scaled), train), 0)
 	agree(t, "msc", valuesOf(must(prepared(t, "msc", setOf(x), train, targets.Target{}))), each(x, func(i, j int) float64 {
 		at, values := present(x[i])
@@ -178,7 +180,7 @@ func TestSavedStepsAreTheSameOrRefused(t *testing.T) {
 
 func BenchmarkSteps(b *testing.B) {
 	set, rows := setOf(noise(200, 20_000)), data.Indices(200)
-	for _, text := range []string{"log", "snv", "savgol=17:2:1", "detrend=run,zscore=run", "scale", "msc", "top=50"} {
+	for _, text := range []string{"log", "snv", "savgol=17:2:1", "detrend=run,zscore=run", "scale", "msc", "top=50", "logcpm", "baseline=4", "emsc=2", "quantile"} {
 		b.Run(text, func(b *testing.B) {
 			c := must(Parse(text))
 			for b.Loop() {

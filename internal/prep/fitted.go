@@ -20,11 +20,12 @@ type Fitted struct {
 
 // Stage is a step and what it has learned.
 type Stage struct {
-	Step   Chain     `json:"step"`
-	Mean   []float64 `json:"-"` // of scale and msc; NaN for an unusable feature
-	Factor []float64 `json:"-"` // of scale: one over the deviation, or 0 for a constant
-	Fill   []float64 `json:"-"` // of impute: what a gap takes; NaN for an unusable feature
-	Picked []int32   `json:"-"` // of top, ascending
+	Step      Chain     `json:"step"`
+	Mean      []float64 `json:"-"` // of all but impute and top; NaN for an unusable feature
+	Factor    []float64 `json:"-"` // of scale and pareto: one over the deviation or over its root; 0 for a constant
+	Fill      []float64 `json:"-"` // of impute: what a gap takes; NaN for an unusable feature
+	Picked    []int32   `json:"-"` // of top, ascending
+	Quantiles []float64 `json:"-"` // of quantile: as many as there are usable features, ascending
 }
 
 // with returns the step, ready to apply what it has learned.
@@ -57,9 +58,11 @@ func (stage Stage) fits(s step, features int) bool {
 		return false
 	}
 	switch s.name {
-	case "scale":
+	case "scale", "pareto":
 		return len(stage.Mean) == features && len(stage.Factor) == features
-	case "msc":
+	case "quantile":
+		return len(stage.Mean) == features && len(stage.Quantiles) > 1 && countFinite(stage.Quantiles) == len(stage.Quantiles)
+	case "msc", "emsc":
 		return len(stage.Mean) == features
 	case "impute":
 		return len(stage.Fill) == features
@@ -157,6 +160,7 @@ func (f *Fitted) Tensors() map[string]any {
 		stage, prefix := &f.Stages[k], fmt.Sprint(k, ".")
 		tensors[prefix+"mean"], tensors[prefix+"factor"] = &stage.Mean, &stage.Factor
 		tensors[prefix+"fill"], tensors[prefix+"picked"] = &stage.Fill, &stage.Picked
+		tensors[prefix+"quantiles"] = &stage.Quantiles
 	}
 	return tensors
 }

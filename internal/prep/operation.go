@@ -9,13 +9,16 @@ import (
 
 // Operation is a step with its numbers worked out, for carrying it out elsewhere.
 type Operation struct {
-	Step, Name         string       // such as "clip=1:" and "clip"
-	Lo, Hi             float64      // of clip; infinite if left out
-	Kept               []int        // of range and top: the features that stay
-	Filter             *data.Matrix // of savgol: for each place in the window, the window's weights
-	Derivative         int          // of savgol
-	Stretches          []data.Span  // of savgol: the runs of features that are filtered apart
-	Mean, Factor, Fill []float64    // of scale, msc and impute, as in Stage
+	Step, Name string    // such as "clip=1:" and "clip"
+	Lo, Hi     float64   // of clip; infinite if left out
+	Kept       []int     // of range, reference and top: the features that stay
+	Region     []int     // of reference: the features whose mean divides
+	Derivative int       // of savgol
+	Stretches  []Stretch // of savgol
+	Order      int       // of baseline and emsc
+	Places     []float64 // of those too: the features' places on the axis
+	// The rest are as in Stage.
+	Mean, Factor, Fill, Quantiles []float64
 }
 
 // Operations lists the fixed steps, as they apply to a space, and then the fitted ones.
@@ -37,18 +40,20 @@ func (c Chain) Operations(space *data.Space, fitted *Fitted) ([]Operation, error
 
 // operation describes a step, and leaves w with the space that follows it.
 func (w *work) operation(s step) (o Operation, err error) {
-	o = Operation{Step: s.text, Name: s.name, Mean: s.learnt.Mean, Factor: s.learnt.Factor, Fill: s.learnt.Fill}
+	o = Operation{Step: s.text, Name: s.name, Mean: s.learnt.Mean, Factor: s.learnt.Factor, Fill: s.learnt.Fill, Quantiles: s.learnt.Quantiles}
 	switch s.name {
 	case "clip":
 		o.Lo, o.Hi = s.lo, s.hi
 	case "range":
-		places, _ := placesOf(w.Space)
-		o.Kept = between(places, s.lo, s.hi)
-		w.narrow(o.Kept)
+		o.Kept, err = w.keepRanges(s)
+	case "reference":
+		o.Region, o.Kept, err = s.referenceIn(w.Space)
 	case "savgol":
 		o.Derivative = s.filter.derivative
-		o.Stretches, _ = s.filter.stretches(w.Space)
-		o.Filter, err = s.filter.weights()
+		o.Stretches, _, err = s.filter.stretches(w.Space)
+	case "baseline", "emsc":
+		o.Order = s.order
+		o.Places, err = axisFor(w.Space, s.order)
 	case "top":
 		for _, j := range s.learnt.Picked {
 			o.Kept = append(o.Kept, int(j))

@@ -16,7 +16,10 @@ import (
 type step struct {
 	text, name string
 	columns    []string // of a step within levels
-	lo, hi     float64  // of clip and range
+	lo, hi     float64  // of clip
+	ranges     []limits
+	order      int    // of baseline and emsc
+	file       string // of reference
 	filter     savgol
 	fwhm       float64 // of smooth
 	count      int     // of top
@@ -24,15 +27,18 @@ type step struct {
 	learnt     Stage   // of a learned step, once it is fitted
 }
 
+func (s step) is(names ...string) bool { return slices.Contains(names, s.name) }
+
 func (s step) learned() bool {
-	return s.name == "scale" || s.name == "msc" || s.name == "impute" || s.supervised()
+	return s.scales() || s.is("msc", "emsc", "quantile", "impute") || s.supervised()
 }
+func (s step) scales() bool      { return s.is("scale", "pareto") }
 func (s step) supervised() bool  { return s.name == "top" }
 func (s step) wholeLevels() bool { return s.name == "detrend" || s.name == "zscore" }
 
 // mixesFeatures reports whether a value after the step depends on the sample's other features.
 func (s step) mixesFeatures() bool {
-	return slices.Contains([]string{"logcpm", "centre", "snv", "unit", "savgol", "smooth"}, s.name)
+	return s.is("logcpm", "centre", "snv", "unit", "savgol", "baseline", "smooth", "reference")
 }
 
 // perSample returns nil unless the step sees one sample at a time.
@@ -40,14 +46,16 @@ func (s step) perSample() binder {
 	return map[string]binder{
 		"log": logarithm(1), "log2": logarithm(math.Ln2), "log10": logarithm(math.Ln10), "log1p": log1p, "logcpm": logCPM, "clip": clip(s.lo, s.hi),
 		"centre": plain(centre), "snv": plain(snv), "unit": plain(unit), "savgol": s.filter.bind, "range": s.keepRange, "smooth": s.smooth,
+		"baseline": s.baseline, "reference": s.reference, "emsc": s.emsc, "quantile": s.quantile,
 		"msc": func(w *work) (func() rowFunc, error) { return plain(msc(s.learnt.Mean))(w) },
 	}[s.name]
 }
 
 // syntax shows how each step is written.
 var syntax = []string{
-	"log", "log2", "log10", "log1p", "logcpm", "clip=LO:HI", "centre", "snv", "unit", "savgol=WINDOW:ORDER:DERIVATIVE", "range=LO:HI", "smooth=FWHM_MM",
-	"scale", "msc", "top=K", "impute=mean|min", "detrend=COL", "zscore=COL", "average=COL+COL",
+	"log", "log2", "log10", "log1p", "logcpm", "clip=LO:HI", "centre", "snv", "unit", "savgol=WINDOW:ORDER:DERIVATIVE", "baseline=ORDER",
+	"range=LO:HI", "smooth=FWHM_MM", "reference=MASK",
+	"scale", "pareto", "quantile", "msc", "emsc=ORDER", "top=K", "impute=mean|min", "detrend=COL", "zscore=COL", "average=COL+COL",
 }
 
 // Parse reads steps separated by commas, such as "log,scale".
@@ -75,13 +83,17 @@ func Parse(text string) (Chain, error) {
 func (s step) follows(earlier step) error {
 	var why string
 	switch {
-	case earlier.supervised() && (s.name == "range" || s.name == "smooth" || s.name == "savgol"):
+	case earlier.supervised() && s.is("range", "smooth", "savgol", "baseline", "emsc"):
 		why = "which leaves features without their neighbours"
 	case earlier.learned() && (s.name == "range" || s.columns != nil):
 		why = "which is fitted anew in every fold, when the samples and features must be settled"
 	case earlier.name == "impute" && s.name == "impute":
 		why = "which leaves no gaps"
-	case earlier.name == "scale" && s.name == "msc":
+	case earlier.is("reference") && s.is("reference"):
+		return errors.New("a chain has one reference region; join the regions in one image")
+	case s.is("reference") && !earlier.is("clip", "smooth", "average"):
+		why = "after which the values are no longer the scan's intensities"
+	case earlier.scales() && s.is("msc", "emsc"):
 		why = "which leaves a mean sample of zeros to compare with"
 	default:
 		return nil
@@ -119,7 +131,13 @@ func (s *step) configure(argument string) (err error) {
 			err = errors.New("LO must be below HI")
 		}
 	case "range":
-		s.lo, s.hi, err = parseLimits(argument)
+		s.ranges, err = parseRanges(argument)
+	case "baseline", "emsc":
+		s.order, err = parseOrder(argument)
+	case "reference":
+		if s.file = argument; argument == "" {
+			err = errors.New("the region's image is missing")
+		}
 	case "savgol":
 		s.filter, err = parseSavgol(argument)
 	case "smooth":

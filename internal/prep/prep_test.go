@@ -164,11 +164,33 @@ func TestSavgolStopsAtGapsInTheAxis(t *testing.T) {
 	agree(t, "an earlier release's space", valuesOf(old), unsplit, 0)
 	set.Space.SplitAtGaps = true
 	agree(t, "split", valuesOf(fixed(t, "savgol=5:2:1", set)), each(table{axis}, func(_, _ int) float64 { return 2 }), 1e-12)
-	for _, crossed := range []*data.Set{old, fixed(t, "savgol=7:2:1", set)} {
-		if notes := fmt.Sprint(crossed.Omissions); !strings.Contains(notes, `gaps in the axis before "1500nm"`) {
-			t.Errorf("notes: %s", notes)
-		}
+	if notes := fmt.Sprint(old.Omissions); !strings.Contains(notes, `gaps in the axis before "1500nm"`) {
+		t.Errorf("notes: %s", notes)
 	}
+	narrow := fixed(t, "savgol=7:2:1", set)
+	agree(t, "narrow stretches", valuesOf(narrow), each(table{axis}, func(_, _ int) float64 { return 2 }), 1e-12)
+	if notes := fmt.Sprint(narrow.Omissions); !strings.Contains(notes, "narrowed") {
+		t.Errorf("notes: %s", notes)
+	}
+}
+
+func TestSavgolFiltersEachRangeByItself(t *testing.T) {
+	set := setOf(noise(1, 60))
+	for ranges, parts := range map[string][]string{
+		"range=2:20+22:40":             {"range=2:20,savgol=7:2:1", "range=22:40,savgol=7:2:1"},
+		"range=31:+:30":                {"range=:30,savgol=7:2:1", "range=31:,savgol=7:2:1"},
+		"range=2:20+10:40":             {"range=2:40,savgol=7:2:1"},
+		"range=2:20+22:40,range=10:30": {"range=10:20,savgol=7:2:1", "range=22:30,savgol=7:2:1"},
+		"range=1:5+8:20":               {"range=1:5,savgol=5:2:1", "range=8:20,savgol=7:2:1"},
+	} {
+		var want []float64
+		for _, part := range parts {
+			want = append(want, valuesOf(fixed(t, part, set))[0]...)
+		}
+		agree(t, ranges, valuesOf(fixed(t, ranges+",savgol=7:2:1", set)), table{want}, 0)
+	}
+	squares := setOf(table{{1, 4, 9, 16, 25, 36, 49}})
+	agree(t, "stretches of 1, 2 and 4", valuesOf(fixed(t, "range=1:1+2:3+4:7,savgol=5:2:1", squares)), table{{0, 5, 5, 8, 10, 12, 14}}, 1e-12)
 }
 
 func TestSmoothIsAWeightedMeanWithinTheMask(t *testing.T) {
@@ -208,6 +230,8 @@ func TestRange(t *testing.T) {
 		{"range=902:904", "900 902 904 906", "902 904"},
 		{"range=904:902", "906nm 904nm 902.5nm 900nm", "904nm 902.5nm"},
 		{"range=:904", "weight X902 X904 X906", "X902 X904"},
+		{"range=9.04e+2:905+901:903", "900 902 904 906", "902 904"},
+		{"range=+2:+3", "", "2 3"},
 		{"range=2:3", "TP53 CD4 CD8 IL2", "CD4 CD8"},
 		{"range=2:,range=:3", "", "2 3"},
 	} {
@@ -277,6 +301,10 @@ func TestErrorsSayWhy(t *testing.T) {
 		"top=2,savgol=3:1:0": "neighbours", "msc,range=1:2": "every fold", "scale,zscore=run": "every fold", "scale,msc": "zeros",
 		"log": `sample "3": feature 2 is 0`, "range=2:3,log": `sample "3": feature "2" is 0`, "range=7:9": "no feature", "smooth=4": "not images",
 		"snv": `sample "2"`, "unit": `sample "2"`, "msc": `sample "2"`, "savgol=3:2:1,snv": `sample "2"`,
+		"range=1:2+7:9": "from 7 to 9", "range=1:2+3": "numbers", "baseline=13": "from 0 to 12", "baseline=2": "lower ORDER", "emsc=0": `sample "2"`,
+		"pareto,emsc=1": "zeros", "top=2,emsc=1": "neighbours", "reference=": "missing", "reference=a.nii": "not brain images",
+		"log,reference=a.nii": "intensities", "reference=a.nii,reference=b.nii": "one reference", "centre,logcpm": "negative",
+		"clip=:0,logcpm": "all 0", "centre,log1p": "above -1", "range=1:1,quantile": "two values",
 		"detrend=half": `level "0" has too few`, "zscore=half": `level "1" has too few`, "zscore=site": "no column",
 	} {
 		if _, err := prepared(t, text, set, []int{0, 1, 2}, targets.Target{}); err == nil || !strings.Contains(err.Error(), want) {

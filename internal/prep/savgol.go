@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -51,46 +52,74 @@ func (s savgol) bind(w *work) (func() rowFunc, error) {
 	if s.window > features {
 		return nil, fmt.Errorf("the window is wider than the %d features; narrow it", features)
 	}
-	stretches, crossed := s.stretches(w.Space)
+	stretches, crossed, err := s.stretches(w.Space)
 	if len(stretches) > 1 {
 		w.Notes = append(w.Notes, fmt.Sprintf("savgol filtered each of the %d stretches between the gaps in the axis by itself", len(stretches)))
 	}
 	if crossed != nil {
-		note := fmt.Sprintf("savgol filtered across the gaps in the axis before %s, which distorts the values near them; keep one stretch with range=LO:HI",
+		w.warn("savgol filtered across the gaps in the axis before %s, which distorts the values near them; name the stretches with range=LO:HI+LO:HI",
 			data.List(data.Pick(w.Space.Names, crossed)))
-		w.Notes, w.Omissions = append(w.Notes, note), append(w.Omissions, note)
 	}
-	weights, err := s.weights()
+	var narrow []string
+	for _, stretch := range stretches {
+		if stretch.Len() < s.window {
+			narrow = append(narrow, w.Space.Names[stretch.Lo])
+		}
+	}
+	if narrow != nil {
+		w.warn("savgol narrowed its window to fit the stretches of the axis that start at %s", data.List(narrow))
+	}
 	return func() rowFunc {
 		scratch := make([]float64, features)
 		return func(row []float64) error {
 			for _, stretch := range stretches {
-				s.filter(row[stretch.Lo:stretch.Hi], scratch, weights)
+				s.filter(row[stretch.Lo:stretch.Hi], scratch, stretch.Filter)
 			}
 			return nil
 		}
 	}, err
 }
 
-// stretches cuts the features at the gaps in their axis. Crossed lists the features after
-// those gaps that stay, since a stretch would be narrower than the window or the space is not to be split.
-func (s savgol) stretches(space *data.Space) (stretches []data.Span, crossed []int) {
+// Stretch is a run of features that savgol filters by itself.
+type Stretch struct {
+	data.Span
+	Filter *data.Matrix // for each place in the window, the window's weights
+}
+
+// stretches cuts the features between ranges, and at the gaps in their axis. Crossed lists the
+// features after the gaps of a space that is not to be split at them.
+func (s savgol) stretches(space *data.Space) (stretches []Stretch, crossed []int, err error) {
 	places, _ := placesOf(space)
+	var ends []int
 	start := 0
-	for _, gap := range spectrum.Axis(places).Gaps() {
-		if !space.SplitAtGaps || min(gap-start, space.Features-gap) < s.window {
-			crossed = append(crossed, gap)
-			continue
+	for _, end := range append(slices.Clip(space.Breaks), space.Features) {
+		for _, gap := range spectrum.Axis(places[start:end]).Gaps() {
+			if space.SplitAtGaps {
+				ends = append(ends, start+gap)
+			} else {
+				crossed = append(crossed, start+gap)
+			}
 		}
-		stretches, start = append(stretches, data.Span{Lo: start, Hi: gap}), gap
+		ends, start = append(ends, end), end
 	}
-	return append(stretches, data.Span{Lo: start, Hi: space.Features}), crossed
+	filters := map[int]*data.Matrix{} // by their window
+	start = 0
+	for _, end := range ends {
+		window := min(s.window, end-start)
+		if filters[window] == nil {
+			if filters[window], err = (savgol{window, min(s.order, window-1), s.derivative}).weights(); err != nil {
+				return nil, nil, err
+			}
+		}
+		stretches, start = append(stretches, Stretch{data.Span{Lo: start, Hi: end}, filters[window]}), end
+	}
+	return stretches, crossed, nil
 }
 
 // weights has a row for each place in the window, which gives the derivative
 // there of the polynomial that fits the window best.
 func (s savgol) weights() (*data.Matrix, error) {
-	half := float64(s.window / 2)
+	half := float64(max(1, s.window-1)) / 2
 	powers, slopes := mat.NewDense(s.window, s.order+1, nil), mat.NewDense(s.window, s.order+1, nil)
 	for i := range s.window {
 		t := float64(i)/half - 1
@@ -120,17 +149,19 @@ func (s savgol) filter(row, scratch []float64, weights *data.Matrix) {
 	for len(row) > 0 && !data.Finite(row[len(row)-1]) {
 		row = row[:len(row)-1]
 	}
-	n, half := len(row), s.window/2
-	if n < s.window {
+	n, window, half := len(row), weights.Rows, weights.Rows/2
+	if n < window {
 		floats.AddConst(math.NaN(), row)
 		return
 	}
 	origin := row[0] // taken out, so that a flat sample stays exactly flat
 	gaps := bridge(scratch[:n], row, origin)
-	convolve(row[half:n-half], weights.Row(half), scratch, 1)
+	if n > 2*half { // an even window is that of a whole stretch, and has no middle
+		convolve(row[half:n-half], weights.Row(half), scratch, 1)
+	}
 	for i := range half {
-		row[i] = floats.Dot(weights.Row(i), scratch[:s.window])
-		row[n-1-i] = floats.Dot(weights.Row(s.window-1-i), scratch[n-s.window:n])
+		row[i] = floats.Dot(weights.Row(i), scratch[:window])
+		row[n-1-i] = floats.Dot(weights.Row(window-1-i), scratch[n-window:n])
 	}
 	if s.derivative == 0 {
 		floats.AddConst(origin, row)

@@ -14,18 +14,24 @@ import (
 )
 
 // leading splits the steps after the fixed ones where they cease to be fitted one feature
-// at a time: after msc, or after any of impute, scale and top in that order.
+// at a time: after msc, or after any of impute, scale or pareto, and top in that order.
 func (c Chain) leading() (steps, rest []step) {
 	_, rest = before(c.steps, step.learned)
-	for _, name := range []string{"impute", "scale", "top", "msc"} {
-		if len(rest) > 0 && rest[0].name == name && (name != "msc" || steps == nil) {
+	for _, names := range [][]string{{"impute"}, {"scale", "pareto"}, {"top"}, {"msc"}} {
+		if len(rest) > 0 && rest[0].is(names...) && (!rest[0].is("msc") || steps == nil) {
 			steps, rest = append(steps, rest[0]), rest[1:]
 		}
 	}
 	return steps, rest
 }
 
-// ScalesFeatures reports whether the fixed steps are followed by just impute, scale, or both in that order.
+// SharesPass reports whether a [SharedFit] can fit the first learned step.
+func (c Chain) SharesPass() bool {
+	steps, _ := c.leading()
+	return len(steps) > 0
+}
+
+// ScalesFeatures reports whether the fixed steps are followed by just impute, scale or pareto, or both in that order.
 func (c Chain) ScalesFeatures() bool {
 	steps, rest := c.leading()
 	return len(steps) > 0 && len(rest) == 0 && !c.Supervised() && !c.ScalesSamples()
@@ -57,7 +63,7 @@ type SharedFit struct {
 // Partial is the leading steps as a [SharedFit] has fitted them.
 type Partial struct {
 	// Each feature's fill, its training mean after that, and its factor. Fill is nil
-	// without impute, Factor without scale, and Mean if top is the only leading step.
+	// without impute, Factor without scale or pareto, and Mean if top is the only leading step.
 	Fill, Mean, Factor []float64
 
 	chain  Chain
@@ -65,6 +71,7 @@ type Partial struct {
 	train  []int
 	target targets.Target
 
+	scaling   step         // if there is a Factor
 	lowest    bool         // whether gaps take the least value
 	count     int          // of top, or 0
 	contrasts *data.Matrix // over the training samples
@@ -85,7 +92,7 @@ func (c Chain) SharedValues(samples, features, outputs int) (values int) {
 	return values + rows*(2*samples+widestStrip*parallel.Workers(features))
 }
 
-// NewSharedFit starts to fit a chain that has learned steps to a set that Fixed returned.
+// NewSharedFit starts to fit a chain that [Chain.SharesPass] to a set that Fixed returned.
 // [SharedFit.Run] makes the pass, unless the caller has one of its own for [SharedFit.NewWorker].
 func (c Chain) NewSharedFit(set *data.Set, trains [][]int, target targets.Target) *SharedFit {
 	samples, features := set.Source.Dims()
@@ -102,8 +109,8 @@ func (c Chain) NewSharedFit(set *data.Set, trains [][]int, target targets.Target
 			switch s.name {
 			case "impute":
 				p.Fill, p.lowest = make([]float64, features), s.lowest
-			case "scale":
-				p.Factor = make([]float64, features)
+			case "scale", "pareto":
+				p.Factor, p.scaling = make([]float64, features), s
 			case "top":
 				p.count, p.contrasts = min(s.count, features), contrasts(target, train)
 				spread = append(spread, p.contrasts.Spread(train, samples))
@@ -247,7 +254,7 @@ func (w *sharedWorker) learn(p *Partial, first int, m moments, products *data.Ma
 		copy(p.Mean[first:], m.mean)
 	}
 	for j := 0; p.Factor != nil && j < len(m.mean); j++ {
-		p.Factor[first+j] = m.factor(j)
+		p.Factor[first+j] = p.scaling.factor(&m, j)
 	}
 	if products == nil {
 		return nil
@@ -260,7 +267,7 @@ func (w *sharedWorker) learn(p *Partial, first int, m moments, products *data.Ma
 			}
 		}
 	}
-	// Scale changes no feature's share.
+	// Scaling changes no feature's share.
 	p.lists[w.index].offer(first, explained(products, p.target.Values == nil), m.shareWeights())
 	return nil
 }

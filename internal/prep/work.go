@@ -36,6 +36,12 @@ func newWork(set *data.Set, usable []bool) *work {
 	}}
 }
 
+// warn adds a note that a fit passes on.
+func (w *work) warn(format string, args ...any) {
+	note := fmt.Sprintf(format, args...)
+	w.Notes, w.Omissions = append(w.Notes, note), append(w.Omissions, note)
+}
+
 // keep drops all but the listed samples.
 func (w *work) keep(samples []int) {
 	w.IDs, w.Sheet, w.own = data.Pick(w.IDs, samples), w.Sheet.Pick(samples), data.Pick(w.own, samples)
@@ -58,7 +64,7 @@ func (w *work) run(ctx context.Context, steps []step) (err error) {
 			err = w.withinLevels(ctx, s)
 		case s.name == "average":
 			err = w.average(ctx, s)
-		case s.name == "scale":
+		case s.scales():
 			w.Source = scaled{w.Source, s.learnt.Mean, s.learnt.Factor}
 		case s.name == "impute":
 			w.Source = data.Filled(w.Source, s.learnt.Fill)

@@ -137,6 +137,7 @@ func (r Request) Claim(in input.Spec) input.Spec {
 // ClaimInputs is Claim for the columns that predicting needs too.
 func (r Request) ClaimInputs(in input.Spec) input.Spec {
 	in.Columns, in.Levels = slices.Concat(in.Columns, r.Chain.Columns(), r.Design.Confounds), r.Design.Levels
+	in.Reference = r.Chain.Reference()
 	return in
 }
 

@@ -76,7 +76,7 @@ func (q *Queue) take(ctx context.Context, s int) (own started, err error) {
 
 func (f *Folds) isWhole(split folds.Split) bool { return f.Whole != nil && len(split.Train) == f.Len() }
 
-func (f *Folds) sharesPasses() bool { return f.Prep.Learned() && !f.Tall() && !f.separately }
+func (f *Folds) sharesPasses() bool { return f.Prep.SharesPass() && !f.Tall() && !f.separately }
 
 // scalesFeatures reports whether the shared pass gives the Gram matrices too.
 func (f *Folds) scalesFeatures() bool {

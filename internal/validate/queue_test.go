@@ -124,7 +124,7 @@ func requireAsSeparately(t *testing.T, described Folds, learner ridge.Learner) *
 func TestSharedPassesEqualSeparateFits(t *testing.T) {
 	chains := []string{
 		"scale", "log,snv,scale", "scale,snv", "impute=mean", "impute=min", "impute=min,scale", "scale,impute=min", "impute=mean,msc",
-		"msc", "log,msc", "msc,scale", "top=20", "scale,top=20", "impute=min,scale,top=20,centre", "top=40,scale",
+		"msc", "log,msc", "msc,scale", "top=20", "scale,top=20", "impute=min,scale,top=20,centre", "top=40,scale", "impute=min,pareto", "quantile,top=20",
 	}
 	for name, change := range map[string]func(data.Rows[float64]){"awkward": awkward, "gaps": withGaps} {
 		for _, steps := range chains {

@@ -91,14 +91,24 @@ func (g *Graph) OpWith(operator string, attributes Attributes, inputs ...Value) 
 	return output
 }
 
-func (g *Graph) addNode(operator string, attributes Attributes, inputs []Value, output Value) {
+// OpOfTwo is OpWith for an operator that has two results.
+func (g *Graph) OpOfTwo(operator string, attributes Attributes, inputs ...Value) (first, second Value) {
+	first, second = g.newValue(operator), g.newValue(operator)
+	g.addNode(operator, attributes, inputs, first, second)
+	return first, second
+}
+
+func (g *Graph) addNode(operator string, attributes Attributes, inputs []Value, outputs ...Value) {
 	const nodeInput, nodeOutput, nodeOperator, nodeAttribute = 1, 2, 4, 5
 	const attributeName, attributeInt, attributeType, typeInt = 1, 3, 20, 2
 	var node message
 	for _, input := range inputs {
 		node = node.text(nodeInput, string(input))
 	}
-	node = node.text(nodeOutput, string(output)).text(nodeOperator, operator)
+	for _, output := range outputs {
+		node = node.text(nodeOutput, string(output))
+	}
+	node = node.text(nodeOperator, operator)
 	for _, name := range slices.Sorted(maps.Keys(attributes)) {
 		node = node.bytes(nodeAttribute, message{}.text(attributeName, name).number(attributeInt, attributes[name]).number(attributeType, typeInt))
 	}
