@@ -11,6 +11,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/geometry"
+	"example.org/sigspace/internal/numeric/kernel"
 	"example.org/sigspace/internal/numeric/linalg"
 )
 
@@ -65,11 +66,18 @@ func Polynomials(places []float64, present []bool, order int) *data.Matrix {
 	return basis
 }
 
-// removeAlong leaves what orthonormal rows cannot fit of some values.
-func removeAlong(basis *data.Matrix, values []float64) {
-	for k := range basis.Rows {
-		linalg.SubtractMultiple(values, linalg.Dot(basis.Row(k), values), basis.Row(k))
-	}
+// coefficients are those of a polynomial in the rows of a basis.
+type coefficients [maxOrder + 1]float64
+
+// removeAlong leaves what orthonormal rows cannot fit of some values, and returns the fit.
+func removeAlong(basis *data.Matrix, values []float64) (fit coefficients) {
+	kernel.DotRows(fit[:basis.Rows], basis.Data, basis.Cols, values)
+	fit.subtractFrom(values, basis)
+	return fit
+}
+
+func (c *coefficients) subtractFrom(values []float64, basis *data.Matrix) {
+	kernel.SubtractRows(values, basis.Rows, c[:], 1, basis.Data, basis.Cols, 1)
 }
 
 // polynomialFit fits one sample after another. It keeps its basis for as long as they have the same gaps.
@@ -132,16 +140,16 @@ func (s step) baseline(w *work) (func() rowFunc, error) {
 				clear(row)
 			}
 			copy(below, row)
-			for range BaselineRounds - 1 { // both are kept less the last polynomial
+			var polynomial coefficients
+			for range BaselineRounds - 1 { // below is kept less the polynomial
 				for j, v := range below {
-					below[j] = (v - math.Abs(v)) / 2 // quicker than min
+					bits := math.Float64bits(v)
+					below[j] = math.Float64frombits(bits & uint64(int64(bits)>>63)) // min(v, 0), several times as fast
 				}
-				for k := range fit.basis.Rows {
-					along := linalg.Dot(fit.basis.Row(k), below)
-					linalg.SubtractMultiple(below, along, fit.basis.Row(k))
-					linalg.SubtractMultiple(row, along, fit.basis.Row(k))
-				}
+				change := removeAlong(fit.basis, below)
+				floats.Add(polynomial[:], change[:])
 			}
+			polynomial.subtractFrom(row, fit.basis)
 			fit.finish(row)
 			return nil
 		}
