@@ -26,7 +26,8 @@ type Scored struct {
 	Hidden              int          `json:"-"` // a network's hidden units
 	Components          int          `json:"components,omitempty"`
 	L1Ratio             float64      `json:"l1_ratio,omitempty"`
-	Selected            *int         `json:"selected,omitempty"` // the features that a sparse model keeps
+	Standardised        *bool        `json:"standardised,omitempty"` // whether a sparse model's penalty is on standardised features
+	Selected            *int         `json:"selected,omitempty"`     // the features that a sparse model keeps
 	Blend               []BlendShare `json:"blend,omitempty"`
 
 	CV          Scores          `json:"cv"`                     // on held-out samples

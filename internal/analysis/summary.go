@@ -111,7 +111,7 @@ func (f Fitted) score(t int) data.Scored {
 		CVInterval: targets.Intervals(target, column(v.HeldOut), f.Design.Plan.Nesting), TrainingFit: score(v.Training),
 	}
 	if features, sparse := fit.Selected(); sparse && fit.Blend == nil {
-		s.L1Ratio, s.Selected = fit.L1Ratio, new(len(features))
+		s.L1Ratio, s.Standardised, s.Selected = fit.L1Ratio, new(fit.Standardised), new(len(features))
 	}
 	s.CV, s.Chance = target.Kind().Score(column(v.HeldOut))
 	e := f.Evidence

@@ -83,7 +83,7 @@ func settings(s *sigspace.Scored) (parts []string) {
 		return parts
 	}
 	if s.Selected != nil {
-		parts = append(parts, words.Count(*s.Selected, "feature")+" kept", fmt.Sprintf("L1 ratio %g", s.L1Ratio))
+		parts = append(parts, words.Count(*s.Selected, "feature")+" kept", fmt.Sprintf("L1 ratio %g", s.L1Ratio), map[bool]string{true: "standardised", false: "not standardised"}[*s.Standardised])
 	}
 	if s.Components > 0 {
 		parts = append(parts, words.Count(s.Components, "component"))

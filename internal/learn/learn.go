@@ -68,6 +68,7 @@ type Fit struct {
 	HiddenUnits         []string
 	Decay               float64
 	L1Ratio             float64           // of a sparse fit
+	Standardised        bool              // whether its penalty is on standardised features
 	EffectiveParameters float64           // NaN if too costly to compute
 	Components          int               // of a fit that has a number of them
 	Tuning              []data.Trial      // the settings that were tried; nil if none was tuned

@@ -53,7 +53,7 @@ func (r result) sayLearned(p *paragraph) {
 		p.say("The subspace relevant to %s was found by %s, and had dimension %d%s.", s.Target, r.Validation.Title, s.Dimension,
 			map[bool]string{true: ", which we fixed"}[r.Model.Request.Dimension > 0])
 	} else if first := s.Each()[0]; first.Selected != nil {
-		p.say("We predicted %s by %s on standardised features (Zou and Hastie, 2005).", s.Target, r.Validation.Title)
+		p.say("We predicted %s by %s (Zou and Hastie, 2005).", s.Target, r.Validation.Title)
 	} else {
 		p.say("We predicted %s by %s in signal space (Hansen et al., 1994).", s.Target, r.Validation.Title)
 	}
@@ -61,7 +61,8 @@ func (r result) sayLearned(p *paragraph) {
 		p.say("The pattern combined %s, a number tuned on inner folds for that prediction, apart from the number kept.", words.Count(s.Components, "component"))
 	}
 	if s.Selected != nil {
-		p.say("The final model kept %s, at a penalty of %.3g with an L1 ratio of %g.", words.Count(*s.Selected, "feature"), *s.Decay, s.L1Ratio)
+		p.say("The final model kept %s, at a penalty of %.3g with an L1 ratio of %g, on %s.", words.Count(*s.Selected, "feature"), *s.Decay, s.L1Ratio,
+			map[bool]string{true: "standardised features", false: "features in their own unit"}[*s.Standardised])
 	} else if s.Decay != nil && s.Blend == nil {
 		p.say("The final model had a weight decay of %.3g.", *s.Decay)
 	}

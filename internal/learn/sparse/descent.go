@@ -50,7 +50,8 @@ type descent struct {
 	outputs, residuals *data.Matrix // outputs × samples
 	meanLoss           float64
 
-	room []float64 // for the rows of a quadratic
+	correlated bool      // whether coordinate descent has proved too slow
+	room       []float64 // for the rows of a quadratic
 }
 
 func newDescent(r response, features, weights *data.Matrix, intercepts []float64) *descent {
@@ -100,7 +101,13 @@ func (d *descent) improve(k int, p penalty, tolerance float64) bool {
 	if d.loss != nil { // there is no use in solving an approximation exactly
 		tolerance = max(tolerance, worst/10)
 	}
-	q.minimise(tolerance / 2)
+	if !d.correlated && !q.descend(tolerance/2) { // which has given weight to too many
+		q, _, _ = d.approximate(k, free, p)
+		d.correlated = true
+	}
+	if d.correlated {
+		q.solve(tolerance / 2)
+	}
 
 	step, change := make([]float64, len(weights)), make([]float64, len(residuals))
 	for n, j := range free {

@@ -33,8 +33,9 @@ type path struct {
 	confounding *gram.Confounding
 	baseline    *data.Matrix // test samples × outputs: what the intercept and the confounds predict, for squared error
 
-	solutions []solution // that are checked; the first has no feature
-	working   []int
+	solutions  []solution // that are checked; the first has no feature
+	working    []int
+	correlated bool // as its descents have found
 
 	// Pending are the penalties to be solved next, and unchecked their solutions on the working set.
 	pending   []penalty
@@ -69,8 +70,8 @@ func newPath(s *samples, split folds.Split, factors []float64) (p *path, err err
 			start.intercepts, p.absent = []float64{start.intercepts[1] - start.intercepts[0]}, []bool{p.absent[0] || p.absent[1]}
 		}
 	} else {
-		p.values, p.baseline = p.residualsOf(s.codes)
-		p.baseline = p.baseline.Transposed()
+		p.values = s.codes.Pick(data.Indices(s.codes.Rows), split.Train)
+		p.baseline = p.regressOut(p.values).Transposed()
 	}
 	d := newDescent(p.response, linalg.New(0, len(split.Train)), start.weights, start.intercepts)
 	start.loss, p.residuals = d.meanLoss, p.spread(d.residuals)
@@ -78,11 +79,12 @@ func newPath(s *samples, split folds.Split, factors []float64) (p *path, err err
 	return p, nil
 }
 
-// residualsOf takes rows with a value for each sample. It returns those of the training samples
-// less their mean and their fit to the confounds, and what that fit gives for the test samples.
-func (p *path) residualsOf(rows *data.Matrix) (training, predicted *data.Matrix) {
-	_, predicted = p.confounding.Predict(rows, p.Train, p.samples.confounds.PickRows(p.Test), len(p.Test))
-	return p.confounding.RegressOut(rows.Pick(data.Indices(rows.Rows), p.Train)), predicted
+// regressOut takes from rows, with a value for each training sample, their mean and their fit
+// to the confounds. It returns what that fit gives for the test samples.
+func (p *path) regressOut(rows *data.Matrix) (predicted *data.Matrix) {
+	_, predicted = p.confounding.Predict(rows, data.Indices(rows.Cols), p.samples.confounds.PickRows(p.Test), len(p.Test))
+	p.confounding.RegressOut(rows)
+	return predicted
 }
 
 // spread returns residuals such that their products with the features are the loss's slopes.
@@ -94,21 +96,31 @@ func (p *path) spread(residuals *data.Matrix) *data.Matrix {
 
 func (p *path) last() solution { return p.solutions[len(p.solutions)-1] }
 
+// standardised returns the working set × the training samples, and × the test samples.
+func (p *path) standardised() (training, test *data.Matrix) {
+	training, test = linalg.New(len(p.working), len(p.Train)), linalg.New(len(p.working), len(p.Test))
+	pick := func(to, from []float64, samples []int, factor float64) {
+		for n, i := range samples {
+			to[n] = from[i] * factor
+		}
+	}
+	for n, j := range p.working {
+		pick(training.Row(n), p.samples.held[j], p.Train, p.factors[j])
+		pick(test.Row(n), p.samples.held[j], p.Test, p.factors[j])
+	}
+	floats.Sub(test.Data, p.regressOut(training).Data)
+	return training, test
+}
+
 // solve solves at the pending penalties on the working set.
 func (p *path) solve(ctx context.Context) error {
-	columns, err := p.samples.columns(p.working, p.factors)
-	if err != nil {
-		return err
-	}
-	training, predicted := p.residualsOf(columns)
-	test := columns.Pick(data.Indices(columns.Rows), p.Test)
-	floats.Sub(test.Data, predicted.Data)
+	training, test := p.standardised()
 	start := p.last()
 	if len(p.unchecked) == 1 { // which is nearer
 		start = p.unchecked[0]
 	}
 	d := newDescent(p.response, training, start.weights.Spread(folds.Places(p.working, start.features), len(p.working)), start.intercepts)
-	p.unchecked = nil
+	p.unchecked, d.correlated = nil, p.correlated
 	for _, at := range p.pending {
 		s := solution{converged: d.minimise(ctx, at, at.l1*p.accuracy.inside, p.accuracy.rounds)}
 		places := slices.DeleteFunc(data.Indices(len(p.working)), func(j int) bool { return floats.Norm(d.weights.Col(j), 1) == 0 })
@@ -117,15 +129,15 @@ func (p *path) solve(ctx context.Context) error {
 		s.heldOut = linalg.Mul(s.weights, test.PickRows(places)).Transposed()
 		p.unchecked = append(p.unchecked, s)
 	}
-	p.residuals = p.spread(d.residuals)
+	p.residuals, p.correlated = p.spread(d.residuals), d.correlated
 	return ctx.Err()
 }
 
 // workingSet is the number of features that one takes, by the steepness of their slopes, when so many have weights.
 func workingSet(active int) int { return 100 + 3*active }
 
-// valuesToSolve is the number that solving on a working set holds.
-func valuesToSolve(features, samples int) int { return 4 * features * samples }
+// copiesToSolve is how many copies of its working set a path holds while it is solved.
+const copiesToSolve = 3
 
 // active is the number of features in the latest solution.
 func (p *path) active() int {

@@ -32,22 +32,19 @@ type quadratic struct {
 	weights, residual []float64
 }
 
-// minimise descends one coordinate at a time, which finds the signs but crawls among correlated
-// rows. Whenever it has spent what solving for the weights outright would, it does that.
-func (q quadratic) minimise(tolerance float64) {
-	const mostSolves = 20
+// descend moves one weight at a time, for about the work of an [activeSet]. It reports whether that
+// has met the tolerance, as among strongly correlated rows it does not.
+func (q quadratic) descend(tolerance float64) bool {
 	squares := make([]float64, q.rows.Rows)
 	for j := range squares {
 		squares[j] = linalg.Dot(q.rows.Row(j), q.rows.Row(j))
 	}
-	for range mostSolves {
-		for range 3 + min(q.rows.Rows, q.rows.Cols)/8 {
-			if q.sweep(squares) <= tolerance {
-				return
-			}
+	for range 20 + q.rows.Rows/3 {
+		if q.sweep(squares) <= tolerance {
+			return true
 		}
-		q.solveAtSigns()
 	}
+	return false
 }
 
 // sweep returns the largest violation that it met.
@@ -68,56 +65,4 @@ func (q quadratic) sweep(squares []float64) (worst float64) {
 func (q quadratic) move(j int, to float64) {
 	linalg.SubtractMultiple(q.residual, to-q.weights[j], q.rows.Row(j))
 	q.weights[j] = to
-}
-
-// solveAtSigns steps towards the optimum for the weights' present signs. A weight that would cross 0
-// ends the step and stays there, and the others go on without it.
-func (q quadratic) solveAtSigns() {
-	const mostSteps = 16
-	for range mostSteps {
-		var active []int
-		var slopes []float64
-		for j, weight := range q.weights {
-			if weight != 0 {
-				active, slopes = append(active, j), append(slopes, linalg.Dot(q.rows.Row(j), q.residual)-q.l2*weight-math.Copysign(q.l1, weight))
-			}
-		}
-		step := newtonStep(q.rows.PickRows(active), q.l2, slopes)
-		length, crossing := 1.0, -1
-		for n, change := range step {
-			if reach := -q.weights[active[n]] / change; reach > 0 && reach < length {
-				length, crossing = reach, n
-			}
-		}
-		for n, change := range step {
-			if j := active[n]; n == crossing {
-				q.move(j, 0)
-			} else {
-				q.move(j, q.weights[j]+length*change)
-			}
-		}
-		if crossing < 0 {
-			return
-		}
-	}
-}
-
-// newtonStep returns (AAᵀ + l2)⁻¹·slopes, which it overwrites, or nil if rounding forbids. With more
-// rows than columns it factors AᵀA instead. A trace of damping serves rows that depend on others.
-func newtonStep(a *data.Matrix, l2 float64, slopes []float64) []float64 {
-	step, wide := linalg.Wrap(len(slopes), 1, slopes), a.Rows > a.Cols && l2 > 0
-	side, right := a, step
-	if wide {
-		side, right = a.Transposed(), linalg.TMul(a, step)
-	}
-	factor := linalg.Gram(side)
-	l2 = max(l2, 1e-14*factor.Trace())
-	if factor.AddDiagonal(l2); linalg.Cholesky(factor) != nil {
-		return nil
-	}
-	if linalg.CholeskySolve(factor, right); wide {
-		linalg.AddProduct(step, -1, a, linalg.AsIs, right, linalg.AsIs)
-		floats.Scale(1/l2, slopes)
-	}
-	return slopes
 }

@@ -1,8 +1,8 @@
 package sparse
 
 import (
-	"cmp"
 	"context"
+	"maps"
 	"math"
 	"slices"
 	"sync"
@@ -26,24 +26,60 @@ type samples struct {
 	target    targets.Target
 	codes     *data.Matrix // outputs × samples
 	logistic  bool
+
+	held map[int][]float64 // the features of some working sets, less their origin
 }
 
-// columns returns some features × the samples, each less its origin and times its factor.
-func (s *samples) columns(features []int, factors []float64) (*data.Matrix, error) {
-	var block data.Block
-	columns := linalg.New(len(features), s.codes.Cols)
-	if err := data.Columns(s.source, features).Read(&block, data.Span{Hi: columns.Cols}, data.Span{Hi: len(features)}); err != nil {
-		return nil, err
-	}
-	for n, j := range features {
-		row := columns.Row(n)
-		for i, values := range block.F64 {
-			if v := (values[n] - s.origin[j]) * factors[j]; data.Finite(v) {
-				row[i] = v
-			}
+// hold reads those of some features that are not held yet, and lets go of all others.
+func (s *samples) hold(ctx context.Context, features []int) error {
+	const together = 64
+	held, samples := make(map[int][]float64, len(features)), s.codes.Cols
+	var fresh []int
+	for _, j := range features {
+		if held[j] = s.held[j]; held[j] == nil {
+			held[j], fresh = make([]float64, samples), append(fresh, j)
 		}
 	}
-	return columns, nil
+	s.held = held
+	runs := slices.Collect(slices.Chunk(fresh, together))
+	blocks := make([]data.Block, parallel.Workers(len(runs)))
+	return parallel.For(ctx, len(runs), func(worker, r int) error {
+		if err := data.Columns(s.source, runs[r]).Read(&blocks[worker], data.Span{Hi: samples}, data.Span{Hi: len(runs[r])}); err != nil {
+			return err
+		}
+		for n, j := range runs[r] {
+			column := held[j]
+			for i, values := range blocks[worker].F64 {
+				if v := values[n] - s.origin[j]; data.Finite(v) {
+					column[i] = v
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// solve solves some paths, as many together as an eighth of the memory budget holds the features of.
+func (s *samples) solve(ctx context.Context, paths []*path) error {
+	room := int(min(memory.Limit(ctx)/8/8/int64(s.codes.Cols), math.MaxInt32))
+	for len(paths) > 0 {
+		wanted, count, widest := map[int]bool{}, 0, 1
+		for ; count < len(paths) && (count == 0 || len(wanted)+len(paths[count].working) <= room); count++ {
+			for _, j := range paths[count].working {
+				wanted[j] = true
+			}
+			widest = max(widest, len(paths[count].working))
+		}
+		err := s.hold(ctx, slices.Sorted(maps.Keys(wanted)))
+		if err == nil {
+			workers := parallel.Workers(min(count, room/copiesToSolve/widest))
+			err = parallel.Limit(ctx, workers, count, func(_, n int) error { return paths[n].solve(ctx) })
+		}
+		if paths = paths[count:]; err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // slope is the size of the loss's slope along a standardised feature, for the output in which that is largest.
@@ -75,7 +111,15 @@ func (s *steepest) add(first int, sizes []float64) {
 }
 
 func (s *steepest) sorted() []slope {
-	slices.SortFunc(s.slopes, func(a, b slope) int { return cmp.Or(cmp.Compare(b.size, a.size), a.feature-b.feature) })
+	slices.SortFunc(s.slopes, func(a, b slope) int {
+		switch {
+		case a.size > b.size:
+			return -1
+		case a.size < b.size:
+			return 1
+		}
+		return a.feature - b.feature
+	})
 	s.slopes = s.slopes[:min(s.count, len(s.slopes))]
 	return s.slopes
 }
@@ -109,9 +153,7 @@ func (s *samples) advance(ctx context.Context, paths []*path) (bool, error) {
 	if len(paths) == 0 {
 		return false, nil
 	}
-	widest := slices.MaxFunc(paths, func(a, b *path) int { return len(a.working) - len(b.working) })
-	affordable := memory.Limit(ctx) / 4 / int64(8*valuesToSolve(1+len(widest.working), s.codes.Cols))
-	if err := parallel.Limit(ctx, parallel.Workers(int(min(affordable, int64(len(paths))))), len(paths), func(_, n int) error { return paths[n].solve(ctx) }); err != nil {
+	if err := s.solve(ctx, paths); err != nil {
 		return false, err
 	}
 	slopes, err := s.scan(ctx, paths)

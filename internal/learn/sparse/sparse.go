@@ -17,8 +17,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/folds"
-	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/ridge"
 )
@@ -35,8 +33,8 @@ var Kind = learn.Kind{
 // Working is the number of values that a fit of at most so many features holds.
 func Working(maxFeatures, samples, outputs int) int {
 	active := min(cmp.Or(maxFeatures, MostFeatures), MostFeatures, 2*samples)
-	paths := together * (1 + 2*innerFolds(samples)) // each with its residuals and its response
-	return valuesToSolve(workingSet(active), samples) + 4*paths*samples*outputs
+	paths := together * len(variants) * (1 + innerFolds(samples)) // each with its residuals and its response
+	return (1+copiesToSolve)*workingSet(active)*samples + 4*paths*samples*outputs
 }
 
 const (
@@ -46,14 +44,22 @@ const (
 	together = 12
 )
 
-// ratios are the L1 ratios that are tried.
-var ratios = []float64{1, 0.5}
+// variant is a form of the penalty.
+type variant struct {
+	ratio        float64
+	standardised bool
+}
 
-// Learner takes the penalty, and the L1 ratio, with the least loss on inner folds.
+// variants are those that are tried. Where features share a unit, their sizes can say which matter.
+var variants = []variant{{1, true}, {0.5, true}, {1, false}}
+
+// Learner takes the penalty, and its variant, with the least loss on inner folds.
 type Learner struct {
 	Decay       *float64 // λ
 	L1Ratio     float64  // α; 1 by default if the decay is given
 	MaxFeatures int
+	// Standardise rules out the lasso on features as they are.
+	Standardise bool
 	// View is the one that is learned from. Codes asks for the squared error of classes' codes, as in ridge.
 	View  int
 	Codes bool
@@ -79,7 +85,7 @@ func (l Learner) FitFolds(ctx context.Context, all learn.Problem, trains [][]int
 		target := all.Target.Pick(trains[t])
 		fits[t] = &learn.Fit{
 			Terms: []learn.Term{s.Term}, Head: learn.LinearHead(target, s.Mean),
-			Decay: s.Decay, L1Ratio: s.L1Ratio, EffectiveParameters: math.NaN(), Tuning: s.Tuning, Notes: s.notes,
+			Decay: s.Decay, L1Ratio: s.L1Ratio, Standardised: s.Standardised, EffectiveParameters: math.NaN(), Tuning: s.Tuning, Notes: s.notes,
 		}
 		if target.IsClass() && s.HeldOut != nil {
 			fits[t].CalibrateCodes(target, s.HeldOut)
@@ -91,9 +97,10 @@ func (l Learner) FitFolds(ctx context.Context, all learn.Problem, trains [][]int
 // Solution is a fit without its head. Its Mean has the intercepts, and it has no Dual.
 type Solution struct {
 	ridge.Solution
-	Term    learn.Term
-	L1Ratio float64
-	notes   []string
+	Term         learn.Term
+	L1Ratio      float64
+	Standardised bool
+	notes        []string
 }
 
 // Solve fits each of several training sets.
@@ -125,128 +132,14 @@ func (l Learner) Solve(ctx context.Context, all learn.Problem, trains [][]int) (
 	return solutions, nil
 }
 
-// start returns each training set's ladders, with their first working sets.
-func (l Learner) start(ctx context.Context, s *samples, all learn.Problem, trains [][]int) ([][]*ladder, error) {
-	factors, err := gram.Standardise(ctx, s.source, s.origin, s.confounds, trains)
-	if err != nil {
-		return nil, err
-	}
-	starts := make([][]*path, len(trains))
-	for t, train := range trains {
-		for _, split := range l.splits(all, train) {
-			p, err := newPath(s, split, factors.Row(t))
-			if err != nil {
-				return nil, err
-			}
-			starts[t] = append(starts[t], p)
-		}
-	}
-	slopes, err := s.scan(ctx, slices.Concat(starts...))
-	if err != nil {
-		return nil, err
-	}
-	ladders := make([][]*ladder, len(trains))
-	for t, paths := range starts {
-		largest := 0.0
-		if len(slopes[0]) > 0 {
-			largest = slopes[0][0].size
-		}
-		for _, p := range paths {
-			p.check(slopes[0])
-			slopes = slopes[1:]
-		}
-		for _, ratio := range l.ratios() {
-			ladders[t] = append(ladders[t], l.newLadder(paths, ratio, largest))
-		}
-	}
-	return ladders, nil
-}
-
-// splits returns that of a training set and, if there is anything to tune, its inner ones.
-func (l Learner) splits(all learn.Problem, train []int) []folds.Split {
-	splits := []folds.Split{{Train: train}}
-	if l.Decay != nil {
-		return splits
-	}
-	for _, split := range folds.Inner(len(train), data.Pick(all.Groups, train), data.Pick(all.Target.Labels, train), innerFolds(len(train)), all.Seed) {
-		splits = append(splits, folds.Split{Train: data.Pick(train, split.Train), Test: data.Pick(train, split.Test)})
-	}
-	return splits
-}
-
-// innerFolds is greater where samples are few, and each that is held out changes the fit more.
-func innerFolds(samples int) int {
-	if samples > 200 {
-		return 5
-	}
-	return 10
-}
-
-func (l Learner) ratios() []float64 {
-	if l.L1Ratio > 0 || l.Decay != nil {
-		return []float64{cmp.Or(l.L1Ratio, 1)}
-	}
-	return ratios
-}
-
-// newLadder copies some paths at their start, where the steepest slope is the least penalty that keeps no feature.
-func (l Learner) newLadder(starts []*path, ratio, steepest float64) *ladder {
-	paths := make([]*path, len(starts))
-	for n, start := range starts {
-		paths[n] = new(*start)
-		if paths[n].solutions = slices.Clone(start.solutions); start.loss != nil {
-			paths[n].loss = new(learn.NewClassLoss(data.Pick(start.samples.target.Labels, start.Train)))
-		}
-	}
-	own := paths[0]
-	ladder := &ladder{own: own, inner: paths[1:], ratio: ratio, unit: 1, most: min(cmp.Or(l.MaxFeatures, MostFeatures), MostFeatures)}
-	if own.loss == nil && steepest > 0 {
-		ladder.unit = math.Sqrt(2 * own.last().loss / float64(own.values.Rows))
-	}
-	if l.Decay != nil {
-		ladder.given = *l.Decay * ratio
-	}
-	ladder.penalties = []penalty{ladder.at(steepest)}
-	return ladder
-}
-
-// descend takes all ladders down, and solves exactly at each training set's best step.
-func (l Learner) descend(ctx context.Context, s *samples, ladders [][]*ladder) (choices []*choice, err error) {
-	var paths, own []*path
-	for _, ladder := range slices.Concat(ladders...) {
-		paths = append(paths, ladder.paths()...)
-	}
-	for moving := true; moving; {
-		for _, ladder := range slices.Concat(ladders...) {
-			ladder.extend()
-		}
-		if moving, err = s.advance(ctx, paths); err != nil {
-			return nil, err
-		}
-	}
-	for _, some := range ladders {
-		best := slices.MinFunc(some, func(a, b *ladder) int { return cmp.Compare(a.errors[a.best()], b.errors[b.best()]) })
-		choices, own = append(choices, choose(best, l.MaxFeatures > 0)), append(own, best.own)
-	}
-	for moving := true; moving; {
-		if moving, err = s.advance(ctx, own); err != nil {
-			return nil, err
-		}
-		for _, c := range choices {
-			c.next()
-		}
-	}
-	return choices, nil
-}
-
 // solution states a choice in the units of the features.
 func (l Learner) solution(c *choice) *Solution {
-	own, weights := c.own, c.final.weights.Clone()
+	own, weights := c.own(), c.final.weights.Clone()
 	for k := range weights.Rows {
 		floats.Mul(weights.Row(k), data.Pick(own.factors, c.final.features))
 	}
-	s := &Solution{L1Ratio: c.ratio, Term: learn.Term{View: l.View, Features: append([]int{}, c.final.features...), Weights: weights, Offset: make([]float64, weights.Rows)}}
-	if s.Mean, s.Decay = c.final.intercepts, c.kept/c.ratio; own.loss == nil {
+	s := &Solution{L1Ratio: c.ratio, Standardised: c.standardised, Term: learn.Term{View: l.View, Features: append([]int{}, c.final.features...), Weights: weights, Offset: make([]float64, weights.Rows)}}
+	if s.Mean, s.Decay = c.final.intercepts, c.decay(c.kept); own.loss == nil {
 		s.Mean = own.samples.codes.Pick(data.Indices(weights.Rows), own.Train).Transposed().ColMeans()
 	}
 	if !c.final.converged {
@@ -258,7 +151,7 @@ func (l Learner) solution(c *choice) *Solution {
 	}
 	s.HeldOut, s.Error = c.heldOut(c.step), c.errors[c.step]
 	for step, loss := range c.errors {
-		s.Tuning = append(s.Tuning, data.Trial{Decay: c.penalties[step].l1 / c.ratio, Features: c.counts[step], Error: loss, Chosen: step == c.step})
+		s.Tuning = append(s.Tuning, data.Trial{Decay: c.decay(c.penalties[step].l1), Features: c.counts[step], Error: loss, Chosen: step == c.step})
 	}
 	return s
 }

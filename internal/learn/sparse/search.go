@@ -1,0 +1,150 @@
+package sparse
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
+)
+
+// start returns each training set's ladders, with their first working sets.
+func (l Learner) start(ctx context.Context, s *samples, all learn.Problem, trains [][]int) ([][]*ladder, error) {
+	factors, err := gram.Standardise(ctx, s.source, s.origin, s.confounds, trains)
+	if err != nil {
+		return nil, err
+	}
+	ladders := make([][]*ladder, len(trains))
+	for t, train := range trains {
+		splits := l.splits(all, train)
+		for _, v := range l.variants() {
+			ladder, err := l.newLadder(s, splits, v, factors.Row(t))
+			if err != nil {
+				return nil, err
+			}
+			ladders[t] = append(ladders[t], ladder)
+		}
+	}
+	slopes, err := s.scan(ctx, pathsOf(slices.Concat(ladders...)))
+	for _, ladder := range slices.Concat(ladders...) {
+		if ladder.penalties = []penalty{{}}; len(slopes[0]) > 0 { // the steepest slope is the least penalty that keeps no feature
+			ladder.penalties[0] = ladder.at(slopes[0][0].size)
+		}
+		for _, p := range ladder.paths {
+			p.check(slopes[0])
+			slopes = slopes[1:]
+		}
+	}
+	return ladders, err
+}
+
+func pathsOf(ladders []*ladder) (paths []*path) {
+	for _, ladder := range ladders {
+		paths = append(paths, ladder.paths...)
+	}
+	return paths
+}
+
+// splits returns that of a training set and, if there is anything to tune, its inner ones.
+func (l Learner) splits(all learn.Problem, train []int) []folds.Split {
+	splits := []folds.Split{{Train: train}}
+	if l.Decay != nil {
+		return splits
+	}
+	for _, split := range folds.Inner(len(train), data.Pick(all.Groups, train), data.Pick(all.Target.Labels, train), innerFolds(len(train)), all.Seed) {
+		splits = append(splits, folds.Split{Train: data.Pick(train, split.Train), Test: data.Pick(train, split.Test)})
+	}
+	return splits
+}
+
+// innerFolds is greater where samples are few, and each that is held out changes the fit more.
+func innerFolds(samples int) int {
+	if samples > 200 {
+		return 5
+	}
+	return 10
+}
+
+func (l Learner) variants() []variant {
+	if l.Decay != nil || l.L1Ratio > 0 && l.L1Ratio < 1 {
+		return []variant{{cmp.Or(l.L1Ratio, 1), true}}
+	}
+	return slices.DeleteFunc(slices.Clone(variants), func(v variant) bool { return v.ratio < l.L1Ratio || l.Standardise && !v.standardised })
+}
+
+// newLadder takes the factors that standardise the features.
+func (l Learner) newLadder(s *samples, splits []folds.Split, v variant, factors []float64) (*ladder, error) {
+	ladder := &ladder{variant: v, scale: 1, deviation: 1, most: cmp.Or(l.MaxFeatures, MostFeatures)}
+	if !v.standardised {
+		factors, ladder.scale = commonFactor(factors)
+	}
+	for _, split := range splits {
+		p, err := newPath(s, split, factors)
+		if err != nil {
+			return nil, err
+		}
+		ladder.paths = append(ladder.paths, p)
+	}
+	if own := ladder.own(); own.loss == nil && own.last().loss > 0 {
+		ladder.deviation = math.Sqrt(2 * own.last().loss / float64(own.values.Rows))
+	}
+	if l.Decay != nil {
+		ladder.given = *l.Decay * v.ratio
+	}
+	return ladder, nil
+}
+
+// commonFactor gives all features that vary the one factor that makes their mean variance 1.
+func commonFactor(own []float64) (factors []float64, common float64) {
+	variances, count := 0.0, 0.0
+	for _, factor := range own {
+		if factor > 0 {
+			variances, count = variances+1/(factor*factor), count+1
+		}
+	}
+	if factors, common = make([]float64, len(own)), 1; count > 0 {
+		common = math.Sqrt(count / variances)
+	}
+	for j, factor := range own {
+		if factor > 0 {
+			factors[j] = common
+		}
+	}
+	return factors, common
+}
+
+// descend takes all ladders down, and solves exactly at each training set's best step.
+func (l Learner) descend(ctx context.Context, s *samples, ladders [][]*ladder) (choices []*choice, err error) {
+	all := slices.Concat(ladders...)
+	for moving := true; moving; {
+		for _, ladder := range all {
+			ladder.extend()
+		}
+		if moving, err = s.advance(ctx, pathsOf(all)); err != nil {
+			return nil, err
+		}
+	}
+	var own []*path
+	for _, some := range ladders {
+		best := some[0]
+		for _, other := range some[1:] {
+			if other.errors[other.best()] < best.errors[best.best()]*(1-1e-9) { // by more than rounding
+				best = other
+			}
+		}
+		choices, own = append(choices, choose(best, l.MaxFeatures > 0)), append(own, best.own())
+	}
+	for moving := true; moving; {
+		if moving, err = s.advance(ctx, own); err != nil {
+			return nil, err
+		}
+		for _, c := range choices {
+			c.next()
+		}
+	}
+	return choices, nil
+}
