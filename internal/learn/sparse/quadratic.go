@@ -17,9 +17,10 @@ func (p penalty) of(weights []float64) float64 {
 }
 
 // violation is how far a weight is from its optimality condition, given the loss's downward slope along it.
+// It is negative for a weight that stays at 0 with room to spare.
 func (p penalty) violation(weight, slope float64) float64 {
 	if weight == 0 {
-		return max(0, math.Abs(slope)-p.l1)
+		return math.Abs(slope) - p.l1
 	}
 	return math.Abs(slope - p.l2*weight - math.Copysign(p.l1, weight))
 }
@@ -52,7 +53,7 @@ func (q quadratic) sweep(squares []float64) (worst float64) {
 	for j, weight := range q.weights {
 		slope := linalg.Dot(q.rows.Row(j), q.residual)
 		violation := q.violation(weight, slope)
-		if violation == 0 || squares[j] == 0 {
+		if violation <= 0 || squares[j] == 0 {
 			continue
 		}
 		pull := slope + squares[j]*weight

@@ -6,6 +6,16 @@ package kernel
 // Band is the number of rows that AddSymmetricBand takes at a time.
 const Band = 8
 
+// Dot returns the inner product of x and the start of y.
+func Dot(x, y []float64) float64 { return dot(x, y[:len(x)]) }
+
+// dotAsRow is Dot where it has no kernel of its own.
+func dotAsRow(x, y []float64) float64 {
+	var sum [1]float64
+	DotRows(sum[:], y, 0, x)
+	return sum[0]
+}
+
 // DotRows sets each of dots to the inner product of its row with x.
 func DotRows(dots, rows []float64, stride int, x []float64) {
 	if len(dots) == 0 || len(x) == 0 {

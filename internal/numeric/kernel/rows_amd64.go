@@ -7,6 +7,18 @@ var (
 	rowsOnAVX2   = doubles[0].Name == "AVX2"
 )
 
+func dot(x, y []float64) float64 {
+	if !rowsOnAVX512 && !rowsOnAVX2 {
+		return dotAsRow(x, y)
+	}
+	whole := len(x) &^ 3
+	sum := avx2F64Dot(x[:whole], y)
+	for i := whole; i < len(x); i++ {
+		sum += x[i] * y[i]
+	}
+	return sum
+}
+
 func dotRows(dots, rows []float64, stride int, x []float64) {
 	switch {
 	case rowsOnAVX512:

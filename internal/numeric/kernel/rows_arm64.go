@@ -3,6 +3,8 @@ package kernel
 // The assembly takes a positive multiple of neonRowUnit columns, and plain Go the rest.
 const neonRowUnit = 8
 
+func dot(x, y []float64) float64 { return dotAsRow(x, y) }
+
 func dotRows(dots, rows []float64, stride int, x []float64) {
 	bulk := len(x) &^ (neonRowUnit - 1)
 	dotRowsGo(dots, rows[bulk:], stride, x[bulk:])

@@ -2,6 +2,8 @@
 
 package kernel
 
+func dot(x, y []float64) float64 { return dotAsRow(x, y) }
+
 func dotRows(dots, rows []float64, stride int, x []float64) {
 	dotRowsGo(dots, rows, stride, x)
 }

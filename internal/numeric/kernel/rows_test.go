@@ -68,3 +68,19 @@ func checkRowKernels(t *testing.T) {
 }
 
 func TestRowKernelsAgreeWithPlainGo(t *testing.T) { checkRowKernels(t) }
+
+func TestDotEqualsThePlainSum(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for n := range 70 {
+		x, y, want := make([]float64, n), make([]float64, n+3), 0.0
+		for i := range y {
+			if y[i] = float64(random.IntN(99)); i < n {
+				x[i] = float64(random.IntN(99))
+				want += x[i] * y[i]
+			}
+		}
+		if got := Dot(x, y); got != want {
+			t.Errorf("%d values: got %g, want %g", n, got, want)
+		}
+	}
+}

@@ -182,6 +182,9 @@ func avx2F64ScalePanel(panel []float64, factors []float64)
 func avx2F64PackCentredF32(panel []float64, rows [][]float32, first int, origin []float64)
 
 //go:noescape
+func avx2F64Dot(x []float64, y []float64) float64
+
+//go:noescape
 func avx2F64DotRows(dots []float64, rows []float64, stride int, x []float64)
 
 //go:noescape

@@ -7356,6 +7356,58 @@ square:
 	VZEROUPPER
 	RET
 
+// func avx2F64Dot(x []float64, y []float64) float64
+// Requires: AVX, FMA3, SSE2
+TEXT ·avx2F64Dot(SB), $0-56
+	MOVQ   x_base+0(FP), AX
+	MOVQ   y_base+24(FP), CX
+	MOVQ   x_len+8(FP), DX
+	VXORPD X0, X0, X0
+	VXORPD X1, X1, X1
+	VXORPD X2, X2, X2
+	VXORPD X3, X3, X3
+	CMPQ   DX, $0x10
+	JL     step0End
+
+step0:
+	VMOVUPD     (AX), Y4
+	VFMADD231PD (CX), Y4, Y0
+	VMOVUPD     32(AX), Y4
+	VFMADD231PD 32(CX), Y4, Y1
+	VMOVUPD     64(AX), Y4
+	VFMADD231PD 64(CX), Y4, Y2
+	VMOVUPD     96(AX), Y4
+	VFMADD231PD 96(CX), Y4, Y3
+	ADDQ        $0x00000080, AX
+	ADDQ        $0x00000080, CX
+	SUBQ        $0x10, DX
+	CMPQ        DX, $0x10
+	JGE         step0
+
+step0End:
+	CMPQ DX, $0x04
+	JL   step1End
+
+step1:
+	VMOVUPD     (AX), Y4
+	VFMADD231PD (CX), Y4, Y0
+	ADDQ        $0x00000020, AX
+	ADDQ        $0x00000020, CX
+	SUBQ        $0x04, DX
+	CMPQ        DX, $0x04
+	JGE         step1
+
+step1End:
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y2, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X4
+	VADDPD       X4, X0, X0
+	VHADDPD      X0, X0, X0
+	VZEROUPPER
+	MOVSD        X0, ret+48(FP)
+	RET
+
 // func avx2F64DotRows(dots []float64, rows []float64, stride int, x []float64)
 // Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·avx2F64DotRows(SB), $0-80

@@ -10,11 +10,7 @@ import (
 )
 
 // Dot returns the inner product of x and the start of y.
-func Dot(x, y []float64) float64 {
-	var sum [1]float64
-	kernel.DotRows(sum[:], y, 0, x)
-	return sum[0]
-}
+func Dot(x, y []float64) float64 { return kernel.Dot(x, y) }
 
 // scaleVector multiplies x by scale.
 func scaleVector(x []float64, scale float64) { kernel.SubtractRows(x, 0, nil, 0, nil, 0, scale) }

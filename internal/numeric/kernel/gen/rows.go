@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -8,6 +10,9 @@ import (
 
 // rowKernels writes the loops of the decompositions, which exist in float64 only.
 func rowKernels(v vector) {
+	if !v.wide() {
+		dot(v)
+	}
 	dotRows(v)
 	subtractRows(v)
 	symmetricBand(v)
@@ -59,6 +64,31 @@ func (v vector) totals(sums []reg.VecPhysical, spare reg.VecPhysical) reg.Regist
 	VPERM2F128(U8(0x31), c, a, d)
 	VADDPD(d, b, a)
 	return a
+}
+
+// dot keeps four sums, so that none waits for its last addition. It takes whole vectors.
+func dot(v vector) {
+	v.text("Dot", "func(x, y []float%[1]d) float64")
+	x, y, left, sums, value := base("x"), base("y"), length("x"), v.zeros(0, 4), v.register(4)
+	for label, some := range [][]reg.VecPhysical{sums, sums[:1]} {
+		while(fmt.Sprint("step", label), left, len(some)*v.lanes(), len(some)*v.lanes(), func() {
+			for i, sum := range some {
+				VMOVUPD(Mem{Base: x, Disp: i * v.bytes}, value)
+				VFMADD231PD(Mem{Base: y, Disp: i * v.bytes}, value, sum)
+			}
+			ADDQ(U32(len(some)*v.bytes), x)
+			ADDQ(U32(len(some)*v.bytes), y)
+		})
+	}
+	VADDPD(sums[1], sums[0], sums[0])
+	VADDPD(sums[3], sums[2], sums[2])
+	VADDPD(sums[2], sums[0], sums[0])
+	VEXTRACTF128(U8(1), sums[0], value.AsX())
+	VADDPD(value.AsX(), sums[0].AsX(), sums[0].AsX())
+	VHADDPD(sums[0].AsX(), sums[0].AsX(), sums[0].AsX())
+	VZEROUPPER()
+	Store(sums[0].AsX(), ReturnIndex(0))
+	RET()
 }
 
 // dotRows takes four rows at a time.
