@@ -29,6 +29,7 @@ type Scored struct {
 	Standardised        *bool        `json:"standardised,omitempty"` // whether a sparse model's penalty is on standardised features
 	Selected            *int         `json:"selected,omitempty"`     // the features that a sparse model keeps
 	Blend               []BlendShare `json:"blend,omitempty"`
+	Candidates          []Candidate  `json:"candidates,omitempty"` // all that a blend weighed
 
 	CV          Scores          `json:"cv"`                     // on held-out samples
 	CVInterval  ScoreIntervals  `json:"cv_interval"`            // 95%, from resampling groups
@@ -114,6 +115,13 @@ type Trial struct {
 type BlendShare struct {
 	Name   string  `json:"name"`
 	Weight float64 `json:"weight"`
+}
+
+// Candidate is one that a blend weighed, with its own scores in the outer folds. Those are nil if,
+// on many samples, some fold gave it up early. The best of them is optimistic, since it is a choice.
+type Candidate struct {
+	BlendShare
+	CV *Scores `json:"cv"`
 }
 
 // Permutation is the outcome of a permutation test of one target.

@@ -24,7 +24,8 @@ type Evidence struct {
 	Confounds, WithFeatures targets.Predictions
 	Permutations            []data.Permutation // by target
 	FeatureP                *data.Matrix
-	Stability               []float64 // of a sparse model's features
+	Candidates              targets.Predictions // of a blend, as [validate.Trained.CandidateOutputs] sets them side by side
+	Stability               []float64           // of a sparse model's features
 	Curve                   []explain.Point
 	Explanation             explain.Explanation
 	Notes                   words.Notes
@@ -34,7 +35,7 @@ func (s Planned) settings() learn.Settings {
 	r := s.Request
 	return learn.Settings{
 		Decay: r.Decay, EffectiveParameters: r.EffectiveParameters, Hidden: r.Hidden, Components: r.Components,
-		L1Ratio: r.L1Ratio, MaxFeatures: r.MaxFeatures, Views: s.Views,
+		L1Ratio: r.L1Ratio, MaxFeatures: r.MaxFeatures, Surveyed: s.Surveyed,
 	}
 }
 
@@ -45,9 +46,9 @@ func fitModel(ctx context.Context, s Planned, f *validate.Folds) (l learned, err
 		learner = learn.Each{Learner: learner, Names: f.Target.Names}
 	}
 	var selections explain.Selections
-	l, err = crossValidate(ctx, f, learner, func(t validate.Trained) *data.Matrix {
+	l, err = crossValidate(ctx, f, learner, func(ctx context.Context, t validate.Trained) (*data.Matrix, error) {
 		selections.Add(t)
-		return nil
+		return t.CandidateOutputs(ctx)
 	})
 	if err != nil {
 		return l, err
@@ -56,6 +57,9 @@ func fitModel(ctx context.Context, s Planned, f *validate.Folds) (l learned, err
 	e, err := test(ctx, r, f, v)
 	if err != nil {
 		return l, err
+	}
+	if l.measures[0] != nil {
+		e.Candidates = f.Scored(l.measures)
 	}
 	if kind.Selects {
 		e.Stability = selections.Shares()

@@ -67,7 +67,8 @@ func learnPattern(ctx context.Context, s Planned, f *validate.Folds, components 
 		floats.Scale(1/deviation, expression.Data)
 		return expression
 	}
-	if l, err = crossValidate(ctx, f, pcr.Learner{Components: s.Request.Components}, express); err != nil {
+	measure := func(_ context.Context, t validate.Trained) (*data.Matrix, error) { return express(t), nil }
+	if l, err = crossValidate(ctx, f, pcr.Learner{Components: s.Request.Components}, measure); err != nil {
 		return l, err
 	}
 	p := &Pattern{Expression: express(l.validated.Whole).Data, HeldOut: slices.Repeat([]float64{math.NaN()}, f.Len())}

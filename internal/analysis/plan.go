@@ -8,7 +8,6 @@ import (
 	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
-	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/request"
 	"example.org/sigspace/internal/validate"
 )
@@ -24,7 +23,7 @@ type Planned struct {
 	Prepared
 	Request request.Request
 	Design  design.Design
-	Views   []prep.Chain // the further preparations that the model chooses among
+	learn.Surveyed
 }
 
 // Plan finds what is wrong with the sheet or the size of a job, before the costly work starts.
@@ -42,8 +41,8 @@ func Plan(ctx context.Context, p Prepared, r request.Request) (s Planned, err er
 		return s, fmt.Errorf("there are %d samples, and signal space holds at most %d; keep fewer with --where", samples, data.MaxSamples)
 	case r.Analysis == request.PCA && s.Design.Plan != nil:
 		_, err = referenceClass(s.Design.Target, r.Reference)
-	case r.Kind().Views != nil && !chain.Supervised(): // chosen features are no curve
-		s.Views, err = r.Kind().Views(ctx, p.Set, s.Design.Confounds != nil)
+	case r.Kind().Survey != nil:
+		s.Surveyed, err = r.Kind().Survey(ctx, p.Set, chain, s.Design.Confounds != nil)
 	}
 	if err != nil {
 		return s, err

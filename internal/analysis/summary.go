@@ -122,6 +122,14 @@ func (f Fitted) score(t int) data.Scored {
 		alone, both := score(e.Confounds), score(e.WithFeatures)
 		s.Confounds = &data.ConfoundScores{Alone: alone, WithFeatures: both, Added: both.Less(alone)}
 	}
+	for c, candidate := range fit.Candidates {
+		own, first := e.Candidates, (t*len(fit.Candidates)+c)*target.Outputs()
+		own.Outputs = own.Outputs.View(0, own.Outputs.Rows, first, first+target.Outputs()).Clone()
+		if s.Candidates = append(s.Candidates, data.Candidate{BlendShare: candidate.BlendShare}); !floats.HasNaN(own.Outputs.Data) {
+			scores, _ := target.Kind().Score(own)
+			s.Candidates[c].CV = &scores
+		}
+	}
 	if e.Permutations != nil {
 		test := e.Permutations[t]
 		s.Permutation, s.PermutationP, s.Permutations, s.PermutationScheme = &test, data.Defined(test.P), test.Count, test.Scheme

@@ -33,7 +33,7 @@ type heldOutFold struct {
 }
 
 // crossValidate runs a learner in the folds. Measure, if not nil, takes something more from each outer one.
-func crossValidate(ctx context.Context, f *validate.Folds, learner learn.Learner, measure func(validate.Trained) *data.Matrix) (l learned, err error) {
+func crossValidate(ctx context.Context, f *validate.Folds, learner learn.Learner, measure func(context.Context, validate.Trained) (*data.Matrix, error)) (l learned, err error) {
 	l.folds, l.alarm = f, newCalibrator(f)
 	// The test samples of a single split are too few, or of the wrong mix, to calibrate on.
 	splits, apart := f.Splits, len(f.Splits) == 1 && !f.Tall() && (f.Refits() || !f.Target.IsClass())
@@ -41,8 +41,8 @@ func crossValidate(ctx context.Context, f *validate.Folds, learner learn.Learner
 		if !apart {
 			held, err = keep(ctx, f, l.alarm, t)
 		}
-		if measure != nil {
-			held.measure = measure(t)
+		if measure != nil && err == nil {
+			held.measure, err = measure(ctx, t)
 		}
 		return held, err
 	})

@@ -44,7 +44,6 @@ func reproduce(ctx context.Context, f *validate.Folds, learner learn.Learner, wh
 	if f.Len() >= manySamples && whole.Fit.PerTarget()[0].Tuning != nil {
 		like = whole.Fit.ForShare(0.5) // at the full decay, halves would shrink more and so agree better
 	}
-	primal := slices.ContainsFunc(whole.Fit.Terms, learn.Term.Primal)
 	advance := progress.Start(ctx, "Fitting halves", 2*len(splits))
 	var trains []folds.Split
 	for _, split := range splits {
@@ -61,7 +60,7 @@ func reproduce(ctx context.Context, f *validate.Folds, learner learn.Learner, wh
 			defer advance(1)
 			fold, err := queue.Fold(ctx, some[h])
 			if err == nil {
-				halves[h], err = fitHalf(progress.With(ctx, nil), fold, learner, views, like, primal)
+				halves[h], err = fitHalf(progress.With(ctx, nil), fold, learner, views, like, whole.Fit.Terms)
 			}
 			return unlessUnsuited(err)
 		})
@@ -178,13 +177,14 @@ type half struct {
 }
 
 // fitHalf gives a blend only the view in which a map is drawn, so that the halves' maps can be
-// compared, and its features only if the fit to all samples has primal terms.
-func fitHalf(ctx context.Context, fold *validate.Fold, learner learn.Learner, views []int, like *learn.Fit, primal bool) (*half, error) {
+// compared, and its features only if the terms of the fit to all samples have a primal one there.
+func fitHalf(ctx context.Context, fold *validate.Fold, learner learn.Learner, views []int, like *learn.Fit, terms []learn.Term) (*half, error) {
 	h := &half{lengths: make([]float64, len(views))}
 	for _, view := range distinct(views) {
 		problem := fold.Problem
 		problem.Gram, problem.Views, problem.Like, problem.Features = problem.View(view), nil, like, nil
 		problem.Reselect = nil // a half is never scored, so its tuning is not worth five more passes
+		primal := slices.ContainsFunc(terms, func(t learn.Term) bool { return t.Primal() && t.View == view })
 		if primal {
 			problem.Features = func(ctx context.Context, _ int) (learn.Features, error) { return fold.Problem.Features(ctx, view) }
 		}

@@ -39,7 +39,7 @@ func TestBlendIsDrawnInItsLeadingView(t *testing.T) {
 		floats.Scale(math.Exp(2*math.Sin(float64(i))), row)
 	}
 	recipe := validate.Folds{Views: []prep.Chain{oracle.Must(prep.Parse("snv"))}}
-	maps, _, note := run(t, x, continuous(y), blend.Learner{Views: recipe.Views}, recipe, nil).maps(t)
+	maps, _, note := run(t, x, continuous(y), blend.Learner{Surveyed: learn.Surveyed{Views: recipe.Views}}, recipe, nil).maps(t)
 	gradient, z := maps[Weights], maps[Reproducibility]
 	if !strings.Contains(note, "snv") || floats.MaxIdx(gradient.Row(0)) >= planted || floats.MaxIdx(z.Row(0)) >= planted {
 		t.Errorf("note %q, gradient %.2f, Z %.1f", note, gradient.Row(0), z.Row(0))

@@ -73,11 +73,18 @@ type Fit struct {
 	Components          int               // of a fit that has a number of them
 	Tuning              []data.Trial      // the settings that were tried; nil if none was tuned
 	Blend               []data.BlendShare // what a blend is made of
+	Candidates          []Candidate       // all that it weighed
 	Parts               []*Fit            // of a fit that Each has stacked, one per target
 	// Importance, if not nil, scores each feature by the root of the summed squares
 	// of these rows' maps, scaled to a mean square of 1, as PLS's VIP is.
 	Importance *data.Matrix
 	Notes      []string // what a reader of the result should know
+}
+
+// Candidate is a fit that a blend has weighed. That is nil if it was given up early as sure to be negligible.
+type Candidate struct {
+	data.BlendShare
+	Fit *Fit
 }
 
 // Kind declares a model that --model can name: all that the rest of the program knows of it.
@@ -95,8 +102,16 @@ type Kind struct {
 	Working func(s Settings, samples, outputs int) int
 	// PerFold, for a [FoldLearner], is the number that it holds for each fold, sample and output.
 	PerFold func(Settings) int
-	// Views, if not nil, returns the further preparations that the learner chooses among.
-	Views func(ctx context.Context, set *data.Set, confounded bool) ([]prep.Chain, error)
+	// Survey, if not nil, says what the learner should try on some samples, without their target.
+	// The chain's learned steps are still to come.
+	Survey func(ctx context.Context, set *data.Set, chain prep.Chain, confounded bool) (Surveyed, error)
+}
+
+// Surveyed is what a look at the samples suggests trying.
+type Surveyed struct {
+	Views      []prep.Chain // further preparations
+	Counts     bool         // whether the samples are counts, whose logarithms the first of those gives
+	MixedUnits bool         // whether a few features have most of the variance
 }
 
 // Settings are what a user has fixed. A learner tunes those that are not set.
@@ -106,5 +121,5 @@ type Settings struct {
 	Hidden, Components  int
 	L1Ratio             float64
 	MaxFeatures         int
-	Views               []prep.Chain // as the kind's Views returned them
+	Surveyed
 }

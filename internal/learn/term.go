@@ -29,6 +29,18 @@ type Term struct {
 // Primal reports whether the term has weights in place of dual coefficients.
 func (t Term) Primal() bool { return t.Weights != nil }
 
+// Scaled returns a copy of the term times a factor.
+func (t Term) Scaled(factor float64) Term {
+	own := &t.Dual
+	if t.Primal() {
+		own = &t.Weights
+	}
+	*own, t.Offset = (*own).Clone(), slices.Clone(t.Offset)
+	floats.Scale(factor, (*own).Data)
+	floats.Scale(factor, t.Offset)
+	return t
+}
+
 // PrimalWeights returns linear scores × so many features: the sum of the primal terms in a view. It is nil if there is none.
 func (f *Fit) PrimalWeights(view, features int) (sum *data.Matrix) {
 	for _, term := range f.Terms {

@@ -2,6 +2,7 @@ package validate
 
 import (
 	"context"
+	"math"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -97,3 +98,26 @@ func (t Trained) Outputs() *data.Matrix { return t.Fit.Outputs(t.Linear) }
 
 // Decided returns the outputs as they are scored: the largest is the class that is decided on.
 func (t Trained) Decided() *data.Matrix { return t.Fit.Decide(t.Outputs()) }
+
+// CandidateOutputs returns Decided for each candidate of a blend, side by side and target after
+// target. Those of one that was given up are NaN. It is nil for any other fit.
+func (t Trained) CandidateOutputs(ctx context.Context) (*data.Matrix, error) {
+	var rows []*data.Matrix
+	for _, part := range t.Fit.PerTarget() {
+		for _, candidate := range part.Candidates {
+			outputs := linalg.New(len(t.Fold.Test), part.Head.Weights.Rows)
+			if floats.AddConst(math.NaN(), outputs.Data); candidate.Fit != nil {
+				linear, err := t.Fold.LinearScores(ctx, candidate.Fit, false)
+				if err != nil {
+					return nil, err
+				}
+				outputs = Trained{t.Fold, candidate.Fit, linear}.Decided()
+			}
+			rows = append(rows, outputs.Transposed())
+		}
+	}
+	if rows == nil {
+		return nil, nil
+	}
+	return linalg.Stack(rows...).Transposed(), nil
+}

@@ -1,5 +1,5 @@
-// Package blend averages ridge fits, linear and RBF, on several views of the
-// samples. With few samples that is steadier than picking the best of them.
+// Package blend averages ridge fits, linear and RBF, on several views of the samples, and a
+// lasso. With few samples that is steadier than picking the best of them.
 package blend
 
 import (
@@ -7,6 +7,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -14,21 +15,23 @@ import (
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/kernel"
 	"example.org/sigspace/internal/learn/ridge"
+	"example.org/sigspace/internal/learn/sparse"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
-	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/targets"
 )
 
 // Kind declares the model.
 var Kind = learn.Kind{
-	Name: "auto", Title: "a blend of linear and RBF ridge regressions", Views: views,
-	New: func(s learn.Settings) learn.Learner { return Learner{s.Views} },
+	Name: "auto", Title: "a blend of linear, RBF and sparse regressions", Survey: survey,
+	New: func(s learn.Settings) learn.Learner { return Learner{s.Surveyed} },
 	Working: func(s learn.Settings, samples, outputs int) int { // each member keeps its coefficients and held-out scores
-		return kernel.Kind.Working(s, samples, outputs) + 2*len(kernels)*(1+len(s.Views))*samples*outputs
+		return max(kernel.Kind.Working(s, samples, outputs), sparse.Working(mostSparse, samples, outputs)) + valuesPerSample(s)*samples*outputs
 	},
-	PerFold: func(s learn.Settings) int { return 2*len(kernels)*(1+len(s.Views)) + ridge.Kind.PerFold(s) },
+	PerFold: func(s learn.Settings) int { return valuesPerSample(s) + ridge.Kind.PerFold(s) },
 }
+
+func valuesPerSample(s learn.Settings) int { return 2 * (2 + len(kernels)*(1+len(s.Views))) }
 
 const (
 	// A member's weight is its error to the power −samples/temper. At 2 it would be a
@@ -45,9 +48,7 @@ var kernels = []struct {
 }{{"linear", 0}, {"wide RBF", 8}, {"RBF", 2}}
 
 // Learner blends every view of its problem.
-type Learner struct {
-	Views []prep.Chain // that made view 1, 2, …
-}
+type Learner struct{ learn.Surveyed }
 
 type member struct {
 	*kernel.Candidate
@@ -58,7 +59,7 @@ type member struct {
 // mean of its members', and its decay and tuning are those of the heaviest.
 func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
 	if problem.Like != nil {
-		return kernel.Refit(problem)
+		return l.refit(ctx, problem)
 	}
 	fits, err := l.blend(ctx, problem, [][]int{data.Indices(problem.Gram.Rows)})
 	if err != nil {
@@ -72,68 +73,133 @@ func (l Learner) FitFolds(ctx context.Context, all learn.Problem, trains [][]int
 	return kernel.Share(all, trains, func(trains [][]int) ([]*learn.Fit, error) { return l.blend(ctx, all, trains) })
 }
 
+// refit is [kernel.Refit], with the primal members of the leading view at their same shares.
+func (l Learner) refit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
+	fit, err := kernel.Refit(problem)
+	if err != nil {
+		return nil, err
+	}
+	view, _ := problem.Like.LeadingView()
+	for _, m := range l.primalMembers(problem) {
+		for _, share := range problem.Like.Blend {
+			if share.Name != l.name(view, m.name) {
+				continue
+			}
+			candidates, err := m.solve(ctx, problem, [][]int{data.Indices(problem.Gram.Rows)}, 0)
+			if err != nil {
+				return nil, err
+			}
+			fit.Terms = append(fit.Terms, candidates[0].Term.Scaled(share.Weight))
+		}
+	}
+	return fit, nil
+}
+
+func (l Learner) name(view int, member string) string {
+	if view == 0 {
+		return "as given, " + member
+	}
+	return l.Views[view-1].String() + ", " + member
+}
+
 func (l Learner) blend(ctx context.Context, all learn.Problem, trains [][]int) ([]*learn.Fit, error) {
 	members, fits := make([][]member, len(trains)), make([]*learn.Fit, len(trains))
 	limits := slices.Repeat([]float64{math.Inf(1)}, len(trains)) // at which a member becomes negligible
-	for view := range 1 + len(all.Views) {
-		name := "as given"
-		if view > 0 {
-			name = l.Views[view-1].String()
+	enter := func(name string, candidates []*kernel.Candidate) {
+		for t, candidate := range candidates {
+			members[t] = append(members[t], member{candidate, data.BlendShare{Name: name}})
+			limits[t] = min(limits[t], candidate.Error*math.Pow(negligible, -temper/float64(len(trains[t]))))
 		}
+	}
+	for view := range 1 + len(all.Views) {
 		for _, k := range kernels {
 			candidates, err := kernel.Learner{}.Solve(ctx, all, trains, limits, view, k.width)
 			if err != nil {
 				return nil, err
 			}
-			for t, candidate := range candidates {
-				members[t] = append(members[t], member{candidate, data.BlendShare{Name: name + ", " + k.name}})
-				limits[t] = min(limits[t], candidate.Error*math.Pow(negligible, -temper/float64(len(trains[t]))))
-			}
+			enter(l.name(view, k.name), candidates)
 		}
 	}
+	view := 0
+	if l.Counts {
+		view = min(1, len(all.Views))
+	}
+	for _, m := range l.primalMembers(all) {
+		candidates, err := m.solve(ctx, all, trains, view)
+		if err != nil {
+			return nil, err
+		}
+		enter(l.name(view, m.name), candidates)
+	}
 	return fits, parallel.For(ctx, len(trains), func(_, t int) error {
-		fits[t] = average(weigh(members[t], len(trains[t])), all.Target.Pick(trains[t]))
+		weigh(members[t], len(trains[t]))
+		fits[t] = average(members[t], all.Target.Pick(trains[t]))
 		return nil
 	})
 }
 
-// weigh returns the members that matter, heaviest first, with weights that sum to 1.
-func weigh(members []member, samples int) []member {
-	slices.SortStableFunc(members, func(a, b member) int { return cmp.Compare(a.Error, b.Error) })
-	members[0].Weight = 1
-	kept, total := 1, 1.0
-	for ; kept < len(members); kept++ {
-		weight := math.Pow(members[0].Error/members[kept].Error, float64(samples)/temper)
-		if math.IsNaN(weight) || weight < negligible {
-			break
+// weigh gives the members that matter weights that sum to 1. An RBF kernel that does no better than the
+// linear one of its view gets none: it would only tie the model to its training samples. The ridge
+// fits are many and alike, so together they weigh against the lasso only as the best of them does.
+func weigh(members []member, samples int) {
+	best := slices.MinFunc(members, func(a, b member) int { return cmp.Compare(a.Error, b.Error) })
+	var linear, lasso, ridges, bestRidge float64
+	for n, m := range members {
+		weight := 1.0
+		if m.Error > best.Error {
+			weight = math.Pow(best.Error/m.Error, float64(samples)/temper)
 		}
-		members[kept].Weight, total = weight, total+weight
+		if m.Term.Width == 0 {
+			linear = m.Error
+		}
+		switch {
+		case weight < negligible || m.Term.Width > 0 && m.Error >= linear:
+		case m.isLasso():
+			members[n].Weight, lasso = weight, weight
+		default:
+			members[n].Weight, ridges, bestRidge = weight, ridges+weight, max(bestRidge, weight)
+		}
 	}
-	for i := range kept {
-		members[i].Weight /= total
+	for n, m := range members {
+		if members[n].Weight /= lasso + bestRidge; m.Weight > 0 && !m.isLasso() {
+			members[n].Weight *= bestRidge / ridges
+		}
 	}
-	return members[:kept]
 }
 
-// average scales the members' terms in place. The head is calibrated on the
+func (m member) isLasso() bool { return strings.HasSuffix(m.Name, lassoName) }
+
+// average blends the members that have weight, heaviest first. The head is calibrated on the
 // average of their left-out predictions.
-func average(members []member, target targets.Target) *learn.Fit {
+func average(all []member, target targets.Target) *learn.Fit {
+	members := slices.DeleteFunc(slices.Clone(all), func(m member) bool { return m.Weight == 0 })
+	slices.SortStableFunc(members, func(a, b member) int { return cmp.Compare(b.Weight, a.Weight) })
 	first := members[0]
-	mean := ridge.Solution{
-		Dual: first.Dual, Mean: first.Mean, Decay: first.Decay, Tuning: first.Tuning,
-		HeldOut: linalg.New(first.HeldOut.Rows, first.HeldOut.Cols),
-	}
+	mean := ridge.Solution{Mean: first.Mean, Decay: first.Decay, Tuning: first.Tuning, HeldOut: linalg.New(first.HeldOut.Rows, first.HeldOut.Cols)}
 	terms, shares := make([]learn.Term, len(members)), make([]data.BlendShare, len(members))
 	for i, m := range members {
 		floats.AddScaled(mean.HeldOut.Data, m.Weight, m.HeldOut.Data)
 		mean.EffectiveParameters += m.Weight * m.EffectiveParameters
-		floats.Scale(m.Weight, m.Term.Dual.Data)
-		floats.Scale(m.Weight, m.Term.Offset)
-		terms[i], shares[i] = m.Term, m.BlendShare
+		terms[i], shares[i] = m.Term.Scaled(m.Weight), m.BlendShare
 	}
-	fit := mean.Fit(target, true)
+	fit := withTerms(&mean, target, terms...)
 	fit.Blend = shares
-	if len(terms) > 1 || terms[0].View != 0 || terms[0].Width != 0 {
+	for _, m := range all {
+		candidate := learn.Candidate{BlendShare: m.BlendShare}
+		if m.HeldOut != nil {
+			candidate.Fit = withTerms(m.Solution, target, m.Term)
+		}
+		fit.Candidates = append(fit.Candidates, candidate)
+	}
+	return fit
+}
+
+// withTerms returns the fit of a solution whose linear scores are the sum of some terms.
+func withTerms(s *ridge.Solution, target targets.Target, terms ...learn.Term) *learn.Fit {
+	fit := s.Fit(target, true)
+	if only := terms[0]; len(terms) == 1 && only.View == 0 && only.Width == 0 && !only.Primal() {
+		fit.Dual = only.Dual
+	} else {
 		fit.Dual, fit.Terms = nil, terms
 	}
 	return fit

@@ -35,7 +35,7 @@ func column(problem learn.Problem, k int) learn.Problem {
 	return problem
 }
 
-var blender = Learner{Views: []prep.Chain{oracle.Must(prep.Parse("snv"))}}
+var blender = Learner{learn.Surveyed{Views: []prep.Chain{oracle.Must(prep.Parse("snv"))}}}
 
 func TestBlendAveragesTheMembersItNames(t *testing.T) {
 	problem, views, _ := twoViews().Split(folds.HoldOut("", 70, data.Indices(10)))

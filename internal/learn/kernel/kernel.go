@@ -160,13 +160,13 @@ func inFold(view int, width float64) ridge.Kernel {
 	}
 }
 
-// Refit fits the terms in the leading view of a problem's Like to its Gram matrix, each at
-// the same width, decay and share. They get no offsets, which no map needs.
+// Refit fits the dual terms in the leading view of a problem's Like to its Gram matrix, each at
+// the same width, decay and share. Their offsets are 0, since no map needs them.
 func Refit(problem learn.Problem) (*learn.Fit, error) {
 	fit := &learn.Fit{Head: problem.Like.Head}
 	view, _ := problem.Like.LeadingView()
 	for t, like := range problem.Like.AsTerms() {
-		if like.View != view {
+		if like.View != view || like.Primal() {
 			continue
 		}
 		k, _ := centredKernel(like, problem.Gram)
@@ -177,7 +177,7 @@ func Refit(problem learn.Problem) (*learn.Fit, error) {
 		if problem.Like.Blend != nil {
 			floats.Scale(problem.Like.Blend[t].Weight, dual.Data)
 		}
-		fit.Terms = append(fit.Terms, learn.Term{Width: like.Width, Dual: dual})
+		fit.Terms = append(fit.Terms, learn.Term{Width: like.Width, Dual: dual, Offset: make([]float64, dual.Rows)})
 	}
 	return fit, nil
 }

@@ -5,11 +5,10 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
-	"example.org/sigspace/internal/learn"
-	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/targets"
 )
 
@@ -56,7 +55,7 @@ func (l *ladder) extend() {
 			l.stopped, l.limited = true, true
 			return
 		}
-		l.errors, l.counts = append(l.errors, l.errorAt(step)), append(l.counts, len(l.own().solutions[step].features))
+		l.errors, l.counts = append(l.errors, floats.Sum(l.lossesAt(step))), append(l.counts, len(l.own().solutions[step].features))
 		l.stopped = l.exhausted(step)
 	}
 	var next []penalty
@@ -89,29 +88,29 @@ func (l *ladder) exhausted(step int) bool {
 	return before > 0 && floats.Min(l.errors[before:]) > gain*floats.Min(l.errors[:before]) && len(own.features) >= min(50, len(l.own().Train)/4)
 }
 
-// errorAt is the squared error, or the log loss, per inner held-out sample.
-func (l *ladder) errorAt(step int) float64 {
-	sum, count := 0.0, 0
+// lossesAt returns each inner fold's share of the squared error, or the log loss, per held-out sample.
+func (l *ladder) lossesAt(step int) (losses []float64) {
 	for _, p := range l.paths[1:] {
-		s, all := p.solutions[step], p.samples
-		if count += len(p.Test); p.loss != nil {
-			sum += learn.NewClassLoss(data.Pick(all.target.Labels, p.Test)).Of(s.heldOut.Clone().AddToRows(1, s.intercepts).Transposed())
-			continue
-		}
-		missed := all.codes.Pick(data.Indices(all.codes.Rows), p.Test).Transposed().Data
-		floats.Sub(missed, p.baseline.Data)
-		floats.Sub(missed, s.heldOut.Data)
-		sum += linalg.Dot(missed, missed)
+		losses = append(losses, p.heldOutLoss(step)/float64(len(l.own().Train)))
 	}
-	return sum / float64(max(1, count))
+	return losses
 }
 
-// best is the step with the least error; of equals, the first. A given penalty is the last.
+// best is the step with the least error; of equals, the first. A given penalty is the last. Calibration undoes
+// a classifier's shrinkage, so it takes the first step that is within one standard error of that least.
 func (l *ladder) best() int {
 	if l.given > 0 {
 		return len(l.errors) - 1
 	}
-	return floats.MinIdx(l.errors)
+	least := floats.MinIdx(l.errors)
+	for step := 1; step < least && l.own().samples.target.IsClass(); step++ {
+		excess := l.lossesAt(step)
+		floats.Sub(excess, l.lossesAt(least))
+		if mean, deviation := stat.MeanStdDev(excess, nil); mean < stat.StdErr(deviation, float64(len(excess))) {
+			return step
+		}
+	}
+	return least
 }
 
 // heldOut returns training samples × linear scores at a step, each from the inner fold that did not see it.

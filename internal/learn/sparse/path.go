@@ -133,6 +133,18 @@ func (p *path) solve(ctx context.Context) error {
 	return ctx.Err()
 }
 
+// heldOutLoss sums the squared error, or the log loss, of a solution over the test samples.
+func (p *path) heldOutLoss(step int) float64 {
+	s, all := p.solutions[step], p.samples
+	if p.loss != nil {
+		return learn.NewClassLoss(data.Pick(all.target.Labels, p.Test)).Of(s.heldOut.Clone().AddToRows(1, s.intercepts).Transposed())
+	}
+	missed := all.codes.Pick(data.Indices(all.codes.Rows), p.Test).Transposed().Data
+	floats.Sub(missed, p.baseline.Data)
+	floats.Sub(missed, s.heldOut.Data)
+	return linalg.Dot(missed, missed)
+}
+
 // workingSet is the number of features that one takes, by the steepness of their slopes, when so many have weights.
 func workingSet(active int) int { return 100 + 3*active }
 

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
@@ -70,10 +72,10 @@ func innerFolds(samples int) int {
 }
 
 func (l Learner) variants() []variant {
-	if l.Decay != nil || l.L1Ratio > 0 && l.L1Ratio < 1 {
+	if l.Decay != nil || l.Member || l.L1Ratio > 0 && l.L1Ratio < 1 {
 		return []variant{{cmp.Or(l.L1Ratio, 1), true}}
 	}
-	return slices.DeleteFunc(slices.Clone(variants), func(v variant) bool { return v.ratio < l.L1Ratio || l.Standardise && !v.standardised })
+	return slices.DeleteFunc(slices.Clone(variants), func(v variant) bool { return v.ratio < l.L1Ratio })
 }
 
 // newLadder takes the factors that standardise the features.
@@ -132,11 +134,11 @@ func (l Learner) descend(ctx context.Context, s *samples, ladders [][]*ladder) (
 	for _, some := range ladders {
 		best := some[0]
 		for _, other := range some[1:] {
-			if other.errors[other.best()] < best.errors[best.best()]*(1-1e-9) { // by more than rounding
+			if floats.Min(other.errors) < floats.Min(best.errors)*(1-1e-9) { // by more than rounding
 				best = other
 			}
 		}
-		choices, own = append(choices, choose(best, l.MaxFeatures > 0)), append(own, best.own())
+		choices, own = append(choices, choose(best, l.MaxFeatures > 0 && !l.Member)), append(own, best.own())
 	}
 	for moving := true; moving; {
 		if moving, err = s.advance(ctx, own); err != nil {

@@ -58,11 +58,10 @@ type Learner struct {
 	Decay       *float64 // λ
 	L1Ratio     float64  // α; 1 by default if the decay is given
 	MaxFeatures int
-	// Standardise rules out the lasso on features as they are.
-	Standardise bool
-	// View is the one that is learned from. Codes asks for the squared error of classes' codes, as in ridge.
-	View  int
-	Codes bool
+	View        int // that is learned from
+	// Member asks for what a blend can weigh against ridge: the lasso on standardised features, with
+	// the squared error of any classes' codes. It takes MaxFeatures only as a place to stop.
+	Member bool
 }
 
 // Fit implements [learn.Learner].
@@ -111,7 +110,7 @@ func (l Learner) Solve(ctx context.Context, all learn.Problem, trains [][]int) (
 	}
 	s := &samples{
 		source: data.Choose(features.Source, features.Rows), origin: features.Origin, confounds: all.Confounds,
-		target: all.Target, codes: all.Target.Kind().Code().Transposed(), logistic: all.Target.IsClass() && !l.Codes,
+		target: all.Target, codes: all.Target.Kind().Code().Transposed(), logistic: all.Target.IsClass() && !l.Member,
 	}
 	for some := range slices.Chunk(trains, together) {
 		ladders, err := l.start(ctx, s, all, some)
@@ -142,7 +141,7 @@ func (l Learner) solution(c *choice) *Solution {
 	if s.Mean, s.Decay = c.final.intercepts, c.decay(c.kept); own.loss == nil {
 		s.Mean = own.samples.codes.Pick(data.Indices(weights.Rows), own.Train).Transposed().ColMeans()
 	}
-	if !c.final.converged {
+	if s.EffectiveParameters = float64(len(c.final.features)); !c.final.converged {
 		s.notes = []string{"The sparse model stopped short of its optimum; a larger decay would reach it."}
 	}
 	if l.Decay != nil {

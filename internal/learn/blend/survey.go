@@ -7,10 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/geometry"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/prep"
 )
@@ -21,21 +24,56 @@ const (
 	smooth    = 0.97
 )
 
-// views returns the further preparations that are worth trying.
-func views(ctx context.Context, set *data.Set, confounded bool) ([]prep.Chain, error) {
-	if set.Space.Features < 20 { // too few to be a curve
-		return nil, nil
+// survey implements [learn.Kind.Survey].
+func survey(ctx context.Context, set *data.Set, chain prep.Chain, confounded bool) (s learn.Surveyed, err error) {
+	if chain.Supervised() { // chosen features are no curve, and would flatter the members that choose again
+		return s, nil
 	}
+	var counts prep.Counts
+	var smooth bool
 	var steps []string
-	if !confounded { // SNV would bend their effect out of the reach of a linear regression
-		steps = []string{"snv"}
+	if set.Space.Features >= 20 { // or they are too few to be a curve
+		if smooth, err = looksLikeSpectra(ctx, set); err == nil && !smooth && !chain.Learned() {
+			counts, err = prep.SurveyCounts(ctx, set)
+		}
+		if s.Counts = counts.Raw; s.Counts && counts.Least > 0 {
+			steps = append(steps, "logcpm")
+		}
+		if s.Counts {
+			steps = append(steps, "log1p")
+		} else if !confounded { // SNV would bend their effect out of the reach of a linear regression
+			steps = append(steps, "snv")
+		}
+		if smooth {
+			steps = append(steps, "savgol=17:2:1", "savgol=17:2:2")
+		}
 	}
-	smooth, err := looksLikeSpectra(ctx, set)
-	if smooth {
-		steps = append(steps, "savgol=17:2:1", "savgol=17:2:2")
+	if err == nil && !smooth && !s.Counts && !chain.ScalesFeatures() && geometry.Of(set.Space).InRow() {
+		s.MixedUnits, err = hasMixedUnits(ctx, set.Source)
 	}
-	chain, parseErr := prep.Parse(strings.Join(steps, ","))
-	return chain.Steps(), cmp.Or(err, parseErr)
+	views, parseErr := prep.Parse(strings.Join(steps, ","))
+	s.Views = views.Steps()
+	return s, cmp.Or(err, parseErr)
+}
+
+// hasMixedUnits reports whether the variance is as uneven as if a quarter of the features had it all.
+func hasMixedUnits(ctx context.Context, src data.Source) (bool, error) {
+	samples, _ := src.Dims()
+	mean, err := data.Means(ctx, src, data.SpreadOut(samples, 16), 1)
+	if err != nil {
+		return false, err
+	}
+	factors, err := gram.Standardise(ctx, src, mean, nil, [][]int{data.Indices(samples)})
+	if err != nil {
+		return false, err
+	}
+	var variances []float64
+	for _, factor := range factors.Data {
+		if factor > 0 {
+			variances = append(variances, 1/(factor*factor))
+		}
+	}
+	return 2*floats.Norm(variances, 1) < math.Sqrt(float64(len(variances)))*floats.Norm(variances, 2), nil
 }
 
 // looksLikeSpectra reports whether the samples are smooth curves, whose derivatives
