@@ -68,6 +68,17 @@ func (s *Scored) BesideConfounds() string {
 // Rows lists the held-out scores that are defined, the main one first.
 func (s *Scored) Rows() []ScoreRow { return s.CV.Rows(s.Chance, s.CVInterval) }
 
+// ScoreOf formats a candidate's main score.
+func (s *Scored) ScoreOf(c Candidate) string {
+	if c.CV == nil {
+		return "given up"
+	}
+	if rows := c.CV.Rows(s.Chance, ScoreIntervals{}); rows != nil {
+		return rows[0].Format(rows[0].Value)
+	}
+	return "undefined"
+}
+
 // Each returns the evidence about each target, of which there may be none.
 func (l *Learned) Each() []*Scored {
 	if l.Targets == nil && l.Target != "" {

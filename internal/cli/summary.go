@@ -28,6 +28,7 @@ func summaryLines(s sigspace.Summary) lines {
 	for _, scored := range s.Each() {
 		l.addModel(s, scored)
 		l.addScores(s, scored)
+		l.addCandidates(scored)
 	}
 	for _, warning := range s.Warnings {
 		l.add("Warning", "%s", warning)
@@ -75,12 +76,19 @@ func (l *lines) addModel(s sigspace.Summary, scored *sigspace.Scored) {
 	l.add("", "%s", strings.Join(settings(scored), ", "))
 }
 
-func settings(s *sigspace.Scored) (parts []string) {
-	for _, share := range s.Blend[:min(4, len(s.Blend))] {
-		parts = append(parts, fmt.Sprintf("%.0f%% [%s]", 100*share.Weight, share.Name))
+func (l *lines) addCandidates(s *sigspace.Scored) {
+	if s.Candidates == nil || s.Rows() == nil {
+		return
 	}
+	l.add("Candidates", "weight, and held-out %s alone", s.Rows()[0].Name)
+	for _, c := range s.Candidates {
+		l.add("", "%3.0f%%  %-8s  %s", 100*c.Weight, s.ScoreOf(c), c.Name)
+	}
+}
+
+func settings(s *sigspace.Scored) (parts []string) {
 	if s.Blend != nil {
-		return parts
+		return []string{fmt.Sprintf("a blend of %d of %d candidates", len(s.Blend), len(s.Candidates))}
 	}
 	if s.Selected != nil {
 		parts = append(parts, words.Count(*s.Selected, "feature")+" kept", fmt.Sprintf("L1 ratio %g", s.L1Ratio), map[bool]string{true: "standardised", false: "not standardised"}[*s.Standardised])

@@ -77,7 +77,7 @@ func newGraph(m *modelfile.Model) (*onnx.Graph, error) {
 	case m.Main.Rule != nil:
 		return nil, errors.New("a subspace and its rule cannot be exported; use 'sigspace predict', or fit --model net")
 	case m.Main.Terms != nil:
-		return nil, errors.New("a kernel model, or a blend from --model auto, cannot be exported, since it predicts from its training samples; fit --model ridge, logistic, pls or net")
+		return nil, errors.New("a kernel model, or a blend with an RBF member, cannot be exported, since it predicts from its training samples; fit --model ridge, logistic, pls, sparse or net")
 	}
 	steps, err := m.Request.Chain.Operations(m.Space, m.Main.Prep)
 	if err != nil {
@@ -98,7 +98,10 @@ func newGraph(m *modelfile.Model) (*onnx.Graph, error) {
 	if usable, limit := m.CandidateLimit(); usable != nil && m.Mixing() != "" {
 		b.limitGaps(unfilled, usable, limit)
 	}
-	linear := b.linear(x, m.Main, m.Confounds)
+	linear, err := b.linear(x, m)
+	if err != nil {
+		return nil, err
+	}
 	switch {
 	case m.Classes != nil:
 		b.classify(b.head(linear, m.Main), m.Classes, m.PriorOffset)
@@ -133,19 +136,41 @@ func (b *builder) limitGaps(x onnx.Value, used []bool, limit int) {
 	b.refuse(b.Op("Less", present, b.scalar(float64(data.Count(used)-limit))))
 }
 
-func (b *builder) linear(x onnx.Value, p *predictor.Predictor, confounds []design.Confound) onnx.Value {
-	used, weights := gram.Usable(p.Mean), p.Weights.Transposed()
-	for j, ok := range used {
+// linear returns the main predictor's linear scores of the prepared samples.
+func (b *builder) linear(x onnx.Value, m *modelfile.Model) (onnx.Value, error) {
+	p := m.Main
+	linear := b.vector(p.Offset)
+	if p.Weights != nil {
+		linear = b.Op("Add", b.weigh(x, p.Mean, p.Weights), linear)
+	}
+	for _, view := range p.Views {
+		steps, err := m.Request.Chain.Operations(m.Space, p.Prep, m.Views[view.View-1])
+		if err != nil {
+			return "", err
+		}
+		b.usable = gram.Usable(p.Mean)
+		viewed, err := b.prepare(b.markGaps(x), steps[len(steps)-1]) // a view is one step
+		if err != nil {
+			return "", err
+		}
+		linear = b.Op("Add", b.weigh(viewed, view.Mean, view.Weights), linear)
+	}
+	if p.Effect != nil {
+		linear = b.Op("Sub", linear, b.times(b.confounds(m.Confounds), p.Effect.Transposed()))
+	}
+	return linear, nil
+}
+
+// weigh returns (x − mean)·weightsᵀ, in which a gap counts as the mean.
+func (b *builder) weigh(x onnx.Value, mean []float64, weights *data.Matrix) onnx.Value {
+	weights = weights.Transposed()
+	for j, ok := range gram.Usable(mean) {
 		if !ok {
 			clear(weights.Row(j))
 		}
 	}
-	x = b.Op("Sub", x, b.vector(p.Mean))
-	linear := b.times(b.Op("Where", b.finite(x), x, b.scalar(0)), weights)
-	if p.Effect != nil {
-		linear = b.Op("Sub", linear, b.times(b.confounds(confounds), p.Effect.Transposed()))
-	}
-	return b.Op("Add", linear, b.vector(p.Offset))
+	x = b.Op("Sub", x, b.vector(mean))
+	return b.times(b.Op("Where", b.finite(x), x, b.scalar(0)), weights)
 }
 
 // confounds declares their input, and returns them as [design.Encode] does.

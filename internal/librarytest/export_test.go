@@ -25,7 +25,7 @@ func briefly(model string, study sigspace.Study) sigspace.FitOptions {
 func TestONNXEqualsPredictForEveryModel(t *testing.T) {
 	r, s := startONNX(t), lifted(1, 40)
 	s.class = slices.Repeat([]string{"été", "hiver", "été", "automne", "été", "été", "été", "été"}, 5)
-	for _, model := range []string{sigspace.Ridge, sigspace.Logistic, sigspace.PLS, sigspace.Network} {
+	for _, model := range []string{sigspace.Ridge, sigspace.Logistic, sigspace.PLS, sigspace.Sparse, sigspace.Network} {
 		for _, target := range []string{"y", "y,age", "class"} {
 			if model == sigspace.Logistic && target != "class" {
 				continue

@@ -21,12 +21,15 @@ type Operation struct {
 	Mean, Factor, Fill, Quantiles []float64
 }
 
-// Operations lists the fixed steps, as they apply to a space, and then the fitted ones.
-func (c Chain) Operations(space *data.Space, fitted *Fitted) ([]Operation, error) {
+// Operations lists the fixed steps, as they apply to a space, then the fitted ones, and then those of any further chains.
+func (c Chain) Operations(space *data.Space, fitted *Fitted, further ...Chain) ([]Operation, error) {
 	steps, _ := before(c.steps, step.learned)
 	if fitted != nil {
 		learnt, _ := fitted.steps()
 		steps = slices.Concat(steps, learnt)
+	}
+	for _, chain := range further {
+		steps = slices.Concat(steps, chain.steps)
 	}
 	w, operations := &work{Set: data.Set{Space: space}}, make([]Operation, len(steps))
 	for k, s := range steps {

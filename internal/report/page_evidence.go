@@ -28,7 +28,7 @@ func (r result) drawEvidence(page *figure.Page, t int, scored *data.Scored) {
 				r.TrainingFit[t*len(r.IDs):][:len(r.IDs)], figure.Grey))
 		}
 	}
-	figures = append(figures, r.heldOutFigure(heldOut), permutationFigure(scored), tuningFigure(scored.Tuning), learningFigure(scored))
+	figures = append(figures, r.heldOutFigure(heldOut), permutationFigure(scored), candidatesFigure(scored), tuningFigure(scored.Tuning), learningFigure(scored))
 	page.Add(title, "Validation: "+r.Summary.Validation+". Hover over a point for its name.", figures...)
 }
 
@@ -139,6 +139,17 @@ func permutationFigure(scored *data.Scored) figure.Figure {
 		Series: []figure.Series{figure.Histogram("shuffled", null, test.Observed)},
 		Guides: []figure.Guide{{Name: "observed", At: test.Observed, Vertical: true, Colour: figure.Orange}},
 	})
+}
+
+func candidatesFigure(scored *data.Scored) figure.Figure {
+	if scored.Candidates == nil || scored.Rows() == nil {
+		return figure.Figure{}
+	}
+	table := figure.Table{Columns: []string{"Candidate", "Weight", "Held-out " + scored.Rows()[0].Name}, Numeric: []bool{false, true, true}}
+	for _, c := range scored.Candidates {
+		table.Rows, table.Marked = append(table.Rows, []string{c.Name, fmt.Sprintf("%.2f", c.Weight), scored.ScoreOf(c)}), append(table.Marked, c.Weight > 0)
+	}
+	return figure.NewFigure("Candidates", "Each is scored alone in the outer folds. The best of several scores is optimistic, so report that of the blend.", table)
 }
 
 func tuningFigure(trials []data.Trial) figure.Figure {
