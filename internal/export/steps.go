@@ -40,10 +40,7 @@ func (b *builder) prepare(x onnx.Value, step prep.Operation) (onnx.Value, error)
 		present := b.spreadOf(x).present
 		return b.Op("Div", x, b.Op("Sqrt", b.Op("Mul", b.average(b.Op("Mul", x, x), present), b.count(present)))), nil
 	case "reference":
-		region := b.pick(x, b.Ints(step.Region...))
-		mean := b.average(region, b.finite(region))
-		b.refuse(b.Op("Not", b.Op("Greater", mean, b.scalar(0))))
-		x = b.Op("Div", x, mean)
+		x = b.Op("Div", x, b.regionMean(x, step.Region))
 		fallthrough
 	case "range", "top":
 		b.usable = data.Pick(b.usable, step.Kept)
@@ -115,6 +112,16 @@ func (b *builder) msc(x, reference onnx.Value) onnx.Value {
 	shape := b.Op("Sub", reference, level)
 	slope := b.Op("Div", b.average(b.Op("Mul", shape, s.centred), s.present), b.average(b.Op("Mul", shape, shape), s.present))
 	return b.Op("Add", b.Op("Div", s.centred, slope), level)
+}
+
+// regionMean refuses a scan that lacks most of the region, or whose mean there is not above 0.
+func (b *builder) regionMean(x onnx.Value, region []int) onnx.Value {
+	x = b.pick(x, b.Ints(region...))
+	present, usable := b.finite(x), data.Count(data.Pick(b.usable, region))
+	mean := b.average(x, present)
+	b.refuse(b.Op("Less", b.count(present), b.scalar(float64(usable)/2)))
+	b.refuse(b.Op("LessOrEqual", mean, b.scalar(0)))
+	return mean
 }
 
 // lessPolynomial is baseline or emsc. It refuses a sample with gaps, which would need polynomials of its own.

@@ -81,7 +81,10 @@ func TestReferenceDividesByTheMeanOfARegionOutsideTheMask(t *testing.T) {
 		rows := rowsOf(set)[:4]
 		for j, voxel := range set.Space.Voxels {
 			if inRegion(int(voxel)) {
-				rows[0][j], rows[1][j] = 0, math.NaN()
+				rows[0][j] = 0
+			}
+			if set.Space.Reference.Added(voxel) || inRegion(int(voxel)) && voxel > 4100 {
+				rows[1][j] = math.NaN()
 			}
 		}
 		rows[2][slices.Index(set.Space.Voxels, 3905)] = math.NaN()

@@ -63,7 +63,7 @@ func (s step) reference(w *work) (func() rowFunc, error) {
 			}
 		}
 		mean := sum / count
-		if count == 0 {
+		if 2*count < float64(len(region)) { // the rest need not be like the region
 			return errTooFew
 		} else if mean <= 0 {
 			return fmt.Errorf("its mean in the reference region %s is %g, and a ratio needs one above 0; check that the scan covers the region, or leave it out", s.file, mean)

@@ -8,7 +8,7 @@ import (
 
 // featurewise reports whether each value after the step is known without the sample's other features.
 func (s step) featurewise() bool {
-	return slices.Contains([]string{"log", "log2", "log10", "log1p", "clip", "range", "scale", "pareto", "impute", "top", "detrend", "zscore", "average"}, s.name)
+	return s.is("log", "log2", "log10", "log1p", "clip", "range", "scale", "pareto", "impute", "top", "detrend", "zscore", "average")
 }
 
 // Mixing returns the first step that works out a value from a sample's other features, or "" if there is none.
