@@ -96,7 +96,7 @@ func TestOnlyTheRootAndDataArePublic(t *testing.T) {
 }
 
 func TestEveryModelHasAConstant(t *testing.T) {
-	if named := []string{sigspace.Ridge, sigspace.Network, sigspace.Logistic, sigspace.PLS, sigspace.Kernel, sigspace.Auto}; !slices.Equal(named, request.Models()) {
+	if named := []string{sigspace.Ridge, sigspace.Network, sigspace.Logistic, sigspace.PLS, sigspace.Kernel, sigspace.Sparse, sigspace.Auto}; !slices.Equal(named, request.Models()) {
 		t.Errorf("the constants are %v, and the models %v", named, request.Models())
 	}
 }

@@ -69,7 +69,12 @@ func linearScores(model *learn.Fit, points, x [][]float64) *data.Matrix {
 	for i, point := range points {
 		fold.Norms[i] = math.Pow(floats.Distance(point, oracle.Mean(x), 2), 2)
 	}
-	return model.LinearScores([]gram.Fold{fold})
+	linear := model.LinearScores([]gram.Fold{fold})
+	if weights := model.PrimalWeights(0, len(x[0])); weights != nil {
+		centred := linalg.Wrap(len(points), len(x[0]), slices.Concat(points...)).AddToRows(-1, oracle.Mean(x))
+		floats.Add(linear.Data, linalg.MulT(centred, weights).Data)
+	}
+	return linear
 }
 
 // slopes differentiates f along one feature at every sample.

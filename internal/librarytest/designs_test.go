@@ -341,7 +341,7 @@ func TestDesignsKeepTheirPower(t *testing.T) {
 	}
 }
 
-var otherModels = []string{sigspace.Logistic, sigspace.PLS, sigspace.Kernel, sigspace.Auto, sigspace.Network}
+var otherModels = []string{sigspace.Logistic, sigspace.PLS, sigspace.Kernel, sigspace.Sparse, sigspace.Auto, sigspace.Network}
 
 func TestEveryClassifierLeavesMixedSitesAtChance(t *testing.T) {
 	d := designs["four sites with their own mix"]

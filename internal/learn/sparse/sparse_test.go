@@ -99,7 +99,7 @@ func (s study) worstViolation(got *Solution) (worst float64) {
 			floats.AddScaled(outputs.Row(i), v, weights.Col(j))
 		}
 	}
-	residuals, unit := s.target.Kind().Code(), 1.0
+	residuals, unit := s.target.Kind().Code().Clone(), 1.0
 	for i := range s.x {
 		switch row := outputs.Row(i); s.target.Classes {
 		case 0:
