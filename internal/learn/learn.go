@@ -111,7 +111,7 @@ type Kind struct {
 type Surveyed struct {
 	Views      []prep.Chain // further preparations
 	Counts     bool         // whether the samples are counts, whose logarithms the first of those gives
-	MixedUnits bool         // whether a few features have most of the variance
+	MixedUnits bool         // whether the features' deviations differ widely
 }
 
 // Settings are what a user has fixed. A learner tunes those that are not set.

@@ -27,7 +27,7 @@ func suited(kind string, seed, samples int) *study {
 				row[j] = noise
 			case "scaled":
 				row[j] = (noise + z*float64(min(j%3, 1))/2) * []float64{300, 1, 0.01}[j%3]
-			case "logcpm":
+			case "log":
 				row[j] = math.Round(depth * math.Exp(float64(2+j%6)+noise/2+z*float64(j%3-1)/4))
 			}
 		}
@@ -40,7 +40,7 @@ func suited(kind string, seed, samples int) *study {
 }
 
 func TestAutoLeansOnTheCandidateThatSuitsTheSamples(t *testing.T) {
-	for _, kind := range []string{"sparse", "scaled", "logcpm"} {
+	for _, kind := range []string{"sparse", "scaled", "log"} {
 		s := suited(kind, 1, 60)
 		auto, ridge := s.fit(t, briefly(sigspace.Auto, sigspace.Study{Target: "y"})).Summary, s.fit(t, briefly("", sigspace.Study{Target: "y"})).Summary
 		if !strings.Contains(auto.Blend[0].Name, kind) || *auto.CV.R2 < max(0.8, *ridge.CV.R2) {
@@ -57,8 +57,8 @@ func (s *study) pick(rows []int) *study {
 // Validation scores a fold in signal space, and predict from the saved weights of each view.
 func TestAFoldOfWeightsOnFeaturesEqualsAModelOfItsTrainingSamples(t *testing.T) {
 	for _, c := range []struct{ kind, model, prep, confounds string }{
-		{"sparse", sigspace.Sparse, "", "age"}, {"sparse", sigspace.Sparse, "msc", ""}, {"sparse", sigspace.Auto, "scale", "age"},
-		{"scaled", sigspace.Auto, "", "age"}, {"logcpm", sigspace.Auto, "", ""},
+		{"sparse", sigspace.Sparse, "", "class"}, {"sparse", sigspace.Sparse, "msc", ""}, {"sparse", sigspace.Auto, "scale", "class"},
+		{"scaled", sigspace.Auto, "", "class"}, {"log", sigspace.Auto, "", ""},
 	} {
 		s := suited(c.kind, 2, 48)
 		s.x[3][8], s.x[7][8] = math.NaN(), math.NaN() // one is trained on, and one held out
@@ -78,12 +78,12 @@ func TestAFoldOfWeightsOnFeaturesEqualsAModelOfItsTrainingSamples(t *testing.T) 
 
 func TestONNXTakesALinearBlend(t *testing.T) {
 	r := startONNX(t)
-	for _, kind := range []string{"sparse", "scaled", "logcpm"} {
+	for _, kind := range []string{"sparse", "scaled", "log"} {
 		for _, target := range []string{"y", "class"} {
 			for seed := range 9 { // until no RBF member has weight
 				result := suited(kind, seed, 40).fit(t, briefly(sigspace.Auto, sigspace.Study{Target: target}))
 				if !slices.ContainsFunc(result.Summary.Blend, func(s data.BlendShare) bool { return strings.Contains(s.Name, "RBF") }) {
-					r.agrees(t, oracle.Must(sigspace.Load(save(t, result, false))), suited(kind, 50, 6).x)
+					r.agrees(t, oracle.Must(sigspace.Load(save(t, result, true))), suited(kind, 50, 6).x)
 					break
 				}
 				if seed == 8 && target == "y" {

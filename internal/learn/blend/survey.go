@@ -56,7 +56,8 @@ func survey(ctx context.Context, set *data.Set, chain prep.Chain, confounded boo
 	return s, cmp.Or(err, parseErr)
 }
 
-// hasMixedUnits reports whether the variance is as uneven as if a quarter of the features had it all.
+// hasMixedUnits reports whether the variance is as uneven as if a quarter of the features had it all,
+// or the largest tenth of the deviations are ten times the smallest tenth.
 func hasMixedUnits(ctx context.Context, src data.Source) (bool, error) {
 	samples, _ := src.Dims()
 	mean, err := data.Means(ctx, src, data.SpreadOut(samples, 16), 1)
@@ -72,6 +73,10 @@ func hasMixedUnits(ctx context.Context, src data.Source) (bool, error) {
 		if factor > 0 {
 			variances = append(variances, 1/(factor*factor))
 		}
+	}
+	slices.Sort(variances)
+	if count := len(variances); count > 0 && variances[count-1-count/10] > 100*variances[count/10] {
+		return true, nil
 	}
 	return 2*floats.Norm(variances, 1) < math.Sqrt(float64(len(variances)))*floats.Norm(variances, 2), nil
 }
