@@ -35,7 +35,7 @@ func (s Planned) screen(ctx context.Context, g *gram.Gram) (d design.Design, err
 		if err != nil {
 			return d, err
 		}
-		if counts.Unequal() {
+		if counts.Unequal() && !s.Counts { // a blend takes their logarithms itself
 			d.Notes = d.Notes.With(words.Worry, "%s", counts.Note())
 		}
 	}

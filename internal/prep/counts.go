@@ -22,16 +22,19 @@ const PriorCount = 0.5
 func logCPM(w *work) (func() rowFunc, error) {
 	space := w.Space
 	return plain(func(row []float64) error {
-		total, present := 0.0, false
+		total, present := 0.0, 0
 		for j, v := range row {
 			if v < 0 {
 				return fmt.Errorf("%s is %g, and logcpm takes counts, which are not negative; give the raw counts, or leave the step out if these are logarithms already", geometry.Of(space).Describe(j), v)
 			}
 			if data.Finite(v) {
-				total, present = total+v, true
+				total, present = total+v, present+1
 			}
 		}
-		if present && total == 0 {
+		if total == 0 && present < len(row)/2 {
+			return errTooFew
+		}
+		if total == 0 {
 			return errors.New("its counts are all 0 or missing, so --prep logcpm has no total to divide by; leave the sample out")
 		}
 		rescale(row, -PriorCount, 1e6/(total+2*PriorCount))

@@ -85,7 +85,7 @@ func (l Learner) refit(ctx context.Context, problem learn.Problem) (*learn.Fit, 
 			if share.Name != l.name(view, m.name) {
 				continue
 			}
-			candidates, err := m.solve(ctx, problem, [][]int{data.Indices(problem.Gram.Rows)}, 0)
+			candidates, err := m.solve(ctx, problem, [][]int{data.Indices(problem.Gram.Rows)}, nil, 0)
 			if err != nil {
 				return nil, err
 			}
@@ -125,7 +125,7 @@ func (l Learner) blend(ctx context.Context, all learn.Problem, trains [][]int) (
 		view = min(1, len(all.Views))
 	}
 	for _, m := range l.primalMembers(all) {
-		candidates, err := m.solve(ctx, all, trains, view)
+		candidates, err := m.solve(ctx, all, trains, limits, view)
 		if err != nil {
 			return nil, err
 		}

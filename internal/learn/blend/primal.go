@@ -2,14 +2,18 @@ package blend
 
 import (
 	"context"
+	"math"
+	"slices"
 
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/kernel"
+	"example.org/sigspace/internal/learn/ridge"
 	"example.org/sigspace/internal/learn/sparse"
 )
 
-// solveFunc fits one member to each training set.
-type solveFunc func(ctx context.Context, all learn.Problem, trains [][]int, view int) ([]*kernel.Candidate, error)
+// solveFunc fits one member to each training set. It may give one up if its error is sure to pass the set's limit.
+type solveFunc func(ctx context.Context, all learn.Problem, trains [][]int, limits []float64, view int) ([]*kernel.Candidate, error)
 
 // primalMember is one that needs the features.
 type primalMember struct {
@@ -33,10 +37,20 @@ const (
 	mostSparse = 100 // features, beyond which ridge serves as well
 )
 
-func solveSparse(ctx context.Context, all learn.Problem, trains [][]int, view int) (candidates []*kernel.Candidate, err error) {
-	solutions, err := sparse.Learner{MaxFeatures: mostSparse, View: view, Member: true}.Solve(ctx, all, trains)
-	for _, s := range solutions {
-		candidates = append(candidates, &kernel.Candidate{Solution: &s.Solution, Term: s.Term})
+func solveSparse(ctx context.Context, all learn.Problem, trains [][]int, limits []float64, view int) ([]*kernel.Candidate, error) {
+	const manySamples = 500 // of which so few features cannot fit the noise
+	lasso, hopeful := sparse.Learner{MaxFeatures: mostSparse, View: view, Member: true}, data.Indices(len(trains))
+	if limits != nil && len(trains[0]) >= manySamples {
+		least, err := lasso.LeastErrors(ctx, all, trains)
+		if err != nil {
+			return nil, err
+		}
+		hopeful = slices.DeleteFunc(hopeful, func(t int) bool { return least[t] > limits[t] })
+	}
+	candidates := slices.Repeat([]*kernel.Candidate{{Solution: &ridge.Solution{Error: math.Inf(1)}}}, len(trains))
+	solutions, err := lasso.Solve(ctx, all, data.Pick(trains, hopeful))
+	for n, s := range solutions {
+		candidates[hopeful[n]] = &kernel.Candidate{Solution: &s.Solution, Term: s.Term}
 	}
 	return candidates, err
 }

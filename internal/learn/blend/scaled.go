@@ -16,7 +16,7 @@ import (
 )
 
 // solveScaled is ridge on standardised features, for which each training set multiplies its own.
-func solveScaled(ctx context.Context, all learn.Problem, trains [][]int, view int) (candidates []*kernel.Candidate, err error) {
+func solveScaled(ctx context.Context, all learn.Problem, trains [][]int, _ []float64, view int) (candidates []*kernel.Candidate, err error) {
 	features, err := all.Features(ctx, view)
 	if err != nil {
 		return nil, err

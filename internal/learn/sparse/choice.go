@@ -16,9 +16,9 @@ type choice struct {
 	left       int // halvings of the interval between those
 }
 
-// choose starts on the exact solution. If the limit on the features is what ended the ladder, and it is
+// newChoice starts on the exact solution. If the limit on the features is what ended the ladder, and it is
 // wanted, the choice goes on between the last two steps, to come as near to the limit as it can.
-func choose(l *ladder, toLimit bool) *choice {
+func newChoice(l *ladder, toLimit bool) *choice {
 	const halvings = 7
 	c := &choice{ladder: l, step: l.best(), final: l.own().solutions[0], kept: l.penalties[0].l1, left: halvings}
 	if toLimit && c.step == len(l.errors)-1 && l.limited {

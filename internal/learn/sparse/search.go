@@ -14,15 +14,46 @@ import (
 	"example.org/sigspace/internal/learn"
 )
 
+// descend takes the ladders of some training sets at a time to their ends, and shows them to visit.
+func (l Learner) descend(ctx context.Context, all learn.Problem, trains [][]int, innerFolds bool, visit func(*samples, [][]*ladder) error) error {
+	features, err := all.Features(ctx, l.View)
+	if err != nil {
+		return err
+	}
+	s := &samples{
+		source: data.Choose(features.Source, features.Rows), origin: features.Origin, confounds: all.Confounds,
+		target: all.Target, codes: all.Target.Kind().Code().Transposed(), logistic: all.Target.IsClass() && !l.Member,
+	}
+	for some := range slices.Chunk(trains, together) {
+		ladders, err := l.start(ctx, s, all, some, innerFolds)
+		for moving := true; moving && err == nil; {
+			for _, ladder := range slices.Concat(ladders...) {
+				ladder.extend()
+			}
+			moving, err = s.advance(ctx, pathsOf(slices.Concat(ladders...)))
+		}
+		if err == nil {
+			err = visit(s, ladders)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // start returns each training set's ladders, with their first working sets.
-func (l Learner) start(ctx context.Context, s *samples, all learn.Problem, trains [][]int) ([][]*ladder, error) {
+func (l Learner) start(ctx context.Context, s *samples, all learn.Problem, trains [][]int, innerFolds bool) ([][]*ladder, error) {
 	factors, err := gram.Standardise(ctx, s.source, s.origin, s.confounds, trains)
 	if err != nil {
 		return nil, err
 	}
 	ladders := make([][]*ladder, len(trains))
 	for t, train := range trains {
-		splits := l.splits(all, train)
+		splits := []folds.Split{{Train: train}}
+		if innerFolds {
+			splits = append(splits, innerSplits(all, train)...)
+		}
 		for _, v := range l.variants() {
 			ladder, err := l.newLadder(s, splits, v, factors.Row(t))
 			if err != nil {
@@ -51,12 +82,8 @@ func pathsOf(ladders []*ladder) (paths []*path) {
 	return paths
 }
 
-// splits returns that of a training set and, if there is anything to tune, its inner ones.
-func (l Learner) splits(all learn.Problem, train []int) []folds.Split {
-	splits := []folds.Split{{Train: train}}
-	if l.Decay != nil {
-		return splits
-	}
+// innerSplits numbers a training set's samples as the problem does.
+func innerSplits(all learn.Problem, train []int) (splits []folds.Split) {
 	for _, split := range folds.Inner(len(train), data.Pick(all.Groups, train), data.Pick(all.Target.Labels, train), innerFolds(len(train)), all.Seed) {
 		splits = append(splits, folds.Split{Train: data.Pick(train, split.Train), Test: data.Pick(train, split.Test)})
 	}
@@ -119,17 +146,8 @@ func commonFactor(own []float64) (factors []float64, common float64) {
 	return factors, common
 }
 
-// descend takes all ladders down, and solves exactly at each training set's best step.
-func (l Learner) descend(ctx context.Context, s *samples, ladders [][]*ladder) (choices []*choice, err error) {
-	all := slices.Concat(ladders...)
-	for moving := true; moving; {
-		for _, ladder := range all {
-			ladder.extend()
-		}
-		if moving, err = s.advance(ctx, pathsOf(all)); err != nil {
-			return nil, err
-		}
-	}
+// choose solves exactly at each training set's best step.
+func (l Learner) choose(ctx context.Context, s *samples, ladders [][]*ladder) (choices []*choice, err error) {
 	var own []*path
 	for _, some := range ladders {
 		best := some[0]
@@ -138,7 +156,7 @@ func (l Learner) descend(ctx context.Context, s *samples, ladders [][]*ladder) (
 				best = other
 			}
 		}
-		choices, own = append(choices, choose(best, l.MaxFeatures > 0 && !l.Member)), append(own, best.own())
+		choices, own = append(choices, newChoice(best, l.MaxFeatures > 0 && !l.Member)), append(own, best.own())
 	}
 	for moving := true; moving; {
 		if moving, err = s.advance(ctx, own); err != nil {

@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -104,31 +103,29 @@ type Solution struct {
 
 // Solve fits each of several training sets.
 func (l Learner) Solve(ctx context.Context, all learn.Problem, trains [][]int) (solutions []*Solution, err error) {
-	features, err := all.Features(ctx, l.View)
-	if err != nil {
-		return nil, err
-	}
-	s := &samples{
-		source: data.Choose(features.Source, features.Rows), origin: features.Origin, confounds: all.Confounds,
-		target: all.Target, codes: all.Target.Kind().Code().Transposed(), logistic: all.Target.IsClass() && !l.Member,
-	}
-	for some := range slices.Chunk(trains, together) {
-		ladders, err := l.start(ctx, s, all, some)
-		if err != nil {
-			return nil, err
-		}
-		choices, err := l.descend(ctx, s, ladders)
-		if err != nil {
-			return nil, err
-		}
+	err = l.descend(ctx, all, trains, l.Decay == nil, func(s *samples, ladders [][]*ladder) error {
+		choices, err := l.choose(ctx, s, ladders)
 		for _, c := range choices {
 			if c.given > 0 && l.MaxFeatures == 0 && (c.limited || c.lost > 0) {
-				return nil, fmt.Errorf("--decay %g keeps more than %d features; raise it, or use --model ridge", *l.Decay, MostFeatures)
+				return fmt.Errorf("--decay %g keeps more than %d features; raise it, or use --model ridge", *l.Decay, MostFeatures)
 			}
 			solutions = append(solutions, l.solution(c))
 		}
-	}
-	return solutions, nil
+		return err
+	})
+	return solutions, err
+}
+
+// LeastErrors returns, for a Member, the squared error per sample of each training set's closest fit to
+// itself. No held-out error will be smaller, and this takes no inner folds.
+func (l Learner) LeastErrors(ctx context.Context, all learn.Problem, trains [][]int) (errors []float64, err error) {
+	err = l.descend(ctx, all, trains, false, func(_ *samples, ladders [][]*ladder) error {
+		for _, some := range ladders {
+			errors = append(errors, 2*some[0].own().solutions[len(some[0].errors)-1].loss)
+		}
+		return nil
+	})
+	return errors, err
 }
 
 // solution states a choice in the units of the features.
