@@ -32,6 +32,8 @@ func (j Job) Check() error {
 
 func (j Job) request() (r request.Request, err error) {
 	switch {
+	case j.Input.Blocks != nil:
+		return r, errors.New("--block cannot be run in steps, since the tasks share out one kind of features; run it on one machine")
 	case (j.Fit == nil) == (j.PCA == nil):
 		return r, errors.New("a job is either a fit or a PCA; set one of them")
 	case j.PCA != nil:

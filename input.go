@@ -41,7 +41,12 @@ type Input struct {
 	Learns bool
 	// Like, if set, is the space that the samples must be lined up with.
 	Like *data.Space
+	// Blocks, in place of Data and Pattern, are several kinds of features of the same samples.
+	Blocks []BlockInput
 }
+
+// BlockInput names the files of one block of features.
+type BlockInput = data.BlockInput
 
 // Layout says how to read a data table.
 type Layout = data.Layout
@@ -53,6 +58,29 @@ func (in Input) Files() []string { return input.Spec(in).Files() }
 func Open(ctx context.Context, in Input) (_ *Set, err error) {
 	defer parallel.CatchFault()(&err)
 	return input.Open(ctx, input.Spec(in))
+}
+
+// Block is a named set of features, such as a study's mRNA or its scans.
+type Block struct {
+	Name string
+	Set  *Set
+}
+
+// Join makes one set of several blocks of features, whose weights an analysis learns; see
+// docs/blocks.md. It pairs their samples by id. The set is valid while the blocks' are open.
+func Join(blocks ...Block) (_ *Set, err error) {
+	defer parallel.CatchFault()(&err)
+	names, sets := make([]string, len(blocks)), make([]*Set, len(blocks))
+	for b, block := range blocks {
+		names[b] = block.Name
+		if sets[b], err = block.Set.Checked(); err != nil {
+			return nil, data.InBlock(block.Name, err)
+		}
+	}
+	if err := data.CheckBlockNames(names); err != nil {
+		return nil, err
+	}
+	return input.Join(names, sets)
 }
 
 // Column is a fact about each sample, such as its target or its group.

@@ -35,9 +35,10 @@ type Inspection struct {
 	Kind     data.Kind `json:"kind"`
 	IDs      []string  `json:"ids"`
 	// FeatureNames is nil unless a table names its features; Grid, unless they are voxels.
-	FeatureNames []string   `json:"feature_names,omitempty"`
-	Grid         *data.Grid `json:"grid,omitempty"`
-	Columns      []string   `json:"columns,omitempty"` // that can serve as target, group or folds
+	FeatureNames []string          `json:"feature_names,omitempty"`
+	Grid         *data.Grid        `json:"grid,omitempty"`
+	Blocks       []data.NamedSpace `json:"blocks,omitempty"`
+	Columns      []string          `json:"columns,omitempty"` // that can serve as target, group or folds
 
 	Min *float64 `json:"min"` // of the finite values; nil if there are none
 	Max *float64 `json:"max"`
@@ -66,7 +67,7 @@ func Inspect(ctx context.Context, set *Set) (_ *Inspection, err error) {
 	}
 	inspection := &Inspection{
 		Samples: samples, Features: features, Kind: set.Space.Kind, IDs: set.IDs,
-		FeatureNames: set.Space.Names, Grid: set.Space.Grid,
+		FeatureNames: set.Space.Names, Grid: set.Space.Grid, Blocks: set.Space.Blocks,
 		Min: data.Defined(survey.Min), Max: data.Defined(survey.Max), Gaps: survey.Gaps,
 		Notes: set.Notes, Corner: set.Corner,
 	}
@@ -78,13 +79,11 @@ func Inspect(ctx context.Context, set *Set) (_ *Inspection, err error) {
 			inspection.OftenMissing++
 		}
 	}
-	counts, err := prep.SurveyCounts(ctx, set)
+	counts, err := prep.Chain{}.CountNotes(ctx, set)
 	if err != nil {
 		return nil, err
 	}
-	if counts.Unequal() {
-		inspection.Notes = append(slices.Clip(set.Notes), counts.Note())
-	}
+	inspection.Notes = append(slices.Clip(set.Notes), counts...)
 	if set.Sheet != nil {
 		inspection.Columns = slices.Clone(set.Sheet.Columns)
 	}

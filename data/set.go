@@ -48,13 +48,21 @@ type Origin struct {
 	Resampled bool `json:"resampled,omitempty"`
 	// Converted is set where an image's affine was converted from another unit of length.
 	Converted bool `json:"converted,omitempty"`
+	// Next is the same sample's place in the next block, if the features come in blocks.
+	Next *Origin `json:"next,omitempty"`
 }
 
 // Files lists the files of origins.
 func Files(origins []Origin) []string {
 	files := make([]string, len(origins))
+	var later []Origin
 	for i, origin := range origins {
-		files[i] = origin.File
+		if files[i] = origin.File; origin.Next != nil {
+			later = append(later, *origin.Next)
+		}
+	}
+	if later != nil {
+		files = append(files, Files(later)...)
 	}
 	return slices.Compact(files)
 }

@@ -34,6 +34,13 @@ type Borrowed struct {
 	Decimal Decimal
 }
 
+// Borrow describes a column for another sheet of the same rows, in which it has the given place.
+func (s *Sheet) Borrow(col, place int) Borrowed {
+	b := s.origin(col)
+	b.Column = place
+	return b
+}
+
 // origin says where a column was read, and how its numbers are written.
 func (s *Sheet) origin(col int) Borrowed {
 	for _, b := range s.Borrowed {

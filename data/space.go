@@ -11,6 +11,7 @@ const (
 	Table   Kind = "table"   // text tables: features have names, or positions
 	Array   Kind = "array"   // .npy: features have positions
 	Picture Kind = "picture" // features are pixels
+	Blocks  Kind = "blocks"  // several of the others, side by side
 )
 
 // Space says what the features of a source are. A saved model keeps it, to
@@ -35,6 +36,8 @@ type Space struct {
 	Reference *Reference `json:"reference,omitempty"`
 	// Layout is how a table was read. New tables are read likewise, unless they show otherwise.
 	Layout Layout `json:"layout,omitzero"`
+	// Blocks lists, in the order of their features, the spaces that one of that kind is made of.
+	Blocks []NamedSpace `json:"blocks,omitempty"`
 	// Voxels holds each feature's offset in Grid, x fastest, ascending. A saved
 	// model stores it as a tensor.
 	Voxels []int32 `json:"-"`
@@ -46,6 +49,10 @@ func (s Space) Clone() *Space {
 	s.Breaks, s.Reference = slices.Clone(s.Breaks), s.Reference.clone()
 	if s.Names, s.Voxels = slices.Clone(s.Names), slices.Clone(s.Voxels); s.Grid != nil {
 		s.Grid = new(*s.Grid)
+	}
+	s.Blocks = slices.Clone(s.Blocks)
+	for b, block := range s.Blocks {
+		s.Blocks[b].Space = block.Space.Clone()
 	}
 	return &s
 }

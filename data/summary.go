@@ -7,14 +7,15 @@ import (
 
 // Summary is the content of summary.json.
 type Summary struct {
-	Analysis        string     `json:"-"` // "fit", "pca" or "subspace"
-	Samples         int        `json:"samples"`
-	Features        int        `json:"features"`          // that are learned from
-	FeaturesLeftOut int        `json:"features_left_out"` // because too few samples have them
-	Group           string     `json:"group,omitempty"`   // what was held out whole, which preparation may make larger than was asked for
-	Groups          int        `json:"groups,omitempty"`
-	Prep            string     `json:"prep,omitempty"`
-	Confounds       []Confound `json:"confounds,omitempty"`
+	Analysis        string         `json:"-"` // "fit", "pca" or "subspace"
+	Samples         int            `json:"samples"`
+	Features        int            `json:"features"`          // that are learned from
+	FeaturesLeftOut int            `json:"features_left_out"` // because too few samples have them
+	Group           string         `json:"group,omitempty"`   // what was held out whole, which preparation may make larger than was asked for
+	Groups          int            `json:"groups,omitempty"`
+	Prep            string         `json:"prep,omitempty"`
+	Confounds       []Confound     `json:"confounds,omitempty"`
+	Blocks          []BlockSummary `json:"blocks,omitempty"`
 
 	// A part that does not apply is zero, and summary.json leaves it out.
 	Learned       // with a target

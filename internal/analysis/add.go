@@ -30,6 +30,11 @@ func OpenWith(ctx context.Context, m *modelfile.Model, in input.Spec, trainingDa
 		return nil, errors.Join(fmt.Errorf("%w; adding needs the training samples as they were: name their folder with --training-data DIR", err), fresh.Close())
 	}
 	in.Like.Layout = in.Like.Layout.Or(in.Layout) // the new tables will be read again too
+	for _, block := range in.Blocks {
+		if own := in.Like.Blocks[slices.Index(in.Like.BlockNames(), block.Name)].Space; own.Kind == data.Table {
+			own.Layout = own.Layout.Or(block.Layout).Or(in.Layout)
+		}
+	}
 	all := &data.Set{
 		Source: data.Concat(old.Source, fresh.Source), Space: in.Like, Notes: fresh.Notes, Omissions: fresh.Omissions,
 		Release: func() error { return errors.Join(old.Close(), fresh.Close()) },
@@ -37,10 +42,13 @@ func OpenWith(ctx context.Context, m *modelfile.Model, in input.Spec, trainingDa
 	if err := describeBoth(m, all, old, fresh); err != nil {
 		return nil, errors.Join(err, all.Close())
 	}
-	if m.Space.Background {
-		if err := widen(ctx, all, fresh.Origins); err != nil {
-			return nil, errors.Join(err, all.Close())
-		}
+	if m.Space.Blocks != nil {
+		err = widenBlocks(ctx, all, fresh.Origins)
+	} else if m.Space.Background {
+		err = widen(ctx, all, fresh.Origins)
+	}
+	if err != nil {
+		return nil, errors.Join(err, all.Close())
 	}
 	return all, nil
 }
@@ -88,8 +96,9 @@ func describeBoth(m *modelfile.Model, all, old, fresh *data.Set) error {
 		all.Kept = slices.Concat(kept(record.Kept, len(record.IDs), 0), kept(fresh.Kept, len(fresh.IDs), len(record.IDs)))
 	}
 	all.IDs = slices.Clone(record.IDs)
+	first, _ := m.Space.Locate(0) // the block that gives the ids
 	for i, id := range fresh.IDs {
-		if origin := fresh.Origins[i]; m.Space.Kind == data.Table && origin.Name == "" && id == strconv.Itoa(origin.Index+1) {
+		if origin := fresh.Origins[i]; first.Space.Kind == data.Table && origin.Name == "" && id == strconv.Itoa(origin.Index+1) {
 			id = strconv.Itoa(len(record.IDs) + origin.Index + 1) // a row number, which goes on counting
 		}
 		if slices.Contains(record.IDs, id) {
@@ -129,7 +138,7 @@ func Refit(ctx context.Context, m *modelfile.Model, set *data.Set, brief bool) (
 // reusableGram returns the model's Gram matrix if it is still that of the set's leading samples, and else nil.
 func reusableGram(ctx context.Context, m *modelfile.Model, set *data.Set) (*gram.Gram, error) {
 	chain := m.Request.Chain
-	known, perSample := len(m.Training.IDs), !chain.Learned() && chain.Columns() == nil
+	known, perSample := len(m.Training.IDs), m.Main.Prep == nil && chain.Columns() == nil
 	set, err := predict.LinedUp(m, set)
 	// A descent can turn a last bit of the Gram matrix into another optimum.
 	steady := m.Request.Analysis != request.Subspace && !m.Request.Kind().LocalOptima

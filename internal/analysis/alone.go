@@ -25,7 +25,7 @@ const (
 
 // loneFeatures names, for each target, a column of a table that predicts it as well as the model does.
 func (f Fitted) loneFeatures(set *data.Set, learned data.Learned, maps map[string]data.Maps) (notes words.Notes, err error) {
-	if f.Evidence == nil || set.Space.Kind != data.Table || set.Space.Names == nil || set.Space.Features < leastForAlone {
+	if f.Evidence == nil || set.Space.Names == nil && set.Space.Blocks == nil || set.Space.Features < leastForAlone {
 		return nil, nil
 	}
 	weights, pattern, all := maps[explain.Weights].Values, maps[explain.Pattern].Values, learned.Each()
@@ -50,9 +50,16 @@ func (f Fitted) loneFeatures(set *data.Set, learned data.Learned, maps map[strin
 		}
 		samples := len(f.Validation.HeldOut.Samples)
 		if best := standsOut(alone, model, samples); best >= 0 && beyondLuck(alone[best], chance, target, samples, set.Space.Features) {
-			feature := set.Space.Names[features[best]]
-			notes = notes.With(words.Worry, "Feature %s alone predicts %s as well as %s does: its held-out %s is %.3f, against %.3f. It may be a copy of the target or another reference value; if so, leave it out with --exclude %s.",
-				data.Quote(feature), scored.Target, rival, name, alone[best], model, words.Shell(feature))
+			block, own := set.Space.Locate(features[best])
+			if block.Space.Kind != data.Table || block.Space.Names == nil {
+				continue
+			}
+			feature, remedy := block.Space.Names[own], words.Shell("--exclude", block.Space.Names[own])
+			if block.Name != "" {
+				feature, remedy = block.Name+":"+feature, words.Shell("--block", block.Name+":exclude="+feature)
+			}
+			notes = notes.With(words.Worry, "Feature %s alone predicts %s as well as %s does: its held-out %s is %.3f, against %.3f. It may be a copy of the target or another reference value; if so, leave it out with %s.",
+				data.Quote(feature), scored.Target, rival, name, alone[best], model, remedy)
 		}
 	}
 	return notes, nil

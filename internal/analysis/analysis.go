@@ -83,6 +83,9 @@ func Prepare(ctx context.Context, set *data.Set, chain prep.Chain) (p Prepared, 
 }
 
 func findUnusable(ctx context.Context, chain prep.Chain, raw *data.Set) ([]int32, error) {
+	if raw.Space.Blocks != nil {
+		return unusableInBlocks(ctx, chain, raw)
+	}
 	if chain.Empty() {
 		return nil, nil
 	}
@@ -91,8 +94,11 @@ func findUnusable(ctx context.Context, chain prep.Chain, raw *data.Set) ([]int32
 }
 
 // Underlay returns what maps are shown with: the mean, but for images that
-// preparation may have robbed of their anatomy, the mean of a few raw ones.
-func Underlay(raw *data.Set, chain prep.Chain, mean []float64) ([]float64, error) {
+// preparation may have robbed of their anatomy, the mean of a few raw ones. Prepared is the space of the mean.
+func Underlay(raw *data.Set, chain prep.Chain, prepared *data.Space, mean []float64) ([]float64, error) {
+	if raw.Space.Blocks != nil {
+		return underlayOfBlocks(raw, chain, prepared, mean)
+	}
 	if chain.Empty() || geometry.Of(raw.Space).InRow() {
 		return mean, nil
 	}

@@ -26,6 +26,7 @@ type Evidence struct {
 	FeatureP                *data.Matrix
 	Candidates              targets.Predictions // of a blend, as [validate.Trained.CandidateOutputs] sets them side by side
 	Stability               []float64           // of a sparse model's features
+	Blocks                  []validate.BlockEvidence
 	Curve                   []explain.Point
 	Explanation             explain.Explanation
 	Notes                   words.Notes
@@ -60,6 +61,9 @@ func fitModel(ctx context.Context, s Planned, f *validate.Folds) (l learned, err
 	}
 	if l.measures[0] != nil {
 		e.Candidates = f.Scored(l.measures)
+	}
+	if e.Blocks, err = f.CompareBlocks(ctx, learner); err != nil {
+		return l, err
 	}
 	if kind.Selects {
 		e.Stability = selections.Shares()

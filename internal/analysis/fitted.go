@@ -12,6 +12,7 @@ import (
 	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/modelfile"
 	"example.org/sigspace/internal/predictor"
 	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/request"
@@ -32,6 +33,7 @@ type Fitted struct {
 	// MostMissingOfAll is the same for all features that were learned from.
 	MostMissingOfAll int
 	Alarm            Alarm
+	Blocks           []modelfile.Block // nil without any
 
 	Validation *Validation // nil without a target
 	Evidence   *Evidence   // of a fit
@@ -64,11 +66,8 @@ var verbs = map[request.Analysis]struct {
 
 // Fit learns and validates, given the Gram matrix of the samples.
 func (s Planned) Fit(ctx context.Context, g *gram.Gram) (f Fitted, err error) {
-	samples := len(s.Set.IDs)
-	if least := s.Request.Chain.LeastPresent(samples); !s.tall() && least != data.Enough(samples) {
-		if g, err = g.Fill(ctx, s.Set.Source, data.Indices(samples), least); err != nil {
-			return f, err
-		}
+	if g, err = s.withRareFeatures(ctx, g); err != nil {
+		return f, err
 	}
 	if s.Design, err = s.screen(ctx, g); err != nil {
 		return f, err
@@ -86,6 +85,15 @@ func (s Planned) Fit(ctx context.Context, g *gram.Gram) (f Fitted, err error) {
 		return f, err
 	}
 	return s.gather(ctx, l)
+}
+
+// withRareFeatures adds to a Gram matrix the features that few samples have, if the preparation uses them.
+func (s Planned) withRareFeatures(ctx context.Context, g *gram.Gram) (*gram.Gram, error) {
+	samples := len(s.Set.IDs)
+	if least := s.Request.Chain.LeastPresent(samples); !s.tall() && g.Blocks == nil && least != data.Enough(samples) {
+		return g.Fill(ctx, s.Set.Source, data.Indices(samples), least)
+	}
+	return g, nil
 }
 
 // gather calibrates the alarm, and keeps what is needed once the folds are gone.
@@ -119,6 +127,9 @@ func (s Planned) gather(ctx context.Context, l learned) (f Fitted, err error) {
 		return f, err
 	}
 	if f.MostMissingOfAll, err = s.mostMissing(ctx, plain.Grams[0], gram.Usable(f.Mean)); err != nil {
+		return f, err
+	}
+	if f.Blocks, err = s.describeBlocks(ctx, l.folds); err != nil {
 		return f, err
 	}
 	f.Alarm, err = l.alarm.calibrate(ctx, placements)

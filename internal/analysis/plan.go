@@ -53,7 +53,7 @@ func Plan(ctx context.Context, p Prepared, r request.Request) (s Planned, err er
 // isTall reports whether the samples are streamed, and form no Gram matrix.
 func isTall(set *data.Set, r request.Request) bool {
 	samples, features := set.Source.Dims()
-	return r.Analysis == request.Subspace && samples >= tallSamplesPerFeature*features && features <= mostTallFeatures
+	return r.Analysis == request.Subspace && samples >= tallSamplesPerFeature*features && features <= mostTallFeatures && set.Space.Blocks == nil
 }
 
 func (s Planned) tall() bool { return isTall(s.Set, s.Request) }
@@ -62,7 +62,7 @@ func (s Planned) tall() bool { return isTall(s.Set, s.Request) }
 func (s Planned) folds(d design.Design) (f validate.Folds, err error) {
 	f = validate.Folds{
 		Set: s.Set, Prep: s.Request.Chain, Views: s.Views, Target: d.Target, Groups: d.Groups.Of,
-		Unscored: d.Unscored, Seed: s.Request.Seed,
+		Unscored: d.Unscored, Seed: s.Request.Seed, Weighing: weighing(s.Request),
 	}
 	if d.Plan != nil {
 		f.Splits, f.Nesting = d.Plan.Splits, d.Plan.Nesting
@@ -103,6 +103,8 @@ func (s Planned) checkMemory(ctx context.Context, gappy bool) error {
 // reduce returns the Gram matrix of the samples or, of tall ones, only their mean and gaps.
 func (s Planned) reduce(ctx context.Context, earlier *gram.Gram) (*gram.Gram, error) {
 	switch {
+	case s.Set.Space.Blocks != nil:
+		return s.reduceBlocks(ctx)
 	case earlier != nil:
 		return gram.Extend(ctx, earlier, s.Set.Source)
 	case !s.tall():

@@ -68,6 +68,7 @@ func (f Fitted) Result(p Prepared, r request.Request, projected *data.Matrix, ch
 		predictors[k] = own.With(projections[weightsOf(k)])
 	}
 	found := verbs[r.Analysis].find(projectedFit{r, f, projections, predictors[0], &learned.Scored})
+	inBlockUnits(found.maps, found.main, p.Set.Space)
 	model, err := f.model(p, r, found, predictors[1:], checksums, inWords(learned))
 	if err != nil {
 		return nil, err
@@ -78,7 +79,7 @@ func (f Fitted) Result(p Prepared, r request.Request, projected *data.Matrix, ch
 	}
 	found.notes = append(found.notes, lone...)
 	summary, notes := f.summary(p, r, learned, found)
-	underlay, err := Underlay(p.Raw, r.Chain, f.Mean)
+	underlay, err := Underlay(p.Raw, r.Chain, p.Set.Space, f.Mean)
 	result := &Result{
 		Summary: summary, Model: model, IDs: p.Set.IDs, Space: p.Set.Space, Sheet: p.Set.Sheet, Maps: found.maps, Coordinates: found.coordinates,
 		Named: named, Design: f.Design, Validation: f.Validation, Underlay: underlay,
@@ -95,7 +96,7 @@ func (f Fitted) model(p Prepared, r request.Request, found findings, folds []*pr
 	m = &modelfile.Model{
 		Request: r, Space: p.Raw.Space.Clone(), Unusable: p.Unusable, Features: len(f.Mean), Confounds: f.Design.Confounds, Views: f.Views,
 		Targets: slices.Clone(target.Names), Classes: slices.Clone(target.ClassNames), Evidence: evidence,
-		ScoreNames: slices.Clone(found.scoreNames), Main: found.main, Folds: folds, MostMissing: f.MostMissing,
+		ScoreNames: slices.Clone(found.scoreNames), Main: found.main, Folds: folds, MostMissing: f.MostMissing, Blocks: f.Blocks,
 		Gram: f.Alarm.Gram, Rounding: f.Alarm.Rounding, Alarm: f.Alarm.Calibration, Ellipsoid: f.Alarm.Ellipsoid, FittedOn: p.Given,
 	}
 	if m.Selects() {

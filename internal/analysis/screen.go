@@ -30,13 +30,13 @@ func (s Planned) screen(ctx context.Context, g *gram.Gram) (d design.Design, err
 		}
 		d.Notes = d.Notes.With(gravity, "Left out %d of %d features that too few samples have a value for; their weights are 0.", leftOut, len(g.Mean))
 	}
-	if !s.Request.Chain.ComparesWithinSamples() {
-		counts, err := prep.SurveyCounts(ctx, s.Raw)
-		if err != nil {
-			return d, err
-		}
-		if counts.Unequal() && !s.Counts { // a blend takes their logarithms itself
-			d.Notes = d.Notes.With(words.Worry, "%s", counts.Note())
+	counts, err := s.Request.Chain.CountNotes(ctx, s.Raw)
+	if err != nil {
+		return d, err
+	}
+	for _, note := range counts {
+		if !s.Counts { // a blend takes their logarithms itself
+			d.Notes = d.Notes.With(words.Worry, "%s", note)
 		}
 	}
 	gaps, gappy, err := s.countGaps(ctx, g, gram.Usable(g.Mean))
@@ -53,20 +53,25 @@ func (s Planned) screen(ctx context.Context, g *gram.Gram) (d design.Design, err
 		}
 		return d.WithDuplicates(s.Set, duplicates)
 	}
-	switch swamping, blank := gram.Swamping(g.G), slices.Index(gaps, features); {
-	case g.G.Trace() <= 0: // or their differences vanish when squared
-		extent, err := data.Survey(ctx, s.Set.Source)
-		return d, cmp.Or(err, checkSpread(extent.Max-extent.Min), errors.New("all samples are identical, so there is nothing to learn from; check the files and the mask"))
-	case swamping >= 0:
-		return d, fmt.Errorf("sample %s is over 100,000 times farther from the others than they are from each other, which drowns them in rounding; look for a fill value or a wrong unit in it, or drop it with --where", data.Quote(s.Set.IDs[swamping]))
-	case blank >= 0:
-		return d, fmt.Errorf("sample %s has no finite value for any of the %d features, or too few for --prep; mend it, or drop it with --where", data.Quote(s.Set.IDs[blank]), features)
-	}
-	spread := math.Sqrt(gram.Scale(g.G)) / math.Sqrt(float64(features))
-	if err := cmp.Or(checkSpread(spread), s.checkMemory(ctx, g.Gappy != nil)); err != nil { // only now are the gaps known
+	if err := cmp.Or(s.checkValues(ctx, g, gaps), s.checkMemory(ctx, g.Gappy != nil)); err != nil { // only now are the gaps known
 		return d, err
 	}
 	return d.WithDuplicates(s.Set, gram.Duplicates(g.G))
+}
+
+// checkValues reports samples that nothing can be learned from, given their Gram matrix and each one's gaps.
+func (s Planned) checkValues(ctx context.Context, g *gram.Gram, gaps []int) error {
+	features := gram.CountUsable(g.Mean)
+	switch swamping, blank := gram.Swamping(g.G), slices.Index(gaps, features); {
+	case g.G.Trace() <= 0: // or their differences vanish when squared
+		extent, err := data.Survey(ctx, s.Set.Source)
+		return cmp.Or(err, checkSpread(extent.Max-extent.Min), errors.New("all samples are identical, so there is nothing to learn from; check the files and the mask"))
+	case swamping >= 0:
+		return fmt.Errorf("sample %s is over 100,000 times farther from the others than they are from each other, which drowns them in rounding; look for a fill value or a wrong unit in it, or drop it with --where", data.Quote(s.Set.IDs[swamping]))
+	case blank >= 0:
+		return fmt.Errorf("sample %s has no finite value for any of the %d features, or too few for --prep; mend it, or drop it with --where", data.Quote(s.Set.IDs[blank]), features)
+	}
+	return checkSpread(math.Sqrt(gram.Scale(g.G)) / math.Sqrt(float64(features)))
 }
 
 // widestScale bounds the spread of the values, and its inverse. Within it, the fourth powers that

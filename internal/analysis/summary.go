@@ -25,7 +25,7 @@ func (f Fitted) summary(p Prepared, r request.Request, learned data.Learned, fou
 	s := data.Summary{
 		Analysis: string(r.Analysis), Samples: len(ids), Features: features, FeaturesLeftOut: len(f.Mean) - features,
 		Group: d.Groups.Column, Groups: d.GroupCount, Prep: r.Steps, Learned: learned, Decomposition: found.decomposition, Relevance: found.relevance,
-		Maps: map[string][]string{}, SplitHalf: found.splitHalf, Precision: "float64", Seed: r.Seed,
+		Maps: map[string][]string{}, SplitHalf: found.splitHalf, Precision: "float64", Seed: r.Seed, Blocks: f.blockSummaries(p.Set.Space, learned),
 	}
 	for _, c := range d.Confounds {
 		s.Confounds = append(s.Confounds, data.Confound{Column: c.Column, Levels: slices.Clone(c.Levels), Knots: slices.Clone(c.Knots)})
@@ -42,7 +42,7 @@ func (f Fitted) summary(p Prepared, r request.Request, learned data.Learned, fou
 	if f.Alarm.Rounding > 0 {
 		s.Precision = "float32"
 	}
-	notes := slices.Concat(words.Remarks(p.Set.Omissions...), d.Notes, f.modelNotes())
+	notes := slices.Concat(words.Remarks(p.Set.Omissions...), d.Notes, f.modelNotes(), f.blockNotes(r))
 	if outliers := data.Pick(f.Alarm.Samples, novelty.NewAlarm(f.Alarm.Calibration).Outliers); len(outliers) > 0 {
 		s.Outliers = data.Pick(ids, outliers)
 		notes = notes.With(words.Worry, "Outliers, far from all other training samples: %s. They are learned from, so check them.", data.List(s.Outliers))
@@ -100,10 +100,7 @@ func (f Fitted) score(t int) data.Scored {
 		}
 		return p
 	}
-	score := func(p targets.Predictions) data.Scores {
-		scores, _ := target.Kind().Score(column(p))
-		return scores
-	}
+	score := func(p targets.Predictions) data.Scores { return f.scores(p, t) }
 	fit := v.Fit.PerTarget()[t]
 	s := data.Scored{
 		Target: target.Names[0], Decay: data.Defined(fit.Decay), EffectiveParameters: data.Defined(fit.EffectiveParameters),

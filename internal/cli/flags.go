@@ -20,12 +20,16 @@ const inputHelp = `DATA are brain images (NIfTI, Analyze), tables (CSV, TSV, GCT
 first column of the sample sheet names the files.`
 
 // inputFlags are the flags that say which samples to read.
-type inputFlags struct{ sigspace.Input }
+type inputFlags struct {
+	sigspace.Input
+	blocks []string
+}
 
 // register starts a command's flags, which its help lists in the order of their registration.
 func (in *inputFlags) register(flags *pflag.FlagSet) {
 	flags.SortFlags = false
 	flags.StringVar(&in.Samples, "samples", "", "the sample `SHEET`, one row per sample")
+	flags.StringArrayVar(&in.blocks, "block", nil, "read `NAME=DATA` as one of several blocks of features; may be repeated; see docs/blocks.md")
 	flags.StringVar(&in.ID, "id", "", "the sheet's `COL` that identifies a sample (default the first)")
 	flags.StringVar(&in.Mask, "mask", "", "use only the voxels that are not 0 in this `IMAGE`")
 	flags.StringVar(&in.Pattern, "files", "", "find each sample's file by a `PATTERN` with columns of the sheet, as in 'maps/{id}/con_0001.nii'")
@@ -44,9 +48,12 @@ func registerPrep(flags *pflag.FlagSet, steps *string) {
 }
 
 // take adds the data files to the flags, and checks the whole.
-func (in *inputFlags) take(files []string) error {
+func (in *inputFlags) take(files []string) (err error) {
 	in.Data = files
-	if len(files) == 0 && in.Samples == "" {
+	if in.Blocks, err = parseBlocks(in.blocks); err != nil {
+		return err
+	}
+	if len(files) == 0 && in.Blocks == nil && in.Samples == "" {
 		return errors.New("no samples were given; name data files, or a sheet that lists them with --samples")
 	}
 	for _, condition := range in.Where {

@@ -87,6 +87,9 @@ func inspectionLines(in *sigspace.Inspection) lines {
 	if in.FeatureNames != nil {
 		l.add("Features", "%s", words.Some(in.FeatureNames))
 	}
+	for _, block := range in.Blocks {
+		l.add("Block", "%s: %s of kind %s", block.Name, words.Count(block.Space.Features, "feature"), block.Space.Kind)
+	}
 	if in.Columns != nil {
 		l.add("Columns", "%s", words.Some(in.Columns))
 	}

@@ -25,10 +25,16 @@ func summaryLines(s sigspace.Summary) lines {
 	if request.Analysis(s.Analysis) == request.PCA {
 		l.addComponents(s.Decomposition)
 	}
-	for _, scored := range s.Each() {
+	compared := s.Blocks != nil && s.Blocks[0].BlockScores != nil
+	if !compared {
+		l.addBlocks(s.Blocks, nil, 0)
+	}
+	for t, scored := range s.Each() {
 		l.addModel(s, scored)
 		l.addScores(s, scored)
-		l.addCandidates(scored)
+		if l.addCandidates(scored); compared {
+			l.addBlocks(s.Blocks, scored, t)
+		}
 	}
 	for _, warning := range s.Warnings {
 		l.add("Warning", "%s", warning)

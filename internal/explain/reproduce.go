@@ -51,7 +51,7 @@ func reproduce(ctx context.Context, f *validate.Folds, learner learn.Learner, wh
 	}
 	queue, workers := f.Queue(trains), f.Workers(len(splits))
 	together := workers // halvings, so that few maps are held, and they are added in order
-	if f.Prep.Learned() {
+	if f.Learns() {
 		together = max(workers, f.Room(2*count*len(views)*f.Set.Space.Features))
 	}
 	for some := range slices.Chunk(data.Indices(len(trains)), 2*together) {
@@ -132,7 +132,7 @@ func halve(f *validate.Folds, fit *learn.Fit) (splits []folds.Split) {
 	if len(members) < 2 {
 		return nil
 	}
-	if f.Prep.Learned() || fit.Head.HiddenBias != nil {
+	if f.Learns() || fit.Head.HiddenBias != nil {
 		count = costlyHalvings
 	}
 	for h := range count {

@@ -55,7 +55,7 @@ func File(ctx context.Context, m *modelfile.Model, path string, force bool) erro
 func names(m *modelfile.Model) (map[string]string, error) {
 	metadata := map[string]string{}
 	for key, value := range map[string]any{
-		"features": m.Space.Names, "grid": m.Space.Grid, "confounds": m.Confounds,
+		"features": m.Space.Names, "grid": m.Space.Grid, "blocks": blockNames(m.Space), "confounds": m.Confounds,
 		"targets": m.Targets, "classes": m.Classes, "scores": m.ScoreNames[:m.Coordinates],
 	} {
 		encoded, err := json.Marshal(value)
@@ -79,20 +79,13 @@ func newGraph(m *modelfile.Model) (*onnx.Graph, error) {
 	case m.Main.Terms != nil:
 		return nil, errors.New("a kernel model, or a blend with an RBF member, cannot be exported, since it predicts from its training samples; fit --model ridge, logistic, pls, sparse or net")
 	}
-	steps, err := m.Request.Chain.Operations(m.Space, m.Main.Prep)
+	b := &builder{usable: prep.UsableBut(m.Unusable, m.Space.Features)}
+	x, unfilled, err := b.prepareAll(b.markGaps(b.double(b.features(m.Space))), m.Request.Chain, m.Space, m.Main.Prep)
 	if err != nil {
 		return nil, err
 	}
-	b := &builder{usable: prep.UsableBut(m.Unusable, m.Space.Features)}
-	x := b.markGaps(b.double(b.features(m.Space)))
-	unfilled := x // the features after the fixed steps, with the gaps that impute would hide
-	for _, step := range steps {
-		if step.Kept != nil && step.Name != "top" {
-			unfilled = b.pick(unfilled, b.Ints(step.Kept...))
-		}
-		if x, err = b.prepare(x, step); err != nil {
-			return nil, err
-		}
+	for _, block := range m.BlockLimits() {
+		b.limitGaps(b.columns(unfilled, block.Features.Lo, block.Features.Hi), block.Usable, block.Limit)
 	}
 	b.limitGaps(unfilled, m.Main.Used(), m.GapLimit())
 	if usable, limit := m.CandidateLimit(); usable != nil && m.Mixing() != "" {
@@ -112,6 +105,22 @@ func newGraph(m *modelfile.Model) (*onnx.Graph, error) {
 		b.answer("scores", b.columns(linear, 0, m.Coordinates), m.Coordinates)
 	}
 	return &b.Graph, nil
+}
+
+// prepareAll returns x after all steps, and after only the fixed ones, with the gaps that impute would hide.
+func (b *builder) prepareAll(x onnx.Value, chain prep.Chain, space *data.Space, fitted *prep.Fitted) (prepared, unfilled onnx.Value, err error) {
+	if space.Blocks != nil {
+		return b.prepareBlocks(x, chain, space, fitted)
+	}
+	steps, err := chain.Operations(space, fitted)
+	unfilled = x
+	for k := 0; k < len(steps) && err == nil; k++ {
+		if steps[k].Kept != nil && steps[k].Name != "top" {
+			unfilled = b.pick(unfilled, b.Ints(steps[k].Kept...))
+		}
+		x, err = b.prepare(x, steps[k])
+	}
+	return x, unfilled, err
 }
 
 // features declares the input. For masked images, its width tells the features from whole volumes.

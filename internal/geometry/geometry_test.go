@@ -29,6 +29,9 @@ func TestEveryKind(t *testing.T) {
 	}
 	values := linalg.Wrap(1, 3, []float64{1, -2, 3})
 	for kind := range kinds {
+		if kind == data.Blocks { // which TestBlocks makes of the others
+			continue
+		}
 		c, space := cases[kind], threeFeatures(kind, cases[kind].onGrid)
 		g, extensions := Of(space), ""
 		for _, file := range g.MapFiles() {
@@ -54,6 +57,26 @@ func TestEveryKind(t *testing.T) {
 		if Of(other).Consistent() || g.LinedUp(other) {
 			t.Errorf("%s: a damaged space was accepted", kind)
 		}
+	}
+}
+
+func TestBlocks(t *testing.T) {
+	space := &data.Space{Kind: data.Blocks, Features: 6, Blocks: []data.NamedSpace{{Name: "rna", Space: threeFeatures(data.Table, false)}, {Name: "scan", Space: threeFeatures(data.Image, true)}}}
+	g, values := Of(space), linalg.Wrap(1, 6, []float64{1, -2, 3, 4, 5, 6})
+	var written strings.Builder
+	files := g.MapFiles()
+	if err := files[0].Write(&written, data.Maps{Names: []string{"m"}, Values: values}); err != nil || !strings.HasSuffix(written.String(), "c,3\n") {
+		t.Errorf("wrote %q, %v", written.String(), err)
+	}
+	if files[0].Extension+files[1].Extension != ".rna.csv.scan.nii.gz" || g.Label(2) != "rna:c" || g.Describe(5) != "voxel (1, 1, 0) of block scan" {
+		t.Errorf("got %v, %q, %q", files, g.Label(2), g.Describe(5))
+	}
+	if !g.Consistent() || !g.LinedUp(space.Clone()) || len(g.Figures(values.Data, []figure.Map{{Values: values.Data}}, values)) != 2 {
+		t.Error("a whole space was refused, or not drawn")
+	}
+	other := space.Clone()
+	if other.Blocks[0].Name = "../rna"; Of(other).Consistent() || g.LinedUp(other) {
+		t.Error("a damaged space was accepted")
 	}
 }
 

@@ -18,7 +18,7 @@ func (tableSpace) Name() string { return "a text table or a spectrum" }
 func (tableSpace) InRow() bool { return true }
 
 func (s tableSpace) Consistent() bool {
-	return s.Features >= 1 && (s.Names == nil || len(s.Names) == s.Features)
+	return s.Features >= 1 && s.Blocks == nil && (s.Names == nil || len(s.Names) == s.Features)
 }
 
 func (s tableSpace) Describe(feature int) string {

@@ -32,6 +32,8 @@ type Gram struct {
 	// Gappy lists the features that some samples have and others lack. If there are
 	// any, G depends on all samples by more than their mean: see [Gram.Fill].
 	Gappy []int
+	// Blocks has the Gram matrix of each block of features, if this one is [OfBlocks].
+	Blocks []*Gram
 
 	complete *data.Matrix // the part of G from the other features
 }

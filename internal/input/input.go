@@ -36,6 +36,9 @@ func readerOf(kind data.Kind) reader {
 
 // Open reads the samples that spec names, with the reader that the names of their files call for.
 func Open(ctx context.Context, spec Spec) (*data.Set, error) {
+	if spec.Blocks != nil || spec.Like != nil && spec.Like.Blocks != nil {
+		return openBlocks(ctx, spec)
+	}
 	return inArena(ctx, &memory.Arena{Learns: spec.Learns}, func(ctx context.Context) (*data.Set, error) {
 		sheet, kind, err := identify(ctx, spec)
 		if err != nil {
@@ -97,6 +100,9 @@ func Reopen(ctx context.Context, origins []data.Origin, space *data.Space) (*dat
 	if len(origins) == 0 {
 		return nil, errors.New("the samples did not come from files, so they cannot be read again")
 	}
+	if space.Blocks != nil {
+		return reopenBlocks(ctx, origins, space)
+	}
 	r := readerOf(space.Kind)
 	return inArena(ctx, new(memory.Arena), func(ctx context.Context) (*data.Set, error) { return r.reopen(ctx, origins, space) })
 }
@@ -143,11 +149,15 @@ type Spec struct {
 	Reference         string
 	Learns            bool
 	Like              *data.Space
+	Blocks            []data.BlockInput
 }
 
 // Files lists the files that s may name, which no output may replace.
 func (s Spec) Files() []string {
 	files := append([]string{s.Samples, s.Mask, s.Reference}, s.Data...)
+	for _, block := range s.Blocks {
+		files = append(append(files, block.Mask, block.Reference), block.Data...)
+	}
 	for _, name := range files {
 		if colon := strings.LastIndexByte(name, ':'); colon > 0 { // a sheet of a workbook, or a variable
 			files = append(files, name[:colon])

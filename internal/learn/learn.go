@@ -96,6 +96,7 @@ type Kind struct {
 
 	Permutations bool // are cheap enough to run by default
 	Selects      bool // features, so that their stability is reported
+	Curved       bool // if it learns what is not linear, which the weights of blocks must allow for
 	LocalOptima  bool // so that a last bit of the Gram matrix can change the fit
 	// Working is the number of values that one fit holds beside a Gram matrix and its
 	// decomposition. Outputs is the number of classes, or 1 for a continuous target.

@@ -38,7 +38,8 @@ type Model struct {
 	Main        *predictor.Predictor   `json:"main"`
 	Folds       []*predictor.Predictor `json:"folds,omitempty"` // for intervals
 	// MostMissing is the most of the main predictor's features that a training sample lacks.
-	MostMissing int `json:"most_missing,omitempty"`
+	MostMissing int     `json:"most_missing,omitempty"`
+	Blocks      []Block `json:"blocks,omitempty"` // one for each of the space's
 	// Candidates is set if the main predictor selects features, except in format 1.
 	Candidates *Candidates `json:"candidates,omitempty"`
 
@@ -58,12 +59,7 @@ type Model struct {
 // Tensors implements [Archived].
 func (m *Model) Tensors() map[string]any {
 	tensors := map[string]any{"gram": &m.Gram, "unusable": &m.Unusable}
-	if m.Space != nil {
-		tensors["voxels"] = &m.Space.Voxels
-		if region := m.Space.Reference; region != nil {
-			tensors["reference.voxels"], tensors["reference.outside"] = &region.Voxels, &region.Outside
-		}
-	}
+	addTensors(tensors, "", m.Space)
 	if m.Ellipsoid != nil {
 		tensors["axes"] = &m.Ellipsoid.Axes
 	}
@@ -75,6 +71,20 @@ func (m *Model) Tensors() map[string]any {
 		p.AddTensors(tensors, fmt.Sprintf("folds.%d.", f))
 	}
 	return tensors
+}
+
+// addTensors adds the arrays of a space, which may be nil, under a prefix.
+func addTensors(tensors map[string]any, prefix string, space *data.Space) {
+	if space == nil {
+		return
+	}
+	tensors[prefix+"voxels"] = &space.Voxels
+	if region := space.Reference; region != nil {
+		tensors[prefix+"reference.voxels"], tensors[prefix+"reference.outside"] = &region.Voxels, &region.Outside
+	}
+	for b, block := range space.Blocks {
+		addTensors(tensors, fmt.Sprintf("%sblocks.%d.", prefix, b), block.Space)
+	}
 }
 
 // Target returns the kind of what is predicted.
@@ -103,7 +113,7 @@ func GapLimit(most, features int) int {
 func (m *Model) consistent() bool {
 	return geometry.Of(m.Space).Consistent() && !slices.ContainsFunc(m.Confounds, func(c design.Confound) bool { return !c.Consistent() }) &&
 		!slices.ContainsFunc(m.Unusable, func(j int32) bool { return j < 0 || int(j) >= m.Space.Features }) &&
-		m.Coordinates >= 0 && m.Coordinates <= len(m.ScoreNames) && m.predictorsFit() && m.alarmFits() &&
+		m.Coordinates >= 0 && m.Coordinates <= len(m.ScoreNames) && m.predictorsFit() && m.alarmFits() && m.blocksFit() &&
 		m.MostMissing >= 0 && m.MostMissing <= len(m.Main.Mean) && m.candidatesFit()
 }
 

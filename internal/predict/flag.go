@@ -28,6 +28,9 @@ func (j *Job) screen(ctx context.Context, fresh *data.Set) ([]data.Prediction, e
 			samples[i].Flag = tooMany
 		}
 	}
+	if err := j.screenBlocks(ctx, fresh, samples); err != nil {
+		return nil, err
+	}
 	if err := j.screenCandidates(ctx, fresh, samples); err != nil {
 		return nil, err
 	}
@@ -43,6 +46,22 @@ func (j *Job) screen(ctx context.Context, fresh *data.Set) ([]data.Prediction, e
 		}
 	}
 	return samples, nil
+}
+
+// screenBlocks flags the samples that lack too much of any one block.
+func (j *Job) screenBlocks(ctx context.Context, fresh *data.Set, samples []data.Prediction) error {
+	for _, block := range j.Model.BlockLimits() {
+		missing, err := countMissing(ctx, data.Part(fresh.Source, block.Features), block.Usable)
+		if err != nil {
+			return err
+		}
+		for i := range samples {
+			if missing[i] > block.Limit {
+				samples[i].Flag = fmt.Sprintf("too many missing values in block %s: at most %d of its %d features can be filled in", block.Name, block.Limit, data.Count(block.Usable))
+			}
+		}
+	}
+	return nil
 }
 
 // screenCandidates marks the samples that lack too many of the features from which the model selected its own.

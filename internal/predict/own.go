@@ -17,7 +17,7 @@ import (
 func Read(ctx context.Context, m *modelfile.Model, spec input.Spec) (*data.Set, error) {
 	spec.Like = m.Space.Clone()
 	set, err := input.OpenOwn(ctx, m.Request.ClaimInputs(spec), OwnNames(m))
-	if step := m.Mixing(); step != "" && errors.As(err, new(input.LackError)) {
+	if step := m.Mixing(); step != "" && m.Blocks == nil && errors.As(err, new(input.LackError)) {
 		err = fmt.Errorf("%w. %s", err, whyAll(step))
 	}
 	return set, err

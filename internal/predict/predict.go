@@ -80,6 +80,8 @@ func LinedUp(m *modelfile.Model, set *data.Set) (*data.Set, error) {
 	case set.Space.Features < m.Space.Features && m.Own() != nil:
 		return nil, fmt.Errorf("the samples have %d features, and the model has %d; give them all, or only its own, named in the set's Space: %s",
 			set.Space.Features, m.Space.Features, data.List(OwnNames(m)))
+	case m.Space.Blocks != nil && set.Space.Blocks != nil && !slices.Equal(set.Space.BlockNames(), m.Space.BlockNames()):
+		return nil, fmt.Errorf("the samples have the blocks %s, and the model has %s; join the same blocks, in that order", data.List(set.Space.BlockNames()), data.List(m.Space.BlockNames()))
 	case set.Space.Features != m.Space.Features:
 		return nil, fmt.Errorf("the samples have %d features, and the model has %d; give it samples like its training ones", set.Space.Features, m.Space.Features)
 	case !geometry.Of(m.Space).LinedUp(set.Space):

@@ -16,7 +16,11 @@ import (
 type Fitted struct {
 	Features int     `json:"features"` // that the first stage takes
 	Stages   []Stage `json:"stages"`
+	// Blocks, in place of Stages, is what has been learned about each block of features.
+	Blocks []FittedBlock `json:"blocks,omitempty"`
 }
+
+var errMisfit = errors.New("the learned steps of --prep do not fit these features; fit the model again")
 
 // Stage is a step and what it has learned.
 type Stage struct {
@@ -85,9 +89,12 @@ func (f *Fitted) Apply(ctx context.Context, set *data.Set) (*data.Set, error) {
 	if f == nil {
 		return set, nil
 	}
+	if f.Blocks != nil {
+		return f.applyInBlocks(ctx, set)
+	}
 	steps, ok := f.steps()
 	if !ok || set.Space.Features != f.Features {
-		return nil, errors.New("the learned steps of --prep do not fit these features; fit the model again")
+		return nil, errMisfit
 	}
 	w := newWork(set, nil)
 	if err := w.run(ctx, steps); err != nil {
@@ -100,6 +107,9 @@ func (f *Fitted) Apply(ctx context.Context, set *data.Set) (*data.Set, error) {
 func (f *Fitted) picked() (features []int32) {
 	if f == nil {
 		return nil
+	}
+	if f.Blocks != nil {
+		return f.pickedInBlocks()
 	}
 	for _, stage := range f.Stages {
 		if stage.Picked == nil {
@@ -162,6 +172,11 @@ func (f *Fitted) Tensors() map[string]any {
 		tensors[prefix+"fill"], tensors[prefix+"picked"] = &stage.Fill, &stage.Picked
 		tensors[prefix+"quantiles"] = &stage.Quantiles
 	}
+	for b, block := range f.Blocks {
+		for name, tensor := range block.Prep.Tensors() {
+			tensors[fmt.Sprintf("blocks.%d.%s", b, name)] = tensor
+		}
+	}
 	return tensors
 }
 
@@ -169,6 +184,9 @@ func (f *Fitted) Tensors() map[string]any {
 func (f *Fitted) Consistent(features int) bool {
 	if f == nil {
 		return true
+	}
+	if f.Blocks != nil {
+		return f.blocksConsistent(features)
 	}
 	_, ok := f.steps()
 	return ok && f.Features == features && !slices.ContainsFunc(f.Stages, func(stage Stage) bool {

@@ -15,6 +15,7 @@ import (
 // step is one link of a chain.
 type step struct {
 	text, name string
+	block      string   // that it is for; empty for all
 	columns    []string // of a step within levels
 	lo, hi     float64  // of clip
 	ranges     []limits
@@ -65,9 +66,9 @@ func Parse(text string) (Chain, error) {
 		return c, nil
 	}
 	for part := range strings.SplitSeq(text, ",") {
-		s, err := parseStep(part)
+		s, err := parseInBlock(part)
 		for _, earlier := range c.steps {
-			if err == nil {
+			if err == nil && s.meets(earlier) {
 				err = s.follows(earlier)
 			}
 		}

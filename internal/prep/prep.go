@@ -22,7 +22,7 @@ type Chain struct{ steps []step }
 func (c Chain) String() string {
 	texts := make([]string, len(c.steps))
 	for i, s := range c.steps {
-		texts[i] = s.text
+		texts[i] = s.written()
 	}
 	return strings.Join(texts, ",")
 }
@@ -99,6 +99,12 @@ func (c Chain) FixedBut(ctx context.Context, set *data.Set, unusable []int32) (*
 // usable features count, and the others become NaN. If usable is nil, all do. The result is set
 // itself if nothing changes, and may be a view of it if there is no fixed step.
 func (c Chain) Fixed(ctx context.Context, set *data.Set, usable []bool) (*data.Set, error) {
+	if err := c.CheckBlocks(set.Space.BlockNames()); err != nil {
+		return nil, err
+	}
+	if set.Space.Blocks != nil {
+		return c.fixedInBlocks(ctx, set, usable)
+	}
 	steps, _ := before(c.steps, step.learned)
 	if len(steps) == 0 && set.Kept == nil {
 		return set, nil

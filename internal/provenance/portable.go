@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/store"
 )
 
@@ -34,15 +35,18 @@ func (r Record) Portable(dir string) Record {
 		return strings.ReplaceAll(rooted.ReplaceAllString(path, ""), `\`, "/") // of another drive or system
 	})
 	// A table's ids stay as they are when it moves, so where they are paths, positions must do.
-	byPosition := map[string]bool{}
-	for _, origin := range saved.Origins {
+	byPosition, blocks := map[string]bool{}, data.SplitOrigins(saved.Origins)
+	for _, origin := range slices.Concat(blocks...) {
 		byPosition[origin.File] = byPosition[origin.File] || rooted.MatchString(origin.Name)
 	}
-	for i, origin := range saved.Origins {
-		if byPosition[origin.File] {
-			saved.Origins[i].Name = ""
+	for _, block := range blocks {
+		for i, origin := range block {
+			if byPosition[origin.File] {
+				block[i].Name = ""
+			}
 		}
 	}
+	saved.Origins = data.JoinOrigins(blocks)
 	return saved
 }
 
@@ -69,13 +73,17 @@ func (r Record) At(dir string) Record {
 // withPaths returns a copy in which each text that may be a path is changed: a sample's
 // file, its id, and any cell that repeats one of those.
 func (r Record) withPaths(change func(string) string) Record {
-	r.IDs, r.Origins, r.Rows = slices.Clone(r.IDs), slices.Clone(r.Origins), slices.Clone(r.Rows)
+	blocks := data.SplitOrigins(r.Origins)
+	r.IDs, r.Rows = slices.Clone(r.IDs), slices.Clone(r.Rows)
 	for i, id := range r.IDs {
 		changed := map[string]string{id: change(id)}
-		if r.IDs[i] = changed[id]; i < len(r.Origins) {
-			file := r.Origins[i].File
-			r.Origins[i].File = change(file)
-			changed[file] = r.Origins[i].File
+		r.IDs[i] = changed[id]
+		for _, origins := range blocks {
+			if i < len(origins) {
+				file := origins[i].File
+				origins[i].File = change(file)
+				changed[file] = origins[i].File
+			}
 		}
 		if i < len(r.Rows) {
 			r.Rows[i] = slices.Clone(r.Rows[i])
@@ -86,6 +94,7 @@ func (r Record) withPaths(change func(string) string) Record {
 			}
 		}
 	}
+	r.Origins = data.JoinOrigins(blocks)
 	return r
 }
 

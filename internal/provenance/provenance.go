@@ -104,11 +104,15 @@ func (r Record) Reopen(ctx context.Context, space *data.Space, moved string) (*d
 	}
 	origins := r.Origins
 	if moved != "" {
-		origins = relocate(origins, moved)
+		blocks := data.SplitOrigins(origins)
+		for b, block := range blocks {
+			blocks[b] = relocate(block, moved)
+		}
+		origins = data.JoinOrigins(blocks)
 	}
-	for _, origin := range origins {
-		if _, err := os.Stat(origin.File); errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%s: this training file is not there", origin.File)
+	for _, file := range data.Files(origins) {
+		if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("%s: this training file is not there", file)
 		}
 	}
 	set, err := input.Reopen(ctx, origins, space)
@@ -162,8 +166,10 @@ func exists(file string) bool {
 
 // Consistent reports whether a record read from a file is whole.
 func (r Record) Consistent() bool {
-	return len(r.Checksums) == len(r.IDs) && (r.Origins == nil || len(r.Origins) == len(r.IDs)) &&
-		(r.Columns == nil || len(r.Rows) == len(r.IDs)) &&
+	unsound := func(block []data.Origin) bool {
+		return len(block) != len(r.IDs) || slices.ContainsFunc(block, func(o data.Origin) bool { return o.Index < 0 })
+	}
+	return len(r.Checksums) == len(r.IDs) && (r.Columns == nil || len(r.Rows) == len(r.IDs)) &&
 		!slices.ContainsFunc(r.Kept, func(i int) bool { return i < 0 || i >= len(r.IDs) }) &&
-		!slices.ContainsFunc(r.Origins, func(o data.Origin) bool { return o.Index < 0 })
+		!slices.ContainsFunc(data.SplitOrigins(r.Origins), unsound)
 }

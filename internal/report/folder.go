@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 
 	"example.org/sigspace/internal/analysis"
 	"example.org/sigspace/internal/explain"
@@ -24,7 +25,7 @@ const (
 	predictionsFile = "predictions.csv"
 	trainingFitFile = "training_fit.csv"
 	scoresFile      = "scores.csv"
-	rankingFile     = "ranked_features.csv"
+	rankingStem     = "ranked_features"
 	selectedFile    = "selected.csv"
 	reportFile      = "report.html"
 )
@@ -98,8 +99,11 @@ func (r result) files(options Options) (files []file) {
 	if r.Coordinates != nil {
 		files = append(files, file{scoresFile, r.writeCoordinates})
 	}
-	if r.Model.Request.Analysis == request.Fit && r.Space.Names != nil {
-		files = append(files, file{rankingFile, r.writeRanking})
+	for _, span := range r.Space.Spans() {
+		if block, _ := r.Space.Locate(span.Lo); r.Model.Request.Analysis == request.Fit && block.Space.Names != nil {
+			name := strings.TrimSuffix(rankingStem+"."+block.Name, ".") + ".csv"
+			files = append(files, file{name, func(w io.Writer) error { return r.writeRanking(w, span, block.Space.Names) }})
+		}
 	}
 	if r.Maps[explain.Stability].Values != nil {
 		files = append(files, file{selectedFile, r.writeSelected})

@@ -38,6 +38,7 @@ func WritePage(w io.Writer, of *analysis.Result, options Options) error {
 	for t, scored := range s.Each() {
 		r.drawEvidence(page, t, scored)
 	}
+	r.drawBlocks(page)
 	if maps := r.shownMaps(); maps != nil {
 		page.Add("Maps", mapsIntro(r.Maps), geometry.Of(r.Space).Figures(r.Underlay, maps, r.leadingMaps())...)
 	}

@@ -23,6 +23,7 @@ func (r result) methods() string {
 	if s.Prep != "" {
 		p.say("Samples were prepared by the steps %s, and any step that is learned from data was fitted within each training fold.", s.Prep)
 	}
+	r.sayBlocks(&p)
 	if s.Confounds != nil {
 		p.say("The confounds %s were regressed out of every feature within each training fold.", strings.Join(r.Model.Request.Design.Confounds, ", "))
 	}

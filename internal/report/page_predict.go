@@ -111,7 +111,7 @@ func drawAlarm(ctx context.Context, page *figure.Page, job *predict.Job, samples
 		maps = append(maps, figure.Map{Group: "difference", Name: samples[i].ID, Values: residuals.Row(k)})
 	}
 	mean := m.Main.Prep.Expand(linalg.Wrap(1, len(m.Main.Mean), m.Main.Mean)).Data
-	if mean, err = analysis.Underlay(job.Raw, m.Request.Chain, mean); err != nil {
+	if mean, err = analysis.Underlay(job.Raw, m.Request.Chain, job.Fresh.Space, mean); err != nil {
 		return err
 	}
 	meaning := "The part of each alarmed sample, the farthest first, that no mixture of training samples can make: its orthogonal component."

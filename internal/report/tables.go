@@ -129,12 +129,13 @@ func (r result) leadingMaps() *data.Matrix {
 	return cmp.Or(r.Maps["sensitivity"].Values, r.Maps["weights"].Values, r.Maps["components"].Values, r.Maps["basis"].Values)
 }
 
-// writeRanking writes the leading named features, with their value in every map.
-func (r result) writeRanking(w io.Writer) error {
-	order := geometry.LargestFeatures(r.leadingMaps(), 1000)
+// writeRanking writes the leading ones of some named features, with their value in every map.
+func (r result) writeRanking(w io.Writer, features data.Span, names []string) error {
+	leading := r.leadingMaps()
+	order := geometry.LargestFeatures(leading.View(0, leading.Rows, features.Lo, features.Hi), 1000)
 	columns := []column{
 		numberColumn("rank", func(i int) float64 { return float64(i + 1) }),
-		textColumn("feature", func(i int) string { return r.Space.Names[order[i]] }),
+		textColumn("feature", func(i int) string { return names[order[i]] }),
 	}
 	for _, stem := range slices.Backward(slices.Sorted(maps.Keys(r.Maps))) {
 		m := r.Maps[stem]
@@ -142,7 +143,7 @@ func (r result) writeRanking(w io.Writer) error {
 			if name = stem + "_" + name; len(m.Names) == 1 {
 				name = stem
 			}
-			columns = append(columns, numberColumn(name, func(i int) float64 { return m.Values.At(k, order[i]) }))
+			columns = append(columns, numberColumn(name, func(i int) float64 { return m.Values.At(k, features.Lo+order[i]) }))
 		}
 	}
 	return writeColumns(w, len(order), columns)

@@ -96,7 +96,8 @@ func (r Request) checkPCA() error {
 		return errors.New("--reference, --folds and --task belong to the pattern of a target; add --target")
 	}
 	for _, step := range list(r.Prep) {
-		if name, _, _ := strings.Cut(strings.ToLower(step), "="); r.SSM && !slices.Contains([]string{"clip", "smooth", "range", "average", "reference"}, name) {
+		name, _, _ := strings.Cut(strings.ToLower(step), "=")
+		if name = name[strings.IndexByte(name, ':')+1:]; r.SSM && !slices.Contains([]string{"clip", "smooth", "range", "average", "reference"}, name) {
 			return fmt.Errorf("--ssm takes logarithms and centres them after --prep, so %s would spoil it; only clip, smooth, range, reference and average go with it", step)
 		}
 	}

@@ -137,7 +137,10 @@ func (r Request) Claim(in input.Spec) input.Spec {
 // ClaimInputs is Claim for the columns that predicting needs too.
 func (r Request) ClaimInputs(in input.Spec) input.Spec {
 	in.Columns, in.Levels = slices.Concat(in.Columns, r.Chain.Columns(), r.Design.Confounds), r.Design.Levels
-	in.Reference = r.Chain.Reference()
+	in.Reference, in.Blocks = r.Chain.Reference(), slices.Clone(in.Blocks)
+	for b, block := range in.Blocks {
+		in.Blocks[b].Reference = r.Chain.Block(block.Name).Reference()
+	}
 	return in
 }
 

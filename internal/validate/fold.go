@@ -136,7 +136,7 @@ func (f *Fold) Back(ctx context.Context, view int, dual *data.Matrix) (*data.Mat
 // Summable returns the projections of several folds so that they can be added. Where the folds
 // have rescaled the samples, that takes one pass for all.
 func (f *Folds) Summable(ctx context.Context, all []gram.Projection) ([]gram.Projection, error) {
-	if !f.Prep.Learned() {
+	if !f.Learns() {
 		return all, nil
 	}
 	some := gram.Projections{"": all}

@@ -8,6 +8,7 @@ import (
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/learn/weigh"
 	"example.org/sigspace/internal/memory"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/prep"
@@ -31,8 +32,9 @@ type Folds struct {
 	Nesting   folds.Nesting
 	Unscored  []int // samples that are learned from, but whose held-out predictions do not count
 	Seed      uint64
-	Shuffles  int // the permutations that will follow the validation, and want its work again
-	Working   int // the values that the learner holds in each fit
+	Shuffles  int          // the permutations that will follow the validation, and want its work again
+	Working   int          // the values that the learner holds in each fit
+	Weighing  weigh.Method // of the set's blocks, if it has any
 
 	Plain *Reduced // before any learned step
 	Whole *Fold    // which trains on all samples
@@ -42,13 +44,17 @@ type Folds struct {
 	ahead      int64 // the values that it holds for folds that share a pass
 	baseline   *gram.Baseline
 	msc        *derivedMSC
+	blocks     []block
 	separately bool // makes every fold fit and apply the learned steps for itself, as the oracle of the other ways
 }
 
-// Size returns what decides the memory that the folds take. Gappy says that each fills gaps.
-func (f Folds) Size(gappy bool) memory.Job {
-	copies := 2 // of each view's Gram matrix: the whole one and a fold's
-	if f.Prep.Learned() {
+// copies is the number of each view's Gram matrices that are held at a time.
+func (f Folds) copies(gappy bool) int {
+	copies := 2 // the whole one and a fold's
+	if f.Set.Space.Blocks != nil {
+		copies += f.blockCopies(gappy)
+	}
+	if f.Learns() {
 		copies += 3
 	}
 	if f.Prep.Supervised() {
@@ -60,7 +66,12 @@ func (f Folds) Size(gappy bool) memory.Job {
 	if f.Confounds != nil {
 		copies += 3
 	}
-	extra := copies*(1+len(f.Views)) - 2
+	return copies
+}
+
+// Size returns what decides the memory that the folds take. Gappy says that each fills gaps.
+func (f Folds) Size(gappy bool) memory.Job {
+	extra := f.copies(gappy)*(1+len(f.Views)) - 2
 	if f.Target.Columns() > 1 {
 		extra++ // the spectrum that the targets share
 	}
@@ -71,7 +82,7 @@ func (f Folds) Size(gappy bool) memory.Job {
 // Build takes the Gram matrix of the set, and computes those of its further views.
 func (f Folds) Build(ctx context.Context, g *gram.Gram) (_ *Folds, err error) {
 	f.Plain = &Reduced{Grams: []*gram.Gram{g}, Sources: []data.Source{f.Set.Source}}
-	if !f.Prep.Learned() {
+	if !f.Learns() {
 		if f.Plain, err = f.withViews(ctx, nil, f.Set, g); err != nil {
 			return nil, err
 		}
@@ -83,6 +94,11 @@ func (f Folds) Build(ctx context.Context, g *gram.Gram) (_ *Folds, err error) {
 		size = keeping
 	}
 	f.sideBySide, f.ahead = size.SideBySide(ctx), size.Ahead(ctx)
+	if g.Blocks != nil {
+		if err := f.buildBlocks(ctx, g.Blocks); err != nil {
+			return nil, err
+		}
+	}
 	if f.Whole, err = f.Fold(ctx, folds.Split{Train: data.Indices(f.Len())}); err != nil {
 		return nil, err
 	}
@@ -119,11 +135,20 @@ func (f *Folds) Tall() bool { return f.Plain.Grams[0].G == nil }
 // closed forms that leave samples out of one Gram matrix are not valid.
 func (f *Folds) Refits() bool { return f.OwnGrams() || f.Confounds != nil }
 
+// Learns reports whether each fold learns how to prepare the samples, or how to weigh their blocks.
+func (f *Folds) Learns() bool { return f.Prep.Learned() || f.Set.Space.Blocks != nil }
+
 // OwnGrams reports whether each fold reduces the samples for itself.
-func (f *Folds) OwnGrams() bool { return f.Prep.Learned() || f.Plain.Grams[0].Gappy != nil }
+func (f *Folds) OwnGrams() bool { return f.Learns() || f.Plain.Grams[0].Gappy != nil }
 
 // Workers is the number of fits to run at a time, of so many.
 func (f *Folds) Workers(fits int) int {
+	if f.blocks != nil {
+		for _, own := range f.blocks {
+			fits = min(fits, own.Workers(fits))
+		}
+		return f.learners(fits)
+	}
 	if f.Prep.Learned() && !f.scalesFeatures() && f.msc == nil && !f.Prep.FirstKeepsAtMost(f.Len()) || f.Tall() { // each fold would hold a copy of the data
 		return 1
 	}

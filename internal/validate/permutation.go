@@ -26,20 +26,38 @@ func (f *Folds) exchanges(count int, mayFlip bool) (shuffle.Exchanges, error) {
 // Permute repeats the whole validation, tuning included, on up to as many other labelings as its
 // folds have Shuffles, which must be some. It returns a test for each numeric target, or one for classes.
 func (r Result) Permute(ctx context.Context) ([]data.Permutation, error) {
-	trial := r.trial
-	gains, err := trial.run(ctx)
+	trial := r.trials[0]
+	gains, err := bestGains(ctx, r.trials)
 	if err != nil {
 		return nil, err
 	}
-	tests := make([]data.Permutation, len(trial.exchanges))
+	tests, statistic := make([]data.Permutation, len(trial.exchanges)), trial.statistic()
+	if len(r.trials) > 1 {
+		statistic += " by the best of each block alone and all at equal weights"
+	}
 	for t, e := range trial.exchanges {
-		tests[t] = testGains(e, gains[t][:e.Count+1], trial.statistic())
+		tests[t] = testGains(e, gains[t][:e.Count+1], statistic)
 		tests[t].Scheme = e.Scheme()
 		if e.FewLevels() && tests[t].P <= level {
 			tests[t].Notes = append(tests[t].Notes, fmt.Sprintf("p speaks for the levels of %s at hand. To speak for new ones it would take %d or more.", cmp.Or(trial.Nesting.Block, trial.Nesting.Group), folds.FewestUnits))
 		}
 	}
 	return tests, nil
+}
+
+// bestGains returns the largest gain that any of some trials has, for each target and labeling.
+func bestGains(ctx context.Context, trials []*trial) ([][]gain, error) {
+	best, err := trials[0].run(ctx)
+	for k := 1; k < len(trials) && err == nil; k++ {
+		var gains [][]gain
+		gains, err = trials[k].run(ctx)
+		for target := range gains {
+			for b, g := range gains[target] {
+				best[target][b] = gain{max(best[target][b].share, g.share), max(best[target][b].studentised, g.studentised)}
+			}
+		}
+	}
+	return best, err
 }
 
 // testGains takes the gain of each labeling. Where labels are shuffled within units, the

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/targets"
 )
@@ -32,29 +33,46 @@ func (t *trial) refit(ctx context.Context, r round, relabelled []targets.Target,
 		if err != nil {
 			return err
 		}
-		return learnEach(0, r.labelings, func(n int) (*Fold, error) {
-			fold := *shared
-			fold.Problem.Target = relabelled[r.labelings[n]].Pick(r.Train)
-			return &fold, nil
-		})
+		return learnEach(0, r.labelings, shared.relabel(data.Pick(relabelled, r.labelings)))
 	}
 	for first := 0; first < len(r.labelings); first += selectionsPerPass {
 		labelings := r.labelings[first:min(first+selectionsPerPass, len(r.labelings))]
-		fitted, err := t.Prep.FitMany(ctx, t.Set, r.Train, data.Pick(relabelled, labelings))
-		if err != nil {
-			return err
+		prepare, err := t.selectMany(ctx, r.Split, data.Pick(relabelled, labelings))
+		if err == nil {
+			err = learnEach(first, labelings, prepare)
 		}
-		// Tuning keeps these features, for every labeling alike, which saves five passes in six.
-		err = learnEach(first, labelings, func(n int) (*Fold, error) {
-			reduced, err := t.reduceAfter(ctx, fitted[n], r.Split)
-			if err != nil {
-				return nil, err
-			}
-			return t.foldOf(reduced, r.Split, relabelled[labelings[n]])
-		})
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// relabel returns a maker of the fold under each of some labelings, which its features do not depend on.
+func (f *Fold) relabel(labelings []targets.Target) func(labeling int) (*Fold, error) {
+	return func(n int) (*Fold, error) {
+		fold := *f
+		fold.Problem.Target = labelings[n].Pick(f.Train)
+		return &fold, nil
+	}
+}
+
+// selectMany chooses the features of each labeling in one pass, and returns a maker of its fold.
+// Tuning keeps these features, for every labeling alike, which saves five passes in six.
+func (f *Folds) selectMany(ctx context.Context, split folds.Split, labelings []targets.Target) (func(labeling int) (*Fold, error), error) {
+	if f.blocks != nil {
+		return f.selectInBlocks(ctx, split, labelings)
+	}
+	if !f.Prep.Supervised() {
+		shared, err := f.Fold(ctx, split)
+		return shared.relabel(labelings), err
+	}
+	fitted, err := f.Prep.FitMany(ctx, f.Set, split.Train, labelings)
+	return func(n int) (*Fold, error) {
+		reduced, err := f.reduceAfter(ctx, fitted[n], split)
+		if err != nil {
+			return nil, err
+		}
+		return f.foldOf(reduced, split, labelings[n])
+	}, err
 }

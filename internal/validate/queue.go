@@ -18,6 +18,7 @@ import (
 type Queue struct {
 	folds  *Folds
 	splits []folds.Split
+	blocks []*Queue // of each block, if there are any
 
 	mu      sync.Mutex
 	started []started // of the leading splits
@@ -32,7 +33,13 @@ type started struct {
 }
 
 // Queue announces splits whose folds will be wanted.
-func (f *Folds) Queue(splits []folds.Split) *Queue { return &Queue{folds: f, splits: splits} }
+func (f *Folds) Queue(splits []folds.Split) *Queue {
+	q := &Queue{folds: f, splits: splits}
+	for _, own := range f.blocks {
+		q.blocks = append(q.blocks, own.Queue(splits))
+	}
+	return q
+}
 
 // Fold prepares a split for learning. Several goroutines may call it at a time.
 func (q *Queue) Fold(ctx context.Context, s int) (*Fold, error) {
@@ -41,6 +48,9 @@ func (q *Queue) Fold(ctx context.Context, s int) (*Fold, error) {
 		return f.Whole, nil
 	}
 	ctx = progress.With(ctx, nil)
+	if q.blocks != nil {
+		return q.weighedFold(ctx, s)
+	}
 	own, err := q.take(ctx, s)
 	if err != nil {
 		return nil, err
@@ -76,7 +86,9 @@ func (q *Queue) take(ctx context.Context, s int) (own started, err error) {
 
 func (f *Folds) isWhole(split folds.Split) bool { return f.Whole != nil && len(split.Train) == f.Len() }
 
-func (f *Folds) sharesPasses() bool { return f.Prep.SharesPass() && !f.Tall() && !f.separately }
+func (f *Folds) sharesPasses() bool {
+	return f.Prep.SharesPass() && f.blocks == nil && !f.Tall() && !f.separately
+}
 
 // scalesFeatures reports whether the shared pass gives the Gram matrices too.
 func (f *Folds) scalesFeatures() bool {

@@ -16,6 +16,7 @@ type Reduced struct {
 	Prep    *prep.Fitted // nil without learned steps
 	Grams   []*gram.Gram
 	Sources []data.Source // nil where they were not worth keeping
+	Shares  []float64     // of the variance, by block; nil without blocks
 
 	samples   []int           // of the set, if a split with learned steps uses only some
 	filled    bool            // whether the gaps take other means than in Plain

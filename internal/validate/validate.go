@@ -21,7 +21,7 @@ type Result struct {
 	Whole   Trained
 	HeldOut targets.Predictions
 
-	trial *trial // of the permutations, if any follow
+	trials []*trial // of the permutations, if any follow; several only for blocks
 }
 
 // Run fits the learner on all samples and, afresh, in each outer fold. It also returns
@@ -33,7 +33,14 @@ func Run[T any](ctx context.Context, f *Folds, learner learn.Learner, keep func(
 	if err != nil {
 		return Result{}, nil, err
 	}
-	result, learners := Result{trial: trial}, handOut(learner, fits, len(splits))
+	result, learners := Result{}, handOut(learner, fits, len(splits))
+	if trial != nil {
+		result.trials = append(result.trials, trial)
+	} else if f.Shuffles > 0 {
+		if result.trials, err = f.blockTrials(learner); err != nil {
+			return Result{}, nil, err
+		}
+	}
 	kept, err := Each(ctx, f, splits, func(ctx context.Context, s int, fold *Fold) (none T, err error) {
 		defer advance(1)
 		if s > 0 && trial != nil && trial.started != nil {
@@ -68,9 +75,9 @@ func Run[T any](ctx context.Context, f *Folds, learner learn.Learner, keep func(
 func (f *Folds) allSplits() []folds.Split { return append([]folds.Split{f.Whole.Split}, f.Splits...) }
 
 // shareWork does the work that folds share. It returns the fits to allSplits which that gives, and
-// the trial if there are Shuffles. Its first batch is open if validation's decompositions can serve it.
+// the trial if there are Shuffles and no blocks. Its first batch is open if validation's decompositions can serve it.
 func (f *Folds) shareWork(ctx context.Context, learner learn.Learner) (fits []*learn.Fit, t *trial, err error) {
-	if f.Shuffles > 0 {
+	if f.Shuffles > 0 && f.blocks == nil {
 		if t, err = f.newTrial(learner); err != nil {
 			return nil, nil, err
 		}

@@ -23,7 +23,7 @@ import (
 
 // Kind declares the model.
 var Kind = learn.Kind{
-	Name: "auto", Title: "a blend of linear, RBF and sparse regressions", Survey: survey,
+	Name: "auto", Title: "a blend of linear, RBF and sparse regressions", Survey: survey, Curved: true,
 	New: func(s learn.Settings) learn.Learner { return Learner{s.Surveyed} },
 	Working: func(s learn.Settings, samples, outputs int) int { // each member keeps its coefficients and held-out scores
 		return max(kernel.Kind.Working(s, samples, outputs), sparse.Working(mostSparse, samples, outputs)) + valuesPerSample(s)*samples*outputs

@@ -29,6 +29,9 @@ func survey(ctx context.Context, set *data.Set, chain prep.Chain, confounded boo
 	if chain.Supervised() { // chosen features are no curve, and would flatter the members that choose again
 		return s, nil
 	}
+	if set.Space.Blocks != nil { // each has its own preparation, which no view may reach across
+		return s, nil
+	}
 	var counts prep.Counts
 	var smooth bool
 	var steps []string

@@ -20,7 +20,7 @@ import (
 
 // Kind declares the model.
 var Kind = learn.Kind{
-	Name: "kernel", Title: "RBF kernel ridge regression", Flags: []string{"--decay"},
+	Name: "kernel", Curved: true, Title: "RBF kernel ridge regression", Flags: []string{"--decay"},
 	New: func(s learn.Settings) learn.Learner { return Learner{s.Decay} },
 	Working: func(s learn.Settings, samples, outputs int) int {
 		return samples*samples + ridge.Kind.Working(s, samples, outputs)

@@ -19,7 +19,7 @@ import (
 
 // Kind declares the model.
 var Kind = learn.Kind{
-	Name: "net", Title: "a feed-forward network", Flags: []string{"--decay", "--effective-parameters", "--hidden"}, LocalOptima: true,
+	Name: "net", Curved: true, Title: "a feed-forward network", Flags: []string{"--decay", "--effective-parameters", "--hidden"}, LocalOptima: true,
 	New:     func(s learn.Settings) learn.Learner { return Learner{s.Hidden, s.Decay, s.EffectiveParameters} },
 	Working: working,
 }

@@ -1,0 +1,253 @@
+package data
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// NamedSpace is one of several blocks of features, such as a study's mRNA or its scans.
+type NamedSpace struct {
+	Name  string `json:"name"`
+	Space *Space `json:"space"`
+}
+
+var blockName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,39}$`)
+
+// CheckBlockNames reports names that could not be part of a file's name, or that repeat.
+func CheckBlockNames(names []string) error {
+	if len(names) == 0 {
+		return errors.New("there are no blocks; give at least one")
+	}
+	for b, name := range names {
+		if !blockName.MatchString(name) {
+			return fmt.Errorf("block %s: its name goes into the names of files; use up to 40 letters, digits, _ and -, and start with a letter or a digit", Quote(name))
+		}
+		if slices.ContainsFunc(names[:b], func(earlier string) bool { return strings.EqualFold(earlier, name) }) {
+			return fmt.Errorf("block %s: another has that name; give each its own", Quote(name))
+		}
+	}
+	return nil
+}
+
+// BlockNames lists the space's blocks. It is nil if it has none.
+func (s *Space) BlockNames() (names []string) {
+	for _, block := range s.Blocks {
+		names = append(names, block.Name)
+	}
+	return names
+}
+
+// Spans returns the features of each block. A space without blocks has one span.
+func (s *Space) Spans() (spans []Span) {
+	if s.Blocks == nil {
+		return []Span{{0, s.Features}}
+	}
+	first := 0
+	for _, block := range s.Blocks {
+		spans = append(spans, Span{first, first + block.Space.Features})
+		first += block.Space.Features
+	}
+	return spans
+}
+
+// Locate returns the block of a feature, and its number there. Without blocks that is s itself, with no name.
+func (s *Space) Locate(feature int) (NamedSpace, int) {
+	for _, block := range s.Blocks {
+		if feature < block.Space.Features {
+			return block, feature
+		}
+		feature -= block.Space.Features
+	}
+	return NamedSpace{Space: s}, feature
+}
+
+// InBlock puts the name of a block before an error, which may be nil.
+func InBlock(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("block %s: %w", name, err)
+}
+
+// Split returns a view of each block of a set that has some. Their Origins, if any, are their own.
+func (s *Set) Split() []*Set {
+	blocks, origins := make([]*Set, len(s.Space.Blocks)), SplitOrigins(s.Origins)
+	for b, span := range s.Space.Spans() {
+		blocks[b] = &Set{Source: Part(s.Source, span), Space: s.Space.Blocks[b].Space, IDs: s.IDs, Sheet: s.Sheet, Kept: s.Kept, SelectedBy: s.SelectedBy}
+		if len(origins) == len(blocks) {
+			blocks[b].Origins = origins[b]
+		}
+	}
+	return blocks
+}
+
+// Join is the reverse of Split, for sets of the same samples in the same order. The first describes
+// the samples. Closing the result closes none of them.
+func Join(names []string, blocks []*Set) *Set {
+	first := blocks[0]
+	all := &Set{Space: &Space{Kind: Blocks}, IDs: first.IDs, Sheet: first.Sheet, Kept: first.Kept, SelectedBy: first.SelectedBy}
+	sources, origins := make([]Source, len(blocks)), make([][]Origin, len(blocks))
+	for b, block := range blocks {
+		sources[b], origins[b] = block.Source, block.Origins
+		all.Space.Blocks, all.Space.Features = append(all.Space.Blocks, NamedSpace{names[b], block.Space}), all.Space.Features+block.Space.Features
+		for _, note := range block.Notes {
+			all.Notes = append(all.Notes, "block "+names[b]+": "+note)
+		}
+		for _, note := range block.Omissions {
+			all.Omissions = append(all.Omissions, "block "+names[b]+": "+note)
+		}
+	}
+	all.Source, all.Origins = Beside(sources...), JoinOrigins(origins)
+	return all
+}
+
+// SplitOrigins returns a copy of the origins in each block, or in the one that a set without blocks is.
+func SplitOrigins(origins []Origin) (blocks [][]Origin) {
+	for _, origin := range origins {
+		for b, at := 0, &origin; at != nil; b, at = b+1, at.Next {
+			if b == len(blocks) {
+				blocks = append(blocks, nil)
+			}
+			own := *at
+			own.Next = nil
+			blocks[b] = append(blocks[b], own)
+		}
+	}
+	return blocks
+}
+
+// JoinOrigins is the reverse of SplitOrigins. It returns nil unless every block has all origins.
+func JoinOrigins(blocks [][]Origin) (origins []Origin) {
+	for _, block := range slices.Backward(blocks) {
+		if len(block) != len(blocks[0]) {
+			return nil
+		}
+		later := origins
+		origins = slices.Clone(block)
+		for i := range later {
+			origins[i].Next = &later[i]
+		}
+	}
+	return origins
+}
+
+// Beside returns a view, in float64, of the features of one source after another. They have the same samples.
+func Beside(sources ...Source) Source {
+	b := beside{sources: sources}
+	for _, src := range sources {
+		_, features := src.Dims()
+		b.spans, b.features = append(b.spans, Span{b.features, b.features + features}), b.features+features
+	}
+	return b
+}
+
+type beside struct {
+	sources  []Source
+	spans    []Span
+	features int
+}
+
+func (b beside) Dims() (samples, features int) {
+	samples, _ = b.sources[0].Dims()
+	return samples, b.features
+}
+
+func (b beside) Read(block *Block, samples, features Span) error {
+	rows := block.computed(samples.Len(), features.Len())
+	for k, span := range b.spans {
+		raw, lo, hi := block.beneath(k), max(span.Lo, features.Lo), min(span.Hi, features.Hi)
+		if lo >= hi {
+			continue
+		}
+		if err := b.sources[k].Read(raw, samples, Span{lo - span.Lo, hi - span.Lo}); err != nil {
+			return err
+		}
+		for i, row := range rows {
+			raw.Row(row[lo-features.Lo:], i)
+		}
+	}
+	return nil
+}
+
+// Part returns a view of some consecutive features of src.
+func Part(src Source, features Span) Source {
+	if b, ok := src.(beside); ok && slices.Contains(b.spans, features) {
+		return b.sources[slices.Index(b.spans, features)]
+	}
+	return part{src, features}
+}
+
+type part struct {
+	src      Source
+	features Span
+}
+
+func (p part) Dims() (samples, features int) {
+	samples, _ = p.src.Dims()
+	return samples, p.features.Len()
+}
+
+func (p part) Read(block *Block, samples, features Span) error {
+	return p.src.Read(block, samples, Span{p.features.Lo + features.Lo, p.features.Lo + features.Hi})
+}
+
+// Part returns a copy of the maps on some consecutive features.
+func (m Maps) Part(features Span) Maps {
+	m.Values = m.Values.View(0, m.Values.Rows, features.Lo, features.Hi).Clone()
+	return m
+}
+
+// BlockSummary describes one block of features.
+type BlockSummary struct {
+	Name     string `json:"name"`
+	Features int    `json:"features"` // that are learned from
+	// Weight is the block's share of the variance that the final model sees.
+	Weight float64 `json:"weight"`
+	// BlockScores is nil but for a fit. With several targets, each is scored in Targets, and it has only their mean R².
+	*BlockScores
+	Targets []BlockScores `json:"targets,omitempty"`
+}
+
+// BlockScores says what a block is worth, on the same held-out samples as [Scored.CV].
+type BlockScores struct {
+	Target  string `json:"target"`
+	Alone   Scores `json:"alone"`
+	Without Scores `json:"without"` // of the other blocks, or of chance if there are none
+	Added   Scores `json:"added"`   // that of all blocks, less Without
+}
+
+// Of returns the block's scores for the target with the given number, or nil if it has none.
+func (b BlockSummary) Of(target int) *BlockScores {
+	if b.Targets != nil {
+		return &b.Targets[target]
+	}
+	return b.BlockScores
+}
+
+// BlockInput names the files of one block, and says how to read them. Its fields are
+// those of a whole input, whose own Mask and Layout apply to the blocks that they suit.
+type BlockInput struct {
+	Name          string
+	Data          []string
+	Pattern, Mask string
+	Layout        Layout
+	Resample      bool
+	Reference     string // the image that the block's step reference names
+}
+
+// Format writes the main score, which the model's evidence must have, of the block alone and
+// of the others without it, and what it adds.
+func (b *BlockScores) Format(model *Scored) (alone, without, added string) {
+	main := func(scores Scores) string {
+		for _, row := range scores.Rows(model.Chance, ScoreIntervals{}) {
+			if row.Name == model.Rows()[0].Name {
+				return row.Format(row.Value)
+			}
+		}
+		return "undefined"
+	}
+	return main(b.Alone), main(b.Without), main(b.Added)
+}
