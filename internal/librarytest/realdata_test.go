@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
+
 	"example.org/sigspace"
 	"example.org/sigspace/internal/oracle"
 )
@@ -142,5 +144,24 @@ func TestMapsOfPicturesAreDrawnAndExact(t *testing.T) {
 		if err := maps.Close(); err != nil || maps.Space.Features != features {
 			t.Errorf("%s: got %d features, %v", name, maps.Space.Features, err)
 		}
+	}
+}
+
+// The references are the held-out errors of scikit-learn's tuned elastic net; its mean balanced accuracy is 0.817.
+func TestAutoOnARealPanel(t *testing.T) {
+	scores := func(name string) sigspace.Scores {
+		set := published{folder: filepath.Join("panel", name), data: []string{"x.npy"}, study: sigspace.Study{Target: "y", Folds: "fold"}}
+		return oracle.Must(sigspace.Fit(t.Context(), set.open(t), sigspace.FitOptions{Study: set.study, Model: sigspace.Auto, Brief: true})).Summary.CV
+	}
+	var accuracies, ratios []float64
+	for _, name := range []string{"west", "alon", "cervical_logcpm", "glioma", "pomeroy", "sorlie", "tcga_mrna"} {
+		accuracies = append(accuracies, *scores(name).BalancedAccuracy)
+	}
+	for name, reference := range map[string]float64{"cookie_fat": 0.2844, "mash_glucose": 5.283, "pac_qspr": 9.2772} {
+		ratios = append(ratios, *scores(name).RMSE/reference)
+	}
+	t.Logf("balanced accuracies %.3f, RMSE ratios %.3f", accuracies, ratios)
+	if accuracies[0] < 0.8 || stat.Mean(accuracies, nil) < 0.82 || stat.Mean(ratios, nil) > 1 {
+		t.Error("want 0.80 on the first, a mean of 0.82, and a mean ratio of at most 1")
 	}
 }
