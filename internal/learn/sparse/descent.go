@@ -64,36 +64,52 @@ func newDescent(r response, features, weights *data.Matrix, intercepts []float64
 	return d
 }
 
-// minimise reports whether it has met every optimality condition to the tolerance.
+// minimise reports whether it has met every optimality condition to the tolerance. It settles the
+// weights that are free before it looks at the whole working set again.
 func (d *descent) minimise(ctx context.Context, p penalty, tolerance float64, mostRounds int) bool {
-	for range mostRounds {
+	free, fresh := d.free(p), true
+	for round := 0; round < mostRounds && ctx.Err() == nil; round++ {
 		met := true
-		for k := range d.weights.Rows {
-			if (d.absent == nil || !d.absent[k]) && d.improve(k, p, tolerance) {
+		for k := range free {
+			if (d.absent == nil || !d.absent[k]) && d.improve(k, free[k], p, tolerance) {
 				met = false
 			}
 		}
-		if met || ctx.Err() != nil {
-			return met
+		if met && fresh {
+			return true
+		}
+		if fresh = met || d.loss == nil || round%8 == 7; fresh { // squared error takes one step
+			free = d.free(p)
 		}
 	}
 	return false
 }
 
-// improve steps along one output's weights, unless they are optimal. It reports whether it did.
-func (d *descent) improve(k int, p penalty, tolerance float64) bool {
+// free lists, for each output, the features that have a weight or want one.
+func (d *descent) free(p penalty) [][]int {
+	free, slopes := make([][]int, d.weights.Rows), linalg.MulT(d.residuals, d.features)
+	for k := range free {
+		for j, weight := range d.weights.Row(k) {
+			if weight != 0 || p.violation(0, slopes.At(k, j)/float64(d.outputs.Cols)) > 0 {
+				free[k] = append(free[k], j)
+			}
+		}
+	}
+	return free
+}
+
+// improve steps along one output's free weights, unless they are optimal. It reports whether it did.
+func (d *descent) improve(k int, free []int, p penalty, tolerance float64) bool {
 	weights, residuals, samples := d.weights.Row(k), d.residuals.Row(k), float64(d.outputs.Cols)
-	var free []int // the features that have a weight, or want one
 	worst := math.Abs(floats.Sum(residuals)) / samples
 	if d.loss == nil { // centring has settled the intercept
 		worst = 0
 	}
-	for j, weight := range weights {
-		violation := p.violation(weight, linalg.Dot(d.features.Row(j), residuals)/samples)
-		if worst = max(worst, violation); weight != 0 || violation > 0 {
-			free = append(free, j)
-		}
-	}
+	free = slices.DeleteFunc(slices.Clone(free), func(j int) bool {
+		violation := p.violation(weights[j], linalg.Dot(d.features.Row(j), residuals)/samples)
+		worst = max(worst, violation)
+		return weights[j] == 0 && violation <= 0
+	})
 	if worst <= tolerance {
 		return false
 	}
@@ -138,10 +154,8 @@ func (d *descent) approximate(k int, free []int, p penalty) (q quadratic, means 
 	}
 	for n, j := range free {
 		means[n] = linalg.Dot(d.features.Row(j), curvatures) / total
-		row := q.rows.Row(n)
-		for i, v := range d.features.Row(j) {
-			row[i] = (v - means[n]) * roots[i]
-		}
+		floats.MulTo(q.rows.Row(n), d.features.Row(j), roots)
+		linalg.SubtractMultiple(q.rows.Row(n), means[n], roots)
 	}
 	return q, means, shift
 }
@@ -158,4 +172,17 @@ func (d *descent) advance(k int, p penalty, step []float64, shift float64, chang
 			return
 		}
 	}
+}
+
+// active lists the features that have a weight in some output.
+func (d *descent) active() (features []int) {
+	for j := range d.weights.Cols {
+		for k := range d.weights.Rows {
+			if d.weights.At(k, j) != 0 {
+				features = append(features, j)
+				break
+			}
+		}
+	}
+	return features
 }

@@ -123,7 +123,7 @@ func (p *path) solve(ctx context.Context) error {
 	p.unchecked, d.correlated = nil, p.correlated
 	for _, at := range p.pending {
 		s := solution{converged: d.minimise(ctx, at, at.l1*p.accuracy.inside, p.accuracy.rounds)}
-		places := slices.DeleteFunc(data.Indices(len(p.working)), func(j int) bool { return floats.Norm(d.weights.Col(j), 1) == 0 })
+		places := d.active()
 		s.features, s.weights = data.Pick(p.working, places), d.weights.Pick(data.Indices(d.weights.Rows), places)
 		s.intercepts, s.loss = slices.Clone(d.intercepts), d.meanLoss
 		s.heldOut = linalg.Mul(s.weights, test.PickRows(places)).Transposed()
