@@ -23,7 +23,7 @@ type Scored struct {
 	// The settings of the final model; nil or empty where it has none.
 	Decay               *float64     `json:"decay"`
 	EffectiveParameters *float64     `json:"effective_parameters"`
-	Hidden              int          `json:"-"` // a network's hidden units
+	Hidden              int          `json:"hidden,omitempty"` // a network's hidden units
 	Components          int          `json:"components,omitempty"`
 	L1Ratio             float64      `json:"l1_ratio,omitempty"`
 	Standardised        *bool        `json:"standardised,omitempty"` // whether a sparse model's penalty is on standardised features
@@ -63,6 +63,17 @@ func (s *Scored) BesideConfounds() string {
 	main := func(scores Scores) ScoreRow { return scores.Rows(s.Chance, s.CVInterval)[0] }
 	alone, both := main(s.Confounds.Alone), main(s.Confounds.WithFeatures)
 	return fmt.Sprintf("%s %s from the confounds alone and %s with the features, which add %s", alone.Name, alone.Format(alone.Value), both.Format(both.Value), both.Format(both.Value-alone.Value))
+}
+
+// NetworkInputs says in words which components a network takes.
+func (s *Scored) NetworkInputs() string {
+	switch s.Components {
+	case 0:
+		return "all components"
+	case 1:
+		return "the leading component"
+	}
+	return fmt.Sprintf("the %d leading components", s.Components)
 }
 
 // Rows lists the held-out scores that are defined, the main one first.
@@ -116,6 +127,7 @@ const (
 type Trial struct {
 	Decay               float64 `json:"decay,omitempty"`
 	Components          int     `json:"components,omitempty"`
+	Hidden              int     `json:"hidden,omitempty"`   // a network's hidden units
 	Features            int     `json:"features,omitempty"` // that a sparse model kept
 	EffectiveParameters float64 `json:"effective_parameters,omitempty"`
 	Error               float64 `json:"error"` // the learner's own loss per inner held-out sample

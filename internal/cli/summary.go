@@ -99,7 +99,9 @@ func settings(s *sigspace.Scored) (parts []string) {
 	if s.Selected != nil {
 		parts = append(parts, words.Count(*s.Selected, "feature")+" kept", fmt.Sprintf("L1 ratio %g", s.L1Ratio), map[bool]string{true: "standardised", false: "not standardised"}[*s.Standardised])
 	}
-	if s.Components > 0 {
+	if s.Hidden > 0 {
+		parts = append(parts, "on "+s.NetworkInputs())
+	} else if s.Components > 0 {
 		parts = append(parts, words.Count(s.Components, "component"))
 	}
 	if s.Decay != nil {

@@ -47,21 +47,41 @@ func NewCoordinates(ctx context.Context, g *data.Matrix) (*Coordinates, error) {
 	for k, value := range energy {
 		floats.Scale(math.Sqrt(value), z.Row(k))
 	}
-	return &Coordinates{principal{z, z.Transposed(), energy}, energy, z, data.Indices(g.Rows)}, nil
+	return &Coordinates{principal{dense{z, z.Transposed()}, energy}, energy, z, data.Indices(g.Rows)}, nil
 }
 
-// principal is Z = √Λ·Uᵀ. It is also held transposed, so that no product has to repack it.
-type principal struct {
-	z, bySample *data.Matrix
-	energy      []float64
+// CoordinatesAlong places the samples along some axes only, of any length. Each row of z
+// has their scores on the axis with that row of dual coefficients.
+func CoordinatesAlong(z, dual *data.Matrix) *Coordinates {
+	energy := make([]float64, z.Rows)
+	for k := range energy {
+		energy[k] = floats.Dot(z.Row(k), z.Row(k))
+	}
+	return &Coordinates{along{dense{z, z.Transposed()}, dual}, energy, z, data.Indices(z.Cols)}
 }
 
-func (p principal) Scores(scores, weights *data.Matrix) {
+// dense is a Z that is also held transposed, so that no product has to repack it.
+type dense struct{ z, bySample *data.Matrix }
+
+func (p dense) Scores(scores, weights *data.Matrix) {
 	linalg.AddProduct(cleared(scores), 1, weights, linalg.AsIs, p.z, linalg.AsIs)
 }
 
-func (p principal) Slopes(byWeight, byScore *data.Matrix) {
+func (p dense) Slopes(byWeight, byScore *data.Matrix) {
 	linalg.AddProduct(cleared(byWeight), 1, byScore, linalg.AsIs, p.bySample, linalg.AsIs)
+}
+
+type along struct {
+	dense
+	dual *data.Matrix
+}
+
+func (a along) Dual(weights *data.Matrix) *data.Matrix { return linalg.Mul(weights, a.dual) }
+
+// principal is Z = √Λ·Uᵀ.
+type principal struct {
+	dense
+	energy []float64
 }
 
 func (p principal) Dual(weights *data.Matrix) *data.Matrix {

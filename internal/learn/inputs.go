@@ -47,6 +47,24 @@ func (in *Inputs) Component(k int) []float64 {
 	return in.coordinates.Components.RowRange(k, k+1).Spread(in.coordinates.Order, in.Samples()).Data
 }
 
+// Leading returns inputs that are only the first principal components, scaled to the given variances.
+func (in *Inputs) Leading(variances []float64) *Inputs {
+	k := len(variances)
+	samples, components := in.Samples(), in.coordinates.Components.RowRange(0, k)
+	// The components serve as dual coefficients, which also improves any that are approximate.
+	axes, z := linalg.New(k, len(in.coordinates.Energy)), linalg.New(k, samples)
+	in.coordinates.Slopes(axes, components)
+	in.coordinates.Scores(z, axes)
+	z, dual := z.Spread(in.coordinates.Order, samples), components.Spread(in.coordinates.Order, samples)
+	for j, variance := range variances {
+		factor := math.Sqrt(variance*float64(samples)) / floats.Norm(z.Row(j), 2)
+		floats.Scale(factor, z.Row(j))
+		floats.Scale(factor, dual.Row(j))
+	}
+	coordinates := gram.CoordinatesAlong(z, dual)
+	return &Inputs{Energy: append([]float64{float64(samples)}, coordinates.Energy...), Scale: 1, coordinates: coordinates, products: in.products}
+}
+
 // Scores sets scores, with a column per training sample, to their inputs' weighted sums.
 func (in *Inputs) Scores(scores, weights *data.Matrix) {
 	ordered, unit := in.room(weights.Rows), 1/math.Sqrt(in.Scale)

@@ -9,6 +9,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/figure"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/words"
 )
 
 // drawEvidence adds the figures behind the score of the target with the given number.
@@ -167,20 +168,43 @@ func tuningFigure(trials []data.Trial) figure.Figure {
 		{figure.Axis{Label: "Decay", Log: true}, func(t data.Trial) float64 { return t.Decay }},
 		{figure.Axis{Label: "Components", Whole: true}, func(t data.Trial) float64 { return float64(t.Components) }},
 	} {
-		line, points, chosen := figure.Series{Mark: figure.Line}, figure.Series{}, figure.Series{Name: "chosen", Colour: figure.Orange}
-		for _, trial := range trials {
-			x, tip := along.value(trial), fmt.Sprintf("%s %s, error %s", along.axis.Label, figure.Number(along.value(trial)), figure.Number(trial.Error))
+		if !slices.ContainsFunc(trials, func(t data.Trial) bool { return along.value(t) > 0 }) || trials[0].Hidden > 0 && !along.axis.Log {
+			continue // a network's components are told by its curve's name
+		}
+		drawn.Panels = append(drawn.Panels, figure.Panel{Name: along.axis.Label, Body: figure.Chart{X: along.axis, Y: errors, Series: tuningCurves(trials, along.axis, along.value)}})
+	}
+	return drawn
+}
+
+// tuningCurves has one curve, or one for each network that was tried.
+func tuningCurves(trials []data.Trial, axis figure.Axis, value func(data.Trial) float64) (series []figure.Series) {
+	var names []string
+	curves := map[string][]data.Trial{}
+	for _, trial := range trials {
+		name := ""
+		if trial.Hidden > 0 {
+			name = words.Count(trial.Hidden, "unit") + " on " + (&data.Scored{Components: trial.Components}).NetworkInputs()
+		}
+		if curves[name] == nil {
+			names = append(names, name)
+		}
+		curves[name] = append(curves[name], trial)
+	}
+	chosen, colours := figure.Series{Name: "chosen", Colour: figure.Orange}, []figure.Colour{figure.Blue, 2, 3, 5, 6, 7}
+	for c, name := range names {
+		line, points := figure.Series{Name: name, Mark: figure.Line, Colour: colours[c%len(colours)]}, figure.Series{Colour: colours[c%len(colours)]}
+		slices.SortStableFunc(curves[name], func(a, b data.Trial) int { return cmp.Compare(value(a), value(b)) })
+		for _, trial := range curves[name] {
+			x, tip := value(trial), fmt.Sprintf("%s %s, error %s", axis.Label, figure.Number(value(trial)), figure.Number(trial.Error))
 			if line.Add(x, trial.Error, ""); trial.Chosen {
 				chosen.Add(x, trial.Error, tip)
 			} else {
 				points.Add(x, trial.Error, tip)
 			}
 		}
-		if slices.Max(line.X) > 0 {
-			drawn.Panels = append(drawn.Panels, figure.Panel{Name: along.axis.Label, Body: figure.Chart{X: along.axis, Y: errors, Series: []figure.Series{line, points, chosen}}})
-		}
+		series = append(series, line, points)
 	}
-	return drawn
+	return append(series, chosen)
 }
 
 func learningFigure(scored *data.Scored) figure.Figure {

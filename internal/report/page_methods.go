@@ -61,6 +61,11 @@ func (r result) sayLearned(p *paragraph) {
 	if r.Model.Request.Analysis == request.PCA && s.Tuning != nil {
 		p.say("The pattern combined %s, a number tuned on inner folds for that prediction, apart from the number kept.", words.Count(s.Components, "component"))
 	}
+	for _, scored := range s.Each() {
+		if scored.Hidden > 0 {
+			p.say("The final network for %s had %s on %s.", scored.Target, words.Count(scored.Hidden, "hidden unit"), scored.NetworkInputs())
+		}
+	}
 	if s.Selected != nil {
 		p.say("The final model kept %s, at a penalty of %.3g with an L1 ratio of %g, on %s.", words.Count(*s.Selected, "feature"), *s.Decay, s.L1Ratio,
 			map[bool]string{true: "standardised features", false: "features in their own unit"}[*s.Standardised])

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 )
 
@@ -35,6 +36,9 @@ func (n *network) effectiveParameters(g *linalg.Matrix, theta []float64, decay f
 	if s := n.sensitivity(theta); n.parameters() < n.residuals() {
 		k = n.parameterProducts(s)
 	} else {
+		if n.leading {
+			g = linalg.Gram(learn.WithoutBias(n.inputsBySample()))
+		}
 		k = n.residualProducts(g, s)
 	}
 	// Eigenvalues that are mere rounding must neither count nor break the inverse.
@@ -66,9 +70,7 @@ func (n *network) residualProducts(g *linalg.Matrix, s sensitivity) *linalg.Matr
 
 // parameterProducts returns JᵀJ.
 func (n *network) parameterProducts(s sensitivity) *linalg.Matrix {
-	byInput := linalg.New(len(n.inputs.Energy), n.samples())
-	n.inputs.Scores(byInput, linalg.Identity(byInput.Rows))
-	inputs, activity := byInput.Transposed(), n.activity.Transposed()
+	inputs, activity := n.inputsBySample(), n.activity.Transposed()
 	jacobian := linalg.New(n.residuals(), n.parameters())
 	for r := range jacobian.Rows {
 		hidden, output := n.layers(jacobian.Row(r))

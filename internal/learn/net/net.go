@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"context"
 
+	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/minimize"
@@ -19,70 +20,96 @@ import (
 
 // Kind declares the model.
 var Kind = learn.Kind{
-	Name: "net", Curved: true, Title: "a feed-forward network", Flags: []string{"--decay", "--effective-parameters", "--hidden"}, LocalOptima: true,
-	New:     func(s learn.Settings) learn.Learner { return Learner{s.Hidden, s.Decay, s.EffectiveParameters} },
+	Name: "net", Curved: true, Title: "a feed-forward network", Flags: []string{"--decay", "--effective-parameters", "--hidden", "--components"}, LocalOptima: true,
+	New: func(s learn.Settings) learn.Learner {
+		return Learner{s.Hidden, s.Components, s.Decay, s.EffectiveParameters}
+	},
 	Working: working,
 }
 
-func unitsFor(hidden, classes int) int { return cmp.Or(hidden, max(3, classes-1)) }
+// unitsFor is the default number of hidden units on so many leading components, or with 0 on all.
+func unitsFor(components, classes int) int {
+	if components > 0 {
+		return max(leadingUnits, classes-1)
+	}
+	return max(3, classes-1)
+}
+
+// shape is that of the network before any tuning.
+func (l Learner) shape(classes int) shape {
+	return shape{l.Components, cmp.Or(l.Hidden, unitsFor(l.Components, classes))}
+}
 
 // working is mostly the factors of the Hessian, which grow as the square of the classes.
 func working(s learn.Settings, samples, outputs int) int {
-	units, residuals := unitsFor(s.Hidden, outputs), samples*max(1, outputs-1)
+	units, residuals := cmp.Or(s.Hidden, unitsFor(s.Components, outputs)), samples*max(1, outputs-1)
 	parameters := units*samples + outputs*(units+1)
 	factors := residuals * (outputs + units)
-	most := learn.DescentsWorking(innerFolds, samples, units) + parallel.Workers(innerFolds)*factors
+	most := learn.DescentsWorking(innerFoldCount, samples, units) + parallel.Workers(innerFoldCount)*factors
+	if s.Decay == nil && s.EffectiveParameters == 0 {
+		most += leadingWorking(samples, residuals)
+	}
 	if order := min(residuals, parameters); countable(order, samples) { // which starts once the inner folds are gone
 		most = max(most, factors+minimize.Vectors*parameters+order*(order+residuals)+2*samples*samples)
 	}
 	return most
 }
 
-// Learner is the network with its settings. With neither Decay nor
-// EffectiveParameters, the decay is tuned by inner cross-validation. The
+// leadingWorking is what tuning holds for the screen, and then for networks on the leading components.
+func leadingWorking(samples, residuals int) int {
+	screen := 4 * mostTerms * (samples + min(mostTerms, 2*samples))
+	return innerFoldCount*samples*4*mostUnits + parallel.Workers(innerFoldCount)*max(screen, residuals*mostUnits)
+}
+
+// Learner is the network with its settings. With neither Decay nor EffectiveParameters,
+// all that is not set is tuned by inner cross-validation. With either, nothing is. The
 // probabilities of classes are always calibrated on inner folds.
 //
 // A fit's hidden units come in order of influence, the spread of what they
 // add to the outputs. Each is signed so that it raises the output on which it
 // weighs most; with two classes that is the second.
 type Learner struct {
-	Hidden              int      // 0 for 3 units, or one fewer than the classes if that is more
+	Hidden              int      // 0 if not set
+	Components          int      // the leading ones, which are then the only inputs; 0 if not set
 	Decay               *float64 // nil to tune it or solve for it
 	EffectiveParameters float64  // the number to solve for; 0 if not set
 }
 
 // Fit trains the network.
 func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error) {
-	l.Hidden = unitsFor(l.Hidden, problem.Target.Classes)
 	inputs, err := learn.NewInputs(ctx, problem.Gram)
 	if err != nil {
 		return nil, err
 	}
-	if problem.Like != nil {
-		l.Decay = &problem.Like.Decay
+	if l.Components > inputs.Components() && !problem.Partial {
+		return nil, folds.Unsuitedf("--components %d: the network can take at most %d from these %d samples; give fewer, or leave it out",
+			l.Components, inputs.Components(), inputs.Samples())
 	}
-	var tuned choice
-	if l.Decay == nil && l.EffectiveParameters == 0 {
-		if tuned, err = tune(ctx, problem, l.Hidden); err != nil {
+	chosen := choice{shape: l.shape(problem.Target.Classes)}
+	switch like := problem.Like; {
+	case like != nil:
+		chosen.shape, l.Decay = shape{like.Components, len(like.HiddenUnits)}, &like.Decay
+	case l.Decay == nil && l.EffectiveParameters == 0:
+		if chosen, err = l.tune(ctx, problem); err != nil {
 			return nil, err
 		}
-		l.Decay = &tuned.decay
+		l.Decay = &chosen.decay
 	}
-	best, err := l.train(ctx, problem, newTrainer(newTrainingSet(inputs, problem.Target), l.Hidden, problem.Seed))
+	best, err := l.train(ctx, problem, chosen.newTrainer(inputs, problem.Target, problem.Seed))
 	if err != nil {
 		return nil, err
 	}
 	fit := best.publish()
-	fit.Tuning = tuned.trials
+	fit.Components, fit.Tuning = min(chosen.components, inputs.Components()), chosen.trials
 	if !problem.Target.IsClass() || problem.Gram.Rows < 2 || problem.Like != nil {
 		return fit, nil
 	}
-	if tuned.centred == nil {
-		if tuned.centred, err = heldOutAt(ctx, problem, l.Hidden, fit.Decay); err != nil {
+	if chosen.centred == nil {
+		if chosen.centred, err = heldOutAt(ctx, problem, chosen.shape, fit.Decay); err != nil {
 			return nil, err
 		}
 	}
-	fit.CalibrateOn(fit.PredictFold([]gram.Fold{gram.Whole(problem.Gram)}), problem.Target, tuned.centred, problem.Target.Labels)
+	fit.CalibrateOn(fit.PredictFold([]gram.Fold{gram.Whole(problem.Gram)}), problem.Target, chosen.centred, problem.Target.Labels)
 	return fit, nil
 }
 

@@ -179,9 +179,9 @@ const manySamples = gram.MostDecomposed + 10 // so that the coordinates are a Ch
 
 func TestHeldOutTargetsSteerNoFold(t *testing.T) {
 	problem := simulate(1, manySamples, 300).problem("one number")
-	test := problem.InnerSplits(innerFolds)[0].Test
+	test := problem.InnerSplits(innerFoldCount)[0].Test
 	predict := func() []float64 {
-		return oracle.Must(heldOutAt(t.Context(), problem, 3, 0.1)).PickRows(test).Data
+		return oracle.Must(heldOutAt(t.Context(), problem, shape{units: 3}, 0.1)).PickRows(test).Data
 	}
 	before := predict()
 	for _, i := range test {

@@ -12,7 +12,8 @@ import (
 // trainingSet is a problem in the units in which the network is trained. Here,
 // and in the rest of the package, samples are columns.
 type trainingSet struct {
-	inputs *learn.Inputs
+	inputs  *learn.Inputs
+	leading bool // the inputs are only some components
 
 	// targets has a row per output unit: a standardised target, or 1 for a class's
 	// samples and 0 for the others. Of two classes only the second has a row.
@@ -32,6 +33,13 @@ func newTrainingSet(inputs *learn.Inputs, target targets.Target) *trainingSet {
 }
 
 func (s *trainingSet) samples() int { return s.inputs.Samples() }
+
+// inputsBySample returns samples × inputs.
+func (s *trainingSet) inputsBySample() *linalg.Matrix {
+	byInput := linalg.New(len(s.inputs.Energy), s.samples())
+	s.inputs.Scores(byInput, linalg.Identity(byInput.Rows))
+	return byInput.Transposed()
+}
 
 // orientation is odd in the component u and blind to the order of the samples,
 // so that its sign can replace the arbitrary one of an eigenvector. The target

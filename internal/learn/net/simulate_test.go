@@ -65,7 +65,7 @@ func (s study) problem(kind string) learn.Problem {
 	return learn.Problem{Gram: linalg.Gram(s.x), Target: targets[kind], Seed: 1}
 }
 
-func mustFit(t testing.TB, l Learner, problem learn.Problem) *learn.Fit {
+func mustFit(t testing.TB, l learn.Learner, problem learn.Problem) *learn.Fit {
 	t.Helper()
 	fit, err := l.Fit(t.Context(), problem)
 	if err != nil {

@@ -10,14 +10,16 @@ import (
 
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/targets"
 )
 
 // Training walks down a ladder of decays, two rungs to a factor of ten, each
 // fit starting from the one before.
 const (
-	tunedRungs = 11   // from 10 to 1e-4
-	allRungs   = 19   // from 10 to leastDecay
-	leastDecay = 1e-8 // as good as none
+	tunedRungs  = 11   // from 10 to 1e-4
+	higherRungs = 4    // above 10, tried while the strongest decay is the best
+	allRungs    = 19   // from 10 to leastDecay
+	leastDecay  = 1e-8 // as good as none
 )
 
 func rung(k int) float64 { return math.Pow(10, 1-float64(k)/2) }
@@ -36,6 +38,38 @@ type optimum struct {
 	theta     []float64
 	decay     float64
 	effective float64 // NaN until counted
+}
+
+// shape is the size of a network's layers.
+type shape struct {
+	components int // the leading ones that are its inputs; 0 for all of signal space
+	units      int
+}
+
+func (s shape) newTrainer(inputs *learn.Inputs, target targets.Target, seed uint64) *trainer {
+	set := newTrainingSet(inputs, target)
+	if s.components > 0 && inputs.Components() > 0 {
+		set.inputs, set.leading = inputs.Leading(leadingVariances(inputs, s.components)), true
+	}
+	return newTrainer(set, s.units, seed)
+}
+
+// leadingVariances returns those that the first k components get as inputs, or all if there are fewer.
+// Each counts by the share of its variance that is above the next component's. So those that stand out
+// count alike, and any that are noise hardly do.
+func leadingVariances(inputs *learn.Inputs, k int) []float64 {
+	// Small inputs make steep units costly, so that the network bends as gently as it can.
+	const total, least = 1.0 / 32, 1e-6
+	energy, next := inputs.Energy[1:1+inputs.Components()], 0.0
+	if k < len(energy) {
+		energy, next = energy[:k], energy[k]
+	}
+	variances := make([]float64, len(energy))
+	for j := range variances {
+		variances[j] = max(1-next/energy[j], least)
+	}
+	floats.Scale(total/floats.Sum(variances), variances)
+	return variances
 }
 
 func newTrainer(set *trainingSet, units int, seed uint64) *trainer {
