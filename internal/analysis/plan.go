@@ -92,7 +92,11 @@ func (s Planned) checkMemory(ctx context.Context, gappy bool) error {
 			each += len(f.Splits) // and its means
 		}
 	}
-	size.Maps, size.Batch = each*outputs, validate.PermutationBytes(s.Request.Shuffles(), size.Samples, outputs)
+	maps := outputs
+	if count := s.Request.Kind().Maps; count != nil {
+		maps = f.Target.Columns() * count(s.settings(), max(1, f.Target.Classes))
+	}
+	size.Maps, size.Batch = each*maps, validate.PermutationBytes(s.Request.Shuffles(), size.Samples, outputs)
 	if s.Request.Analysis == request.PCA {
 		size.Extra += 2 // the whole spectrum and the held-out scores, beside a fold's
 		size.Maps += s.Request.Components

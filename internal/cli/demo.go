@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,7 +20,8 @@ func (a *app) demoCommand() *cobra.Command {
 		Use:   "demo",
 		Short: "Repeat a PET study on simulated scans, from files to the alarm",
 		Long: "Simulate the PET study of Hansen et al. (4 subjects at 7 frequencies), train its\n" +
-			"network, and predict a normal new scan and a corrupted one.",
+			"network, and predict a normal new scan and a corrupted one. Then simulate a\n" +
+			"second study, whose rule is not linear, so that the hidden units differ.",
 		Args:    cobra.NoArgs,
 		PreRunE: func(*cobra.Command, []string) error { return needOut(out) },
 		RunE: a.job(func(ctx context.Context, _ []string) error {
@@ -58,6 +60,18 @@ func demoLines(demo *sigspace.Demonstration, dir string) lines {
 		heading = ""
 	}
 	l.add("Result", "%s", listFolder(dir))
+	return append(l, saccadeLines(demo.Saccades, dir)...)
+}
+
+func saccadeLines(study *sigspace.SaccadeStudy, dir string) lines {
+	var l lines
+	l.add("Second study", "a rule that is not linear: does the gaze go towards a light, or away from it?")
+	l.addModel(study.Summary, &study.Summary.Scored)
+	l.add("Held out", "R² %.3f, where ridge has %.3f", *study.Summary.CV.R2, study.RidgeR2)
+	l.add("Weights", "the units' maps differ, and mix the two planted directions")
+	l.add("", "cosine with light %s", row(study.Light))
+	l.add("", "cosine with gaze  %s", row(study.Gaze))
+	l.add("Result", "%s", filepath.Join(dir, study.Folder, "report.html"))
 	return l
 }
 

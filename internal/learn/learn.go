@@ -101,6 +101,8 @@ type Kind struct {
 	// Working is the number of values that one fit holds beside a Gram matrix and its
 	// decomposition. Outputs is the number of classes, or 1 for a continuous target.
 	Working func(s Settings, samples, outputs int) int
+	// Maps, if not nil, is the number of linear scores of one target, where that is not its outputs.
+	Maps func(s Settings, outputs int) int
 	// PerFold, for a [FoldLearner], is the number that it holds for each fold, sample and output.
 	PerFold func(Settings) int
 	// Survey, if not nil, says what the learner should try on some samples, without their target.

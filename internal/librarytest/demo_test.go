@@ -19,6 +19,19 @@ func TestDemoRepeatsThePaper(t *testing.T) {
 		if math.Abs(demo.Correlation) < 0.6 {
 			t.Errorf("seed %d: the best map correlates at %.2f", seed, demo.Correlation)
 		}
+		second := demo.Saccades
+		if r2 := *second.Summary.CV.R2; r2 < 0.8 || second.RidgeR2 > 0.1 {
+			t.Errorf("seed %d: the second study has R² %.2f, and %.2f by ridge", seed, r2, second.RidgeR2)
+		}
+		area := 0.0 // that two units' maps span in the planted plane
+		for j := range second.Light {
+			for k := range j {
+				area = max(area, math.Abs(second.Light[j]*second.Gaze[k]-second.Light[k]*second.Gaze[j]))
+			}
+		}
+		if area < 0.8 {
+			t.Errorf("seed %d: the units' cosines are %.2f and %.2f", seed, second.Light, second.Gaze)
+		}
 		if normal, corrupted := demo.NewScans[0].Novelty, demo.NewScans[1].Novelty; normal.Novel || !corrupted.Novel {
 			t.Errorf("seed %d: normal %+v, corrupted %+v", seed, normal, corrupted)
 		}

@@ -183,7 +183,10 @@ func tuningCurves(trials []data.Trial, axis figure.Axis, value func(data.Trial) 
 	for _, trial := range trials {
 		name := ""
 		if trial.Hidden > 0 {
-			name = words.Count(trial.Hidden, "unit") + " on " + (&data.Scored{Components: trial.Components}).NetworkInputs()
+			name = words.Count(trial.Hidden, "unit") + ", all components"
+			if trial.Components > 0 {
+				name = words.Count(trial.Hidden, "unit") + ", " + words.Count(trial.Components, "component")
+			}
 		}
 		if curves[name] == nil {
 			names = append(names, name)

@@ -85,8 +85,13 @@ func (s *Study) Activation(frequency float64) []float32 {
 
 // Scan returns a subject's scan at the frequency with the given index.
 func (s *Study) Scan(subject, frequency int) []float32 {
+	return s.scan(s.Activation(Frequencies[frequency]), subject, uint64(frequency))
+}
+
+// scan adds the subject's brain to an activation, and noise that differs with the number.
+func (s *Study) scan(scan []float32, subject int, number uint64) []float32 {
 	stream := uint64(subject+1) << 8
-	scan, person, noise := s.Activation(Frequencies[frequency]), s.field(stream, 2), s.field(stream+1+uint64(frequency), 1)
+	person, noise := s.field(stream, 2), s.field(stream+1+number, 1)
 	for v, base := range s.anatomy {
 		if base > 0 {
 			scan[v] += base + subjectSpread*person[v] + scanNoise*noise[v]

@@ -83,6 +83,11 @@ func PublishFile(ctx context.Context, path string, force bool, mode fs.FileMode,
 // Path returns where the named file is while the folder is being written.
 func (f *Folder) Path(name string) string { return filepath.Join(f.path, name) }
 
+// Within returns a folder inside this one, which is published with it.
+func (f *Folder) Within(name string) (*Folder, error) {
+	return &Folder{filepath.Join(f.Target, name), f.ctx, f.Path(name)}, os.Mkdir(f.Path(name), 0o777)
+}
+
 // Restrict makes the folder, and each file written from now on, readable by
 // its owner alone.
 func (f *Folder) Restrict() error { return os.Chmod(f.path, 0o700) }

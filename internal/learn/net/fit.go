@@ -54,6 +54,15 @@ func (o optimum) publish() *learn.Fit {
 	return fit
 }
 
+// withoutDead returns the network less its dead units, but with at least one.
+func (o optimum) withoutDead() optimum {
+	theta, alive := o.arrange(o.theta)
+	hidden, output := o.layers(theta)
+	o.network = newNetwork(o.trainingSet, max(1, alive))
+	o.theta = slices.Concat(hidden.RowRange(0, o.units).Clone().Data, output.View(0, output.Rows, 0, 1+o.units).Clone().Data)
+	return o
+}
+
 // influences returns the spread of what each hidden unit adds to the outputs.
 func (n *network) influences(theta []float64) []float64 {
 	n.forward(theta)

@@ -25,6 +25,7 @@ var Kind = learn.Kind{
 		return Learner{s.Hidden, s.Components, s.Decay, s.EffectiveParameters}
 	},
 	Working: working,
+	Maps:    likelyUnits,
 }
 
 // unitsFor is the default number of hidden units on so many leading components, or with 0 on all.
@@ -38,6 +39,14 @@ func unitsFor(components, classes int) int {
 // shape is that of the network before any tuning.
 func (l Learner) shape(classes int) shape {
 	return shape{l.Components, cmp.Or(l.Hidden, unitsFor(l.Components, classes))}
+}
+
+// likelyUnits is the most that a fit has, unless tuning doubles them.
+func likelyUnits(s learn.Settings, classes int) int {
+	if s.Decay == nil && s.EffectiveParameters == 0 {
+		s.Components = 1 // which tuning may choose
+	}
+	return cmp.Or(s.Hidden, unitsFor(s.Components, classes))
 }
 
 // working is mostly the factors of the Hessian, which grow as the square of the classes.
@@ -88,7 +97,9 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, er
 	chosen := choice{shape: l.shape(problem.Target.Classes)}
 	switch like := problem.Like; {
 	case like != nil:
-		chosen.shape, l.Decay = shape{like.Components, len(like.HiddenUnits)}, &like.Decay
+		l.Components, l.Decay = like.Components, &like.Decay
+		chosen.shape = l.shape(problem.Target.Classes)
+		chosen.units = max(chosen.units, len(like.HiddenUnits))
 	case l.Decay == nil && l.EffectiveParameters == 0:
 		if chosen, err = l.tune(ctx, problem); err != nil {
 			return nil, err
@@ -98,6 +109,9 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, er
 	best, err := l.train(ctx, problem, chosen.newTrainer(inputs, problem.Target, problem.Seed))
 	if err != nil {
 		return nil, err
+	}
+	if chosen.trials != nil && chosen.components > 0 && l.Hidden == 0 {
+		best = best.withoutDead()
 	}
 	fit := best.publish()
 	fit.Components, fit.Tuning = min(chosen.components, inputs.Components()), chosen.trials

@@ -68,12 +68,12 @@ func TestTuningKeepsGroupsWhole(t *testing.T) {
 func TestTunedDecayGivesTheSameFitAgain(t *testing.T) {
 	for _, kind := range []string{"one number", "two classes"} {
 		problem := simulate(1, 30, 50).problem(kind)
-		tuned := mustFit(t, Learner{}, problem)
+		tuned := mustFit(t, Learner{Hidden: 4}, problem)
 		if !slices.ContainsFunc(tuned.Tuning, func(trial data.Trial) bool { return trial.Chosen && trial.Decay == tuned.Decay }) {
 			t.Errorf("%s: decay %g is not the chosen one of %v", kind, tuned.Decay, tuned.Tuning)
 		}
 		tuned.Tuning = nil
-		if !reflect.DeepEqual(tuned, mustFit(t, Learner{Decay: &tuned.Decay}, problem)) {
+		if !reflect.DeepEqual(tuned, mustFit(t, Learner{Hidden: 4, Components: tuned.Components, Decay: &tuned.Decay}, problem)) {
 			t.Errorf("%s: the fits differ", kind)
 		}
 	}
@@ -181,7 +181,8 @@ func TestHeldOutTargetsSteerNoFold(t *testing.T) {
 	problem := simulate(1, manySamples, 300).problem("one number")
 	test := problem.InnerSplits(innerFoldCount)[0].Test
 	predict := func() []float64 {
-		return oracle.Must(heldOutAt(t.Context(), problem, shape{units: 3}, 0.1)).PickRows(test).Data
+		plain, leading := oracle.Must(heldOutAt(t.Context(), problem, shape{0, 3}, 0.1)), oracle.Must(heldOutAt(t.Context(), problem, shape{3, 4}, 0.1))
+		return slices.Concat(plain.PickRows(test).Data, leading.PickRows(test).Data)
 	}
 	before := predict()
 	for _, i := range test {
@@ -221,10 +222,10 @@ func awkwardProblems() map[string]learn.Problem {
 
 func TestAwkwardProblemsGiveFiniteFits(t *testing.T) {
 	for name, problem := range awkwardProblems() {
-		for _, l := range []Learner{{}, {Decay: new(0.0)}, {Decay: new(1e300)}, {EffectiveParameters: 0.5}} {
+		for _, l := range []Learner{{}, {Decay: new(0.0)}, {Decay: new(1e300)}, {EffectiveParameters: 0.5}, {Components: 2}} {
 			fit, err := l.Fit(t.Context(), problem)
 			if err != nil {
-				if l.EffectiveParameters == 0 || !strings.Contains(err.Error(), "reaches") {
+				if !(l.EffectiveParameters > 0 && strings.Contains(err.Error(), "reaches") || l.Components > 0 && strings.Contains(err.Error(), "at most")) {
 					t.Errorf("%s, %+v: %v", name, l, err)
 				}
 				continue
