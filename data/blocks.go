@@ -244,7 +244,7 @@ func (b *BlockScores) Format(model *Scored) (alone, without, added string) {
 	main := func(scores Scores) string {
 		for _, row := range scores.Rows(model.Chance, ScoreIntervals{}) {
 			if row.Name == model.Rows()[0].Name {
-				return row.Format(row.Value)
+				return strings.Replace(row.Format(row.Value), "-0.000", "0.000", 1)
 			}
 		}
 		return "undefined"

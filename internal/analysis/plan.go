@@ -91,6 +91,9 @@ func (s Planned) checkMemory(ctx context.Context, gappy bool) error {
 		if gappy {
 			each += len(f.Splits) // and its means
 		}
+		if s.Set.Space.Blocks != nil {
+			each += 2 * len(f.Splits) // and its weighed means and factors
+		}
 	}
 	maps := outputs
 	if count := s.Request.Kind().Maps; count != nil {

@@ -40,15 +40,17 @@ const (
 
 // Explanation is what turns a model's projections into its maps. It is plain data.
 type Explanation struct {
-	Note     string    // on what the weights are, if the model has none of its own
-	Usable   int       // the number of features that the model saw
-	Halvings int       // that could be fitted
-	Lengths  []float64 // of each map, summed over the halves: 1 each, or 0 for an empty map
+	Note     string      // on what the weights are, if the model has none of its own
+	Usable   int         // the number of features that the model saw
+	Blocks   []data.Span // of the features; one if they have none
+	Halvings int         // that could be fitted
+	Lengths  []float64   // of each map, summed over the halves: 1 each, or 0 for an empty map
 }
 
 // Explain starts the maps of a learner's fit to all samples. Halves asks for those that take further fits.
 func Explain(ctx context.Context, f *validate.Folds, learner learn.Learner, whole validate.Trained, halves bool) (e Explanation, all gram.Projections, err error) {
 	e.Usable, all = gram.CountUsable(whole.Fold.Reduced.Grams[0].Mean), gram.Projections{}
+	e.Blocks = f.Set.Space.Spans()
 	wanted := map[string][]coefficients{Pattern: pattern(whole), Importance: importance(whole.Fit)}
 	if _, sparse := whole.Fit.Selected(); whole.Fit.Terms != nil && (!sparse || whole.Fit.PerTarget()[0].Blend != nil) {
 		wanted[Weights], e.Note = gradient(whole)

@@ -107,24 +107,29 @@ func (a *agreement) addPairs(ctx context.Context, f *validate.Folds, halves []*h
 }
 
 // zScores overwrites sums. With u and v the halves' maps at unit length, z is the mean of u + v
-// over the root mean square of u − v: that of all features or, if larger, the feature's own, so
+// over the root mean square of u − v: that of all features of the block or, if larger, the feature's own, so
 // that a feature gains nothing by varying more. Correlation is the mean u·v.
 func (e Explanation) zScores(sums, squares *data.Matrix) (z *data.Matrix, correlation []float64) {
 	count := float64(e.Halvings)
 	for k, lengths := range e.Lengths {
-		noise := floats.Sum(squares.Row(k))
 		// 2 u·v = |u|² + |v|² − |u − v|²
-		correlation = append(correlation, (lengths-noise)/(2*count))
-		used := floats.Count(func(v float64) bool { return v > 0 }, squares.Row(k))
-		if used == 0 { // maps that never differ leave no noise to judge them by
-			clear(sums.Row(k))
-			continue
-		}
-		for j, own := range squares.Row(k) {
-			sums.Row(k)[j] /= math.Sqrt(count * max(own, noise/float64(used)))
+		correlation = append(correlation, (lengths-floats.Sum(squares.Row(k)))/(2*count))
+		for _, block := range e.Blocks {
+			overNoise(sums.Row(k)[block.Lo:block.Hi], squares.Row(k)[block.Lo:block.Hi], count)
 		}
 	}
 	return sums, correlation
+}
+
+func overNoise(sums, squares []float64, count float64) {
+	noise, used := floats.Sum(squares), floats.Count(func(v float64) bool { return v > 0 }, squares)
+	if used == 0 { // maps that never differ leave no noise to judge them by
+		clear(sums)
+		return
+	}
+	for j, own := range squares {
+		sums[j] /= math.Sqrt(count * max(own, noise/float64(used)))
+	}
 }
 
 func halve(f *validate.Folds, fit *learn.Fit) (splits []folds.Split) {

@@ -10,6 +10,8 @@ import (
 	"example.org/sigspace/internal/request"
 )
 
+const blockStatistic = "For each labeling, the true one too, that is the largest among each block alone and all at equal weights."
+
 // drawBlocks tabulates each block's weight and what it is worth for each target.
 func (r result) drawBlocks(page *figure.Page) {
 	blocks := r.Summary.Blocks

@@ -29,7 +29,7 @@ func (r result) drawEvidence(page *figure.Page, t int, scored *data.Scored) {
 				r.TrainingFit[t*len(r.IDs):][:len(r.IDs)], figure.Grey))
 		}
 	}
-	figures = append(figures, r.heldOutFigure(heldOut), permutationFigure(scored), candidatesFigure(scored), tuningFigure(scored.Tuning), learningFigure(scored))
+	figures = append(figures, r.heldOutFigure(heldOut), r.permutationFigure(scored), candidatesFigure(scored), tuningFigure(scored.Tuning), learningFigure(scored))
 	page.Add(title, "Validation: "+r.Summary.Validation+". Hover over a point for its name.", figures...)
 }
 
@@ -120,7 +120,7 @@ func roc(calls []call) (falseRate, trueRate []float64) {
 	return falseRate, trueRate
 }
 
-func permutationFigure(scored *data.Scored) figure.Figure {
+func (r result) permutationFigure(scored *data.Scored) figure.Figure {
 	test := scored.Permutation
 	if test == nil {
 		return figure.Figure{}
@@ -132,6 +132,9 @@ func permutationFigure(scored *data.Scored) figure.Figure {
 		null[i] = max(null[i], floor)
 	}
 	caption := fmt.Sprintf("The whole validation, repeated on shuffled targets (%s). The statistic is how much of the held-out error the features remove.", test.Scheme)
+	if len(r.Summary.Blocks) > 1 {
+		caption += " " + blockStatistic
+	}
 	if slices.Contains(null, floor) {
 		caption += fmt.Sprintf(" The first bar holds all below %.2g.", floor)
 	}

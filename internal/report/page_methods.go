@@ -94,6 +94,9 @@ func (r result) sayLearned(p *paragraph) {
 	p.say("Intervals are from a jackknife that leaves out each %s, widened to allow for the choice of training samples.", cmp.Or(s.Unit, "sample"))
 	if first := s.Each()[0]; first.PermutationP != nil {
 		p.say("Significance was tested by repeating the validation on %s (%s), with the %s as the statistic.", words.Count(first.Permutations, "permutation"), first.PermutationScheme, first.Permutation.Statistic)
+		if len(s.Blocks) > 1 {
+			p.say(blockStatistic)
+		}
 	}
 	if s.Maps["p_corrected"] != nil {
 		p.say("Each feature's p-value, corrected over all features, is the larger of that from permutations and that from a wild bootstrap with cluster-robust (CR2) errors, with each %s as a cluster.", cmp.Or(r.Design.Plan.Nesting.Unit(), "sample"))

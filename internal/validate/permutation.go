@@ -33,7 +33,7 @@ func (r Result) Permute(ctx context.Context) ([]data.Permutation, error) {
 	}
 	tests, statistic := make([]data.Permutation, len(trial.exchanges)), trial.statistic()
 	if len(r.trials) > 1 {
-		statistic += " by the best of each block alone and all at equal weights"
+		statistic = "largest " + statistic
 	}
 	for t, e := range trial.exchanges {
 		tests[t] = testGains(e, gains[t][:e.Count+1], statistic)
