@@ -72,7 +72,8 @@ type FitOptions struct {
 	Hidden              int      `json:"hidden,omitempty"`               // the network's hidden units
 	Components          int      `json:"components,omitempty"`           // of PLS
 	L1Ratio             float64  `json:"l1_ratio,omitempty"`             // the share of a sparse model's penalty that is L1; 1 is the lasso
-	MaxFeatures         int      `json:"max_features,omitempty"`         // that a sparse model may keep
+	MaxFeatures         int      `json:"max_features,omitempty"`         // that a sparse model may keep for each target
+	Standardise         *bool    `json:"standardise,omitempty"`          // whether its penalty is on standardised features
 
 	// Permutations is by default DefaultPermutations for ridge, and none for other models.
 	Permutations *int `json:"permutations,omitempty"`
@@ -90,7 +91,8 @@ func (o FitOptions) Check() error {
 func (o FitOptions) request() (request.Request, error) {
 	all := o.options()
 	all.Model, all.Decay, all.EffectiveParameters, all.Hidden, all.Components = o.Model, o.Decay, o.EffectiveParameters, o.Hidden, o.Components
-	all.L1Ratio, all.MaxFeatures, all.Permutations, all.MapP, all.Brief = o.L1Ratio, o.MaxFeatures, o.Permutations, o.MapP, o.Brief
+	all.L1Ratio, all.MaxFeatures, all.Standardise = o.L1Ratio, o.MaxFeatures, o.Standardise
+	all.Permutations, all.MapP, all.Brief = o.Permutations, o.MapP, o.Brief
 	return request.New(request.Fit, all)
 }
 

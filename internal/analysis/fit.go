@@ -36,7 +36,7 @@ func (s Planned) settings() learn.Settings {
 	r := s.Request
 	return learn.Settings{
 		Decay: r.Decay, EffectiveParameters: r.EffectiveParameters, Hidden: r.Hidden, Components: r.Components,
-		L1Ratio: r.L1Ratio, MaxFeatures: r.MaxFeatures, Surveyed: s.Surveyed,
+		L1Ratio: r.L1Ratio, MaxFeatures: r.MaxFeatures, Standardise: r.Standardise, Surveyed: s.Surveyed,
 	}
 }
 

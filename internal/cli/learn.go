@@ -32,7 +32,8 @@ func (a *app) fitCommand() *cobra.Command {
 	flags.Float64Var(&options.EffectiveParameters, "effective-parameters", 0, "take the decay that leaves `N` effective parameters")
 	flags.IntVar(&options.Components, "components", 0, "give pls `K` components, or the network only the leading K (default tuned)")
 	flags.Float64Var(&options.L1Ratio, "l1-ratio", 0, "make a share `R` of the sparse model's penalty L1; 1 is the lasso (default tuned)")
-	flags.IntVar(&options.MaxFeatures, "max-features", 0, "let the sparse model keep at most `K` features")
+	flags.IntVar(&options.MaxFeatures, "max-features", 0, "let the sparse model keep at most `K` features for each target")
+	standardise := flags.Bool("standardise", false, "penalise the sparse model's features standardised or, with =false, as they are (default tuned)")
 	permutations := flags.Int("permutations", 0, "test the score on `B` shuffles (default 1000 for ridge, else 0)")
 	flags.BoolVar(&options.MapP, "map-p", false, "map each feature's permutation p-value, corrected over them all")
 	check := command.PreRunE
@@ -43,6 +44,9 @@ func (a *app) fitCommand() *cobra.Command {
 		}
 		if flags.Changed("l1-ratio") && options.L1Ratio == 0 {
 			return errors.New("--l1-ratio 0 would keep every feature; give a number above 0, or use --model ridge --prep scale")
+		}
+		if flags.Changed("standardise") {
+			options.Standardise = standardise
 		}
 		if flags.Changed("permutations") {
 			options.Permutations = permutations

@@ -124,5 +124,6 @@ type Settings struct {
 	Hidden, Components  int
 	L1Ratio             float64
 	MaxFeatures         int
+	Standardise         *bool
 	Surveyed
 }

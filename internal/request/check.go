@@ -76,7 +76,7 @@ func (r Request) checkFit() error {
 	return cmp.Or(
 		r.applies("--decay", r.Decay != nil), r.applies("--effective-parameters", r.EffectiveParameters > 0),
 		r.applies("--hidden", r.Hidden > 0), r.applies("--components", r.Components > 0),
-		r.applies("--l1-ratio", r.L1Ratio > 0), r.applies("--max-features", r.MaxFeatures > 0))
+		r.applies("--l1-ratio", r.L1Ratio > 0), r.applies("--max-features", r.MaxFeatures > 0), r.applies("--standardise", r.Standardise != nil))
 }
 
 func (r Request) applies(flag string, given bool) error {

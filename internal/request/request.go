@@ -40,6 +40,7 @@ type Options struct {
 	Components          int      `json:"components,omitempty"`
 	L1Ratio             float64  `json:"l1_ratio,omitempty"`
 	MaxFeatures         int      `json:"max_features,omitempty"`
+	Standardise         *bool    `json:"standardise,omitempty"`
 	Permutations        *int     `json:"permutations,omitempty"`
 	MapP                bool     `json:"map_p,omitempty"`
 	Brief               bool     `json:"-"`
@@ -66,7 +67,7 @@ func New(analysis Analysis, o Options) (Request, error) {
 	if o.SSM {
 		r.Steps = strings.Join(given(o.Prep, ssmSteps), ",")
 	}
-	r.Decay, r.Permutations = clone(o.Decay), clone(o.Permutations)
+	r.Decay, r.Permutations, r.Standardise = clone(o.Decay), clone(o.Permutations), clone(o.Standardise)
 	folds, foldsErr := design.ParseFolds(o.Folds, o.Seed)
 	chain, prepErr := prep.Parse(r.Steps)
 	r.Chain, r.Design = chain, design.Spec{Targets: list(o.Target), Task: o.Task, Group: o.Group, Folds: folds, Confounds: list(o.Confounds), Levels: chain.Levels()}

@@ -37,7 +37,7 @@ type ladder struct {
 
 // at returns the penalty whose L1 part is given.
 func (l *ladder) at(l1 float64) penalty {
-	return penalty{l1, l1 * (1 - l.ratio) / l.ratio / l.deviation}
+	return penalty{l1, l1 * (1 - l.ratio) / l.ratio * l.scale / l.deviation}
 }
 
 // decay is the λ of an L1 penalty, as users know it.
@@ -72,7 +72,7 @@ func (l *ladder) extend() {
 }
 
 // exhausted reports that weaker penalties than that of a step are of no use. An error that has
-// ceased to fall is not enough while there are few features: in spectra it then often falls again.
+// ceased to fall is not enough while the features are few, or their weights tiny: it then often falls again.
 func (l *ladder) exhausted(step int) bool {
 	const patience, gain = 4, 0.99
 	own := l.own().solutions[step]
@@ -84,8 +84,10 @@ func (l *ladder) exhausted(step int) bool {
 	case step == decades*stepsPerDecade || l.own().loss != nil && own.loss < 1e-3*l.own().solutions[0].loss:
 		return true
 	}
-	before := step + 1 - patience
-	return before > 0 && floats.Min(l.errors[before:]) > gain*floats.Min(l.errors[:before]) && len(own.features) >= min(50, len(l.own().Train)/4)
+	before, samples := step+1-patience, len(l.own().Train)
+	enough := min(50, samples/4)
+	fitted := len(own.features) >= enough && own.loss < l.own().solutions[0].loss*(1-float64(enough)/float64(2*samples))
+	return fitted && before > 0 && floats.Min(l.errors[before:]) > gain*floats.Min(l.errors[:before])
 }
 
 // lossesAt returns each inner fold's share of the squared error, or the log loss, per held-out sample.
@@ -97,7 +99,7 @@ func (l *ladder) lossesAt(step int) (losses []float64) {
 }
 
 // best is the step with the least error; of equals, the first. A given penalty is the last. Calibration undoes
-// a classifier's shrinkage, so it takes the first step that is within one standard error of that least.
+// a classifier's shrinkage, so it takes the first step with features that is within one standard error of that least.
 func (l *ladder) best() int {
 	if l.given > 0 {
 		return len(l.errors) - 1

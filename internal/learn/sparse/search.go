@@ -98,11 +98,16 @@ func innerFolds(samples int) int {
 	return 10
 }
 
+// variants returns those that agree with what is given. A given decay leaves no choice.
 func (l Learner) variants() []variant {
-	if l.Decay != nil || l.Member || l.L1Ratio > 0 && l.L1Ratio < 1 {
-		return []variant{{cmp.Or(l.L1Ratio, 1), true}}
+	given := variant{cmp.Or(l.L1Ratio, 1), l.Standardise == nil || *l.Standardise}
+	open := slices.DeleteFunc(slices.Clone(variants), func(v variant) bool {
+		return l.L1Ratio > 0 && v.ratio != given.ratio || l.Standardise != nil && v.standardised != given.standardised
+	})
+	if l.Decay != nil || l.Member || len(open) == 0 {
+		return []variant{given}
 	}
-	return slices.DeleteFunc(slices.Clone(variants), func(v variant) bool { return v.ratio < l.L1Ratio })
+	return open
 }
 
 // newLadder takes the factors that standardise the features.
@@ -122,7 +127,7 @@ func (l Learner) newLadder(s *samples, splits []folds.Split, v variant, factors 
 		ladder.deviation = math.Sqrt(2 * own.last().loss / float64(own.values.Rows))
 	}
 	if l.Decay != nil {
-		ladder.given = *l.Decay * v.ratio
+		ladder.given = *l.Decay * v.ratio * ladder.scale
 	}
 	return ladder, nil
 }

@@ -1,4 +1,4 @@
-// Package sparse is the lasso and the elastic net, on standardised features.
+// Package sparse is the lasso and the elastic net.
 //
 // As glmnet does, it minimises the mean loss plus λ(α|w|₁ + (1 − α)|w|²/2s). The loss is half the
 // squared error, and s the target's deviation; for classes it is the log loss, and s is 1. Only a
@@ -22,9 +22,9 @@ import (
 
 // Kind declares the model.
 var Kind = learn.Kind{
-	Name: "sparse", Title: "a sparse linear model (lasso or elastic net)", Flags: []string{"--decay", "--l1-ratio", "--max-features"}, Selects: true,
+	Name: "sparse", Title: "a sparse linear model (lasso or elastic net)", Flags: []string{"--decay", "--l1-ratio", "--max-features", "--standardise"}, Selects: true,
 	New: func(s learn.Settings) learn.Learner {
-		return Learner{Decay: s.Decay, L1Ratio: s.L1Ratio, MaxFeatures: s.MaxFeatures}
+		return Learner{Decay: s.Decay, L1Ratio: s.L1Ratio, MaxFeatures: s.MaxFeatures, Standardise: s.Standardise}
 	},
 	Working: func(s learn.Settings, samples, outputs int) int { return Working(s.MaxFeatures, samples, outputs) },
 }
@@ -57,7 +57,8 @@ type Learner struct {
 	Decay       *float64 // λ
 	L1Ratio     float64  // α; 1 by default if the decay is given
 	MaxFeatures int
-	View        int // that is learned from
+	Standardise *bool // true by default if the decay is given
+	View        int   // that is learned from
 	// Member asks for what a blend can weigh against ridge: the lasso on standardised features, with
 	// the squared error of any classes' codes. It takes MaxFeatures only as a place to stop.
 	Member bool
@@ -141,8 +142,16 @@ func (l Learner) solution(c *choice) *Solution {
 	if s.EffectiveParameters = float64(len(c.final.features)); !c.final.converged {
 		s.notes = []string{"The sparse model stopped short of its optimum; a larger decay would reach it."}
 	}
+	switch atLimit := c.limited && c.step == len(c.errors)-1; {
+	case atLimit && l.MaxFeatures == 0:
+		s.notes = append(s.notes, fmt.Sprintf("Tuning ended at the limit of %d features, where the error still fell; --model ridge may do better.", MostFeatures))
+	case atLimit && len(c.final.features) == 0:
+		s.notes = append(s.notes, "The model keeps no feature, since more than --max-features would enter together, as copies do; raise that, or give --l1-ratio 1.")
+	}
 	if l.Decay != nil {
-		s.Decay = max(*l.Decay, s.Decay)
+		if c.kept <= c.given { // and not the limit on the features has set it
+			s.Decay = *l.Decay
+		}
 		return s
 	}
 	s.HeldOut, s.Error = c.heldOut(c.step), c.errors[c.step]

@@ -142,7 +142,10 @@ func TestSolutionsMeetTheirOptimalityConditions(t *testing.T) {
 				if classes == 0 {
 					decay = 0.3
 				}
-				for _, l := range []Learner{{}, {MaxFeatures: 2}, {Decay: &decay}, {Decay: &decay, L1Ratio: 0.2}, {Decay: new(1e3)}} {
+				for _, l := range []Learner{
+					{}, {MaxFeatures: 2}, {Decay: &decay}, {Decay: &decay, L1Ratio: 0.2}, {Decay: new(1e3)},
+					{Decay: new(3 * decay), L1Ratio: 0.7, Standardise: new(false)},
+				} {
 					got := oracle.Must(l.Solve(t.Context(), s.problem(), [][]int{data.Indices(len(s.x))}))[0]
 					if worst := s.worstViolation(got); !(worst < 1e-6) || got.notes != nil || l.Decay != nil && got.Decay != *l.Decay {
 						t.Errorf("%+v: violated by %g at decay %g; %v", l, worst, got.Decay, got.notes)
@@ -160,6 +163,17 @@ func TestTuningFindsThePlantedFeatures(t *testing.T) {
 	fit := oracle.Must(Learner{MaxFeatures: 3}.Fit(t.Context(), simulate("noise", 0).problem()))
 	if features, _ := fit.Selected(); !slices.Equal(features, []int{0, 1, 2}) {
 		t.Errorf("kept %v", features)
+	}
+}
+
+func TestANearlyRidgePenaltyIsTunedPastItsFlatStart(t *testing.T) {
+	s := simulate("noise", 0)
+	for i, row := range s.x {
+		s.x[i] = row[:30]
+	}
+	trials := oracle.Must(Learner{L1Ratio: 1e-3}.Fit(t.Context(), s.problem())).Tuning
+	if chosen := trials[slices.IndexFunc(trials, func(t data.Trial) bool { return t.Chosen })]; chosen.Error > trials[0].Error/2 {
+		t.Errorf("tuning ended at %+v", chosen)
 	}
 }
 
