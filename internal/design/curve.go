@@ -16,6 +16,7 @@ const (
 	mostSplines      = 10
 	samplesPerSpline = 10 // of one confound, beyond its first two
 	samplesPerTerm   = 4  // of all confounds' splines together
+	leastForSplines  = 6  // samples; with fewer, a curve would leave a fold's features nothing
 	valuesPerSpline  = 3  // distinct ones of its confound
 )
 
@@ -79,7 +80,9 @@ func addKnots(sheet *data.Sheet, confounds []Confound, groups *Groups) error {
 			samples += len(slices.Compact(slices.Sorted(slices.Values(data.Pick(values, group)))))
 		}
 		splines := min(mostSplines, int(math.Ceil(math.Cbrt(float64(samples)))), max(2, samples/samplesPerSpline), samples/samplesPerTerm/continuous, len(distinct)/valuesPerSpline)
-		confounds[k].Knots = quantiles(distinct, splines+2)
+		if len(values) >= leastForSplines {
+			confounds[k].Knots = quantiles(distinct, splines+2)
+		}
 	}
 	return nil
 }

@@ -169,3 +169,11 @@ func TestFoldsThatKeepSubjectsWholeMakeThemTheGroups(t *testing.T) {
 		t.Errorf("%d units, and the groups are %q", s.Units, s.Group)
 	}
 }
+
+func TestFourSamplesCanAffordAConfound(t *testing.T) {
+	s := simulate(1, 4, 30, 1)
+	s.subject = data.Indices(4)
+	if knots := s.fit(t, quickly(sigspace.Study{Target: "y", Confounds: "age"})).Summary.Confounds[0].Knots; knots != nil {
+		t.Errorf("knots %v", knots)
+	}
+}
