@@ -70,7 +70,7 @@ type FitOptions struct {
 	Decay               *float64 `json:"decay,omitempty"`
 	EffectiveParameters float64  `json:"effective_parameters,omitempty"` // sets the decay
 	Hidden              int      `json:"hidden,omitempty"`               // the network's hidden units
-	Components          int      `json:"components,omitempty"`           // of PLS
+	Components          int      `json:"components,omitempty"`           // of PLS, or the leading ones that the network takes
 	L1Ratio             float64  `json:"l1_ratio,omitempty"`             // the share of a sparse model's penalty that is L1; 1 is the lasso
 	MaxFeatures         int      `json:"max_features,omitempty"`         // that a sparse model may keep for each target
 	Standardise         *bool    `json:"standardise,omitempty"`          // whether its penalty is on standardised features
