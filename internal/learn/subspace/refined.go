@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
 )
@@ -30,16 +31,26 @@ func (s *Subspace) refine(ctx context.Context, w *whitened, found *moments, sett
 	if err != nil {
 		return err
 	}
-	h, directions, err := h.reduce(ctx, l, settings.Dimension)
+	flat, directions, err := h.reduce(ctx, l, settings.Dimension)
 	if err != nil {
 		return err
+	}
+	// The price of a direction takes the samples to be independent.
+	if settings.counts() && w.groups != nil && len(folds.Members(w.samples, w.groups)) < w.samples {
+		fewer, err := borneOut(ctx, w, directions, settings.Seed)
+		if err == nil && fewer.Rows < directions.Rows {
+			flat, directions, err = h.reduce(ctx, l, fewer.Rows)
+		}
+		if err != nil {
+			return err
+		}
 	}
 	basis, axes := w.basis(directions)
-	rule, err := h.ruleOn(axes, start.inside)
+	rule, err := flat.ruleOn(axes, start.inside)
 	if err != nil {
 		return err
 	}
-	s.Basis, s.Rule, s.Halfspaces = basis, Rule{Intersection: rule}, h.count()
+	s.Basis, s.Rule, s.Halfspaces = basis, Rule{Intersection: rule}, flat.count()
 	if settings.Dimension == 0 && basis.Rows != found.relevant {
 		s.Notes = append(s.Notes, fmt.Sprintf("The moments alone suggest dimension %d; the fitted halfspaces span %d.", found.relevant, basis.Rows))
 	}

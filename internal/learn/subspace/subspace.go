@@ -41,6 +41,8 @@ type Settings struct {
 	Method    Method
 	Dimension int // 0 to have it chosen
 	Seed      uint64
+
+	tuning bool // whether the search is one of many that are compared on held-out samples anyway
 }
 
 // Problem is what to learn from.
@@ -123,12 +125,34 @@ func Find(ctx context.Context, samples Problem, settings Settings) (*Subspace, e
 	case method == Refined:
 		err = s.refine(ctx, w, found, settings)
 	default:
-		var axes *data.Matrix
-		s.Basis, axes = w.basis(found.directions.RowRange(0, dimension))
-		s.Rule, err = learnRule(ctx, settings, w.project(axes), w.target, w.groups)
+		err = s.learnWithin(ctx, w, found.directions.RowRange(0, dimension), settings)
 	}
 	return s, err
 }
+
+// learnWithin completes s with as many of the moments' directions as held-out samples bear out, and a rule on them.
+func (s *Subspace) learnWithin(ctx context.Context, w *whitened, proposed *data.Matrix, settings Settings) (err error) {
+	directions := proposed
+	if settings.counts() {
+		if directions, err = borneOut(ctx, w, proposed, settings.Seed); err != nil {
+			return err
+		}
+	}
+	if directions.Rows < proposed.Rows {
+		s.Notes = fewerNote(proposed.Rows, directions.Rows)
+	}
+	var axes *data.Matrix
+	s.Basis, axes = w.basis(directions)
+	s.Rule, err = learnRule(ctx, settings, w.project(axes), w.target, w.groups)
+	return err
+}
+
+func fewerNote(proposed, kept int) []string {
+	return []string{fmt.Sprintf("The moments alone suggest dimension %d; held-out samples bear out %d.", proposed, kept)}
+}
+
+// counts reports whether the search is to check its dimension on held-out samples.
+func (s Settings) counts() bool { return s.Dimension == 0 && !s.tuning }
 
 func (s Settings) methodFor(target targets.Target) (Method, error) {
 	two := target.Classes == 2

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -85,7 +86,7 @@ func (w Wide) limit(ctx context.Context, found *Subspace, dimension int, scores 
 	}
 	narrow := *found
 	narrow.Basis = found.Basis.RowRange(0, dimension)
-	narrow.Notes = append(slices.Clone(found.Notes), fmt.Sprintf("The moments alone suggest dimension %d; held-out samples bear out %d.", found.Basis.Rows, dimension))
+	narrow.Notes = fewerNote(floats.Count(func(e float64) bool { return e > NullEdge }, found.Eigenvalues), dimension)
 	narrow.Rule, err = learnRule(ctx, w.Settings, coordinatesIn(narrow.Basis, scores), target, groups)
 	return &narrow, err
 }
@@ -167,7 +168,7 @@ func (w Wide) predictFold(ctx context.Context, whole *data.Matrix, part learn.Pr
 	if labels := sliceLabels(target); slices.Min(labels) == slices.Max(labels) {
 		usable = 0
 	}
-	w.Dimension = min(w.Dimension, usable)
+	w.Dimension, w.tuning = min(w.Dimension, usable), true
 	var found *Subspace
 	for c, trial := range trials {
 		if c == 0 || trial.count != trials[c-1].count {
@@ -191,22 +192,34 @@ func (w Wide) predictFold(ctx context.Context, whole *data.Matrix, part learn.Pr
 func (t *trial) score(outputs *data.Matrix, target targets.Target) {
 	if target.IsClass() {
 		t.sharpness = min(1, learn.Sharpness(outputs, target.Labels))
+		t.errors = classErrors(outputs, t.sharpness, target.Labels)
+		return
 	}
 	for i := range outputs.Rows {
-		miss := slices.Clone(outputs.Row(i))
-		if target.IsClass() {
-			floats.Scale(t.sharpness, miss)
-			linalg.Softmax(miss)
-			miss[target.Labels[i]]--
-		} else {
-			floats.Sub(miss, target.Values.Row(i))
-		}
+		miss := floats.SubTo(make([]float64, outputs.Cols), outputs.Row(i), target.Values.Row(i))
 		t.errors = append(t.errors, floats.Dot(miss, miss))
 	}
 }
 
+// classErrors returns the squared error of the probabilities that each sample's scaled outputs give.
+func classErrors(outputs *data.Matrix, sharpness float64, labels []int) []float64 {
+	errors, miss := make([]float64, len(labels)), make([]float64, outputs.Cols)
+	for i, label := range labels {
+		linalg.Softmax(floats.ScaleTo(miss, sharpness, outputs.Row(i)))
+		miss[label]--
+		errors[i] = floats.Dot(miss, miss)
+	}
+	return errors
+}
+
 // beats reports whether errors are convincingly below the baseline's, group by group.
 func beats(errors, baseline []float64, groups []int) bool {
+	gain, margin := gainOver(errors, baseline, groups)
+	return gain > margin
+}
+
+// gainOver returns by how much the sum of errors is below the baseline's, and the margin that would be convincing.
+func gainOver(errors, baseline []float64, groups []int) (gain, margin float64) {
 	units := folds.Units(len(errors), groups)
 	gains := make([]float64, len(units))
 	for u, members := range units {
@@ -214,6 +227,5 @@ func beats(errors, baseline []float64, groups []int) bool {
 			gains[u] += baseline[i] - errors[i]
 		}
 	}
-	mean, spread := stat.MeanStdDev(gains, nil)
-	return mean > convincing*stat.StdErr(spread, float64(len(gains)))
+	return floats.Sum(gains), convincing * stat.StdDev(gains, nil) * math.Sqrt(float64(len(gains)))
 }
