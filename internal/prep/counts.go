@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -74,7 +73,7 @@ func (c Counts) Note() string {
 // ComparesWithinSamples reports whether any step sets a sample's values against each other, as
 // those do that even out the samples' totals.
 func (c Chain) ComparesWithinSamples() bool {
-	return slices.ContainsFunc(c.steps, func(s step) bool { return s.mixesFeatures() || s.is("quantile", "msc", "emsc") })
+	return c.Mixing() != ""
 }
 
 // SurveyCounts takes a table or an array for raw counts if its values are whole, none is negative,

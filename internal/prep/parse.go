@@ -39,7 +39,7 @@ func (s step) wholeLevels() bool { return s.name == "detrend" || s.name == "zsco
 
 // mixesFeatures reports whether a value after the step depends on the sample's other features.
 func (s step) mixesFeatures() bool {
-	return s.is("logcpm", "centre", "snv", "unit", "savgol", "baseline", "smooth", "reference")
+	return s.is("logcpm", "centre", "snv", "unit", "savgol", "baseline", "smooth", "reference", "quantile", "msc", "emsc")
 }
 
 // perSample returns nil unless the step sees one sample at a time.

@@ -6,14 +6,9 @@ import (
 	"example.org/sigspace/data"
 )
 
-// featurewise reports whether each value after the step is known without the sample's other features.
-func (s step) featurewise() bool {
-	return s.is("log", "log2", "log10", "log1p", "clip", "range", "scale", "pareto", "impute", "top", "detrend", "zscore", "average")
-}
-
 // Mixing returns the first step that works out a value from a sample's other features, or "" if there is none.
 func (c Chain) Mixing() string {
-	if i := slices.IndexFunc(c.steps, func(s step) bool { return !s.featurewise() }); i >= 0 {
+	if i := slices.IndexFunc(c.steps, step.mixesFeatures); i >= 0 {
 		return c.steps[i].text
 	}
 	return ""
