@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/learn"
 )
 
@@ -76,13 +77,17 @@ func (t *tuner) challenge(ctx context.Context, l Learner, plain choice) (choice,
 
 // unseats reports that a network on the leading components should replace the plain one. It has had
 // more tries and ignores the faint components, so the more the plain one explains, the more it
-// must gain, unless its lead is beyond doubt.
+// must gain, unless its lead is beyond doubt. Among few groups some try fits even noise, so a
+// slight lead also has to be far likelier than no fit at all.
 func (t *tuner) unseats(leading, plain choice) bool {
+	const leastDeviance = 8
+	groups := len(folds.Units(len(leading.losses), t.problem.Groups))
+	likely := float64(groups)*math.Log(lossOfMean(t.problem.Target)/leading.loss()) > leastDeviance
 	losses := softenedLosses(plain.heldOutputs, t.problem.Target)
 	left := floats.Sum(losses)
 	explained := max(0, 1-left/lossOfMean(t.problem.Target))
 	z := lead(leading.losses, losses, t.problem.Groups)
-	return z > certainLead || z > slightLead && leading.loss() < (1-explained/2)*left
+	return z > certainLead || z > slightLead && likely && leading.loss() < (1-explained/2)*left
 }
 
 // grow doubles the units for as long as that pays, and leaves two samples for each weight.
