@@ -51,12 +51,15 @@ func (s Planned) screen(ctx context.Context, g *gram.Gram) (d design.Design, err
 		if err != nil {
 			return d, err
 		}
-		return d.WithDuplicates(s.Set, duplicates)
+		return d.WithDuplicates(s.Set, duplicates, "")
 	}
 	if err := cmp.Or(s.checkValues(ctx, g, gaps), s.checkMemory(ctx, g.Gappy != nil)); err != nil { // only now are the gaps known
 		return d, err
 	}
-	return d.WithDuplicates(s.Set, gram.Duplicates(g.G))
+	if d, err = d.WithDuplicates(s.Set, gram.Duplicates(g.G), ""); err != nil || g.Blocks == nil {
+		return d, err
+	}
+	return s.withDuplicatesInBlocks(d, g.Blocks)
 }
 
 // checkValues reports samples that nothing can be learned from, given their Gram matrix and each one's gaps.

@@ -136,15 +136,20 @@ func (d Design) partedRepeats(sheet *data.Sheet) (notes words.Notes) {
 }
 
 // WithDuplicates names sets of identical samples, and makes each one group. Our own
-// folds are made again; folds that the user chose are left as they are.
-func (d Design) WithDuplicates(set *data.Set, duplicates [][]int) (_ Design, err error) {
-	if d.Duplicates = duplicates; duplicates == nil {
+// folds are made again; folds that the user chose are left as they are. If a block
+// is named, the samples are identical only there.
+func (d Design) WithDuplicates(set *data.Set, duplicates [][]int, block string) (_ Design, err error) {
+	if len(duplicates) == 0 {
 		return d, nil
+	}
+	where := ""
+	if d.Duplicates = slices.Concat(d.Duplicates, duplicates); block != "" {
+		where = " in block " + block
 	}
 	const named = 3
 	list := func(samples []int) string { return data.List(data.Pick(set.IDs, samples)) }
 	for _, copies := range duplicates[:min(named, len(duplicates))] {
-		d.Notes = d.Notes.With(words.Worry, "Samples %s are identical: duplicates count as one group.", list(copies))
+		d.Notes = d.Notes.With(words.Worry, "Samples %s are identical%s: duplicates count as one group.", list(copies), where)
 	}
 	if more := len(duplicates) - named; more > 0 {
 		d.Notes = d.Notes.With(words.Remark, "The summary lists %d more sets of duplicates.", more)

@@ -169,8 +169,11 @@ func pairSamples(first, other *data.Set, firstName, otherName string) (order []i
 	case positional(first) && positional(other) && slices.EqualFunc(first.Origins, other.Origins, func(a, b data.Origin) bool { return a.Index == b.Index }):
 		return data.Indices(len(first.IDs)), "its samples have no ids, so they are taken to be in the order of block " + firstName, nil
 	case positional(first) || positional(other):
-		return nil, "", fmt.Errorf("blocks %s and %s have %d and %d samples, and one has no ids to pair them by; give --samples with a sheet that has a row for each sample, in that block's order",
-			firstName, otherName, len(first.IDs), len(other.IDs))
+		if !positional(other) {
+			first, other, firstName, otherName = other, first, otherName, firstName
+		}
+		return nil, "", fmt.Errorf("block %s has no ids by which to pair its %d samples with the %d of block %s; give --samples with a sheet that has a row for each sample, in that block's order",
+			otherName, len(other.IDs), len(first.IDs), firstName)
 	}
 	match := newIDIndex(first.IDs).match(other.IDs, byPart)
 	order = slices.Repeat([]int{-1}, len(first.IDs))

@@ -85,6 +85,22 @@ func TestBlocksAreComparedByFitsOfTheirOwn(t *testing.T) {
 	}
 }
 
+func TestCopiesInOneBlockAreHeldOutTogether(t *testing.T) {
+	s := threeBlocks(4, 48, 0)
+	for i, row := range s.x {
+		clear(row[:30])
+		row[i%3] = 1 // a category, which unrelated samples share
+		if i%2 == 1 {
+			copy(row[30:70], s.x[i-1][30:70])
+			s.y[i] = s.y[i-1]
+		}
+	}
+	summary := oracle.Must(sigspace.Fit(t.Context(), s.blocks(nil), quickly(sigspace.Study{Target: "y", Group: "none"}))).Summary
+	if len(summary.Duplicates) != 24 || *summary.CV.R2 > 0.2 {
+		t.Errorf("%d sets of duplicates, and R² %.2f on noise", len(summary.Duplicates), *summary.CV.R2)
+	}
+}
+
 func TestMapsOfBlocksAreInTheirOwnUnits(t *testing.T) {
 	for _, steps := range []string{"", "noise:top=3"} {
 		s, options := threeBlocks(3, 40, 1), inFolds("", steps, "")
