@@ -3,7 +3,6 @@ package input
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"example.org/sigspace/data"
 )
@@ -11,20 +10,20 @@ import (
 // LackError reports a table without some of the features that it is to be lined up with.
 type LackError struct {
 	error
-	offAxis []string // those features, if the message speaks of an axis instead
+	byName error // names those features, if the message speaks of an axis instead
 }
 
 // OpenOwn is Open for a model that needs only the named features of spec.Like, unless
 // own is nil. Tables that lack any of the others give a set of the named ones alone.
 func OpenOwn(ctx context.Context, spec Spec, own []string) (*data.Set, error) {
-	set, errWhole := Open(ctx, spec)
-	if own == nil || !errors.As(errWhole, new(LackError)) {
-		return set, errWhole
+	set, err := Open(ctx, spec)
+	if own == nil || !errors.As(err, new(LackError)) {
+		return set, err
 	}
 	spec.Like, spec.Resample = ownSpace(spec.Like, own), false
-	set, err := Open(ctx, spec)
-	if lack := (LackError{}); errors.As(err, &lack) && lack.offAxis != nil {
-		return nil, fmt.Errorf("%w; the model's own %d features would do, but it lacks %s", errWhole, len(own), data.List(lack.offAxis))
+	set, err = Open(ctx, spec)
+	if lack := (LackError{}); errors.As(err, &lack) && lack.byName != nil { // a few points make no axis
+		return nil, lack.byName
 	}
 	return set, err
 }

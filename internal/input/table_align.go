@@ -86,7 +86,9 @@ func (f *features) errAxis(names []string, whose string) error {
 	own := f.points().labels
 	err := fmt.Errorf("%s: its axis has %s, and differs from that of %s, with %s; give the same features or, if these are spectra, interpolate them with --resample",
 		f.Path, span(own), whose, span(names))
-	return LackError{err, matchNames(names, own).missing(names, data.Indices(len(names)))}
+	missing := matchNames(names, own).missing(names, data.Indices(len(names)))
+	return LackError{err, fmt.Errorf("%s: it lacks %d of the %d features of %s: %s; add them or, if it holds whole spectra on another axis, interpolate those with --resample",
+		f.Path, len(missing), len(names), whose, data.List(missing))}
 }
 
 // resample interpolates the values to the axis that names make, if that is allowed.
