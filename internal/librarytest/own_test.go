@@ -51,7 +51,7 @@ func predictColumns(t *testing.T, model *sigspace.Model, rows [][]float64, names
 }
 
 func selecting(model, chain, target string, confounds ...string) sigspace.FitOptions {
-	return sigspace.FitOptions{Model: model, Study: sigspace.Study{Target: target, Prep: chain, Confounds: strings.Join(confounds, ",")}}
+	return sigspace.FitOptions{Model: model, Permutations: new(0), Study: sigspace.Study{Target: target, Prep: chain, Confounds: strings.Join(confounds, ",")}}
 }
 
 func TestAModelsOwnFeaturesPredictAsTheWholeTableDoes(t *testing.T) {
