@@ -42,7 +42,7 @@ type Settings struct {
 	Dimension int // 0 to have it chosen
 	Seed      uint64
 
-	tuning bool // whether the search is one of many that are compared on held-out samples anyway
+	limited bool // whether the dimension is left to the inner folds of [Wide]
 }
 
 // Problem is what to learn from.
@@ -152,7 +152,7 @@ func fewerNote(proposed, kept int) []string {
 }
 
 // counts reports whether the search is to check its dimension on held-out samples.
-func (s Settings) counts() bool { return s.Dimension == 0 && !s.tuning }
+func (s Settings) counts() bool { return s.Dimension == 0 && !s.limited }
 
 func (s Settings) methodFor(target targets.Target) (Method, error) {
 	two := target.Classes == 2

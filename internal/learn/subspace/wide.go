@@ -20,7 +20,8 @@ import (
 )
 
 const (
-	samplesPerComponent = 4 // with fewer, the moments of a class are mostly noise
+	samplesPerComponent = 4  // with fewer, the moments of a class are mostly noise
+	samplesToRefit      = 15 // for each component; with fewer, directions that are fitted anew predict worse than the moments'
 	// Held-out samples must favour a higher dimension by this many standard errors.
 	convincing = 1.5
 )
@@ -52,6 +53,7 @@ func (w Wide) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error
 		return nil, err
 	}
 	scores := linalg.MulT(problem.Gram, basis.Dual)
+	w.limited = scores.Rows < samplesToRefit*chosen.count
 	found, err := w.findOn(ctx, scores, chosen.count, problem.Target, problem.Groups)
 	if err != nil {
 		return nil, err
@@ -168,7 +170,7 @@ func (w Wide) predictFold(ctx context.Context, whole *data.Matrix, part learn.Pr
 	if labels := sliceLabels(target); slices.Min(labels) == slices.Max(labels) {
 		usable = 0
 	}
-	w.Dimension, w.tuning = min(w.Dimension, usable), true
+	w.Dimension, w.limited = min(w.Dimension, usable), true
 	var found *Subspace
 	for c, trial := range trials {
 		if c == 0 || trial.count != trials[c-1].count {
