@@ -100,7 +100,14 @@ func (m *Model) Revealing() bool {
 }
 
 // GapLimit is the most of the main predictor's features that a new sample may lack.
-func (m *Model) GapLimit() int { return GapLimit(m.MostMissing, data.Count(m.Main.Used())) }
+// Each of a sparse model's few bears much of the prediction, so it allows no more than training had.
+func (m *Model) GapLimit() int {
+	used := data.Count(m.Main.Used())
+	if m.Main.Sparse {
+		return max(GapLimit(0, used), m.MostMissing)
+	}
+	return GapLimit(m.MostMissing, used)
+}
 
 // GapLimit is the most of so many features that a new sample may lack: half as many
 // again as the most in training, where the score was measured, but 1% at least, and at

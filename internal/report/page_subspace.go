@@ -52,7 +52,7 @@ func eigenvalueFigure(found *data.Relevance) figure.Figure {
 	for k, value := range found.Eigenvalues[:min(30, len(found.Eigenvalues))] {
 		points.Add(float64(k+1), value, figure.Number(value))
 	}
-	return figure.NewFigure("Evidence for the dimension", "Directions above the null edge are stronger than shuffled targets make them. On skewed inputs more are than the target depends on, so held-out samples or the fitted halfspaces settle the count.", figure.Chart{
+	return figure.NewFigure("Evidence for the dimension", "Directions above the null edge are stronger than shuffled targets make them. On skewed inputs too many are, so held-out samples or the fitted halfspaces settle the count.", figure.Chart{
 		X: figure.Axis{Label: "Direction", Whole: true}, Y: figure.Axis{Label: "Eigenvalue", Include: []float64{0}}, Series: []figure.Series{points},
 		Guides: []figure.Guide{{Name: "null edge", At: found.NullEdge, Colour: figure.Orange}},
 	})

@@ -20,8 +20,9 @@ import (
 )
 
 const (
-	samplesPerComponent = 4  // with fewer, the moments of a class are mostly noise
-	samplesToRefit      = 15 // for each component; with fewer, directions that are fitted anew predict worse than the moments'
+	samplesPerComponent = 4   // with fewer, the moments of a class are mostly noise
+	samplesToRefit      = 15  // for each component; with fewer, directions that are fitted anew predict worse than the moments'
+	leastToRefit        = 200 // samples in all; fewer would often fail to bear out a true direction
 	// Held-out samples must favour a higher dimension by this many standard errors.
 	convincing = 1.5
 )
@@ -53,7 +54,7 @@ func (w Wide) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, error
 		return nil, err
 	}
 	scores := linalg.MulT(problem.Gram, basis.Dual)
-	w.limited = scores.Rows < samplesToRefit*chosen.count
+	w.limited = scores.Rows < max(leastToRefit, samplesToRefit*chosen.count)
 	found, err := w.findOn(ctx, scores, chosen.count, problem.Target, problem.Groups)
 	if err != nil {
 		return nil, err
