@@ -81,8 +81,9 @@ func (t *tuner) challenge(ctx context.Context, l Learner, plain choice) (choice,
 // slight lead also has to be far likelier than no fit at all.
 func (t *tuner) unseats(leading, plain choice) bool {
 	const leastDeviance = 8
-	groups := len(folds.Units(len(leading.losses), t.problem.Groups))
-	likely := float64(groups)*math.Log(lossOfMean(t.problem.Target)/leading.loss()) > leastDeviance
+	samples := len(leading.losses)
+	cases := math.Sqrt(float64(samples * len(folds.Units(samples, t.problem.Groups)))) // as a group's samples are partly alike
+	likely := cases*math.Log(lossOfMean(t.problem.Target)/leading.loss()) > leastDeviance
 	losses := softenedLosses(plain.heldOutputs, t.problem.Target)
 	left := floats.Sum(losses)
 	explained := max(0, 1-left/lossOfMean(t.problem.Target))

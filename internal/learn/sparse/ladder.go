@@ -19,6 +19,9 @@ const (
 	stepsPerPass   = 2
 )
 
+// manyFeatures are enough to judge a ladder by, and make its further steps costly.
+const manyFeatures = 50
+
 // ladder is the paths of one training set under one variant of the penalty.
 type ladder struct {
 	variant
@@ -46,7 +49,8 @@ func (l *ladder) decay(l1 float64) float64 { return l1 / l.ratio / l.scale }
 func (l *ladder) own() *path { return l.paths[0] }
 
 // extend gives the paths their next penalties, once they have all solved the earlier ones.
-func (l *ladder) extend() {
+// It may stop if it trails one of its rivals, the ladders of the same training set.
+func (l *ladder) extend(rivals []*ladder) {
 	if l.stopped || slices.ContainsFunc(l.paths, func(p *path) bool { return p.pending != nil }) {
 		return
 	}
@@ -56,7 +60,7 @@ func (l *ladder) extend() {
 			return
 		}
 		l.errors, l.counts = append(l.errors, floats.Sum(l.lossesAt(step))), append(l.counts, len(l.own().solutions[step].features))
-		l.stopped = l.exhausted(step)
+		l.stopped = l.exhausted(step) || slices.ContainsFunc(rivals, l.trails)
 	}
 	var next []penalty
 	for step := len(l.penalties); len(next) < stepsPerPass && !l.stopped; step++ {
@@ -85,9 +89,16 @@ func (l *ladder) exhausted(step int) bool {
 		return true
 	}
 	before, samples := step+1-patience, len(l.own().Train)
-	enough := min(50, samples/4)
+	enough := min(manyFeatures, samples/4)
 	fitted := len(own.features) >= enough && own.loss < l.own().solutions[0].loss*(1-float64(enough)/float64(2*samples))
 	return fitted && before > 0 && floats.Min(l.errors[before:]) > gain*floats.Min(l.errors[:before])
+}
+
+// trails reports that the ladder has many features, and yet a far larger error than a rival had by the same step.
+func (l *ladder) trails(rival *ladder) bool {
+	const ratio = 1.25
+	steps := min(len(l.errors), len(rival.errors))
+	return steps > 0 && l.counts[len(l.counts)-1] >= manyFeatures && floats.Min(l.errors) > ratio*floats.Min(rival.errors[:steps])
 }
 
 // lossesAt returns each inner fold's share of the squared error, or the log loss, per held-out sample.

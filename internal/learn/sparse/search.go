@@ -27,8 +27,10 @@ func (l Learner) descend(ctx context.Context, all learn.Problem, trains [][]int,
 	for some := range slices.Chunk(trains, together) {
 		ladders, err := l.start(ctx, s, all, some, innerFolds)
 		for moving := true; moving && err == nil; {
-			for _, ladder := range slices.Concat(ladders...) {
-				ladder.extend()
+			for _, rivals := range ladders {
+				for _, ladder := range rivals {
+					ladder.extend(rivals)
+				}
 			}
 			moving, err = s.advance(ctx, pathsOf(slices.Concat(ladders...)))
 		}

@@ -177,6 +177,19 @@ func TestANearlyRidgePenaltyIsTunedPastItsFlatStart(t *testing.T) {
 	}
 }
 
+// A loose tolerance can leave more weights than there are samples, whose rows then depend on one another.
+func TestTheActiveSetStartsFromTooManyWeights(t *testing.T) {
+	random := oracle.Random(4)
+	rows := linalg.Wrap(90, 20, slices.Concat(oracle.Noise(random, 90, 20)...))
+	q := quadratic{penalty{l1: 0.01}, rows, oracle.Noise(random, 1, 90)[0], oracle.Noise(random, 1, 20)[0]}
+	q.solve(1e-9)
+	for j, weight := range q.weights {
+		if violation := q.violation(weight, floats.Dot(rows.Row(j), q.residual)); !(violation < 1e-8) {
+			t.Fatalf("weight %d is %g, and violates its condition by %g", j, weight, violation)
+		}
+	}
+}
+
 func TestFoldsTogetherEqualEachAloneAndIgnoreWhatTheyHoldOut(t *testing.T) {
 	for _, classes := range []int{0, 2} {
 		s := simulate("confounded", classes)
