@@ -15,7 +15,7 @@ from jobs import build
 FEATURES = 20_000
 INPUT = "x.npy --samples samples.csv"
 FIT = f"fit {INPUT} --group subject --out out --target"
-MODELS = ("ridge", "pls", "kernel", "auto", "net")
+MODELS = ("ridge", "pls", "kernel", "sparse", "auto", "net")
 STEPS = ("log", "snv", "savgol=17:2:1", "zscore=run", "scale", "msc", "top=50")
 COMMANDS = {
     "inspect": f"inspect {INPUT}",

@@ -87,6 +87,8 @@ func (l *ladder) exhausted(step int) bool {
 		return false
 	case step == decades*stepsPerDecade || l.own().loss != nil && own.loss < 1e-3*l.own().solutions[0].loss:
 		return true
+	case 3*len(own.features) >= 2*len(l.own().Train) && own.loss < 0.03*l.own().solutions[0].loss: // it all but interpolates, and will hardly change
+		return true
 	}
 	before, samples := step+1-patience, len(l.own().Train)
 	enough := min(manyFeatures, samples/4)

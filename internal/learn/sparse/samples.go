@@ -1,6 +1,7 @@
 package sparse
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"math"
@@ -106,22 +107,25 @@ func (s *steepest) add(first int, sizes []float64) {
 		}
 	}
 	if len(s.slopes) > 4*s.count {
-		s.least = s.sorted()[s.count-1].size
+		s.prune()
 	}
 }
 
-func (s *steepest) sorted() []slope {
-	slices.SortFunc(s.slopes, func(a, b slope) int {
-		switch {
-		case a.size > b.size:
-			return -1
-		case a.size < b.size:
-			return 1
-		}
-		return a.feature - b.feature
-	})
-	s.slopes = s.slopes[:min(s.count, len(s.slopes))]
-	return s.slopes
+func (s *steepest) prune() {
+	if len(s.slopes) <= s.count {
+		return
+	}
+	sizes := make([]float64, len(s.slopes))
+	for n, one := range s.slopes {
+		sizes[n] = one.size
+	}
+	slices.Sort(sizes)
+	s.least = sizes[len(sizes)-s.count]
+	s.slopes = slices.DeleteFunc(s.slopes, func(one slope) bool { return one.size < s.least })
+	if len(s.slopes) > s.count { // some tie
+		slices.SortFunc(s.slopes, func(a, b slope) int { return cmp.Or(cmp.Compare(b.size, a.size), a.feature-b.feature) })
+		s.slopes = s.slopes[:s.count]
+	}
 }
 
 // scan returns each path's steepest slopes at its residuals, from one pass over the features.
@@ -143,7 +147,10 @@ func (s *samples) scan(ctx context.Context, paths []*path) ([][]slope, error) {
 		}
 	})
 	all := make([][]slope, len(paths))
-	parallel.Each(len(paths), func(_, n int) { all[n] = found[n].sorted() })
+	parallel.Each(len(paths), func(_, n int) {
+		found[n].prune()
+		all[n] = found[n].slopes
+	})
 	return all, err
 }
 

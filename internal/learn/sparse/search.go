@@ -66,9 +66,11 @@ func (l Learner) start(ctx context.Context, s *samples, all learn.Problem, train
 	}
 	slopes, err := s.scan(ctx, pathsOf(slices.Concat(ladders...)))
 	for _, ladder := range slices.Concat(ladders...) {
-		if ladder.penalties = []penalty{{}}; len(slopes[0]) > 0 { // the steepest slope is the least penalty that keeps no feature
-			ladder.penalties[0] = ladder.at(slopes[0][0].size)
+		steepest := 0.0 // which is the least penalty that keeps no feature
+		for _, one := range slopes[0] {
+			steepest = max(steepest, one.size)
 		}
+		ladder.penalties = []penalty{ladder.at(steepest)}
 		for _, p := range ladder.paths {
 			p.check(slopes[0])
 			slopes = slopes[1:]
@@ -94,7 +96,7 @@ func innerSplits(all learn.Problem, train []int) (splits []folds.Split) {
 
 // innerFolds is greater where samples are few, and each that is held out changes the fit more.
 func innerFolds(samples int) int {
-	if samples > 200 {
+	if samples > 100 {
 		return 5
 	}
 	return 10
