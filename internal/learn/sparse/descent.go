@@ -9,6 +9,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/numeric/kernel"
 	"example.org/sigspace/internal/numeric/linalg"
 )
 
@@ -87,10 +88,11 @@ func (d *descent) minimise(ctx context.Context, p penalty, tolerance float64, mo
 
 // free lists, for each output, the features that have a weight or want one.
 func (d *descent) free(p penalty) [][]int {
-	free, slopes := make([][]int, d.weights.Rows), linalg.MulT(d.residuals, d.features)
+	free, slopes := make([][]int, d.weights.Rows), make([]float64, d.features.Rows)
 	for k := range free {
+		kernel.DotRows(slopes, d.features.Data, d.features.Stride, d.residuals.Row(k))
 		for j, weight := range d.weights.Row(k) {
-			if weight != 0 || p.violation(0, slopes.At(k, j)/float64(d.outputs.Cols)) > 0 {
+			if weight != 0 || p.violation(0, slopes[j]/float64(d.outputs.Cols)) > 0 {
 				free[k] = append(free[k], j)
 			}
 		}
@@ -153,6 +155,10 @@ func (d *descent) approximate(k int, free []int, p penalty) (q quadratic, means 
 		q.residual[i] = (residual/curvatures[i] - shift) * roots[i]
 	}
 	for n, j := range free {
+		if d.loss == nil { // the curvatures are equal, and the features centred
+			floats.ScaleTo(q.rows.Row(n), roots[0], d.features.Row(j))
+			continue
+		}
 		means[n] = linalg.Dot(d.features.Row(j), curvatures) / total
 		floats.MulTo(q.rows.Row(n), d.features.Row(j), roots)
 		linalg.SubtractMultiple(q.rows.Row(n), means[n], roots)

@@ -98,11 +98,11 @@ type steepest struct {
 }
 
 // add takes the slopes of consecutive features.
-func (s *steepest) add(first int, sizes []float64) {
+func (s *steepest) add(first int, slopes []float64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for j, size := range sizes {
-		if size >= s.least && size > 0 {
+	for j, size := range slopes {
+		if size = math.Abs(size); size >= s.least && size > 0 {
 			s.slopes = append(s.slopes, slope{first + j, size})
 		}
 	}
@@ -137,9 +137,9 @@ func (s *samples) scan(ctx context.Context, paths []*path) ([][]slope, error) {
 	err := gram.BackBlocks(progress.With(ctx, nil), s.source, s.origin, linalg.Stack(residuals...), func(features data.Span, block *data.Matrix) {
 		for n, p := range paths {
 			sizes := block.Row(n * outputs)
-			for k := range outputs {
+			for k := 1; k < outputs; k++ {
 				for j, v := range block.Row(n*outputs + k) {
-					sizes[j] = max(sizes[j], math.Abs(v))
+					sizes[j] = max(math.Abs(sizes[j]), math.Abs(v))
 				}
 			}
 			floats.Mul(sizes, p.factors[features.Lo:features.Hi])
