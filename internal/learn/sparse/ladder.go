@@ -111,6 +111,14 @@ func (l *ladder) lossesAt(step int) (losses []float64) {
 	return losses
 }
 
+// least is the error by which ladders are compared. The limit on the features lies between two steps, so it counts as halfway.
+func (l *ladder) least() float64 {
+	if last := len(l.errors) - 1; l.limited {
+		return min(floats.Min(l.errors), (l.errors[last]+floats.Sum(l.lossesAt(last+1)))/2)
+	}
+	return floats.Min(l.errors)
+}
+
 // best is the step with the least error; of equals, the first. A given penalty is the last. Calibration undoes
 // a classifier's shrinkage, so it takes the first step with features that is within one standard error of that least.
 func (l *ladder) best() int {

@@ -6,8 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
@@ -161,7 +159,7 @@ func (l Learner) choose(ctx context.Context, s *samples, ladders [][]*ladder) (c
 	for _, some := range ladders {
 		best := some[0]
 		for _, other := range some[1:] {
-			if floats.Min(other.errors) < floats.Min(best.errors)*(1-1e-9) { // by more than rounding
+			if other.least() < best.least()*(1-1e-9) { // by more than rounding
 				best = other
 			}
 		}

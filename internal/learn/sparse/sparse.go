@@ -154,7 +154,8 @@ func (l Learner) solution(c *choice) *Solution {
 		}
 		return s
 	}
-	s.HeldOut, s.Error = c.heldOut(c.step), c.errors[c.step]
+	// A limit on the features can end between the first two steps, of which the first predicts nothing.
+	s.HeldOut, s.Error = c.heldOut(max(c.step, min(1, len(c.final.features)))), c.errors[c.step]
 	for step, loss := range c.errors {
 		s.Tuning = append(s.Tuning, data.Trial{Decay: c.decay(c.penalties[step].l1), Features: c.counts[step], Error: loss, Chosen: step == c.step})
 	}

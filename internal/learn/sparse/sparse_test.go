@@ -166,6 +166,18 @@ func TestTuningFindsThePlantedFeatures(t *testing.T) {
 	}
 }
 
+func TestAClassifierOfOneFeatureIsCalibrated(t *testing.T) {
+	s := simulate("noise", 2)
+	for i, row := range s.x { // two features enter at the first step
+		label, noise := float64(s.target.Labels[i]), math.Sin(float64(7*i))/2
+		s.x[i] = append(row[3:20], label+noise, label-noise)
+	}
+	fit := oracle.Must(Learner{MaxFeatures: 1}.Fit(t.Context(), s.problem()))
+	if features, _ := fit.Selected(); len(features) != 1 || features[0] < 17 || fit.Head.Weights.At(1, 0) < 0.1 {
+		t.Errorf("kept %v, with a sharpness of %g", features, fit.Head.Weights.At(1, 0))
+	}
+}
+
 func TestANearlyRidgePenaltyIsTunedPastItsFlatStart(t *testing.T) {
 	s := simulate("noise", 0)
 	for i, row := range s.x {

@@ -27,10 +27,10 @@ func clone(r reg.Register) reg.Register {
 	return c
 }
 
-// zeros returns registers [first, first+count), cleared. They must be below 16.
-func (v vector) zeros(first, count int) (registers []reg.VecPhysical) {
+// zeros returns the first registers, at most 16, cleared.
+func (v vector) zeros(count int) (registers []reg.VecPhysical) {
 	for i := range count {
-		r := v.register(first + i)
+		r := v.register(i)
 		VXORPD(r.AsX(), r.AsX(), r.AsX())
 		registers = append(registers, r)
 	}
@@ -69,7 +69,7 @@ func (v vector) totals(sums []reg.VecPhysical, spare reg.VecPhysical) reg.Regist
 // dot keeps four sums, so that none waits for its last addition. It takes whole vectors.
 func dot(v vector) {
 	v.text("Dot", "func(x, y []float%[1]d) float64")
-	x, y, left, sums, value := base("x"), base("y"), length("x"), v.zeros(0, 4), v.register(4)
+	x, y, left, sums, value := base("x"), base("y"), length("x"), v.zeros(4), v.register(4)
 	for label, some := range [][]reg.VecPhysical{sums, sums[:1]} {
 		while(fmt.Sprint("step", label), left, len(some)*v.lanes(), len(some)*v.lanes(), func() {
 			for i, sum := range some {
@@ -98,7 +98,7 @@ func dotRows(v vector) {
 	xs, row, spare := v.register(4), v.register(5), v.register(6)
 	DECQ(last)
 	Label("group")
-	at, x, left, sums := clone(group), base("x"), length("x"), v.zeros(0, 4)
+	at, x, left, sums := clone(group), base("x"), length("x"), v.zeros(4)
 	rows := []Mem{{Base: at}}
 	for i := 1; i < len(sums); i++ {
 		rows = append(rows, Mem{Base: at, Index: rowOffset(i, last, stride), Scale: 1})
@@ -182,7 +182,7 @@ func symmetricBand(v vector) {
 	v.text("SymmetricBand", "func(y, rows []float%[1]d, stride int, x []float%[1]d)")
 	lanes := v.lanes()
 	y, at, stride, x, left := base("y"), base("rows"), v.stride("stride"), base("x"), length("x")
-	sums, xs, ys, row := v.zeros(0, band), v.register(band), v.register(band+1), v.register(band+2)
+	sums, xs, ys, row := v.zeros(band), v.register(band), v.register(band+1), v.register(band+2)
 	// AVX2 has registers for half of the weights. The others take turns in one more.
 	weight := func(i int) reg.VecPhysical { return v.register(band + 3 + min(i, lanes)) }
 	loadWeight := func(i int) { VBROADCASTSD(Mem{Base: x, Index: left, Scale: 8, Disp: (i - band) * 8}, weight(i)) }
@@ -231,7 +231,7 @@ func symmetricBand(v vector) {
 func sumPoles(v vector) {
 	v.text("SumPoles", "func(terms, weights, poles []float%[1]d, origin, offset float64) (sum, slope float64)")
 	terms, weights, poles, left := base("terms"), base("weights"), base("poles"), length("poles")
-	sums := v.zeros(0, 4)
+	sums := v.zeros(4)
 	origin, offset, weight, term, spare := v.register(4), v.register(5), v.register(6), v.register(7), v.register(8)
 	VBROADCASTSD(address(Param("origin")), origin)
 	VBROADCASTSD(address(Param("offset")), offset)
