@@ -30,12 +30,12 @@ func (s Planned) screen(ctx context.Context, g *gram.Gram) (d design.Design, err
 		}
 		d.Notes = d.Notes.With(gravity, "Left out %d of %d features that too few samples have a value for; their weights are 0.", leftOut, len(g.Mean))
 	}
-	counts, err := s.Request.Chain.CountNotes(ctx, s.Raw)
-	if err != nil {
-		return d, err
-	}
-	for _, note := range counts {
-		if !s.Counts { // a blend takes their logarithms itself
+	if !s.Counts { // a blend takes their logarithms itself
+		counts, err := s.Request.Chain.CountNotes(ctx, s.Raw)
+		if err != nil {
+			return d, err
+		}
+		for _, note := range counts {
 			d.Notes = d.Notes.With(words.Worry, "%s", note)
 		}
 	}

@@ -107,7 +107,8 @@ func (f Fitted) score(t int) data.Scored {
 		Hidden: len(fit.HiddenUnits), Components: fit.Components, Blend: fit.Blend, Tuning: fit.Tuning,
 		CVInterval: targets.Intervals(target, column(v.HeldOut), f.Design.Plan.Nesting), TrainingFit: score(v.Training),
 	}
-	if features, sparse := fit.Selected(); sparse && fit.Blend == nil {
+	if fit.Sparse() {
+		features, _ := fit.Selected()
 		s.L1Ratio, s.Standardised, s.Selected = fit.L1Ratio, new(fit.Standardised), new(len(features))
 	}
 	s.CV, s.Chance = target.Kind().Score(column(v.HeldOut))

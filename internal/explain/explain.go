@@ -52,7 +52,7 @@ func Explain(ctx context.Context, f *validate.Folds, learner learn.Learner, whol
 	e.Usable, all = gram.CountUsable(whole.Fold.Reduced.Grams[0].Mean), gram.Projections{}
 	e.Blocks = f.Set.Space.Spans()
 	wanted := map[string][]coefficients{Pattern: pattern(whole), Importance: importance(whole.Fit)}
-	if _, sparse := whole.Fit.Selected(); whole.Fit.Terms != nil && (!sparse || whole.Fit.PerTarget()[0].Blend != nil) {
+	if whole.Fit.Terms != nil && !whole.Fit.Sparse() {
 		wanted[Weights], e.Note = gradient(whole)
 	}
 	if wanted[Sensitivity], err = sensitivity(ctx, whole); err != nil {

@@ -67,6 +67,13 @@ func (f *Fit) Selected() (features []int, sparse bool) {
 	return slices.Compact(slices.Sorted(slices.Values(features))), f.Terms != nil
 }
 
+// Sparse reports whether the fit is a model that selects features. A blend is not, even
+// of sparse members alone, since its folds may have any members.
+func (f *Fit) Sparse() bool {
+	_, primal := f.Selected()
+	return primal && f.PerTarget()[0].Blend == nil
+}
+
 // Kernel returns k between a fold's test and training samples.
 func (t Term) Kernel(fold gram.Fold) *data.Matrix {
 	if t.Width == 0 {

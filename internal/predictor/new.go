@@ -29,9 +29,7 @@ func New(ctx context.Context, fold *validate.Fold, fit *learn.Fit) (p *Predictor
 	if p.HeldOut = fold.Test; p.Prep != nil || fold.Test == nil || g.Gappy != nil {
 		p.Mean = g.Mean
 	}
-	if _, sparse := fit.Selected(); sparse {
-		p.Sparse = fit.PerTarget()[0].Blend == nil // a blend's folds may have any members
-	}
+	p.Sparse = fit.Sparse()
 	var linear []learn.Term
 	for _, term := range fit.AsTerms() {
 		if term.Width > 0 {

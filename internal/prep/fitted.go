@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/numeric/linalg"
 )
@@ -65,7 +67,7 @@ func (stage Stage) fits(s step, features int) bool {
 	case "scale", "pareto":
 		return len(stage.Mean) == features && len(stage.Factor) == features
 	case "quantile":
-		return len(stage.Mean) == features && len(stage.Quantiles) > 1 && countFinite(stage.Quantiles) == len(stage.Quantiles)
+		return len(stage.Mean) == features && len(stage.Quantiles) > 1 && floats.Count(data.Finite, stage.Quantiles) == len(stage.Quantiles)
 	case "msc", "emsc":
 		return len(stage.Mean) == features
 	case "impute":

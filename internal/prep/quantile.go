@@ -19,7 +19,7 @@ func (w *work) quantiles(ctx context.Context, means []float64) ([]float64, error
 	samples, _ := w.Source.Dims()
 	readers := w.readers(samples)
 	rankers, sorted := make([]ranker, len(readers)), make([][]float64, len(readers))
-	sum, added := make([]float64, countFinite(means)), 0
+	sum, added := make([]float64, floats.Count(data.Finite, means)), 0
 	for batch := range slices.Chunk(data.Indices(samples), len(readers)) { // so that the sum runs in one order
 		err := parallel.For(ctx, len(batch), func(_, k int) error {
 			row := readers[k].scratch()
@@ -50,15 +50,6 @@ func (w *work) quantiles(ctx context.Context, means []float64) ([]float64, error
 	}
 	floats.Scale(1/float64(added), sum)
 	return sum, nil
-}
-
-func countFinite(values []float64) (count int) {
-	for _, v := range values {
-		if data.Finite(v) {
-			count++
-		}
-	}
-	return count
 }
 
 // atRank interpolates sorted values at a rank, from 0, among so many others.

@@ -126,9 +126,13 @@ func (l *ladder) best() int {
 		return len(l.errors) - 1
 	}
 	least := floats.MinIdx(l.errors)
-	for step := 1; step < least && l.own().samples.target.IsClass(); step++ {
+	if least <= 1 || !l.own().samples.target.IsClass() {
+		return least
+	}
+	leastLosses := l.lossesAt(least)
+	for step := 1; step < least; step++ {
 		excess := l.lossesAt(step)
-		floats.Sub(excess, l.lossesAt(least))
+		floats.Sub(excess, leastLosses)
 		if mean, deviation := stat.MeanStdDev(excess, nil); mean < stat.StdErr(deviation, float64(len(excess))) {
 			return step
 		}
