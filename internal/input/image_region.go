@@ -10,7 +10,6 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/nifti"
 	"example.org/sigspace/internal/geometry"
-	"example.org/sigspace/internal/memory"
 )
 
 // region is the part of a grid whose voxels are the features.
@@ -98,6 +97,8 @@ type way struct {
 	resampler *resampler // if set, selection is the whole volume, to be interpolated
 }
 
+var errFlat = errors.New("header: its affine gives the voxels no volume, so it cannot be resampled; correct the header")
+
 // wayInto finds the region in a file: exactly if it can, else by interpolation if it may.
 // Grid is the header's, in the region's unit of length.
 func (r *region) wayInto(file string, header *nifti.Header, grid *data.Grid, mayResample bool) (way, error) {
@@ -112,7 +113,7 @@ func (r *region) wayInto(file string, header *nifti.Header, grid *data.Grid, may
 	}
 	mapping, ok := r.grid.IndicesIn(grid)
 	if !ok {
-		return way{}, fmt.Errorf("%s: header: its affine gives the voxels no volume, so it cannot be resampled; correct the header", file)
+		return way{}, inFile(file, errFlat)
 	}
 	return way{nifti.Select(grid, nil, grid.Storage()), &resampler{to: r.grid, voxels: r.voxels, from: grid.Shape, mapping: mapping, single: header.FitsFloat32()}}, nil
 }
@@ -200,9 +201,8 @@ func (r *region) readMask(ctx context.Context, path string, header *nifti.Header
 }
 
 func readNonZero[T data.Float](ctx context.Context, job imageJob, size int) (*nonZero, error) {
-	values := memory.Floats[T](size)
-	decoder := imageDecoder[T]{reader: new(nifti.Reader)}
-	if err := decoder.run(ctx, job, []sample{{}}, data.Rows[T]{values}, func(int) {}); err != nil {
+	values, err := readVolume[T](ctx, job, size)
+	if err != nil {
 		return nil, err
 	}
 	inside := &nonZero{make([]int32, 0, len(values)), math.Inf(1), math.Inf(-1)} // the pages that stay unused cost nothing
