@@ -24,6 +24,10 @@ type Input struct {
 	// sheet, as in "maps/{id}/con_0001.nii".
 	Pattern string
 	Layout  Layout // of data tables
+	// Edges says that each sample is a symmetric matrix, such as a connectome, whose pairs of
+	// nodes are the features. A model that learned from such samples needs no telling.
+	Edges bool
+	Nodes string // a table that names the nodes of those matrices, in order
 	// Resample interpolates images, pictures and spectra that lie on other grids or
 	// axes to Like, or else to the mask, or else to the first sample.
 	Resample bool

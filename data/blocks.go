@@ -228,12 +228,14 @@ func (b BlockSummary) Of(target int) *BlockScores {
 }
 
 // BlockInput names the files of one block, and says how to read them. Its fields are
-// those of a whole input, whose own Mask and Layout apply to the blocks that they suit.
+// those of a whole input, whose own Mask, Layout, Edges and Nodes apply to the blocks that they suit.
 type BlockInput struct {
 	Name          string
 	Data          []string
 	Pattern, Mask string
 	Layout        Layout
+	Edges         bool
+	Nodes         string
 	Resample      bool
 	Reference     string // the image that the block's step reference names
 }

@@ -11,6 +11,7 @@ const (
 	Table   Kind = "table"   // text tables: features have names, or positions
 	Array   Kind = "array"   // .npy: features have positions
 	Picture Kind = "picture" // features are pixels
+	Edges   Kind = "edges"   // symmetric matrices: features are pairs of nodes
 	Blocks  Kind = "blocks"  // several of the others, side by side
 )
 
@@ -19,7 +20,13 @@ const (
 type Space struct {
 	Kind     Kind     `json:"kind"`
 	Features int      `json:"features"`
-	Names    []string `json:"names,omitempty"` // of a table's features; nil if the file gave none
+	Names    []string `json:"names,omitempty"` // of a table's features, or of edges; nil if the file gave none
+	// Nodes names the rows and columns of symmetric matrices; see [NewEdgeSpace].
+	Nodes []string `json:"nodes,omitempty"`
+	// Numbered is set where nothing named the nodes, so that Nodes counts them from 1.
+	Numbered bool `json:"numbered,omitempty"`
+	// Excluded lists, in order and from 0, the rows of a matrix without names that are not among Nodes.
+	Excluded []int `json:"excluded,omitempty"`
 	// XUnits and YUnits are those of a spectrum's axis and values, where its file states them.
 	XUnits string `json:"x_units,omitempty"`
 	YUnits string `json:"y_units,omitempty"`
@@ -47,6 +54,7 @@ type Space struct {
 func (s Space) Clone() *Space {
 	s.Layout.Exclude, s.Layout.Missing = slices.Clone(s.Layout.Exclude), slices.Clone(s.Layout.Missing)
 	s.Breaks, s.Reference = slices.Clone(s.Breaks), s.Reference.clone()
+	s.Nodes, s.Excluded = slices.Clone(s.Nodes), slices.Clone(s.Excluded)
 	if s.Names, s.Voxels = slices.Clone(s.Names), slices.Clone(s.Voxels); s.Grid != nil {
 		s.Grid = new(*s.Grid)
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 // blockFlags are those that one block may have for itself.
-var blockFlags = []string{"mask", "samples-in", "header", "names", "values", "exclude", "missing", "resample"}
+var blockFlags = []string{"mask", "samples-in", "header", "names", "values", "exclude", "missing", "edges", "nodes", "resample"}
 
 // parseBlocks reads the values of --block: NAME=DATA, or NAME:FLAG=VALUE. A name may be repeated.
 func parseBlocks(texts []string) (blocks []sigspace.BlockInput, err error) {
@@ -46,7 +46,7 @@ func parseBlocks(texts []string) (blocks []sigspace.BlockInput, err error) {
 	}
 	for _, name := range names {
 		in := inputs[name]
-		blocks = append(blocks, sigspace.BlockInput{Name: name, Data: in.Data, Pattern: in.Pattern, Mask: in.Mask, Layout: in.Layout, Resample: in.Resample})
+		blocks = append(blocks, sigspace.BlockInput{Name: name, Data: in.Data, Pattern: in.Pattern, Mask: in.Mask, Layout: in.Layout, Edges: in.Edges, Nodes: in.Nodes, Resample: in.Resample})
 	}
 	if names != nil {
 		err = data.CheckBlockNames(names)

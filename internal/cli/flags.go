@@ -16,8 +16,9 @@ import (
 )
 
 const inputHelp = `DATA are brain images (NIfTI, Analyze), tables (CSV, TSV, GCT, .xlsx), spectra
-(JCAMP-DX, two-column text), pictures, or arrays (.npy, .mat). With no DATA, the
-first column of the sample sheet names the files.`
+(JCAMP-DX, two-column text), pictures, arrays (.npy, .mat) or, with --edges,
+symmetric matrices. With no DATA, the first column of the sample sheet names
+the files.`
 
 // inputFlags are the flags that say which samples to read.
 type inputFlags struct {
@@ -39,6 +40,8 @@ func (in *inputFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&in.Layout.Values, "values", "", "files of one sample each have their values in `COL`, a heading or a number")
 	flags.StringSliceVar(&in.Layout.Exclude, "exclude", nil, "leave out a table's rows and columns with these `NAMES`, in which * stands for any text")
 	flags.StringSliceVar(&in.Layout.Missing, "missing", nil, "take these `WORDS` in a table for missing values")
+	flags.BoolVar(&in.Edges, "edges", false, "each sample is a symmetric matrix, such as a connectome; see docs/connectomes.md")
+	flags.StringVar(&in.Nodes, "nodes", "", "name the nodes of --edges from a `TABLE` with a row for each")
 	flags.BoolVar(&in.Resample, "resample", false, "interpolate samples to the grid or axis of the mask, or else of the first")
 	flags.StringArrayVar(&in.Where, "where", nil, "keep the samples with `COL=a,b` or COL!=a; may be repeated")
 }

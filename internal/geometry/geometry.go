@@ -36,6 +36,7 @@ var kinds = map[data.Kind]func(*data.Space) Geometry{
 	data.Picture: func(s *data.Space) Geometry { return pictureSpace{imageSpace{s}} },
 	data.Table:   func(s *data.Space) Geometry { return tableSpace{s} },
 	data.Array:   func(s *data.Space) Geometry { return arraySpace{tableSpace{s}} },
+	data.Edges:   func(s *data.Space) Geometry { return edgeSpace{tableSpace{s}} },
 	data.Blocks:  func(s *data.Space) Geometry { return blockSpace{s} },
 }
 

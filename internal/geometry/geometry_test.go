@@ -11,6 +11,9 @@ import (
 )
 
 func threeFeatures(kind data.Kind, onGrid bool) *data.Space {
+	if kind == data.Edges {
+		return data.NewEdgeSpace([]string{"a", "b", "c"})
+	}
 	if onGrid {
 		return &data.Space{Kind: kind, Features: 3, Grid: data.NewPictureGrid([3]int{2, 2, 1}), Voxels: []int32{0, 1, 3}}
 	}
@@ -26,6 +29,7 @@ func TestEveryKind(t *testing.T) {
 		data.Picture: {true, "pixel (1, 1)", ".png.npy"},
 		data.Table:   {false, "feature " + data.Quote("c"), ".csv"},
 		data.Array:   {false, "feature " + data.Quote("c"), ".npy"},
+		data.Edges:   {false, "edge " + data.Quote("b–c"), ".csv"},
 	}
 	values := linalg.Wrap(1, 3, []float64{1, -2, 3})
 	for kind := range kinds {
@@ -43,7 +47,7 @@ func TestEveryKind(t *testing.T) {
 				t.Errorf("%s: maps of other features were written", kind)
 			}
 		}
-		if g.Name() == "" || g.Describe(2) != c.feature || extensions != c.extensions || g.InRow() == c.onGrid {
+		if g.Name() == "" || g.Describe(2) != c.feature || extensions != c.extensions || g.InRow() == (c.onGrid || kind == data.Edges) {
 			t.Errorf("%s: got %q, %q, %q, %v", kind, g.Name(), g.Describe(2), extensions, g.InRow())
 		}
 		if len(g.Figures(values.Data, []figure.Map{{Values: values.Data}}, values)) == 0 {

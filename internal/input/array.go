@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 
@@ -26,6 +27,7 @@ type storedArray interface {
 	Dims() (rows, cols int)
 	Storage() string
 	FitsFloat32() bool
+	Reshape(rows, cols int)
 	Transpose()
 }
 
@@ -87,6 +89,15 @@ func findArrays(ctx context.Context, files []string, want wantedShape) (*arrays,
 }
 
 func findArray(ctx context.Context, name string, want wantedShape) (storedArray, error) {
+	return describeArray(ctx, name, npy.ReadHeader, func(variables []*mat.Variable, name string) (*mat.Variable, error) {
+		return chooseVariable(variables, name, want)
+	})
+}
+
+// describeArray reads the header of a .npy file, or chooses among the variables of a MAT-file.
+func describeArray(ctx context.Context, name string, readHeader func(io.ReaderAt, int64) (*npy.Header, error),
+	choose func(variables []*mat.Variable, name string) (*mat.Variable, error),
+) (storedArray, error) {
 	path, variable, isMatlab := splitVariable(name)
 	file, err := os.Open(path)
 	if err != nil {
@@ -98,13 +109,13 @@ func findArray(ctx context.Context, name string, want wantedShape) (storedArray,
 		return nil, err
 	}
 	if !isMatlab {
-		return npy.ReadHeader(file, info.Size())
+		return readHeader(file, info.Size())
 	}
 	variables, err := mat.List(ctx, file, info.Size())
 	if err != nil {
 		return nil, err
 	}
-	return chooseVariable(variables, variable, want)
+	return choose(variables, variable)
 }
 
 func (a *arrays) turn(i int) {

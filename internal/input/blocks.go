@@ -14,7 +14,7 @@ import (
 	"example.org/sigspace/internal/words"
 )
 
-var layoutFlag = regexp.MustCompile(`--(samples-in|header|names|values|exclude|missing|mask)\b`)
+var layoutFlag = regexp.MustCompile(`--(samples-in|header|names|values|exclude|missing|mask|edges|nodes)\b`)
 
 // openBlocks reads each block with its own reader, and joins them.
 func openBlocks(ctx context.Context, spec Spec) (*data.Set, error) {
@@ -26,7 +26,9 @@ func openBlocks(ctx context.Context, spec Spec) (*data.Set, error) {
 		return nil, fmt.Errorf("%s: with --block, all data belong to a block; write --block NAME=%[1]s", loose)
 	}
 	set, err := readBlocks(namesOf(blocks), func(b int) (*data.Set, error) {
-		own, err := spec.ofBlock(ctx, blocks[b])
+		block := blocks[b]
+		block.Edges = block.Edges || spec.Like != nil && spec.Like.Blocks[b].Space.Kind == data.Edges
+		own, err := spec.ofBlock(ctx, block)
 		if err != nil {
 			return nil, err
 		}
@@ -38,7 +40,8 @@ func openBlocks(ctx context.Context, spec Spec) (*data.Set, error) {
 		}
 		set, err := Open(ctx, own)
 		if flag := layoutFlag.FindStringSubmatch(fmt.Sprint(err)); flag != nil {
-			err = fmt.Errorf("%w\nTo give such a flag to this block alone, write --block %s:%s=VALUE", err, blocks[b].Name, flag[1])
+			value := cmp.Or(map[string]string{"edges": "true"}[flag[1]], "VALUE")
+			err = fmt.Errorf("%w\nTo give such a flag to this block alone, write --block %s:%s=%s", err, block.Name, flag[1], value)
 		}
 		return set, err
 	}, Join)
@@ -78,7 +81,7 @@ func blocksFor(blocks []data.BlockInput, model *data.Space) (ordered []data.Bloc
 	return ordered, nil
 }
 
-// ofBlock returns the spec of one block. The mask and the layout of all apply where they suit its kind.
+// ofBlock returns the spec of one block. The flags of all apply where they suit its kind.
 func (s Spec) ofBlock(ctx context.Context, block data.BlockInput) (Spec, error) {
 	if len(block.Data) == 0 && block.Pattern == "" {
 		return s, fmt.Errorf("it has no data; add --block %s=DATA", block.Name)
@@ -86,8 +89,18 @@ func (s Spec) ofBlock(ctx context.Context, block data.BlockInput) (Spec, error) 
 	own := s
 	own.Blocks, own.Like, own.Learns, own.Resample = nil, nil, false, s.Resample || block.Resample
 	own.Data, own.Pattern, own.Mask, own.Layout, own.Reference = block.Data, block.Pattern, block.Mask, block.Layout, block.Reference
+	own.Edges, own.Nodes = block.Edges, block.Nodes
 	_, kind, err := identify(ctx, own)
+	if s.Edges && canHoldEdges(kind) {
+		own.Edges, kind = true, data.Edges
+	}
 	switch kind {
+	case data.Edges:
+		own.Nodes = cmp.Or(own.Nodes, s.Nodes)
+		own.Layout = own.Layout.Or(data.Layout{Missing: s.Layout.Missing})
+		if s.Edges { // and so no block is a table, for which the layout could be meant
+			own.Layout = own.Layout.Or(s.Layout)
+		}
 	case data.Image:
 		own.Mask = cmp.Or(own.Mask, s.Mask)
 	case data.Table:

@@ -29,9 +29,11 @@ func readerOf(kind data.Kind) reader {
 	case data.Picture:
 		return reader{openPictures, reopenPictures}
 	case data.Array:
-		return reader{openArrays, reopenArrays}
+		return reader{unlessEdges(openArrays), reopenArrays}
+	case data.Edges:
+		return reader{openEdges, reopenEdges}
 	}
-	return reader{openText, reopenText}
+	return reader{unlessEdges(openText), reopenText}
 }
 
 // Open reads the samples that spec names, with the reader that the names of their files call for.
@@ -46,7 +48,7 @@ func Open(ctx context.Context, spec Spec) (*data.Set, error) {
 		}
 		set, err := readerOf(kind).open(ctx, spec, sheet)
 		if err == nil && spec.Like == nil {
-			set.Space.SplitAtGaps = set.Space.Names != nil
+			set.Space.SplitAtGaps = kind == data.Table && set.Space.Names != nil
 		}
 		if err == nil && sheet != nil {
 			for _, note := range sheet.Assumptions {
@@ -77,6 +79,9 @@ func identify(ctx context.Context, spec Spec) (*data.Sheet, data.Kind, error) {
 		kindOf = kindOfPattern
 	}
 	kind, example, err := kindOf(spec, sheet)
+	if err == nil {
+		kind, err = kindWithEdges(spec, kind, example)
+	}
 	if err != nil {
 		return nil, "", err
 	}
@@ -84,7 +89,7 @@ func identify(ctx context.Context, spec Spec) (*data.Sheet, data.Kind, error) {
 		return nil, "", fmt.Errorf("%s: this is %s, but the model learned from %s; give the samples in that form",
 			example, kindName(kind), kindName(spec.Like.Kind))
 	}
-	if l := spec.Layout; kind != data.Table && (l.Header+l.Names+l.Values != "" || len(l.Exclude)+len(l.Missing) > 0 || (l.SamplesIn != "" && kind != data.Array)) {
+	if l := spec.Layout; kind != data.Table && kind != data.Edges && (l.Header+l.Names+l.Values != "" || len(l.Exclude)+len(l.Missing) > 0 || (l.SamplesIn != "" && kind != data.Array)) {
 		return nil, "", fmt.Errorf("%s: this is %s, and the flags that state a layout are for tables; leave them out, and leave out samples with --where", example, kindName(kind))
 	}
 	if spec.Mask != "" && kind != data.Image {
@@ -143,6 +148,8 @@ type Spec struct {
 	Where             []string
 	Pattern           string
 	Layout            data.Layout
+	Edges             bool
+	Nodes             string
 	Resample          bool
 	Targets, Columns  []string
 	Levels            []string
@@ -154,9 +161,9 @@ type Spec struct {
 
 // Files lists the files that s may name, which no output may replace.
 func (s Spec) Files() []string {
-	files := append([]string{s.Samples, s.Mask, s.Reference}, s.Data...)
+	files := append([]string{s.Samples, s.Mask, s.Reference, s.Nodes}, s.Data...)
 	for _, block := range s.Blocks {
-		files = append(append(files, block.Mask, block.Reference), block.Data...)
+		files = append(append(files, block.Mask, block.Reference, block.Nodes), block.Data...)
 	}
 	for _, name := range files {
 		if colon := strings.LastIndexByte(name, ':'); colon > 0 { // a sheet of a workbook, or a variable

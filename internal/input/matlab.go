@@ -55,15 +55,20 @@ func chooseVariable(variables []*mat.Variable, name string, want wantedShape) (*
 	if name == "" {
 		return onlyMatrix(variables, want)
 	}
+	v, err := namedVariable(variables, name)
+	if err == nil && v.Unfit != "" {
+		return nil, errUnfit(v)
+	}
+	return v, err
+}
+
+func errUnfit(v *mat.Variable) error { return fmt.Errorf("%s is %s", data.Quote(v.Name), v.Unfit) }
+
+func namedVariable(variables []*mat.Variable, name string) (*mat.Variable, error) {
 	for _, candidate := range []string{name + ".data", name} {
-		at := slices.IndexFunc(variables, func(v *mat.Variable) bool { return v.Name == candidate })
-		if at < 0 {
-			continue
+		if at := slices.IndexFunc(variables, func(v *mat.Variable) bool { return v.Name == candidate }); at >= 0 {
+			return variables[at], nil
 		}
-		if v := variables[at]; v.Unfit != "" {
-			return nil, fmt.Errorf("%s is %s", data.Quote(v.Name), v.Unfit)
-		}
-		return variables[at], nil
 	}
 	return nil, fmt.Errorf("there is no variable %s; name one of %s", data.Quote(name), listVariables(variables))
 }
@@ -74,7 +79,7 @@ func onlyMatrix(variables []*mat.Variable, want wantedShape) (*mat.Variable, err
 	}
 	numeric := filterVariables(variables, func(v *mat.Variable) bool { return v.Unfit == "" })
 	if len(numeric) == 0 {
-		return nil, fmt.Errorf("there is no numeric matrix: %s is %s", data.Quote(variables[0].Name), variables[0].Unfit)
+		return nil, fmt.Errorf("there is no numeric matrix: %w", errUnfit(variables[0]))
 	}
 	// A vector is more likely a target or an axis, and may not stand in for data that cannot be read.
 	wide := filterVariables(numeric, func(v *mat.Variable) bool {
@@ -93,15 +98,22 @@ func filterVariables(variables []*mat.Variable, keep func(*mat.Variable) bool) [
 	return slices.DeleteFunc(slices.Clone(variables), func(v *mat.Variable) bool { return !keep(v) })
 }
 
+// shapeText writes a shape as 2 × 3.
+func shapeText(shape []int) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(shape), "[]"), " ", " × ")
+}
+
 // listVariables names the matrices, largest first, and then the other variables.
 func listVariables(variables []*mat.Variable) string {
 	const most = 20
-	variables = filterVariables(variables, func(v *mat.Variable) bool { return v.Unfit == "" || !strings.Contains(v.Name, ".") })
+	variables = filterVariables(variables, func(v *mat.Variable) bool { return v.Unfit == "" || v.Shape != nil || !strings.Contains(v.Name, ".") })
 	slices.SortStableFunc(variables, func(a, b *mat.Variable) int { return b.Rows*b.Cols - a.Rows*a.Cols })
 	var names []string
 	for _, v := range variables[:min(len(variables), most)] {
 		shape := fmt.Sprintf("%d × %d", v.Rows, v.Cols)
-		if v.Unfit != "" {
+		if v.Shape != nil {
+			shape = shapeText(v.Shape)
+		} else if v.Unfit != "" {
 			shape, _, _ = strings.Cut(v.Unfit, ";")
 		}
 		names = append(names, fmt.Sprintf("%s (%s)", data.Quote(v.Name), shape))

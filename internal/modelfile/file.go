@@ -35,7 +35,10 @@ func (d *description) options() map[request.Analysis]**request.Options {
 func (m *Model) Write(w io.Writer, dir string, embedded bool) error {
 	d := description{Model: *m}
 	*d.options()[m.Request.Analysis], d.Embedded = &m.Request.Options, embedded
-	d.Training = m.Training.Portable(dir)
+	d.Training, d.Space = m.Training.Portable(dir), m.Space.Clone()
+	for _, space := range edgeSpaces(d.Space) {
+		space.Names = nil
+	}
 	return WriteArchive(w, &d)
 }
 
@@ -60,7 +63,21 @@ func Load(dir string) (*Model, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	d.Training = d.Training.At(dir)
+	for _, space := range edgeSpaces(d.Space) {
+		space.Names = data.NewEdgeSpace(space.Nodes).Names
+	}
 	return &d.Model, nil
+}
+
+// edgeSpaces lists the parts of a space whose many names are not saved, since they follow from the nodes.
+func edgeSpaces(space *data.Space) (found []*data.Space) {
+	for _, block := range space.Blocks {
+		found = append(found, edgeSpaces(block.Space)...)
+	}
+	if space.Kind == data.Edges {
+		found = append(found, space)
+	}
+	return found
 }
 
 // parseRequest reports whether there is just one, and it is sound.

@@ -36,7 +36,10 @@ func level4Variable(file io.ReaderAt, at, size int64) *Variable {
 			Name: string(bytes.TrimRight(name, "\x00")), element: s.element, start: int64(binary.Size(h) + len(name)),
 			Matrix: raw.Matrix{Rows: int(h.Rows), Cols: int(h.Cols), Kind: level4Types[number], ColumnMajor: true},
 		}
-		v.Unfit = whyUnfit(level4Classes[class]|int(h.Complex)*complexFlag, []int{v.Rows, v.Cols})
+		shape := []int{v.Rows, v.Cols}
+		if v.Unfit = whyUnfit(level4Classes[class]|int(h.Complex)*complexFlag, shape); v.Unfit == "" {
+			v.Shape = shape
+		}
 		length := float64(v.Rows) * float64(v.Cols) * float64(v.Kind.Size()<<h.Complex)
 		if s.require(length <= float64(v.size-v.start)) {
 			v.size = v.start + int64(length)

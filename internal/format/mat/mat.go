@@ -46,6 +46,9 @@ type Variable struct {
 	raw.Matrix // whose Kind may be smaller than the variable's class
 	// Unfit says why the variable cannot be read, and what to do. It is empty for a numeric matrix.
 	Unfit string
+	// Shape is nil unless the values can be read. Those of three dimensions can, though
+	// they are Unfit: they have a row for each place along the first.
+	Shape []int
 
 	element
 	start int64 // of the values, within the element
@@ -129,7 +132,7 @@ func (l *lister) array(name string, depth int) (end int64) {
 	v := &Variable{Name: name, element: l.element, Unfit: whyUnfit(flags, shape)}
 	l.found = append(l.found, v)
 	switch {
-	case v.Unfit == "":
+	case v.Unfit == "", len(shape) == 3 && whyUnfit(flags, shape[:2]) == "" && shape[2] > 0:
 		l.values(v, shape)
 	case (class == structClass || class == objectClass) && len(shape) == 2 && shape[0] == 1 && shape[1] == 1 && depth < maxDepth:
 		if class == objectClass {
@@ -143,7 +146,12 @@ func (l *lister) array(name string, depth int) (end int64) {
 func (l *lister) values(v *Variable, shape []int) {
 	kind, size := l.tag()
 	v.Matrix, v.start = raw.Matrix{Rows: shape[0], Cols: shape[1], Kind: numberTypes[kind], ColumnMajor: true}, l.at
-	l.require(v.Kind != 0 && float64(v.Rows)*float64(v.Cols)*float64(v.Kind.Size()) == float64(size))
+	layers := 1
+	if v.Shape = shape; len(shape) == 3 {
+		layers = shape[2]
+	}
+	l.require(v.Kind != 0 && float64(v.Rows)*float64(v.Cols)*float64(layers)*float64(v.Kind.Size()) == float64(size))
+	v.Cols *= layers
 }
 
 func (l *lister) fields(parent string, depth int) {
@@ -181,7 +189,7 @@ func whyUnfit(flags int, shape []int) string {
 // chunkBytes of whole columns stay in the cache while they are turned into rows.
 const chunkBytes = 512 << 10
 
-// Read returns the listed rows of a variable that is not Unfit.
+// Read returns the listed rows of a variable that has a Shape.
 func Read[T data.Float](ctx context.Context, file io.ReaderAt, v *Variable, rows []int) (data.Rows[T], error) {
 	if v.Cols > data.MaxFeatures {
 		return nil, fmt.Errorf("a sample has %d features, more than the limit of %d; save fewer", v.Cols, data.MaxFeatures)

@@ -8,7 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,9 +24,11 @@ const (
 	longestHeader = 1 << 16
 )
 
-// Header describes an array as a matrix. A 1-D array is one row.
+// Header describes an array as a matrix. A 1-D array is one row, and one of more
+// than two dimensions has a row for each place along the first.
 type Header struct {
 	raw.Matrix
+	Shape     []int
 	bigEndian bool
 	offset    int64
 }
@@ -44,9 +48,18 @@ var (
 	}
 )
 
-// ReadHeader reads the header of a file of the given size, and makes sure that
-// the file holds what the header promises.
+// ReadHeader is [ReadAnyHeader] for an array of samples × features.
 func ReadHeader(file io.ReaderAt, size int64) (*Header, error) {
+	h, err := ReadAnyHeader(file, size)
+	if err == nil && len(h.Shape) > 2 {
+		return nil, fmt.Errorf("the array has %d dimensions; save it as samples × features, such as x.reshape(len(x), -1)", len(h.Shape))
+	}
+	return h, err
+}
+
+// ReadAnyHeader reads the header of a file of the given size, and makes sure that
+// the file holds what the header promises.
+func ReadAnyHeader(file io.ReaderAt, size int64) (*Header, error) {
 	text, offset, err := headerText(file, size)
 	if err != nil {
 		return nil, err
@@ -102,27 +115,30 @@ func headerText(file io.ReaderAt, size int64) (text string, end int64, err error
 }
 
 func (h *Header) parseShape(tuple string) error {
-	var shape []int
 	for _, field := range strings.Fields(strings.ReplaceAll(tuple, ",", " ")) {
 		n, err := strconv.Atoi(strings.TrimSuffix(field, "L")) // Python 2 wrote 3L
 		if err != nil || n < 0 {
 			return errHeader
 		}
-		shape = append(shape, n)
+		h.Shape = append(h.Shape, n)
 	}
-	switch len(shape) {
-	case 1:
-		h.Rows, h.Cols = 1, shape[0]
-	case 2:
-		h.Rows, h.Cols = shape[0], shape[1]
-	default:
-		return fmt.Errorf("the array has %d dimensions; save it as samples × features, such as x.reshape(len(x), -1)", len(shape))
-	}
-	if h.Rows == 0 || h.Cols == 0 {
+	switch {
+	case len(h.Shape) == 0:
+		return errors.New("the array has 0 dimensions; save it as samples × features")
+	case slices.Contains(h.Shape, 0):
 		return errors.New("the array is empty; save it as samples × features")
+	case slices.Max(h.Shape) > data.MaxFeatures:
+		return fmt.Errorf("the array's shape %v is past the limit of %d features; check the file, or keep fewer", h.Shape, data.MaxFeatures)
+	case len(h.Shape) == 1:
+		h.Rows, h.Cols = 1, h.Shape[0]
+		return nil
 	}
-	if max(h.Rows, h.Cols) > data.MaxFeatures {
-		return fmt.Errorf("%d × %d values are past the limit of %d features; check the file, or keep fewer", h.Rows, h.Cols, data.MaxFeatures)
+	h.Rows, h.Cols = h.Shape[0], 1
+	for _, length := range h.Shape[1:] {
+		if h.Cols > math.MaxInt/length {
+			return errHeader
+		}
+		h.Cols *= length
 	}
 	return nil
 }

@@ -24,12 +24,16 @@ func Open(ctx context.Context, path, part string) (*Table, error) {
 
 // Open is [Open] with options.
 func (o Options) Open(ctx context.Context, path, part string) (*Table, error) {
+	return (&Table{Options: o}).open(ctx, path, part)
+}
+
+func (t *Table) open(ctx context.Context, path, part string) (*Table, error) {
 	content, release, err := load(path)
 	if err != nil {
 		return nil, err
 	}
 	inflated := new(memory.Arena)
-	t := &Table{Options: o, Path: path, release: func() error { return errors.Join(release(), inflated.Close()) }}
+	t.Path, t.release = path, func() error { return errors.Join(release(), inflated.Close()) }
 	if isZip(content) {
 		t.Part = part
 		err = t.parseWorkbook(ctx, content)

@@ -10,6 +10,7 @@ import (
 type record struct {
 	text     []byte
 	line     int
+	empty    bool
 	afterGap bool // an empty row comes just before it
 }
 
@@ -38,6 +39,11 @@ func find(text []byte, start, end int, b byte) int {
 
 // splitRecords yields the records that are not empty, for as long as yield asks for more.
 func splitRecords(text []byte, separator byte, yield func(record) bool) error {
+	return splitAll(text, separator, func(r record) bool { return r.empty || yield(r) })
+}
+
+// splitAll is splitRecords with the empty ones.
+func splitAll(text []byte, separator byte, yield func(record) bool) error {
 	ends := lineEnds{text, -1}
 	gap := false
 	for start, line := 0, 1; start < len(text); line++ {
@@ -59,8 +65,8 @@ func splitRecords(text []byte, separator byte, yield func(record) bool) error {
 				end = ends.from(at)
 			}
 		}
-		r.text = text[start:end]
-		if gap = isEmpty(r.text, separator); !gap && !yield(r) {
+		r.text, r.empty = text[start:end], isEmpty(text[start:end], separator)
+		if gap = r.empty; !yield(r) {
 			break
 		}
 		start = end + 1

@@ -46,6 +46,7 @@ type Table struct {
 	OtherParts []string
 	GCT        *GCT // nil for any other file
 
+	square    *Square // that the table is, if one was asked for
 	separator byte
 	rows      []record
 	release   func() error
@@ -70,17 +71,27 @@ func (t *Table) parse(ctx context.Context, content []byte) (err error) {
 	for line := 1; line < t.Header && bytes.IndexByte(below, '\n') >= 0; line++ {
 		_, below, _ = bytes.Cut(below, []byte("\n"))
 	}
+	if t.square != nil { // of which a study has thousands, so that a long look would take most of the time
+		below = firstLines(below)
+	}
 	t.separator = findSeparator(below)
 	if err := t.findRows(text); err != nil {
 		return err
 	}
-	t.Decimal = findDecimal(head(t.rows), t.separator)
+	shown := head(t.rows)
+	if t.square != nil {
+		shown = spreadOut(t.rows)
+	}
+	t.Decimal = findDecimal(shown, t.separator)
 	t.Notes = slices.Insert(t.Notes, 0, Describe(encoding, t.separator, t.Decimal))
 	return nil
 }
 
 // findRows cuts text into records, and keeps those of the table.
 func (t *Table) findRows(text []byte) error {
+	if t.square != nil {
+		return t.square.frame(text)
+	}
 	if isPastLimit(text, t.separator, data.MaxFeatures) {
 		return fmt.Errorf("the table has more rows or columns than the limit of %d features; leave some out", data.MaxFeatures)
 	}

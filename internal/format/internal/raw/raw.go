@@ -146,5 +146,8 @@ func (m *Matrix) Storage() string { return m.Kind.String() }
 // FitsFloat32 reports whether float32 holds every value that the matrix can have exactly.
 func (m *Matrix) FitsFloat32() bool { return m.Kind.FitsFloat32() }
 
+// Reshape makes m describe the same bytes, in the same order, as a matrix of as many values in another shape.
+func (m *Matrix) Reshape(rows, cols int) { m.Rows, m.Cols = rows, cols }
+
 // Transpose makes m describe the same bytes with rows and columns exchanged.
 func (m *Matrix) Transpose() { m.Rows, m.Cols, m.ColumnMajor = m.Cols, m.Rows, !m.ColumnMajor }

@@ -1,0 +1,90 @@
+package geometry
+
+import (
+	"io"
+	"slices"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/figure"
+	"example.org/sigspace/internal/format/table"
+	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/words"
+)
+
+// edgeSpace is a table whose features are the pairs of some nodes.
+type edgeSpace struct{ tableSpace }
+
+func (edgeSpace) Name() string { return "a symmetric matrix (--edges)" }
+
+func (edgeSpace) InRow() bool { return false }
+
+func (s edgeSpace) Consistent() bool {
+	nodes, previous := len(s.Nodes), -1
+	for _, row := range s.Excluded {
+		if row <= previous {
+			return false
+		}
+		previous = row
+	}
+	return s.tableSpace.Consistent() && nodes <= data.MaxNodes && s.Features == nodes*(nodes-1)/2 && previous < nodes+len(s.Excluded)
+}
+
+func (s edgeSpace) Describe(feature int) string { return "edge " + data.Quote(s.Label(feature)) }
+
+func (s edgeSpace) MapFiles() []MapFile { return []MapFile{mapFile(s.Space, ".csv", s.writeSquares)} }
+
+// writeSquares writes a map as a matrix with the nodes' names, and the background on its
+// diagonal. Several maps lie one below the other, after a first column that names them.
+func (s edgeSpace) writeSquares(w io.Writer, maps data.Maps) error {
+	out, labels, several := table.NewWriter(w), s.NodeLabels(), maps.Values.Rows > 1
+	if several {
+		out.Text("map")
+	}
+	out.Text("node")
+	out.Text(labels...)
+	out.EndRow()
+	for k := range maps.Values.Rows {
+		values := maps.Values.Row(k)
+		for a, label := range labels {
+			if several {
+				out.Text(maps.Names[k])
+			}
+			out.Text(label)
+			for b := range labels {
+				if a == b {
+					out.Number(maps.Background)
+				} else {
+					out.Number(values[s.EdgeBetween(a, b)])
+				}
+			}
+			out.EndRow()
+		}
+	}
+	return out.Flush()
+}
+
+func (s edgeSpace) Figures(mean []float64, maps []figure.Map, rankBy *data.Matrix) []figure.Figure {
+	const marked = 20
+	drawn := figure.Figure{Title: "Maps as matrices", Chooser: "Map", Wide: true, Caption: figure.Matrix{Space: s.Space}.Caption() + seeFiles}
+	for _, m := range append(slices.Clip(maps), figure.Map{Group: "mean", Name: "of the samples", Values: mean}) {
+		body := figure.Matrix{Space: s.Space, Values: m.Values, Strongest: LargestFeatures(withoutGaps(linalg.Wrap(1, s.Features, m.Values)), marked)}
+		drawn.Panels = append(drawn.Panels, figure.Panel{Name: m.Group + ": " + m.Name, Body: body})
+	}
+	ranked := rankedFigure(s.Space, withoutGaps(rankBy), maps)
+	if list, ok := ranked.Panels[0].Body.(figure.Table); ok {
+		list.Columns[1] = "Edge"
+		ranked.Title, ranked.Caption = "Strongest edges", "The "+words.Count(len(list.Rows), "edge")+" of largest size. Click a heading to sort."
+	}
+	return []figure.Figure{drawn, ranked}
+}
+
+// withoutGaps returns a copy of some maps that has 0 where they have no value.
+func withoutGaps(maps *data.Matrix) *data.Matrix {
+	filled := maps.Clone()
+	for j, v := range filled.Data {
+		if !data.Finite(v) {
+			filled.Data[j] = 0
+		}
+	}
+	return filled
+}

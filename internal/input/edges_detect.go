@@ -1,0 +1,109 @@
+package input
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/format/table"
+)
+
+type opener = func(context.Context, Spec, *data.Sheet) (*data.Set, error)
+
+const giveEdges = "if each sample is such a matrix, as a connectome is, give --edges"
+
+// unlessEdges keeps open from taking the rows of symmetric matrices for samples without a word. One matrix
+// alone may well be the similarities of samples, so that is only remarked on.
+func unlessEdges(open opener) opener {
+	return func(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, error) {
+		if spec.Like != nil || spec.Layout.SamplesIn+spec.Layout.Values != "" {
+			return open(ctx, spec, sheet)
+		}
+		name := firstFile(spec, sheet)
+		if len(spec.Data) != 1 {
+			if found := describeMatrices(ctx, name); found != "" {
+				return nil, fmt.Errorf("%s: this is %s; %s; if its rows are samples, give --samples-in rows", name, found, giveEdges)
+			}
+			return open(ctx, spec, sheet)
+		}
+		set, err := open(ctx, spec, sheet)
+		if err == nil && (len(set.IDs) < set.Space.Features-2 || len(set.IDs) > set.Space.Features+2) {
+			return set, nil
+		}
+		switch found := describeMatrices(ctx, name); {
+		case found != "" && err != nil:
+			return nil, fmt.Errorf("%w\nThe file holds %s; %s", err, found, giveEdges)
+		case found != "":
+			noteOmission(set, fmt.Sprintf("%s is %s, and its rows are taken for samples; %s", name, found, giveEdges))
+		}
+		return set, err
+	}
+}
+
+// firstFile names a file of the samples, or is empty if none is found.
+func firstFile(spec Spec, sheet *data.Sheet) string {
+	if len(spec.Data) > 0 {
+		return spec.Data[0]
+	}
+	rows, err := selectRows(sheet, spec.Where)
+	if err != nil {
+		return ""
+	}
+	if spec.Pattern == "" {
+		return besideSheet(sheet, fileIn(sheet, rows[0]))
+	}
+	files, _ := filesByPattern(spec.Pattern, sheet, rows[:1])
+	return append(files, "")[0]
+}
+
+// describeMatrices says what a file is if --edges would read it, and is otherwise empty.
+func describeMatrices(ctx context.Context, name string) string {
+	const leastNodes = 3 // fewer are symmetric by chance
+	files, err := findMatrices(ctx, []string{name}, func(string) int { return 0 })
+	if err != nil {
+		return ""
+	}
+	stack, read := files[name].stack, withText
+	if stack != nil {
+		read = withFirstMatrix
+	}
+	found := ""
+	_ = read(ctx, files[name], func(cells []float64, size int) {
+		all := data.Indices(size)
+		m := symmetric[float64]{cells: cells, size: size, rows: all, columns: all}
+		if size >= leastNodes && !(m.isBlank(true) && m.isBlank(false)) && isSymmetric(cells, size) {
+			found = fmt.Sprintf("a symmetric matrix of %d × %[1]d", size)
+		}
+	})
+	if found != "" && stack != nil && stack.count > 1 {
+		return fmt.Sprintf("a stack of %d symmetric matrices of %d × %[2]d", stack.count, stack.size)
+	}
+	return found
+}
+
+func withFirstMatrix(ctx context.Context, file *matrixFile, use func(cells []float64, size int)) error {
+	return withMatrices(ctx, file.stack, []int{0}, func(matrices data.Rows[float64]) error {
+		use(matrices[0], file.stack.size)
+		return nil
+	})
+}
+
+// withText reads a matrix of text, unless it is too large to be worth a second look, or a pipe, which that would use up.
+func withText(ctx context.Context, file *matrixFile, use func(cells []float64, size int)) error {
+	const largest = 64 << 20
+	path, _ := table.SplitPart(file.name)
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largest {
+		return err
+	}
+	square, err := file.open(ctx, data.Layout{})
+	if err != nil {
+		return err
+	}
+	cells := make([]float64, square.Size*square.Size)
+	if err = square.Read(cells); err == nil {
+		use(cells, square.Size)
+	}
+	return errors.Join(err, square.Close())
+}

@@ -1,0 +1,271 @@
+package input
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/format/table"
+	"example.org/sigspace/internal/words"
+)
+
+// nodeOrder is the nodes that every matrix of a set is lined up with.
+type nodeOrder struct {
+	*data.Space
+	owner   string // whose they are, for messages
+	isModel bool   // so that a matrix may have further nodes
+	isTable bool   // they are those of --nodes
+	leftOut []string
+}
+
+// chooseNodes takes the nodes of the model, or else of --nodes, or else of the first matrix.
+func chooseNodes(ctx context.Context, spec Spec, first *matrixFile, layout data.Layout) (*nodeOrder, error) {
+	order := &nodeOrder{owner: first.name}
+	var all []string
+	var err error
+	if spec.Nodes != "" {
+		order.owner, order.isTable = spec.Nodes, true
+		if all, err = readNodeNames(ctx, spec.Nodes); err != nil {
+			return nil, err
+		}
+	}
+	if like := spec.Like; like != nil {
+		if all != nil && (len(all) != len(like.Nodes)+len(like.Excluded) || !slices.Equal(data.Pick(all, keptRows(like)), like.Nodes)) {
+			return nil, fmt.Errorf("%s: these are not the model's nodes in the model's order; leave out --nodes, and give matrices that have that order or name their nodes", spec.Nodes)
+		}
+		return &nodeOrder{Space: like, owner: theModel, isModel: true}, nil
+	}
+	unnamed := false
+	if all == nil {
+		if all, unnamed, err = first.ownNodes(ctx, layout); err != nil {
+			return nil, err
+		}
+	}
+	var kept []string
+	var rows []int
+	for row, name := range all {
+		if excluded(layout, name) {
+			rows, order.leftOut = append(rows, row), append(order.leftOut, name)
+		} else {
+			kept = append(kept, name)
+		}
+	}
+	if len(kept) < 2 {
+		return nil, fmt.Errorf("%s: %d of its %d nodes are left, and an edge needs two; leave out fewer with --exclude", order.owner, len(kept), len(all))
+	}
+	order.Space = data.NewEdgeSpace(kept)
+	order.Numbered, order.Excluded, order.Layout = unnamed, rows, layout
+	return order, nil
+}
+
+// ownNodes returns the names in the file, or else numbers from 1.
+func (f *matrixFile) ownNodes(ctx context.Context, layout data.Layout) (names []string, unnamed bool, failed error) {
+	if f.stack != nil {
+		return numbered("", data.Indices(f.stack.size)), true, nil
+	}
+	square, err := f.open(ctx, layout)
+	if err != nil {
+		return nil, false, err
+	}
+	defer closeTable(square.Table, &failed)
+	if names, _, err = nodeNames(square); names == nil {
+		return numbered("", data.Indices(square.Size)), true, err
+	}
+	return names, false, err
+}
+
+// keptRows lists the rows of a matrix without names that are the nodes of a space.
+func keptRows(space *data.Space) []int {
+	return slices.DeleteFunc(data.Indices(len(space.Nodes)+len(space.Excluded)), func(row int) bool {
+		_, found := slices.BinarySearch(space.Excluded, row)
+		return found
+	})
+}
+
+// locate finds each node among the columns of a file's matrix, whose names may be nil.
+func (o *nodeOrder) locate(file *matrixFile, names []string, size int) ([]int, error) {
+	if names == nil {
+		return o.byPosition(file, size)
+	}
+	m := matchNames(o.Nodes, names)
+	lacking := m.missing(o.Nodes, data.Indices(len(o.Nodes)))
+	switch {
+	case onlyCount(names) && (o.Numbered || lacking != nil && !(onlyCount(o.Nodes) && o.Nodes[0] == names[0])):
+		return o.byPosition(file, size)
+	case o.Numbered && lacking != nil:
+		return nil, fmt.Errorf("%s: its nodes have names, and those of %s have none, so they cannot be lined up; fit with --nodes TABLE to name them", file.name, o.owner)
+	case lacking != nil:
+		remedy := "leave them out of all with --exclude"
+		if o.isModel {
+			remedy = "fit a model without them"
+		}
+		return nil, fmt.Errorf("%s: it lacks %s of %s: %s; add their rows and columns, with empty cells if they were not measured, or %s",
+			file.name, words.Count(len(lacking), "node"), o.owner, data.List(lacking), remedy)
+	}
+	if m.repeated != nil {
+		return nil, fmt.Errorf("%s: more of its nodes are called %s than in %s; give each node its own name", file.name, data.Quote(o.Nodes[m.repeated[0]]), o.owner)
+	}
+	if !slices.IsSorted(m.at) {
+		if at, repeats := repeatAt(o.Nodes); repeats {
+			return nil, fmt.Errorf("%s: its nodes are not in the order of %s, and several are called %s, so they cannot be lined up; give each node its own name", file.name, o.owner, data.Quote(o.Nodes[at]))
+		}
+		file.notes = append(file.notes, "the nodes are put in the order of "+o.owner+", by name")
+	}
+	return m.at, o.checkSpare(file, names, m.at)
+}
+
+// checkSpare looks at the nodes of a file that are not wanted.
+func (o *nodeOrder) checkSpare(file *matrixFile, names []string, wanted []int) error {
+	spare := slices.Clone(names)
+	for _, column := range wanted {
+		spare[column] = ""
+	}
+	spare = slices.DeleteFunc(spare, func(name string) bool { return name == "" || excluded(o.Layout, name) })
+	switch {
+	case len(spare) > 0 && o.isModel:
+		file.doubts = append(file.doubts, "nodes left out because the model lacks them: "+data.List(spare))
+	case len(spare) > 0:
+		return fmt.Errorf("%s: it has %s that %s lacks: %s; give every matrix the same nodes, or leave these out with --exclude",
+			file.name, words.Count(len(spare), "node"), o.owner, data.List(spare))
+	}
+	return nil
+}
+
+func (o *nodeOrder) byPosition(file *matrixFile, size int) ([]int, error) {
+	if want := len(o.Nodes) + len(o.Excluded); size != want {
+		return nil, fmt.Errorf("%s: it has %d nodes without names, but %s has %d; give the same nodes in the same order", file.name, size, o.owner, want)
+	}
+	if !o.Numbered && !o.isTable {
+		file.doubts = append(file.doubts, "the nodes have no names, and are taken to be in the order of "+o.owner)
+	}
+	return keptRows(o.Space), nil
+}
+
+func (o *nodeOrder) describe() []string {
+	notes := []string{fmt.Sprintf("each sample is a symmetric matrix, and its features are the edges between %s; the diagonal is not used", words.Count(len(o.Nodes), "node"))}
+	if o.Numbered && !o.isModel {
+		notes = append(notes, "the nodes are numbered from 1; to name them, give --nodes TABLE")
+	}
+	if o.leftOut != nil {
+		notes = append(notes, "nodes left out by --exclude: "+data.List(o.leftOut))
+	}
+	return notes
+}
+
+func (o *nodeOrder) doubts() (doubts []string) {
+	if o.isModel {
+		return nil
+	}
+	if at, repeats := repeatAt(o.Nodes); repeats {
+		doubts = append(doubts, fmt.Sprintf("nodes that share a name, such as %s, are told apart by their order alone", data.Quote(o.Nodes[at])))
+	}
+	for _, name := range o.Layout.Exclude { // which is no error, since only later matrices may have it
+		if !slices.ContainsFunc(o.leftOut, func(node string) bool { return excluded(data.Layout{Exclude: []string{name}}, node) }) {
+			doubts = append(doubts, fmt.Sprintf("--exclude %s names no node of %s", data.Quote(name), o.owner))
+		}
+	}
+	return doubts
+}
+
+var countingName = regexp.MustCompile(`^(?:[VX]|Var)?([01])$`)
+
+// onlyCount reports whether names are what pandas, R or MATLAB write where there are none: 0, 1, 2 or V1, V2, V3.
+func onlyCount(names []string) bool {
+	match := countingName.FindStringSubmatch(names[0])
+	if match == nil {
+		return false
+	}
+	prefix, first := strings.TrimSuffix(names[0], match[1]), int(match[1][0]-'0')
+	for i, name := range names {
+		if name != prefix+strconv.Itoa(first+i) {
+			return false
+		}
+	}
+	return true
+}
+
+// nodeNames returns the names of a matrix's columns, which may be nil, and the row of each if the rows have another order.
+func nodeNames(square *table.Square) (names []string, rowOf []int, err error) {
+	rows, columns := square.RowNames, square.ColumnNames
+	if columns == nil {
+		return rows, nil, nil
+	}
+	if rows == nil || slices.Equal(rows, columns) {
+		return columns, nil, nil
+	}
+	m := matchNames(columns, rows)
+	_, repeats := repeatAt(columns)
+	switch {
+	case m.found == len(columns) && !repeats:
+		return columns, m.at, nil
+	case onlyCount(rows) && !onlyCount(columns):
+		return columns, nil, nil
+	case onlyCount(columns):
+		return rows, nil, nil
+	}
+	for i := range rows {
+		if !isColumnName(columns[i], rows[i]) {
+			return nil, nil, fmt.Errorf("%s: node %d is called %s in the first column, but %s in the header; give the rows and the columns the same names",
+				square.Path, i+1, data.Quote(rows[i]), data.Quote(columns[i]))
+		}
+	}
+	return rows, nil, nil
+}
+
+// isColumnName reports whether a heading is a name as R or pandas rewrite it: with dots
+// for punctuation, an X before a digit, and a count after one that repeats.
+func isColumnName(heading, name string) bool {
+	heading, name = spelling(heading), spelling(name)
+	count, found := strings.CutPrefix(strings.TrimPrefix(heading, "x."), name+".")
+	return heading == name || heading == "x."+name || found && data.MeansNumber(count)
+}
+
+// nodeHeadings head a column of names, from the surest to the least sure.
+var nodeHeadings = []func(string) bool{
+	matcher(`^((node|roi|region|parcel|label|area)[ _.]?)?names?$`),
+	matcher(`^((node|roi|region|parcel|area)[ _.]?)?labels?$`),
+	matcher(`^(node|roi|region|parcel|area|structure)s?$`),
+}
+
+// readNodeNames reads the table of --nodes: a list of names, or a table with a column of them.
+func readNodeNames(ctx context.Context, name string) (_ []string, failed error) {
+	path, part := table.SplitPart(name)
+	t, err := table.Open(ctx, path, part)
+	if err != nil {
+		return nil, err
+	}
+	defer closeTable(t, &failed)
+	if max(t.Len(), t.Width) > data.MaxNodes+1 {
+		return nil, fmt.Errorf("%s: the table is past the limit of %d nodes; give one with a row for each node", path, data.MaxNodes)
+	}
+	if t.Len() == 1 {
+		return t.Cells(0, t.Width), nil
+	}
+	columns, err := t.Columns(ctx, data.Indices(min(t.Width, 100)))
+	if err != nil {
+		return nil, err
+	}
+	names := slices.Clone(namesAmong(columns))
+	if at := slices.Index(names, ""); at >= 0 {
+		return nil, fmt.Errorf("%s: node %d has no name; give it one", path, at+1)
+	}
+	return names, nil
+}
+
+func namesAmong(columns [][]string) []string {
+	isWords := func(cells []string) bool { return 2*countFunc(cells, data.MeansNumber) < len(cells) }
+	for _, isHeading := range nodeHeadings {
+		if col := slices.IndexFunc(columns, func(cells []string) bool { return isHeading(cells[0]) && isWords(cells[1:]) }); col >= 0 {
+			return columns[col][1:]
+		}
+	}
+	names := columns[max(0, slices.IndexFunc(columns, isWords))]
+	if slices.ContainsFunc(columns, func(cells []string) bool { return !data.MeansNumber(cells[0]) && !isWords(cells[1:]) }) {
+		return names[1:]
+	}
+	return names
+}
