@@ -21,3 +21,12 @@ func OpenAtlas(ctx context.Context, path, names string, space *data.Space) (_ *A
 	defer parallel.CatchFault()(&err)
 	return input.ReadAtlas(ctx, path, names, space)
 }
+
+// RegionPattern sums up a model's pattern in one region.
+type RegionPattern = data.RegionPattern
+
+// WithAtlas returns the result of a fit with its pattern summed up by region, and with names for the
+// peaks in its files and its report. The atlas must have been opened for [Result.Space].
+func (r *Result) WithAtlas(atlas *Atlas) (*Result, error) {
+	return newResult(r.whole().WithAtlas(atlas))
+}

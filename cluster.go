@@ -22,6 +22,8 @@ type Job struct {
 	Shards int    // the number of tasks that share a step
 	Out    string // the folder of the result
 	Save   SaveOptions
+	// Atlas, if set, is the file of one that describes the result of a fit, and AtlasNames that of its names; see [OpenAtlas].
+	Atlas, AtlasNames string
 }
 
 // Check reports options that are wrong whatever the data, or that cannot be run in steps.
@@ -36,6 +38,8 @@ func (j Job) request() (r request.Request, err error) {
 		return r, errors.New("--block cannot be run in steps, since the tasks share out one kind of features; run it on one machine")
 	case (j.Fit == nil) == (j.PCA == nil):
 		return r, errors.New("a job is either a fit or a PCA; set one of them")
+	case j.PCA != nil && j.Atlas != "":
+		return r, errors.New("an atlas describes a fit, and not a PCA; leave it out")
 	case j.PCA != nil:
 		r, err = j.PCA.request()
 	default:
@@ -67,7 +71,9 @@ func (j Job) Plan(ctx context.Context, dir string) (_ Work, err error) {
 		return Work{}, err
 	}
 	j.Input.Columns = slices.Concat(j.Input.Columns, j.Save.Colour)
-	return newWork(cluster.Create(ctx, dir, cluster.Plan{Request: r, Input: r.Claim(input.Spec(j.Input)), Shards: j.Shards, Out: j.Out, Save: report.Options(j.Save)}))
+	return newWork(cluster.Create(ctx, dir, cluster.Plan{
+		Request: r, Input: r.Claim(input.Spec(j.Input)), Shards: j.Shards, Out: j.Out, Save: report.Options(j.Save), Atlas: j.Atlas, AtlasNames: j.AtlasNames,
+	}))
 }
 
 // OpenWork reads the plan in a work folder.

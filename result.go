@@ -25,6 +25,8 @@ type Result struct {
 	TrainingFit []Outcome
 	// Coordinates places the samples on the directions that were found, if any.
 	Coordinates []Coordinate
+	// Regions ranks those of an atlas for each map of the pattern, after [Result.WithAtlas].
+	Regions []RegionPattern
 
 	rest *analysis.Result
 }
@@ -52,14 +54,14 @@ func newResult(r *analysis.Result, err error) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Result{r.Summary, &Model{r.Model}, r.IDs, r.Space, r.Maps, r.HeldOut, r.TrainingFit, r.Coordinates, r}, nil
+	return &Result{r.Summary, &Model{r.Model}, r.IDs, r.Space, r.Maps, r.HeldOut, r.TrainingFit, r.Coordinates, r.Regions, r}, nil
 }
 
 // whole returns the result with any changes that the caller has made.
 func (r *Result) whole() *analysis.Result {
 	whole := *r.rest
 	whole.Summary, whole.Model, whole.IDs, whole.Space, whole.Maps = r.Summary, r.Model.saved, r.IDs, r.Space, r.Maps
-	whole.HeldOut, whole.TrainingFit, whole.Coordinates = r.HeldOut, r.TrainingFit, r.Coordinates
+	whole.HeldOut, whole.TrainingFit, whole.Coordinates, whole.Regions = r.HeldOut, r.TrainingFit, r.Coordinates, r.Regions
 	return &whole
 }
 

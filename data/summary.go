@@ -22,6 +22,9 @@ type Summary struct {
 	Decomposition // of PCA
 	Relevance     // of a subspace
 
+	// LeadingRegions has, for each map of the pattern, the few regions of an atlas in which it is strongest.
+	LeadingRegions []RegionPattern `json:"leading_regions,omitempty"`
+
 	Maps map[string][]string `json:"maps"` // the names of the maps in each file
 	// SplitHalf is the correlation between the maps of two halves of the samples.
 	SplitHalf  []*float64 `json:"split_half_correlation,omitempty"`

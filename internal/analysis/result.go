@@ -25,7 +25,10 @@ type Result struct {
 	Maps                 map[string]data.Maps
 	HeldOut, TrainingFit []data.Outcome
 	Coordinates          []data.Coordinate
+	Regions              []data.RegionPattern
 
+	Atlas      *data.Atlas // nil unless one was given
+	Mean       []float64   // of the prepared features; NaN for one that was left out
 	Sheet      *data.Sheet
 	Named      []string // its columns that the user named, the targets first
 	Design     design.Design
@@ -82,7 +85,7 @@ func (f Fitted) Result(p Prepared, r request.Request, projected *data.Matrix, ch
 	underlay, err := Underlay(p.Raw, r.Chain, p.Set.Space, f.Mean)
 	result := &Result{
 		Summary: summary, Model: model, IDs: p.Set.IDs, Space: p.Set.Space, Sheet: p.Set.Sheet, Maps: found.maps, Coordinates: found.coordinates,
-		Named: named, Design: f.Design, Validation: f.Validation, Underlay: underlay,
+		Named: named, Design: f.Design, Validation: f.Validation, Mean: f.Mean, Underlay: underlay,
 		Worries: notes.Texts(words.Worry), Calibrated: f.Alarm.Samples, Files: data.Files(p.Raw.Origins),
 	}
 	if v := f.Validation; v != nil {

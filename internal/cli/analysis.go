@@ -16,6 +16,7 @@ import (
 // analysis holds the flags of every command that turns samples into a result.
 type analysis struct {
 	input inputFlags
+	atlas atlasFlags // which only some register
 	out   string
 	embed bool
 }
@@ -44,7 +45,7 @@ func learnBy[Options interface{ Check() error }](a *app, command *cobra.Command,
 	flags.StringVar(&study.Folds, "folds", "", "`COL|K`: hold out each value of a column in turn, or make K folds")
 	command.PreRunE = func(_ *cobra.Command, args []string) error {
 		study.Seed = a.seed
-		return cmp.Or(call.input.take(args), needOut(call.out), (*options).Check(), notZero(flags))
+		return cmp.Or(call.input.take(args), needOut(call.out), call.atlas.check(), (*options).Check(), notZero(flags))
 	}
 	command.RunE = a.job(func(ctx context.Context, _ []string) error {
 		return a.analyse(ctx, call,
@@ -80,7 +81,7 @@ func (a *app) saving(embed bool) sigspace.SaveOptions {
 
 // analyse reads the samples, has run make a result of them, saves it and sums it up.
 func (a *app) analyse(ctx context.Context, call *analysis, open func(sigspace.Input) (*sigspace.Set, error), run func(*sigspace.Set) (*sigspace.Result, error)) error {
-	if err := store.CheckFolder(call.out, a.force, call.input.Files()...); err != nil {
+	if err := store.CheckFolder(call.out, a.force, append(call.input.Files(), call.atlas.files()...)...); err != nil {
 		return err
 	}
 	call.input.Columns = a.colour
@@ -93,7 +94,16 @@ func (a *app) analyse(ctx context.Context, call *analysis, open func(sigspace.In
 	if err := saving.Check(set); err != nil {
 		return err
 	}
+	atlas, err := call.atlas.open(ctx, set.Space)
+	if err != nil {
+		return err
+	}
 	result, err := run(set)
+	if err == nil && atlas != nil {
+		if atlas, err = call.atlas.open(ctx, result.Space); err == nil {
+			result, err = result.WithAtlas(atlas)
+		}
+	}
 	if err != nil {
 		return err
 	}

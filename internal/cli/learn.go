@@ -36,6 +36,7 @@ func (a *app) fitCommand() *cobra.Command {
 	standardise := flags.Bool("standardise", false, "penalise the sparse model's features standardised or, with =false, as they are (default tuned)")
 	permutations := flags.Int("permutations", 0, "test the score on `B` shuffles (default 1000 for ridge, else 0)")
 	flags.BoolVar(&options.MapP, "map-p", false, "map each feature's permutation p-value, corrected over them all")
+	call.atlas.register(flags, "name the peaks, and sum up the pattern, by the regions of")
 	check := command.PreRunE
 	command.PreRunE = func(command *cobra.Command, args []string) error {
 		options.Brief = a.noReport

@@ -36,6 +36,7 @@ func summaryLines(s sigspace.Summary) lines {
 			l.addBlocks(s.Blocks, scored, t)
 		}
 	}
+	l.addLeadingRegions(s.LeadingRegions)
 	for _, warning := range s.Warnings {
 		l.add("Warning", "%s", warning)
 	}

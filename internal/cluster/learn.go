@@ -58,6 +58,9 @@ func (t *task) learn(ctx context.Context, out *writer) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	if _, err := t.atlas(ctx, p.Set.Space); err != nil { // the plan could not check it against a table
+		return nil, err
+	}
 	planned, err := analysis.Plan(ctx, p, t.Request)
 	if err != nil {
 		return nil, err
@@ -110,7 +113,14 @@ func (t *task) finish(ctx context.Context) (*data.Summary, error) {
 	if err != nil {
 		return nil, err
 	}
+	atlas, err := t.atlas(ctx, p.Set.Space)
+	if err != nil {
+		return nil, err
+	}
 	result, err := fitted.Result(p, t.Request, projected, checksums)
+	if err == nil && atlas != nil {
+		result, err = result.WithAtlas(atlas)
+	}
 	if err != nil {
 		return nil, err
 	}

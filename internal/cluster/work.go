@@ -35,8 +35,9 @@ type Plan struct {
 	Input   input.Spec
 	Shards  int
 	// Where the result goes, and how, may change without making any shard stale.
-	Out  string
-	Save report.Options
+	Out               string
+	Save              report.Options
+	Atlas, AtlasNames string
 
 	// Create sets the rest.
 	Version string         // of the program, since another may reckon otherwise
@@ -59,7 +60,8 @@ func Check(r request.Request, shards int) error {
 
 // complete lists the input, and finds what is wrong with the sheet before anything waits in a queue.
 func (p Plan) complete(ctx context.Context, work string) (_ Plan, err error) {
-	if err := errors.Join(store.CheckFolder(p.Out, p.Save.Force, p.Input.Files()...), checkApart(work, p.Out)); err != nil {
+	files := append(p.Input.Files(), input.Spec{Data: []string{p.Atlas, p.AtlasNames}}.Files()...)
+	if err := errors.Join(store.CheckFolder(p.Out, p.Save.Force, files...), checkApart(work, p.Out), input.CheckAtlasFiles(p.Atlas, p.AtlasNames)); err != nil {
 		return p, err
 	}
 	p.Version = version.String()
@@ -68,9 +70,18 @@ func (p Plan) complete(ctx context.Context, work string) (_ Plan, err error) {
 	}
 	if p.Listing, err = input.List(ctx, p.Input); err == nil && p.Listing != nil {
 		_, err = design.New(p.Listing.Set, p.Request.Design)
-		err = cmp.Or(err, p.Save.Check(p.Listing.Set.Sheet))
+		_, atlasErr := p.atlas(ctx, p.Listing.Set.Space)
+		err = cmp.Or(err, p.Save.Check(p.Listing.Set.Sheet), atlasErr)
 	}
 	return p, err
+}
+
+// atlas returns nil if the plan has none.
+func (p Plan) atlas(ctx context.Context, space *data.Space) (*data.Atlas, error) {
+	if p.Atlas == "" {
+		return nil, nil
+	}
+	return input.ReadAtlas(ctx, p.Atlas, p.AtlasNames, space)
 }
 
 func checkApart(work, out string) error {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"html/template"
 	"math"
+	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/parallel"
@@ -15,14 +16,30 @@ type Viewer struct {
 	Space *data.Space
 	Mean  []float64
 	Maps  []Map
+	Peaks [][]int // the features to list for each map
+}
+
+// RegionsOf returns the name of each feature's region in some maps, or nil if no feature has one.
+func RegionsOf(maps []Map) []string {
+	if len(maps) == 0 || !slices.ContainsFunc(maps[0].Regions, func(name string) bool { return name != "" }) {
+		return nil
+	}
+	return maps[0].Regions
 }
 
 // volumes is what viewer.js reads.
 type volumes struct {
 	box
-	Underlay []byte      `json:"underlay"`
-	Palette  [][4]int    `json:"palette"`
-	Maps     []packedMap `json:"maps"`
+	Underlay    []byte      `json:"underlay"`
+	Palette     [][4]int    `json:"palette"`
+	Maps        []packedMap `json:"maps"`
+	Regions     []string    `json:"regions,omitempty"`
+	RegionBytes [][]byte    `json:"regionBytes,omitempty"`
+}
+
+type peak struct {
+	Voxel [3]int  `json:"voxel"`
+	Value float64 `json:"value"`
 }
 
 type packedMap struct {
@@ -36,6 +53,7 @@ type packedMap struct {
 func (v Viewer) pack() volumes {
 	all := volumes{box: newBox(v.Space), Maps: make([]packedMap, len(v.Maps))}
 	all.Underlay = all.pack(v.Mean, greyScale(v.Mean))
+	all.Regions, all.RegionBytes = all.packRegions(RegionsOf(v.Maps))
 	for i := range 255 {
 		c := diverging(float64(i-127) / 127)
 		all.Palette = append(all.Palette, [4]int{int(c.R), int(c.G), int(c.B), 255})
@@ -49,7 +67,10 @@ func (v Viewer) pack() volumes {
 			}
 			return 0
 		}
-		all.Maps[i] = packedMap{m.Group, m.Name, largest, all.pack(m.Values, level), all.peaks(m.Values, largest)}
+		all.Maps[i] = packedMap{Group: m.Group, Name: m.Name, Largest: largest, Bytes: all.pack(m.Values, level)}
+		for _, j := range v.Peaks[i] {
+			all.Maps[i].Peaks = append(all.Maps[i].Peaks, peak{all.place(j), m.Values[j]})
+		}
 	})
 	return all
 }
@@ -65,7 +86,11 @@ func (v Viewer) markup(bool) template.HTML {
 	}
 	d.add(`</select></label><label>Hide below <input type="range" min="0" max="100" value="25"> <output></output></label></div>`)
 	v.drawPlanes(&d, all.box, together)
-	d.add(`<table><thead><tr><th class="number">Peak x (mm)</th><th class="number">y</th><th class="number">z</th><th class="number">Value</th></tr></thead><tbody></tbody></table>`)
+	d.add(`<table><thead><tr><th class="number">Peak x (mm)</th><th class="number">y</th><th class="number">z</th><th class="number">Value</th>`)
+	if all.Regions != nil {
+		d.add(`<th>Region</th>`)
+	}
+	d.add(`</tr></thead><tbody></tbody></table>`)
 	text, _ := json.Marshal(all) // of finite numbers; it escapes <, so no name can end the script
 	d.add(`<script type="application/json">%s</script></div>`, text)
 	return d.done()
@@ -107,6 +132,7 @@ func (v Viewer) drawPlanes(d *drawing, b box, together int) {
 	}
 	d.colourBar(230, height+46, "", "")
 	d.add(`<rect class="hidden-range" y="%.1f" height="12" fill="#9aa5ad"/><text class="reading" x="%d" y="%.1f" text-anchor="end"></text>`, height+46, fullWidth-10, height+56)
+	d.add(`<text class="region" x="%d" y="%.1f" text-anchor="end" font-weight="bold"></text>`, fullWidth-10, height+74)
 	for i := range min(together, rows*perRow) {
 		x, y := float64(i%perRow)*fullWidth/perRow, top+float64(i/perRow)*(small*size[1]+24)
 		d.add(`<g class="thumbnail" data-axes="01">`)

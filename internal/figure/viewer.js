@@ -1,8 +1,8 @@
 
 /** A map, with a signed byte per voxel in which 127 stands for its largest size.
  * @typedef {{group: string, name: string, largest: number, bytes: string, peaks: {voxel: number[], value: number}[]}} BrainMap */
-/** Axes run right, anterior and superior, the first fastest.
- * @typedef {{shape: number[], affine: number[][], spacing: number[], underlay: string, palette: number[][], maps: BrainMap[]}} Volumes */
+/** Axes run right, anterior and superior, the first fastest. A voxel's region counts from 1, with its lowest byte in the first of regionBytes.
+ * @typedef {{shape: number[], affine: number[][], spacing: number[], underlay: string, palette: number[][], maps: BrainMap[], regions?: string[], regionBytes?: string[]}} Volumes */
 
 /** @param {string} text gzip in base 64
  * @returns {Promise<ArrayBuffer>} */
@@ -36,6 +36,7 @@ class Viewer {
   async start() {
     this.underlay = new Uint8Array(await inflate(this.volumes.underlay));
     this.values = await Promise.all(this.volumes.maps.map(async map => new Int8Array(await inflate(map.bytes))));
+    this.regionBytes = await Promise.all((this.volumes.regionBytes ?? []).map(async bytes => new Uint8Array(await inflate(bytes))));
     this.menu.addEventListener("change", () => this.choose(this.menu.selectedIndex, true));
     this.slider.addEventListener("input", () => this.draw());
     for (const plane of this.root.querySelectorAll(".plane")) {
@@ -68,6 +69,7 @@ class Viewer {
       for (const text of [...this.millimetres(peak.voxel), digits(peak.value, 3)]) {
         Object.assign(row.insertCell(), { textContent: text, className: "number" });
       }
+      if (this.volumes.regions) row.insertCell().textContent = this.region(peak.voxel);
       row.addEventListener("click", () => { this.voxel = [...peak.voxel]; this.draw(); });
     }
     this.draw();
@@ -77,6 +79,13 @@ class Viewer {
    * @returns {string[]} */
   millimetres(voxel) {
     return this.volumes.affine.map(row => String(Math.round(10 * voxel.reduce((sum, index, axis) => sum + row[axis] * index, row[3])) / 10));
+  }
+
+  /** @param {number[]} voxel
+   * @returns {string} the name of its region, which is empty without an atlas */
+  region(voxel) {
+    const number = this.regionBytes.reduceRight((sum, bytes) => 256 * sum + bytes[this.offset(voxel)], 0);
+    return this.volumes.regions ? this.volumes.regions[number - 1] ?? "no region" : "";
   }
 
   /** @param {Element} element
@@ -139,6 +148,7 @@ class Viewer {
     this.root.querySelector("output").textContent = digits(share * map.largest, 2);
     const value = this.values[index][this.offset(this.voxel)] / 127 * map.largest;
     this.root.querySelector(".reading").textContent = `${this.menu.selectedOptions[0].text}: ${digits(value, 2)} at (${place.join(", ")}) mm`;
+    this.root.querySelector(".region").textContent = this.region(this.voxel);
   }
 }
 

@@ -2,14 +2,12 @@ package figure
 
 import (
 	"bytes"
-	"cmp"
-	"math"
-	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/format/nifti"
 )
 
 // box is the part of a grid that holds features, with its axes turned to run
@@ -39,11 +37,12 @@ func newBox(space *data.Space) box {
 		}
 		b.Shape[side/2], b.Spacing[side/2] = high[axis]-low[axis]+1, grid.Spacing(axis)
 	}
+	_, millimetres := nifti.Unit(grid)
 	for row := range 3 {
-		b.Affine[row][3] = grid.Affine[row][3]
+		b.Affine[row][3] = millimetres * grid.Affine[row][3]
 		for axis := range 3 {
-			b.Affine[row][target[axis]] = float64(sign[axis]) * grid.Affine[row][axis]
-			b.Affine[row][3] += float64(start[axis]) * grid.Affine[row][axis]
+			b.Affine[row][target[axis]] = millimetres * float64(sign[axis]) * grid.Affine[row][axis]
+			b.Affine[row][3] += millimetres * float64(start[axis]) * grid.Affine[row][axis]
 		}
 	}
 	strides := [3]int{1, b.Shape[0], b.Shape[0] * b.Shape[1]}
@@ -69,34 +68,23 @@ func (b box) pack(values []float64, level func(float64) byte) []byte {
 	return packed.Bytes()
 }
 
-type peak struct {
-	Voxel [3]int  `json:"voxel"`
-	Value float64 `json:"value"`
+// place returns the indices of a feature in the box.
+func (b box) place(feature int) [3]int {
+	return (&data.Grid{Shape: b.Shape}).Place(int(b.offsets[feature]))
 }
 
-// peaks returns the strongest voxels that have no stronger one nearby.
-func (b box) peaks(values []float64, largest float64) (peaks []peak) {
-	const most, apart, weakest, candidates = 8, 8.0, 0.3, 20_000 // apart in millimetres; weakest of largest
-	var strong []int
-	for j, v := range values {
-		if math.Abs(v) > weakest*largest {
-			strong = append(strong, j)
+// packRegions numbers the regions from 1, and returns their names and each voxel's number, a byte of it at a time.
+func (b box) packRegions(regions []string) (names []string, digits [][]byte) {
+	numbers, of := map[string]int{"": 0}, make([]float64, len(regions))
+	for j, name := range regions {
+		if _, known := numbers[name]; !known {
+			names = append(names, name)
+			numbers[name] = len(names)
 		}
+		of[j] = float64(numbers[name])
 	}
-	slices.SortStableFunc(strong, func(i, j int) int { return cmp.Compare(math.Abs(values[j]), math.Abs(values[i])) })
-	var seen [][3]int
-	for _, j := range strong[:min(candidates, len(strong))] {
-		voxel := (&data.Grid{Shape: b.Shape}).Place(int(b.offsets[j]))
-		near := func(other [3]int) bool {
-			x, y, z := float64(voxel[0]-other[0])*b.Spacing[0], float64(voxel[1]-other[1])*b.Spacing[1], float64(voxel[2]-other[2])*b.Spacing[2]
-			return x*x+y*y+z*z < apart*apart
-		}
-		if !slices.ContainsFunc(seen, near) {
-			if peaks = append(peaks, peak{voxel, values[j]}); len(peaks) == most {
-				break
-			}
-		}
-		seen = append(seen, voxel)
+	for shift := 0; len(names)>>shift > 0; shift += 8 {
+		digits = append(digits, b.pack(of, func(number float64) byte { return byte(int(number) >> shift) }))
 	}
-	return peaks
+	return names, digits
 }

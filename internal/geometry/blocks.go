@@ -56,6 +56,9 @@ func (s blockSpace) Figures(mean []float64, maps []figure.Map, rankBy *data.Matr
 		own := slices.Clone(maps)
 		for k := range own {
 			own[k].Values = own[k].Values[span.Lo:span.Hi]
+			if own[k].Regions != nil {
+				own[k].Regions = own[k].Regions[span.Lo:span.Hi]
+			}
 		}
 		for _, drawn := range Of(s.Blocks[b].Space).Figures(mean[span.Lo:span.Hi], own, rankBy.View(0, rankBy.Rows, span.Lo, span.Hi)) {
 			drawn.Title += ": block " + s.Blocks[b].Name

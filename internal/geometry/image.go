@@ -12,6 +12,7 @@ import (
 	"example.org/sigspace/internal/figure"
 	"example.org/sigspace/internal/format/nifti"
 	"example.org/sigspace/internal/memory"
+	"example.org/sigspace/internal/parallel"
 )
 
 // imageSpace has features that are places in a grid.
@@ -75,6 +76,12 @@ func (s imageSpace) writeNIfTI(w io.Writer, maps data.Maps) error {
 }
 
 func (s imageSpace) Figures(mean []float64, maps []figure.Map, _ *data.Matrix) []figure.Figure {
-	viewer := figure.Viewer{Space: s.Space, Mean: mean, Maps: maps}
+	const listed = 8
+	viewer := figure.Viewer{Space: s.Space, Mean: mean, Maps: maps, Peaks: make([][]int, len(maps))}
+	parallel.Each(len(maps), func(_, i int) {
+		for _, peak := range Peaks(s.Space, maps[i].Values, listed) {
+			viewer.Peaks[i] = append(viewer.Peaks[i], peak.Feature)
+		}
+	})
 	return []figure.Figure{figure.NewFigure("Brain maps", "Over the mean image, with the subject's left on the left. Click or drag to move, or click a peak."+seeFiles, viewer).Widened()}
 }

@@ -93,6 +93,10 @@ func rankedFigure(space *data.Space, by *data.Matrix, maps []figure.Map) figure.
 			table.Columns, table.Numeric = append(table.Columns, figure.Shorten(heading, 24)), append(table.Numeric, true)
 		}
 	}
+	regions := figure.RegionsOf(maps)
+	if regions != nil {
+		table.Columns, table.Numeric = append(table.Columns, "Regions"), append(table.Numeric, false)
+	}
 	for rank, j := range LargestFeatures(by, rows) {
 		row := []string{strconv.Itoa(rank + 1), strconv.Itoa(j + 1)}
 		if space.Names != nil {
@@ -100,6 +104,9 @@ func rankedFigure(space *data.Space, by *data.Matrix, maps []figure.Map) figure.
 		}
 		for _, m := range maps {
 			row = append(row, figure.Number(m.Values[j]))
+		}
+		if regions != nil {
+			row = append(row, regions[j])
 		}
 		table.Rows = append(table.Rows, row)
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -24,21 +25,34 @@ func ReadAtlas(ctx context.Context, path, namesPath string, space *data.Space) (
 	if path == "" {
 		return nil, errors.New("no atlas was given; name one with --atlas")
 	}
-	for _, name := range []string{path, namesPath} {
-		file, _ := table.SplitPart(withoutVariable(name))
-		if info, err := os.Stat(file); name != "" && err != nil {
-			return nil, inFile(file, err)
-		} else if name != "" && !info.Mode().IsRegular() {
-			return nil, fmt.Errorf("%s: this is a folder or a pipe, and an atlas and its names are read more than once; name a file", file)
-		}
+	if err := CheckAtlasFiles(path, namesPath); err != nil {
+		return nil, err
 	}
 	if !geometry.Of(space).Consistent() {
 		return nil, fmt.Errorf("%s: the samples do not say what their features are, so no atlas applies; give the Space of a set or a result", path)
 	}
+	read := readAtlasOfKind
 	if space.Blocks != nil {
-		return readAtlasOfBlocks(ctx, path, namesPath, space)
+		read = readAtlasOfBlocks
 	}
-	return readAtlasOfKind(ctx, path, namesPath, space)
+	atlas, err := read(ctx, path, namesPath, space)
+	if err == nil {
+		atlas.Features = space.Features
+	}
+	return atlas, err
+}
+
+// CheckAtlasFiles reports either file if it is named, but is not there to be read.
+func CheckAtlasFiles(path, namesPath string) error {
+	for _, name := range []string{path, namesPath} {
+		file, _ := table.SplitPart(withoutVariable(name))
+		if info, err := os.Stat(file); name != "" && err != nil {
+			return inFile(file, err)
+		} else if name != "" && !info.Mode().IsRegular() {
+			return fmt.Errorf("%s: this is a folder or a pipe, and an atlas and its names are read more than once; name a file", file)
+		}
+	}
+	return nil
 }
 
 // readAtlasOfKind chooses the reader. Each returns [errOtherKind] for a file that is not meant for such samples.
@@ -170,7 +184,7 @@ func addRegions(atlas *data.Atlas, path string, regions []data.Region, tags []st
 			covered[j] = true
 		}
 	}
-	atlas.Note("the atlas %s puts %d of %s in %s", path, data.Count(covered), words.Count(features, "feature"), words.Count(len(atlas.Regions), "region"))
+	atlas.Note("the atlas %s puts %d of %d features in %s", filepath.Base(path), data.Count(covered), features, words.Count(len(atlas.Regions), "region"))
 	if empty != nil {
 		atlas.Note("regions left out for having no feature, %d of %d: %s", len(empty), len(regions), data.List(empty))
 	}

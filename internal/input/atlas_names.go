@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -39,10 +40,10 @@ func readLabelNames(ctx context.Context, path string, labels []int, atlas *data.
 		return nil, inFile(path, err)
 	}
 	first, last := labels[0], labels[len(labels)-1]
-	atlas.Note("%s names the labels %s: %d is %s, and %d is %s", path, how, first, data.Quote(names[first]), last, data.Quote(names[last]))
+	atlas.Note("%s has %s: label %d is %s, and %d is %s", filepath.Base(path), how, first, data.Quote(names[first]), last, data.Quote(names[last]))
 	delete(names, 0)
 	if spare := len(names) - len(labels); spare > 0 {
-		atlas.Doubt("%s: the atlas does not use %d of its %d labels; check that the table belongs to this version of the atlas", path, spare, len(names))
+		atlas.Doubt("%s: the atlas does not use %d of its %d labels; check that the table belongs to this version of the atlas", filepath.Base(path), spare, len(names))
 	}
 	return names, nil
 }
@@ -56,7 +57,7 @@ func (t nameTable) namesOf(labels []int) (names map[int]string, how string, err 
 	candidates := t.labelColumns()
 	if candidates == nil {
 		names, err = t.byOrder(col, labels)
-		return names, "in the order of its lines", err
+		return names, "names in the order of the labels", err
 	}
 	var fault error
 	chosen := -1
@@ -74,7 +75,7 @@ func (t nameTable) namesOf(labels []int) (names map[int]string, how string, err 
 	if chosen < 0 {
 		return nil, "", fault
 	}
-	return names, "of " + t.describe(chosen) + " by " + t.describe(col), nil
+	return names, "labels in " + t.describe(chosen) + " and names in " + t.describe(col), nil
 }
 
 const nameTableLayout = "give a table with the columns index and name"

@@ -108,7 +108,7 @@ func (r result) files(options Options) (files []file) {
 	if r.Maps[explain.Stability].Values != nil {
 		files = append(files, file{selectedFile, r.writeSelected})
 	}
-	return files
+	return append(files, r.atlasFiles()...)
 }
 
 func writeJSON(w io.Writer, value any) error {

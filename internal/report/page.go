@@ -42,6 +42,7 @@ func WritePage(w io.Writer, of *analysis.Result, options Options) error {
 	if maps := r.shownMaps(); maps != nil {
 		page.Add("Maps", mapsIntro(r.Maps), geometry.Of(r.Space).Figures(r.Underlay, maps, r.leadingMaps())...)
 	}
+	page.Add("Regions", "", r.patternByRegionFigure())
 	page.Add("The alarm", "", distanceFigure(r.Model.Alarm, data.Pick(r.IDs, r.Calibrated), nil))
 	for _, note := range s.Notes {
 		if slices.Contains(r.Worries, note) {

@@ -39,7 +39,7 @@ func mapsIntro(maps map[string]data.Maps) string {
 func (r result) shownMaps() (shown []figure.Map) {
 	const values, mostOfAKind = 3_000_000, 11
 	each := max(1, min(mostOfAKind, values/(r.Space.Features*max(1, len(r.Maps)))))
-	rows := r.distinctUnits()
+	rows, regions := r.distinctUnits(), r.Atlas.Names(r.Space.Features)
 	for _, kind := range mapKinds {
 		maps, count := r.Maps[kind.stem], 0
 		for k, name := range maps.Names {
@@ -47,7 +47,9 @@ func (r result) shownMaps() (shown []figure.Map) {
 				name = rows[k]
 			}
 			if name != "" && count < each {
-				shown, count = append(shown, displayed(kind.stem, name, maps.Values.Row(k))), count+1
+				m := displayed(kind.stem, name, maps.Values.Row(k))
+				m.Regions = regions
+				shown, count = append(shown, m), count+1
 			}
 		}
 	}

@@ -98,6 +98,9 @@ func (r result) sayLearned(p *paragraph) {
 			p.say(blockStatistic)
 		}
 	}
+	if r.Atlas != nil {
+		p.say("The model's pattern (Haufe et al., 2014) was described in each of %s by its root mean square, relative to that of all features.", words.Count(len(r.Atlas.Regions), "region"))
+	}
 	if s.Maps["p_corrected"] != nil {
 		p.say("Each feature's p-value, corrected over all features, is the larger of that from permutations and that from a wild bootstrap with cluster-robust (CR2) errors, with each %s as a cluster.", cmp.Or(r.Design.Plan.Nesting.Unit(), "sample"))
 	}

@@ -1,0 +1,95 @@
+package analysis
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/explain"
+	"example.org/sigspace/internal/novelty"
+	"example.org/sigspace/internal/request"
+)
+
+// leadingRegions is the number of regions that a summary lists for each map.
+const leadingRegions = 5
+
+// WithAtlas returns the result of a fit with its pattern summed up by the regions of its space.
+func (r Result) WithAtlas(atlas *data.Atlas) (*Result, error) {
+	pattern := r.Maps[explain.Pattern]
+	outside := func(j int) bool { return j < 0 || j >= len(r.Mean) }
+	switch {
+	case r.Atlas != nil:
+		return nil, errors.New("the result has an atlas already; start from the one that has none")
+	case r.Summary.Analysis != string(request.Fit) || pattern.Values == nil || pattern.Values.Cols != len(r.Mean):
+		return nil, errors.New("only the pattern of a fit is summed up by region; leave the atlas out")
+	case atlas == nil || slices.ContainsFunc(atlas.Regions, func(region data.Region) bool {
+		return len(region.Features) == 0 || slices.ContainsFunc(region.Features, outside)
+	}) || atlas.Features != 0 && atlas.Features != len(r.Mean):
+		return nil, errors.New("the atlas is not of the maps' features; open it for the result's Space")
+	}
+	r.Atlas = atlas
+	for k := range pattern.Names {
+		ranked := r.patternByRegion(k)
+		r.Regions = append(r.Regions, ranked...)
+		r.Summary.LeadingRegions = append(r.Summary.LeadingRegions, ranked[:min(leadingRegions, len(ranked))]...)
+	}
+	r.Summary.Notes, r.Worries = slices.Concat(r.Summary.Notes, atlas.Notes), slices.Concat(r.Worries, atlas.Doubts)
+	return &r, nil
+}
+
+// patternByRegion ranks the regions by their strength in one map of the pattern.
+func (r Result) patternByRegion(k int) (ranked []data.RegionPattern) {
+	pattern := r.Maps[explain.Pattern]
+	p := r.CorrectedP(pattern.Names[k])
+	sumUp := func(features []int) (s data.RegionPattern) {
+		significant := 0
+		for _, j := range features {
+			if math.IsNaN(r.Mean[j]) {
+				continue
+			}
+			value := pattern.Values.At(k, j)
+			s.Features, s.Mean, s.RMS = s.Features+1, s.Mean+value, s.RMS+value*value
+			if p != nil && p[j] <= novelty.Level {
+				significant++
+			}
+		}
+		if s.Mean, s.RMS = s.Mean/float64(s.Features), math.Sqrt(s.RMS/float64(s.Features)); p != nil {
+			s.Significant = &significant
+		}
+		return s
+	}
+	usual, all := map[string]float64{}, data.Indices(len(r.Mean))
+	for _, span := range r.Space.Spans() {
+		block, _ := r.Space.Locate(span.Lo)
+		usual[block.Name] = sumUp(all[span.Lo:span.Hi]).RMS
+	}
+	for _, region := range r.Atlas.Regions {
+		s := sumUp(region.Features)
+		block, _ := r.Space.Locate(region.Features[0])
+		if s.Map, s.Region, s.Strength = pattern.Names[k], region.Name, s.RMS/usual[block.Name]; data.Finite(s.Strength) {
+			ranked = append(ranked, s)
+		}
+	}
+	slices.SortStableFunc(ranked, func(a, b data.RegionPattern) int { return cmp.Compare(b.Strength, a.Strength) })
+	return ranked
+}
+
+// CorrectedP returns the features' p-values that go with the map of some name, or nil if they were not tested.
+// A hidden unit has none of its own, and takes the least over the outputs, which the correction spans.
+func (r Result) CorrectedP(name string) []float64 {
+	p := r.Maps[FeatureP]
+	if k := slices.Index(p.Names, name); k >= 0 {
+		return p.Values.Row(k)
+	} else if p.Values == nil {
+		return nil
+	}
+	least := slices.Clone(p.Values.Row(0))
+	for k := range p.Names {
+		for j, value := range p.Values.Row(k) {
+			least[j] = min(least[j], value)
+		}
+	}
+	return least
+}

@@ -1,0 +1,111 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/analysis"
+	"example.org/sigspace/internal/explain"
+	"example.org/sigspace/internal/figure"
+	"example.org/sigspace/internal/geometry"
+)
+
+// The files that an atlas adds to the result of a fit.
+const (
+	patternByRegionFile = "pattern_by_region.csv"
+	namedPeaksFile      = "peaks.csv"
+)
+
+func (r result) atlasFiles() (files []file) {
+	if r.Atlas == nil {
+		return nil
+	}
+	if r.Space.Kind == data.Image || slices.ContainsFunc(r.Space.Blocks, func(b data.NamedSpace) bool { return b.Space.Kind == data.Image }) {
+		files = append(files, file{namedPeaksFile, r.writeNamedPeaks})
+	}
+	return append(files, file{patternByRegionFile, r.writePatternByRegion})
+}
+
+func (r result) writePatternByRegion(w io.Writer) error {
+	all := r.Regions
+	columns := []column{
+		textColumn("region", func(i int) string { return all[i].Region }),
+		numberColumn("features", func(i int) float64 { return float64(all[i].Features) }),
+		numberColumn("strength", func(i int) float64 { return all[i].Strength }),
+		numberColumn("rms", func(i int) float64 { return all[i].RMS }),
+		numberColumn("mean", func(i int) float64 { return all[i].Mean }),
+	}
+	if len(all) > 0 && all[0].Significant != nil {
+		columns = append(columns, numberColumn("significant", func(i int) float64 { return float64(*all[i].Significant) }))
+	}
+	return writeColumns(w, len(all), append(columns, textColumn("map", func(i int) string { return all[i].Map })))
+}
+
+// writeNamedPeaks writes the peaks of the pattern, and then of the weights.
+func (r result) writeNamedPeaks(w io.Writer) error {
+	const most = 20
+	type row struct {
+		geometry.Peak
+		kind, name string
+		p          []float64
+	}
+	var rows []row
+	for _, stem := range []string{explain.Pattern, explain.Weights} {
+		for k, name := range r.Maps[stem].Names {
+			p := r.CorrectedP(name)
+			for _, peak := range geometry.Peaks(r.Space, r.Maps[stem].Values.Row(k), most) {
+				rows = append(rows, row{peak, stem, name, p})
+			}
+		}
+	}
+	regions := r.Atlas.Names(r.Space.Features)
+	columns := []column{textColumn("region", func(i int) string { return regions[rows[i].Feature] })}
+	for axis, name := range []string{"x", "y", "z"} {
+		columns = append(columns, numberColumn(name, func(i int) float64 { return math.Round(1e3*rows[i].Position[axis]) / 1e3 }))
+	}
+	columns = append(columns, numberColumn("value", func(i int) float64 { return rows[i].Value }))
+	if r.Maps[analysis.FeatureP].Values != nil {
+		columns = append(columns, numberColumn(analysis.FeatureP, func(i int) float64 { return rows[i].p[rows[i].Feature] }))
+	}
+	columns = append(columns, textColumn("kind", func(i int) string { return rows[i].kind }), textColumn("map", func(i int) string { return rows[i].name }))
+	if r.Space.Blocks != nil {
+		columns = append(columns, textColumn("block", func(i int) string {
+			block, _ := r.Space.Locate(rows[i].Feature)
+			return block.Name
+		}))
+	}
+	return writeColumns(w, len(rows), columns)
+}
+
+// patternByRegionFigure has a table of the leading regions for each map of the pattern.
+func (r result) patternByRegionFigure() figure.Figure {
+	const mostRows, mostMaps = 200, 20
+	drawn := figure.Figure{Title: "The pattern by region", Chooser: "Map", Wide: true, Caption: fmt.Sprintf(
+		"Strength is the pattern's root mean square in a region, over that of all features; small regions reach extremes more easily. "+
+			"This describes the model, and is no test. At most %d regions are shown, and %s has all.", mostRows, patternByRegionFile)}
+	names := r.Maps[explain.Pattern].Names
+	for _, name := range names[:min(mostMaps, len(names))] {
+		table := figure.Table{Columns: []string{"Rank", "Region", "Features", "Strength", "Mean"}, Numeric: []bool{true, false, true, true, true, true}}
+		if r.Maps[analysis.FeatureP].Values != nil {
+			table.Columns = append(table.Columns, "Significant features")
+		}
+		for _, s := range r.Regions {
+			if s.Map != name || len(table.Rows) == mostRows {
+				continue
+			}
+			row := []string{strconv.Itoa(len(table.Rows) + 1), s.Region, strconv.Itoa(s.Features), fmt.Sprintf("%.2f", s.Strength), figure.Number(s.Mean)}
+			if s.Significant != nil {
+				row = append(row, strconv.Itoa(*s.Significant))
+			}
+			table.Rows = append(table.Rows, row)
+		}
+		if table.Rows != nil {
+			drawn.Panels = append(drawn.Panels, figure.Panel{Name: name, Body: table})
+		}
+	}
+	return drawn
+}
