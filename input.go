@@ -18,7 +18,7 @@ type Input struct {
 	Data    []string // data files; with none, the sheet's id column names them
 	Samples string   // the sample sheet
 	ID      string   // the sheet's id column, if not the first
-	Mask    string   // an image whose non-zero voxels are the features
+	Mask    string   // an image whose non-zero voxels are the features; FILE:3,7 chooses labels, and FILE:min=0.5 a threshold
 	Where   []string // conditions COL=a,b or COL!=a, all of which must hold
 	// Pattern names each sample's file by a pattern, in which {COL} stands for its cell of the
 	// sheet, as in "maps/{id}/con_0001.nii".

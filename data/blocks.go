@@ -96,6 +96,9 @@ func Join(names []string, blocks []*Set) *Set {
 		for _, note := range block.Notes {
 			all.Notes = append(all.Notes, "block "+names[b]+": "+note)
 		}
+		for _, warning := range block.Warnings {
+			all.Warnings = append(all.Warnings, "Block "+names[b]+": "+warning)
+		}
 		for _, note := range block.Omissions {
 			all.Omissions = append(all.Omissions, "block "+names[b]+": "+note)
 		}

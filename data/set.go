@@ -25,6 +25,8 @@ type Set struct {
 	// Omissions repeats those of Notes that name samples or features which the
 	// user may have meant to use. A fit passes them on.
 	Omissions []string
+	// Warnings says where the files were probably not read as they were meant. A fit shows them beside its scores.
+	Warnings []string
 	// Corner draws the top left of a table, with the role of each row and column.
 	Corner string
 	// Release frees what Source holds, such as a mapped file; it may be nil.

@@ -43,6 +43,9 @@ func (f Fitted) summary(p Prepared, r request.Request, learned data.Learned, fou
 		s.Precision = "float32"
 	}
 	notes := slices.Concat(words.Remarks(p.Set.Omissions...), d.Notes, f.modelNotes(), f.blockNotes(r))
+	for _, warning := range p.Given.Warnings {
+		notes = notes.With(words.Warning, "%s", warning)
+	}
 	if outliers := data.Pick(f.Alarm.Samples, novelty.NewAlarm(f.Alarm.Calibration).Outliers); len(outliers) > 0 {
 		s.Outliers = data.Pick(ids, outliers)
 		notes = notes.With(words.Worry, "Outliers, far from all other training samples: %s. They are learned from, so check them.", data.List(s.Outliers))

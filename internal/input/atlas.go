@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/table"
@@ -163,8 +164,9 @@ func (p parcellation) atlas(ctx context.Context, namesPath string) (*data.Atlas,
 // Regions that share a name are told apart by their tags, which differ.
 func addRegions(atlas *data.Atlas, path string, regions []data.Region, tags []string, features int) {
 	times, covered := map[string]int{}, make([]bool, features)
-	for _, region := range regions {
-		times[region.Name]++
+	for r, region := range regions {
+		regions[r].Name = strings.Join(strings.Fields(region.Name), " ")
+		times[regions[r].Name]++
 	}
 	var empty, shared []string
 	for r, region := range regions {

@@ -92,10 +92,14 @@ func readNameTable(ctx context.Context, name string) (nameTable, error) {
 		rows[i] = nameRow{file.Line(i), file.Cells(i, width)}
 	}
 	t := withHeader(rows)
-	if file.Part != "" || !file.Spaced() && width > 1 && (t.labelColumns() != nil || t.header != nil && t.header[1] != "") {
-		return t, nil
+	hasColumns := width > 1 && (t.labelColumns() != nil || t.header != nil && t.header[1] != "")
+	if file.Part == "" && (file.Spaced() || !hasColumns) {
+		return splitNameLines(lines), nil
 	}
-	return splitNameLines(lines), nil
+	for row := 0; row < file.Len() && err == nil; row++ {
+		_, err = file.Row(row) // which refuses a name that a separator has cut in two
+	}
+	return t, err
 }
 
 // withHeader takes the first row for a header if it has a known heading, or text above whole numbers.
@@ -124,7 +128,7 @@ func splitNameLines(lines []string) nameTable {
 	var rows []nameRow
 	var leading, trailing []int
 	for i, line := range lines {
-		if line = strings.Trim(line, " \t,;"); line == "" || line[0] == '#' {
+		if line = strings.Trim(line, " \t,;"); line == "" || line[0] == '#' || strings.HasPrefix(line, "```") {
 			continue
 		}
 		fields := strings.Fields(line)
@@ -154,14 +158,18 @@ func splitNameLines(lines []string) nameTable {
 	if after == 1 && len(distinct(names)) < len(names) { // the number ends the name, as in Area 17
 		cut, _ = split(0)
 	}
-	if len(cut[0].cells) == 1 {
-		return withHeader(cut)
+	if len(cut[0].cells) > 1 {
+		return nameTable{rows: cut}
 	}
-	return nameTable{rows: cut}
+	isHeading := func(row nameRow) bool { return slices.Contains(nameHeadings, plainHeading(row.cells[0])) }
+	titles := max(0, slices.IndexFunc(cut[:min(len(cut), mostTitles+1)], isHeading))
+	return withHeader(cut[titles:])
 }
 
-// maxLookupColumns is the most numbers on either side of a name.
-const maxLookupColumns = 8
+const (
+	maxLookupColumns = 8 // of numbers, on either side of a name
+	mostTitles       = 5 // lines above the heading of a list
+)
 
 // countNumbers counts the fields up to the first that is no number.
 func countNumbers(fields iter.Seq2[int, string]) (count int) {

@@ -88,6 +88,8 @@ func TestNamesOfLabels(t *testing.T) {
 		{coded, "A\nB\nC\n", "A|B|C"},
 		{plain, "Background\nA\nB\nC\n", "A|B|C"},
 		{plain, "name\nUnknown\nA\nB\nC\n", "A|B|C"},
+		{plain, "My atlas\n\nName\nA\nB\nC\n", "A|B|C"},
+		{plain, "index,name\n1,A\n2,B, b\n3,C\n", "refused: line 3: .. quote"},
 		{plain, "Unknown\nB\nC\n", "Unknown|B|C"},
 		{plain, "\"x\"\n\"A\"\n\"B, b\"\n\"C\"\n", "A|B, b|C"},
 		{plain, "Gyrus, front\nGyrus, back\nPole\n", "Gyrus, front|Gyrus, back|Pole"},

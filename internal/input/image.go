@@ -85,6 +85,7 @@ func reopenImages(ctx context.Context, origins []data.Origin, space *data.Space)
 
 // without returns the data files but for a mask, which *.nii.gz often takes in.
 func without(files []string, mask string) []string {
+	mask, _ = splitVolume(mask)
 	identity := nifti.Identity(absolute(mask))
 	return slices.DeleteFunc(slices.Clone(files), func(path string) bool { return nifti.Identity(absolute(path)) == identity })
 }
@@ -163,6 +164,7 @@ func (im *images) noteChanges(set *data.Set, jobs []imageJob, region *region) {
 	for _, doubt := range slices.Concat(doubtSides(mirrored...), region.doubts) {
 		noteOmission(set, doubt)
 	}
+	set.Warnings = region.warnings
 	turned, resampled := map[string]bool{}, map[string]bool{}
 	for _, job := range jobs {
 		for _, at := range job.positions {

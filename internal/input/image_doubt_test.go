@@ -59,7 +59,7 @@ func TestDoubtsAboutImagesReachAFit(t *testing.T) {
 		{"a.nii", "agreed.nii", ""},
 		{"mirrored.nii", "agreed.nii", `sform of "mirrored.nii" disagree on left and right`},
 		{"a.nii", "mirrored.nii", `sform of "mirrored.nii" disagree on left and right`},
-		{"a.nii", "mask.nii", "mask.nii is not binary: all 3 voxels that are not 0 were used alike, with values from -1 to 2"},
+		{"a.nii", "mask.nii", "mask.nii is not binary: all 3 voxels that are not 0 were used alike, with 3 labels from -1 to 2"},
 	} {
 		spec := Spec{Data: []string{c.scan}, Mask: c.mask}
 		set, err := Open(t.Context(), spec)

@@ -11,17 +11,17 @@ import (
 
 // addReference reads a reference region on the region's grid, and widens the region to hold it.
 func (r *region) addReference(ctx context.Context, path string, mayResample bool) error {
-	header, err := readMaskHeader(ctx, path)
+	mask, err := openMask(ctx, path)
 	if err != nil {
 		return err
 	}
-	inside, err := r.readMask(ctx, path, header, mayResample)
+	inside, err := r.readMask(ctx, mask, mayResample)
 	if errors.Is(err, errEmptyMask) {
 		return fmt.Errorf("%s: the region has no voxel on the grid of %s; give an image that is non-zero in the region, and lies where the scans do", path, r.owner)
 	} else if err != nil {
 		return err
 	}
-	r.doubt("the reference region", path, header, inside)
+	r.noteMask("the reference region", mask, inside)
 	r.reference = &data.Reference{File: path, Voxels: slices.Clone(inside.voxels)}
 	if r.voxels == nil {
 		return nil

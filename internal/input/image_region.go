@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"example.org/sigspace/data"
@@ -19,6 +18,7 @@ type region struct {
 	owner     string  // whose grid it is, for messages
 	note      string
 	doubts    []string // about the mask
+	warnings  []string // likewise
 	reference *data.Reference
 }
 
@@ -36,33 +36,21 @@ func chooseRegion(ctx context.Context, spec Spec, im *images) (*region, error) {
 	if spec.Mask == "" {
 		return r, nil
 	}
-	mask, err := readMaskHeader(ctx, spec.Mask)
+	mask, err := openMask(ctx, spec.Mask)
 	if err != nil {
 		return nil, err
 	}
-	if _, same := r.grid.StridesIn(nifti.InUnitOf(r.grid, &mask.Grid)); !same && spec.Resample {
-		r.grid, r.owner = &mask.Grid, spec.Mask
+	if _, same := r.grid.StridesIn(nifti.InUnitOf(r.grid, &mask.header.Grid)); !same && spec.Resample {
+		r.grid, r.owner = &mask.header.Grid, mask.path
 	}
-	inside, err := r.readMask(ctx, spec.Mask, mask, false)
+	inside, err := r.readMask(ctx, mask, false)
 	if err != nil {
 		return nil, err
 	}
 	r.voxels = inside.voxels
-	r.doubt("the mask", spec.Mask, mask, inside)
+	r.noteMask("the mask", mask, inside)
 	r.note = fmt.Sprintf("the mask keeps %d of %d voxels", len(r.voxels), r.grid.Size())
 	return r, nil
-}
-
-// doubt notes what may be wrong with a mask.
-func (r *region) doubt(role, path string, header *nifti.Header, inside *nonZero) {
-	if header.Mirrored() {
-		r.doubts = append(r.doubts, doubtSides(path)...)
-	}
-	if inside.least != inside.most {
-		r.doubts = append(r.doubts, fmt.Sprintf("%s %s is not binary: all %d voxels that are not 0 were used alike, with values from %.4g to %.4g; "+
-			"to use fewer, threshold it (fslmaths MASK -thr 0.5 -bin NEW) or pick a label (fslmaths MASK -thr 3 -uthr 3 -bin NEW)",
-			role, path, len(inside.voxels), inside.least, inside.most))
-	}
 }
 
 func regionOf(space *data.Space) (*region, error) {
@@ -153,75 +141,13 @@ func describeGrid(g *data.Grid) string {
 		g.Shape[0], g.Shape[1], g.Shape[2], g.Spacing(0), g.Spacing(1), g.Spacing(2), unit, orientation)
 }
 
-func readMaskHeader(ctx context.Context, path string) (*nifti.Header, error) {
-	kind, err := kindOfFile(path)
-	if err != nil {
-		return nil, err
-	}
-	if kind != data.Image {
-		return nil, fmt.Errorf("%s: the mask is %s; give a .nii or .nii.gz image", path, kindName(kind))
-	}
-	im, err := readImageHeaders(ctx, []string{path})
-	if err != nil {
-		return nil, err
-	}
-	if volumes := im.headers[0].Volumes; volumes > 1 {
-		return nil, fmt.Errorf("%s: the mask has %d volumes; give a 3-D image", path, volumes)
-	}
-	return im.headers[0], nil
-}
-
-// nonZero has the voxels at which a mask is neither zero nor NaN, and the range of its values there.
-type nonZero struct {
-	voxels      []int32
-	least, most float64
-}
-
-var errEmptyMask = errors.New("the mask is empty: every voxel is 0 or NaN; give one that is non-zero at the voxels to use")
-
-// readMask reads a mask on the region's grid.
-func (r *region) readMask(ctx context.Context, path string, header *nifti.Header, mayResample bool) (*nonZero, error) {
-	whole := &region{grid: r.grid, owner: r.owner}
-	way, err := whole.wayInto(path, header, nifti.InUnitOf(r.grid, &header.Grid), mayResample)
-	if err != nil {
-		return nil, err
-	}
-	if way.resampler != nil {
-		way.resampler.nearest = true
-	}
-	read := readNonZero[float64]
-	if header.FitsFloat32() {
-		read = readNonZero[float32]
-	}
-	inside, err := read(ctx, imageJob{path, header, way, []int{0}}, r.grid.Size())
-	if err == nil && len(inside.voxels) == 0 {
-		err = errEmptyMask
-	}
-	return inside, inFile(path, err)
-}
-
-func readNonZero[T data.Float](ctx context.Context, job imageJob, size int) (*nonZero, error) {
-	values, err := readVolume[T](ctx, job, size)
-	if err != nil {
-		return nil, err
-	}
-	inside := &nonZero{make([]int32, 0, len(values)), math.Inf(1), math.Inf(-1)} // the pages that stay unused cost nothing
-	for i, v := range values {
-		if math.Abs(float64(v)) > 0 {
-			inside.voxels = append(inside.voxels, int32(i))
-			inside.least, inside.most = min(inside.least, float64(v)), max(inside.most, float64(v))
-		}
-	}
-	return inside, nil
-}
-
 // checkWithin refuses a mask that asks to leave out voxels of the model.
 func (r *region) checkWithin(ctx context.Context, spec Spec) error {
-	header, err := readMaskHeader(ctx, spec.Mask)
+	mask, err := openMask(ctx, spec.Mask)
 	if err != nil {
 		return err
 	}
-	inside, err := r.readMask(ctx, spec.Mask, header, spec.Resample)
+	inside, err := r.readMask(ctx, mask, spec.Resample)
 	if err != nil {
 		return err
 	}
