@@ -54,7 +54,8 @@ type wideFields struct {
 	Srow                 [3][4]float64
 	_                    int32
 	Units, Intent        int32
-	_                    [32]byte
+	IntentName           [16]byte
+	_                    [16]byte
 }
 
 var (
@@ -99,7 +100,6 @@ func (h *Header) decodeFields(b []byte, paired bool) (*wideFields, error) {
 }
 
 func decodeNifti2(b []byte, order binary.ByteOrder) (*wideFields, error) {
-	const firstCifti, lastCifti = 3000, 3099 // intent codes
 	f := new(wideFields)
 	_, err := binary.Decode(b, order, f)
 	switch {
@@ -107,9 +107,6 @@ func decodeNifti2(b []byte, order binary.ByteOrder) (*wideFields, error) {
 		return nil, errNotNifti
 	case f.LineEnds != lineEnds && f.LineEnds != [4]byte{}:
 		return nil, damaged("its line ends were converted, as by a transfer in text mode")
-	case f.Intent >= firstCifti && f.Intent <= lastCifti:
-		return nil, errors.New("this is CIFTI, which sigspace does not read; " +
-			`save its matrix, one row per sample, with numpy.save("x.npy", nibabel.load(FILE).get_fdata())`)
 	}
 	return f, nil
 }

@@ -1,5 +1,6 @@
 // Package nifti reads NIfTI-1, NIfTI-2 and Analyze 7.5 images, in one file or as
-// .hdr/.img pairs, and writes NIfTI.
+// .hdr/.img pairs, and writes NIfTI. It also reads the values of the formats that
+// store them likewise: FreeSurfer's MGH and curv, and CIFTI.
 //
 // Errors say what is wrong and what to do, and leave it to the caller to name the file.
 package nifti
@@ -10,6 +11,7 @@ import (
 	"math"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/format/freesurfer"
 	"example.org/sigspace/internal/format/internal/raw"
 )
 
@@ -30,6 +32,7 @@ type Header struct {
 	Grid       data.Grid
 	Volumes    int
 	Compressed bool
+	Overlay    bool // the file is FreeSurfer's, and its voxels are the vertices of a surface
 
 	kind             raw.Type
 	bigEndian        bool
@@ -62,10 +65,16 @@ func damaged(format string, args ...any) error {
 
 // parseHeader reads the start of an uncompressed image, or of the header file of a pair.
 func parseHeader(b []byte, paired bool) (*Header, error) {
+	if !paired && freesurfer.HasHeader(b) {
+		return parseFreeSurfer(b)
+	}
 	h := new(Header)
 	f, err := h.decodeFields(b, paired)
 	if err != nil {
 		return nil, err
+	}
+	if f.isCIFTI() {
+		return nil, errors.New("this is CIFTI and no volume; name it .dscalar.nii or .dtseries.nii, and give it only with other surfaces")
 	}
 	if !paired && (f.Magic == pairMagic || f.Magic == pairMagic2) {
 		return nil, errors.New("this is the header of a .hdr/.img pair; name it .hdr, and put its .img beside it")

@@ -10,6 +10,7 @@ import (
 	"os"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/format/freesurfer"
 	"example.org/sigspace/internal/format/internal/gunzip"
 	"example.org/sigspace/internal/format/internal/raw"
 	"example.org/sigspace/internal/memory"
@@ -32,6 +33,10 @@ var errCut = errors.New("the file ends before its last voxel; it was cut short, 
 // is compressed. Path may be either half of a pair.
 // Call Close afterwards, also after an error.
 func (r *Reader) Open(ctx context.Context, path string) (*Header, error) {
+	return r.open(ctx, path, parseHeader)
+}
+
+func (r *Reader) open(ctx context.Context, path string, parse func(start []byte, paired bool) (*Header, error)) (*Header, error) {
 	headerFile, voxelFile, err := filesOf(path)
 	if err != nil {
 		return nil, err
@@ -41,7 +46,7 @@ func (r *Reader) Open(ctx context.Context, path string) (*Header, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.header, err = parseHeader(start, paired); err != nil {
+	if r.header, err = parse(start, paired); err != nil {
 		return nil, err
 	}
 	r.header.Compressed = compressed
@@ -82,7 +87,9 @@ func (r *Reader) readStart(path string) (start []byte, compressed bool, err erro
 		n = nifti2Size
 		_, err = io.ReadFull(&r.inflater, start[headerSize:])
 	}
-	r.position = int64(n)
+	if r.position = int64(n); freesurfer.HasHeader(start[:n]) { // which is shorter
+		return start[:n], true, r.rewind()
+	}
 	return start[:n], true, explain(err)
 }
 
@@ -116,6 +123,7 @@ func (r *Reader) checkSize(ctx context.Context) error {
 	const (
 		bestRatio = 1032     // no deflate stream inflates by more
 		harmless  = 16 << 20 // bytes that may be allocated on the header's word
+		mghFooter = 1 << 20  // bytes of notes that commonly follow the voxels
 	)
 	info, err := r.file.Stat()
 	if err != nil {
@@ -136,7 +144,7 @@ func (r *Reader) checkSize(ctx context.Context) error {
 	if _, err := r.file.ReadAt(trailer[:], info.Size()-4); err != nil {
 		return err
 	}
-	if binary.LittleEndian.Uint32(trailer[:]) == uint32(promised) {
+	if extra := binary.LittleEndian.Uint32(trailer[:]) - uint32(promised); extra == 0 || r.header.Format == freesurfer.MGH && extra < mghFooter {
 		return nil
 	}
 	// The file is cut, padded or in several parts: only inflating it tells which.
@@ -164,23 +172,47 @@ func (r *Reader) checkZeroLength(ctx context.Context) error {
 // Read decodes the selected voxels of a volume into dst, scaled. The volumes
 // of a compressed image must be read in ascending order, and then verified.
 func Read[T data.Float](ctx context.Context, r *Reader, dst []T, volume int, voxels Selection) error {
-	h := r.header
-	if cap(r.volume) < h.volumeBytes() {
-		r.volume = memory.Bytes(h.volumeBytes())
-	}
-	packed := r.volume[:h.volumeBytes()]
-	if err := r.readAt(ctx, packed, h.start(volume)); err != nil {
+	if err := r.Load(ctx, data.Span{Lo: volume, Hi: volume + 1}); err != nil {
 		return err
 	}
-	h.kind.ToNative(packed, h.bigEndian)
-	raw.Gather(dst, packed, h.kind, voxels...)
+	Decode(r, dst, voxels)
+	return nil
+}
+
+// ReadEach is [Read] for a row from each of some volumes, at voxels that are ascending offsets in the file's own grid.
+func ReadEach[T data.Float](ctx context.Context, r *Reader, rows [][]T, volumes []int, voxels []int32) (err error) {
+	selection := Select(&r.header.Grid, voxels, r.header.Grid.Storage())
+	for i := 0; i < len(volumes) && err == nil; i++ {
+		err = Read(ctx, r, rows[i], volumes[i], selection)
+	}
+	return err
+}
+
+// Load is the first half of [Read], for several volumes at once.
+func (r *Reader) Load(ctx context.Context, volumes data.Span) error {
+	h := r.header
+	size := volumes.Len() * h.volumeBytes()
+	if cap(r.volume) < size {
+		r.volume = memory.Bytes(size)
+	}
+	r.volume = r.volume[:size]
+	if err := r.readAt(ctx, r.volume, h.start(volumes.Lo)); err != nil {
+		return err
+	}
+	h.kind.ToNative(r.volume, h.bigEndian)
+	return nil
+}
+
+// Decode is the second half of [Read]. The selection counts from the first volume that was loaded.
+func Decode[T data.Float](r *Reader, dst []T, voxels Selection) {
+	h := r.header
+	raw.Gather(dst, r.volume, h.kind, voxels...)
 	if h.scaled() {
 		for i, v := range dst {
 			// The inner conversion forbids a fused multiply-add, which rounds differently.
 			dst[i] = T(float64(float64(v)*h.slope) + h.intercept)
 		}
 	}
-	return nil
 }
 
 func (r *Reader) readAt(ctx context.Context, b []byte, position int64) error {

@@ -61,3 +61,13 @@ func (r *Reader) nextMember() error {
 		_, _ = r.packed.Discard(1) // the byte is in the buffer
 	}
 }
+
+// IfPacked returns the content of a file, which it inflates if it starts as gzip does.
+func IfPacked(file io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReader(file)
+	if start, _ := buffered.Peek(2); string(start) != "\x1f\x8b" {
+		return buffered, nil
+	}
+	r := new(Reader)
+	return r, r.Reset(buffered)
+}
