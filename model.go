@@ -50,9 +50,10 @@ type PredictOptions struct {
 	NoAlarm      bool
 	TrainingData string // the folder that the training files have moved to
 
-	Report  string // if not empty, the new file for a page about the samples
-	Force   bool   // replace that file
-	Command string // to quote in it
+	Report  string   // if not empty, the new file for a page about the samples
+	Force   bool     // replace that file
+	Command string   // to quote in it
+	Meshes  []string // to draw on in it, as in [SaveOptions]
 }
 
 // Features names those that are enough to predict from: what a sparse model selected from a
@@ -72,7 +73,7 @@ func (m *Model) Open(ctx context.Context, in Input) (_ *Set, err error) {
 func (m *Model) Predict(ctx context.Context, set *Set, options PredictOptions) (_ []Prediction, err error) {
 	defer parallel.CatchFault()(&err)
 	if options.Report != "" && set != nil {
-		if err := store.CheckFile(options.Report, options.Force, slices.Concat(data.Files(set.Origins), m.saved.Files())...); err != nil {
+		if err := store.CheckFile(options.Report, options.Force, slices.Concat(data.Files(set.Origins), m.saved.Files(), options.Meshes)...); err != nil {
 			return nil, err
 		}
 	}
@@ -81,9 +82,15 @@ func (m *Model) Predict(ctx context.Context, set *Set, options PredictOptions) (
 		return nil, err
 	}
 	defer job.Close()
+	page, fresh := report.Options{Force: options.Force, Command: options.Command, Meshes: options.Meshes}, *job.Fresh
+	if fresh.Space, err = page.Meshed(fresh.Space); err != nil {
+		return nil, err
+	}
 	predictions, err := job.Run(ctx)
 	if err == nil && options.Report != "" {
-		err = report.SavePredictions(ctx, job, predictions, options.Report, report.Options{Force: options.Force, Command: options.Command})
+		drawn := *job
+		drawn.Fresh = &fresh
+		err = report.SavePredictions(ctx, &drawn, predictions, options.Report, page)
 	}
 	return predictions, err
 }

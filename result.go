@@ -77,10 +77,12 @@ type SaveOptions struct {
 	// shows no others but those of the [Study] and of Where. List one that lies in a data
 	// table in [Input.Columns] too.
 	Colour []string
+	// Meshes names the files of the meshes on which the report draws the maps of surfaces, one for each hemisphere.
+	Meshes []string
 }
 
-// Check reports, before any work is done, a column of Colour that the set lacks.
-func (o SaveOptions) Check(set *Set) error { return report.Options(o).Check(set.Sheet) }
+// Check reports, before any work is done, a column of Colour that the set lacks, or a mesh that does not fit it.
+func (o SaveOptions) Check(set *Set) error { return report.Options(o).CheckFor(set) }
 
 // ColourNotes names those of some columns that cannot colour the report.
 func (r *Result) ColourNotes(columns []string) []string { return report.ColourNotes(r.rest, columns) }

@@ -11,6 +11,7 @@ const (
 	Table   Kind = "table"   // text tables: features have names, or positions
 	Array   Kind = "array"   // .npy: features have positions
 	Picture Kind = "picture" // features are pixels
+	Surface Kind = "surface" // features are vertices of the cortex, or CIFTI's voxels or parcels
 	Edges   Kind = "edges"   // symmetric matrices: features are pairs of nodes
 	Blocks  Kind = "blocks"  // several of the others, side by side
 )
@@ -33,6 +34,8 @@ type Space struct {
 	Grid   *Grid  `json:"grid,omitempty"`  // of an image; of a picture, width × height × channels
 	Depth  int    `json:"depth,omitempty"` // of a picture: the bits of each value
 	White  int    `json:"white,omitempty"` // of a picture: the value of white, if less than Depth allows
+	// Brain says where the values of a surface file lie.
+	Brain *Brain `json:"brain,omitempty"`
 	// Background is set where there was no mask, and Voxels leaves out those that were blank in every sample.
 	Background bool `json:"background,omitempty"`
 	// SplitAtGaps has savgol filter each stretch of an axis by itself. Models of release 0.1 lack it, and filter across gaps.
@@ -45,15 +48,15 @@ type Space struct {
 	Layout Layout `json:"layout,omitzero"`
 	// Blocks lists, in the order of their features, the spaces that one of that kind is made of.
 	Blocks []NamedSpace `json:"blocks,omitempty"`
-	// Voxels holds each feature's offset in Grid, x fastest, ascending. A saved
-	// model stores it as a tensor.
+	// Voxels holds each feature's offset in Grid, x fastest, or its position in Brain. They
+	// ascend. A saved model stores them as a tensor.
 	Voxels []int32 `json:"-"`
 }
 
 // Clone returns a copy that shares no memory with s.
 func (s Space) Clone() *Space {
 	s.Layout.Exclude, s.Layout.Missing = slices.Clone(s.Layout.Exclude), slices.Clone(s.Layout.Missing)
-	s.Breaks, s.Reference = slices.Clone(s.Breaks), s.Reference.clone()
+	s.Breaks, s.Reference, s.Brain = slices.Clone(s.Breaks), s.Reference.clone(), s.Brain.Clone()
 	s.Nodes, s.Excluded = slices.Clone(s.Nodes), slices.Clone(s.Excluded)
 	if s.Names, s.Voxels = slices.Clone(s.Names), slices.Clone(s.Voxels); s.Grid != nil {
 		s.Grid = new(*s.Grid)
@@ -63,6 +66,18 @@ func (s Space) Clone() *Space {
 		s.Blocks[b].Space = block.Space.Clone()
 	}
 	return &s
+}
+
+// Places is the number of values in a whole image or surface file, of which Voxels picks the features.
+// For other kinds it is the number of features.
+func (s *Space) Places() int {
+	switch {
+	case s.Brain != nil:
+		return s.Brain.Size()
+	case s.Grid != nil:
+		return s.Grid.Size()
+	}
+	return s.Features
 }
 
 // Maps are named vectors of one value per feature.

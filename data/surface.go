@@ -6,9 +6,6 @@ import (
 	"strings"
 )
 
-// Surface is the kind of space whose features are vertices of the cortex, or CIFTI's voxels and parcels.
-const Surface Kind = "surface"
-
 // The formats of surface files.
 const (
 	CIFTI      = "CIFTI"

@@ -53,9 +53,9 @@ func OpenWith(ctx context.Context, m *modelfile.Model, in input.Spec, trainingDa
 	return all, nil
 }
 
-// widen reads all images again if the new ones have signal in what was the old ones' background.
+// widen reads all images or surfaces again if the new ones have signal in what was the old ones' background.
 func widen(ctx context.Context, all *data.Set, fresh []data.Origin) error {
-	whole := &data.Space{Kind: data.Image, Grid: all.Space.Grid, Reference: all.Space.Reference}
+	whole := &data.Space{Kind: all.Space.Kind, Grid: all.Space.Grid, Brain: all.Space.Brain, Reference: all.Space.Reference}
 	probe, err := input.Reopen(ctx, fresh, whole)
 	if err != nil {
 		return err
@@ -69,7 +69,7 @@ func widen(ctx context.Context, all *data.Set, fresh []data.Origin) error {
 	}
 	wider, err := input.Reopen(ctx, all.Origins, whole)
 	if err != nil {
-		return fmt.Errorf("%w; the new images reach into the background of the old ones, whose files must therefore be read again", err)
+		return fmt.Errorf("%w; the new samples reach into the background of the old ones, whose files must therefore be read again", err)
 	}
 	err = all.Close()
 	all.Source, all.Space, all.Release, all.Omissions = wider.Source, wider.Space, wider.Close, wider.Omissions

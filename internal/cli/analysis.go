@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -15,16 +16,22 @@ import (
 
 // analysis holds the flags of every command that turns samples into a result.
 type analysis struct {
-	input inputFlags
-	atlas atlasFlags // which only some register
-	out   string
-	embed bool
+	input  inputFlags
+	atlas  atlasFlags // which only some register
+	out    string
+	meshes []string
+	embed  bool
 }
 
 func (c *analysis) register(flags *pflag.FlagSet) {
 	c.input.register(flags)
 	flags.StringVar(&c.out, "out", "", "write the result to the new folder `DIR`")
 	flags.BoolVar(&c.embed, "embed", false, "store the training samples in the result, readable by you alone")
+	registerMesh(flags, &c.meshes)
+}
+
+func registerMesh(flags *pflag.FlagSet, meshes *[]string) {
+	flags.StringArrayVar(meshes, "mesh", nil, "draw the maps of surfaces on the mesh in `FILE`; give one for each hemisphere; see docs/surfaces.md")
 }
 
 func (a *app) registerColour(flags *pflag.FlagSet) {
@@ -75,13 +82,13 @@ func needOut(dir string) error {
 	return nil
 }
 
-func (a *app) saving(embed bool) sigspace.SaveOptions {
-	return sigspace.SaveOptions{Force: a.force, Embed: embed, NoReport: a.noReport, Command: a.command, Colour: a.colour}
+func (a *app) saving(embed bool, meshes ...string) sigspace.SaveOptions {
+	return sigspace.SaveOptions{Force: a.force, Embed: embed, NoReport: a.noReport, Command: a.command, Colour: a.colour, Meshes: meshes}
 }
 
 // analyse reads the samples, has run make a result of them, saves it and sums it up.
 func (a *app) analyse(ctx context.Context, call *analysis, open func(sigspace.Input) (*sigspace.Set, error), run func(*sigspace.Set) (*sigspace.Result, error)) error {
-	if err := store.CheckFolder(call.out, a.force, append(call.input.Files(), call.atlas.files()...)...); err != nil {
+	if err := store.CheckFolder(call.out, a.force, slices.Concat(call.input.Files(), call.atlas.files(), call.meshes)...); err != nil {
 		return err
 	}
 	call.input.Columns = a.colour
@@ -90,7 +97,7 @@ func (a *app) analyse(ctx context.Context, call *analysis, open func(sigspace.In
 		return err
 	}
 	defer set.Close()
-	saving := a.saving(call.embed)
+	saving := a.saving(call.embed, call.meshes...)
 	if err := saving.Check(set); err != nil {
 		return err
 	}

@@ -15,10 +15,10 @@ import (
 	"example.org/sigspace/internal/memory"
 )
 
-const inputHelp = `DATA are brain images (NIfTI, Analyze), tables (CSV, TSV, GCT, .xlsx), spectra
-(JCAMP-DX, two-column text), pictures, arrays (.npy, .mat) or, with --edges,
-symmetric matrices. With no DATA, the first column of the sample sheet names
-the files.`
+const inputHelp = `DATA are brain images (NIfTI, Analyze, MGZ), surfaces (CIFTI, GIFTI,
+FreeSurfer), tables (CSV, TSV, GCT, .xlsx), spectra (JCAMP-DX, two-column text),
+pictures, arrays (.npy, .mat) or, with --edges, symmetric matrices. With no
+DATA, the first column of the sample sheet names the files.`
 
 // inputFlags are the flags that say which samples to read.
 type inputFlags struct {
@@ -32,7 +32,7 @@ func (in *inputFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&in.Samples, "samples", "", "the sample `SHEET`, one row per sample")
 	flags.StringArrayVar(&in.blocks, "block", nil, "read `NAME=DATA` as one of several blocks of features; may be repeated; see docs/blocks.md")
 	flags.StringVar(&in.ID, "id", "", "the sheet's `COL` that identifies a sample (default the first)")
-	flags.StringVar(&in.Mask, "mask", "", "use only the voxels that are not 0 in this `IMAGE`; IMAGE:3,7 chooses labels, and IMAGE:min=0.5 a threshold")
+	flags.StringVar(&in.Mask, "mask", "", "use only the voxels or vertices that are not 0 in this `FILE`; FILE:3,7 chooses labels, and FILE:min=0.5 a threshold")
 	flags.StringVar(&in.Pattern, "files", "", "find each sample's file by a `PATTERN` with columns of the sheet, as in 'maps/{id}/con_0001.nii'")
 	flags.StringVar(&in.Layout.SamplesIn, "samples-in", "", "a table's samples are its `rows|columns`")
 	flags.StringVar(&in.Layout.Header, "header", "", "a table's header is on line `ROW`, or none")

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -22,12 +23,18 @@ func (a *app) predictCommand() *cobra.Command {
 		Long: "Predict new samples with the model in the result DIR, and say which are unlike\n" +
 			"the training ones. Prints CSV.\n\n" + inputHelp,
 		Example: "  sigspace predict result new_scan.nii.gz > predictions.csv",
-		PreRunE: func(_ *cobra.Command, args []string) error { return input.takeAfterResult(args) },
-		RunE:    a.job(func(ctx context.Context, args []string) error { return a.predict(ctx, args[0], &input, options) }),
+		PreRunE: func(_ *cobra.Command, args []string) error {
+			if options.Meshes != nil && options.Report == "" {
+				return errors.New("--mesh is for the page about the new samples; add --report FILE")
+			}
+			return input.takeAfterResult(args)
+		},
+		RunE: a.job(func(ctx context.Context, args []string) error { return a.predict(ctx, args[0], &input, options) }),
 	}
 	flags := command.Flags()
 	input.register(flags)
 	flags.StringVar(&options.Report, "report", "", "write a page about the new samples to `FILE`")
+	registerMesh(flags, &options.Meshes)
 	flags.BoolVar(&options.NoAlarm, "no-alarm", false, "skip the alarm, which needs the training samples")
 	flags.StringVar(&options.TrainingData, "training-data", "", trainingDataHelp)
 	return command

@@ -84,7 +84,7 @@ func (t *task) readWhole(ctx context.Context, out *writer, note *readNote) (err 
 	if note.Set, err = input.Open(ctx, t.Input); err != nil {
 		return err
 	}
-	if err := t.Save.Check(note.Set.Sheet); err != nil {
+	if err := t.Save.CheckFor(note.Set); err != nil {
 		return errors.Join(err, note.Set.Close())
 	}
 	note.stamp(data.Files(note.Set.Origins))

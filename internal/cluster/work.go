@@ -19,6 +19,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
+	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/input"
 	"example.org/sigspace/internal/report"
 	"example.org/sigspace/internal/request"
@@ -60,8 +61,8 @@ func Check(r request.Request, shards int) error {
 
 // complete lists the input, and finds what is wrong with the sheet before anything waits in a queue.
 func (p Plan) complete(ctx context.Context, work string) (_ Plan, err error) {
-	files := append(p.Input.Files(), input.Spec{Data: []string{p.Atlas, p.AtlasNames}}.Files()...)
-	if err := errors.Join(store.CheckFolder(p.Out, p.Save.Force, files...), checkApart(work, p.Out), input.CheckAtlasFiles(p.Atlas, p.AtlasNames)); err != nil {
+	files := append(p.Input.Files(), input.Spec{Data: append([]string{p.Atlas, p.AtlasNames}, p.Save.Meshes...)}.Files()...)
+	if err := errors.Join(store.CheckFolder(p.Out, p.Save.Force, files...), checkApart(work, p.Out), input.CheckAtlasFiles(p.Atlas, p.AtlasNames), geometry.CheckMeshes(p.Save.Meshes)); err != nil {
 		return p, err
 	}
 	p.Version = version.String()
@@ -71,7 +72,7 @@ func (p Plan) complete(ctx context.Context, work string) (_ Plan, err error) {
 	if p.Listing, err = input.List(ctx, p.Input); err == nil && p.Listing != nil {
 		_, err = design.New(p.Listing.Set, p.Request.Design)
 		_, atlasErr := p.atlas(ctx, p.Listing.Set.Space)
-		err = cmp.Or(err, p.Save.Check(p.Listing.Set.Sheet), atlasErr)
+		err = cmp.Or(err, p.Save.CheckFor(p.Listing.Set), atlasErr)
 	}
 	return p, err
 }

@@ -123,9 +123,9 @@ func (b *builder) prepareAll(x onnx.Value, chain prep.Chain, space *data.Space, 
 	return x, unfilled, err
 }
 
-// features declares the input. For masked images, its width tells the features from whole volumes.
+// features declares the input. For masked images and surfaces, its width tells the features from whole maps.
 func (b *builder) features(space *data.Space) onnx.Value {
-	if space.Grid == nil || space.Grid.Size() == space.Features {
+	if space.Places() == space.Features {
 		return b.Input("features", onnx.Float, samples, onnx.Dim{Size: space.Features})
 	}
 	x := b.Input("features", onnx.Float, samples, onnx.Dim{Name: "features_or_voxels"})
@@ -133,9 +133,9 @@ func (b *builder) features(space *data.Space) onnx.Value {
 	for j, voxel := range space.Voxels {
 		voxels[j] = int(voxel)
 	}
-	whole := b.Op("Equal", b.Op("Gather", b.Op("Shape", x), b.Ints(1)), b.Ints(space.Grid.Size()))
+	whole := b.Op("Equal", b.Op("Gather", b.Op("Shape", x), b.Ints(1)), b.Ints(space.Places()))
 	// Any third width fails here. To Reshape, 0 means "as it is".
-	x = b.Op("Reshape", x, b.Op("Where", whole, b.Ints(0, space.Grid.Size()), b.Ints(0, space.Features)))
+	x = b.Op("Reshape", x, b.Op("Where", whole, b.Ints(0, space.Places()), b.Ints(0, space.Features)))
 	return b.pick(x, b.Op("Where", whole, b.Ints(voxels...), b.Ints(data.Indices(space.Features)...)))
 }
 

@@ -17,6 +17,8 @@ var (
 	pageScript string
 	//go:embed viewer.js
 	viewerScript string
+	//go:embed mesh.js
+	meshScript string
 )
 
 // Page is a report. All its strings are shown as text.
@@ -54,7 +56,7 @@ type Panel struct {
 	Body Body
 }
 
-// Body is a [Chart], [Heatmap], [Gallery], [Table] or [Viewer].
+// Body is a [Chart], [Heatmap], [Gallery], [Table], [Matrix], [Viewer] or [Surfaces].
 type Body interface {
 	markup(wide bool) template.HTML
 }
@@ -88,7 +90,7 @@ func (p *Page) Write(w io.Writer) error {
 	page := template.New("page").Funcs(template.FuncMap{
 		"draw":   func(body Body, wide bool) template.HTML { return body.markup(wide) },
 		"style":  func() template.CSS { return template.CSS(style) },
-		"script": func() template.JS { return template.JS(pageScript + viewerScript) },
+		"script": func() template.JS { return template.JS(pageScript + viewerScript + meshScript) },
 	})
 	return template.Must(page.Parse(layout)).Execute(w, p)
 }

@@ -34,6 +34,7 @@ type Geometry interface {
 var kinds = map[data.Kind]func(*data.Space) Geometry{
 	data.Image:   func(s *data.Space) Geometry { return imageSpace{s} },
 	data.Picture: func(s *data.Space) Geometry { return pictureSpace{imageSpace{s}} },
+	data.Surface: func(s *data.Space) Geometry { return surfaceSpace{s} },
 	data.Table:   func(s *data.Space) Geometry { return tableSpace{s} },
 	data.Array:   func(s *data.Space) Geometry { return arraySpace{tableSpace{s}} },
 	data.Edges:   func(s *data.Space) Geometry { return edgeSpace{tableSpace{s}} },

@@ -14,6 +14,9 @@ func threeFeatures(kind data.Kind, onGrid bool) *data.Space {
 	if kind == data.Edges {
 		return data.NewEdgeSpace([]string{"a", "b", "c"})
 	}
+	if kind == data.Surface {
+		return &data.Space{Kind: kind, Features: 3, Brain: data.WholeSurface(data.GIFTI, data.LeftCortex, 4), Voxels: []int32{0, 1, 3}}
+	}
 	if onGrid {
 		return &data.Space{Kind: kind, Features: 3, Grid: data.NewPictureGrid([3]int{2, 2, 1}), Voxels: []int32{0, 1, 3}}
 	}
@@ -27,6 +30,7 @@ func TestEveryKind(t *testing.T) {
 	}{
 		data.Image:   {true, "voxel (1, 1, 0)", ".nii.gz"},
 		data.Picture: {true, "pixel (1, 1)", ".png.npy"},
+		data.Surface: {true, "left cortex vertex 3", ".func.gii"},
 		data.Table:   {false, "feature " + data.Quote("c"), ".csv"},
 		data.Array:   {false, "feature " + data.Quote("c"), ".npy"},
 		data.Edges:   {false, "edge " + data.Quote("b–c"), ".csv"},

@@ -61,6 +61,8 @@ func readAtlasOfKind(ctx context.Context, path, namesPath string, space *data.Sp
 	switch {
 	case isGMT(path):
 		return readGeneSets(ctx, path, namesPath, space)
+	case space.Kind == data.Surface:
+		return readSurfaceLabels(ctx, path, namesPath, space)
 	case space.Kind == data.Image:
 		return readLabelImage(ctx, path, namesPath, space)
 	}

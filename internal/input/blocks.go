@@ -39,14 +39,17 @@ func openBlocks(ctx context.Context, spec Spec) (*data.Set, error) {
 			own.Targets, own.Columns = nil, slices.Concat(own.Targets, own.Columns)
 		}
 		set, err := Open(ctx, own)
+		if err == nil {
+			nameHemisphere(set.Space, block.Name)
+		}
 		if flag := layoutFlag.FindStringSubmatch(fmt.Sprint(err)); flag != nil {
 			value := cmp.Or(map[string]string{"edges": "true"}[flag[1]], "VALUE")
 			err = fmt.Errorf("%w\nTo give such a flag to this block alone, write --block %s:%s=%s", err, block.Name, flag[1], value)
 		}
 		return set, err
 	}, Join)
-	if err == nil && spec.Mask != "" && !slices.ContainsFunc(set.Space.Blocks, func(b data.NamedSpace) bool { return b.Space.Kind == data.Image }) {
-		return nil, errors.Join(errors.New("--mask is for images, and no block has any; leave it out"), set.Close())
+	if err == nil && spec.Mask != "" && !slices.ContainsFunc(set.Space.Blocks, func(b data.NamedSpace) bool { return suitsMask(spec.Mask, b.Space.Kind) }) {
+		return nil, errors.Join(errors.New("--mask is for images or surfaces, and no block has any of its kind; leave it out"), set.Close())
 	}
 	return set, err
 }
@@ -101,14 +104,22 @@ func (s Spec) ofBlock(ctx context.Context, block data.BlockInput) (Spec, error) 
 		if s.Edges { // and so no block is a table, for which the layout could be meant
 			own.Layout = own.Layout.Or(s.Layout)
 		}
-	case data.Image:
-		own.Mask = cmp.Or(own.Mask, s.Mask)
+	case data.Image, data.Surface:
+		if suitsMask(s.Mask, kind) {
+			own.Mask = cmp.Or(own.Mask, s.Mask)
+		}
 	case data.Table:
 		own.Layout = own.Layout.Or(s.Layout)
 	case data.Array:
 		own.Layout.SamplesIn = cmp.Or(own.Layout.SamplesIn, s.Layout.SamplesIn)
 	}
 	return own, err
+}
+
+// suitsMask reports whether a mask is for a kind of block. One that is for neither goes to both, whose readers say what is wrong with it.
+func suitsMask(mask string, kind data.Kind) bool {
+	own := kindAt(mask)
+	return takesMask(kind) && (own == kind || !takesMask(own))
 }
 
 // reopenBlocks is Reopen for a space of blocks.

@@ -26,6 +26,8 @@ func readerOf(kind data.Kind) reader {
 	switch kind {
 	case data.Image:
 		return reader{openImages, reopenImages}
+	case data.Surface:
+		return reader{openSurfaces, reopenSurfaces}
 	case data.Picture:
 		return reader{openPictures, reopenPictures}
 	case data.Array:
@@ -92,14 +94,16 @@ func identify(ctx context.Context, spec Spec) (*data.Sheet, data.Kind, error) {
 	if l := spec.Layout; kind != data.Table && kind != data.Edges && (l.Header+l.Names+l.Values != "" || len(l.Exclude)+len(l.Missing) > 0 || (l.SamplesIn != "" && kind != data.Array)) {
 		return nil, "", fmt.Errorf("%s: this is %s, and the flags that state a layout are for tables; leave them out, and leave out samples with --where", example, kindName(kind))
 	}
-	if spec.Mask != "" && kind != data.Image {
-		return nil, "", fmt.Errorf("%s: this is %s, and --mask is for images; leave it out", example, kindName(kind))
+	if spec.Mask != "" && !takesMask(kind) {
+		return nil, "", fmt.Errorf("%s: this is %s, and --mask is for images and surfaces; leave it out", example, kindName(kind))
 	}
 	return sheet, kind, nil
 }
 
+func takesMask(kind data.Kind) bool { return kind == data.Image || kind == data.Surface }
+
 // Reopen reads samples again, in the order of origins, lined up with space.
-// A space of images with no Voxels stands for all but their background.
+// A space of images or surfaces with no Voxels stands for all but their background.
 // If a file is gone, the error wraps fs.ErrNotExist.
 func Reopen(ctx context.Context, origins []data.Origin, space *data.Space) (*data.Set, error) {
 	if len(origins) == 0 {

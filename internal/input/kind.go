@@ -22,7 +22,8 @@ var extensions = []struct {
 	kind  data.Kind
 	names []string
 }{
-	{data.Image, strings.Fields(".nii .nii.gz .hdr .hdr.gz .img .img.gz")},
+	{data.Surface, surfaceExtensions},
+	{data.Image, slices.Concat(orGzipped(".nii .hdr .img"), mghExtensions)},
 	{data.Picture, strings.Fields(".png .jpg .jpeg .tif .tiff .pgm")},
 	{data.Array, strings.Fields(".npy .mat")},
 	{data.Table, slices.Concat(jcampExtensions, orGzipped(".txt .csv .tsv .dat .dpt .prn .asc .xy .ttt .trt .tat .sf .tab .results .counts .count"))},
@@ -62,9 +63,7 @@ var opusExtension = regexp.MustCompile(`\.\d{1,4}$`)
 // unread lists formats that people bring and that no reader takes.
 var unread = []struct{ extensions, name, remedy string }{
 	{".dcm .ima", "DICOM", toImage + ", for example with dcm2niix"},
-	{".mgz .mgh", "MGZ", toImage + ", for example with mri_convert"},
 	{".mnc .nrrd .nhdr .mha .mhd .brik .head .par .rec", "this format of image", toImage},
-	{".gii", "GIFTI", toTable + ", for example from nibabel's agg_data()"},
 	{".bmp .gif .ppm .pbm .webp .heic", "this format of picture", "save it as PNG"},
 	{".xls .xlsb .ods", "old .xls, encrypted or other workbooks", "save it as .xlsx without a password, or as CSV"},
 	{".h5 .hdf5 .h5ad .nc", "HDF5 or MAT 7.3", toTable + ", for example with h5py, or in MATLAB with writematrix"},
@@ -111,13 +110,22 @@ func kindOfInput(spec Spec, sheet *data.Sheet) (kind data.Kind, example string, 
 	return kind, spec.Data[0], nil
 }
 
-// kindInSheet goes by the first file that the sheet names. The others are checked if --where keeps them.
+// kindInSheet goes by the first file that the sheet names, unless that is missing and its name leaves its kind open.
+// The others are checked if --where keeps them.
 func kindInSheet(sheet *data.Sheet) (kind data.Kind, example string, err error) {
 	for row := range sheet.Rows {
 		name, _ := splitVolume(sheet.Cell(row, sheet.ID))
-		if _, kind := splitExtension(name); kind != "" {
-			return kind, name, nil
+		path := besideSheet(sheet, fileIn(sheet, row))
+		switch found := kindAt(path); {
+		case found == "":
+		case isRegular(path) || !mayHideSurface(path):
+			return found, name, nil
+		case kind == "":
+			kind, example = found, name
 		}
+	}
+	if kind != "" {
+		return kind, example, nil
 	}
 	return "", "", notAFile(sheet, 0)
 }
@@ -149,10 +157,7 @@ func kindOfFile(path string) (data.Kind, error) {
 	if info.IsDir() {
 		return "", fmt.Errorf("%s: this is a folder; name the files in it, such as %s", path, filepath.Join(path, "*.nii.gz"))
 	}
-	if err := refuseCIFTI(path); err != nil {
-		return "", err
-	}
-	if _, kind := splitExtension(path); kind != "" && kind != data.Table {
+	if kind := kindAt(path); kind != "" && kind != data.Table {
 		return kind, nil
 	}
 	if err := refuseUnread(path); err != nil {
@@ -175,7 +180,6 @@ var signatures = []struct {
 	{0, "RDX2\n", ".rdata"},
 	{0, "RDX3\n", ".rdata"},
 	{0, "X\n\x00\x00\x00", ".rds"},
-	{0, "\x00\x00\x00\x01\x00\x00", ".mgz"},
 	{0, "\xd0\xcf\x11\xe0", ".xls"},
 	{0, "PAR1\x15", ".parquet"},
 	{0, "\x0a\x0a\xfe\xfe", opus},
@@ -189,9 +193,6 @@ func refuseContent(path string) error {
 		if len(start) > s.offset && bytes.HasPrefix(start[s.offset:], []byte(s.magic)) {
 			return refuseFormat(path, s.extension)
 		}
-	}
-	if bytes.HasPrefix(start, []byte("<")) && bytes.Contains(start, []byte("<GIFTI")) {
-		return refuseFormat(path, ".gii")
 	}
 	// UTF-16 has no three zeros in a row, but a workbook has, and instruments pad lines of text with them.
 	if !bytes.Contains(start, []byte{0, 0, 0}) || bytes.HasPrefix(start, []byte("PK\x03\x04")) {
@@ -226,7 +227,7 @@ func firstBytes(path string) []byte {
 		return nil
 	}
 	defer file.Close()
-	const length = 520
+	const length = 544 // enough for the header of NIfTI-2
 	start, _ := io.ReadAll(io.LimitReader(file, length))
 	if bytes.HasPrefix(start, []byte{0x1f, 0x8b}) {
 		unpacked, err := gzip.NewReader(io.MultiReader(bytes.NewReader(start), file))
@@ -236,14 +237,4 @@ func firstBytes(path string) []byte {
 		start, _ = io.ReadAll(io.LimitReader(unpacked, length))
 	}
 	return start
-}
-
-// refuseCIFTI goes by the name, which ends in .nii as that of a volume does.
-func refuseCIFTI(path string) error {
-	for _, kind := range strings.Fields("dtseries dscalar dlabel dconn ptseries pscalar plabel pconn") {
-		if strings.HasSuffix(strings.TrimSuffix(strings.ToLower(path), ".gz"), "."+kind+".nii") {
-			return fmt.Errorf("%s: sigspace does not read CIFTI; save the numbers as text with wb_command -cifti-convert -to-text, or as .npy with nibabel", path)
-		}
-	}
-	return nil
 }

@@ -68,6 +68,10 @@ func (r *roster) filesInSheet() ([]string, error) {
 	files := make([]string, len(r.rows))
 	for i, row := range r.rows {
 		name := fileIn(r.sheet, row)
+		files[i] = besideSheet(r.sheet, name)
+		if r.kind == data.Surface { // whose reader goes by the content
+			continue
+		}
 		_, found := splitExtension(name)
 		if found == "" {
 			return nil, notAFile(r.sheet, row)
@@ -76,7 +80,6 @@ func (r *roster) filesInSheet() ([]string, error) {
 			return nil, fmt.Errorf("%s: %s is %s, unlike the files above it; list files of one kind",
 				r.sheet.Place(row, r.sheet.ID), data.Quote(name), kindName(found))
 		}
-		files[i] = besideSheet(r.sheet, name)
 	}
 	return files, nil
 }
@@ -217,7 +220,7 @@ const volumeName = "volume"
 // sheet does not name.
 func (r *roster) volumeColumn(counts map[string]int) int {
 	col, ok := r.sheet.Find(volumeName)
-	if !ok || isTarget(r.spec, r.sheet, col) || r.kind != data.Image && r.named == nil {
+	if !ok || isTarget(r.spec, r.sheet, col) || r.kind != data.Image && r.kind != data.Surface && r.named == nil {
 		return -1
 	}
 	several := slices.ContainsFunc(r.files, func(file string) bool { return counts[file] > 1 })

@@ -126,11 +126,8 @@ func TestUnreadFormatsSayHowToConvert(t *testing.T) {
 		{"IM0001", strings.Repeat("\x00", 128) + "DICM", "dcm2niix"},
 		{"a.dat", "\x89HDF\r\n\x1a\n", "h5py"},
 		{"a.dat", fmt.Sprintf("%-512s\x89HDF\r\n", "MATLAB 7.3 MAT-file"), "MAT 7.3"},
-		{"a.dtseries.nii", "", "wb_command"},
-		{"a.xml", `<?xml version="1.0"?><GIFTI>`, "agg_data"},
 		{"a.gz", gzipped("RDX3\nX\n"), "write.csv"},
 		{"a.RDS", "", "write.csv"},
-		{"a", gzipped("\x00\x00\x00\x01\x00\x00\x01\x00"), "mri_convert"},
 		{"a.xlsx", "\xd0\xcf\x11\xe0\xa1", "without a password"},
 		{"a.pq", "PAR1\x15\x04", "read_parquet"},
 	} {

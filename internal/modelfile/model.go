@@ -82,6 +82,10 @@ func addTensors(tensors map[string]any, prefix string, space *data.Space) {
 	if region := space.Reference; region != nil {
 		tensors[prefix+"reference.voxels"], tensors[prefix+"reference.outside"] = &region.Voxels, &region.Outside
 	}
+	for k := 0; space.Brain != nil && k < len(space.Brain.Structures); k++ {
+		s, name := &space.Brain.Structures[k], fmt.Sprintf("%sstructures.%d.", prefix, k)
+		tensors[name+"indices"], tensors[name+"parcels"] = &s.Indices, &s.Parcel
+	}
 	for b, block := range space.Blocks {
 		addTensors(tensors, fmt.Sprintf("%sblocks.%d.", prefix, b), block.Space)
 	}

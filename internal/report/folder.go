@@ -2,13 +2,16 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"maps"
 	"slices"
 	"strings"
 
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/analysis"
 	"example.org/sigspace/internal/explain"
 	"example.org/sigspace/internal/format/npy"
@@ -34,7 +37,21 @@ const (
 type Options struct {
 	Force, Embed, NoReport bool
 	Command                string
-	Colour                 []string
+	Colour, Meshes         []string
+}
+
+// Meshed returns the space that a page draws, with the meshes on it. It fails if they do not fit.
+func (o Options) Meshed(space *data.Space) (*data.Space, error) {
+	if o.NoReport && len(o.Meshes) > 0 {
+		return nil, errors.New("--mesh is for the report, which --no-report skips; leave one of them out")
+	}
+	return geometry.WithMeshes(space, o.Meshes)
+}
+
+// CheckFor reports, before any work is done, what does not fit a set.
+func (o Options) CheckFor(set *data.Set) error {
+	_, err := o.Meshed(set.Space)
+	return cmp.Or(o.Check(set.Sheet), err)
 }
 
 // result is one with the methods that write it.
@@ -45,7 +62,7 @@ type result struct {
 
 // Save writes a result to a new folder, which appears whole or not at all.
 func Save(ctx context.Context, r *analysis.Result, dir string, options Options) error {
-	if err := store.CheckFolder(dir, options.Force, r.Files...); err != nil {
+	if err := store.CheckFolder(dir, options.Force, slices.Concat(r.Files, options.Meshes)...); err != nil {
 		return err
 	}
 	return store.Publish(ctx, dir, options.Force, func(folder *store.Folder) error { return Write(ctx, r, folder, options) })
@@ -56,7 +73,13 @@ func Write(ctx context.Context, r *analysis.Result, folder *store.Folder, option
 	if err := options.Check(r.Sheet); err != nil {
 		return err
 	}
-	m, files := r.Model, result{r, options.Colour}.files(options)
+	space, err := options.Meshed(r.Space)
+	if err != nil {
+		return err
+	}
+	drawn := *r
+	drawn.Space = space
+	m, files := r.Model, result{&drawn, options.Colour}.files(options)
 	embed := options.Embed && m.Ellipsoid == nil // whose alarm needs no samples
 	if embed || m.Revealing() {
 		if err := folder.Restrict(); err != nil {

@@ -1,0 +1,62 @@
+package input
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"regexp"
+
+	"example.org/sigspace/data"
+)
+
+// noRegion fits the names that atlases give to label 0 where it stands for what lies outside their regions.
+var noRegion = regexp.MustCompile(`(?i)^$|\?\?\?|unknown|unlabel|unassigned|background|medial.?wall|^(none|null|0)$`)
+
+// readSurfaceLabels reads a CIFTI or GIFTI label file, an annotation, or any surface map of whole numbers.
+func readSurfaceLabels(ctx context.Context, path, namesPath string, space *data.Space) (*data.Atlas, error) {
+	if kindAt(path) != data.Surface {
+		return nil, otherKind(path, space, "a .dlabel.nii, .label.gii or .annot file")
+	}
+	labels, err := readOverlay(ctx, path, space.Brain)
+	if err != nil {
+		return nil, err
+	}
+	// Annotations count their labels from 0, so that one may be a region like others. It then takes a number that no file uses.
+	keepZero := namesPath == "" && !noRegion.MatchString(labels.labels[0])
+	labelOf := func(value float64) int {
+		switch {
+		case math.IsNaN(value):
+			return 0
+		case value == 0 && keepZero:
+			return math.MinInt32
+		}
+		return int(value)
+	}
+	p := parcellation{path: path, of: make([]int, space.Features), names: map[int]string{}}
+	for _, value := range labels.own {
+		if !math.IsNaN(value) && (value != math.Round(value) || math.Abs(value) > math.MaxInt32) {
+			return nil, fmt.Errorf("%s: it holds %g, and labels are whole numbers; give a .dlabel.nii, .label.gii or .annot file", path, value)
+		}
+		if label := labelOf(value); label != 0 {
+			p.names[label] = labels.labels[int(value)]
+		}
+	}
+	for j, position := range space.Voxels {
+		p.of[j] = labelOf(labels.values[position])
+	}
+	atlas, err := p.atlas(ctx, namesPath)
+	if err != nil {
+		return nil, err
+	}
+	if labels.maps > 1 {
+		first := ""
+		if labels.names != nil {
+			first = ", " + data.Quote(labels.names[0]) + ","
+		}
+		atlas.Doubt("%s has %d maps, and the first%s was used; to use another, save it alone, as wb_command -cifti-merge NEW -cifti FILE -column N does", path, labels.maps, first)
+	}
+	for _, doubt := range labels.doubts {
+		atlas.Doubt("%s", doubt)
+	}
+	return atlas, nil
+}
