@@ -74,7 +74,7 @@ func readLabelImage(ctx context.Context, path, namesPath string, space *data.Spa
 
 // nearestIn finds for each voxel of a space the nearest one of a grid.
 func nearestIn(grid *data.Grid, space *data.Space) (*resampler, error) {
-	if _, same := space.Grid.StridesIn(grid); !same && !(grid.Oriented() && space.Grid.Oriented()) {
+	if _, same := space.Grid.StridesIn(grid); !same && (!grid.Oriented() || !space.Grid.Oriented()) {
 		return nil, fmt.Errorf("the atlas (%s) cannot be placed on the samples (%s); set the sform or qform of the one that states no orientation",
 			describeGrid(grid), describeGrid(space.Grid))
 	}
