@@ -28,7 +28,7 @@ func axisFor(space *data.Space, order int) ([]float64, error) {
 	if !features.InRow() {
 		return nil, errors.New("these are images, and the step is for spectra; leave it out")
 	}
-	places, _ := placesOf(space)
+	places, _ := geometry.Places(space)
 	if j := slices.IndexFunc(places, func(place float64) bool { return !data.Finite(place) }); j >= 0 {
 		return nil, fmt.Errorf("%s has no place on the axis, as the others have; leave it out with --exclude, or by a range before this step", features.Describe(j))
 	}

@@ -3,7 +3,6 @@ package prep
 import (
 	"errors"
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -55,7 +54,7 @@ func (w *work) keepRanges(s step) (kept []int, err error) {
 	if !features.InRow() {
 		return nil, errors.New("these are images, whose voxels have no range; give a --mask instead")
 	}
-	places, by := placesOf(w.Space)
+	places, by := geometry.Places(w.Space)
 	for _, r := range s.ranges {
 		if !slices.ContainsFunc(places, r.hold) {
 			return nil, fmt.Errorf("no feature is in the range from %g to %g; by %s they run from %s to %s, so give limits between those",
@@ -80,30 +79,6 @@ func (w *work) keepRanges(s step) (kept []int, err error) {
 	w.narrow(kept)
 	w.Space.Breaks = breaks
 	return kept, nil
-}
-
-// numericName matches 900, 900.5 nm, 4000cm-1, and X900 as R writes it.
-var numericName = regexp.MustCompile(`(?i)^(?:(?:x|nm|wl)[._ ]?)?([-+]?\d*[.,]?\d+(?:e[-+]?\d+)?)[._ ]?(?:\pL+(?:-1|⁻¹)?)?$`)
-
-// placesOf returns the numbers in the features' names if most have one, with NaN
-// for the others, and else their positions from 1.
-func placesOf(space *data.Space) (places []float64, by string) {
-	places = make([]float64, space.Features)
-	numeric := 0
-	for j, name := range space.Names {
-		places[j] = math.NaN()
-		if match := numericName.FindStringSubmatch(strings.TrimSpace(name)); match != nil {
-			places[j], _ = strconv.ParseFloat(strings.Replace(match[1], ",", ".", 1), 64)
-			numeric++
-		}
-	}
-	if 2*numeric > len(places) {
-		return places, "name"
-	}
-	for j := range places {
-		places[j] = float64(j + 1)
-	}
-	return places, "position"
 }
 
 // narrow describes only the listed features from now on. Those without a name

@@ -89,7 +89,7 @@ type Stretch struct {
 // stretches cuts the features between ranges, and at the gaps in their axis. Crossed lists the
 // features after the gaps of a space that is not to be split at them.
 func (s savgol) stretches(space *data.Space) (stretches []Stretch, crossed []int, err error) {
-	places, _ := placesOf(space)
+	places, _ := geometry.Places(space)
 	var ends []int
 	start := 0
 	for _, end := range append(slices.Clip(space.Breaks), space.Features) {

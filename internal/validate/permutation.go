@@ -19,7 +19,8 @@ const tie = 1e-9
 // level is the usual one for a claim, which notes refer to.
 const level = 0.05
 
-func (f *Folds) exchanges(count int, mayFlip bool) (shuffle.Exchanges, error) {
+// Exchanges says how the labels may be traded, in up to count other labelings.
+func (f *Folds) Exchanges(count int, mayFlip bool) (shuffle.Exchanges, error) {
 	return shuffle.New(shuffle.Design{Target: f.Target, Nesting: f.Nesting, Confounds: f.Confounds, Splits: f.Splits, IDs: f.Set.IDs, Seed: f.Seed}, count, mayFlip)
 }
 
@@ -36,11 +37,11 @@ func (r Result) Permute(ctx context.Context) ([]data.Permutation, error) {
 		statistic = "largest " + statistic
 	}
 	for t, e := range trial.exchanges {
-		tests[t] = testGains(e, gains[t][:e.Count+1], statistic)
-		tests[t].Scheme = e.Scheme()
-		if e.FewLevels() && tests[t].P <= level {
-			tests[t].Notes = append(tests[t].Notes, fmt.Sprintf("p speaks for the levels of %s at hand. To speak for new ones it would take %d or more.", cmp.Or(trial.Nesting.Block, trial.Nesting.Group), folds.FewestUnits))
+		shares, studentised := make([]float64, e.Count+1), make([]float64, e.Count+1)
+		for b := range shares {
+			shares[b], studentised[b] = gains[t][b].share, gains[t][b].studentised
 		}
+		tests[t] = trial.Test(e, shares, studentised, statistic)
 	}
 	return tests, nil
 }
@@ -60,31 +61,29 @@ func bestGains(ctx context.Context, trials []*trial) ([][]gain, error) {
 	return best, err
 }
 
-// testGains takes the gain of each labeling. Where labels are shuffled within units, the
-// gain must also hold from one unit to the next, and the larger p counts.
-func testGains(e *shuffle.Exchange, gains []gain, statistic string) data.Permutation {
-	shares, studentised := make([]float64, len(gains)), make([]float64, len(gains))
-	for b, g := range gains {
-		shares[b], studentised[b] = g.share, g.studentised
+// Test takes a statistic of each labeling, the true one first. Where labels are shuffled within units, it
+// must also hold from one unit to the next, which the studentised one measures, and the larger p counts.
+func (f *Folds) Test(e *shuffle.Exchange, plain, studentised []float64, statistic string) data.Permutation {
+	test := rank(e, plain, statistic)
+	if e.WithinUnits() {
+		across := rank(e, studentised, "studentised "+statistic)
+		if test.P <= level && across.P > level {
+			across.Notes = append(across.Notes, "The features predict the held-out samples better than shuffled ones, but the groups are too few, or too unlike in that, to say so of new groups.")
+		}
+		if across.P > test.P {
+			test = across
+		}
 	}
-	test := rank(e, shares, statistic)
-	if !e.WithinUnits() {
-		return test
+	if test.Scheme = e.Scheme(); e.FewLevels() && test.P <= level {
+		test.Notes = append(test.Notes, fmt.Sprintf("p speaks for the levels of %s at hand. To speak for new ones it would take %d or more.", cmp.Or(f.Nesting.Block, f.Nesting.Group), folds.FewestUnits))
 	}
-	across := rank(e, studentised, "studentised "+statistic)
-	if across.P <= test.P {
-		return test
-	}
-	if test.P <= level && across.P > level {
-		across.Notes = append(across.Notes, "The features predict the held-out samples better than shuffled ones, but the groups are too few, or too unlike in that, to say so of new groups.")
-	}
-	return across
+	return test
 }
 
 // NullTargets returns up to count other labelings, as Permute would try them if it never
 // flipped units. They are exact for exchangeable samples, whatever the distribution.
 func (f *Folds) NullTargets(count int) ([]targets.Target, error) {
-	all, err := f.exchanges(count, false)
+	all, err := f.Exchanges(count, false)
 	if err != nil {
 		return nil, err
 	}

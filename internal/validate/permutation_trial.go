@@ -49,7 +49,7 @@ type trial struct {
 }
 
 func (f *Folds) newTrial(learner learn.Learner) (*trial, error) {
-	all, err := f.exchanges(f.Shuffles, true)
+	all, err := f.Exchanges(f.Shuffles, true)
 	width := f.Target.Kind().Contrasts().Cols
 	t := &trial{Folds: f, learner: learner, reduced: make([]*Reduced, len(f.Splits)), exchanges: all, units: f.Nesting.Units(), width: width, shared: width}
 	if t.many = f.manyLearner(learner); f.Target.Columns() > 1 {

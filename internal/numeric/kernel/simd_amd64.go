@@ -185,6 +185,9 @@ func avx2F64PackCentredF32(panel []float64, rows [][]float32, first int, origin 
 func avx2F64Dot(x []float64, y []float64) float64
 
 //go:noescape
+func avx2F64AddProducts(sums []float64, x []float64, y []float64)
+
+//go:noescape
 func avx2F64DotRows(dots []float64, rows []float64, stride int, x []float64)
 
 //go:noescape

@@ -7408,6 +7408,60 @@ step1End:
 	MOVSD        X0, ret+48(FP)
 	RET
 
+// func avx2F64AddProducts(sums []float64, x []float64, y []float64)
+// Requires: AVX, FMA3
+TEXT ·avx2F64AddProducts(SB), $0-72
+	MOVQ sums_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ y_base+48(FP), DX
+	MOVQ sums_len+8(FP), BX
+	CMPQ BX, $0x10
+	JL   severalEnd
+
+several:
+	VMOVUPD     (AX), Y0
+	VMOVUPD     (CX), Y1
+	VFMADD231PD (DX), Y1, Y0
+	VMOVUPD     Y0, (AX)
+	VMOVUPD     32(AX), Y0
+	VMOVUPD     32(CX), Y1
+	VFMADD231PD 32(DX), Y1, Y0
+	VMOVUPD     Y0, 32(AX)
+	VMOVUPD     64(AX), Y0
+	VMOVUPD     64(CX), Y1
+	VFMADD231PD 64(DX), Y1, Y0
+	VMOVUPD     Y0, 64(AX)
+	VMOVUPD     96(AX), Y0
+	VMOVUPD     96(CX), Y1
+	VFMADD231PD 96(DX), Y1, Y0
+	VMOVUPD     Y0, 96(AX)
+	ADDQ        $0x00000080, AX
+	ADDQ        $0x00000080, CX
+	ADDQ        $0x00000080, DX
+	SUBQ        $0x10, BX
+	CMPQ        BX, $0x10
+	JGE         several
+
+severalEnd:
+	CMPQ BX, $0x04
+	JL   oneEnd
+
+one:
+	VMOVUPD     (AX), Y0
+	VMOVUPD     (CX), Y1
+	VFMADD231PD (DX), Y1, Y0
+	VMOVUPD     Y0, (AX)
+	ADDQ        $0x00000020, AX
+	ADDQ        $0x00000020, CX
+	ADDQ        $0x00000020, DX
+	SUBQ        $0x04, BX
+	CMPQ        BX, $0x04
+	JGE         one
+
+oneEnd:
+	VZEROUPPER
+	RET
+
 // func avx2F64DotRows(dots []float64, rows []float64, stride int, x []float64)
 // Requires: AVX, AVX2, CMOV, FMA3
 TEXT ·avx2F64DotRows(SB), $0-80

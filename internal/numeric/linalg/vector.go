@@ -58,3 +58,6 @@ func Softmax(outputs []float64) (logSum float64) {
 	}
 	return largest + math.Log(sum)
 }
+
+// AddProducts adds x[j]·y[j] to each sums[j].
+func AddProducts(sums, x, y []float64) { kernel.AddProducts(sums, x, y) }

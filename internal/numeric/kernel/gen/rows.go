@@ -12,6 +12,7 @@ import (
 func rowKernels(v vector) {
 	if !v.wide() {
 		dot(v)
+		addProducts(v)
 	}
 	dotRows(v)
 	subtractRows(v)

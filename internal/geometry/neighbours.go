@@ -1,0 +1,162 @@
+package geometry
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+
+	"example.org/sigspace/data"
+)
+
+// MostNeighbours is the most features that a sphere or a window may hold.
+const MostNeighbours = 10_000
+
+// FeatureSets are sets of features, none of them empty, in an order that keeps overlapping ones together.
+type FeatureSets struct {
+	// Keys ascend. The more leading bits two sets share, the more features they tend to.
+	Keys []uint64
+	// Append adds those of a set to a list. Several goroutines may call it at a time.
+	Append func(list []int, set int) []int
+}
+
+// Len is the number of sets.
+func (s FeatureSets) Len() int { return len(s.Keys) }
+
+// InOrder returns keys for so many sets.
+func InOrder(count int) []uint64 {
+	keys := make([]uint64, count)
+	for i := range keys {
+		keys[i] = uint64(i)
+	}
+	return keys
+}
+
+// Neighbourhoods are the features within a radius of each of some centres.
+type Neighbourhoods struct {
+	FeatureSets
+	Centres []int
+}
+
+// Neighbours is a geometry whose features lie at distances from each other.
+type Neighbours interface {
+	// Unit names that of the distances. It fails if this space has none after all.
+	Unit() (string, error)
+	// Within returns the neighbourhood of each usable feature, among the usable ones.
+	Within(radius float64, usable []bool) (Neighbourhoods, error)
+}
+
+// slack lets a feature that lies at the radius count, though a header has rounded its place.
+const slack = 1 + 1e-6
+
+func tooMany(radius float64) error {
+	return fmt.Errorf("--radius %g takes in over %d features at a time; give a smaller one, or use regions or fit", radius, MostNeighbours)
+}
+
+func (imageSpace) Unit() (string, error) { return "mm", nil }
+
+func (s imageSpace) Within(radius float64, usable []bool) (Neighbourhoods, error) {
+	return spheres(s.Space, s.Grid, radius, usable)
+}
+
+func (pictureSpace) Unit() (string, error) { return "pixels", nil }
+
+// Within gives discs, which hold every channel of their pixels.
+func (s pictureSpace) Within(radius float64, usable []bool) (Neighbourhoods, error) {
+	return spheres(s.Space, data.NewGrid(s.Grid.Shape, [3][4]float64{{1}, {0, 1}, {0, 0, 1e-4}}), radius, usable)
+}
+
+// spheres measures distances in a grid of the space's shape.
+func spheres(space *data.Space, grid *data.Grid, radius float64, usable []bool) (n Neighbourhoods, err error) {
+	steps, err := stepsWithin(grid, radius)
+	if err != nil {
+		return n, err
+	}
+	features, keys := make([]int32, grid.Size()), make([]uint64, space.Features) // each voxel's feature, plus 1
+	for j, voxel := range space.Voxels {
+		if usable[j] {
+			features[voxel], keys[j], n.Centres = int32(j+1), interleave(grid.Place(int(voxel))), append(n.Centres, j)
+		}
+	}
+	slices.SortFunc(n.Centres, func(a, b int) int { return cmp.Compare(keys[a], keys[b]) })
+	n.Keys, n.Append = data.Pick(keys, n.Centres), func(list []int, set int) []int {
+		at, shape := grid.Place(int(space.Voxels[n.Centres[set]])), grid.Shape
+		for _, step := range steps {
+			x, y, z := at[0]+step[0], at[1]+step[1], at[2]+step[2]
+			if uint(x) < uint(shape[0]) && uint(y) < uint(shape[1]) && uint(z) < uint(shape[2]) {
+				if j := features[x+shape[0]*(y+shape[1]*z)]; j > 0 {
+					list = append(list, int(j-1))
+				}
+			}
+		}
+		return list
+	}
+	return n, nil
+}
+
+// stepsWithin lists the differences of indices that lead no farther than a radius.
+func stepsWithin(grid *data.Grid, radius float64) (steps [][3]int, err error) {
+	toIndices, ok := data.NewGrid(grid.Shape, [3][4]float64{{1}, {0, 1}, {0, 0, 1}}).IndicesIn(grid)
+	if !ok {
+		return nil, fmt.Errorf("the images' affine is flat, so their voxels have no distances; mend their headers")
+	}
+	var reach [3]int
+	for axis, row := range toIndices {
+		reach[axis] = int(min(float64(grid.Shape[axis]-1), slack*radius*math.Hypot(math.Hypot(row[0], row[1]), row[2])))
+	}
+	for z := -reach[2]; z <= reach[2]; z++ {
+		for y := -reach[1]; y <= reach[1]; y++ {
+			for x := -reach[0]; x <= reach[0]; x++ {
+				squared := 0.0
+				for _, row := range grid.Affine {
+					d := row[0]*float64(x) + row[1]*float64(y) + row[2]*float64(z)
+					squared += d * d
+				}
+				if math.Sqrt(squared) <= slack*radius {
+					steps = append(steps, [3]int{x, y, z})
+				}
+			}
+			if len(steps) > MostNeighbours {
+				return nil, tooMany(radius)
+			}
+		}
+	}
+	return steps, nil
+}
+
+// interleave returns a voxel's place along Morton's curve, which fills one cube after another.
+func interleave(at [3]int) (key uint64) {
+	for bit := 0; (at[0]|at[1]|at[2])>>bit != 0; bit++ {
+		key |= uint64(at[0]>>bit&1|at[1]>>bit&1<<1|at[2]>>bit&1<<2) << (3 * bit)
+	}
+	return key
+}
+
+func (s tableSpace) Unit() (string, error) {
+	switch _, by := Places(s.Space); {
+	case by == "name":
+		return cmp.Or(s.XUnits, "units of the axis"), nil
+	case s.Names != nil:
+		return "", fmt.Errorf("features such as %s have no place on an axis, and so no neighbours; name them by their wavelengths, or use regions with sets of them in a GMT file", data.Quote(s.Names[0]))
+	}
+	return "features", nil
+}
+
+// Within gives windows along the axis.
+func (s tableSpace) Within(radius float64, usable []bool) (n Neighbourhoods, err error) {
+	places, _ := Places(s.Space)
+	centres := slices.DeleteFunc(data.Indices(s.Features), func(j int) bool { return !usable[j] || math.IsNaN(places[j]) })
+	slices.SortStableFunc(centres, func(a, b int) int { return cmp.Compare(places[a], places[b]) })
+	places = data.Pick(places, centres)
+	window := func(set int) []int {
+		lo, hi := places[set]-slack*radius, places[set]+slack*radius
+		return centres[sort.SearchFloat64s(places, lo):sort.Search(len(places), func(i int) bool { return places[i] > hi })]
+	}
+	for set := range centres {
+		if len(window(set)) > MostNeighbours {
+			return n, tooMany(radius)
+		}
+	}
+	return Neighbourhoods{FeatureSets{InOrder(len(centres)), func(list []int, set int) []int { return append(list, window(set)...) }}, centres}, nil
+}

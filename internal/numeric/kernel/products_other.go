@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package kernel
+
+func addWholeProducts(_, _, _ []float64) int { return 0 }
