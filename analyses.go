@@ -27,7 +27,7 @@ type Study struct {
 	Group  string `json:"group,omitempty"`  // the column of what must be held out whole, such as a subject; "none" if samples are independent
 	Folds  string `json:"folds,omitempty"`  // a column of outer folds, or their number
 	Prep   string `json:"prep,omitempty"`   // steps such as "log,scale"
-	// Confounds are columns, as "age,site", to regress out of the features in Fit.
+	// Confounds are columns, as "age,site", to regress out of the features in Fit, Searchlight and Regions.
 	Confounds string `json:"confounds,omitempty"`
 	Seed      uint64 `json:"seed"`
 }
@@ -104,9 +104,12 @@ func Fit(ctx context.Context, set *Set, options FitOptions) (*Result, error) {
 	return analyse(ctx, set, options)
 }
 
-func analyse(ctx context.Context, set *Set, options interface {
+// requester is the options of any analysis.
+type requester interface {
 	request() (request.Request, error)
-}) (_ *Result, err error) {
+}
+
+func analyse(ctx context.Context, set *Set, options requester) (_ *Result, err error) {
 	defer parallel.CatchFault()(&err)
 	r, err := options.request()
 	if err != nil {

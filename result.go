@@ -13,7 +13,7 @@ import (
 // Result is a model with the evidence about it. Changing it does not change the model.
 type Result struct {
 	Summary Summary
-	Model   *Model
+	Model   *Model      // nil after a searchlight, and for regions
 	IDs     []string    // of the samples, after any averaging
 	Space   *data.Space // of the maps, after any cut to a range
 	// Maps holds images in feature space by the stem of their file, such as "weights".
@@ -27,6 +27,8 @@ type Result struct {
 	Coordinates []Coordinate
 	// Regions ranks those of an atlas for each map of the pattern, after [Result.WithAtlas].
 	Regions []RegionPattern
+	// Places ranks a searchlight's peaks, or the regions that [Regions] scored.
+	Places []Place
 
 	rest *analysis.Result
 }
@@ -54,13 +56,19 @@ func newResult(r *analysis.Result, err error) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Result{r.Summary, &Model{r.Model}, r.IDs, r.Space, r.Maps, r.HeldOut, r.TrainingFit, r.Coordinates, r.Regions, r}, nil
+	result := &Result{r.Summary, nil, r.IDs, r.Space, r.Maps, r.HeldOut, r.TrainingFit, r.Coordinates, r.Regions, r.Places, r}
+	if r.Model != nil {
+		result.Model = &Model{r.Model}
+	}
+	return result, nil
 }
 
 // whole returns the result with any changes that the caller has made.
 func (r *Result) whole() *analysis.Result {
 	whole := *r.rest
-	whole.Summary, whole.Model, whole.IDs, whole.Space, whole.Maps = r.Summary, r.Model.saved, r.IDs, r.Space, r.Maps
+	if whole.Summary, whole.IDs, whole.Space, whole.Maps, whole.Places = r.Summary, r.IDs, r.Space, r.Maps, r.Places; r.Model != nil {
+		whole.Model = r.Model.saved
+	}
 	whole.HeldOut, whole.TrainingFit, whole.Coordinates, whole.Regions = r.HeldOut, r.TrainingFit, r.Coordinates, r.Regions
 	return &whole
 }

@@ -1,6 +1,9 @@
 package data
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Region is a named set of features, such as a parcel of the brain or a gene set.
 type Region struct {
@@ -17,6 +20,19 @@ type Atlas struct {
 	Notes []string
 	// Doubts repeats those of Notes that suggest a wrong atlas or wrong names, which a reader must not miss.
 	Doubts []string
+}
+
+// Fits reports whether the atlas, which may be nil, is a sound one of a space of so many features.
+func (a *Atlas) Fits(features int) bool {
+	unsound := func(r Region) bool {
+		for k, j := range r.Features {
+			if j < 0 || j >= features || k > 0 && j <= r.Features[k-1] {
+				return true
+			}
+		}
+		return len(r.Features) == 0
+	}
+	return a != nil && (a.Features == 0 || a.Features == features) && !slices.ContainsFunc(a.Regions, unsound)
 }
 
 // Note adds to the notes.

@@ -65,6 +65,11 @@ func (s *Scored) BesideConfounds() string {
 	return fmt.Sprintf("%s %s from the confounds alone and %s with the features, which add %s", alone.Name, alone.Format(alone.Value), both.Format(both.Value), both.Format(both.Value-alone.Value))
 }
 
+// SetPermutation records a test.
+func (s *Scored) SetPermutation(test Permutation) {
+	s.Permutation, s.PermutationP, s.Permutations, s.PermutationScheme = &test, Defined(test.P), test.Count, test.Scheme
+}
+
 // NetworkInputs says in words which components a network takes.
 func (s *Scored) NetworkInputs() string {
 	switch s.Components {

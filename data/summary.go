@@ -7,7 +7,7 @@ import (
 
 // Summary is the content of summary.json.
 type Summary struct {
-	Analysis        string         `json:"-"` // "fit", "pca" or "subspace"
+	Analysis        string         `json:"-"` // "fit", "pca", "subspace", "searchlight" or "regions"
 	Samples         int            `json:"samples"`
 	Features        int            `json:"features"`          // that are learned from
 	FeaturesLeftOut int            `json:"features_left_out"` // because too few samples have them
@@ -24,6 +24,9 @@ type Summary struct {
 
 	// LeadingRegions has, for each map of the pattern, the few regions of an atlas in which it is strongest.
 	LeadingRegions []RegionPattern `json:"leading_regions,omitempty"`
+
+	// Search is set by a searchlight and by regions, whose Learned has a design and a test but no scores.
+	Search *Search `json:"search,omitempty"`
 
 	Maps map[string][]string `json:"maps"` // the names of the maps in each file
 	// SplitHalf is the correlation between the maps of two halves of the samples.

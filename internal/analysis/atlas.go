@@ -18,15 +18,12 @@ const leadingRegions = 5
 // WithAtlas returns the result of a fit with its pattern summed up by the regions of its space.
 func (r Result) WithAtlas(atlas *data.Atlas) (*Result, error) {
 	pattern := r.Maps[explain.Pattern]
-	outside := func(j int) bool { return j < 0 || j >= len(r.Mean) }
 	switch {
 	case r.Atlas != nil:
 		return nil, errors.New("the result has an atlas already; start from the one that has none")
 	case r.Summary.Analysis != string(request.Fit) || pattern.Values == nil || pattern.Values.Cols != len(r.Mean):
 		return nil, errors.New("only the pattern of a fit is summed up by region; leave the atlas out")
-	case atlas == nil || slices.ContainsFunc(atlas.Regions, func(region data.Region) bool {
-		return len(region.Features) == 0 || slices.ContainsFunc(region.Features, outside)
-	}) || atlas.Features != 0 && atlas.Features != len(r.Mean):
+	case !atlas.Fits(len(r.Mean)):
 		return nil, errors.New("the atlas is not of the maps' features; open it for the result's Space")
 	}
 	r.Atlas = atlas

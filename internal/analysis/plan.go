@@ -62,13 +62,12 @@ func (s Planned) tall() bool { return isTall(s.Set, s.Request) }
 func (s Planned) folds(d design.Design) (f validate.Folds, err error) {
 	f = validate.Folds{
 		Set: s.Set, Prep: s.Request.Chain, Views: s.Views, Target: d.Target, Groups: d.Groups.Of,
-		Unscored: d.Unscored, Seed: s.Request.Seed, Weighing: weighing(s.Request),
+		Unscored: d.Unscored, Seed: s.Request.Seed, Shuffles: s.Request.Shuffles(), Weighing: weighing(s.Request),
 	}
 	if d.Plan != nil {
 		f.Splits, f.Nesting = d.Plan.Splits, d.Plan.Nesting
 	}
 	if s.Request.Analysis == request.Fit {
-		f.Shuffles = s.Request.Shuffles()
 		kind, samples := s.Request.Kind(), len(s.Set.IDs)
 		if f.Working = kind.Working(s.settings(), samples, max(1, d.Target.Classes)); kind.PerFold != nil && samples > learn.FewSamples {
 			f.Working += kind.PerFold(s.settings()) * len(f.Splits) * samples * d.Target.Outputs()

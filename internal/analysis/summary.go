@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/novelty"
@@ -21,24 +22,10 @@ import (
 const clearPriorOffset = 0.4
 
 func (f Fitted) summary(p Prepared, r request.Request, learned data.Learned, found findings) (data.Summary, words.Notes) {
-	d, ids, features := f.Design, p.Set.IDs, gram.CountUsable(f.Mean)
-	s := data.Summary{
-		Analysis: string(r.Analysis), Samples: len(ids), Features: features, FeaturesLeftOut: len(f.Mean) - features,
-		Group: d.Groups.Column, Groups: d.GroupCount, Prep: r.Steps, Learned: learned, Decomposition: found.decomposition, Relevance: found.relevance,
-		Maps: map[string][]string{}, SplitHalf: found.splitHalf, Precision: "float64", Seed: r.Seed, Blocks: f.blockSummaries(p.Set.Space, learned),
-	}
-	for _, c := range d.Confounds {
-		s.Confounds = append(s.Confounds, data.Confound{Column: c.Column, Levels: slices.Clone(c.Levels), Knots: slices.Clone(c.Knots)})
-	}
-	for stem, maps := range found.maps {
-		s.Maps[stem] = maps.Names
-	}
-	for _, copies := range d.Duplicates {
-		s.Duplicates = append(s.Duplicates, data.Pick(ids, copies))
-	}
-	for _, i := range d.Unscored {
-		s.Unscored = append(s.Unscored, ids[i])
-	}
+	d, ids := f.Design, p.Set.IDs
+	s := describeStudy(ids, r, d, f.Mean, found.maps)
+	s.Learned, s.Decomposition, s.Relevance = learned, found.decomposition, found.relevance
+	s.SplitHalf, s.Blocks = found.splitHalf, f.blockSummaries(p.Set.Space, learned)
 	if f.Alarm.Rounding > 0 {
 		s.Precision = "float32"
 	}
@@ -53,6 +40,41 @@ func (f Fitted) summary(p Prepared, r request.Request, learned data.Learned, fou
 	notes = slices.Concat(notes, words.Remarks(f.Alarm.Calibration.Notes()...), found.notes)
 	s.Warnings, s.Notes = notes.Texts(words.Warning), notes.Texts(words.Remark, words.Worry)
 	return s, notes
+}
+
+// describeStudy starts the summary of any analysis, given the mean of the prepared features.
+func describeStudy(ids []string, r request.Request, d design.Design, mean []float64, maps map[string]data.Maps) data.Summary {
+	features := gram.CountUsable(mean)
+	s := data.Summary{
+		Analysis: string(r.Analysis), Samples: len(ids), Features: features, FeaturesLeftOut: len(mean) - features,
+		Group: d.Groups.Column, Groups: d.GroupCount, Prep: r.Steps, Maps: map[string][]string{}, Precision: "float64", Seed: r.Seed,
+	}
+	for _, c := range d.Confounds {
+		s.Confounds = append(s.Confounds, data.Confound{Column: c.Column, Levels: slices.Clone(c.Levels), Knots: slices.Clone(c.Knots)})
+	}
+	for stem, own := range maps {
+		s.Maps[stem] = own.Names
+	}
+	for _, copies := range d.Duplicates {
+		s.Duplicates = append(s.Duplicates, data.Pick(ids, copies))
+	}
+	for _, i := range d.Unscored {
+		s.Unscored = append(s.Unscored, ids[i])
+	}
+	return s
+}
+
+// describeValidation says what a model learns, and how it is validated.
+func describeValidation(d design.Design, model string) data.Learned {
+	target, plan := d.Target, d.Plan
+	unit, of := plan.Nesting.Group, plan.Nesting.Groups
+	if plan.Nesting.Blocks != nil {
+		unit, of = plan.Nesting.Block, plan.Nesting.Blocks
+	}
+	return data.Learned{
+		Task: target.Kind().Task(), Classes: target.ClassNames, Model: model, Validation: plan.Scheme, Folds: len(plan.Splits),
+		Unit: unit, Units: len(folds.Members(len(of), of)),
+	}
 }
 
 func (f Fitted) modelNotes() words.Notes {
@@ -74,13 +96,8 @@ func (f Fitted) learned() (l data.Learned) {
 	if f.Validation == nil {
 		return l
 	}
-	target, plan := f.Design.Target, f.Design.Plan
-	l = data.Learned{Task: target.Kind().Task(), Classes: target.ClassNames, Model: f.Validation.Model, Validation: plan.Scheme, Folds: len(plan.Splits)}
-	unit, of := plan.Nesting.Group, plan.Nesting.Groups
-	if plan.Nesting.Blocks != nil {
-		unit, of = plan.Nesting.Block, plan.Nesting.Blocks
-	}
-	if l.Unit, l.Units = unit, len(folds.Members(len(of), of)); target.Columns() == 1 {
+	target := f.Design.Target
+	if l = describeValidation(f.Design, f.Validation.Model); target.Columns() == 1 {
 		l.Scored = f.score(0)
 		return l
 	}
@@ -132,8 +149,7 @@ func (f Fitted) score(t int) data.Scored {
 		}
 	}
 	if e.Permutations != nil {
-		test := e.Permutations[t]
-		s.Permutation, s.PermutationP, s.Permutations, s.PermutationScheme = &test, data.Defined(test.P), test.Count, test.Scheme
+		s.SetPermutation(e.Permutations[t])
 	}
 	for k := 0; t == 0 && k < len(e.Curve); k++ {
 		s.LearningCurve = append(s.LearningCurve, data.CurvePoint{Samples: e.Curve[k].Samples, Scores: score(e.Curve[k].HeldOut)})

@@ -26,8 +26,17 @@ type analysis struct {
 func (c *analysis) register(flags *pflag.FlagSet) {
 	c.input.register(flags)
 	flags.StringVar(&c.out, "out", "", "write the result to the new folder `DIR`")
-	flags.BoolVar(&c.embed, "embed", false, "store the training samples in the result, readable by you alone")
 	registerMesh(flags, &c.meshes)
+}
+
+// registerModelled adds the flags of a command whose result has a model.
+func (a *app) registerModelled(flags *pflag.FlagSet, c *analysis) {
+	flags.BoolVar(&c.embed, "embed", false, "store the training samples in the result, readable by you alone")
+	a.registerColour(flags)
+}
+
+func registerConfounds(flags *pflag.FlagSet, study *sigspace.Study) {
+	flags.StringVar(&study.Confounds, "confound", "", "regress `COLS`, such as age,site, out of the features, inside each fold")
 }
 
 func registerMesh(flags *pflag.FlagSet, meshes *[]string) {
@@ -38,13 +47,20 @@ func (a *app) registerColour(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&a.colour, "colour", nil, "put the sheet's `COLS` in the report too, to colour the samples")
 }
 
-// learnBy has a command check its options, read the samples and pass both to learn.
-// It registers the flags of study, which points into options.
+// learnBy is studyBy for a command whose result has a model.
 func learnBy[Options interface{ Check() error }](a *app, command *cobra.Command, options *Options, study *sigspace.Study,
+	learn func(context.Context, *sigspace.Set, Options) (*sigspace.Result, error)) *analysis {
+	call := studyBy(a, command, options, study, learn)
+	a.registerModelled(command.Flags(), call)
+	return call
+}
+
+// studyBy has a command check its options, read the samples and pass both to learn.
+// It registers the flags of study, which points into options.
+func studyBy[Options interface{ Check() error }](a *app, command *cobra.Command, options *Options, study *sigspace.Study,
 	learn func(context.Context, *sigspace.Set, Options) (*sigspace.Result, error)) *analysis {
 	call, flags := new(analysis), command.Flags()
 	call.register(flags)
-	a.registerColour(flags)
 	registerPrep(flags, &study.Prep)
 	flags.StringVar(&study.Target, "target", "", "the `COL` to learn")
 	flags.StringVar((*string)(&study.Task), "task", "", "`regress|classify` (default by the target's values)")
@@ -106,7 +122,7 @@ func (a *app) analyse(ctx context.Context, call *analysis, open func(sigspace.In
 		return err
 	}
 	result, err := run(set)
-	if err == nil && atlas != nil {
+	if err == nil && atlas != nil && result.Model != nil {
 		if atlas, err = call.atlas.open(ctx, result.Space); err == nil {
 			result, err = result.WithAtlas(atlas)
 		}

@@ -15,6 +15,7 @@ import (
 // atlasFlags name an atlas, and the table with its names.
 type atlasFlags struct {
 	path, names string
+	required    bool
 	last        *sigspace.Atlas
 }
 
@@ -25,6 +26,9 @@ func (f *atlasFlags) register(flags *pflag.FlagSet, use string) {
 }
 
 func (f *atlasFlags) check() error {
+	if f.required && f.path == "" {
+		return errors.New("--atlas is missing; name a label image, a label file or gene sets")
+	}
 	if f.names != "" && f.path == "" {
 		return errors.New("--atlas-names belongs to --atlas; add it")
 	}

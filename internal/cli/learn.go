@@ -26,7 +26,7 @@ func (a *app) fitCommand() *cobra.Command {
 	}
 	call, flags := learnBy(a, command, &options, &options.Study, sigspace.Fit), command.Flags()
 	flags.StringVar(&options.Model, "model", sigspace.Ridge, "fit `"+strings.Join(request.Models(), "|")+"`")
-	flags.StringVar(&options.Confounds, "confound", "", "regress `COLS`, such as age,site, out of the features, inside each fold")
+	registerConfounds(flags, &options.Study)
 	flags.IntVar(&options.Hidden, "hidden", 0, "give the network `H` hidden units (default tuned; 3 if the decay is fixed)")
 	decay := flags.Float64("decay", 0, "fix the weight decay at `A` (default tuned inside each fold)")
 	flags.Float64Var(&options.EffectiveParameters, "effective-parameters", 0, "take the decay that leaves `N` effective parameters")
@@ -125,7 +125,7 @@ func (a *app) addCommand() *cobra.Command {
 		}),
 	}
 	call.register(command.Flags())
-	a.registerColour(command.Flags())
+	a.registerModelled(command.Flags(), &call)
 	command.Flags().StringVar(&trainingData, "training-data", "", trainingDataHelp)
 	return command
 }

@@ -30,6 +30,10 @@ func summaryLines(s sigspace.Summary) lines {
 		l.addBlocks(s.Blocks, nil, 0)
 	}
 	for t, scored := range s.Each() {
+		if s.Search != nil {
+			l.addSearch(s)
+			continue
+		}
 		l.addModel(s, scored)
 		l.addScores(s, scored)
 		if l.addCandidates(scored); compared {
@@ -57,11 +61,15 @@ func confounds(s sigspace.Summary) string {
 	return words.Some(names)
 }
 
-func (l *lines) addModel(s sigspace.Summary, scored *sigspace.Scored) {
-	target := scored.Target
-	if s.Classes != nil {
-		target += " (" + words.Some(s.Classes) + ")"
+func targetAndClasses(s sigspace.Summary, scored *sigspace.Scored) string {
+	if s.Classes == nil {
+		return scored.Target
 	}
+	return scored.Target + " (" + words.Some(s.Classes) + ")"
+}
+
+func (l *lines) addModel(s sigspace.Summary, scored *sigspace.Scored) {
+	target := targetAndClasses(s, scored)
 	switch analysis := request.Analysis(s.Analysis); {
 	case analysis == request.PCA:
 		l.add("Pattern", "of %s for %s", words.Count(scored.Components, "component"), target)

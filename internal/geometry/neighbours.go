@@ -2,12 +2,14 @@ package geometry
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"sort"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/format/nifti"
 )
 
 // MostNeighbours is the most features that a sphere or a window may hold.
@@ -36,36 +38,37 @@ func InOrder(count int) []uint64 {
 // Neighbourhoods are the features within a radius of each of some centres.
 type Neighbourhoods struct {
 	FeatureSets
-	Centres []int
+	Centres     []int
+	Shape, Unit string // such as "sphere", and "mm" for its radius
 }
 
-// Neighbours is a geometry whose features lie at distances from each other.
-type Neighbours interface {
-	// Unit names that of the distances. It fails if this space has none after all.
-	Unit() (string, error)
-	// Within returns the neighbourhood of each usable feature, among the usable ones.
-	Within(radius float64, usable []bool) (Neighbourhoods, error)
+// Within returns the neighbourhood of each usable feature, among the usable ones.
+func Within(space *data.Space, radius float64, usable []bool) (n Neighbourhoods, err error) {
+	switch {
+	case space.Kind == data.Image:
+		_, millimetres := nifti.Unit(space.Grid)
+		n, err = spheres(space, space.Grid, radius/millimetres, usable)
+		n.Shape, n.Unit = "sphere", "mm"
+	case space.Kind == data.Picture: // a disc holds every channel of its pixels
+		n, err = spheres(space, data.NewGrid(space.Grid.Shape, [3][4]float64{{1}, {0, 1}, {0, 0, 1e-4}}), radius, usable)
+		n.Shape, n.Unit = "disc", "pixels"
+	case space.Blocks != nil:
+		err = errors.New("a searchlight moves within one kind of features; give one block's files as the data, without --block")
+	case Of(space).InRow():
+		n, err = windows(space, radius, usable)
+	default:
+		err = fmt.Errorf("the features of %s have no distances for a searchlight; use regions with an atlas", Of(space).Name())
+	}
+	if errors.Is(err, errTooMany) {
+		err = fmt.Errorf("--radius %g: %w", radius, err)
+	}
+	return n, err
 }
 
 // slack lets a feature that lies at the radius count, though a header has rounded its place.
 const slack = 1 + 1e-6
 
-func tooMany(radius float64) error {
-	return fmt.Errorf("--radius %g takes in over %d features at a time; give a smaller one, or use regions or fit", radius, MostNeighbours)
-}
-
-func (imageSpace) Unit() (string, error) { return "mm", nil }
-
-func (s imageSpace) Within(radius float64, usable []bool) (Neighbourhoods, error) {
-	return spheres(s.Space, s.Grid, radius, usable)
-}
-
-func (pictureSpace) Unit() (string, error) { return "pixels", nil }
-
-// Within gives discs, which hold every channel of their pixels.
-func (s pictureSpace) Within(radius float64, usable []bool) (Neighbourhoods, error) {
-	return spheres(s.Space, data.NewGrid(s.Grid.Shape, [3][4]float64{{1}, {0, 1}, {0, 0, 1e-4}}), radius, usable)
-}
+var errTooMany = fmt.Errorf("that takes in over %d features at a time; give a smaller one, or use regions or fit", MostNeighbours)
 
 // spheres measures distances in a grid of the space's shape.
 func spheres(space *data.Space, grid *data.Grid, radius float64, usable []bool) (n Neighbourhoods, err error) {
@@ -99,7 +102,7 @@ func spheres(space *data.Space, grid *data.Grid, radius float64, usable []bool) 
 func stepsWithin(grid *data.Grid, radius float64) (steps [][3]int, err error) {
 	toIndices, ok := data.NewGrid(grid.Shape, [3][4]float64{{1}, {0, 1}, {0, 0, 1}}).IndicesIn(grid)
 	if !ok {
-		return nil, fmt.Errorf("the images' affine is flat, so their voxels have no distances; mend their headers")
+		return nil, errors.New("the images' affine is flat, so their voxels have no distances; mend their headers")
 	}
 	var reach [3]int
 	for axis, row := range toIndices {
@@ -118,7 +121,7 @@ func stepsWithin(grid *data.Grid, radius float64) (steps [][3]int, err error) {
 				}
 			}
 			if len(steps) > MostNeighbours {
-				return nil, tooMany(radius)
+				return nil, errTooMany
 			}
 		}
 	}
@@ -133,20 +136,16 @@ func interleave(at [3]int) (key uint64) {
 	return key
 }
 
-func (s tableSpace) Unit() (string, error) {
-	switch _, by := Places(s.Space); {
-	case by == "name":
-		return cmp.Or(s.XUnits, "units of the axis"), nil
-	case s.Names != nil:
-		return "", fmt.Errorf("features such as %s have no place on an axis, and so no neighbours; name them by their wavelengths, or use regions with sets of them in a GMT file", data.Quote(s.Names[0]))
+// windows lie along an axis, or else go by the positions of features that have no names.
+func windows(space *data.Space, radius float64, usable []bool) (n Neighbourhoods, err error) {
+	places, by := Places(space)
+	unit := cmp.Or(space.XUnits, "units of the axis")
+	if by != "name" {
+		if unit = "features"; space.Names != nil {
+			return n, fmt.Errorf("features such as %s have no place on an axis, and so no neighbours; name them by their wavelengths, or use regions with sets of them in a GMT file", data.Quote(space.Names[0]))
+		}
 	}
-	return "features", nil
-}
-
-// Within gives windows along the axis.
-func (s tableSpace) Within(radius float64, usable []bool) (n Neighbourhoods, err error) {
-	places, _ := Places(s.Space)
-	centres := slices.DeleteFunc(data.Indices(s.Features), func(j int) bool { return !usable[j] || math.IsNaN(places[j]) })
+	centres := slices.DeleteFunc(data.Indices(space.Features), func(j int) bool { return !usable[j] || math.IsNaN(places[j]) })
 	slices.SortStableFunc(centres, func(a, b int) int { return cmp.Compare(places[a], places[b]) })
 	places = data.Pick(places, centres)
 	window := func(set int) []int {
@@ -155,8 +154,8 @@ func (s tableSpace) Within(radius float64, usable []bool) (n Neighbourhoods, err
 	}
 	for set := range centres {
 		if len(window(set)) > MostNeighbours {
-			return n, tooMany(radius)
+			return n, errTooMany
 		}
 	}
-	return Neighbourhoods{FeatureSets{InOrder(len(centres)), func(list []int, set int) []int { return append(list, window(set)...) }}, centres}, nil
+	return Neighbourhoods{FeatureSets{InOrder(len(centres)), func(list []int, set int) []int { return append(list, window(set)...) }}, centres, "window", unit}, nil
 }

@@ -91,7 +91,7 @@ func (s *peakSearch) run(most int) (peaks []Peak) {
 		}
 		if s.visit[j] == 0 {
 			if top, ok := s.top(j, int32(i+1)); ok {
-				peaks = append(peaks, Peak{top, s.position(top), s.values[top]})
+				peaks = append(peaks, Peak{top, Position(s.Space, top), s.values[top]})
 			}
 		}
 	}
@@ -115,11 +115,11 @@ func (s *peakSearch) top(start int, turn int32) (feature int, isPeak bool) {
 	}
 	var centre [3]float64
 	for _, j := range tied {
-		at := s.position(j)
+		at := Position(s.Space, j)
 		floats.AddScaled(centre[:], 1/float64(len(tied)), at[:])
 	}
 	offCentre := func(j int) float64 {
-		at := s.position(j)
+		at := Position(s.Space, j)
 		return floats.Distance(at[:], centre[:], 2)
 	}
 	feature = slices.MinFunc(tied, func(i, j int) int { return cmp.Compare(offCentre(i), offCentre(j)) })
@@ -147,7 +147,8 @@ func (s *peakSearch) around(feature int, steps [][3]int) iter.Seq[int] {
 	}
 }
 
-func (s *peakSearch) position(feature int) (world [3]float64) {
+// Position returns where a feature of a brain image lies in the world, in millimetres.
+func Position(s *data.Space, feature int) (world [3]float64) {
 	_, millimetres := nifti.Unit(s.Grid)
 	at := s.Grid.Place(int(s.Voxels[feature]))
 	for w, row := range s.Grid.Affine {

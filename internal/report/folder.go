@@ -80,13 +80,15 @@ func Write(ctx context.Context, r *analysis.Result, folder *store.Folder, option
 	drawn := *r
 	drawn.Space = space
 	m, files := r.Model, result{&drawn, options.Colour}.files(options)
-	embed := options.Embed && m.Ellipsoid == nil // whose alarm needs no samples
-	if embed || m.Revealing() {
+	embed := m != nil && options.Embed && m.Ellipsoid == nil // whose alarm needs no samples
+	if embed || m != nil && m.Revealing() {
 		if err := folder.Restrict(); err != nil {
 			return err
 		}
 	}
-	files = append(files, file{modelfile.Name, func(w io.Writer) error { return m.Write(w, folder.Target, embed) }})
+	if m != nil {
+		files = append(files, file{modelfile.Name, func(w io.Writer) error { return m.Write(w, folder.Target, embed) }})
+	}
 	if embed {
 		training, err := m.OpenTraining(ctx, "")
 		if err != nil {
@@ -114,6 +116,9 @@ func (r result) files(options Options) (files []file) {
 		}
 	}
 	files = append(files, file{summaryFile, func(w io.Writer) error { return writeJSON(w, r.Summary) }})
+	if r.Summary.Search != nil {
+		return append(files, file{r.placesFile(), r.writePlaces})
+	}
 	if r.HeldOut != nil {
 		files = append(files,
 			file{predictionsFile, func(w io.Writer) error { return writeOutcomes(w, r.HeldOut) }},

@@ -24,6 +24,24 @@ const mostPoints = 2500
 func WritePage(w io.Writer, of *analysis.Result, options Options) error {
 	r, s := result{of, options.Colour}, &of.Summary
 	page := &figure.Page{Subtitle: r.subtitle(), Worries: slices.Clone(s.Warnings), Methods: r.methods(), Command: options.Command}
+	if s.Search != nil {
+		r.drawSearch(page)
+	} else {
+		r.drawModel(page)
+	}
+	for _, note := range s.Notes {
+		if slices.Contains(r.Worries, note) {
+			page.Worries = append(page.Worries, note)
+		} else {
+			page.Notes = append(page.Notes, note)
+		}
+	}
+	page.Notes = append(page.Notes, ColourNotes(of, options.Colour)...)
+	return page.Write(w)
+}
+
+func (r result) drawModel(page *figure.Page) {
+	s := &r.Summary
 	if r.Validation != nil {
 		r.judgeModel(page)
 	}
@@ -44,15 +62,6 @@ func WritePage(w io.Writer, of *analysis.Result, options Options) error {
 	}
 	page.Add("Regions", "", r.patternByRegionFigure())
 	page.Add("The alarm", "", distanceFigure(r.Model.Alarm, data.Pick(r.IDs, r.Calibrated), nil))
-	for _, note := range s.Notes {
-		if slices.Contains(r.Worries, note) {
-			page.Worries = append(page.Worries, note)
-		} else {
-			page.Notes = append(page.Notes, note)
-		}
-	}
-	page.Notes = append(page.Notes, ColourNotes(of, options.Colour)...)
-	return page.Write(w)
 }
 
 func (r result) subtitle() string {
@@ -95,6 +104,11 @@ func (r result) judgeModel(page *figure.Page) {
 		}
 	}
 	page.Verdict = strings.Join(verdicts, " ")
+	r.judgeDesign(page)
+}
+
+// judgeDesign says what the score rests on.
+func (r result) judgeDesign(page *figure.Page) {
 	switch s := r.Summary; {
 	case s.Unit == "":
 		page.Notes = append(page.Notes, "Samples were taken to be independent. If several come from one subject, run or batch, the score is optimistic until --group names that column.")

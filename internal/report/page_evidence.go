@@ -131,7 +131,12 @@ func (r result) permutationFigure(scored *data.Scored) figure.Figure {
 	for i := range null {
 		null[i] = max(null[i], floor)
 	}
-	caption := fmt.Sprintf("The whole validation, repeated on shuffled targets (%s). The statistic is how much of the held-out error the features remove.", test.Scheme)
+	caption := fmt.Sprintf("The whole validation, repeated on shuffled targets (%s).", test.Scheme)
+	if search := r.Summary.Search; search != nil {
+		caption += fmt.Sprintf(" Each shuffle counts with its best %s, against the best that was observed.", search.Thing)
+	} else {
+		caption += " The statistic is how much of the held-out error the features remove."
+	}
 	if len(r.Summary.Blocks) > 1 {
 		caption += " " + blockStatistic
 	}

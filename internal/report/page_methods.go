@@ -25,14 +25,16 @@ func (r result) methods() string {
 	}
 	r.sayBlocks(&p)
 	if s.Confounds != nil {
-		p.say("The confounds %s were regressed out of every feature within each training fold.", strings.Join(r.Model.Request.Design.Confounds, ", "))
+		p.say("The confounds %s were regressed out of every feature within each training fold.", strings.Join(r.Design.Spec.Confounds, ", "))
 	}
 	for _, c := range s.Confounds {
 		if c.Knots != nil {
 			p.say("The effect of %s was a natural cubic spline with %d knots at its quantiles.", c.Column, len(c.Knots))
 		}
 	}
-	if d := s.Decomposition; r.Model.Request.Analysis == request.PCA {
+	if s.Search != nil {
+		r.saySearched(&p)
+	} else if d := s.Decomposition; r.Model.Request.Analysis == request.PCA {
 		how := "were computed from the Gram matrix of the centred samples"
 		if d.Method == request.Sanger {
 			how = "were found by Sanger's network in signal space (Hansen et al., 1994)"

@@ -33,10 +33,14 @@ func (r Request) check() error {
 	switch {
 	case d.Targets == nil && r.Analysis != PCA:
 		return errors.New("--target is missing; name the column to learn")
-	case r.Analysis != Fit && (len(d.Targets) > 1 || r.Confounds != ""):
+	case r.Analysis.Searches() && len(d.Targets) > 1:
+		return errors.New("several targets are for fit; give one --target")
+	case r.Analysis != Fit && !r.Analysis.Searches() && (len(d.Targets) > 1 || r.Confounds != ""):
 		return errors.New("several targets, and confounds, are for fit; give one --target")
 	case r.Task != "" && r.Task != data.Regress && r.Task != data.Classify:
 		return fmt.Errorf("--task %s: choose %s or %s", r.Task, data.Regress, data.Classify)
+	case r.Permutations != nil && (*r.Permutations < 0 || *r.Permutations > MaxPermutations):
+		return fmt.Errorf("--permutations %d: give from 0 to %d", *r.Permutations, MaxPermutations)
 	case r.Components < 0:
 		return fmt.Errorf("--components %d: give a number above 0", r.Components)
 	}
@@ -50,6 +54,8 @@ func (r Request) check() error {
 		return r.checkPCA()
 	case Subspace:
 		return r.checkSubspace()
+	case Searchlight, Regions:
+		return r.checkSearch()
 	}
 	return r.checkFit()
 }
@@ -70,8 +76,6 @@ func (r Request) checkFit() error {
 		return fmt.Errorf("--l1-ratio %g: give a number above 0, and at most 1, which is the lasso", r.L1Ratio)
 	case r.MaxFeatures < 0 || r.MaxFeatures > sparse.MostFeatures:
 		return fmt.Errorf("--max-features %d: give from 1 to %d", r.MaxFeatures, sparse.MostFeatures)
-	case r.Permutations != nil && (*r.Permutations < 0 || *r.Permutations > MaxPermutations):
-		return fmt.Errorf("--permutations %d: give from 0 to %d", *r.Permutations, MaxPermutations)
 	}
 	return cmp.Or(
 		r.applies("--decay", r.Decay != nil), r.applies("--effective-parameters", r.EffectiveParameters > 0),
@@ -113,6 +117,16 @@ func (r Request) checkSubspace() error {
 		return fmt.Errorf("--dimension %d: give a number above 0", r.Dimension)
 	case !slices.Contains([]subspace.Method{"", subspace.Refined, subspace.Moments, subspace.Slices}, subspace.Method(r.Method)):
 		return fmt.Errorf("--method %s: choose %s, %s or %s", r.Method, subspace.Refined, subspace.Moments, subspace.Slices)
+	}
+	return nil
+}
+
+func (r Request) checkSearch() error {
+	switch {
+	case r.Analysis == Searchlight && (r.Radius == 0 || !nonNegative(r.Radius)):
+		return errors.New("give --radius a number above 0: millimetres for brain images, or the axis's unit for spectra")
+	case r.Chain.Supervised():
+		return fmt.Errorf("--prep top chooses where to look by the target, which is what %s is to show; leave it out", r.Analysis)
 	}
 	return nil
 }

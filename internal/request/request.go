@@ -21,7 +21,13 @@ const (
 	Fit      Analysis = "fit"
 	PCA      Analysis = "pca"
 	Subspace Analysis = "subspace"
+
+	Searchlight Analysis = "searchlight"
+	Regions     Analysis = "regions"
 )
+
+// Searches reports whether the analysis scores many sets of features, and makes no model.
+func (a Analysis) Searches() bool { return a == Searchlight || a == Regions }
 
 // Options are those of any analysis, as the root package documents them and a model keeps them.
 type Options struct {
@@ -49,6 +55,8 @@ type Options struct {
 	SSM       bool   `json:"ssm,omitempty"`
 	Reference string `json:"reference,omitempty"`
 	Dimension int    `json:"dimension,omitempty"`
+
+	Radius float64 `json:"radius,omitempty"`
 }
 
 // Request is an analysis with its options, and what they say.
@@ -109,7 +117,7 @@ func (r Request) Shuffles() int {
 	switch {
 	case r.Permutations != nil:
 		return *r.Permutations
-	case r.Kind().Permutations:
+	case r.Kind().Permutations || r.Analysis.Searches():
 		return DefaultPermutations
 	}
 	return 0

@@ -7,6 +7,7 @@ package searchlight
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/bits"
@@ -43,6 +44,7 @@ type Result struct {
 	Correlations []float64
 	P            []float64         // corrected over all sets; nil without permutations
 	Test         *data.Permutation // of the set with the least p
+	Studentised  bool              // whether each p is the larger of two, of which one is studentised
 }
 
 // study is what all sets share.
@@ -63,7 +65,10 @@ func Run(ctx context.Context, f *validate.Folds, sets geometry.FeatureSets) (Res
 	if s.labelings, err = drawLabelings(ctx, f, sizes[len(sizes)/2]); err != nil {
 		return Result{}, err
 	}
-	s.scorer, s.separate = newScorer(f), sync.OnceValues(func() ([]*pass, error) { return s.newPasses(ctx, true) })
+	if s.scorer = newScorer(f); s.scorer.chance() == (data.Scores{}) {
+		return Result{}, errors.New("the samples that are held out all have one value of the target, so R² is not defined; choose other --folds")
+	}
+	s.separate = sync.OnceValues(func() ([]*pass, error) { return s.newPasses(ctx, true) })
 	together := max(1, min(mostTogether, sets.Len()/fewestJobs, mostSums/s.labelings.count))
 	jobs := cut(sets.Keys, data.Span{Hi: sets.Len()}, together)
 	workers, err := s.workers(ctx, together, sizes[len(sizes)-1])

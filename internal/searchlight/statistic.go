@@ -78,7 +78,7 @@ func (s *study) result(found *findings) Result {
 	}
 	plain := newNull(found.largest.plain, r.Correlations)
 	studentised := plain
-	if s.labelings.WithinUnits() && s.scorer.units > 1 {
+	if r.Studentised = s.labelings.WithinUnits() && s.scorer.units > 1; r.Studentised {
 		studentised = newNull(found.largest.studentised, signedRoots(found.observed.studentised))
 	}
 	best := 0

@@ -1,0 +1,154 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/geometry"
+	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn/ridge"
+	"example.org/sigspace/internal/memory"
+	"example.org/sigspace/internal/request"
+	"example.org/sigspace/internal/searchlight"
+	"example.org/sigspace/internal/words"
+)
+
+// The stems of a search's maps, beside [FeatureP].
+const (
+	Score       = "score"
+	Correlation = "correlation"
+)
+
+// Search scores the neighbourhood of each feature, or else each region of an atlas of the set's space.
+// A searchlight needs no atlas, and names its peaks by one.
+func Search(ctx context.Context, set *data.Set, r request.Request, atlas *data.Atlas) (*Result, error) {
+	prepared, err := Prepare(ctx, set, r.Chain)
+	if err != nil {
+		return nil, err
+	}
+	s, err := Plan(ctx, prepared, r)
+	if err == nil && (atlas != nil || r.Analysis == request.Regions) {
+		atlas, err = carryAtlas(atlas, s.Raw.Space, s.Set.Space)
+	}
+	if err == nil { // what is wrong with a radius shows before the data are multiplied
+		_, err = s.newLayout(atlas, slices.Repeat([]bool{true}, s.Set.Space.Features))
+	}
+	if err != nil {
+		return nil, err
+	}
+	g, err := s.reduce(ctx, nil) // which shows the duplicates and the gaps
+	if err == nil {
+		g, err = s.withRareFeatures(ctx, g)
+	}
+	if err == nil {
+		s.Design, err = s.screen(ctx, g)
+	}
+	if err != nil {
+		return nil, err
+	}
+	mean := g.Mean
+	where, err := s.newLayout(atlas, gram.Usable(mean))
+	if err != nil {
+		return nil, err
+	}
+	folds, err := s.folds(s.Design)
+	if err != nil {
+		return nil, err
+	}
+	found, err := searchlight.Run(ctx, &folds, where.FeatureSets)
+	if err := cmp.Or(err, memory.Unchanged(data.Files(s.Raw.Origins))); err != nil {
+		return nil, err
+	}
+	return s.searchResult(scoredSets{where, found}, atlas, mean)
+}
+
+// carryAtlas returns an atlas of one space for that which preparation has left of it.
+func carryAtlas(atlas *data.Atlas, raw, prepared *data.Space) (*data.Atlas, error) {
+	if atlas == nil {
+		return nil, errors.New("--atlas is missing; name a label image, a label file or gene sets")
+	}
+	if !atlas.Fits(raw.Features) {
+		return nil, errors.New("the atlas is not of the set's features; open it for the set's Space")
+	}
+	if raw.Features == prepared.Features {
+		return atlas, nil
+	}
+	from, to, places := geometry.Of(raw), geometry.Of(prepared), slices.Repeat([]int{-1}, raw.Features)
+	for j, kept := 0, 0; j < len(places) && kept < prepared.Features; j++ {
+		if from.Label(j) == to.Label(kept) {
+			places[j], kept = kept, kept+1
+		}
+	}
+	carried := *atlas
+	carried.Features, carried.Regions = prepared.Features, slices.Clone(atlas.Regions)
+	for k, region := range atlas.Regions {
+		carried.Regions[k].Features = slices.DeleteFunc(data.Pick(places, region.Features), func(j int) bool { return j < 0 })
+	}
+	return &carried, nil
+}
+
+// layout is the sets that a search scores: neighbourhoods, or else regions.
+type layout struct {
+	geometry.Neighbourhoods
+	regions []data.Region
+	notes   words.Notes
+}
+
+func (s Planned) newLayout(atlas *data.Atlas, usable []bool) (l layout, err error) {
+	if s.Request.Analysis == request.Searchlight {
+		if l.Neighbourhoods, err = geometry.Within(s.Set.Space, s.Request.Radius, usable); err == nil && l.Len() == 0 {
+			err = errors.New("no feature has both a place on the axis and a value in enough samples; check the files")
+		}
+		return l, err
+	}
+	var empty []string
+	for _, region := range atlas.Regions {
+		if region.Features = slices.DeleteFunc(slices.Clone(region.Features), func(j int) bool { return !usable[j] }); len(region.Features) > 0 {
+			l.regions = append(l.regions, region)
+		} else {
+			empty = append(empty, region.Name)
+		}
+	}
+	if l.regions == nil {
+		return l, errors.New("no region of the atlas has a feature that is left to learn from; check --atlas, --mask and --prep")
+	}
+	if empty != nil {
+		l.notes = l.notes.With(words.Remark, "Left out %s in which no feature is left to learn from: %s.", words.Count(len(empty), "region"), words.Some(empty))
+	}
+	l.Shape, l.Keys = "region", geometry.InOrder(len(l.regions))
+	l.Append = func(list []int, set int) []int { return append(list, l.regions[set].Features...) }
+	return l, nil
+}
+
+func (s Planned) searchResult(found scoredSets, atlas *data.Atlas, mean []float64) (*Result, error) {
+	r := &Result{IDs: s.Set.IDs, Space: s.Set.Space, Sheet: s.Set.Sheet, Design: s.Design, Atlas: atlas, Mean: mean, Files: data.Files(s.Raw.Origins)}
+	r.Maps, r.Searched = found.maps(s.Set.Space.Features, s.Design.Target.Names[0])
+	r.Places, r.Studentised = found.places(s.Set.Space, atlas), found.Studentised
+	summary, search := describeStudy(r.IDs, s.Request, s.Design, mean, r.Maps), found.describe()
+	search.Radius, search.Leading = s.Request.Radius, slices.Clone(r.Places[:min(leadingRegions, len(r.Places))])
+	summary.Search, summary.Learned = &search, describeValidation(s.Design, ridge.Kind.Name)
+	summary.Target, summary.Chance = s.Design.Target.Names[0], found.Chance
+
+	notes := slices.Concat(words.Remarks(s.Set.Omissions...), s.Design.Notes, words.Remarks(s.Design.Plan.Notes...), found.notes)
+	if test := found.Test; test != nil {
+		summary.SetPermutation(*test)
+		notes = append(notes, words.Remarks(test.Notes...)...)
+	}
+	if atlas != nil {
+		for _, note := range atlas.Notes {
+			notes = notes.With(map[bool]words.Gravity{false: words.Remark, true: words.Worry}[slices.Contains(atlas.Doubts, note)], "%s", note)
+		}
+	}
+	if search.MostFeatures == 1 && found.regions == nil {
+		notes = notes.With(words.Worry, "A radius of %s holds only the centre, so no pattern is learned; give a larger --radius.", fmt.Sprint(search.Radius, " ", search.Unit))
+	}
+	summary.Warnings, summary.Notes = notes.Texts(words.Warning), notes.Texts(words.Remark, words.Worry)
+	r.Summary, r.Worries = summary, notes.Texts(words.Worry)
+	var err error
+	r.Underlay, err = Underlay(s.Raw, s.Request.Chain, s.Set.Space, mean)
+	return r, err
+}

@@ -1,0 +1,239 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/dustin/go-humanize"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/analysis"
+	"example.org/sigspace/internal/figure"
+	"example.org/sigspace/internal/geometry"
+	"example.org/sigspace/internal/numeric/linalg"
+	"example.org/sigspace/internal/request"
+	"example.org/sigspace/internal/searchlight"
+	"example.org/sigspace/internal/words"
+)
+
+func (r result) ofRegions() bool { return r.Summary.Analysis == string(request.Regions) }
+
+func (r result) placesFile() string {
+	if r.ofRegions() {
+		return "regions.csv"
+	}
+	return namedPeaksFile
+}
+
+// placeColumns are those of the file and of the page's table.
+func (r result) placeColumns() (columns []column) {
+	all := r.Places
+	if len(all) > 0 && all[0].Position != nil {
+		for axis, name := range []string{"x", "y", "z"} {
+			columns = append(columns, numberColumn(name, func(i int) float64 { return math.Round(1e3*all[i].Position[axis]) / 1e3 }))
+		}
+	} else if !r.ofRegions() {
+		columns = append(columns, textColumn("centre", func(i int) string { return all[i].Centre }))
+	}
+	if r.Atlas != nil {
+		columns = append(columns, textColumn("region", func(i int) string { return all[i].Region }))
+	}
+	return append(columns,
+		numberColumn("features", func(i int) float64 { return float64(all[i].Features) }),
+		numberColumn(analysis.Score, func(i int) float64 { return all[i].Score }),
+		numberColumn(analysis.FeatureP, func(i int) float64 {
+			if all[i].P == nil {
+				return math.NaN()
+			}
+			return *all[i].P
+		}),
+		numberColumn(analysis.Correlation, func(i int) float64 { return all[i].Correlation }))
+}
+
+func (r result) writePlaces(w io.Writer) error {
+	return writeColumns(w, len(r.Places), r.placeColumns())
+}
+
+// drawSearch fills the page of a searchlight or of regions.
+func (r result) drawSearch(page *figure.Page) {
+	s, search := &r.Summary, r.Summary.Search
+	page.Title = fmt.Sprintf("Where %s can be predicted: %s", s.Target, search.InWords())
+	r.judgeSearch(page)
+	r.judgeDesign(page)
+	places := r.placesFigure()
+	if r.ofRegions() {
+		page.Add("Regions", "", places)
+	}
+	if !r.ofRegions() || !geometry.Of(r.Space).InRow() { // gene sets have no picture
+		intro, maps := r.searchMaps()
+		page.Add("Maps", intro, geometry.Of(r.Space).Figures(r.Underlay, maps, linalg.Wrap(1, r.Space.Features, r.aboveChance(false)))...)
+	}
+	if !r.ofRegions() {
+		page.Add("Peaks", "", places)
+	}
+	page.Add("Evidence", "Validation: "+s.Validation+".", r.scoresFigure(), r.permutationFigure(&s.Scored))
+}
+
+func (r result) judgeSearch(page *figure.Page) {
+	s, search, best := &r.Summary, r.Summary.Search, r.Places[0]
+	all := words.Count(search.Count, search.Thing)
+	switch significant := search.Significant; {
+	case significant == nil:
+		page.Verdict, page.Doubtful = fmt.Sprintf("Nothing was tested, and the best of %s scores above chance by luck alone. Leave out --permutations 0 to learn which count.", all), true
+	case *significant == 0:
+		page.Verdict, page.Doubtful = fmt.Sprintf("Nothing is significant: none of the %s predicts %s better than the best of them does by luck (least corrected p = %.2g).", all, s.Target, *s.PermutationP), true
+	default:
+		page.Verdict = fmt.Sprintf("The held-out samples show information about %s in %s of %s, at a p of 0.05 corrected over all of them.", s.Target, humanize.Comma(int64(*significant)), all)
+	}
+	if search.Significant != nil {
+		page.Facts = append(page.Facts,
+			figure.Fact{Label: "Significant", Value: humanize.Comma(int64(*search.Significant)), Detail: "of " + all},
+			figure.Fact{Label: "Least corrected p", Value: fmt.Sprintf("%.2g", *s.PermutationP), Detail: words.Count(s.Permutations, "permutation")})
+	}
+	page.Facts = append(page.Facts, figure.Fact{Label: "Held-out " + search.Score + " of the leading " + search.Thing, Value: fmt.Sprintf("%.3f", best.Score),
+		Detail: fmt.Sprintf("%s; chance %.3f", figure.Shorten(best.Where(), 60), search.Chance)})
+	if search.Count > 1 {
+		page.Notes = append(page.Notes, fmt.Sprintf("The leading scores were chosen for being high, so they overstate what those %ss would score on new samples. The corrected p-values allow for that.", search.Thing))
+	}
+}
+
+// aboveChance returns how far each feature's score is above chance, if it is, or if it is significant.
+func (r result) aboveChance(onlySignificant bool) []float64 {
+	above := slices.Clone(r.Maps[analysis.Score].Values.Row(0))
+	for j, score := range above {
+		// The correlation decides among equal scores, as it does for the peaks.
+		above[j] = max(0, score-max(0, r.Summary.Search.Chance)) * (1 + 1e-9*r.Maps[analysis.Correlation].Values.At(0, j))
+		if !r.Searched[j] || onlySignificant && r.Maps[analysis.FeatureP].Values.At(0, j) > searchlight.Level {
+			above[j] = 0
+		}
+	}
+	return above
+}
+
+func (r result) searchMaps() (intro string, maps []figure.Map) {
+	search := r.Summary.Search
+	intro = fmt.Sprintf("Each feature shows the score of the %s around it, so the information may lie up to a radius away.", search.Thing)
+	if r.ofRegions() {
+		intro = "Each feature shows the score of its region, or of the best one if it has several."
+	}
+	measure := search.Score
+	if search.Chance > 0 {
+		measure += fmt.Sprintf(" − %.3g", search.Chance)
+	}
+	if geometry.Of(r.Space).InRow() {
+		scores := slices.Clone(r.Maps[analysis.Score].Values.Row(0))
+		for j := range scores {
+			if !r.Searched[j] {
+				scores[j] = math.NaN()
+			}
+		}
+		maps = []figure.Map{{Group: search.Score, Name: "all", Values: scores}}
+	} else {
+		if intro += " Scores at or below chance are blank."; search.Significant != nil && *search.Significant > 0 {
+			maps = []figure.Map{{Group: measure, Name: "where significant", Values: r.aboveChance(true)}}
+		}
+		maps = append(maps, figure.Map{Group: measure, Name: "significant or not", Values: r.aboveChance(false)})
+	}
+	if p := r.Maps[analysis.FeatureP]; p.Values != nil {
+		intro, maps = intro+" "+mapsIntro(r.Maps), append(maps, displayed(analysis.FeatureP, "corrected", p.Values.Row(0)))
+	}
+	regions := r.Atlas.Names(r.Space.Features)
+	for k := range maps {
+		maps[k].Regions = regions
+	}
+	return intro, maps
+}
+
+func (r result) placesFigure() figure.Figure {
+	const mostRows = 500
+	search, table := r.Summary.Search, figure.Table{Columns: []string{"Rank"}, Numeric: []bool{true}}
+	headings := map[string]string{
+		"x": "x (mm)", "y": "y", "z": "z", "centre": "Centre", "region": "Region", "features": "Features",
+		analysis.Score: "Held-out " + search.Score, analysis.FeatureP: "Corrected p", analysis.Correlation: "Correlation",
+	}
+	columns := slices.DeleteFunc(r.placeColumns(), func(c column) bool { return c.name == analysis.FeatureP && search.Significant == nil })
+	for _, c := range columns {
+		table.Columns, table.Numeric = append(table.Columns, headings[c.name]), append(table.Numeric, c.number != nil)
+	}
+	for i, place := range r.Places[:min(mostRows, len(r.Places))] {
+		row := []string{strconv.Itoa(i + 1)}
+		for _, c := range columns {
+			switch c.name {
+			case "centre", "region":
+				row = append(row, c.text(i))
+			case analysis.Score, analysis.Correlation:
+				row = append(row, fmt.Sprintf("%.3f", c.number(i)))
+			case analysis.FeatureP:
+				row = append(row, fmt.Sprintf("%.2g", c.number(i)))
+			default:
+				row = append(row, fmt.Sprintf("%.7g", c.number(i)))
+			}
+		}
+		table.Rows, table.Marked = append(table.Rows, row), append(table.Marked, place.P != nil && *place.P <= searchlight.Level)
+	}
+	title, caption := "Peaks", fmt.Sprintf("Each is the best of the centres within its own %s.", search.Thing)
+	if r.ofRegions() {
+		title, caption = "Regions by their score", "Each is learned and scored by itself."
+	}
+	if search.Significant != nil {
+		caption += " Those with a corrected p of at most 0.05 are marked. It tests the correlation of the held-out outputs with the target, so it need not follow the score exactly."
+	}
+	if len(r.Places) > mostRows {
+		caption += fmt.Sprintf(" These are the first %d of %s, and %s has all.", mostRows, humanize.Comma(int64(len(r.Places))), r.placesFile())
+	}
+	return figure.NewFigure(title, caption, table).Widened()
+}
+
+func (r result) scoresFigure() figure.Figure {
+	search := r.Summary.Search
+	var scores []float64
+	for j := 0; !r.ofRegions() && j < len(r.Searched); j++ {
+		if r.Searched[j] {
+			scores = append(scores, r.Maps[analysis.Score].Values.At(0, j))
+		}
+	}
+	for i := 0; r.ofRegions() && i < len(r.Places); i++ {
+		scores = append(scores, r.Places[i].Score)
+	}
+	caption := "Without information they scatter about chance."
+	if r.Summary.Task == data.Regress {
+		caption = "Without information R² lies below 0, since each model has learned some noise."
+		if slices.Min(scores) < -1 {
+			caption += " The first bar holds all below −1."
+		}
+	}
+	for i, score := range scores {
+		scores[i] = max(score, -1)
+	}
+	return figure.NewFigure("Scores of all "+search.Thing+"s", caption, figure.Chart{
+		X: figure.Axis{Label: "Held-out " + search.Score}, Y: figure.Axis{Label: "Number of " + search.Thing + "s", Whole: true},
+		Series: []figure.Series{figure.Histogram("", scores, search.Chance)},
+		Guides: []figure.Guide{{Name: "chance", At: search.Chance, Vertical: true, Colour: figure.Orange}},
+	})
+}
+
+func (r result) saySearched(p *paragraph) {
+	s, search := &r.Summary, r.Summary.Search
+	how := "a searchlight (Kriegeskorte et al., 2006)"
+	if r.ofRegions() {
+		how = "an atlas"
+	}
+	p.say("We predicted %s by ridge regression in each of the %s of %s, with %s each.", s.Target, search.InWords(), how, search.Sizes())
+	p.say("The weight decay was not tuned, but was %g times the mean squared length of a %s's centred samples.", searchlight.Decay, search.Thing)
+	p.say("We scored the %s of held-out samples (%s).", search.Score, s.Validation)
+	if s.Group != "" {
+		p.say("Samples of the same %s were always held out together.", s.Group)
+	}
+	if search.Significant == nil {
+		return
+	}
+	p.say("The correlation of the held-out outputs with the target was tested on %s (%s), against its largest value over all %ss in each, which controls the family-wise error (Nichols and Holmes, 2002).",
+		words.Count(s.Permutations, "permutation"), s.PermutationScheme, search.Thing)
+	if r.Studentised {
+		p.say("The same was done with that statistic studentised over the levels of %s, and the larger p-value was kept.", r.Design.Plan.Nesting.Unit())
+	}
+	p.say("At a corrected p of 0.05, %s %s significant.", words.Count(*search.Significant, search.Thing), map[bool]string{true: "was", false: "were"}[*search.Significant == 1])
+}
