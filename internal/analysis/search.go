@@ -133,7 +133,7 @@ func (s Planned) searchResult(found scoredSets, atlas *data.Atlas, mean []float6
 	summary.Search, summary.Learned = &search, describeValidation(s.Design, ridge.Kind.Name)
 	summary.Target, summary.Chance = s.Design.Target.Names[0], found.Chance
 
-	notes := slices.Concat(words.Remarks(s.Set.Omissions...), s.Design.Notes, words.Remarks(s.Design.Plan.Notes...), found.notes)
+	notes := slices.Concat(s.notes(), s.Design.Notes, words.Remarks(s.Design.Plan.Notes...), found.notes)
 	if test := found.Test; test != nil {
 		summary.SetPermutation(*test)
 		notes = append(notes, words.Remarks(test.Notes...)...)

@@ -29,10 +29,7 @@ func (f Fitted) summary(p Prepared, r request.Request, learned data.Learned, fou
 	if f.Alarm.Rounding > 0 {
 		s.Precision = "float32"
 	}
-	notes := slices.Concat(words.Remarks(p.Set.Omissions...), d.Notes, f.modelNotes(), f.blockNotes(r))
-	for _, warning := range p.Given.Warnings {
-		notes = notes.With(words.Warning, "%s", warning)
-	}
+	notes := slices.Concat(p.notes(), d.Notes, f.modelNotes(), f.blockNotes(r))
 	if outliers := data.Pick(f.Alarm.Samples, novelty.NewAlarm(f.Alarm.Calibration).Outliers); len(outliers) > 0 {
 		s.Outliers = data.Pick(ids, outliers)
 		notes = notes.With(words.Worry, "Outliers, far from all other training samples: %s. They are learned from, so check them.", data.List(s.Outliers))
@@ -40,6 +37,15 @@ func (f Fitted) summary(p Prepared, r request.Request, learned data.Learned, fou
 	notes = slices.Concat(notes, words.Remarks(f.Alarm.Calibration.Notes()...), found.notes)
 	s.Warnings, s.Notes = notes.Texts(words.Warning), notes.Texts(words.Remark, words.Worry)
 	return s, notes
+}
+
+// notes are those of reading and preparing that a result passes on.
+func (p Prepared) notes() words.Notes {
+	notes := words.Remarks(p.Set.Omissions...)
+	for _, warning := range p.Given.Warnings {
+		notes = notes.With(words.Warning, "%s", warning)
+	}
+	return notes
 }
 
 // describeStudy starts the summary of any analysis, given the mean of the prepared features.

@@ -49,16 +49,22 @@ func (c *cohort) add(cells row, spread float64, terms ...term) {
 
 func level[T any](value T) string { return fmt.Sprint("c", value) }
 
-func (c *cohort) fit(tb testing.TB, options sigspace.FitOptions) *sigspace.Result {
-	tb.Helper()
+// set returns the samples, and gives a study their columns.
+func (c *cohort) set(study *sigspace.Study) *sigspace.Set {
 	var columns []sigspace.Column
-	for name, role := range map[string]*string{"y": &options.Target, "group": &options.Group, "site": &options.Folds, "confound": &options.Confounds} {
+	for name, role := range map[string]*string{"y": &study.Target, "group": &study.Group, "site": &study.Folds, "confound": &study.Confounds} {
 		if cells := c.columns[name]; cells != nil {
 			columns, *role = append(columns, sigspace.NewColumn(name, cells)), name
 		}
 	}
+	return oracle.Must(sigspace.FromRows(c.x, columns...))
+}
+
+func (c *cohort) fit(tb testing.TB, options sigspace.FitOptions) *sigspace.Result {
+	tb.Helper()
+	set := c.set(&options.Study)
 	options.Brief = true
-	result, err := sigspace.Fit(tb.Context(), oracle.Must(sigspace.FromRows(c.x, columns...)), options)
+	result, err := sigspace.Fit(tb.Context(), set, options)
 	if err != nil {
 		tb.Fatal(err)
 	}
