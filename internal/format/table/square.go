@@ -225,16 +225,25 @@ func codesOf(cells []string) (codes []float64) {
 }
 
 // hasNumbersForNames tells numbered rows and columns from a matrix without names, whose first row also equals
-// its first column. A corner that is a heading settles it; an empty one does not if the diagonal is empty too.
+// its first column. A corner that is unlike the diagonal settles it, or else numbers that are unlike the rest.
 func (s *Square) hasNumbersForNames(above, beside []string, margin int) bool {
 	if !areCodes(above[1:]) || !areCodes(beside[1:]) {
 		return false
 	}
 	corner, diagonal := above[0], s.Cells(1, margin+2)[margin+1]
-	if corner == diagonal {
-		return corner == "" && len(above) > 3 && slices.IsSorted(codesOf(above[1:]))
+	if corner != diagonal && (corner == "" || s.areWords(above[:1])) {
+		return true
 	}
-	return corner == "" || IsText(s.value(cell{text: []byte(corner)}))
+	ascend := slices.IsSorted(codesOf(above[1:]))
+	fractions := slices.ContainsFunc(slices.Concat(s.Peek(1), s.Peek(s.Len()-1)), func(v float64) bool { return math.Abs(v-math.Trunc(v)) > 0 })
+	const few = 8 // which may be so by chance
+	if corner == "" && len(above) > 3 && (ascend || fractions) || len(above) > few && ascend && fractions {
+		return true
+	}
+	if corner == "" || len(above) > few && ascend {
+		s.Assumptions = append(s.Assumptions, fmt.Sprintf("the first row and column are read as edges; if they number the nodes, give --header %d", s.Line(0)))
+	}
+	return false
 }
 
 // Read fills values with the matrix, row by row. Its diagonal may hold anything, even text.
