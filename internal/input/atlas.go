@@ -63,6 +63,8 @@ func readAtlasOfKind(ctx context.Context, path, namesPath string, space *data.Sp
 		return readGeneSets(ctx, path, namesPath, space)
 	case space.Kind == data.Surface:
 		return readSurfaceLabels(ctx, path, namesPath, space)
+	case space.Kind == data.Edges:
+		return readNetworks(ctx, path, namesPath, space)
 	case space.Kind == data.Image:
 		return readLabelImage(ctx, path, namesPath, space)
 	}

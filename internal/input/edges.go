@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strconv"
 
@@ -182,13 +181,10 @@ func loadEdges[T data.Float](ctx context.Context, files matrixFiles, names []str
 func (f *matrixFile) open(ctx context.Context, layout data.Layout) (*table.Square, error) {
 	path, part := table.SplitPart(f.name)
 	square, err := table.Options{Header: f.header, Missing: layout.Missing}.OpenSquare(ctx, path, part)
-	if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
-		return nil, inFile(path, err)
-	}
 	if err == nil && len(square.OtherParts) > 0 {
 		return nil, errors.Join(fmt.Errorf("%s: several worksheets hold tables; name the one with the matrix, as in %s", path, data.Quote(path+":"+square.Part)), square.Close())
 	}
-	return square, err
+	return square, namingFile(path, err)
 }
 
 // readTextEdges fills edges from a file of text. Room is for the matrix's cells, and grows as needed.

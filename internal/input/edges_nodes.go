@@ -3,6 +3,7 @@ package input
 import (
 	"context"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -24,26 +25,17 @@ type nodeOrder struct {
 
 // chooseNodes takes the nodes of the model, or else of --nodes, or else of the first matrix.
 func chooseNodes(ctx context.Context, spec Spec, first *matrixFile, layout data.Layout) (*nodeOrder, error) {
+	if spec.Like != nil {
+		return &nodeOrder{Space: spec.Like, owner: theModel, isModel: true}, checkModelNodes(ctx, spec.Nodes, spec.Like)
+	}
 	order := &nodeOrder{owner: first.name}
-	var all []string
-	var err error
-	if spec.Nodes != "" {
-		order.owner, order.isTable = spec.Nodes, true
-		if all, err = readNodeNames(ctx, spec.Nodes); err != nil {
-			return nil, err
-		}
+	all, unnamed, err := first.ownNodes(ctx, layout)
+	if err == nil && spec.Nodes != "" {
+		order.owner, order.isTable, unnamed = spec.Nodes, true, false
+		all, err = readNodeNames(ctx, spec.Nodes, len(all))
 	}
-	if like := spec.Like; like != nil {
-		if all != nil && (len(all) != len(like.Nodes)+len(like.Excluded) || !slices.Equal(data.Pick(all, keptRows(like)), like.Nodes)) {
-			return nil, fmt.Errorf("%s: these are not the model's nodes in the model's order; leave out --nodes, and give matrices that have that order or name their nodes", spec.Nodes)
-		}
-		return &nodeOrder{Space: like, owner: theModel, isModel: true}, nil
-	}
-	unnamed := false
-	if all == nil {
-		if all, unnamed, err = first.ownNodes(ctx, layout); err != nil {
-			return nil, err
-		}
+	if err != nil {
+		return nil, err
 	}
 	var kept []string
 	var rows []int
@@ -55,11 +47,24 @@ func chooseNodes(ctx context.Context, spec Spec, first *matrixFile, layout data.
 		}
 	}
 	if len(kept) < 2 {
-		return nil, fmt.Errorf("%s: %d of its %d nodes are left, and an edge needs two; leave out fewer with --exclude", order.owner, len(kept), len(all))
+		return nil, fmt.Errorf("%s: an edge needs two nodes, and it has %d that --exclude does not name; give a row for each node, and leave out fewer", order.owner, len(kept))
 	}
 	order.Space = data.NewEdgeSpace(kept)
 	order.Numbered, order.Excluded, order.Layout = unnamed, rows, layout
 	return order, nil
+}
+
+// checkModelNodes lets --nodes be repeated for new samples. It cannot put them in another order, which no model would remember.
+func checkModelNodes(ctx context.Context, path string, model *data.Space) error {
+	if path == "" {
+		return nil
+	}
+	size := len(model.Nodes) + len(model.Excluded)
+	names, err := readNodeNames(ctx, path, size)
+	if err == nil && (len(names) != size || !slices.Equal(data.Pick(names, keptRows(model)), model.Nodes)) {
+		return fmt.Errorf("%s: these are not the model's nodes in the model's order; leave out --nodes, and give matrices that have that order or name their nodes", path)
+	}
+	return err
 }
 
 // ownNodes returns the names in the file, or else numbers from 1.
@@ -224,48 +229,43 @@ func isColumnName(heading, name string) bool {
 	return heading == name || heading == "x."+name || found && data.MeansNumber(count)
 }
 
-// nodeHeadings head a column of names, from the surest to the least sure.
-var nodeHeadings = []func(string) bool{
-	matcher(`^((node|roi|region|parcel|label|area)[ _.]?)?names?$`),
-	matcher(`^((node|roi|region|parcel|area)[ _.]?)?labels?$`),
-	matcher(`^(node|roi|region|parcel|area|structure)s?$`),
-}
-
-// readNodeNames reads the table of --nodes: a list of names, or a table with a column of them.
-func readNodeNames(ctx context.Context, name string) (_ []string, failed error) {
-	path, part := table.SplitPart(name)
-	t, err := table.Open(ctx, path, part)
+// readNodeNames reads the table of --nodes for matrices of a size, which tells whether a first name such as Unknown is a node's.
+func readNodeNames(ctx context.Context, path string, size int) ([]string, error) {
+	t, err := readNameTable(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	defer closeTable(t, &failed)
-	if max(t.Len(), t.Width) > data.MaxNodes+1 {
+	col := max(0, t.nameColumn())
+	if len(t.rows) == size+1 && backgroundName.MatchString(t.rows[0].cells[col]) {
+		t.rows = t.rows[1:]
+	}
+	if len(t.rows) > data.MaxNodes {
 		return nil, fmt.Errorf("%s: the table is past the limit of %d nodes; give one with a row for each node", path, data.MaxNodes)
 	}
-	if t.Len() == 1 {
-		return t.Cells(0, t.Width), nil
-	}
-	columns, err := t.Columns(ctx, data.Indices(min(t.Width, 100)))
-	if err != nil {
-		return nil, err
-	}
-	names := slices.Clone(namesAmong(columns))
-	if at := slices.Index(names, ""); at >= 0 {
-		return nil, fmt.Errorf("%s: node %d has no name; give it one", path, at+1)
-	}
-	return names, nil
-}
-
-func namesAmong(columns [][]string) []string {
-	isWords := func(cells []string) bool { return 2*countFunc(cells, data.MeansNumber) < len(cells) }
-	for _, isHeading := range nodeHeadings {
-		if col := slices.IndexFunc(columns, func(cells []string) bool { return isHeading(cells[0]) && isWords(cells[1:]) }); col >= 0 {
-			return columns[col][1:]
+	names := make([]string, len(t.rows))
+	for i, row := range t.rows {
+		if names[i] = row.cells[col]; names[i] == "" {
+			return nil, fmt.Errorf("%s: line %d: the node has no name; give it one", path, row.line)
 		}
 	}
-	names := columns[max(0, slices.IndexFunc(columns, isWords))]
-	if slices.ContainsFunc(columns, func(cells []string) bool { return !data.MeansNumber(cells[0]) && !isWords(cells[1:]) }) {
-		return names[1:]
+	return names, inFile(path, t.checkRowOrder(col))
+}
+
+// checkRowOrder refuses a table whose rows stand for those of a matrix, if it numbers them in another order.
+func (t nameTable) checkRowOrder(besides int) error {
+	for col := range t.width() {
+		if col == besides || !mostlyWhole(t.rows, col) || col > 0 && !slices.Contains(labelHeadings, t.heading(col)) {
+			continue
+		}
+		previous := math.MinInt
+		for _, row := range t.rows {
+			number, _ := wholeNumber(row.cells[col])
+			if number < previous {
+				return fmt.Errorf("line %d: the numbers in %s do not ascend, so the nodes' order is in doubt; put the rows in the matrices' order, and remove that column if it has another", row.line, t.describe(col))
+			}
+			previous = number
+		}
+		break
 	}
-	return names
+	return nil
 }

@@ -74,7 +74,7 @@ func describe(file []byte, turn bool) (string, error) {
 	variables, err := List(context.Background(), bytes.NewReader(file), int64(len(file)))
 	var text string
 	for _, v := range variables {
-		if text += v.Name + " "; v.Unfit != "" {
+		if text += v.Name + " "; v.Shape == nil {
 			text += strings.Split(v.Unfit, ";")[0] + "\n"
 			continue
 		}
@@ -204,6 +204,20 @@ func BenchmarkRead(b *testing.B) {
 					}
 				}
 			})
+		}
+	}
+}
+
+func TestThreeDimensionsHaveARowForEachPlaceAlongTheFirst(t *testing.T) {
+	for _, b := range builders {
+		file := b.file(b.array("z", doubleClass, []int32{2, 1, 3}, b.element(3, []int16{1, 4, 2, 5, 3, 6})))
+		variables, err := List(t.Context(), bytes.NewReader(file), int64(len(file)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		values, err := Read[float64](t.Context(), bytes.NewReader(file), variables[0], []int{1})
+		if got := fmt.Sprint(variables[0].Shape, values, err); got != "[2 1 3] [[4 5 6]] <nil>" || variables[0].Unfit == "" {
+			t.Errorf("got %s, %q", got, variables[0].Unfit)
 		}
 	}
 }

@@ -129,7 +129,7 @@ func FuzzHeader(f *testing.F) {
 		f.Add(content)
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
-		h, err := ReadHeader(bytes.NewReader(content), int64(len(content)))
+		h, err := ReadAnyHeader(bytes.NewReader(content), int64(len(content)))
 		if err == nil && (h.Rows < 1 || h.Cols < 1 || int(h.offset)+h.Rows*h.Cols*h.Kind.Size() > len(content)) {
 			t.Errorf("accepted %+v in %d bytes", h, len(content))
 		}

@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/words"
 )
 
 // Square is a table with as many rows of numbers as columns. It is framed by that
@@ -71,8 +72,13 @@ func (s *Square) frame(text []byte) error {
 	if reach-margin > data.MaxNodes+1 {
 		return errManyNodes
 	}
+	isFull := func(r record) bool { return shapeOf(r, s.separator).used >= reach-1 }
+	if len(all) == len(used) && isFull(used[0]) && isFull(used[len(used)-1]) {
+		cells = reach // any further ones come of a separator that ends each line
+	}
 	if !s.fitWithin(all, 0, cells) && !s.fitWithin(used, 0, cells) && !s.fitWithin(used, margin, reach) {
-		return fmt.Errorf("the table has %d rows of %d cells, which is no square matrix, with or without the nodes' names; give one whole matrix in each file", len(used), reach-margin)
+		return fmt.Errorf("the table has %s of %s, in which no square matrix is found; give one whole matrix, with at most a header and a first column that name every node",
+			words.Count(len(used), "row"), words.Count(reach-margin, "cell"))
 	}
 	if s.Size > data.MaxNodes {
 		return errManyNodes
@@ -191,18 +197,26 @@ func (s *Square) fit(rows []record, margin, width int) bool {
 	if hasNames {
 		s.RowNames = beside[s.top:]
 	}
+	for row := s.top; row < len(rows); row++ { // titles and empty rows may have pushed the header down
+		if s.areWords(s.Cells(row, width)[s.left:]) {
+			return false
+		}
+		if shapeOf(rows[row], s.separator).numbers > 0 {
+			break
+		}
+	}
 	return s.Size >= 2 && !slices.Contains(s.ColumnNames, "") && !slices.Contains(s.RowNames, "")
 }
 
 // areWords reports whether most cells are text. A stray word among numbers is a fault of that cell.
 func (s *Square) areWords(cells []string) bool {
-	words := 0
+	texts := 0
 	for _, text := range cells {
 		if IsText(s.value(cell{text: []byte(text)})) {
-			words++
+			texts++
 		}
 	}
-	return 2*words > len(cells)
+	return 2*texts > len(cells)
 }
 
 // areCodes reports whether cells are whole numbers that all differ, as the numbers of regions are.
