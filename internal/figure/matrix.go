@@ -42,7 +42,7 @@ func (m Matrix) Caption() string {
 	if len(m.Space.Nodes) <= mostTipped {
 		return caption + " Point at a cell to see its edge."
 	}
-	return caption + " Rings mark the strongest edges; point at one to see its name."
+	return caption + " Rings mark any edges that are the strongest; point at one to see its name."
 }
 
 func (m Matrix) markup(bool) template.HTML {

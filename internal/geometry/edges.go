@@ -2,6 +2,7 @@ package geometry
 
 import (
 	"io"
+	"math"
 	"slices"
 
 	"example.org/sigspace/data"
@@ -64,10 +65,9 @@ func (s edgeSpace) writeSquares(w io.Writer, maps data.Maps) error {
 }
 
 func (s edgeSpace) Figures(mean []float64, maps []figure.Map, rankBy *data.Matrix) []figure.Figure {
-	const marked = 20
 	drawn := figure.Figure{Title: "Maps as matrices", Chooser: "Map", Wide: true, Caption: figure.Matrix{Space: s.Space}.Caption() + seeFiles}
 	for _, m := range append(slices.Clip(maps), figure.Map{Group: "mean", Name: "of the samples", Values: mean}) {
-		body := figure.Matrix{Space: s.Space, Values: m.Values, Strongest: LargestFeatures(withoutGaps(linalg.Wrap(1, s.Features, m.Values)), marked)}
+		body := figure.Matrix{Space: s.Space, Values: m.Values, Strongest: standingOut(m.Values)}
 		drawn.Panels = append(drawn.Panels, figure.Panel{Name: m.Group + ": " + m.Name, Body: body})
 	}
 	ranked := rankedFigure(s.Space, withoutGaps(rankBy), maps)
@@ -76,6 +76,17 @@ func (s edgeSpace) Figures(mean []float64, maps []figure.Map, rankBy *data.Matri
 		ranked.Title, ranked.Caption = "Strongest edges", "The "+words.Count(len(list.Rows), "edge")+" of largest size. Click a heading to sort."
 	}
 	return []figure.Figure{drawn, ranked}
+}
+
+// standingOut lists the few edges that are larger than all others. There may be none, as in a map of regions' scores.
+func standingOut(values []float64) []int {
+	const most = 20
+	largest := LargestFeatures(withoutGaps(linalg.Wrap(1, len(values), values)), most+1)
+	if len(largest) <= most {
+		return largest
+	}
+	next := math.Abs(values[largest[most]])
+	return slices.DeleteFunc(largest, func(j int) bool { return math.Abs(values[j]) == next })
 }
 
 // withoutGaps returns a copy of some maps that has 0 where they have no value.

@@ -125,7 +125,7 @@ func (s *Square) records(text []byte) (all []record, comment record, err error) 
 // measure returns the usual number of cells in a row, how far the used ones reach, and the empty columns before them.
 func (s *Square) measure(records []record) (cells, reach, margin int) {
 	var counts []int
-	margin = math.MaxInt
+	var margins []int
 	for _, r := range spreadOut(records) {
 		shape := shapeOf(r, s.separator)
 		counts, reach = append(counts, shape.cells), max(reach, shape.reach)
@@ -133,7 +133,12 @@ func (s *Square) measure(records []record) (cells, reach, margin int) {
 		for len(c.next().text) == 0 && !c.done {
 			empty++
 		}
-		margin = min(margin, empty)
+		if shape.numbers > 0 { // a title may lie further left
+			margins = append(margins, empty)
+		}
+	}
+	if margins != nil {
+		margin = slices.Min(margins)
 	}
 	slices.Sort(counts)
 	cells = counts[len(counts)/2]
