@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -71,6 +72,9 @@ func checkModelNodes(ctx context.Context, path string, model *data.Space) error 
 func (f *matrixFile) ownNodes(ctx context.Context, layout data.Layout) (names []string, unnamed bool, failed error) {
 	if f.stack != nil {
 		return numbered("", data.Indices(f.stack.size)), true, nil
+	}
+	if info, err := os.Stat(f.name); err == nil && !info.Mode().IsRegular() {
+		return nil, false, fmt.Errorf("%s: this is a folder or a pipe, and the first matrix is read twice; name a file", f.name)
 	}
 	square, err := f.open(ctx, layout)
 	if err != nil {
