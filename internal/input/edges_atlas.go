@@ -41,11 +41,12 @@ func readNetworks(ctx context.Context, path, namesPath string, space *data.Space
 			outside = append(outside, space.Nodes[node])
 			continue
 		}
-		if number[name] == 0 {
+		key := data.FoldName(name)
+		if number[key] == 0 {
 			networks = append(networks, name)
-			number[name] = len(networks)
+			number[key] = len(networks)
 		}
-		numbers[node] = number[name]
+		numbers[node] = number[key]
 	}
 	pairs := parcellation{path: path, of: make([]int, space.Features), names: map[int]string{}}
 	for feature, edge := range space.Edges() {

@@ -73,7 +73,7 @@ func describeMatrices(ctx context.Context, name string) string {
 	_ = read(ctx, files[name], func(cells []float64, size int) {
 		all := data.Indices(size)
 		m := symmetric[float64]{cells: cells, size: size, rows: all, columns: all}
-		if size >= leastNodes && !(m.isBlank(true) && m.isBlank(false)) && isSymmetric(cells, size) {
+		if empty := m.isBlank(true) && m.isBlank(false); size >= leastNodes && !empty && isSymmetric(cells, size) {
 			found = fmt.Sprintf("a symmetric matrix of %d × %[1]d", size)
 		}
 	})

@@ -101,7 +101,7 @@ func average[S, T data.Float](edges []T, m symmetric[S]) (found asymmetry) {
 		edges = edges[len(later):]
 		for k, column := range m.columns[a+1:] {
 			v, mirrored := along[column], down[later[k]*m.size]
-			if v != mirrored || v-v != 0 { // they differ, or are not finite
+			if v != mirrored || math.IsInf(float64(v), 0) {
 				v = S(found.settle(float64(v), float64(mirrored), data.Edge{A: a, B: a + 1 + k}))
 			}
 			own[k] = T(v)

@@ -103,7 +103,7 @@ func (o *nodeOrder) locate(file *matrixFile, names []string, size int) ([]int, e
 	m := matchNames(o.Nodes, names)
 	lacking := m.missing(o.Nodes, data.Indices(len(o.Nodes)))
 	switch {
-	case onlyCount(names) && (o.Numbered || lacking != nil && !(onlyCount(o.Nodes) && o.Nodes[0] == names[0])):
+	case onlyCount(names) && (o.Numbered || lacking != nil):
 		return o.byPosition(file, size)
 	case o.Numbered && lacking != nil:
 		return nil, fmt.Errorf("%s: its nodes have names, and those of %s have none, so they cannot be lined up; fit with --nodes TABLE to name them", file.name, o.owner)

@@ -194,7 +194,7 @@ func TestNetworks(t *testing.T) {
 		text, want string
 	}{
 		{named, "network,node,size|Default mode,d,1|Vis,c,2|Default mode,b,3|Vis,a,4|Other,e,5", two},
-		{named, "a,Vis|b,Default mode|c,Vis|d,Default mode", two},
+		{named, "a,Vis|b,Default mode|c,VIS|d,Default mode", two},
 		{unnamed, "index,Yeo7_network|0,Vis|1,Default mode|2,Vis|3,Default mode", two},
 		{unnamed, "Vis|Default mode|Vis|Default mode", two},
 		{named, "node,network|a,1|b,2|c,n/a", `1–2[0] [nodes in no network, whose edges lie in no region: "c", "d"]`},

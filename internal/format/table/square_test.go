@@ -2,9 +2,13 @@ package table
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/xuri/excelize/v2"
 
 	"example.org/sigspace/data"
 )
@@ -102,5 +106,21 @@ func BenchmarkSquare(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestATriangleInAWorkbook(t *testing.T) {
+	book, path := excelize.NewFile(), filepath.Join(t.TempDir(), "m.xlsx")
+	err := errors.Join(
+		book.SetSheetRow("Sheet1", "C2", &[]any{"a", "b", "c"}), book.SetSheetRow("Sheet1", "B3", &[]any{"a", 1}),
+		book.SetSheetRow("Sheet1", "B4", &[]any{"b", 0.5, 1}), book.SetSheetRow("Sheet1", "B5", &[]any{"c", 2, 3, 1}), book.SaveAs(path))
+	s, openErr := Options{}.OpenSquare(t.Context(), path, "")
+	if err := errors.Join(err, openErr); err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	values := make([]float64, s.Size*s.Size)
+	if err := s.Read(values); fmt.Sprint(s.RowNames, values, err) != "[a b c] [1 NaN NaN 0.5 1 NaN 2 3 1] <nil>" {
+		t.Errorf("got %v, %v, %v", s.RowNames, values, err)
 	}
 }
