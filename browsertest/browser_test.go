@@ -60,7 +60,7 @@ func open(t *testing.T, path string) tab {
 	}
 	b := tab{t, ctx}
 	b.run(chromedp.Navigate("file://" + path))
-	if _, err := chromedp.Run(ctx, chromedp.Poll[bool](`!document.querySelector(".viewer:not([data-ready])")`)); err != nil {
+	if _, err := chromedp.Run(ctx, chromedp.Poll[bool](`!document.querySelector(":is(.viewer, .surfaces):not([data-ready])")`)); err != nil {
 		t.Fatal(err)
 	}
 	return b

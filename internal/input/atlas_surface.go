@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 
 	"example.org/sigspace/data"
 )
@@ -48,6 +49,9 @@ func readSurfaceLabels(ctx context.Context, path, namesPath string, space *data.
 	if err != nil {
 		return nil, err
 	}
+	if bilateral := countBilateral(p.of, space); bilateral > 0 {
+		atlas.Note("%d of its labels are used in both hemispheres, and each makes one region", bilateral)
+	}
 	if labels.maps > 1 {
 		first := ""
 		if labels.names != nil {
@@ -59,4 +63,22 @@ func readSurfaceLabels(ctx context.Context, path, namesPath string, space *data.
 		atlas.Doubt("%s", doubt)
 	}
 	return atlas, nil
+}
+
+// countBilateral counts the labels that features have in both the left and the right cortex.
+func countBilateral(labelOf []int, space *data.Space) (count int) {
+	in := map[string]map[int]bool{data.LeftCortex: {}, data.RightCortex: {}}
+	for k, s := range space.Brain.Structures {
+		for _, position := range space.Brain.Positions(k) {
+			if j, isFeature := slices.BinarySearch(space.Voxels, position); isFeature && in[s.Name] != nil && labelOf[j] != 0 {
+				in[s.Name][labelOf[j]] = true
+			}
+		}
+	}
+	for label := range in[data.LeftCortex] {
+		if in[data.RightCortex][label] {
+			count++
+		}
+	}
+	return count
 }

@@ -118,7 +118,8 @@ func (s Spec) ofBlock(ctx context.Context, block data.BlockInput) (Spec, error) 
 
 // suitsMask reports whether a mask is for a kind of block. One that is for neither goes to both, whose readers say what is wrong with it.
 func suitsMask(mask string, kind data.Kind) bool {
-	own := kindAt(mask)
+	path, _ := splitVolume(mask)
+	own := kindAt(path)
 	return takesMask(kind) && (own == kind || !takesMask(own))
 }
 

@@ -49,7 +49,7 @@ func openSurfaces(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set,
 		if err != nil {
 			return nil, err
 		}
-		set.Notes = slices.Concat(set.Notes, chosen.notes, notes)
+		set.Notes, set.Warnings = slices.Concat(set.Notes, chosen.notes, notes), chosen.warnings
 		for _, doubt := range chosen.doubts {
 			noteOmission(set, doubt)
 		}
@@ -183,8 +183,8 @@ func allPositions(brain *data.Brain) []int32 {
 
 // choice is the positions that are features: nil for all but the background.
 type choice struct {
-	positions     []int32
-	notes, doubts []string
+	positions               []int32
+	notes, doubts, warnings []string
 }
 
 // choose takes the model's positions, else those of the mask. Without either it keeps the

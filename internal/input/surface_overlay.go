@@ -148,34 +148,3 @@ func (o *overlay) onSurface(samples *data.Brain, s data.Structure) (map[int32]fl
 func (o *overlay) errMisfit(samples *data.Brain) error {
 	return fmt.Errorf("it has %s, but the samples have %s; give a file for their hemisphere and template", describeBrain(o.brain), describeBrain(samples))
 }
-
-// readSurfaceMask chooses the positions at which a mask is neither 0 nor NaN.
-func readSurfaceMask(ctx context.Context, path string, samples *data.Brain) (chosen choice, err error) {
-	if kind, err := kindOfFile(path); err != nil {
-		return chosen, err
-	} else if kind != data.Surface {
-		return chosen, fmt.Errorf("%s: the mask is %s, and the samples are surfaces; give a CIFTI, GIFTI or FreeSurfer file of their vertices", path, kindName(kind))
-	}
-	mask, err := readOverlay(ctx, path, samples)
-	if err != nil {
-		return chosen, err
-	}
-	if mask.maps > 1 {
-		return chosen, fmt.Errorf("%s: the mask has %d maps; give a file with one", path, mask.maps)
-	}
-	least, most := math.Inf(1), math.Inf(-1)
-	for position, v := range mask.values {
-		if math.Abs(v) > 0 {
-			chosen.positions, least, most = append(chosen.positions, int32(position)), min(least, v), max(most, v)
-		}
-	}
-	if chosen.positions == nil {
-		return chosen, fmt.Errorf("%s: the mask is empty: it is 0 or NaN at all of the samples' %s; give one that is non-zero at those to use", path, placesOf(samples))
-	}
-	chosen.notes, chosen.doubts = []string{fmt.Sprintf("the mask keeps %d of %d %s", len(chosen.positions), samples.Size(), placesOf(samples))}, mask.doubts
-	if least != most {
-		chosen.doubts = append(chosen.doubts, fmt.Sprintf("the mask %s is not binary: all %d %s that are not 0 were used alike, with values from %.4g to %.4g; "+
-			"to use fewer, threshold it, and to tell its regions apart, give it with --atlas", path, len(chosen.positions), placesOf(samples), least, most))
-	}
-	return chosen, nil
-}

@@ -53,7 +53,9 @@ func Open(ctx context.Context, r *nifti.Reader, path string) (*File, error) {
 // parse reads the XML of a matrix whose dimensions have the given lengths.
 func parse(text []byte, lengths [2]int) (*File, error) {
 	var doc document
-	err := markup.NewDecoder(bytes.NewReader(text), int64(len(text))+1).Decode(&doc)
+	var decoder markup.Decoder
+	decoder.Reset(bytes.NewReader(text), int64(len(text))+1)
+	err := decoder.Decode(&doc)
 	if strings.HasPrefix(doc.Version, "1") {
 		return nil, errors.New("this is CIFTI-1; convert it with wb_command -file-convert -cifti-version-convert FILE 2 NEW")
 	}

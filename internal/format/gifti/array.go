@@ -18,6 +18,7 @@ import (
 	"github.com/klauspost/compress/zlib"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/format/internal/markup"
 	"example.org/sigspace/internal/format/internal/raw"
 	"example.org/sigspace/internal/memory"
 	"example.org/sigspace/internal/numeric/kernel"
@@ -53,7 +54,7 @@ type array struct {
 	folder     string // of the file
 	content    struct {
 		MetaData metadata
-		Data     []byte
+		Data     markup.Text
 	}
 }
 

@@ -87,13 +87,14 @@ func (m metadata) structure() string {
 
 // Reader reads one file after another, and keeps its buffers between them. The zero Reader is ready.
 type Reader struct {
-	packed, values []byte
-	inflater       io.ReadCloser
+	decoder              markup.Decoder
+	text, packed, values []byte
+	inflater             io.ReadCloser
 }
 
 // Describe goes through a file without decoding its maps.
 func (r *Reader) Describe(ctx context.Context, path string) (*File, error) {
-	return walk(ctx, path, func(a *array, _ int) error {
+	return r.walk(ctx, path, func(a *array, _ int) error {
 		if a.intent != nodeIndex {
 			return nil
 		}
@@ -110,7 +111,7 @@ func (r *Reader) Describe(ctx context.Context, path string) (*File, error) {
 // Read fills each row with one of the maps, which are in ascending order, at some vertices.
 // It returns the file's description again, and the rows are complete only if that is as it was.
 func Read[T data.Float](ctx context.Context, r *Reader, path string, rows [][]T, maps []int, vertices []int32) (*File, error) {
-	return walk(ctx, path, func(a *array, first int) error {
+	return r.walk(ctx, path, func(a *array, first int) error {
 		if !a.holdsMaps() || len(maps) == 0 || maps[0] >= first+a.Cols || int(vertices[len(vertices)-1]) >= a.Rows {
 			return nil
 		}
@@ -126,7 +127,7 @@ func Read[T data.Float](ctx context.Context, r *Reader, path string, rows [][]T,
 func ReadMesh(ctx context.Context, path string) (*data.Mesh, *File, error) {
 	var r Reader
 	mesh := new(data.Mesh)
-	f, err := walk(ctx, path, func(a *array, _ int) (err error) {
+	f, err := r.walk(ctx, path, func(a *array, _ int) (err error) {
 		if a.intent == pointSet && mesh.Points == nil {
 			mesh.Points, err = triples[float32](&r, a)
 		} else if a.intent == triangles && mesh.Triangles == nil {
@@ -141,7 +142,7 @@ func ReadMesh(ctx context.Context, path string) (*data.Mesh, *File, error) {
 }
 
 // walk calls visit for each array, with the number of maps before it. It holds one array at a time.
-func walk(ctx context.Context, path string, visit func(a *array, first int) error) (*File, error) {
+func (r *Reader) walk(ctx context.Context, path string, visit func(a *array, first int) error) (*File, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -151,17 +152,19 @@ func walk(ctx context.Context, path string, visit func(a *array, first int) erro
 	if err != nil {
 		return nil, damaged("%v", err)
 	}
-	w := walker{folder: filepath.Dir(path), decoder: markup.NewDecoder(content, longestMarkup), labels: map[int]string{}, visit: visit}
-	return &w.File, w.run(ctx)
+	r.decoder.Reset(content, longestMarkup)
+	w := walker{Reader: r, folder: filepath.Dir(path), labels: map[int]string{}, visit: visit}
+	err = w.run(ctx)
+	return new(w.File), err
 }
 
 type walker struct {
 	File
-	folder  string
-	decoder markup.Decoder
-	arrays  int
-	labels  map[int]string
-	visit   func(*array, int) error
+	*Reader
+	folder string
+	arrays int
+	labels map[int]string
+	visit  func(*array, int) error
 }
 
 func (w *walker) run(ctx context.Context) error {
@@ -225,11 +228,13 @@ func (w *walker) array(ctx context.Context, start *xml.StartElement) error {
 	if err := memory.Require(ctx, copies*int64(a.size()), "its values"); err != nil {
 		return err
 	}
+	a.content.Data = w.text[:0]
 	w.decoder.Allow(longestMarkup + widestNumber*int64(a.Rows*a.Cols))
 	if err := w.decoder.DecodeElement(&a.content, start); err != nil {
 		return damaged("%v", err)
 	}
 	w.decoder.Allow(longestMarkup)
+	w.text = a.content.Data
 	name, structure := a.content.MetaData.get(nameEntry), a.content.MetaData.structure()
 	if !(data.Structure{Name: w.Structure}).MayBe(structure) {
 		return fmt.Errorf("it is of %s, and what comes before it of %s; give each structure a file of its own", structure, w.Structure)

@@ -17,22 +17,45 @@ const deepest = 32
 var errLong = errors.New("its XML is longer than its content can need")
 
 // Decoder is encoding/xml's, but takes the plain text at the start of an element
-// in bulk, where that one spends ten times as long on it, byte by byte.
+// in bulk, where that one spends ten times as long on it, byte by byte. The zero Decoder is ready to Reset.
 type Decoder struct {
 	*xml.Decoder
-	source *source
+	source source
 }
 
-// NewDecoder starts on some XML, of which it reads at most so many bytes.
-func NewDecoder(r io.Reader, allowed int64) Decoder {
-	s := &source{Reader: bufio.NewReaderSize(r, 32<<10), allowed: allowed}
+// Reset starts on some XML, of which it reads at most so many bytes, and keeps the buffers of the last.
+func (d *Decoder) Reset(r io.Reader, allowed int64) {
+	s := &d.source
+	if s.Reader == nil {
+		s.Reader = bufio.NewReaderSize(nil, 64<<10)
+	}
+	s.Reset(r)
+	*s = source{Reader: s.Reader, text: s.text, allowed: allowed}
 	s.tokens = xml.NewDecoder(s)
 	s.tokens.CharsetReader = s.recode
-	return Decoder{xml.NewTokenDecoder(s), s}
+	d.Decoder = xml.NewTokenDecoder(s)
 }
 
 // Allow sets the number of bytes that may be read from here on.
-func (d Decoder) Allow(bytes int64) { d.source.allowed = bytes }
+func (d *Decoder) Allow(bytes int64) { d.source.allowed = bytes }
+
+// Text is the text of an element. Unlike a []byte, it is decoded into the memory that it has.
+type Text []byte
+
+// UnmarshalXML implements [xml.Unmarshaler].
+func (t *Text) UnmarshalXML(d *xml.Decoder, _ xml.StartElement) error {
+	for *t = (*t)[:0]; ; {
+		token, err := d.Token()
+		if errors.Is(err, io.EOF) { // of the element
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if text, ok := token.(xml.CharData); ok {
+			*t = append(*t, text...)
+		}
+	}
+}
 
 type source struct {
 	*bufio.Reader
