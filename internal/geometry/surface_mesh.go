@@ -23,7 +23,7 @@ var hemispheres = []*regexp.Regexp{
 	regexp.MustCompile(`(?:^|\.)([lr])h\.`),
 	regexp.MustCompile(`(?:^|\.)([LR])\.`),
 	regexp.MustCompile(`(?i)(?:^|[-_. ])([lr])h(?:$|[-_. ])`),
-	regexp.MustCompile(`(?i)(?:^|[-_. ])(?:(l)eft|(r)ight)(?:$|\.)`),
+	regexp.MustCompile(`(?i)(?:^|[-_. ])(left|right)(?:$|\.)`),
 	regexp.MustCompile(`(?:^|[-_])([LR])(?:$|\.)`),
 }
 
@@ -32,7 +32,7 @@ func CortexNamedIn(paths ...string) string {
 	for _, pattern := range hemispheres {
 		for _, path := range paths {
 			if match := pattern.FindStringSubmatch(filepath.Base(path)); match != nil {
-				if strings.EqualFold(strings.Join(match[1:], ""), "l") {
+				if strings.EqualFold(match[1][:1], "l") {
 					return data.LeftCortex
 				}
 				return data.RightCortex
@@ -40,6 +40,17 @@ func CortexNamedIn(paths ...string) string {
 		}
 	}
 	return ""
+}
+
+// WithoutHemisphere returns a path less the letter or word by which its file's name tells the hemisphere.
+func WithoutHemisphere(path string) string {
+	folder, name := filepath.Split(path)
+	for _, pattern := range hemispheres {
+		if at := pattern.FindStringSubmatchIndex(name); at != nil {
+			return folder + name[:at[2]] + name[at[3]:]
+		}
+	}
+	return path
 }
 
 // WithMeshes returns a copy of a space whose Figures draw on the meshes in some files, each on the

@@ -200,7 +200,11 @@ func pairSamples(first, other *data.Set, firstName, otherName string) (order []i
 		return nil, "", fmt.Errorf("block %s has no ids by which to pair its %d samples with the %d of block %s; give --samples with a sheet that has a row for each sample, in that block's order",
 			otherName, len(other.IDs), len(first.IDs), firstName)
 	}
-	match := newIDIndex(first.IDs).match(other.IDs, byPart)
+	ids, otherIDs := first.IDs, other.IDs
+	if first.Space.Kind == data.Surface && other.Space.Kind == data.Surface && first.Sheet == nil {
+		ids, otherIDs = withoutHemispheres(ids), withoutHemispheres(otherIDs)
+	}
+	match := newIDIndex(ids).match(otherIDs, byPart)
 	order = slices.Repeat([]int{-1}, len(first.IDs))
 	var spare []string
 	for i, row := range match.rows {

@@ -291,3 +291,12 @@ func nameHemisphere(space *data.Space, block string) {
 		space.Brain.Structures[0].Name = geometry.CortexNamedIn(block)
 	}
 }
+
+// withoutHemispheres gives the files of a subject's two hemispheres one id.
+func withoutHemispheres(ids []string) []string {
+	ids = slices.Clone(ids)
+	for i, id := range ids {
+		ids[i] = geometry.WithoutHemisphere(id)
+	}
+	return ids
+}

@@ -163,6 +163,21 @@ func TestOtherVerticesAreRefused(t *testing.T) {
 	}
 }
 
+func TestHemispheresPairAsBlocks(t *testing.T) {
+	enterCortex(t)
+	saveSurface(t, "s2/rh.thickness", nil, ramp(70))
+	set, err := Open(t.Context(), Spec{Mask: "labels.dscalar.nii:1", Blocks: []data.BlockInput{
+		{Name: "a", Data: []string{"s1/lh.thickness", "s2/lh.thickness"}}, {Name: "b", Data: []string{"s2/rh.thickness", "s1/rh.thickness"}},
+	}})
+	if values := openedValues(t, set, err); !slices.Equal(values.Data, []float64{21, 40, 31, 70}) {
+		t.Errorf("got %v", values.Data)
+	}
+	named := oracle.Must(Open(t.Context(), Spec{Blocks: []data.BlockInput{{Name: "rh", Data: []string{"plain.gii"}}}}))
+	if got := named.Space.Blocks[0].Space.Brain.Structures[0].Name; got != data.RightCortex {
+		t.Errorf("the block is of %q", got)
+	}
+}
+
 func TestAnMGHVolumeIsABrainImage(t *testing.T) {
 	enterCortex(t)
 	saveImage(t, "scan.nii", leftward, ramp(10))

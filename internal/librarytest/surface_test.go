@@ -77,7 +77,7 @@ func TestSurfacesFromFilesToMapsAndNewSamples(t *testing.T) {
 			model, fresh := oracle.Must(sigspace.Load("result")), sigspace.Input{Samples: "new.csv"}
 			sample := oracle.Must(model.Open(ctx, fresh))
 			got, want := oracle.Must(model.Predict(ctx, sample, sigspace.PredictOptions{}))[0], oracle.Must(local.Model.Predict(ctx, sample, sigspace.PredictOptions{}))[0]
-			oracle.Near(t, "prediction and distance", []float64{got.Predicted.Number, got.Novelty.Distance}, []float64{want.Predicted.Number, want.Novelty.Distance}, 1e-6)
+			oracle.Near(t, "prediction and distance", []float64{got.Number, got.Novelty.Distance}, []float64{want.Number, want.Novelty.Distance}, 1e-6)
 			if all := oracle.Must(model.OpenWith(ctx, fresh, "")); len(all.IDs) != 24 || all.Space.Features != 39 {
 				t.Errorf("adding gives %d samples of %d features", len(all.IDs), all.Space.Features)
 			}

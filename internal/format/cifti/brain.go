@@ -31,6 +31,9 @@ func (a *axis) brain() (brain *data.Brain, err error) {
 	if err := add(brain); err != nil {
 		return nil, err
 	}
+	if brain.Structures == nil {
+		return nil, damaged("it lists no vertex or voxel")
+	}
 	if !brain.HasVoxels() {
 		brain.Grid = nil
 	}
@@ -69,7 +72,7 @@ func (a *axis) addModels(brain *data.Brain) error {
 		if err := cmp.Or(err, addIndices(&s, list, brain.Grid)); err != nil {
 			return err
 		}
-		if len(s.Indices) != model.IndexCount || model.IndexOffset != brain.Size() {
+		if len(s.Indices) != model.IndexCount || s.Indices == nil || model.IndexOffset != brain.Size() {
 			return damaged("the %s lists %d places after %d, but promises %d after %d", s.Title(), len(s.Indices), brain.Size(), model.IndexCount, model.IndexOffset)
 		}
 		brain.Structures = append(brain.Structures, s)

@@ -129,6 +129,7 @@ func TestSomeMapsOfALongSeriesAtSomePositions(t *testing.T) {
 func badXML() map[string]string {
 	changed := func(from, to string) string { return strings.Replace(matrixXML(seriesXML, denseXML), from, to, 1) }
 	return map[string]string{
+		"no vertex or voxel":    matrixXML(seriesXML, `<MatrixIndicesMap AppliesToMatrixDimension="1" IndicesMapToDataType="CIFTI_INDEX_TYPE_PARCELS"><Parcel/><Parcel/><Parcel/></MatrixIndicesMap>`),
 		"CIFTI-1":               changed(`Version="2"`, `Version="1.0"`),
 		"unexpected EOF":        matrixXML()[:19],
 		"dimension 0":           matrixXML(denseXML),
@@ -171,6 +172,9 @@ func FuzzFile(f *testing.F) {
 		file, _, err := readMaps(t, folder, content, nil, nil)
 		if err != nil {
 			return
+		}
+		if len(file.Brain.Structures) == 0 || !file.Brain.Same(file.Brain.Clone()) {
+			t.Fatalf("accepted %+v", file.Brain)
 		}
 		var out bytes.Buffer
 		if err := Write(&out, file.Brain, []string{"a"}, [][]float32{make([]float32, file.Brain.Size())}); err != nil {

@@ -89,6 +89,7 @@ func TestBadFilesAreExplained(t *testing.T) {
 		{failure(ParseHeader(mgh(4, 6, 8, 4)[:50])), "cut short"},
 		{failure(ParseHeader(mgh(4, 0, 8, 4))), "damaged"},
 		{failure(ParseHeader(mgh(9999, 9999, 9999, 4))), "past the limit"},
+		{failure(ParseHeader(mgh(5e7, 1, 1, 4))), "from 1 to"},
 		{failure(ParseHeader(mgh(4, 6, 8, 7))), "mri_convert"},
 		{failure(ParseHeader(append(mgh(4, 6, 8, 4)[:86], pack(float32(math.NaN()))...))), "not finite"},
 		{failure(ParseHeader(pack(curvMagic, 1<<30, 0, 1))), "from 1 to"},

@@ -81,6 +81,9 @@ func ParseHeader(start []byte) (*Header, error) {
 			return nil, damaged("header: the affine is not finite")
 		}
 	}
+	if h.IsOverlay() {
+		return h, checkVertices(h.Grid.Size())
+	}
 	return h, nil
 }
 
@@ -99,7 +102,7 @@ func parseCurv(c *cursor) (*Header, error) {
 // grid takes a file that is not placed for coronal slices of 1 mm about the origin, as FreeSurfer does.
 func (f mghFields) grid() *data.Grid {
 	if f.Placed <= 0 {
-		f.VoxelSize, f.Directions, f.Centre = [3]float32{1, 1, 1}, [3][3]float32{{-1, 0, 0}, {0, 0, -1}, {0, 1, 0}}, [3]float32{}
+		f = mghFields{Shape: f.Shape, VoxelSize: [3]float32{1, 1, 1}, Directions: [3][3]float32{{-1, 0, 0}, {0, 0, -1}, {0, 1, 0}}}
 	}
 	var affine [3][4]float64
 	for w := range 3 {

@@ -78,7 +78,7 @@ func TestEveryEncodingAndOrder(t *testing.T) {
 				plain, _ := binary.Append(nil, byteOrder, values)
 				save(t, filepath.Join(folder, "a.dat"), "12345"+string(plain))
 				for _, c := range [][2]string{
-					{asText, strings.Trim(fmt.Sprint(stored), "[]")},
+					{asText, strings.Trim(fmt.Sprint(floats), "[]")},
 					{asBase64, encode(plain)},
 					{asBase64, "\n  " + encode(plain)[:4] + "&#13;\n\t" + encode(plain)[4:] + "\n  "},
 					{asDeflated, encode(packed(zlib.NewWriter, plain))},
