@@ -12,7 +12,7 @@ import (
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/shuffle"
-	"example.org/sigspace/internal/validate"
+	"example.org/sigspace/internal/targets"
 )
 
 // labelings are the true target and its shuffles, each coded as width contrasts. Contrast k of
@@ -20,7 +20,6 @@ import (
 type labelings struct {
 	*shuffle.Exchange
 	count, width int
-	rounds       []shuffle.Round
 	unit         float64 // in which the contrasts vary by about 1
 
 	// Columns is samples × those that are solved for: the coded ones or, if that is less work, a basis
@@ -28,22 +27,21 @@ type labelings struct {
 	columns      *data.Matrix
 	coefficients *data.Matrix // basis × coded, or nil
 	truth        []int        // the columns of the true labeling
-	pairs        *data.Matrix // see withPairs; may be nil
+	// With a basis, one of these is set for the tally.
+	pairs   *data.Matrix   // see withPairs
+	singles *linalg.Single // the coefficients
 }
 
 // drawLabelings takes the size of a typical set.
-func drawLabelings(ctx context.Context, f *validate.Folds, size int) (l labelings, err error) {
-	all, err := f.Exchanges(f.Shuffles, true)
-	if err != nil {
-		return l, err
-	}
-	n, truth := f.Len(), f.Target.Kind().Contrasts()
+func drawLabelings(ctx context.Context, target targets.Target, all shuffle.Exchanges, size int) (l labelings, err error) {
+	truth := target.Kind().Contrasts()
+	n := truth.Rows
 	l = labelings{Exchange: all[0], count: all.Count() + 1, width: truth.Cols}
 	if err := memory.Require(ctx, 32*int64(n)*int64(l.count)*int64(l.width), fmt.Sprintf("%d permutations of %d samples", l.count-1, n)); err != nil {
 		return l, err
 	}
 	mean, coded := truth.ColMeans(), linalg.New(l.count*l.width, n)
-	l.rounds, l.unit = l.Rounds(0, l.count), floats.Norm(truth.Clone().AddToRows(-1, mean).Data, 2)/math.Sqrt(float64(n))
+	l.unit = floats.Norm(truth.Clone().AddToRows(-1, mean).Data, 2) / math.Sqrt(float64(n))
 	err = parallel.For(ctx, l.count, func(_, b int) error {
 		contrasts := all.Target(b).Kind().Contrasts()
 		for k := range l.width {
@@ -65,17 +63,18 @@ func drawLabelings(ctx context.Context, f *validate.Folds, size int) (l labeling
 		l.truth = data.Indices(coded.Rows)[basis.Rows:]
 	}
 	l.columns = coded.Transposed().Spread(data.Indices(coded.Rows), wholeQuads(coded.Rows))
-	return l.withPairs(), err
+	if l = l.withPairs(); basis != nil && l.pairs == nil {
+		l.singles = new(linalg.Single).Set(l.coefficients)
+	}
+	return l, err
 }
 
 // basis returns orthonormal rows that span those of coded, or nil if solving for coded itself is less work.
 func (l labelings) basis(ctx context.Context, coded *data.Matrix, size int) (*data.Matrix, error) {
-	n, most := coded.Cols, coded.Cols
-	if !l.MovesFolds { // else each round has few of the labelings
-		// Each row of a basis costs a solution, and a product in float32 with every labeling.
-		solution := float64(min(2*n, 8*size)) / float64(coded.Rows)
-		most = min(n, int(float64(coded.Rows)*solution/(solution+1)))
-	}
+	// Each row of a basis costs a solution, and a product in float32 with every labeling.
+	n := coded.Cols
+	solution := float64(min(2*n, 8*size))
+	most := min(n, int(float64(coded.Rows)*solution/(solution+float64(coded.Rows))))
 	if most == 0 {
 		return nil, nil
 	}

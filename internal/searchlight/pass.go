@@ -8,14 +8,14 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/progress"
-	"example.org/sigspace/internal/shuffle"
 )
 
-// pass is some rounds that see the same features and hold out different samples, so that one
-// solution serves them all. Its matrices have their samples in its order.
+// pass is some rounds that see the same features, so that one solution serves them all.
+// Its matrices have their samples in its order.
 type pass struct {
 	source   data.Source
 	order    []int // those that no round holds out, and then each round's, unit by unit
@@ -27,60 +27,59 @@ type pass struct {
 	design, whole *data.Matrix
 	// Both are tested samples × columns: what the training mean and the confounds predict, and what they miss.
 	baseline, residuals *data.Matrix
-	parts               []part
+	// A sampleTally needs the residuals of every coded contrast and, to studentise, each tested sample's
+	// unit, counted from 0, and each unit's sum of squared residuals in each labeling.
+	coded, unitSquares *data.Matrix
+	units              []int
 }
 
 // round is a split within a pass.
 type round struct {
-	shuffle.Round
+	folds.Split
 	confounding *gram.Confounding // of its training samples
 	rows        data.Span         // among the tested samples
 	// Free is its rows of −ZZᵀ[I | A] for the design Z and the columns A, and of I only its own columns.
 	free *data.Matrix
 }
 
-// newPasses packs the rounds into as few passes as it finds, or else gives each its own.
+// newPasses puts the rounds into one pass, as far as it can, or else gives each its own.
 func (s *study) newPasses(ctx context.Context, separate bool) (passes []*pass, err error) {
 	all, err := gram.NewConfounding(s.Confounds)
 	if err != nil {
 		return nil, err
 	}
-	whole, taken := all.Design(s.Len()), map[*pass][]bool{}
-	for _, given := range s.labelings.rounds {
-		r := round{Round: given}
+	whole := all.Design(s.Len())
+	var common *pass
+	for _, split := range s.Splits {
+		r, p := round{Split: split}, &pass{source: s.Set.Source, design: whole, separate: separate}
 		if r.confounding, err = gram.NewConfounding(s.Confounds.PickRows(r.Train)); err != nil {
 			return nil, err
 		}
-		p := &pass{source: s.Set.Source, design: whole, separate: separate}
-		if all != nil && r.confounding.Basis.Cols != all.Basis.Cols {
+		switch {
+		case all != nil && r.confounding.Basis.Cols != all.Basis.Cols:
 			ones := whole.View(0, s.Len(), 0, 1).Transposed()
 			p.design, p.whole = linalg.Stack(ones, r.confounding.Added(r.confounding.Basis.Transposed(), s.Confounds)).Orthonormalise().Transposed(), whole
+		case !separate:
+			common = cmp.Or(common, p)
+			p = common
 		}
-		hasRoom := func(other *pass) bool {
-			return !separate && p.whole == nil && other.whole == nil && !slices.ContainsFunc(r.Test, func(i int) bool { return taken[other][i] })
+		if p.rounds = append(p.rounds, r); len(p.rounds) == 1 {
+			passes = append(passes, p)
 		}
-		if found := slices.IndexFunc(passes, hasRoom); found >= 0 {
-			p = passes[found]
-		} else {
-			passes, taken[p] = append(passes, p), make([]bool, s.Len())
-		}
-		for _, i := range r.Test {
-			taken[p][i] = true
-		}
-		p.rounds = append(p.rounds, r)
 	}
 	advance := func(int) {}
 	if s.Prep.Learned() {
 		advance = progress.Start(ctx, "Preparing", len(passes))
 	}
-	coefficients := s.labelings.singles()
 	for _, p := range passes {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		p.arrange(taken[p], s.Nesting.Units())
+		p.arrange(s.Nesting.Units())
 		p.predictBaseline(s)
-		p.parts = s.newParts(p, coefficients)
+		if s.labelings.pairs == nil {
+			p.expandResiduals(&s.labelings, data.Pick(s.Nesting.Units(), p.tested()))
+		}
 		if s.Prep.Learned() {
 			if p.source, err = s.prepared(progress.With(ctx, nil), p.rounds[0].Train); err != nil {
 				return nil, p.rounds[0].Blame(err)
@@ -91,15 +90,14 @@ func (s *study) newPasses(ctx context.Context, separate bool) (passes []*pass, e
 	return passes, nil
 }
 
-// arrange puts the samples in order, given those that are tested and each one's unit.
-func (p *pass) arrange(tested []bool, units []int) {
-	p.order = slices.DeleteFunc(data.Indices(len(tested)), func(i int) bool { return tested[i] })
-	p.untested = len(p.order)
+// arrange puts the samples in order, given each one's unit.
+func (p *pass) arrange(units []int) {
+	var tested []int
 	for k, r := range p.rounds {
-		first := len(p.order) - p.untested
-		p.order = append(p.order, slices.SortedStableFunc(slices.Values(r.Test), func(a, b int) int { return cmp.Compare(units[a], units[b]) })...)
-		p.rounds[k].rows = data.Span{Lo: first, Hi: first + len(r.Test)}
+		p.rounds[k].rows = data.Span{Lo: len(tested), Hi: len(tested) + len(r.Test)}
+		tested = append(tested, slices.SortedStableFunc(slices.Values(r.Test), func(a, b int) int { return cmp.Compare(units[a], units[b]) })...)
 	}
+	p.order, p.untested = append(folds.HoldOut("", len(units), tested).Train, tested...), len(units)-len(tested)
 	p.design, p.whole = p.design.PickRows(p.order), p.whole.PickRows(p.order)
 }
 

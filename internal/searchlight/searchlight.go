@@ -11,15 +11,18 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"math/rand/v2"
 	"slices"
 	"sort"
 	"sync"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/memory"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/progress"
+	"example.org/sigspace/internal/shuffle"
 	"example.org/sigspace/internal/validate"
 )
 
@@ -60,9 +63,50 @@ type study struct {
 
 // Run scores the sets in the folds that f describes, which need not be built.
 func Run(ctx context.Context, f *validate.Folds, sets geometry.FeatureSets) (Result, error) {
+	exchanges, err := f.Exchanges(f.Shuffles, true)
+	if err != nil {
+		return Result{}, err
+	}
+	if f.Shuffles == 0 || !exchanges[0].MovesFolds {
+		return run(ctx, "Searching", f, exchanges, sets)
+	}
+	// Folds that follow the labels would have to be made, and solved, for each labeling. A test on
+	// folds that never saw the labels is as exact, and one solution serves it.
+	untested, blind := *f, withBlindFolds(*f)
+	untested.Shuffles = 0
+	scored, err := Run(ctx, &untested, sets)
+	if err == nil {
+		exchanges, err = blind.Exchanges(f.Shuffles, true)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	tested, err := run(ctx, "Permuting", blind, exchanges, sets)
+	if tested.Scores, tested.Chance = scored.Scores, scored.Chance; err == nil {
+		tested.Test.Scheme += ", on folds that were dealt without regard to the labels"
+	}
+	return tested, err
+}
+
+// withBlindFolds deals the groups at random to folds that hold out as many as before.
+func withBlindFolds(f validate.Folds) *validate.Folds {
+	groups, given := folds.Members(f.Len(), f.Groups), f.Splits
+	rand.New(rand.NewPCG(f.Seed, 1)).Shuffle(len(groups), func(a, b int) { groups[a], groups[b] = groups[b], groups[a] })
+	f.Splits, f.Nesting.Stratified = nil, false
+	for _, split := range given {
+		// Duplicates have joined groups that the user's folds may part.
+		count := min(len(groups), len(folds.Members(len(split.Test), data.Pick(f.Groups, split.Test))))
+		if count > 0 {
+			f.Splits, groups = append(f.Splits, folds.HoldOut(split.Name, f.Len(), slices.Concat(groups[:count]...))), groups[count:]
+		}
+	}
+	return &f
+}
+
+func run(ctx context.Context, stage string, f *validate.Folds, exchanges shuffle.Exchanges, sets geometry.FeatureSets) (Result, error) {
 	s, sizes := &study{Folds: f, sets: sets}, sampleSizes(sets)
 	var err error
-	if s.labelings, err = drawLabelings(ctx, f, sizes[len(sizes)/2]); err != nil {
+	if s.labelings, err = drawLabelings(ctx, f.Target, exchanges, sizes[len(sizes)/2]); err != nil {
 		return Result{}, err
 	}
 	if s.scorer = newScorer(f); s.scorer.chance() == (data.Scores{}) {
@@ -82,7 +126,7 @@ func Run(ctx context.Context, f *validate.Folds, sets geometry.FeatureSets) (Res
 	for w := range all {
 		all[w] = newWorker(s, found)
 	}
-	advance := progress.Start(ctx, "Searching", sets.Len())
+	advance := progress.Start(ctx, stage, sets.Len())
 	err = parallel.Limit(ctx, len(all), len(jobs), func(w, job int) error {
 		defer advance(jobs[job].Len())
 		return all[w].search(ctx, jobs[job])
@@ -129,7 +173,7 @@ func (s *study) workers(ctx context.Context, together, size int) (int, error) {
 	columns, coded, order := float64(l.columns.Cols), float64(l.count*l.width), min(n, 2*float64(size))
 	shared := 4*n*coded + 6*n*columns + n*n + 32*features + float64(l.pairValues())
 	if s.Prep.Learned() {
-		shared += float64(len(l.rounds)) * 3 * features
+		shared += float64(len(s.Splits)) * 3 * features
 	}
 	own := 3*min(n*float64(together*size), float64(s.mostHeld())) + (4+min(float64(together-1), 12))*order*order + 5*n*(order+columns) +
 		float64(together)*(4*float64(l.count)+n*float64(l.width)+float64(2*l.pairValues()/l.count+size)) + rowsTogether*coded + features

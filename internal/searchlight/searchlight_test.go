@@ -176,21 +176,19 @@ func asPrepared(x [][]float64, set, train []int, scale bool) [][]float64 {
 }
 
 // refit validates one set on one labeling with a weight for each feature, and returns its score, correlation and studentised one.
-func refit(f *validate.Folds, x [][]float64, set []int, target targets.Target, tests [][]int) (score, correlation, studentised float64) {
+func refit(f *validate.Folds, x [][]float64, set []int, target targets.Target) (score, correlation, studentised float64) {
 	n, coded := len(x), data.MatrixRows(target.Kind().Code())
 	if target.IsClass() {
 		coded = data.MatrixRows(linalg.Identity(target.Classes).PickRows(target.Labels))
 	}
 	products, before, squares := map[int]float64{}, map[int]float64{}, 0.0
-	var splits []folds.Split
 	var outputs []*data.Matrix
-	for _, test := range tests {
-		split := folds.HoldOut("", n, test)
+	for _, split := range f.Splits {
 		prepared, decay := asPrepared(x, set, split.Train, f.Prep.Learned()), 1e-30
 		for _, row := range regressOut(prepared, f.Confounds, data.Indices(n)) {
 			decay += Decay * floats.Dot(row, row) / float64(n)
 		}
-		rest, missed, own := regressOut(prepared, f.Confounds, split.Train), regressOut(coded, f.Confounds, split.Train), linalg.New(len(test), len(coded[0]))
+		rest, missed, own := regressOut(prepared, f.Confounds, split.Train), regressOut(coded, f.Confounds, split.Train), linalg.New(len(split.Test), len(coded[0]))
 		for k := range own.Cols {
 			y := linalg.Wrap(n, own.Cols, slices.Concat(coded...)).Col(k)
 			_, predict := oracle.Ridge(data.Pick(rest, split.Train), data.Pick(y, split.Train), decay)
@@ -201,7 +199,7 @@ func refit(f *validate.Folds, x [][]float64, set []int, target targets.Target, t
 				own.Set(row, k, map[bool]float64{true: added, false: predict(rest[i])}[target.IsClass()])
 			}
 		}
-		splits, outputs = append(splits, split), append(outputs, own)
+		outputs = append(outputs, own)
 	}
 	var all, allBefore, spread float64
 	for group := range products {
@@ -210,7 +208,7 @@ func refit(f *validate.Folds, x [][]float64, set []int, target targets.Target, t
 	for group := range products {
 		spread += math.Pow(products[group]-all/allBefore*before[group], 2)
 	}
-	return target.Kind().Headline(targets.Gather(splits, outputs)), all / math.Sqrt(squares*allBefore+1e-30), all / math.Sqrt(spread+1e-30)
+	return target.Kind().Headline(targets.Gather(f.Splits, outputs)), all / math.Sqrt(squares*allBefore+1e-30), all / math.Sqrt(spread+1e-30)
 }
 
 func path(l labelings) string {
@@ -232,24 +230,23 @@ func TestScoresAndPValuesEqualRefitting(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			f, x := s.draw()
-			if taken := path(oracle.Must(drawLabelings(t.Context(), f, 5))); s.path != "" && taken != s.path {
+			got, exchanges := oracle.Must(Run(t.Context(), f, listed(mixedSets))), oracle.Must(f.Exchanges(s.shuffles, true))
+			if taken := path(oracle.Must(drawLabelings(t.Context(), f.Target, exchanges, 10))); s.path != "" && taken != s.path {
 				t.Errorf("the labelings take the path %s", taken)
 			}
-			got, exchanges := oracle.Must(Run(t.Context(), f, listed(mixedSets))), oracle.Must(f.Exchanges(s.shuffles, true))
-			scores, plain, studentised := make([]float64, len(mixedSets)), linalg.New(exchanges.Count()+1, len(mixedSets)), linalg.New(exchanges.Count()+1, len(mixedSets))
+			var scores []float64
+			for _, set := range mixedSets {
+				score, _, _ := refit(f, x, set, f.Target)
+				scores = append(scores, score)
+			}
+			if exchanges[0].MovesFolds {
+				f = withBlindFolds(*f)
+				exchanges = oracle.Must(f.Exchanges(s.shuffles, true))
+			}
+			plain, studentised := linalg.New(exchanges.Count()+1, len(mixedSets)), linalg.New(exchanges.Count()+1, len(mixedSets))
 			for b := range plain.Rows {
-				var tests [][]int
-				for _, split := range f.Splits {
-					tests = append(tests, split.Test)
-				}
-				if exchanges[0].MovesFolds {
-					tests = exchanges[0].Tests(b)
-				}
 				for k, set := range mixedSets {
-					score, correlation, across := refit(f, x, set, exchanges.Target(b), tests)
-					if plain.Row(b)[k], studentised.Row(b)[k] = correlation, across; b == 0 {
-						scores[k] = score
-					}
+					_, plain.Row(b)[k], studentised.Row(b)[k] = refit(f, x, set, exchanges.Target(b))
 				}
 			}
 			oracle.Near(t, "scores", got.Scores, scores, 1e-9)

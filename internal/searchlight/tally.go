@@ -37,74 +37,32 @@ func newTally(s *study) tally {
 	}
 	t := &sampleTally{labelings: l, sums: sums{kinds: 2}}
 	if l.WithinUnits() {
-		t.sums.kinds = 4
+		t.sums.kinds, t.unit = 4, make([]float64, l.count)
 	}
 	return t
 }
 
-// part is some tested samples of a pass on which the same labelings are validated.
-type part struct {
-	rows         data.Span
-	labelings    []int
-	coefficients *linalg.Single // of those labelings, or nil
-	residuals    *data.Matrix   // rows × their coded contrasts
-	units        []int          // of each row, counted from 0
-	unitSquares  *data.Matrix   // units × labelings: the sums of squared residuals
-}
-
-// singles returns the coefficients of all labelings for the float32 kernels, if any part takes them.
-func (l labelings) singles() *linalg.Single {
-	if l.coefficients == nil || l.MovesFolds || l.pairs != nil {
-		return nil
+// expandResiduals adds what a sampleTally needs, given each tested sample's unit.
+func (p *pass) expandResiduals(l *labelings, units []int) {
+	if p.coded = p.residuals; l.coefficients != nil {
+		p.coded = linalg.Mul(p.residuals.View(0, len(units), 0, l.coefficients.Rows), l.coefficients)
 	}
-	return new(linalg.Single).Set(l.coefficients)
-}
-
-func (s *study) newParts(p *pass, all *linalg.Single) (parts []part) {
-	l := s.labelings
-	if l.pairs != nil {
-		return nil
+	if !l.WithinUnits() {
+		return
 	}
-	if !l.MovesFolds {
-		return []part{s.newPart(p, part{rows: data.Span{Hi: p.residuals.Rows}, labelings: p.rounds[0].Labelings, coefficients: all}, l.coefficients)}
-	}
-	for _, r := range p.rounds {
-		var coded []int
-		for k := range l.width {
-			for _, b := range r.Labelings {
-				coded = append(coded, k*l.count+b)
-			}
-		}
-		own := l.coefficients.Pick(data.Indices(l.coefficients.Rows), coded)
-		parts = append(parts, s.newPart(p, part{rows: r.rows, labelings: r.Labelings, coefficients: new(linalg.Single).Set(own)}, own))
-	}
-	return parts
-}
-
-// newPart adds the residuals and the units to a part.
-func (s *study) newPart(p *pass, own part, coefficients *data.Matrix) part {
-	own.residuals = p.residuals.RowRange(own.rows.Lo, own.rows.Hi)
-	if coefficients != nil {
-		own.residuals = linalg.Mul(own.residuals.View(0, own.rows.Len(), 0, coefficients.Rows), coefficients)
-	}
-	if !s.labelings.WithinUnits() {
-		return own
-	}
-	units, count := data.Pick(s.Nesting.Units(), p.tested()[own.rows.Lo:own.rows.Hi]), len(own.labelings)
-	own.units = make([]int, len(units))
+	p.units = make([]int, len(units))
 	for row := 1; row < len(units); row++ {
-		if own.units[row] = own.units[row-1]; units[row] != units[row-1] {
-			own.units[row]++
+		if p.units[row] = p.units[row-1]; units[row] != units[row-1] {
+			p.units[row]++
 		}
 	}
-	own.unitSquares = linalg.New(own.units[len(units)-1]+1, count)
-	for row, unit := range own.units {
-		for k := range s.labelings.width {
-			missed := own.residuals.Row(row)[k*count:]
-			linalg.AddProducts(own.unitSquares.Row(unit), missed, missed)
+	p.unitSquares = linalg.New(p.units[len(units)-1]+1, l.count)
+	for row, unit := range p.units {
+		for k := range l.width {
+			missed := p.coded.Row(row)[k*l.count:]
+			linalg.AddProducts(p.unitSquares.Row(unit), missed, missed)
 		}
 	}
-	return own
 }
 
 // rowsTogether is the number of samples whose outputs for all labelings are held at a time.
@@ -114,7 +72,7 @@ const rowsTogether = 16
 type sampleTally struct {
 	*labelings
 	sums     sums
-	own      data.Matrix // a part's sums, and then the products of one unit
+	unit     []float64 // the products of the one at hand
 	single   linalg.Single
 	expanded data.Matrix
 }
@@ -124,53 +82,33 @@ func (t *sampleTally) reset(sets int) { t.sums.Reshape(sets*t.sums.kinds, t.coun
 func (t *sampleTally) total() *sums { return &t.sums }
 
 func (t *sampleTally) add(set int, p *pass, outputs *data.Matrix) {
-	for k := range p.parts {
-		own := &p.parts[k]
-		t.own.Reshape(t.sums.kinds+1, len(own.labelings)).Zero()
-		for first := 0; first < own.rows.Len(); first += rowsTogether {
-			expanded := t.expand(own, outputs, own.rows.Lo+first)
-			for i := range expanded.Rows {
-				t.addSample(own, first+i, expanded.Row(i))
-			}
+	for first := 0; first < outputs.Rows; first += rowsTogether {
+		some := outputs.RowRange(first, min(first+rowsTogether, outputs.Rows))
+		if t.singles != nil {
+			expanded := t.expanded.Reshape(some.Rows, p.coded.Cols).Zero()
+			linalg.AddSmallProductOfSingles(expanded, &t.single, some.View(0, some.Rows, 0, t.coefficients.Rows), t.singles)
+			some = expanded
 		}
-		for kind := range t.sums.kinds {
-			from, to := t.own.Row(kind), t.sums.of(set, kind)
-			if len(from) == len(to) {
-				floats.Add(to, from)
-				continue
-			}
-			for n, b := range own.labelings {
-				to[b] += from[n]
-			}
+		for i := range some.Rows {
+			t.addSample(set, p, first+i, some.Row(i))
 		}
 	}
 }
 
-// expand returns the outputs for a part's labelings, of some samples from the first on.
-func (t *sampleTally) expand(own *part, outputs *data.Matrix, first int) data.Matrix {
-	end := min(first+rowsTogether, own.rows.Hi)
-	if own.coefficients == nil {
-		return *outputs.RowRange(first, end)
-	}
-	expanded := t.expanded.Reshape(end-first, own.residuals.Cols).Zero()
-	linalg.AddSmallProductOfSingles(expanded, &t.single, outputs.View(first, end, 0, t.coefficients.Rows), own.coefficients)
-	return *expanded
-}
-
-func (t *sampleTally) addSample(own *part, row int, outputs []float64) {
-	count, unit := len(own.labelings), t.own.Row(products)
-	if own.units != nil {
-		unit = t.own.Row(t.sums.kinds)
+func (t *sampleTally) addSample(set int, p *pass, row int, outputs []float64) {
+	sum := t.sums.of(set, products)
+	if p.units != nil {
+		sum = t.unit
 	}
 	for k := range t.width {
-		guess := outputs[k*count:]
-		linalg.AddProducts(unit, guess, own.residuals.Row(row)[k*count:])
-		linalg.AddProducts(t.own.Row(squares), guess, guess)
+		guess := outputs[k*t.count:]
+		linalg.AddProducts(sum, guess, p.coded.Row(row)[k*t.count:])
+		linalg.AddProducts(t.sums.of(set, squares), guess, guess)
 	}
-	if own.units != nil && (row+1 == len(own.units) || own.units[row+1] != own.units[row]) {
-		floats.Add(t.own.Row(products), unit)
-		linalg.AddProducts(t.own.Row(unitSquares), unit, unit)
-		linalg.AddProducts(t.own.Row(unitProducts), unit, own.unitSquares.Row(own.units[row]))
-		clear(unit)
+	if p.units != nil && (row+1 == len(p.units) || p.units[row+1] != p.units[row]) {
+		floats.Add(t.sums.of(set, products), sum)
+		linalg.AddProducts(t.sums.of(set, unitSquares), sum, sum)
+		linalg.AddProducts(t.sums.of(set, unitProducts), sum, p.unitSquares.Row(p.units[row]))
+		clear(sum)
 	}
 }

@@ -104,12 +104,10 @@ func (w *worker) validate(ctx context.Context, passes []*pass) error {
 
 // collect takes the outputs of one of the batch's sets in a pass.
 func (w *worker) collect(p *pass, set int) {
-	truth, tested := w.truth.Row(set), p.tested()
-	for _, r := range p.rounds {
-		for row := r.rows.Lo; r.Labelings[0] == 0 && row < r.rows.Hi; row++ {
-			for k, column := range w.labelings.truth {
-				truth[tested[row]*w.labelings.width+k] = w.labelings.unit * w.outputs.At(row, column)
-			}
+	truth, width := w.truth.Row(set), w.labelings.width
+	for row, i := range p.tested() {
+		for k, column := range w.labelings.truth {
+			truth[i*width+k] = w.labelings.unit * w.outputs.At(row, column)
 		}
 	}
 	w.tally.add(set, p, &w.outputs)

@@ -1,12 +1,10 @@
 package shuffle
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/targets"
 )
 
@@ -51,35 +49,6 @@ func (e *Exchange) arrange(sources, set []int, rank, ways int, random *rand.Rand
 			rank -= starting
 		}
 	}
-}
-
-// Round is a split, and the labelings that are validated on it.
-type Round struct {
-	folds.Split
-	Labelings []int // counted from the first that was asked for
-}
-
-// Rounds lists the distinct splits of some consecutive labelings. Unless the folds move, they are the design's.
-func (e *Exchange) Rounds(first, count int) (rounds []Round) {
-	if !e.MovesFolds {
-		all := data.Indices(count)
-		for _, split := range e.design.Splits {
-			rounds = append(rounds, Round{split, all})
-		}
-		return rounds
-	}
-	seen := map[string]int{}
-	for b := range count {
-		for _, test := range e.Tests(first + b) {
-			key := fmt.Sprint(test)
-			if _, ok := seen[key]; !ok {
-				seen[key], rounds = len(rounds), append(rounds, Round{Split: folds.HoldOut("", len(e.foldOf), test)})
-			}
-			own := &rounds[seen[key]]
-			own.Labelings = append(own.Labelings, b)
-		}
-	}
-	return rounds
 }
 
 // Tests returns the samples that each fold holds out in a labeling, when folds follow the labels.

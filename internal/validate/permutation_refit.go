@@ -33,10 +33,10 @@ func (t *trial) refit(ctx context.Context, r round, relabelled []targets.Target,
 		if err != nil {
 			return err
 		}
-		return learnEach(0, r.Labelings, shared.relabel(data.Pick(relabelled, r.Labelings)))
+		return learnEach(0, r.labelings, shared.relabel(data.Pick(relabelled, r.labelings)))
 	}
-	for first := 0; first < len(r.Labelings); first += selectionsPerPass {
-		labelings := r.Labelings[first:min(first+selectionsPerPass, len(r.Labelings))]
+	for first := 0; first < len(r.labelings); first += selectionsPerPass {
+		labelings := r.labelings[first:min(first+selectionsPerPass, len(r.labelings))]
 		prepare, err := t.selectMany(ctx, r.Split, data.Pick(relabelled, labelings))
 		if err == nil {
 			err = learnEach(first, labelings, prepare)

@@ -2,6 +2,7 @@ package validate
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -10,13 +11,13 @@ import (
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/numeric/linalg"
-	"example.org/sigspace/internal/shuffle"
 	"example.org/sigspace/internal/targets"
 )
 
 // round is a split, and the labelings of a batch that are validated on it.
 type round struct {
-	shuffle.Round
+	folds.Split
+	labelings []int
 	reduced   *Reduced     // nil unless it was kept
 	residuals *data.Matrix // of its test samples, if they are known already
 	fold      *Fold        // if it is at hand
@@ -25,7 +26,7 @@ type round struct {
 
 // runRound predicts a round's held-out samples for each of its labelings.
 func (t *trial) runRound(ctx context.Context, r round, b *batch, advance func(int)) error {
-	rows := linalg.RowsOfRuns(r.Labelings, t.width)
+	rows := linalg.RowsOfRuns(r.labelings, t.width)
 	confounding, err := gram.NewConfounding(t.Confounds.PickRows(r.Train))
 	if err != nil {
 		return err
@@ -58,7 +59,7 @@ func (t *trial) predict(ctx context.Context, r round, relabelled []targets.Targe
 		predicted := linalg.New(coded.Rows, len(r.Test))
 		return predicted, t.refit(ctx, r, relabelled, predicted, advance)
 	}
-	defer advance(len(r.Labelings))
+	defer advance(len(r.labelings))
 	if r.residuals != nil {
 		predicted := coded.Pick(data.Indices(coded.Rows), r.Test)
 		floats.Sub(predicted.Data, r.residuals.Data)
@@ -78,20 +79,26 @@ func (t *trial) rowsOf(m *data.Matrix, labeling int) *data.Matrix {
 // rounds lists the distinct splits of a batch, and the samples that each labeling
 // holds out, unit by unit.
 func (t *trial) rounds(first, count int) (rounds []round, tested [][][]int) {
-	e, held := t.exchanges[0], make([][]int, count)
-	for s, own := range e.Rounds(first, count) {
-		if rounds = append(rounds, round{Round: own}); !e.MovesFolds {
-			rounds[s].reduced, own.Labelings = t.reduced[s], own.Labelings[:1] // which stands for all
-		}
-		for _, b := range own.Labelings {
-			held[b] = append(held[b], own.Test...)
-		}
-	}
+	e := t.exchanges[0]
 	if !e.MovesFolds {
-		return rounds, slices.Repeat([][][]int{t.byUnit(held[0])}, count)
+		var held []int
+		for s, split := range t.Splits {
+			rounds, held = append(rounds, round{Split: split, labelings: data.Indices(count), reduced: t.reduced[s]}), append(held, split.Test...)
+		}
+		return rounds, slices.Repeat([][][]int{t.byUnit(held)}, count)
 	}
-	for _, samples := range held {
-		tested = append(tested, t.byUnit(samples))
+	seen := map[string]int{}
+	for b := range count {
+		tests := e.Tests(first + b)
+		for _, test := range tests {
+			key := fmt.Sprint(test)
+			if _, ok := seen[key]; !ok {
+				seen[key], rounds = len(rounds), append(rounds, round{Split: folds.HoldOut("", t.Len(), test)})
+			}
+			own := &rounds[seen[key]]
+			own.labelings = append(own.labelings, b)
+		}
+		tested = append(tested, t.byUnit(slices.Concat(tests...)))
 	}
 	return rounds, tested
 }
