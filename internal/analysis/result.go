@@ -30,9 +30,9 @@ type Result struct {
 	Atlas *data.Atlas // nil unless one was given
 	Mean  []float64   // of the prepared features; NaN for one that was left out
 	// A search has Places, and no Model. Searched says which features have a score.
-	Places      []data.Place
-	Searched    []bool
-	Studentised bool // whether its test also asked that an effect hold from one unit to the next
+	Places     []data.Place
+	Searched   []bool
+	SecondTest string // that its p-values passed too, if any
 
 	Sheet      *data.Sheet
 	Named      []string // its columns that the user named, the targets first

@@ -127,7 +127,7 @@ func (s Planned) newLayout(atlas *data.Atlas, usable []bool) (l layout, err erro
 func (s Planned) searchResult(found scoredSets, atlas *data.Atlas, mean []float64) (*Result, error) {
 	r := &Result{IDs: s.Set.IDs, Space: s.Set.Space, Sheet: s.Set.Sheet, Design: s.Design, Atlas: atlas, Mean: mean, Files: data.Files(s.Raw.Origins)}
 	r.Maps, r.Searched = found.maps(s.Set.Space.Features, s.Design.Target.Names[0])
-	r.Places, r.Studentised = found.places(s.Set.Space, atlas), found.Studentised
+	r.Places, r.SecondTest = found.places(s.Set.Space, atlas), found.Second
 	summary, search := describeStudy(r.IDs, s.Request, s.Design, mean, r.Maps), found.describe()
 	search.Radius, search.Leading = s.Request.Radius, slices.Clone(r.Places[:min(leadingRegions, len(r.Places))])
 	summary.Search, summary.Learned = &search, describeValidation(s.Design, ridge.Kind.Name)

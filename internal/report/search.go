@@ -232,8 +232,8 @@ func (r result) saySearched(p *paragraph) {
 	}
 	p.say("The correlation of the held-out outputs with the target was tested on %s (%s), against its largest value over all %ss in each, which controls the family-wise error (Nichols and Holmes, 2002).",
 		words.Count(s.Permutations, "permutation"), s.PermutationScheme, search.Thing)
-	if r.Studentised {
-		p.say("The same was done with that statistic studentised over the levels of %s, and the larger p-value was kept.", r.Design.Plan.Nesting.Unit())
+	if r.SecondTest != "" {
+		p.say("A second such test used %s, with each %s as a unit, and the larger p-value was kept.", r.SecondTest, r.Design.Plan.Nesting.Unit())
 	}
 	p.say("At a corrected p of 0.05, %s %s significant.", words.Count(*search.Significant, search.Thing), map[bool]string{true: "was", false: "were"}[*search.Significant == 1])
 }

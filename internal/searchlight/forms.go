@@ -11,7 +11,7 @@ const mostPairValues = 1 << 23
 // withPairs adds, if a formTally is the faster, the product of each two coefficients of a
 // labeling, summed over its contrasts: pairs × labelings.
 func (l labelings) withPairs() labelings {
-	if l.coefficients == nil || l.WithinUnits() {
+	if l.coefficients == nil || l.studentised {
 		return l
 	}
 	n, rank := l.columns.Rows, l.coefficients.Rows

@@ -11,16 +11,21 @@ import (
 	"example.org/sigspace/internal/memory"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
-	"example.org/sigspace/internal/shuffle"
-	"example.org/sigspace/internal/targets"
 )
 
-// labelings are the true target and its shuffles, each coded as width contrasts. Contrast k of
+// draws are the true target, which is number 0, and others as the null hypothesis allows.
+type draws struct {
+	count       int
+	contrasts   func(number int) *data.Matrix // samples × contrasts
+	studentised bool                          // whether that statistic is wanted too
+}
+
+// labelings are some draws, each coded as width contrasts. Contrast k of
 // labeling l is number k·count + l among the coded ones.
 type labelings struct {
-	*shuffle.Exchange
-	count, width int
-	unit         float64 // in which the contrasts vary by about 1
+	draws
+	width int
+	unit  float64 // in which the contrasts vary by about 1
 
 	// Columns is samples × those that are solved for: the coded ones or, if that is less work, a basis
 	// of them and then the true ones. Flips of a dozen runs span a dozen dimensions, however many they are.
@@ -33,17 +38,17 @@ type labelings struct {
 }
 
 // drawLabelings takes the size of a typical set.
-func drawLabelings(ctx context.Context, target targets.Target, all shuffle.Exchanges, size int) (l labelings, err error) {
-	truth := target.Kind().Contrasts()
+func drawLabelings(ctx context.Context, d draws, size int) (l labelings, err error) {
+	truth := d.contrasts(0)
 	n := truth.Rows
-	l = labelings{Exchange: all[0], count: all.Count() + 1, width: truth.Cols}
+	l = labelings{draws: d, width: truth.Cols}
 	if err := memory.Require(ctx, 32*int64(n)*int64(l.count)*int64(l.width), fmt.Sprintf("%d permutations of %d samples", l.count-1, n)); err != nil {
 		return l, err
 	}
 	mean, coded := truth.ColMeans(), linalg.New(l.count*l.width, n)
 	l.unit = floats.Norm(truth.Clone().AddToRows(-1, mean).Data, 2) / math.Sqrt(float64(n))
 	err = parallel.For(ctx, l.count, func(_, b int) error {
-		contrasts := all.Target(b).Kind().Contrasts()
+		contrasts := d.contrasts(b)
 		for k := range l.width {
 			for i := range n {
 				coded.Set(k*l.count+b, i, (contrasts.At(i, k)-mean[k])/l.unit)

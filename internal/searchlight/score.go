@@ -6,7 +6,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
@@ -19,7 +18,6 @@ type scorer struct {
 	// preference for the first, which decides where the outputs are only rounding.
 	baseline targets.Predictions
 	decode   *data.Matrix // contrasts × outputs
-	units    int          // that are held out
 }
 
 func newScorer(f *validate.Folds) scorer {
@@ -31,14 +29,13 @@ func newScorer(f *validate.Folds) scorer {
 			start[k] = -1e-9 * float64(k)
 		}
 	}
-	var tested []int
 	for k, split := range f.Splits {
 		if !f.Target.IsClass() {
 			start[0] = stat.Mean(data.Pick(f.Target.Values.Data, split.Train), nil)
 		}
-		outputs[k], tested = linalg.Wrap(len(split.Test), len(start), slices.Repeat(start, len(split.Test))), append(tested, split.Test...)
+		outputs[k] = linalg.Wrap(len(split.Test), len(start), slices.Repeat(start, len(split.Test)))
 	}
-	s.baseline, s.units = f.Scored(outputs), len(folds.Members(len(tested), data.Pick(f.Nesting.Units(), tested)))
+	s.baseline = f.Scored(outputs)
 	return s
 }
 

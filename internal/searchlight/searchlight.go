@@ -6,22 +6,15 @@
 package searchlight
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"math"
-	"math/bits"
 	"math/rand/v2"
 	"slices"
-	"sort"
-	"sync"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/geometry"
-	"example.org/sigspace/internal/memory"
-	"example.org/sigspace/internal/parallel"
-	"example.org/sigspace/internal/progress"
 	"example.org/sigspace/internal/shuffle"
 	"example.org/sigspace/internal/validate"
 )
@@ -32,13 +25,6 @@ const Decay = 0.3
 // Level is the corrected p up to which a set counts as significant.
 const Level = 0.05
 
-const (
-	mostTogether = 128     // sets in a batch, which read their features once
-	fewestJobs   = 64      // so that cores share the work evenly, and progress shows
-	mostSums     = 1 << 18 // sets in a batch × labelings
-	heldValues   = 1 << 21 // of a batch's features, unless a Gram matrix has more
-)
-
 // Result has a value for each set.
 type Result struct {
 	Scores []float64 // balanced accuracy, or R²
@@ -47,45 +33,98 @@ type Result struct {
 	Correlations []float64
 	P            []float64         // corrected over all sets; nil without permutations
 	Test         *data.Permutation // of the set with the least p
-	Studentised  bool              // whether each p is the larger of two, of which one is studentised
-}
-
-// study is what all sets share.
-type study struct {
-	*validate.Folds
-	sets      geometry.FeatureSets
-	labelings labelings
-	scorer    scorer
-	// The rounds share their passes, or each has its own, in which it fills gaps and learns the preparation.
-	shared   []*pass
-	separate func() ([]*pass, error)
+	// Second names a further test, if each p is the larger of two.
+	Second string
 }
 
 // Run scores the sets in the folds that f describes, which need not be built.
-func Run(ctx context.Context, f *validate.Folds, sets geometry.FeatureSets) (Result, error) {
+func Run(ctx context.Context, f *validate.Folds, sets geometry.FeatureSets) (r Result, err error) {
+	if r.Chance = newScorer(f).chance(); r.Chance == (data.Scores{}) {
+		return r, errors.New("the samples that are held out all have one value of the target, so R² is not defined; choose other --folds")
+	}
 	exchanges, err := f.Exchanges(f.Shuffles, true)
 	if err != nil {
-		return Result{}, err
-	}
-	if f.Shuffles == 0 || !exchanges[0].MovesFolds {
-		return run(ctx, "Searching", f, exchanges, sets)
+		return r, err
 	}
 	// Folds that follow the labels would have to be made, and solved, for each labeling. A test on
 	// folds that never saw the labels is as exact, and one solution serves it.
-	untested, blind := *f, withBlindFolds(*f)
-	untested.Shuffles = 0
-	scored, err := Run(ctx, &untested, sets)
-	if err == nil {
-		exchanges, err = blind.Exchanges(f.Shuffles, true)
+	moves, first := exchanges[0].MovesFolds, shuffled(f, exchanges)
+	if moves {
+		first = draws{count: 1, contrasts: first.contrasts}
 	}
+	found, err := search(ctx, "Searching", f, first, sets)
 	if err != nil {
-		return Result{}, err
+		return r, err
 	}
-	tested, err := run(ctx, "Permuting", blind, exchanges, sets)
-	if tested.Scores, tested.Chance = scored.Scores, scored.Chance; err == nil {
-		tested.Test.Scheme += ", on folds that were dealt without regard to the labels"
+	if r.Scores, r.Correlations = found.scores, signedRoots(found.observed.plain); f.Shuffles == 0 {
+		return r, nil
 	}
-	return tested, err
+	if moves {
+		f = withBlindFolds(*f)
+		if exchanges, err = f.Exchanges(f.Shuffles, true); err == nil {
+			found, err = search(ctx, "Permuting", f, shuffled(f, exchanges), sets)
+		}
+	}
+	if err == nil {
+		err = r.test(ctx, f, exchanges[0], found, sets)
+	}
+	if err == nil && moves {
+		r.Test.Scheme += ", on folds that were dealt without regard to the labels"
+	}
+	return r, err
+}
+
+// heldOutUnits counts the units of a test that the folds hold out.
+func heldOutUnits(f *validate.Folds) int {
+	var tested []int
+	for _, split := range f.Splits {
+		tested = append(tested, split.Test...)
+	}
+	return len(folds.Members(len(tested), data.Pick(f.Nesting.Units(), tested)))
+}
+
+// fewUnits reports whether they are too few for flipping them to reach the Level.
+func fewUnits(f *validate.Folds) bool {
+	return len(folds.Members(f.Len(), f.Nesting.Units())) < folds.FewestUnits
+}
+
+func shuffled(f *validate.Folds, exchanges shuffle.Exchanges) draws {
+	return draws{
+		count: exchanges.Count() + 1, studentised: f.Shuffles > 0 && exchanges[0].WithinUnits() && fewUnits(f) && heldOutUnits(f) > 1,
+		contrasts: func(b int) *data.Matrix { return exchanges.Target(b).Kind().Contrasts() },
+	}
+}
+
+// test corrects each set's p by the largest statistic of each labeling (Nichols and Holmes). Where shuffles
+// would miss the units' own effects, or noise that lasts within them, it takes a second test, and the larger p.
+func (r *Result) test(ctx context.Context, f *validate.Folds, e *shuffle.Exchange, found *findings, sets geometry.FeatureSets) error {
+	r.Correlations = signedRoots(found.observed.plain)
+	plain := newNull("held-out correlation", found.largest.plain, found.observed.plain)
+	second := plain
+	switch {
+	case found.studentised:
+		r.Second, second = "the correlation over its standard error", newNull("studentised "+plain.name, found.largest.studentised, found.observed.studentised)
+	case e.BreaksUnits() && !fewUnits(f):
+		flipped, err := e.Wild()
+		if err == nil {
+			found, err = search(ctx, "Bootstrapping", f, draws{count: f.Shuffles + 1, contrasts: flipped}, sets)
+		}
+		if err != nil {
+			return err
+		}
+		r.Second, second = "a wild bootstrap", newNull(plain.name+" in a wild bootstrap", found.largest.plain, found.observed.plain)
+	}
+	r.P = make([]float64, sets.Len())
+	for set := range r.P {
+		r.P[set] = max(plain.p(set), second.p(set))
+	}
+	// Where nothing is significant, the test of the strongest set says why.
+	best := slices.MinFunc(data.Indices(len(r.P)), func(a, b int) int {
+		return cmp.Or(cmp.Compare(min(r.P[a], 2*Level), min(r.P[b], 2*Level)), cmp.Compare(r.Correlations[b], r.Correlations[a]))
+	})
+	r.Test = new(f.Test(e, plain.statistic(best), second.statistic(best)))
+	r.Test.P, r.Test.Count = slices.Min(r.P), e.Count
+	return nil
 }
 
 // withBlindFolds deals the groups at random to folds that hold out as many as before.
@@ -102,87 +141,3 @@ func withBlindFolds(f validate.Folds) *validate.Folds {
 	}
 	return &f
 }
-
-func run(ctx context.Context, stage string, f *validate.Folds, exchanges shuffle.Exchanges, sets geometry.FeatureSets) (Result, error) {
-	s, sizes := &study{Folds: f, sets: sets}, sampleSizes(sets)
-	var err error
-	if s.labelings, err = drawLabelings(ctx, f.Target, exchanges, sizes[len(sizes)/2]); err != nil {
-		return Result{}, err
-	}
-	if s.scorer = newScorer(f); s.scorer.chance() == (data.Scores{}) {
-		return Result{}, errors.New("the samples that are held out all have one value of the target, so R² is not defined; choose other --folds")
-	}
-	s.separate = sync.OnceValues(func() ([]*pass, error) { return s.newPasses(ctx, true) })
-	together := max(1, min(mostTogether, sets.Len()/fewestJobs, mostSums/s.labelings.count))
-	jobs := cut(sets.Keys, data.Span{Hi: sets.Len()}, together)
-	workers, err := s.workers(ctx, together, sizes[len(sizes)-1])
-	if err == nil {
-		s.shared, err = s.newPasses(ctx, f.Prep.Learned())
-	}
-	if err != nil {
-		return Result{}, err
-	}
-	found, all := s.newFindings(), make([]*worker, min(workers, len(jobs)))
-	for w := range all {
-		all[w] = newWorker(s, found)
-	}
-	advance := progress.Start(ctx, stage, sets.Len())
-	err = parallel.Limit(ctx, len(all), len(jobs), func(w, job int) error {
-		defer advance(jobs[job].Len())
-		return all[w].search(ctx, jobs[job])
-	})
-	if err != nil {
-		return Result{}, err
-	}
-	for _, w := range all {
-		found.largest.include(w.largest)
-	}
-	return s.result(found), nil
-}
-
-// sampleSizes returns the sizes of up to a thousand sets, ascending.
-func sampleSizes(sets geometry.FeatureSets) (sizes []int) {
-	var features []int
-	for _, set := range data.SpreadOut(sets.Len(), 1000) {
-		features = sets.Append(features[:0], set)
-		sizes = append(sizes, len(features))
-	}
-	slices.Sort(sizes)
-	return sizes
-}
-
-// halve parts some sets where the highest bit changes in which their keys differ.
-func halve(keys []uint64, sets data.Span) [2]data.Span {
-	bit := uint64(1) << (bits.Len64(keys[sets.Lo]^keys[sets.Hi-1]) - 1)
-	middle := sets.Lo + sort.Search(sets.Len(), func(i int) bool { return keys[sets.Lo+i]&bit != 0 })
-	return [2]data.Span{{Lo: sets.Lo, Hi: middle}, {Lo: middle, Hi: sets.Hi}}
-}
-
-// cut halves some sets until no part has more than so many.
-func cut(keys []uint64, sets data.Span, most int) []data.Span {
-	if sets.Len() <= most {
-		return []data.Span{sets}
-	}
-	halves := halve(keys, sets)
-	return append(cut(keys, halves[0], most), cut(keys, halves[1], most)...)
-}
-
-// workers returns how many the memory budget holds, given the size of a batch and that of a large set.
-func (s *study) workers(ctx context.Context, together, size int) (int, error) {
-	l, n, features := s.labelings, float64(s.Len()), float64(s.Set.Space.Features)
-	columns, coded, order := float64(l.columns.Cols), float64(l.count*l.width), min(n, 2*float64(size))
-	shared := 4*n*coded + 6*n*columns + n*n + 32*features + float64(l.pairValues())
-	if s.Prep.Learned() {
-		shared += float64(len(s.Splits)) * 3 * features
-	}
-	own := 3*min(n*float64(together*size), float64(s.mostHeld())) + (4+min(float64(together-1), 12))*order*order + 5*n*(order+columns) +
-		float64(together)*(4*float64(l.count)+n*float64(l.width)+float64(2*l.pairValues()/l.count+size)) + rowsTogether*coded + features
-	const base = 48e6
-	if err := memory.Require(ctx, int64(base+8*(shared+own)), fmt.Sprintf("%d samples with %d permutations", s.Len(), l.count-1)); err != nil {
-		return 0, err
-	}
-	spare := (float64(memory.Limit(ctx)) - base - 8*(shared+own)) / 2 // wide data may take the other half
-	return parallel.Workers(1 + int(min(spare/(8*own), math.MaxInt32))), nil
-}
-
-func (s *study) mostHeld() int { return max(heldValues, s.Len()*s.Len()) }

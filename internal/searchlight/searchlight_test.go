@@ -21,6 +21,7 @@ import (
 	"example.org/sigspace/internal/oracle"
 	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/progress"
+	"example.org/sigspace/internal/shuffle"
 	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
 )
@@ -44,7 +45,7 @@ var simulations = map[string]simulation{
 	"independent samples":       {groups: 23, each: 1, folds: 4, shuffles: 79, path: "basis"},
 	"few permutations":          {groups: 41, each: 1, folds: 3, classes: 3, shuffles: 5, path: "direct"},
 	"no permutations":           {groups: 9, each: 1, folds: 9, path: "direct"},
-	"unequal classes in groups": {groups: 7, each: 6, folds: 7, classes: 2, lopsided: true, shuffles: 39, path: "studentised"},
+	"unequal classes in groups": {groups: 7, each: 6, folds: 7, classes: 2, lopsided: true, shuffles: 39, path: "wild"},
 	"four runs":                 {groups: 4, each: 9, folds: 4, classes: 3, shuffles: 39, path: "studentised"},
 	"folds that move":           {groups: 8, each: 2, folds: 4, classes: 2, byGroup: true, shuffles: 99, path: "moving"},
 	"moving folds, scaled":      {groups: 8, each: 1, folds: 2, classes: 2, byGroup: true, scale: true, shuffles: 19, path: "moving"},
@@ -175,11 +176,14 @@ func asPrepared(x [][]float64, set, train []int, scale bool) [][]float64 {
 	return own
 }
 
-// refit validates one set on one labeling with a weight for each feature, and returns its score, correlation and studentised one.
-func refit(f *validate.Folds, x [][]float64, set []int, target targets.Target) (score, correlation, studentised float64) {
+// refit validates one set on a target, or on other contrasts of it, with a weight for each feature, and returns its score, correlation and studentised one.
+func refit(f *validate.Folds, x [][]float64, set []int, target targets.Target, contrasts *data.Matrix) (score, correlation, studentised float64) {
 	n, coded := len(x), data.MatrixRows(target.Kind().Code())
 	if target.IsClass() {
 		coded = data.MatrixRows(linalg.Identity(target.Classes).PickRows(target.Labels))
+	}
+	if contrasts != nil {
+		coded = data.MatrixRows(contrasts)
 	}
 	products, before, squares := map[int]float64{}, map[int]float64{}, 0.0
 	var outputs []*data.Matrix
@@ -211,12 +215,14 @@ func refit(f *validate.Folds, x [][]float64, set []int, target targets.Target) (
 	return target.Kind().Headline(targets.Gather(f.Splits, outputs)), all / math.Sqrt(squares*allBefore+1e-30), all / math.Sqrt(spread+1e-30)
 }
 
-func path(l labelings) string {
+func path(l labelings, e *shuffle.Exchange) string {
 	switch {
-	case l.MovesFolds:
+	case e.MovesFolds:
 		return "moving"
-	case l.WithinUnits():
+	case l.studentised:
 		return "studentised"
+	case e.WithinUnits():
+		return "wild"
 	case l.pairs != nil:
 		return "forms"
 	case l.coefficients != nil:
@@ -231,22 +237,26 @@ func TestScoresAndPValuesEqualRefitting(t *testing.T) {
 			t.Parallel()
 			f, x := s.draw()
 			got, exchanges := oracle.Must(Run(t.Context(), f, listed(mixedSets))), oracle.Must(f.Exchanges(s.shuffles, true))
-			if taken := path(oracle.Must(drawLabelings(t.Context(), f.Target, exchanges, 10))); s.path != "" && taken != s.path {
+			if taken := path(oracle.Must(drawLabelings(t.Context(), shuffled(f, exchanges), 10)), exchanges[0]); s.path != "" && taken != s.path {
 				t.Errorf("the labelings take the path %s", taken)
 			}
 			var scores []float64
 			for _, set := range mixedSets {
-				score, _, _ := refit(f, x, set, f.Target)
+				score, _, _ := refit(f, x, set, f.Target, nil)
 				scores = append(scores, score)
 			}
 			if exchanges[0].MovesFolds {
 				f = withBlindFolds(*f)
 				exchanges = oracle.Must(f.Exchanges(s.shuffles, true))
 			}
-			plain, studentised := linalg.New(exchanges.Count()+1, len(mixedSets)), linalg.New(exchanges.Count()+1, len(mixedSets))
+			plain, second := linalg.New(exchanges.Count()+1, len(mixedSets)), linalg.New(exchanges.Count()+1, len(mixedSets))
+			wild, flipped := exchanges[0].BreaksUnits() && s.groups >= 6, oracle.Must(exchanges[0].Wild())
 			for b := range plain.Rows {
 				for k, set := range mixedSets {
-					_, plain.Row(b)[k], studentised.Row(b)[k] = refit(f, x, set, exchanges.Target(b))
+					_, plain.Row(b)[k], second.Row(b)[k] = refit(f, x, set, exchanges.Target(b), nil)
+					if wild {
+						_, second.Row(b)[k], _ = refit(f, x, set, f.Target, flipped(b))
+					}
 				}
 			}
 			oracle.Near(t, "scores", got.Scores, scores, 1e-9)
@@ -257,8 +267,8 @@ func TestScoresAndPValuesEqualRefitting(t *testing.T) {
 			}
 			for set := 0; s.shuffles > 0 && set < len(mixedSets); set++ {
 				want := corrected(plain, set)
-				if exchanges[0].WithinUnits() {
-					want = max(want, corrected(studentised, set))
+				if exchanges[0].BreaksUnits() {
+					want = max(want, corrected(second, set))
 				}
 				if got.P[set] != want {
 					t.Errorf("set %d has p = %g, not %g", set, got.P[set], want)

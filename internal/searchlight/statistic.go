@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"sort"
+
+	"example.org/sigspace/internal/validate"
 )
 
 // statistics are a correlation and its studentised form, each squared with its sign kept, which spares
@@ -55,10 +57,11 @@ func raise(values, to []float64) {
 
 // findings is what the workers gather.
 type findings struct {
-	baseline *sums
-	scores   []float64  // of each set
-	observed statistics // of each set
-	largest  statistics // of each labeling
+	baseline    *sums
+	scores      []float64  // of each set
+	observed    statistics // of each set
+	largest     statistics // of each labeling
+	studentised bool       // whether they have that form
 }
 
 func (s *study) newFindings() *findings {
@@ -67,40 +70,19 @@ func (s *study) newFindings() *findings {
 	for _, p := range s.shared {
 		t.add(0, p, p.residuals)
 	}
-	return &findings{t.total(), make([]float64, s.sets.Len()), newStatistics(s.sets.Len()), newStatistics(s.labelings.count)}
-}
-
-// result corrects each set's p by the largest statistic of each labeling (Nichols and Holmes).
-func (s *study) result(found *findings) Result {
-	r := Result{Scores: found.scores, Chance: s.scorer.chance(), Correlations: signedRoots(found.observed.plain)}
-	if s.Shuffles == 0 {
-		return r
-	}
-	plain := newNull(found.largest.plain, r.Correlations)
-	studentised := plain
-	if r.Studentised = s.labelings.WithinUnits() && s.scorer.units > 1; r.Studentised {
-		studentised = newNull(found.largest.studentised, signedRoots(found.observed.studentised))
-	}
-	best := 0
-	for set, correlation := range r.Correlations {
-		r.P = append(r.P, max(plain.p(set), studentised.p(set)))
-		// Where nothing is significant, the test of the strongest set says why.
-		if evidence := func(set int) float64 { return min(r.P[set], 2*Level) }; evidence(set) < evidence(best) || evidence(set) == evidence(best) && correlation > r.Correlations[best] {
-			best = set
-		}
-	}
-	r.Test = new(s.Test(s.labelings.Exchange, plain.beside(best), studentised.beside(best), "held-out correlation"))
-	r.Test.P = slices.Min(r.P)
-	return r
+	return &findings{t.total(), make([]float64, s.sets.Len()), newStatistics(s.sets.Len()), newStatistics(s.labelings.count), s.labelings.studentised}
 }
 
 // null is the largest statistic of each labeling but the true one, ascending, with that of each set.
-type null struct{ largest, observed []float64 }
+type null struct {
+	name              string
+	largest, observed []float64
+}
 
-func newNull(squared, observed []float64) null {
-	n := null{signedRoots(squared[1:]), slices.Clone(observed)}
+func newNull(name string, largest, observed []float64) null {
+	n := null{name, signedRoots(largest[1:]), signedRoots(observed)}
 	slices.Sort(n.largest)
-	for set, v := range observed {
+	for set, v := range n.observed {
 		n.observed[set] = v - 1e-5*max(1, math.Abs(v)) // so that ties count against, though float32 has parted them
 	}
 	return n
@@ -111,8 +93,9 @@ func (n null) p(set int) float64 {
 	return float64(asGood+1) / float64(len(n.largest)+1)
 }
 
-// beside returns a set's statistic, and then the null's.
-func (n null) beside(set int) []float64 { return append([]float64{n.observed[set]}, n.largest...) }
+func (n null) statistic(set int) validate.Statistic {
+	return validate.Statistic{Name: n.name, Values: append([]float64{n.observed[set]}, n.largest...)}
+}
 
 func signedRoots(squares []float64) []float64 {
 	roots := make([]float64, len(squares))

@@ -36,7 +36,7 @@ func newTally(s *study) tally {
 		return &formTally{labelings: l}
 	}
 	t := &sampleTally{labelings: l, sums: sums{kinds: 2}}
-	if l.WithinUnits() {
+	if l.studentised {
 		t.sums.kinds, t.unit = 4, make([]float64, l.count)
 	}
 	return t
@@ -47,7 +47,7 @@ func (p *pass) expandResiduals(l *labelings, units []int) {
 	if p.coded = p.residuals; l.coefficients != nil {
 		p.coded = linalg.Mul(p.residuals.View(0, len(units), 0, l.coefficients.Rows), l.coefficients)
 	}
-	if !l.WithinUnits() {
+	if !l.studentised {
 		return
 	}
 	p.units = make([]int, len(units))

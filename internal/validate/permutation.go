@@ -41,7 +41,10 @@ func (r Result) Permute(ctx context.Context) ([]data.Permutation, error) {
 		for b := range shares {
 			shares[b], studentised[b] = gains[t][b].share, gains[t][b].studentised
 		}
-		tests[t] = trial.Test(e, shares, studentised, statistic)
+		if !e.WithinUnits() {
+			studentised = shares
+		}
+		tests[t] = trial.Test(e, Statistic{statistic, shares}, Statistic{"studentised " + statistic, studentised})
 	}
 	return tests, nil
 }
@@ -61,18 +64,21 @@ func bestGains(ctx context.Context, trials []*trial) ([][]gain, error) {
 	return best, err
 }
 
-// Test takes a statistic of each labeling, the true one first. Where labels are shuffled within units, it
-// must also hold from one unit to the next, which the studentised one measures, and the larger p counts.
-func (f *Folds) Test(e *shuffle.Exchange, plain, studentised []float64, statistic string) data.Permutation {
-	test := rank(e, plain, statistic)
-	if e.WithinUnits() {
-		across := rank(e, studentised, "studentised "+statistic)
-		if test.P <= level && across.P > level {
-			across.Notes = append(across.Notes, "The features predict the held-out samples better than shuffled ones, but the groups are too few, or too unlike in that, to say so of new groups.")
-		}
-		if across.P > test.P {
-			test = across
-		}
+// Statistic has a value for each labeling, the true one first.
+type Statistic struct {
+	Name   string
+	Values []float64
+}
+
+// Test returns the one with the larger p of two. The second asks whether what the first shows
+// holds from one unit to the next, and is the same where shuffles ask that already.
+func (f *Folds) Test(e *shuffle.Exchange, plain, acrossUnits Statistic) data.Permutation {
+	test, across := rank(e, plain.Values, plain.Name), rank(e, acrossUnits.Values, acrossUnits.Name)
+	if test.P <= level && across.P > level {
+		across.Notes = append(across.Notes, "The features predict the held-out samples better than shuffled ones, but the groups are too few, or too unlike in that, to say so of new groups.")
+	}
+	if across.P > test.P {
+		test = across
 	}
 	if test.Scheme = e.Scheme(); e.FewLevels() && test.P <= level {
 		test.Notes = append(test.Notes, fmt.Sprintf("p speaks for the levels of %s at hand. To speak for new ones it would take %d or more.", cmp.Or(f.Nesting.Block, f.Nesting.Group), folds.FewestUnits))

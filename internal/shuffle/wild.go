@@ -1,0 +1,36 @@
+package shuffle
+
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
+)
+
+// BreaksUnits reports whether a labeling changes how a unit's labels relate to each other, or to
+// their mean, and so would not keep an effect that each unit has of its own.
+func (e *Exchange) BreaksUnits() bool { return e.WithinUnits() || e.flips != nil && e.groupsTrade() }
+
+// Wild returns a maker of the contrasts of each draw of a wild bootstrap, of which number 0 is the true one.
+// It flips, unit by unit, the sign of what the blocks and the confounds leave of them. That makes no
+// labels, so only a method that is linear in the contrasts can use it, but it keeps any unit whole.
+func (e *Exchange) Wild() (func(draw int) *data.Matrix, error) {
+	truth := e.target.Kind().Contrasts()
+	nuisance, err := NewNuisance(truth.Rows, e.design.Confounds, e.design.Nesting.Blocks)
+	if err != nil {
+		return nil, err
+	}
+	residuals, units := nuisance.Residual(truth.Transposed()).Transposed(), folds.Members(truth.Rows, e.design.Nesting.Units())
+	return func(draw int) *data.Matrix {
+		contrasts, random := truth.Clone(), e.random(-1-draw)
+		for _, unit := range units {
+			if draw == 0 || random.IntN(2) == 0 {
+				continue
+			}
+			for _, i := range unit {
+				floats.AddScaled(contrasts.Row(i), -2, residuals.Row(i))
+			}
+		}
+		return contrasts
+	}, nil
+}
