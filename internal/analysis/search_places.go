@@ -126,12 +126,12 @@ func (s scoredSets) places(space *data.Space, atlas *data.Atlas) []data.Place {
 	return places
 }
 
-// peaks ranks the centres that are the best of their own neighbourhood: all that are significant, or else a few.
+// peaks ranks the centres that are the best of their own neighbourhood: all that are significant, and a few more that are above chance.
 func (s scoredSets) peaks(features int) (peaks []int) {
 	sets := s.setOf(features)
 	var around []int
 	for _, set := range slices.SortedFunc(slices.Values(data.Indices(s.Len())), s.byEvidence) {
-		if len(peaks) >= leastPeaks && !s.significant(set) {
+		if _, chance := s.chance(); !s.significant(set) && (len(peaks) >= leastPeaks || peaks != nil && s.Scores[set] <= chance) {
 			break
 		}
 		around = s.Append(around[:0], set)

@@ -139,7 +139,7 @@ func interleave(at [3]int) (key uint64) {
 // windows lie along an axis, or else go by the positions of features that have no names.
 func windows(space *data.Space, radius float64, usable []bool) (n Neighbourhoods, err error) {
 	places, by := Places(space)
-	unit := cmp.Or(space.XUnits, "units of the axis")
+	unit := cmp.Or(space.XUnits, "on the axis")
 	if by != "name" {
 		if unit = "features"; space.Names != nil {
 			return n, fmt.Errorf("features such as %s have no place on an axis, and so no neighbours; name them by their wavelengths, or use regions with sets of them in a GMT file", data.Quote(space.Names[0]))

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -133,9 +134,9 @@ func (r result) searchMaps() (intro string, maps []figure.Map) {
 		maps = []figure.Map{{Group: search.Score, Name: "all", Values: scores}}
 	} else {
 		if intro += " Scores at or below chance are blank."; search.Significant != nil && *search.Significant > 0 {
-			maps = []figure.Map{{Group: measure, Name: "where significant", Values: r.aboveChance(true)}}
+			maps = []figure.Map{{Group: measure, Name: "significant", Values: r.aboveChance(true)}}
 		}
-		maps = append(maps, figure.Map{Group: measure, Name: "significant or not", Values: r.aboveChance(false)})
+		maps = append(maps, figure.Map{Group: measure, Name: "all", Values: r.aboveChance(false)})
 	}
 	if p := r.Maps[analysis.FeatureP]; p.Values != nil {
 		intro, maps = intro+" "+mapsIntro(r.Maps), append(maps, displayed(analysis.FeatureP, "corrected", p.Values.Row(0)))
@@ -174,7 +175,7 @@ func (r result) placesFigure() figure.Figure {
 		}
 		table.Rows, table.Marked = append(table.Rows, row), append(table.Marked, place.P != nil && *place.P <= searchlight.Level)
 	}
-	title, caption := "Peaks", fmt.Sprintf("Each is the best of the centres within its own %s.", search.Thing)
+	title, caption := "The best "+search.Thing+"s of their surroundings", fmt.Sprintf("Each beats all other centres that lie within its own %s.", search.Thing)
 	if r.ofRegions() {
 		title, caption = "Regions by their score", "Each is learned and scored by itself."
 	}
@@ -233,7 +234,7 @@ func (r result) saySearched(p *paragraph) {
 	p.say("The correlation of the held-out outputs with the target was tested on %s (%s), against its largest value over all %ss in each, which controls the family-wise error (Nichols and Holmes, 2002).",
 		words.Count(s.Permutations, "permutation"), s.PermutationScheme, search.Thing)
 	if r.SecondTest != "" {
-		p.say("A second such test used %s, with each %s as a unit, and the larger p-value was kept.", r.SecondTest, r.Design.Plan.Nesting.Unit())
+		p.say("A second such test used %s, with each %s as a unit, and the larger p-value was kept.", r.SecondTest, cmp.Or(r.Design.Plan.Nesting.Unit(), "sample"))
 	}
 	p.say("At a corrected p of 0.05, %s %s significant.", words.Count(*search.Significant, search.Thing), map[bool]string{true: "was", false: "were"}[*search.Significant == 1])
 }

@@ -96,7 +96,7 @@ func shuffled(f *validate.Folds, exchanges shuffle.Exchanges) draws {
 }
 
 // test corrects each set's p by the largest statistic of each labeling (Nichols and Holmes). Where shuffles
-// would miss the units' own effects, or noise that lasts within them, it takes a second test, and the larger p.
+// could mistake unlike noise for an effect, it takes a second test, and the larger p.
 func (r *Result) test(ctx context.Context, f *validate.Folds, e *shuffle.Exchange, found *findings, sets geometry.FeatureSets) error {
 	r.Correlations = signedRoots(found.observed.plain)
 	plain := newNull("held-out correlation", found.largest.plain, found.observed.plain)
@@ -104,7 +104,7 @@ func (r *Result) test(ctx context.Context, f *validate.Folds, e *shuffle.Exchang
 	switch {
 	case found.studentised:
 		r.Second, second = "the correlation over its standard error", newNull("studentised "+plain.name, found.largest.studentised, found.observed.studentised)
-	case e.BreaksUnits() && !fewUnits(f):
+	case e.NeedsWild() && !fewUnits(f):
 		flipped, err := e.Wild()
 		if err == nil {
 			found, err = search(ctx, "Bootstrapping", f, draws{count: f.Shuffles + 1, contrasts: flipped}, sets)

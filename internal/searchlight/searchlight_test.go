@@ -250,7 +250,7 @@ func TestScoresAndPValuesEqualRefitting(t *testing.T) {
 				exchanges = oracle.Must(f.Exchanges(s.shuffles, true))
 			}
 			plain, second := linalg.New(exchanges.Count()+1, len(mixedSets)), linalg.New(exchanges.Count()+1, len(mixedSets))
-			wild, flipped := exchanges[0].BreaksUnits() && s.groups >= 6, oracle.Must(exchanges[0].Wild())
+			wild, flipped := exchanges[0].NeedsWild() && s.groups >= 6, oracle.Must(exchanges[0].Wild())
 			for b := range plain.Rows {
 				for k, set := range mixedSets {
 					_, plain.Row(b)[k], second.Row(b)[k] = refit(f, x, set, exchanges.Target(b), nil)
@@ -267,7 +267,7 @@ func TestScoresAndPValuesEqualRefitting(t *testing.T) {
 			}
 			for set := 0; s.shuffles > 0 && set < len(mixedSets); set++ {
 				want := corrected(plain, set)
-				if exchanges[0].BreaksUnits() {
+				if exchanges[0].NeedsWild() {
 					want = max(want, corrected(second, set))
 				}
 				if got.P[set] != want {

@@ -7,9 +7,11 @@ import (
 	"example.org/sigspace/internal/folds"
 )
 
-// BreaksUnits reports whether a labeling changes how a unit's labels relate to each other, or to
-// their mean, and so would not keep an effect that each unit has of its own.
-func (e *Exchange) BreaksUnits() bool { return e.WithinUnits() || e.flips != nil && e.groupsTrade() }
+// NeedsWild reports whether the labelings can mistake unlike noise for an effect. They can if they break up a unit's
+// labels, and with them any effect that it has of its own, or if a rare class may be noisier than the others.
+func (e *Exchange) NeedsWild() bool {
+	return e.WithinUnits() || e.flips != nil && e.groupsTrade() || e.target.IsClass() && !evenlyMixed(e.target)
+}
 
 // Wild returns a maker of the contrasts of each draw of a wild bootstrap, of which number 0 is the true one.
 // It flips, unit by unit, the sign of what the blocks and the confounds leave of them. That makes no
