@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,6 +60,9 @@ var syntax = []string{
 	"scale", "pareto", "quantile", "msc", "emsc=ORDER", "top=K", "impute=mean|min", "detrend=COL", "zscore=COL", "average=COL+COL",
 }
 
+// labelsOnly fits what a comma cuts off a reference region's list of labels.
+var labelsOnly = regexp.MustCompile(`^\s*-?\d[-+\d\s]*$`)
+
 // Parse reads steps separated by commas, such as "log,scale".
 func Parse(text string) (Chain, error) {
 	var c Chain
@@ -67,6 +71,10 @@ func Parse(text string) (Chain, error) {
 	}
 	for part := range strings.SplitSeq(text, ",") {
 		s, err := parseInBlock(part)
+		if last := len(c.steps) - 1; err != nil && last >= 0 && c.steps[last].is("reference") && labelsOnly.MatchString(part) {
+			return Chain{}, fmt.Errorf("--prep %s: a comma ends the step; join labels with +, as in %s+%s",
+				data.Quote(c.steps[last].text+","+part), c.steps[last].text, strings.TrimSpace(part))
+		}
 		for _, earlier := range c.steps {
 			if err == nil && s.meets(earlier) {
 				err = s.follows(earlier)

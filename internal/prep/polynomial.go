@@ -26,7 +26,7 @@ func parseOrder(argument string) (order int, err error) {
 func axisFor(space *data.Space, order int) ([]float64, error) {
 	features := geometry.Of(space)
 	if !features.InRow() {
-		return nil, errors.New("these are images, and the step is for spectra; leave it out")
+		return nil, errUnsuited("polynomial", space)
 	}
 	places, _ := geometry.Places(space)
 	if j := slices.IndexFunc(places, func(place float64) bool { return !data.Finite(place) }); j >= 0 {

@@ -299,7 +299,7 @@ func TestErrorsSayWhy(t *testing.T) {
 		"clip=2:1": "below HI", "clip=nan:": "numbers", "range=:": "numbers", "smooth=-1": "above 0", "average=a+": "missing",
 		"savgol=4:2:0": "odd", "savgol=5:5:0": "below WINDOW", "savgol=5:1:2": "at most ORDER", "savgol=5:2:0": "wider",
 		"top=2,savgol=3:1:0": "neighbours", "msc,range=1:2": "every fold", "scale,zscore=run": "every fold", "scale,msc": "zeros",
-		"log": `sample "3": feature 2 is 0`, "range=2:3,log": `sample "3": feature "2" is 0`, "range=7:9": "no feature", "smooth=4": "not images",
+		"log": `sample "3": feature 2 is 0`, "range=2:3,log": `sample "3": feature "2" is 0`, "range=7:9": "no feature", "smooth=4": "use savgol",
 		"snv": `sample "2"`, "unit": `sample "2"`, "msc": `sample "2"`, "savgol=3:2:1,snv": `sample "2"`,
 		"range=1:2+7:9": "from 7 to 9", "range=1:2+3": "numbers", "baseline=13": "from 0 to 12", "baseline=2": "lower ORDER", "emsc=0": `sample "2"`,
 		"pareto,emsc=1": "zeros", "top=2,emsc=1": "neighbours", "reference=": "missing", "reference=a.nii": "not brain images",

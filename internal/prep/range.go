@@ -1,7 +1,6 @@
 package prep
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -52,7 +51,7 @@ func (s step) keepRange(w *work) (func() rowFunc, error) {
 func (w *work) keepRanges(s step) (kept []int, err error) {
 	features := geometry.Of(w.Space)
 	if !features.InRow() {
-		return nil, errors.New("these are images, whose voxels have no range; give a --mask instead")
+		return nil, errUnsuited("range", w.Space)
 	}
 	places, by := geometry.Places(w.Space)
 	for _, r := range s.ranges {

@@ -47,7 +47,7 @@ func parseSavgol(argument string) (s savgol, err error) {
 func (s savgol) bind(w *work) (func() rowFunc, error) {
 	features := w.Space.Features
 	if !geometry.Of(w.Space).InRow() {
-		return nil, errors.New("these are images, and savgol is for spectra; use smooth=FWHM_MM")
+		return nil, errUnsuited("savgol", w.Space)
 	}
 	if s.window > features {
 		return nil, fmt.Errorf("the window is wider than the %d features; narrow it", features)

@@ -1,7 +1,6 @@
 package prep
 
 import (
-	"errors"
 	"math"
 	"slices"
 
@@ -11,7 +10,7 @@ import (
 
 func (s step) smooth(w *work) (func() rowFunc, error) {
 	if w.Space.Grid == nil {
-		return nil, errors.New("these are not images; smooth spectra with savgol=WINDOW:ORDER:0")
+		return nil, errUnsuited("smooth", w.Space)
 	}
 	return newGaussian(w.Space, s.fwhm).smoother, nil
 }
