@@ -1,13 +1,10 @@
 package figure
 
 import (
-	"bytes"
 	"encoding/json"
 	"html/template"
 	"math"
 	"slices"
-
-	"github.com/klauspost/compress/gzip"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/parallel"
@@ -113,14 +110,6 @@ func (s Surfaces) pack(views []view, height int) surfacePicture {
 		picture.Maps[i] = packedMap{Group: m.Group, Name: m.Name, Largest: largest, Bytes: gzipped(levels)}
 	})
 	return picture
-}
-
-func gzipped(content []byte) []byte {
-	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
-	_, _ = w.Write(content) // a buffer takes everything
-	_ = w.Close()
-	return packed.Bytes()
 }
 
 func (s Surfaces) markup(bool) template.HTML {

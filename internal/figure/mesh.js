@@ -4,19 +4,6 @@
  * signed bytes that count through the palette from its middle.
  * @typedef {{width: number, light: string, links: string, palette: number[][], maps: BrainMap[]}} SurfacePicture */
 
-/** Labels a colour bar, and covers the middle part that is hidden.
- * @param {HTMLElement} root
- * @param {number} largest
- * @param {number} share of largest, below which nothing is shown */
-function showScale(root, largest, share) {
-  const cover = root.querySelector(".hidden-range"), bar = root.querySelector(".scale").getBBox();
-  cover.setAttribute("x", bar.x + bar.width * (1 - share) / 2);
-  cover.setAttribute("width", bar.width * share);
-  root.querySelector(".low").textContent = digits(-largest, 3);
-  root.querySelector(".high").textContent = digits(largest, 3);
-  root.querySelector("output").textContent = digits(share * largest, 2);
-}
-
 /** Colours the views with the chosen map, and again whenever the choice changes.
  * @param {HTMLElement} root */
 async function showSurfaces(root) {

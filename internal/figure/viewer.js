@@ -18,6 +18,19 @@ function digits(value, count) {
   return value !== 0 && Math.abs(value) < 1e-3 ? value.toExponential(count - 1) : String(Number(value.toPrecision(count)));
 }
 
+/** Labels a colour bar, and covers the middle part that is hidden.
+ * @param {HTMLElement} root
+ * @param {number} largest
+ * @param {number} share of largest, below which nothing is shown */
+function showScale(root, largest, share) {
+  const cover = root.querySelector(".hidden-range"), bar = root.querySelector(".scale").getBBox();
+  cover.setAttribute("x", bar.x + bar.width * (1 - share) / 2);
+  cover.setAttribute("width", bar.width * share);
+  root.querySelector(".low").textContent = digits(-largest, 3);
+  root.querySelector(".high").textContent = digits(largest, 3);
+  root.querySelector("output").textContent = digits(share * largest, 2);
+}
+
 /** Three planes through one voxel of a map, over the mean image. */
 class Viewer {
   /** @param {HTMLElement} root */
@@ -140,12 +153,7 @@ class Viewer {
       thumbnail.querySelector("text").textContent = this.volumes.maps[siblings[i]].name.slice(0, 16);
       thumbnail.querySelector("text").setAttribute("font-weight", siblings[i] === index ? "bold" : "normal");
     });
-    const share = this.slider.valueAsNumber / 100, cover = this.root.querySelector(".hidden-range"), bar = this.root.querySelector(".scale").getBBox();
-    cover.setAttribute("x", bar.x + bar.width * (1 - share) / 2);
-    cover.setAttribute("width", bar.width * share);
-    this.root.querySelector(".low").textContent = digits(-map.largest, 3);
-    this.root.querySelector(".high").textContent = digits(map.largest, 3);
-    this.root.querySelector("output").textContent = digits(share * map.largest, 2);
+    showScale(this.root, map.largest, this.slider.valueAsNumber / 100);
     const value = this.values[index][this.offset(this.voxel)] / 127 * map.largest;
     this.root.querySelector(".reading").textContent = `${this.menu.selectedOptions[0].text}: ${digits(value, 2)} at (${place.join(", ")}) mm`;
     this.root.querySelector(".region").textContent = this.region(this.voxel);

@@ -61,9 +61,14 @@ func (b box) pack(values []float64, level func(float64) byte) []byte {
 	for j, offset := range b.offsets {
 		volume[offset] = level(values[j])
 	}
+	return gzipped(volume)
+}
+
+// gzipped packs bytes for the scripts' inflate.
+func gzipped(content []byte) []byte {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
-	_, _ = w.Write(volume) // a buffer takes everything
+	_, _ = w.Write(content) // a buffer takes everything
 	_ = w.Close()
 	return packed.Bytes()
 }

@@ -84,18 +84,21 @@ func spheres(space *data.Space, grid *data.Grid, radius float64, usable []bool) 
 	}
 	slices.SortFunc(n.Centres, func(a, b int) int { return cmp.Compare(keys[a], keys[b]) })
 	n.Keys, n.Append = data.Pick(keys, n.Centres), func(list []int, set int) []int {
-		at, shape := grid.Place(int(space.Voxels[n.Centres[set]])), grid.Shape
+		at := grid.Place(int(space.Voxels[n.Centres[set]]))
 		for _, step := range steps {
-			x, y, z := at[0]+step[0], at[1]+step[1], at[2]+step[2]
-			if uint(x) < uint(shape[0]) && uint(y) < uint(shape[1]) && uint(z) < uint(shape[2]) {
-				if j := features[x+shape[0]*(y+shape[1]*z)]; j > 0 {
-					list = append(list, int(j-1))
-				}
+			if voxel, inside := beside(grid, at, step); inside && features[voxel] > 0 {
+				list = append(list, int(features[voxel]-1))
 			}
 		}
 		return list
 	}
 	return n, nil
+}
+
+// beside returns the offset of the voxel that a step leads to from some indices, if that is within the grid.
+func beside(g *data.Grid, at, step [3]int) (voxel int, inside bool) {
+	x, y, z := at[0]+step[0], at[1]+step[1], at[2]+step[2]
+	return x + g.Shape[0]*(y+g.Shape[1]*z), uint(x) < uint(g.Shape[0]) && uint(y) < uint(g.Shape[1]) && uint(z) < uint(g.Shape[2])
 }
 
 // stepsWithin lists the differences of indices that lead no farther than a radius.

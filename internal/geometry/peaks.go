@@ -134,13 +134,13 @@ func (s *peakSearch) top(start int, turn int32) (feature int, isPeak bool) {
 // around yields the features that some steps lead to from one.
 func (s *peakSearch) around(feature int, steps [][3]int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		at, shape := s.Grid.Place(int(s.Voxels[feature])), s.Grid.Shape
+		at := s.Grid.Place(int(s.Voxels[feature]))
 		for _, step := range steps {
-			x, y, z := at[0]+step[0], at[1]+step[1], at[2]+step[2]
-			if min(x, y, z) < 0 || x >= shape[0] || y >= shape[1] || z >= shape[2] {
+			voxel, inside := beside(s.Grid, at, step)
+			if !inside {
 				continue
 			}
-			if j, found := slices.BinarySearch(s.Voxels, int32(x+shape[0]*(y+shape[1]*z))); found && !yield(j) {
+			if j, found := slices.BinarySearch(s.Voxels, int32(voxel)); found && !yield(j) {
 				return
 			}
 		}

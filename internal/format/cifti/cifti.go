@@ -7,12 +7,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/internal/markup"
+	"example.org/sigspace/internal/format/internal/raw"
 	"example.org/sigspace/internal/format/nifti"
 )
 
@@ -29,7 +29,7 @@ type File struct {
 }
 
 func damaged(format string, args ...any) error {
-	return fmt.Errorf("its CIFTI XML: %s; the file is damaged, so make or copy it again", fmt.Sprintf(format, args...))
+	return raw.Damaged("its CIFTI XML: "+format, args...)
 }
 
 // Open describes the file at path. Close r afterwards, also after an error.

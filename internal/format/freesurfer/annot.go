@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/format/internal/raw"
 )
 
 // Annotation gives each vertex of a surface a label, which is -1 if it has none.
@@ -44,7 +45,7 @@ func ReadAnnotation(file io.Reader) (*Annotation, error) {
 	for range count {
 		vertex, colour := pairs.int(), pairs.int()
 		if vertex < 0 || vertex >= count {
-			return nil, damaged("it lists vertex %d of %d", vertex, count)
+			return nil, raw.Damaged("it lists vertex %d of %d", vertex, count)
 		}
 		if label, known := labelOf[colour]; known {
 			a.Labels[vertex] = label
@@ -109,7 +110,7 @@ func ReadLabel(file io.Reader) (vertices []int32, err error) {
 			promised = value
 		default:
 			if vertices = append(vertices, int32(value)); len(vertices) > promised {
-				return nil, damaged("it lists more than the %d vertices that it promises", promised)
+				return nil, raw.Damaged("it lists more than the %d vertices that it promises", promised)
 			}
 		}
 	}

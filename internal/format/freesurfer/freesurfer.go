@@ -12,16 +12,13 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/internal/gunzip"
+	"example.org/sigspace/internal/format/internal/raw"
 )
 
 // largestFile holds the mesh of a surface of [data.MaxVertices].
 const largestFile = 40 * data.MaxVertices
 
 var errCut = errors.New("the file ends before its last entry; it was cut short, so make or copy it again")
-
-func damaged(format string, args ...any) error {
-	return fmt.Errorf("%s; the file is damaged, so make or copy it again", fmt.Sprintf(format, args...))
-}
 
 func checkVertices(count int) error {
 	if count < 1 || count > data.MaxVertices {
@@ -34,7 +31,7 @@ func checkVertices(count int) error {
 func readAll(file io.Reader) ([]byte, error) {
 	r, err := gunzip.IfPacked(file)
 	if err != nil {
-		return nil, damaged("%v", err)
+		return nil, raw.Damaged("%v", err)
 	}
 	return readLimited(r)
 }
@@ -43,7 +40,7 @@ func readLimited(r io.Reader) ([]byte, error) {
 	content, err := io.ReadAll(io.LimitReader(r, largestFile+1))
 	switch {
 	case err != nil:
-		return nil, damaged("%v", err)
+		return nil, raw.Damaged("%v", err)
 	case len(content) > largestFile:
 		return nil, fmt.Errorf("it is past the limit of %d bytes; check the file", largestFile)
 	}

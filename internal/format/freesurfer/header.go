@@ -69,7 +69,7 @@ func ParseHeader(start []byte) (*Header, error) {
 	h := &Header{Format: MGH, Frames: int(f.Frames), Type: mghTypes[f.Type], Offset: mghOffset}
 	switch {
 	case min(slices.Min(f.Shape[:]), f.Frames) < 1:
-		return nil, damaged("header: it gives %d frames of shape %v", f.Frames, f.Shape)
+		return nil, raw.Damaged("header: it gives %d frames of shape %v", f.Frames, f.Shape)
 	case float64(f.Shape[0])*float64(f.Shape[1])*float64(f.Shape[2]) > data.MaxFeatures:
 		return nil, fmt.Errorf("header: its shape %v is past the limit of %d features; check the file, or crop or downsample it", f.Shape, data.MaxFeatures)
 	case h.Type == 0:
@@ -78,7 +78,7 @@ func ParseHeader(start []byte) (*Header, error) {
 	h.Grid = *f.grid()
 	for _, row := range h.Grid.Affine {
 		if !data.Finite(row[0] + row[1] + row[2] + row[3]) {
-			return nil, damaged("header: the affine is not finite")
+			return nil, raw.Damaged("header: the affine is not finite")
 		}
 	}
 	if h.IsOverlay() {

@@ -69,7 +69,7 @@ func newArray(attributes []xml.Attr, folder string) (*array, error) {
 	}
 	for name, known := range map[string][]string{"Endian": {"", "LittleEndian", "BigEndian"}, "ArrayIndexingOrder": {"", "RowMajorOrder", "ColumnMajorOrder"}} {
 		if !slices.Contains(known, a.attributes[name]) {
-			return nil, damaged("its byte order and array order are %s and %s", data.Quote(a.attributes["Endian"]), data.Quote(a.attributes["ArrayIndexingOrder"]))
+			return nil, raw.Damaged("its byte order and array order are %s and %s", data.Quote(a.attributes["Endian"]), data.Quote(a.attributes["ArrayIndexingOrder"]))
 		}
 	}
 	return a, a.parseShape()
@@ -79,14 +79,14 @@ func newArray(attributes []xml.Attr, folder string) (*array, error) {
 func (a *array) parseShape() error {
 	axes, err := strconv.Atoi(a.attributes["Dimensionality"])
 	if err != nil || axes < 1 || axes > 6 {
-		return damaged("it gives %s dimensions", data.Quote(a.attributes["Dimensionality"]))
+		return raw.Damaged("it gives %s dimensions", data.Quote(a.attributes["Dimensionality"]))
 	}
 	var lengths []int
 	for axis := range axes {
 		stated := a.attributes["Dim"+strconv.Itoa(axis)]
 		length, err := strconv.Atoi(stated)
 		if err != nil || length < 1 {
-			return damaged("dimension %d has length %s", axis, data.Quote(stated))
+			return raw.Damaged("dimension %d has length %s", axis, data.Quote(stated))
 		}
 		if length > 1 || axis == 0 && !a.holdsMaps() {
 			lengths = append(lengths, length)
@@ -128,7 +128,7 @@ func (a *array) runs(column int, rows []int32) (runs []raw.Run) {
 
 func triples[T int32 | float32](r *Reader, a *array) ([][3]T, error) {
 	if a.Cols != 3 {
-		return nil, damaged("its points or triangles have %d numbers each", a.Cols)
+		return nil, raw.Damaged("its points or triangles have %d numbers each", a.Cols)
 	}
 	values, err := all(r, a)
 	if err != nil {
@@ -164,7 +164,7 @@ func (r *Reader) decode(a *array) (values []byte, err error) {
 	case asExternal:
 		values, err = r.readExternal(a)
 	default:
-		err = damaged("its encoding is %s", data.Quote(encoding))
+		err = raw.Damaged("its encoding is %s", data.Quote(encoding))
 	}
 	a.Kind.ToNative(values, a.attributes["Endian"] == "BigEndian")
 	return values, err
@@ -187,7 +187,7 @@ func (a *array) parseText() ([]byte, error) {
 	for word := range bytes.FieldsSeq(a.content.Data) {
 		value, err := strconv.ParseFloat(string(word), bits)
 		if err != nil && !errors.Is(err, strconv.ErrRange) {
-			return nil, damaged("its value %s is not a number", data.Quote(string(word)))
+			return nil, raw.Damaged("its value %s is not a number", data.Quote(string(word)))
 		}
 		if values = append(values, value); len(values) > a.Rows*a.Cols {
 			break
@@ -202,7 +202,7 @@ func (a *array) parseText() ([]byte, error) {
 }
 
 func (a *array) errCount() error {
-	return damaged("its values are not the %d × %d that it promises", a.Rows, a.Cols)
+	return raw.Damaged("its values are not the %d × %d that it promises", a.Rows, a.Cols)
 }
 
 func (r *Reader) unpack(a *array, deflated bool) (values []byte, err error) {
@@ -212,7 +212,7 @@ func (r *Reader) unpack(a *array, deflated bool) (values []byte, err error) {
 		text = slices.DeleteFunc(text, func(c byte) bool { return c <= ' ' })
 	}
 	if r.packed, err = base64.RawStdEncoding.AppendDecode(r.packed[:0], bytes.TrimRight(text, "=\r\n")); err != nil {
-		return nil, damaged("%v", err)
+		return nil, raw.Damaged("%v", err)
 	}
 	if !deflated && len(r.packed) != a.size() || bestRatio*len(r.packed) < a.size() {
 		return nil, a.errCount()
@@ -226,10 +226,10 @@ func (r *Reader) unpack(a *array, deflated bool) (values []byte, err error) {
 		_, err = io.ReadFull(inflated, values)
 	}
 	if err != nil {
-		return nil, damaged("its compressed values: %v", err)
+		return nil, raw.Damaged("its compressed values: %v", err)
 	}
 	if extra, err := io.CopyN(io.Discard, inflated, 1); extra > 0 || !errors.Is(err, io.EOF) { // the checksum comes last
-		return nil, damaged("its compressed values are too many, or fail their checksum")
+		return nil, raw.Damaged("its compressed values are too many, or fail their checksum")
 	}
 	return values, nil
 }
@@ -255,7 +255,7 @@ func (r *Reader) readExternal(a *array) ([]byte, error) {
 	}
 	offset, err := strconv.ParseInt(cmp.Or(a.attributes["ExternalFileOffset"], "0"), 10, 64)
 	if err != nil || offset < 0 {
-		return nil, damaged("its values are said to start at byte %s", data.Quote(a.attributes["ExternalFileOffset"]))
+		return nil, raw.Damaged("its values are said to start at byte %s", data.Quote(a.attributes["ExternalFileOffset"]))
 	}
 	path := filepath.Join(a.folder, name)
 	info, err := os.Lstat(path)

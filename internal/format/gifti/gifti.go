@@ -57,10 +57,6 @@ func Is(start []byte) bool {
 // ErrNotGIFTI reports a file of some other format.
 var ErrNotGIFTI = errors.New("this is not a GIFTI file; check the file and its name")
 
-func damaged(format string, args ...any) error {
-	return fmt.Errorf("%s; the file is damaged, so make or copy it again", fmt.Sprintf(format, args...))
-}
-
 type metadata struct{ MD []entry }
 
 type entry struct{ Name, Value string }
@@ -150,7 +146,7 @@ func (r *Reader) walk(ctx context.Context, path string, visit func(a *array, fir
 	defer file.Close()
 	content, err := gunzip.IfPacked(file)
 	if err != nil {
-		return nil, damaged("%v", err)
+		return nil, raw.Damaged("%v", err)
 	}
 	r.decoder.Reset(content, longestMarkup)
 	w := walker{Reader: r, folder: filepath.Dir(path), labels: map[int]string{}, visit: visit}
@@ -177,7 +173,7 @@ func (w *walker) run(ctx context.Context) error {
 		case errors.Is(err, io.EOF): // read to the end, where gzip has its checksum
 			return nil
 		case err != nil:
-			return damaged("%v", err)
+			return raw.Damaged("%v", err)
 		case isStart && !isGIFTI:
 			isGIFTI = true
 		case isStart:
@@ -214,7 +210,7 @@ func (w *walker) element(ctx context.Context, start *xml.StartElement) (err erro
 		w.labels[label.Key] = tidy(label.Name)
 	}
 	if err != nil {
-		return damaged("%v", err)
+		return raw.Damaged("%v", err)
 	}
 	return nil
 }
@@ -231,7 +227,7 @@ func (w *walker) array(ctx context.Context, start *xml.StartElement) error {
 	a.content.Data = w.text[:0]
 	w.decoder.Allow(longestMarkup + widestNumber*int64(a.Rows*a.Cols))
 	if err := w.decoder.DecodeElement(&a.content, start); err != nil {
-		return damaged("%v", err)
+		return raw.Damaged("%v", err)
 	}
 	w.decoder.Allow(longestMarkup)
 	w.text = a.content.Data

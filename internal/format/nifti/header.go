@@ -60,7 +60,7 @@ func (h *Header) volumeBytes() int { return h.Grid.Size() * h.kind.Size() }
 func (h *Header) start(volume int) int64 { return h.offset + int64(volume)*int64(h.volumeBytes()) }
 
 func damaged(format string, args ...any) error {
-	return fmt.Errorf("header: %s; the file is damaged, so make or copy it again", fmt.Sprintf(format, args...))
+	return raw.Damaged("header: "+format, args...)
 }
 
 // parseHeader reads the start of an uncompressed image, or of the header file of a pair.

@@ -2,6 +2,7 @@
 package raw
 
 import (
+	"fmt"
 	"math"
 	"math/bits"
 
@@ -151,3 +152,8 @@ func (m *Matrix) Reshape(rows, cols int) { m.Rows, m.Cols = rows, cols }
 
 // Transpose makes m describe the same bytes with rows and columns exchanged.
 func (m *Matrix) Transpose() { m.Rows, m.Cols, m.ColumnMajor = m.Cols, m.Rows, !m.ColumnMajor }
+
+// Damaged reports a file whose content contradicts its format.
+func Damaged(format string, args ...any) error {
+	return fmt.Errorf("%s; the file is damaged, so make or copy it again", fmt.Sprintf(format, args...))
+}
