@@ -22,8 +22,9 @@ type Job struct {
 	Shards int    // the number of tasks that share a step
 	Out    string // the folder of the result
 	Save   SaveOptions
-	// Atlas, if set, is the file of one that describes the result of a fit, and AtlasNames that of its names; see [OpenAtlas].
-	Atlas, AtlasNames string
+	// Atlas, if set, lists the files of one that describes the result of a fit, and AtlasNames is that of its names; see [OpenAtlas].
+	Atlas      []string
+	AtlasNames string
 }
 
 // Check reports options that are wrong whatever the data, or that cannot be run in steps.
@@ -38,7 +39,7 @@ func (j Job) request() (r request.Request, err error) {
 		return r, errors.New("--block cannot be run in steps, since the tasks share out one kind of features; run it on one machine")
 	case (j.Fit == nil) == (j.PCA == nil):
 		return r, errors.New("a job is either a fit or a PCA; set one of them")
-	case j.PCA != nil && j.Atlas != "":
+	case j.PCA != nil && len(j.Atlas) > 0:
 		return r, errors.New("an atlas describes a fit, and not a PCA; leave it out")
 	case j.PCA != nil:
 		r, err = j.PCA.request()

@@ -14,22 +14,23 @@ import (
 
 // atlasFlags name an atlas, and the table with its names.
 type atlasFlags struct {
-	path, names string
-	required    bool
-	last        *sigspace.Atlas
+	paths    []string
+	names    string
+	required bool
+	last     *sigspace.Atlas
 }
 
 // register takes the start of --atlas's help, which says what the command does with it.
 func (f *atlasFlags) register(flags *pflag.FlagSet, use string) {
-	flags.StringVar(&f.path, "atlas", "", use+" `ATLAS`, such as a label image or gene sets; see docs/atlases.md")
+	flags.StringArrayVar(&f.paths, "atlas", nil, use+" `ATLAS`, such as a label image or gene sets; repeat it for lh and rh; see docs/atlases.md")
 	flags.StringVar(&f.names, "atlas-names", "", "take the names of the atlas's labels from `TABLE`")
 }
 
 func (f *atlasFlags) check() error {
-	if f.required && f.path == "" {
+	if f.required && f.paths == nil {
 		return errors.New("--atlas is missing; name a label image, a label file or gene sets")
 	}
-	if f.names != "" && f.path == "" {
+	if f.names != "" && f.paths == nil {
 		return errors.New("--atlas-names belongs to --atlas; add it")
 	}
 	return nil
@@ -37,14 +38,14 @@ func (f *atlasFlags) check() error {
 
 // files lists those that no output may replace.
 func (f *atlasFlags) files() []string {
-	return sigspace.Input{Data: []string{f.path, f.names}}.Files()
+	return sigspace.Input{Data: append([]string{f.names}, f.paths...)}.Files()
 }
 
 // open returns nil if no atlas was given. Call it with the set's space before the work, to
 // check the files, and then with the prepared space: it reads them again only if that has lost features.
 func (f *atlasFlags) open(ctx context.Context, space *data.Space) (_ *sigspace.Atlas, err error) {
-	if f.path != "" && (f.last == nil || f.last.Features != space.Features) {
-		f.last, err = sigspace.OpenAtlas(ctx, f.path, f.names, space)
+	if f.paths != nil && (f.last == nil || f.last.Features != space.Features) {
+		f.last, err = sigspace.OpenAtlas(ctx, f.paths, f.names, space)
 	}
 	return f.last, err
 }

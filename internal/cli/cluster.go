@@ -40,7 +40,7 @@ func (a *app) offerSteps(command *cobra.Command, call *analysis, job sigspace.Jo
 	command.PreRunE = func(command *cobra.Command, args []string) error { return cmp.Or(check(command, args), c.check(flags)) }
 	command.RunE = func(command *cobra.Command, args []string) error {
 		c.job.Input, c.job.Out, c.job.Save = call.input.Input, call.out, a.saving(call.embed, call.meshes...)
-		c.job.Atlas, c.job.AtlasNames = call.atlas.path, call.atlas.names
+		c.job.Atlas, c.job.AtlasNames = call.atlas.paths, call.atlas.names
 		switch {
 		case c.slurm:
 			return a.job(func(ctx context.Context, _ []string) error { return a.submit(ctx, c, flags) })(command, args)

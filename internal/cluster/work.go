@@ -36,9 +36,10 @@ type Plan struct {
 	Input   input.Spec
 	Shards  int
 	// Where the result goes, and how, may change without making any shard stale.
-	Out               string
-	Save              report.Options
-	Atlas, AtlasNames string
+	Out        string
+	Save       report.Options
+	Atlas      []string
+	AtlasNames string
 
 	// Create sets the rest.
 	Version string         // of the program, since another may reckon otherwise
@@ -61,7 +62,7 @@ func Check(r request.Request, shards int) error {
 
 // complete lists the input, and finds what is wrong with the sheet before anything waits in a queue.
 func (p Plan) complete(ctx context.Context, work string) (_ Plan, err error) {
-	files := append(p.Input.Files(), input.Spec{Data: append([]string{p.Atlas, p.AtlasNames}, p.Save.Meshes...)}.Files()...)
+	files := append(p.Input.Files(), input.Spec{Data: slices.Concat(p.Atlas, []string{p.AtlasNames}, p.Save.Meshes)}.Files()...)
 	if err := errors.Join(store.CheckFolder(p.Out, p.Save.Force, files...), checkApart(work, p.Out), input.CheckAtlasFiles(p.Atlas, p.AtlasNames), geometry.CheckMeshes(p.Save.Meshes)); err != nil {
 		return p, err
 	}
@@ -79,7 +80,7 @@ func (p Plan) complete(ctx context.Context, work string) (_ Plan, err error) {
 
 // atlas returns nil if the plan has none.
 func (p Plan) atlas(ctx context.Context, space *data.Space) (*data.Atlas, error) {
-	if p.Atlas == "" {
+	if len(p.Atlas) == 0 {
 		return nil, nil
 	}
 	return input.ReadAtlas(ctx, p.Atlas, p.AtlasNames, space)

@@ -18,34 +18,40 @@ import (
 	"example.org/sigspace/internal/words"
 )
 
-// ReadAtlas reads the regions of a space. NamesPath, which may be empty, is a table with the name of each label.
+// ReadAtlas reads the regions of a space from one or more files, such as one for each hemisphere.
+// NamesPath, which may be empty, is a table with the name of each label.
 //
 // The regions hold for this space alone. Preparation may drop features, so read the atlas
 // for the set's space to check the files before the work, and again for the prepared space to use it.
-func ReadAtlas(ctx context.Context, path, namesPath string, space *data.Space) (*data.Atlas, error) {
-	if path == "" {
+func ReadAtlas(ctx context.Context, paths []string, namesPath string, space *data.Space) (*data.Atlas, error) {
+	if len(paths) == 0 {
 		return nil, errors.New("no atlas was given; name one with --atlas")
 	}
-	if err := CheckAtlasFiles(path, namesPath); err != nil {
+	if err := CheckAtlasFiles(paths, namesPath); err != nil {
 		return nil, err
 	}
 	if !geometry.Of(space).Consistent() {
-		return nil, fmt.Errorf("%s: the samples do not say what their features are, so no atlas applies; give the Space of a set or a result", path)
+		return nil, fmt.Errorf("%s: the samples do not say what their features are, so no atlas applies; give the Space of a set or a result", paths[0])
 	}
-	read := readAtlasOfKind
-	if space.Blocks != nil {
-		read = readAtlasOfBlocks
+	parts, unfit, err := readAtlasParts(ctx, paths, namesPath, space)
+	if err != nil {
+		return nil, err
 	}
-	atlas, err := read(ctx, path, namesPath, space)
-	if err == nil {
-		atlas.Features = space.Features
-	}
-	return atlas, err
+	return joinAtlasParts(parts, unfit, space)
 }
 
-// CheckAtlasFiles reports either file if it is named, but is not there to be read.
-func CheckAtlasFiles(path, namesPath string) error {
-	for _, name := range []string{path, namesPath} {
+// CheckAtlasFiles reports files that are not there to be read, or do not go together.
+func CheckAtlasFiles(paths []string, namesPath string) error {
+	if at, repeats := repeatAt(paths); repeats {
+		return fmt.Errorf("--atlas %s: the file is given twice; give it once", paths[at])
+	}
+	if slices.Contains(paths, "") {
+		return errors.New("--atlas is empty; name a file")
+	}
+	if len(paths) > 1 && namesPath != "" {
+		return errors.New("--atlas-names names the labels of one file, and several may use the same numbers; leave it out, or give one --atlas")
+	}
+	for _, name := range append(slices.Clip(paths), namesPath) {
 		file, _ := table.SplitPart(withoutVariable(name))
 		if info, err := os.Stat(file); name != "" && err != nil {
 			return inFile(file, err)
@@ -76,51 +82,6 @@ var errOtherKind = errors.New("this atlas is for another kind of samples")
 // otherKind refuses an atlas, and says which would suit the space.
 func otherKind(path string, space *data.Space, suitable string) error {
 	return fmt.Errorf("%s: %w than %s; give %s", path, errOtherKind, kindName(space.Kind), suitable)
-}
-
-// readAtlasOfBlocks applies an atlas to each block that it fits. Blocks have units of their
-// own, so no region spans two: if several fit, names start with the block's.
-func readAtlasOfBlocks(ctx context.Context, path, namesPath string, space *data.Space) (*data.Atlas, error) {
-	all, fitting := new(data.Atlas), 0
-	var fault, unsuited error
-	var blockOf []string
-	for b, span := range space.Spans() {
-		name := space.Blocks[b].Name
-		own, err := readAtlasOfKind(ctx, path, namesPath, space.Blocks[b].Space)
-		switch {
-		case ctx.Err() != nil:
-			return nil, ctx.Err()
-		case errors.Is(err, errOtherKind):
-			unsuited = cmp.Or(unsuited, data.InBlock(name, err))
-			all.Note("block %s has no regions, since the atlas is for another kind of samples", name)
-			continue
-		case err != nil:
-			fault = cmp.Or(fault, data.InBlock(name, err))
-			all.Note("block %s has no regions: %v", name, err)
-			continue
-		}
-		fitting++
-		for _, region := range own.Regions {
-			for k := range region.Features {
-				region.Features[k] += span.Lo
-			}
-			all.Regions, blockOf = append(all.Regions, region), append(blockOf, name)
-		}
-		for _, note := range own.Notes {
-			add := all.Note
-			if slices.Contains(own.Doubts, note) {
-				add = all.Doubt
-			}
-			add("block %s: %s", name, note)
-		}
-	}
-	if fitting == 0 {
-		return nil, cmp.Or(fault, unsuited)
-	}
-	for r := 0; fitting > 1 && r < len(all.Regions); r++ {
-		all.Regions[r].Name = blockOf[r] + ":" + all.Regions[r].Name
-	}
-	return all, nil
 }
 
 // parcellation is an atlas in which each feature has at most one label.

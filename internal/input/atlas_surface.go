@@ -38,8 +38,17 @@ func readSurfaceLabels(ctx context.Context, path, namesPath string, space *data.
 		if !math.IsNaN(value) && (value != math.Round(value) || math.Abs(value) > math.MaxInt32) {
 			return nil, fmt.Errorf("%s: it holds %g, and labels are whole numbers; give a .dlabel.nii, .label.gii or .annot file", path, value)
 		}
-		if label := labelOf(value); label != 0 {
-			p.names[label] = labels.labels[int(value)]
+	}
+	for k, own := range labels.brain.Structures {
+		// The other hemisphere's regions are not missed here. A list of names counts them, though.
+		alike := func(s data.Structure) bool { return s.MayBe(own.Name) || s.Vertices+own.Vertices == 0 }
+		if namesPath == "" && !slices.ContainsFunc(space.Brain.Structures, alike) {
+			continue
+		}
+		for _, position := range labels.brain.Positions(k) {
+			if value := labels.own[position]; labelOf(value) != 0 {
+				p.names[labelOf(value)] = labels.labels[int(value)]
+			}
 		}
 	}
 	for j, position := range space.Voxels {

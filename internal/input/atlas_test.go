@@ -59,7 +59,7 @@ func TestLabelImages(t *testing.T) {
 		"sets.gmt":        "gene sets need features with names",
 		"gone.nii":        "check its name",
 	} {
-		if got := inWords(ReadAtlas(t.Context(), path, "", wholeGrid(rightward))); !strings.Contains(got, want) {
+		if got := inWords(ReadAtlas(t.Context(), []string{path}, "", wholeGrid(rightward))); !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", path, got, want)
 		}
 	}
@@ -160,7 +160,7 @@ func TestGeneSets(t *testing.T) {
 		"a\tTP53\tdl\nb\tdl\tDl\n":                    "refused: s.gmt: line 1: the second cell",
 	} {
 		saveBytes(t, "s.gmt", []byte(text))
-		if got := inWords(ReadAtlas(t.Context(), "s.gmt", "", space)); !strings.Contains(got, want) {
+		if got := inWords(ReadAtlas(t.Context(), []string{"s.gmt"}, "", space)); !strings.Contains(got, want) {
 			t.Errorf("%q: got %s, want %s", text, got, want)
 		}
 	}
@@ -178,7 +178,7 @@ func TestAnAtlasAppliesToTheBlocksThatItFits(t *testing.T) {
 		"one.gmt": "[{s [9]}] [block rna has no regions", "two.gmt": "[{rna:s [1]} {protein:s [8 9]}]", "atlas.nii": "[{5 [5 6 7]}]",
 		"none.gmt": "refused: block rna: none.gmt: the atlas holds only 0%",
 	} {
-		if got := inWords(ReadAtlas(t.Context(), path, "", space)); !strings.HasPrefix(got, want) {
+		if got := inWords(ReadAtlas(t.Context(), []string{path}, "", space)); !strings.HasPrefix(got, want) {
 			t.Errorf("%s: got %s, want %s", path, got, want)
 		}
 	}
@@ -191,7 +191,7 @@ func TestPublishedAtlases(t *testing.T) {
 	}
 	t.Chdir(root)
 	standard := data.NewGrid([3]int{61, 73, 61}, [3][4]float64{{3, 0, 0, -90}, {0, 3, 0, -126}, {0, 0, 3, -72}})
-	atlas, err := ReadAtlas(t.Context(), "atlas-schaefer/atlas_schaefer_200.nii.gz", "atlas-schaefer/labels_schaefer_200.csv", wholeGrid(standard))
+	atlas, err := ReadAtlas(t.Context(), []string{"atlas-schaefer/atlas_schaefer_200.nii.gz"}, "atlas-schaefer/labels_schaefer_200.csv", wholeGrid(standard))
 	if err != nil || len(atlas.Regions) != 200 || atlas.Regions[100].Name != "7Networks_RH_Vis_1" || atlas.Doubts != nil {
 		t.Fatalf("got %.300s", inWords(atlas, err))
 	}

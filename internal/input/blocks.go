@@ -40,7 +40,7 @@ func openBlocks(ctx context.Context, spec Spec) (*data.Set, error) {
 		}
 		set, err := Open(ctx, own)
 		if err == nil {
-			nameHemisphere(set.Space, block.Name)
+			nameHemisphere(set, block.Name)
 		}
 		if flag := layoutFlag.FindStringSubmatch(fmt.Sprint(err)); flag != nil {
 			value := cmp.Or(map[string]string{"edges": "true"}[flag[1]], "VALUE")

@@ -14,32 +14,34 @@ type opener = func(context.Context, Spec, *data.Sheet) (*data.Set, error)
 
 const giveEdges = "if each sample is such a matrix, as a connectome is, give --edges"
 
-// unlessEdges keeps open from taking the rows of symmetric matrices for samples without a word. One matrix
-// alone may well be the similarities of samples, so that is only remarked on.
+// unlessEdges keeps open from taking the rows of symmetric matrices for samples without a word. They may be samples,
+// so they are never refused. One matrix alone may well be the similarities of samples, and gets only a note.
 func unlessEdges(open opener) opener {
 	return func(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, error) {
-		if spec.Like != nil || spec.Layout.SamplesIn+spec.Layout.Values != "" {
-			return open(ctx, spec, sheet)
+		set, err := open(ctx, spec, sheet)
+		alone := len(spec.Data) == 1
+		if spec.Like != nil || spec.Layout.SamplesIn+spec.Layout.Values != "" || err == nil && !mayBeSquares(set, alone) {
+			return set, err
 		}
 		name := firstFile(spec, sheet)
-		if len(spec.Data) != 1 {
-			if found := describeMatrices(ctx, name); found != "" {
-				return nil, fmt.Errorf("%s: this is %s; %s; if its rows are samples, give --samples-in rows", name, found, giveEdges)
-			}
-			return open(ctx, spec, sheet)
+		found := describeMatrices(ctx, name)
+		if found == "" {
+			return set, err
+		} else if err != nil {
+			return nil, fmt.Errorf("%w\n%s holds %s; %s", err, name, found, giveEdges)
 		}
-		set, err := open(ctx, spec, sheet)
-		if err == nil && (len(set.IDs) < set.Space.Features-2 || len(set.IDs) > set.Space.Features+2) {
-			return set, nil
-		}
-		switch found := describeMatrices(ctx, name); {
-		case found != "" && err != nil:
-			return nil, fmt.Errorf("%w\nThe file holds %s; %s", err, found, giveEdges)
-		case found != "":
-			noteOmission(set, fmt.Sprintf("%s is %s, and its rows are taken for samples; %s", name, found, giveEdges))
+		if noteOmission(set, fmt.Sprintf("%s is %s, and its rows are taken for samples; %s", name, found, giveEdges)); !alone {
+			set.Warnings = append(set.Warnings, "The rows of symmetric matrices were taken for samples. Give --edges if each matrix is a sample, and else --samples-in rows.")
 		}
 		return set, err
 	}
+}
+
+// mayBeSquares spares most sets a second look at their first file. A matrix's names may have been taken for values, or the reverse.
+func mayBeSquares(set *data.Set, alone bool) bool {
+	const names = 2
+	samples, features := len(set.IDs), set.Space.Features
+	return features <= data.MaxNodes+names && (!alone || samples >= features-names && samples <= features+names)
 }
 
 // firstFile names a file of the samples, or is empty if none is found.
@@ -102,7 +104,10 @@ func withText(ctx context.Context, file *matrixFile, use func(cells []float64, s
 		return err
 	}
 	cells := make([]float64, square.Size*square.Size)
-	if err = square.Read(cells); err == nil {
+	if _, _, err = nodeNames(square); err == nil {
+		err = square.Read(cells)
+	}
+	if err == nil {
 		use(cells, square.Size)
 	}
 	return errors.Join(err, square.Close())

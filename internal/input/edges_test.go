@@ -164,8 +164,8 @@ func TestEdgesByTheSheet(t *testing.T) {
 		{Spec{}, "file,y|two.npy:1,1|one.npy,2", "[112 113 123 12 13 23]"},
 	} {
 		spec := withSheet(t, c.spec, c.sheet)
-		if _, err := Open(t.Context(), spec); err == nil || !strings.Contains(err.Error(), "give --edges") {
-			t.Errorf("%s: without the flag, got %v", c.sheet, err)
+		if said := remarks(Open(t.Context(), spec)); !strings.Contains(said, "give --edges") {
+			t.Errorf("%s: without the flag, got %s", c.sheet, said)
 		}
 		if spec.Edges = true; !strings.Contains(describeEdges(t, spec), c.want) {
 			t.Errorf("%s: got %s", c.sheet, describeEdges(t, spec))
@@ -176,12 +176,34 @@ func TestEdgesByTheSheet(t *testing.T) {
 func TestMatricesWithoutTheFlag(t *testing.T) {
 	enterConnectomes(t)
 	for files, want := range map[string]bool{"abc.csv cab.csv": true, "upper.txt plain.txt": true, "one.npy": true, "two.npy": true, "directed.csv": false, "flat.npy": false} {
-		if got := describeEdges(t, dataFiles(strings.Fields(files)...)); strings.Contains(got, "give --edges") != want {
+		if got := remarks(Open(t.Context(), dataFiles(strings.Fields(files)...))); strings.Contains(got, "give --edges") != want {
 			t.Errorf("%s: got %s", files, got)
 		}
 	}
 	if got := describeEdges(t, Spec{Data: []string{"one.npy"}, Layout: data.Layout{SamplesIn: data.InRows}}); strings.Contains(got, "--edges") {
 		t.Errorf("with a stated layout: got %s", got)
+	}
+}
+
+// remarks returns the error, or else all that is said of a set.
+func remarks(set *data.Set, err error) string {
+	if err != nil {
+		return err.Error()
+	}
+	return fmt.Sprint(set.Notes, set.Warnings)
+}
+
+func TestSquareTablesStaySamples(t *testing.T) {
+	t.Chdir(t.TempDir())
+	saveBytes(t, "a.txt", []byte("1 2 3\n2 1 5\n3 5 1\n"))
+	saveBytes(t, "b.txt", []byte("1 2 3\n"))
+	saveBytes(t, "a.csv", []byte("id,x,y,z\np,1,2,3\nq,2,1,5\nr,3,5,1\n"))
+	saveBytes(t, "b.csv", []byte("id,x,y,z\ns,1,2,3\n"))
+	for extension, warnings := range map[string]int{".txt": 1, ".csv": 0} {
+		set, err := Open(t.Context(), dataFiles("a"+extension, "b"+extension))
+		if err != nil || len(set.IDs) != 4 || len(set.Warnings) != warnings {
+			t.Errorf("%s: got %s", extension, remarks(set, err))
+		}
 	}
 }
 
@@ -205,7 +227,7 @@ func TestNetworks(t *testing.T) {
 		{unnamed, "index,network|2,A|1,B|3,A|4,B", "do not ascend"},
 	} {
 		saveBytes(t, "networks.csv", []byte(strings.ReplaceAll(c.text, "|", "\n")))
-		atlas, err := ReadAtlas(t.Context(), "networks.csv", "", c.space)
+		atlas, err := ReadAtlas(t.Context(), []string{"networks.csv"}, "", c.space)
 		got := fmt.Sprint(err)
 		if err == nil {
 			got = ""

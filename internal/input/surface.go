@@ -286,9 +286,17 @@ func decodeSurface[T data.Float](ctx context.Context, r *surfaceReader, f *surfa
 }
 
 // nameHemisphere has the name of a block tell the hemisphere of its surface, if its files do not.
-func nameHemisphere(space *data.Space, block string) {
-	if space.Brain != nil && space.Brain.Format != data.CIFTI && space.Brain.Structures[0].Name == "" {
-		space.Brain.Structures[0].Name = geometry.CortexNamedIn(block)
+// It warns if they tell the other, since the block's name goes into those of maps and regions.
+func nameHemisphere(set *data.Set, block string) {
+	brain, named := set.Space.Brain, data.Structure{Name: geometry.CortexNamedIn(block)}
+	if brain == nil || brain.Format == data.CIFTI {
+		return
+	}
+	switch own := &brain.Structures[0]; {
+	case own.Name == "":
+		own.Name = named.Name
+	case !own.MayBe(named.Name):
+		set.Warnings = append(set.Warnings, fmt.Sprintf("The name %s suggests the %s, but the block's files are of the %s, and are taken so. Check the files, or rename the block.", block, named.Title(), own.Title()))
 	}
 }
 

@@ -185,7 +185,7 @@ func TestAnMGHVolumeIsABrainImage(t *testing.T) {
 	if values := openedValues(t, set, err); !slices.Equal(values.Data, []float64{10, 11}) {
 		t.Errorf("got %v", values.Data)
 	}
-	if atlas, err := ReadAtlas(t.Context(), "volume.mgz", "", set.Space); err != nil || fmt.Sprint(atlas.Regions) != "[{11 [1]} {12 [0]}]" {
+	if atlas, err := ReadAtlas(t.Context(), []string{"volume.mgz"}, "", set.Space); err != nil || fmt.Sprint(atlas.Regions) != "[{11 [1]} {12 [0]}]" {
 		t.Errorf("got %v, %v", atlas, err)
 	}
 }
@@ -206,10 +206,45 @@ func TestSurfaceAtlases(t *testing.T) {
 		{"l.func.gii", "lh.chance.mgh", "labels are whole numbers"},
 		{"l.func.gii", "volume.mgz", "another kind of samples"},
 	} {
-		atlas, err := ReadAtlas(t.Context(), c.atlas, "", oracle.Must(Open(t.Context(), dataFiles(c.file))).Space)
+		atlas, err := ReadAtlas(t.Context(), []string{c.atlas}, "", oracle.Must(Open(t.Context(), dataFiles(c.file))).Space)
 		if got := fmt.Sprint(atlas, err); !strings.Contains(got, c.want) {
 			t.Errorf("%s on %s: got %s", c.atlas, c.file, got)
 		}
+	}
+}
+
+func TestAnAtlasInAFileForEachHemisphere(t *testing.T) {
+	enterCortex(t)
+	saveSurface(t, "lh.atlas.gii", data.WholeSurface("", "", 6), []float32{1, 1, 1, 2, 2, 2})
+	saveSurface(t, "rh.atlas.gii", data.WholeSurface("", "", 6), []float32{2, 0, 0, 0, 0, 1})
+	blocks := func(first, second string) Spec {
+		return Spec{Blocks: []data.BlockInput{{Name: first, Data: []string{"s1/lh.thickness"}}, {Name: second, Data: []string{"s1/rh.thickness"}}}}
+	}
+	const both = "rh.atlas.gii lh.atlas.gii"
+	for _, c := range []struct {
+		spec               Spec
+		paths, names, want string
+	}{
+		{blocks("a", "b"), both, "", "[{a:1 [0 1 2]} {a:2 [3 4 5]} {b:1 [11]} {b:2 [6]}]"},
+		{blocks("a", "b"), "lh.atlas.gii", "", "block b has no regions"},
+		{dataFiles("a.dscalar.nii"), both, "", "[{rh:1 [3]} {rh:2 [2]} {lh:1 [0]} {lh:2 [1]}]"},
+		{dataFiles("l.func.gii"), "lh.atlas.gii labels.gii", "", "{2 [3 4 5]} {3 [1 2]}"},
+		{dataFiles("l.func.gii"), "lh.atlas.gii lh.mask.mgh", "", "{lh.mask.mgh:1 [1 3 5]}"},
+		{dataFiles("l.func.gii"), both, "", "rh.atlas.gii: it has 6 vertices of the right cortex"},
+		{dataFiles("plain.gii"), both, "", "do not say which hemisphere"},
+		{blocks("a", "b"), both, "labels.gii", "labels of one file"},
+		{blocks("a", "b"), "lh.atlas.gii lh.atlas.gii", "", "given twice"},
+	} {
+		atlas, err := ReadAtlas(t.Context(), strings.Fields(c.paths), c.names, oracle.Must(Open(t.Context(), c.spec)).Space)
+		if got := fmt.Sprint(atlas, err); !strings.Contains(got, c.want) {
+			t.Errorf("%s: got %s, want %s", c.paths, got, c.want)
+		}
+	}
+	if said := remarks(Open(t.Context(), blocks("rh", "lh"))); !strings.Contains(said, "The name rh suggests the right cortex, but the block's files are of the left") {
+		t.Errorf("with the blocks' names swapped: got %s", said)
+	}
+	if atlas := oracle.Must(ReadAtlas(t.Context(), []string{"labels.dscalar.nii"}, "", oracle.Must(Open(t.Context(), dataFiles("r.func.gii"))).Space)); strings.Contains(fmt.Sprint(atlas.Notes), "left out") {
+		t.Errorf("the regions of other structures are missed: %q", atlas.Notes)
 	}
 }
 
@@ -266,7 +301,7 @@ func TestPublicSurfaceFilesGiveNibabelsValues(t *testing.T) {
 		{"freesurfer/lh.thickness", "freesurfer/lh.aparc.annot.gz", "precentral", 34, 8410},
 		{myelin + "32k_fs_LR.dscalar.nii", "cifti/Conte69.parcellations_VGD11b.32k_fs_LR.dlabel.nii", "BA17_V1_FRB08", 54, 1264},
 	} {
-		regions := oracle.Must(ReadAtlas(t.Context(), c.atlas, "", spaces[c.file])).Regions
+		regions := oracle.Must(ReadAtlas(t.Context(), []string{c.atlas}, "", spaces[c.file])).Regions
 		if len(regions) != c.regions || !slices.ContainsFunc(regions, func(r data.Region) bool { return r.Name == c.region && len(r.Features) == c.features }) {
 			t.Errorf("%s: got %d regions, or %s is wrong", c.atlas, len(regions), c.region)
 		}

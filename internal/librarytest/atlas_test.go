@@ -34,10 +34,10 @@ func TestThePatternByRegionAfterAStepThatDropsFeatures(t *testing.T) {
 	options := sigspace.FitOptions{Study: sigspace.Study{Target: "age", Group: "subject", Prep: "reference=" + path + ":1"}, Permutations: new(40), MapP: true, Brief: true}
 	set := oracle.Must(sigspace.Open(t.Context(), options.Claim(input)))
 	plain := oracle.Must(sigspace.Fit(t.Context(), set, options))
-	if _, err := plain.WithAtlas(oracle.Must(sigspace.OpenAtlas(t.Context(), path, "", set.Space))); !strings.Contains(fmt.Sprint(err), "result's Space") {
+	if _, err := plain.WithAtlas(oracle.Must(sigspace.OpenAtlas(t.Context(), []string{path}, "", set.Space))); !strings.Contains(fmt.Sprint(err), "result's Space") {
 		t.Errorf("an atlas of the set's space: got %v", err)
 	}
-	result := oracle.Must(plain.WithAtlas(oracle.Must(sigspace.OpenAtlas(t.Context(), path, "", plain.Space))))
+	result := oracle.Must(plain.WithAtlas(oracle.Must(sigspace.OpenAtlas(t.Context(), []string{path}, "", plain.Space))))
 
 	var count, sum, squares, significant [6]float64 // by label, and then of all
 	for j, value := range result.Maps["pattern"].Values.Row(0) {
@@ -72,7 +72,7 @@ func TestThePatternByRegionAfterAStepThatDropsFeatures(t *testing.T) {
 		t.Errorf("got %q", peaks)
 	}
 
-	job := sigspace.Job{Input: input, Fit: &options, Shards: 2, Out: filepath.Join(dir, "steps"), Atlas: path}
+	job := sigspace.Job{Input: input, Fit: &options, Shards: 2, Out: filepath.Join(dir, "steps"), Atlas: []string{path}}
 	_, last := runSteps(t, oracle.Must(job.Plan(t.Context(), filepath.Join(dir, "work"))), cluster.Steps)
 	if !slices.Equal(last.Summary.Notes, result.Summary.Notes) {
 		t.Errorf("in steps the notes are %q, and else %q", last.Summary.Notes, result.Summary.Notes)
@@ -80,7 +80,7 @@ func TestThePatternByRegionAfterAStepThatDropsFeatures(t *testing.T) {
 	for _, name := range []string{"peaks.csv", "pattern_by_region.csv"} {
 		sameResultFile(t, filepath.Join(job.Out, name), filepath.Join(dir, "local", name))
 	}
-	job.Atlas, job.Out = input.Samples, filepath.Join(dir, "other")
+	job.Atlas, job.Out = []string{input.Samples}, filepath.Join(dir, "other")
 	if _, err := job.Plan(t.Context(), filepath.Join(dir, "work")); !strings.Contains(fmt.Sprint(err), "give a label image") {
 		t.Errorf("a plan with a wrong atlas: got %v", err)
 	}

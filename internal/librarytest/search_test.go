@@ -101,7 +101,7 @@ func TestRealSearchlightAndRegions(t *testing.T) {
 	}
 
 	set, dir := wordsFaces.open(t), oracle.RealData(t, "atlas-schaefer")
-	atlas := oracle.Must(sigspace.OpenAtlas(t.Context(), filepath.Join(dir, "atlas_schaefer_200.nii.gz"), filepath.Join(dir, "labels_schaefer_200.csv"), set.Space))
+	atlas := oracle.Must(sigspace.OpenAtlas(t.Context(), []string{filepath.Join(dir, "atlas_schaefer_200.nii.gz")}, filepath.Join(dir, "labels_schaefer_200.csv"), set.Space))
 	var names []string
 	var scores []float64
 	for _, region := range oracle.Must(sigspace.Regions(t.Context(), set, sigspace.RegionsOptions{Study: wordsFaces.study, Atlas: atlas})).Places {
