@@ -28,7 +28,7 @@ func unlessEdges(open opener) opener {
 		if found == "" {
 			return set, err
 		} else if err != nil {
-			return nil, fmt.Errorf("%w\n%s holds %s; %s", err, name, found, giveEdges)
+			return nil, fmt.Errorf("%s holds %s; %s\nRead as rows of samples: %w", name, found, giveEdges, err)
 		}
 		if noteOmission(set, fmt.Sprintf("%s is %s, and its rows are taken for samples; %s", name, found, giveEdges)); !alone {
 			set.Warnings = append(set.Warnings, "The rows of symmetric matrices were taken for samples. Give --edges if each matrix is a sample, and else --samples-in rows.")

@@ -34,7 +34,7 @@ func contentOf[T data.Float](volume []T, shape [3]int) imageContent {
 	var last T
 	var own *patch // of the last value
 	for i, v := range volume {
-		if !(v > 0 || v < 0) {
+		if v == 0 || math.IsNaN(float64(v)) {
 			continue
 		}
 		if c.voxels++; v != last {

@@ -71,7 +71,7 @@ func TestAModelOfEdgesIsSavedAppliedAndExtended(t *testing.T) {
 	model, in := oracle.Must(sigspace.Load(out)), sigspace.Input{Samples: writeConnectomes(t, dir, 40, 5)}
 	fresh := oracle.Must(model.Open(ctx, in))
 	for i, p := range oracle.Must(model.Predict(ctx, fresh, sigspace.PredictOptions{})) {
-		if y := oracle.Must(strconv.ParseFloat(fresh.Sheet.Cell(i, 1), 64)); math.Abs(p.Value.Number-y) > 0.5 || p.Novelty == nil {
+		if y := oracle.Must(strconv.ParseFloat(fresh.Sheet.Cell(i, 1), 64)); math.Abs(p.Number-y) > 0.5 || p.Novelty == nil {
 			t.Errorf("%g was predicted as %+v", y, p)
 		}
 	}
