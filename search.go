@@ -34,7 +34,7 @@ func (o SearchlightOptions) request() (request.Request, error) {
 }
 
 // Searchlight cross-validates ridge regression on the features around each feature, and tests
-// them all; see docs/searchlight.md. The result has the maps "score", "correlation" and
+// them all; see docs/searchlight.md. The result has the maps "score" and
 // "p_corrected", and its peaks as Places. It has no Model.
 func Searchlight(ctx context.Context, set *Set, options SearchlightOptions) (*Result, error) {
 	return search(ctx, set, options, options.Atlas)

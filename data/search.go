@@ -2,6 +2,7 @@ package data
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -22,7 +23,7 @@ type Search struct {
 	MostFeatures   int `json:"most_features"`
 	// Significant counts those with a corrected p of at most 0.05. It is nil without permutations.
 	Significant *int    `json:"significant"`
-	Leading     []Place `json:"leading"` // the first few peaks or regions
+	Leading     []Place `json:"leading"` // a few peaks or regions, the significant ones first
 }
 
 // InWords says what was scored, as in "55,441 spheres of radius 9 mm".
@@ -30,7 +31,11 @@ func (s Search) InWords() string {
 	if s.Radius == 0 {
 		return words.Count(s.Count, s.Thing)
 	}
-	return fmt.Sprintf("%s of radius %g %s", words.Count(s.Count, s.Thing), s.Radius, s.Unit)
+	unit := s.Unit
+	if s.Radius == 1 && (unit == "pixels" || unit == "features") {
+		unit = strings.TrimSuffix(unit, "s")
+	}
+	return fmt.Sprintf("%s of radius %g %s", words.Count(s.Count, s.Thing), s.Radius, unit)
 }
 
 // Sizes says how many features each has.
@@ -48,10 +53,8 @@ type Place struct {
 	Position *[3]float64 `json:"position,omitempty"` // of a peak in a brain image, in millimetres
 	Features int         `json:"features"`
 	// Score is honest for a place that was named beforehand. That of the best of many is optimistic.
-	Score float64 `json:"score"`
-	// Correlation is that of the held-out outputs with the target, which P tests.
-	Correlation float64  `json:"correlation"`
-	P           *float64 `json:"p_corrected"` // over all places; nil without permutations
+	Score float64  `json:"score"`
+	P     *float64 `json:"p_corrected"` // over all places; nil without permutations
 }
 
 // Where says where the place is.

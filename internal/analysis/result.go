@@ -29,9 +29,9 @@ type Result struct {
 
 	Atlas *data.Atlas // nil unless one was given
 	Mean  []float64   // of the prepared features; NaN for one that was left out
-	// A search has Places, and no Model. Searched says which features have a score.
+	// A search has Places, and no Model. Statistics has its test's for each feature, or NaN if that has no score.
 	Places     []data.Place
-	Searched   []bool
+	Statistics []float64
 	SecondTest string // that its p-values passed too, if any
 
 	Sheet      *data.Sheet

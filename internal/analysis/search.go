@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"example.org/sigspace/data"
@@ -17,11 +16,8 @@ import (
 	"example.org/sigspace/internal/words"
 )
 
-// The stems of a search's maps, beside [FeatureP].
-const (
-	Score       = "score"
-	Correlation = "correlation"
-)
+// Score is the stem of a search's map of scores.
+const Score = "score"
 
 // Search scores the neighbourhood of each feature, or else each region of an atlas of the set's space.
 // A searchlight needs no atlas, and names its peaks by one.
@@ -126,10 +122,10 @@ func (s Planned) newLayout(atlas *data.Atlas, usable []bool) (l layout, err erro
 
 func (s Planned) searchResult(found scoredSets, atlas *data.Atlas, mean []float64) (*Result, error) {
 	r := &Result{IDs: s.Set.IDs, Space: s.Set.Space, Sheet: s.Set.Sheet, Design: s.Design, Atlas: atlas, Mean: mean, Files: data.Files(s.Raw.Origins)}
-	r.Maps, r.Searched = found.maps(s.Set.Space.Features, s.Design.Target.Names[0])
+	r.Maps, r.Statistics = found.maps(s.Set.Space.Features, s.Design.Target.Names[0])
 	r.Places, r.SecondTest = found.places(s.Set.Space, atlas), found.Second
 	summary, search := describeStudy(r.IDs, s.Request, s.Design, mean, r.Maps), found.describe()
-	search.Radius, search.Leading = s.Request.Radius, slices.Clone(r.Places[:min(leadingRegions, len(r.Places))])
+	search.Radius, search.Leading = s.Request.Radius, leading(r.Places)
 	summary.Search, summary.Learned = &search, describeValidation(s.Design, ridge.Kind.Name)
 	summary.Target, summary.Chance = s.Design.Target.Names[0], found.Chance
 
@@ -143,8 +139,11 @@ func (s Planned) searchResult(found scoredSets, atlas *data.Atlas, mean []float6
 			notes = notes.With(map[bool]words.Gravity{false: words.Remark, true: words.Worry}[slices.Contains(atlas.Doubts, note)], "%s", note)
 		}
 	}
+	if step := s.Request.Chain.Spreading(); step != "" {
+		notes = notes.With(words.Worry, "The step %s mixes each sample's features, so information from one place can show in others, however far away. Compare a search without it.", step)
+	}
 	if search.MostFeatures == 1 && found.regions == nil {
-		notes = notes.With(words.Worry, "A radius of %s holds only the centre, so no pattern is learned; give a larger --radius.", fmt.Sprint(search.Radius, " ", search.Unit))
+		notes = notes.With(words.Worry, "A radius of %g holds only the centre, so no pattern is learned; give a larger --radius.", search.Radius)
 	}
 	summary.Warnings, summary.Notes = notes.Texts(words.Warning), notes.Texts(words.Remark, words.Worry)
 	r.Summary, r.Worries = summary, notes.Texts(words.Worry)

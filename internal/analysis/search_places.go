@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/geometry"
@@ -76,8 +77,8 @@ func (s scoredSets) setOf(features int) []int {
 	return sets
 }
 
-// maps also says which features have a score.
-func (s scoredSets) maps(features int, name string) (maps map[string]data.Maps, searched []bool) {
+// maps also returns the test's statistic for each feature, which is NaN where there is no score.
+func (s scoredSets) maps(features int, name string) (maps map[string]data.Maps, statistics []float64) {
 	sets := s.setOf(features)
 	spread := func(values []float64, background float64) data.Maps {
 		all := slices.Repeat([]float64{background}, features)
@@ -88,13 +89,10 @@ func (s scoredSets) maps(features int, name string) (maps map[string]data.Maps, 
 		}
 		return data.Maps{Names: []string{name}, Values: linalg.Wrap(1, features, all), Background: background}
 	}
-	if maps = map[string]data.Maps{Score: spread(s.Scores, 0), Correlation: spread(s.Correlations, 0)}; s.P != nil {
+	if maps = map[string]data.Maps{Score: spread(s.Scores, 0)}; s.P != nil {
 		maps[FeatureP] = spread(s.P, 1)
 	}
-	for _, set := range sets {
-		searched = append(searched, set >= 0)
-	}
-	return maps, searched
+	return maps, spread(s.Correlations, math.NaN()).Values.Data
 }
 
 // places ranks all regions by their score, or else lists the peaks.
@@ -109,7 +107,7 @@ func (s scoredSets) places(space *data.Space, atlas *data.Atlas) []data.Place {
 	places := make([]data.Place, len(ranked))
 	for k, set := range ranked {
 		p := &places[k]
-		if p.Features, p.Score, p.Correlation = len(s.Append(nil, set)), s.Scores[set], s.Correlations[set]; s.P != nil {
+		if p.Features, p.Score = len(s.Append(nil, set)), s.Scores[set]; s.P != nil {
 			p.P = new(s.P[set])
 		}
 		if s.regions != nil {
@@ -119,8 +117,11 @@ func (s scoredSets) places(space *data.Space, atlas *data.Atlas) []data.Place {
 		if p.Centre = geometry.Of(space).Label(s.Centres[set]); names != nil {
 			p.Region = names[s.Centres[set]]
 		}
-		if space.Kind == data.Image {
+		switch space.Kind {
+		case data.Image:
 			p.Position = new(geometry.Position(space, s.Centres[set]))
+		case data.Picture: // whose discs are the same for each channel
+			p.Centre = p.Centre[strings.Index(p.Centre, "pixel"):]
 		}
 	}
 	return places
@@ -140,4 +141,10 @@ func (s scoredSets) peaks(features int) (peaks []int) {
 		}
 	}
 	return peaks
+}
+
+// leading returns the first few of some ranked places, those that are significant before the others.
+func leading(places []data.Place) []data.Place {
+	doubt := func(p data.Place) int { return map[bool]int{false: 1}[p.P != nil && *p.P <= searchlight.Level] }
+	return slices.SortedStableFunc(slices.Values(places), func(a, b data.Place) int { return doubt(a) - doubt(b) })[:min(leadingRegions, len(places))]
 }

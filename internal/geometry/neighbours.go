@@ -72,7 +72,7 @@ var errTooMany = fmt.Errorf("that takes in over %d features at a time; give a sm
 
 // spheres measures distances in a grid of the space's shape.
 func spheres(space *data.Space, grid *data.Grid, radius float64, usable []bool) (n Neighbourhoods, err error) {
-	steps, err := stepsWithin(grid, radius)
+	steps, err := stepsWithin(grid, radius, extent(space))
 	if err != nil {
 		return n, err
 	}
@@ -101,15 +101,27 @@ func beside(g *data.Grid, at, step [3]int) (voxel int, inside bool) {
 	return x + g.Shape[0]*(y+g.Shape[1]*z), uint(x) < uint(g.Shape[0]) && uint(y) < uint(g.Shape[1]) && uint(z) < uint(g.Shape[2])
 }
 
-// stepsWithin lists the differences of indices that lead no farther than a radius.
-func stepsWithin(grid *data.Grid, radius float64) (steps [][3]int, err error) {
+// extent returns how far the indices of a space's voxels differ along each axis.
+func extent(space *data.Space) (spread [3]int) {
+	low, high := space.Grid.Shape, [3]int{}
+	for _, voxel := range space.Voxels {
+		for axis, i := range space.Grid.Place(int(voxel)) {
+			low[axis], high[axis] = min(low[axis], i), max(high[axis], i)
+			spread[axis] = high[axis] - low[axis]
+		}
+	}
+	return spread
+}
+
+// stepsWithin lists the differences of indices, up to the most along each axis, that lead no farther than a radius.
+func stepsWithin(grid *data.Grid, radius float64, most [3]int) (steps [][3]int, err error) {
 	toIndices, ok := data.NewGrid(grid.Shape, [3][4]float64{{1}, {0, 1}, {0, 0, 1}}).IndicesIn(grid)
 	if !ok {
 		return nil, errors.New("the images' affine is flat, so their voxels have no distances; mend their headers")
 	}
 	var reach [3]int
 	for axis, row := range toIndices {
-		reach[axis] = int(min(float64(grid.Shape[axis]-1), slack*radius*math.Hypot(math.Hypot(row[0], row[1]), row[2])))
+		reach[axis] = int(min(float64(most[axis]), slack*radius*math.Hypot(math.Hypot(row[0], row[1]), row[2])))
 	}
 	for z := -reach[2]; z <= reach[2]; z++ {
 		for y := -reach[1]; y <= reach[1]; y++ {

@@ -74,7 +74,7 @@ func TestWindowsFollowTheAxis(t *testing.T) {
 }
 
 func TestWhatHasNoNeighbourhoodsIsRefused(t *testing.T) {
-	large := &data.Space{Kind: data.Image, Features: 1, Voxels: []int32{0}, Grid: data.NewGrid([3]int{999, 999, 999}, [3][4]float64{{1}, {0, 1}, {0, 0, 1}})}
+	large := &data.Space{Kind: data.Image, Features: 2, Voxels: []int32{0, 999*999*999 - 1}, Grid: data.NewGrid([3]int{999, 999, 999}, [3][4]float64{{1}, {0, 1}, {0, 0, 1}})}
 	for want, space := range map[string]*data.Space{
 		"no place on an axis": {Kind: data.Table, Features: 2, Names: []string{"TP53", "BRCA1"}},
 		"use regions":         {Kind: data.Edges, Features: 1, Nodes: []string{"a", "b"}},

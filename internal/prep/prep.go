@@ -62,6 +62,14 @@ func (c Chain) Learned() bool { return slices.ContainsFunc(c.steps, step.learned
 // Supervised reports whether any step is learned from the target.
 func (c Chain) Supervised() bool { return slices.ContainsFunc(c.steps, step.supervised) }
 
+// Spreading returns the first step after which a value depends on distant features of its sample, or "".
+func (c Chain) Spreading() string {
+	if i := slices.IndexFunc(c.steps, func(s step) bool { return s.mixesFeatures() && !s.is("savgol", "smooth") }); i >= 0 {
+		return c.steps[i].written()
+	}
+	return ""
+}
+
 // Columns lists the columns of the sheet that the steps read.
 func (c Chain) Columns() []string { return c.columns(func(step) bool { return true }) }
 

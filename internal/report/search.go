@@ -50,8 +50,7 @@ func (r result) placeColumns() (columns []column) {
 				return math.NaN()
 			}
 			return *all[i].P
-		}),
-		numberColumn(analysis.Correlation, func(i int) float64 { return all[i].Correlation }))
+		}))
 }
 
 func (r result) writePlaces(w io.Writer) error {
@@ -79,7 +78,7 @@ func (r result) drawSearch(page *figure.Page) {
 }
 
 func (r result) judgeSearch(page *figure.Page) {
-	s, search, best := &r.Summary, r.Summary.Search, r.Places[0]
+	s, search, best := &r.Summary, r.Summary.Search, r.Summary.Search.Leading[0]
 	all := words.Count(search.Count, search.Thing)
 	switch significant := search.Significant; {
 	case significant == nil:
@@ -88,6 +87,9 @@ func (r result) judgeSearch(page *figure.Page) {
 		page.Verdict, page.Doubtful = fmt.Sprintf("Nothing is significant: none of the %s predicts %s better than the best of them does by luck (least corrected p = %.2g).", all, s.Target, *s.PermutationP), true
 	default:
 		page.Verdict = fmt.Sprintf("The held-out samples show information about %s in %s of %s, at a p of 0.05 corrected over all of them.", s.Target, humanize.Comma(int64(*significant)), all)
+	}
+	if s.Warnings != nil && !page.Doubtful {
+		page.Verdict, page.Doubtful = page.Verdict+" That holds only if the warnings below are unfounded.", true
 	}
 	if search.Significant != nil {
 		page.Facts = append(page.Facts,
@@ -105,9 +107,9 @@ func (r result) judgeSearch(page *figure.Page) {
 func (r result) aboveChance(onlySignificant bool) []float64 {
 	above := slices.Clone(r.Maps[analysis.Score].Values.Row(0))
 	for j, score := range above {
-		// The correlation decides among equal scores, as it does for the peaks.
-		above[j] = max(0, score-max(0, r.Summary.Search.Chance)) * (1 + 1e-9*r.Maps[analysis.Correlation].Values.At(0, j))
-		if !r.Searched[j] || onlySignificant && r.Maps[analysis.FeatureP].Values.At(0, j) > searchlight.Level {
+		// The test's statistic decides among equal scores, as it does for the peaks.
+		above[j] = max(0, score-max(0, r.Summary.Search.Chance)) * (1 + 1e-9*r.Statistics[j])
+		if math.IsNaN(r.Statistics[j]) || onlySignificant && r.Maps[analysis.FeatureP].Values.At(0, j) > searchlight.Level {
 			above[j] = 0
 		}
 	}
@@ -116,7 +118,7 @@ func (r result) aboveChance(onlySignificant bool) []float64 {
 
 func (r result) searchMaps() (intro string, maps []figure.Map) {
 	search := r.Summary.Search
-	intro = fmt.Sprintf("Each feature shows the score of the %s around it, so the information may lie up to a radius away.", search.Thing)
+	intro = fmt.Sprintf("Each feature shows the score of the %s around it, so the information may lie a radius away, or farther after steps that mix features.", search.Thing)
 	if r.ofRegions() {
 		intro = "Each feature shows the score of its region, or of the best one if it has several."
 	}
@@ -127,7 +129,7 @@ func (r result) searchMaps() (intro string, maps []figure.Map) {
 	if geometry.Of(r.Space).InRow() {
 		scores := slices.Clone(r.Maps[analysis.Score].Values.Row(0))
 		for j := range scores {
-			if !r.Searched[j] {
+			if math.IsNaN(r.Statistics[j]) {
 				scores[j] = math.NaN()
 			}
 		}
@@ -153,7 +155,7 @@ func (r result) placesFigure() figure.Figure {
 	search, table := r.Summary.Search, figure.Table{Columns: []string{"Rank"}, Numeric: []bool{true}}
 	headings := map[string]string{
 		"x": "x (mm)", "y": "y", "z": "z", "centre": "Centre", "region": "Region", "features": "Features",
-		analysis.Score: "Held-out " + search.Score, analysis.FeatureP: "Corrected p", analysis.Correlation: "Correlation",
+		analysis.Score: "Held-out " + search.Score, analysis.FeatureP: "Corrected p",
 	}
 	columns := slices.DeleteFunc(r.placeColumns(), func(c column) bool { return c.name == analysis.FeatureP && search.Significant == nil })
 	for _, c := range columns {
@@ -165,7 +167,7 @@ func (r result) placesFigure() figure.Figure {
 			switch c.name {
 			case "centre", "region":
 				row = append(row, c.text(i))
-			case analysis.Score, analysis.Correlation:
+			case analysis.Score:
 				row = append(row, fmt.Sprintf("%.3f", c.number(i)))
 			case analysis.FeatureP:
 				row = append(row, fmt.Sprintf("%.2g", c.number(i)))
@@ -191,8 +193,8 @@ func (r result) placesFigure() figure.Figure {
 func (r result) scoresFigure() figure.Figure {
 	search := r.Summary.Search
 	var scores []float64
-	for j := 0; !r.ofRegions() && j < len(r.Searched); j++ {
-		if r.Searched[j] {
+	for j := 0; !r.ofRegions() && j < len(r.Statistics); j++ {
+		if !math.IsNaN(r.Statistics[j]) {
 			scores = append(scores, r.Maps[analysis.Score].Values.At(0, j))
 		}
 	}

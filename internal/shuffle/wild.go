@@ -1,16 +1,27 @@
 package shuffle
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/targets"
 )
 
-// NeedsWild reports whether the labelings can mistake unlike noise for an effect. They can if they break up a unit's
-// labels, and with them any effect that it has of its own, or if a rare class may be noisier than the others.
+// NeedsWild reports whether the labelings can mistake unlike noise for an effect, as where a rare class is the noisier
+// one, or each unit has an effect of its own. They cannot if they only change signs: those of whole
+// units, or of samples or groups that fall into two classes of about one size.
 func (e *Exchange) NeedsWild() bool {
-	return e.WithinUnits() || e.flips != nil && e.groupsTrade() || e.target.IsClass() && !evenlyMixed(e.target)
+	if e.flips != nil {
+		return e.groupsTrade()
+	}
+	if e.WithinUnits() || e.target.Classes != 2 || e.design.Confounds != nil {
+		return true
+	}
+	counts := targets.ClassCounts(e.target.Labels, 2)
+	return slices.Max(counts) > 1.1*slices.Min(counts)
 }
 
 // Wild returns a maker of the contrasts of each draw of a wild bootstrap, of which number 0 is the true one.

@@ -5,12 +5,14 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/shuffle"
 	"example.org/sigspace/internal/targets"
+	"example.org/sigspace/internal/words"
 )
 
 // tie is how near two statistics, which are shares of variance, count as equal.
@@ -114,7 +116,9 @@ func rank(e *shuffle.Exchange, statistics []float64, name string) data.Permutati
 	case total < 20 && e.Exhaustive:
 		test.Notes = []string{fmt.Sprintf("The design allows only %d labelings, so p cannot reach 0.05; that takes more groups.", total)}
 	case total < 20:
-		test.Notes = []string{fmt.Sprintf("With %d permutations p cannot reach 0.05; raise --permutations.", len(null))}
+		test.Notes = []string{fmt.Sprintf("With %s p cannot reach 0.05; raise --permutations.", words.Count(len(null), "permutation"))}
+	case e.Exhaustive && test.P > level && slices.Max(null) < observed+1e-4:
+		test.Notes = []string{fmt.Sprintf("No labeling did better than the true one, but the design allows only %d, and some tie with it, so p cannot reach 0.05; that takes more groups.", total)}
 	case asGood == 0 && e.Exhaustive:
 		test.Notes = []string{fmt.Sprintf("p is at its floor of 1/%d: the design allows no more labelings.", total)}
 	case asGood == 0:
