@@ -83,7 +83,7 @@ func Inspect(ctx context.Context, set *Set) (_ *Inspection, err error) {
 	if err != nil {
 		return nil, err
 	}
-	inspection.Notes = append(slices.Clip(set.Notes), counts...)
+	inspection.Notes = slices.Concat(set.Notes, slices.DeleteFunc(slices.Clone(set.Warnings), func(w string) bool { return slices.Contains(set.Notes, w) }), counts)
 	if set.Sheet != nil {
 		inspection.Columns = slices.Clone(set.Sheet.Columns)
 	}

@@ -67,14 +67,26 @@ func (r result) drawSearch(page *figure.Page) {
 	if r.ofRegions() {
 		page.Add("Regions", "", places)
 	}
-	if !r.ofRegions() || !geometry.Of(r.Space).InRow() { // gene sets have no picture
-		intro, maps := r.searchMaps()
-		page.Add("Maps", intro, geometry.Of(r.Space).Figures(r.Underlay, maps, linalg.Wrap(1, r.Space.Features, r.aboveChance(false)))...)
-	}
+	r.drawSearchMaps(page)
 	if !r.ofRegions() {
 		page.Add("Peaks", "", places)
 	}
 	page.Add("Evidence", "Validation: "+s.Validation+".", r.scoresFigure(), r.permutationFigure(&s.Scored))
+}
+
+func (r result) drawSearchMaps(page *figure.Page) {
+	intro, maps := r.searchMaps()
+	figures := geometry.Of(r.Space).Figures(r.Underlay, maps, linalg.Wrap(1, r.Space.Features, r.aboveChance(false)))
+	if r.ofRegions() { // whose features all tie
+		figures = slices.DeleteFunc(figures, func(f figure.Figure) bool {
+			_, isTable := f.Panels[0].Body.(figure.Table)
+			return isTable
+		})
+	}
+	if first, _ := r.Space.Locate(0); len(figures) == 0 && first.Space.Kind == data.Surface {
+		page.Notes = append(page.Notes, "To see the regions on the cortex, give --mesh FILE for each hemisphere.")
+	}
+	page.Add("Maps", intro, figures...)
 }
 
 func (r result) judgeSearch(page *figure.Page) {
