@@ -78,8 +78,20 @@ type FitOptions struct {
 	// Permutations is by default DefaultPermutations for ridge, and none for other models.
 	Permutations *int `json:"permutations,omitempty"`
 	MapP         bool `json:"map_p,omitempty"` // test each feature by permutation too
+	// Repeats is how often the outer folds are dealt, to show how much the score depends on them.
+	Repeats int    `json:"repeats,omitempty"`
+	By      string `json:"by,omitempty"` // a column, such as site or sex, for whose levels the held-out scores are given too
+	// Train and Test, as "COL=a" and "COL=b", learn in one condition and score in another.
+	Train string `json:"train,omitempty"`
+	Test  string `json:"test,omitempty"`
 	// Brief leaves out the learning curve and the split-half map, which cost further fits.
 	Brief bool `json:"-"`
+}
+
+// Claim is [Study.Claim], with the columns of the further options too.
+func (o FitOptions) Claim(in Input) Input {
+	r, _ := o.request() // the analysis reports what is wrong
+	return Input(r.Claim(input.Spec(in)))
 }
 
 // Check reports options that are wrong whatever the data.
@@ -93,6 +105,7 @@ func (o FitOptions) request() (request.Request, error) {
 	all.Model, all.Decay, all.EffectiveParameters, all.Hidden, all.Components = o.Model, o.Decay, o.EffectiveParameters, o.Hidden, o.Components
 	all.L1Ratio, all.MaxFeatures, all.Standardise = o.L1Ratio, o.MaxFeatures, o.Standardise
 	all.Permutations, all.MapP, all.Brief = o.Permutations, o.MapP, o.Brief
+	all.Repeats, all.By, all.Train, all.Test = o.Repeats, o.By, o.Train, o.Test
 	return request.New(request.Fit, all)
 }
 

@@ -47,8 +47,14 @@ func (a *app) registerColour(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&a.colour, "colour", nil, "put the sheet's `COLS` in the report too, to colour the samples")
 }
 
+// studyOptions are those of any analysis.
+type studyOptions interface {
+	Check() error
+	Claim(sigspace.Input) sigspace.Input
+}
+
 // learnBy is studyBy for a command whose result has a model.
-func learnBy[Options interface{ Check() error }](a *app, command *cobra.Command, options *Options, study *sigspace.Study,
+func learnBy[Options studyOptions](a *app, command *cobra.Command, options *Options, study *sigspace.Study,
 	learn func(context.Context, *sigspace.Set, Options) (*sigspace.Result, error)) *analysis {
 	call := studyBy(a, command, options, study, learn)
 	a.registerModelled(command.Flags(), call)
@@ -57,7 +63,7 @@ func learnBy[Options interface{ Check() error }](a *app, command *cobra.Command,
 
 // studyBy has a command check its options, read the samples and pass both to learn.
 // It registers the flags of study, which points into options.
-func studyBy[Options interface{ Check() error }](a *app, command *cobra.Command, options *Options, study *sigspace.Study,
+func studyBy[Options studyOptions](a *app, command *cobra.Command, options *Options, study *sigspace.Study,
 	learn func(context.Context, *sigspace.Set, Options) (*sigspace.Result, error)) *analysis {
 	call, flags := new(analysis), command.Flags()
 	call.register(flags)
@@ -74,7 +80,7 @@ func studyBy[Options interface{ Check() error }](a *app, command *cobra.Command,
 		return a.analyse(ctx, call,
 			func(in sigspace.Input) (*sigspace.Set, error) {
 				in.Learns = study.Prep == "" // steps may change the counts
-				return sigspace.Open(ctx, study.Claim(in))
+				return sigspace.Open(ctx, (*options).Claim(in))
 			},
 			func(set *sigspace.Set) (*sigspace.Result, error) { return learn(ctx, set, *options) })
 	})

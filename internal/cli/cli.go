@@ -101,8 +101,9 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.BoolVar(&a.force, "force", false, "replace an earlier result")
 	flags.BoolVar(&a.quiet, "quiet", false, "show no progress and no notes")
 	flags.BoolVar(&a.noReport, "no-report", false, "skip report.html, and the learning curve and split-half map that it shows")
-	root.AddCommand(a.demoCommand(), a.inspectCommand(), a.fitCommand(), a.predictCommand(), a.addCommand(), a.pcaCommand(), a.subspaceCommand(),
-		a.searchlightCommand(), a.regionsCommand(), a.stepCommand(), a.exportCommand())
+	root.AddCommand(a.demoCommand(), a.inspectCommand(), a.fitCommand(), a.pcaCommand(), a.subspaceCommand())
+	root.AddCommand(a.searchlightCommand(), a.regionsCommand())
+	root.AddCommand(a.predictCommand(), a.addCommand(), a.stepCommand(), a.exportCommand())
 	for _, command := range root.Commands() {
 		offerChoices(command)
 	}

@@ -42,7 +42,7 @@ func (a *app) regionsCommand() *cobra.Command {
 }
 
 // searchBy is learnBy for a command that makes no model. The study, permutations and atlas point into options.
-func searchBy[Options interface{ Check() error }](a *app, command *cobra.Command, options *Options, study *sigspace.Study, permutations **int, atlas **sigspace.Atlas,
+func searchBy[Options studyOptions](a *app, command *cobra.Command, options *Options, study *sigspace.Study, permutations **int, atlas **sigspace.Atlas,
 	search func(context.Context, *sigspace.Set, Options) (*sigspace.Result, error)) (call *analysis) {
 	call = studyBy(a, command, options, study, func(ctx context.Context, set *sigspace.Set, _ Options) (_ *sigspace.Result, err error) {
 		if *atlas, err = call.atlas.open(ctx, set.Space); err != nil {

@@ -49,6 +49,10 @@ type Options struct {
 	Standardise         *bool    `json:"standardise,omitempty"`
 	Permutations        *int     `json:"permutations,omitempty"`
 	MapP                bool     `json:"map_p,omitempty"`
+	Repeats             int      `json:"repeats,omitempty"`
+	By                  string   `json:"by,omitempty"`
+	Train               string   `json:"train,omitempty"`
+	Test                string   `json:"test,omitempty"`
 	Brief               bool     `json:"-"`
 
 	Method    string `json:"method,omitempty"`
@@ -139,7 +143,7 @@ func (r Request) WithoutLastStep() (Request, error) {
 // Claim returns in with the request's columns set apart from the features.
 func (r Request) Claim(in input.Spec) input.Spec {
 	in = r.ClaimInputs(in)
-	in.Targets, in.Columns = r.Design.Targets, append(in.Columns, given(r.Design.GroupColumn(), r.Design.Folds.Column)...)
+	in.Targets, in.Columns = r.Design.Targets, append(in.Columns, given(r.Design.GroupColumn(), r.Design.Folds.Column, r.By)...)
 	return in
 }
 
