@@ -1,5 +1,7 @@
 package folds
 
+import "example.org/sigspace/data"
+
 // FewestUnits is the least number of units that can show an effect of their population at
 // 0.05: the chance that all of five agree in sign is 1 in 16.
 const FewestUnits = 6
@@ -19,6 +21,20 @@ type Nesting struct {
 	Numbers [][]float64
 	// Stratified says that the folds may have been made from the true labels.
 	Stratified bool
+}
+
+// Pick returns the nesting of the listed samples.
+func (n Nesting) Pick(samples []int) Nesting {
+	n.Groups, n.Blocks = data.Pick(n.Groups, samples), data.Pick(n.Blocks, samples)
+	n.Strata, n.Numbers = pickEach(n.Strata, samples), pickEach(n.Numbers, samples)
+	return n
+}
+
+func pickEach[T any](columns [][]T, samples []int) (picked [][]T) {
+	for _, column := range columns {
+		picked = append(picked, data.Pick(column, samples))
+	}
+	return picked
 }
 
 // ByBlocks reports whether the blocks are enough to be the units of a test. With fewer,

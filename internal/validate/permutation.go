@@ -39,16 +39,21 @@ func (r Result) Permute(ctx context.Context) ([]data.Permutation, error) {
 		statistic = "largest " + statistic
 	}
 	for t, e := range trial.exchanges {
-		shares, studentised := make([]float64, e.Count+1), make([]float64, e.Count+1)
-		for b := range shares {
-			shares[b], studentised[b] = gains[t][b].share, gains[t][b].studentised
-		}
-		if !e.WithinUnits() {
-			studentised = shares
-		}
-		tests[t] = trial.Test(e, Statistic{statistic, shares}, Statistic{"studentised " + statistic, studentised})
+		tests[t] = testGains(trial.Nesting, e, statistic, gains[t])
 	}
 	return tests, nil
+}
+
+// testGains takes the gain of each labeling, the true one first.
+func testGains(nesting folds.Nesting, e *shuffle.Exchange, statistic string, gains []gain) data.Permutation {
+	shares, studentised := make([]float64, e.Count+1), make([]float64, e.Count+1)
+	for b := range shares {
+		shares[b], studentised[b] = gains[b].share, gains[b].studentised
+	}
+	if !e.WithinUnits() {
+		studentised = shares
+	}
+	return weakerTest(nesting, e, Statistic{statistic, shares}, Statistic{"studentised " + statistic, studentised})
 }
 
 // bestGains returns the largest gain that any of some trials has, for each target and labeling.
@@ -75,6 +80,10 @@ type Statistic struct {
 // Test returns the one with the larger p of two. The second asks whether what the first shows
 // holds from one unit to the next, and is the same where shuffles ask that already.
 func (f *Folds) Test(e *shuffle.Exchange, plain, acrossUnits Statistic) data.Permutation {
+	return weakerTest(f.Nesting, e, plain, acrossUnits)
+}
+
+func weakerTest(nesting folds.Nesting, e *shuffle.Exchange, plain, acrossUnits Statistic) data.Permutation {
 	test, across := rank(e, plain.Values, plain.Name), rank(e, acrossUnits.Values, acrossUnits.Name)
 	if test.P <= level && across.P > level {
 		across.Notes = append(across.Notes, "The features predict the held-out samples better than shuffled ones, but the groups are too few, or too unlike in that, to say so of new groups.")
@@ -83,7 +92,7 @@ func (f *Folds) Test(e *shuffle.Exchange, plain, acrossUnits Statistic) data.Per
 		test = across
 	}
 	if test.Scheme = e.Scheme(); e.FewLevels() && test.P <= level {
-		test.Notes = append(test.Notes, fmt.Sprintf("p speaks for the levels of %s at hand. To speak for new ones it would take %d or more.", cmp.Or(f.Nesting.Block, f.Nesting.Group), folds.FewestUnits))
+		test.Notes = append(test.Notes, fmt.Sprintf("p speaks for the levels of %s at hand. To speak for new ones it would take %d or more.", cmp.Or(nesting.Block, nesting.Group), folds.FewestUnits))
 	}
 	return test
 }
@@ -139,7 +148,6 @@ type gain struct{ share, studentised float64 }
 // newGain pools the rows of a coded target. Units lists the held-out samples of each.
 func newGain(coded, baseline, predicted *data.Matrix, units [][]int) gain {
 	before, removed := make([]float64, len(units)), make([]float64, len(units))
-	var allBefore, allRemoved, variance float64
 	for k := range coded.Rows {
 		y, plain, guess := coded.Row(k), baseline.Row(k), predicted.Row(k)
 		for u, unit := range units {
@@ -149,19 +157,25 @@ func newGain(coded, baseline, predicted *data.Matrix, units [][]int) gain {
 			}
 		}
 	}
-	for u := range units {
+	return poolGain(before, removed)
+}
+
+// poolGain takes each unit's part of the whole, and of the share.
+func poolGain(before, removed []float64) gain {
+	var allBefore, allRemoved, variance float64
+	for u := range before {
 		allBefore, allRemoved = allBefore+before[u], allRemoved+removed[u]
 	}
 	if allBefore == 0 {
 		return gain{}
 	}
 	share := allRemoved / allBefore
-	if len(units) < 2 {
+	if len(before) < 2 {
 		return gain{share: share}
 	}
-	for u := range units {
+	for u := range before {
 		gap := (removed[u] - share*before[u]) / allBefore
-		variance += gap * gap * float64(len(units)) / float64(len(units)-1)
+		variance += gap * gap * float64(len(before)) / float64(len(before)-1)
 	}
 	return gain{share, share / max(math.Sqrt(variance), tie)}
 }
