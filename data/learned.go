@@ -6,12 +6,15 @@ import "fmt"
 type Learned struct {
 	Task       Task     `json:"task"`
 	Classes    []string `json:"classes,omitempty"`
+	Positive   string   `json:"positive_class,omitempty"` // of two: the one that sensitivity is of
 	Model      string   `json:"model"`
 	Validation string   `json:"validation"` // the outer folds, in words
 	Folds      int      `json:"folds"`
 	// Unit is the column whose levels count as independent in intervals; empty if samples do.
 	Unit  string `json:"unit,omitempty"`
 	Units int    `json:"units"`
+	// Spectra says that the features lie along a spectrum, so that SEP and RPD are shown.
+	Spectra bool `json:"-"`
 	// With several targets, each is scored in Targets, and Scored has only their mean R².
 	Scored
 	Targets []Scored `json:"targets,omitempty"`
@@ -36,6 +39,7 @@ type Scored struct {
 	Chance      Scores          `json:"chance"`                 // of each fold's training mean, or of the best single class
 	TrainingFit Scores          `json:"training_fit"`           // optimistic: not an estimate for new samples
 	Confounds   *ConfoundScores `json:"cv_confounds,omitempty"` // nil without confounds
+	By          *ByLevel        `json:"by,omitempty"`           // nil unless it was asked for
 
 	PermutationP      *float64     `json:"permutation_p"` // nil without permutations
 	Permutations      int          `json:"permutations"`
@@ -81,8 +85,13 @@ func (s *Scored) NetworkInputs() string {
 	return fmt.Sprintf("the %d leading components", s.Components)
 }
 
-// Rows lists the held-out scores that are defined, the main one first.
+// Rows lists the leading held-out scores that are defined, the main one first.
 func (s *Scored) Rows() []ScoreRow { return s.CV.Rows(s.Chance, s.CVInterval) }
+
+// AllRows is Rows, and after them the further scores that suit the samples.
+func (s *Scored) AllRows(spectra bool) []ScoreRow {
+	return append(s.Rows(), s.CV.FurtherRows(s.Chance, s.CVInterval, spectra)...)
+}
 
 // ScoreOf formats a candidate's main score.
 func (s *Scored) ScoreOf(c Candidate) string {

@@ -48,6 +48,10 @@ type Outcome struct {
 	ID, Target          string
 	Fold                string // empty in the training fit
 	Observed, Predicted Value
+	// Probabilities has that of each class, from the model of the sample's fold. It is nil in the training fit.
+	Probabilities []float64
+	// Group is the sample's unit of evidence; see [Learned.Unit]. It is empty in the training fit, and if each sample stands alone.
+	Group string
 }
 
 // Coordinate is one number for each sample, in the set's order; NaN where a sample has none.

@@ -213,6 +213,9 @@ func (f Fitted) scores(p targets.Predictions, column int) data.Scores {
 	if f.Design.Target.Columns() > 1 {
 		p = p.Column(column)
 	}
+	if p.PriorOffsets == nil { // what is compared with the model shares its folds, and so the classes' shares in them
+		p.PriorOffsets = f.Validation.HeldOut.PriorOffsets
+	}
 	scores, _ := f.Design.Target.Column(column).Kind().Score(p)
 	return scores
 }

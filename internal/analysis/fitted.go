@@ -103,6 +103,7 @@ func (s Planned) gather(ctx context.Context, l learned) (f Fitted, err error) {
 	maps.Copy(f.Projections, l.own.Projections)
 	if whole := l.validated.Whole; whole.Fit != nil {
 		f.Validation = &Validation{l.model, l.title, whole.Fit, whole.Linear, l.validated.HeldOut, targets.OnAll(whole.Decided())}
+		f.Validation.Training.PriorOffsets = [][]float64{whole.Fit.PriorOffset}
 	}
 	main, weights, err := predictor.New(ctx, l.folds.Whole, l.main)
 	if err != nil {

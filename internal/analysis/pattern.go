@@ -20,9 +20,6 @@ import (
 	"example.org/sigspace/internal/words"
 )
 
-// referenceNames are taken for the reference class when none is named.
-var referenceNames = []string{"control", "controls", "ctrl", "healthy", "normal", "hc", "nc", "cn", "reference", "baseline", "rest"}
-
 // Pattern is the one combination of principal components that follows a target. A sample's
 // expression of it is standardised on the reference class, and rises away from that class.
 // For a continuous target it is standardised on all samples.
@@ -33,18 +30,17 @@ type Pattern struct {
 
 // referenceClass returns the named class, or else the likeliest one.
 func referenceClass(target targets.Target, name string) (int, error) {
-	classes, wanted := target.ClassNames, referenceNames
+	classes := target.ClassNames
 	if len(classes) > 2 {
 		return 0, fmt.Errorf("a pattern parts two classes, and column %s has %s; keep two with --where", data.Quote(target.Names[0]), data.List(classes))
 	}
+	reference := targets.Control(classes)
 	if name != "" {
-		wanted = []string{data.FoldName(name)}
+		reference = slices.IndexFunc(classes, func(class string) bool { return data.FoldName(class) == data.FoldName(name) })
 	}
-	reference := slices.IndexFunc(classes, func(class string) bool { return slices.Contains(wanted, data.FoldName(class)) })
-	if reference < 0 && name != "" {
+	if reference < 0 {
 		return 0, fmt.Errorf("--reference %s is no class of column %s; name one, or leave it out", name, data.Quote(target.Names[0]))
 	}
-	reference = max(reference, 0)
 	if !target.IsClass() {
 		return 0, nil
 	}

@@ -5,7 +5,6 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
-	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/modelfile"
 	"example.org/sigspace/internal/predictor"
@@ -94,7 +93,7 @@ func (f Fitted) Result(p Prepared, r request.Request, projected *data.Matrix, ch
 		Worries: notes.Texts(words.Worry), Calibrated: f.Alarm.Samples, Files: data.Files(p.Raw.Origins),
 	}
 	if v := f.Validation; v != nil {
-		result.HeldOut, result.TrainingFit = outcomes(p.Set.IDs, f.Design.Target, v.HeldOut, f.Design.Plan.Splits), outcomes(p.Set.IDs, f.Design.Target, v.Training, nil)
+		result.HeldOut, result.TrainingFit = heldOutOutcomes(p.Set.IDs, f.Design, v.HeldOut), outcomes(p.Set.IDs, f.Design.Target, v.Training)
 	}
 	return result, err
 }
@@ -123,16 +122,29 @@ func (f Fitted) model(p Prepared, r request.Request, found findings, folds []*pr
 	return m, err
 }
 
-// outcomes names each sample's fold unless splits is nil.
-func outcomes(ids []string, target targets.Target, p targets.Predictions, splits []folds.Split) []data.Outcome {
+// outcomes lists the predicted samples for one target after another.
+func outcomes(ids []string, target targets.Target, p targets.Predictions) []data.Outcome {
 	all, kind := make([]data.Outcome, 0, len(p.Samples)*len(target.Names)), target.Kind()
 	for t, name := range target.Names {
 		for row, i := range p.Samples {
-			o := data.Outcome{ID: ids[i], Target: name, Observed: kind.Observed(i, t), Predicted: kind.Decide(p.Outputs.Row(row), t)}
-			if splits != nil {
-				o.Fold = splits[p.Folds[row]].Name
-			}
-			all = append(all, o)
+			all = append(all, data.Outcome{ID: ids[i], Target: name, Observed: kind.Observed(i, t), Predicted: kind.Decide(p.Outputs.Row(row), t)})
+		}
+	}
+	return all
+}
+
+// heldOutOutcomes is outcomes with each sample's fold, group and probabilities.
+func heldOutOutcomes(ids []string, d design.Design, p targets.Predictions) []data.Outcome {
+	all, units := outcomes(ids, d.Target, p), d.UnitNames()
+	for k := range all {
+		row := k % len(p.Samples)
+		if all[k].Fold = d.Plan.Splits[p.Folds[row]].Name; units != nil {
+			all[k].Group = units[p.Samples[row]]
+		}
+	}
+	if d.Target.IsClass() {
+		for row, probabilities := range data.MatrixRows(p.Probabilities()) {
+			all[row].Probabilities = slices.Clip(probabilities)
 		}
 	}
 	return all

@@ -10,6 +10,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/novelty"
 	"example.org/sigspace/internal/request"
@@ -25,6 +26,7 @@ func (f Fitted) summary(p Prepared, r request.Request, learned data.Learned, fou
 	d, ids := f.Design, p.Set.IDs
 	s := describeStudy(ids, r, d, f.Mean, found.maps)
 	s.Learned, s.Decomposition, s.Relevance = learned, found.decomposition, found.relevance
+	s.Spectra = f.Validation != nil && geometry.Spectra(p.Set.Space, f.Mean)
 	s.SplitHalf, s.Blocks = found.splitHalf, f.blockSummaries(p.Set.Space, learned)
 	if f.Alarm.Rounding > 0 {
 		s.Precision = "float32"
@@ -73,12 +75,9 @@ func describeStudy(ids []string, r request.Request, d design.Design, mean []floa
 // describeValidation says what a model learns, and how it is validated.
 func describeValidation(d design.Design, model string) data.Learned {
 	target, plan := d.Target, d.Plan
-	unit, of := plan.Nesting.Group, plan.Nesting.Groups
-	if plan.Nesting.Blocks != nil {
-		unit, of = plan.Nesting.Block, plan.Nesting.Blocks
-	}
+	unit, of := plan.Unit()
 	return data.Learned{
-		Task: target.Kind().Task(), Classes: target.ClassNames, Model: model, Validation: plan.Scheme, Folds: len(plan.Splits),
+		Task: target.Kind().Task(), Classes: target.ClassNames, Positive: targets.PositiveName(target.ClassNames), Model: model, Validation: plan.Scheme, Folds: len(plan.Splits),
 		Unit: unit, Units: len(folds.Members(len(of), of)),
 	}
 }
@@ -138,6 +137,7 @@ func (f Fitted) score(t int) data.Scored {
 		s.L1Ratio, s.Standardised, s.Selected = fit.L1Ratio, new(fit.Standardised), new(len(features))
 	}
 	s.CV, s.Chance = target.Kind().Score(column(v.HeldOut))
+	s.By = targets.ScoreBy(f.Design.By, target, column(v.HeldOut), f.Design.Plan.Nesting)
 	e := f.Evidence
 	if e == nil {
 		return s
@@ -148,6 +148,7 @@ func (f Fitted) score(t int) data.Scored {
 	}
 	for c, candidate := range fit.Candidates {
 		own, first := e.Candidates, (t*len(fit.Candidates)+c)*target.Outputs()
+		own.PriorOffsets = v.HeldOut.PriorOffsets
 		own.Outputs = own.Outputs.View(0, own.Outputs.Rows, first, first+target.Outputs()).Clone()
 		if s.Candidates = append(s.Candidates, data.Candidate{BlendShare: candidate.BlendShare}); !floats.HasNaN(own.Outputs.Data) {
 			scores, _ := target.Kind().Score(own)

@@ -27,7 +27,7 @@ func TestScripts(t *testing.T) {
 				os.WriteFile(env.WorkDir+"/genes.csv", oracle.Must(os.ReadFile("../../testdata/simulated-genes.csv")), 0o600),
 				os.WriteFile(env.WorkDir+"/biopsies.csv", oracle.Must(os.ReadFile("../../testdata/simulated-biopsies.csv")), 0o600))
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "private": private},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "near": near, "private": private},
 	})
 }
 
@@ -42,6 +42,11 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(code) != args[0] || code != 0 && ts.ReadFile("stdout") != "" {
 		ts.Fatalf("exit code %d, want %s and nothing on standard output", code, args[0])
 	}
+}
+
+// near FILE FILE is cmp, but allows for the rounding of numbers.
+func near(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(oracle.SameText([]byte(ts.ReadFile(args[0])), []byte(ts.ReadFile(args[1]))))
 }
 
 // private PATH... checks that only the owner has any right to each path.

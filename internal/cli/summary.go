@@ -123,16 +123,8 @@ func settings(s *sigspace.Scored) (parts []string) {
 }
 
 func (l *lines) addScores(s sigspace.Summary, scored *sigspace.Scored) {
-	heading := "Held out"
-	for _, score := range scored.Rows() {
-		interval := ""
-		if score.Interval != nil {
-			interval = ", 95% interval " + score.FormatInterval()
-		}
-		l.add(heading, "%s %s (chance %s)%s", score.Name, score.Format(score.Value), score.FormatChance(), interval)
-		heading = ""
-	}
-	l.add(heading, "by %s", s.Validation)
+	l.addRows("Held out", scored.AllRows(s.Spectra), s.Positive)
+	l.add("", "by %s", s.Validation)
 	if beside := scored.BesideConfounds(); beside != "" {
 		l.add("", "these scores leave out all that the confounds explain")
 		l.add("Compared", "%s", beside)
@@ -140,6 +132,7 @@ func (l *lines) addScores(s sigspace.Summary, scored *sigspace.Scored) {
 	if scored.PermutationP != nil {
 		l.add("Significance", "p = %.3g from %s", *scored.PermutationP, words.Count(scored.Permutations, "permutation"))
 	}
+	l.addLevels(scored.By, scored.Rows())
 }
 
 func (l *lines) addSubspace(s sigspace.Summary, target string) {

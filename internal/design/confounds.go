@@ -26,14 +26,10 @@ func ReadConfounds(sheet *data.Sheet, columns []string, groups *Groups) (confoun
 			return nil, err
 		}
 		if 2*sheet.CountNumbers(column) > len(of) {
-			values, err := sheet.Numbers(column)
-			if err != nil {
+			if _, err := sheet.Numbers(column); err != nil {
 				return nil, err
 			}
-			whole := !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) })
-			least, named := slices.Min(values), categoryName.MatchString(letters(column)) || NamesGroups(column)
-			counted := (least == 0 || least == 1) && slices.Max(values)-least == float64(len(levels)-1)
-			if !whole || !named && (len(levels) > len(of)/3 || len(levels) > targets.AmbiguousValues && !counted) {
+			if !numbersAreCategories(sheet, column, len(levels)) {
 				levels = nil
 			}
 		}
@@ -43,6 +39,18 @@ func ReadConfounds(sheet *data.Sheet, columns []string, groups *Groups) (confoun
 		confounds = append(confounds, Confound{Column: column, Levels: levels})
 	}
 	return confounds, addKnots(sheet, confounds, groups)
+}
+
+// numbersAreCategories tells a column of numbers, with so many levels, from a measurement.
+func numbersAreCategories(sheet *data.Sheet, column string, levels int) bool {
+	values, err := sheet.Numbers(column)
+	if err != nil { // a word among them
+		return true
+	}
+	whole := !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) })
+	least, named := slices.Min(values), categoryName.MatchString(letters(column)) || NamesGroups(column)
+	counted := (least == 0 || least == 1) && slices.Max(values)-least == float64(levels-1)
+	return whole && (named || levels <= len(values)/3 && (levels <= targets.AmbiguousValues || counted))
 }
 
 // Width is the number of columns that [Encode] gives.

@@ -24,6 +24,7 @@ type Spec struct {
 	Folds     FoldSpec
 	Confounds []string
 	Levels    []string // whose levels are prepared whole
+	By        string   // for whose levels the scores are given too
 }
 
 // GroupColumn returns the column of the groups, if any. Folds of subjects, runs or sessions are groups too.
@@ -44,6 +45,7 @@ type Design struct {
 	Groups     *Groups
 	GroupCount int // before duplicates joined any; 0 if each sample stands alone
 	Confounds  []Confound
+	By         targets.Levels
 	Plan       *Plan   // nil without a target
 	Duplicates [][]int // sets of identical samples
 	Unscored   []int   // samples that lack too much to be predicted
@@ -60,6 +62,9 @@ func New(set *data.Set, spec Spec) (d Design, err error) {
 		if d.Target, err = targets.Read(set.Sheet, spec.Targets, spec.Task); err != nil {
 			return d, err
 		}
+	}
+	if d.By, err = ReadBy(set.Sheet, spec.By); err != nil {
+		return d, err
 	}
 	if d.Groups, err = ReadGroups(set, spec.GroupColumn(), spec.Levels); err != nil {
 		return d, err
@@ -119,6 +124,15 @@ func (d Design) planned(set *data.Set) (_ Design, err error) {
 		regroup(column)
 	}
 	return d, nil
+}
+
+// UnitNames returns the name of each sample's unit of evidence, or nil if each sample stands alone.
+func (d Design) UnitNames() []string {
+	column, of := d.Plan.Unit()
+	if column == "" && len(d.Plan.UnitNames) == len(of) {
+		return nil
+	}
+	return data.Pick(d.Plan.UnitNames, of)
 }
 
 // partedRepeats warns of what the folds part though they should not. Other groups may be

@@ -27,10 +27,11 @@ type FoldSpec struct {
 
 // Plan is the outer cross-validation of a study.
 type Plan struct {
-	Splits  []folds.Split
-	Scheme  string // in words
-	Nesting folds.Nesting
-	Notes   []string
+	Splits    []folds.Split
+	Scheme    string // in words
+	Nesting   folds.Nesting
+	UnitNames []string // of the levels that [Plan.Unit] gives
+	Notes     []string
 }
 
 // NewPlan makes the requested folds, and checks that each can be learned from.
@@ -65,7 +66,7 @@ func NewPlan(sheet *data.Sheet, target targets.Target, groups *Groups, request F
 func (p *Plan) nest(groups *Groups, target targets.Target) {
 	n := &p.Nesting
 	if n.Blocks == nil {
-		n.Blocks, n.Block = groups.Of, groups.Column
+		n.Blocks, n.Block, p.UnitNames = groups.Of, groups.Column, groups.Names
 	}
 	if groups.Parts != nil {
 		groups = groups.Parts
@@ -139,7 +140,7 @@ func fromColumn(sheet *data.Sheet, groups *Groups, column string) (*Plan, error)
 	// Folds that someone dealt may be stratified. Any other column is a fact about the
 	// samples, such as their site, which they depend on.
 	if plan.Nesting.Stratified = true; len(plan.Splits) > 1 && !foldName.MatchString(letters(column)) {
-		plan.Nesting.Blocks, plan.Nesting.Block = foldOf, column
+		plan.Nesting.Blocks, plan.Nesting.Block, plan.UnitNames = foldOf, column, names
 	}
 	return plan, nil
 }
@@ -164,6 +165,14 @@ func (p *Plan) check(target targets.Target) error {
 		p.Notes = append(p.Notes, "Most folds hold out a single class, which biases the score; the default folds avoid that where they can.")
 	}
 	return nil
+}
+
+// Unit returns the column whose levels count as independent in intervals, if any, and each sample's level.
+func (p *Plan) Unit() (column string, of []int) {
+	if n := p.Nesting; n.Blocks != nil {
+		return n.Block, n.Blocks
+	}
+	return p.Nesting.Group, p.Nesting.Groups
 }
 
 // Cuts reports whether any split has some of the samples on each side.

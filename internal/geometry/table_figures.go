@@ -50,6 +50,15 @@ func spectralAxis(space *data.Space, mean []float64) (axis []float64, label stri
 	return axis, "Feature"
 }
 
+// Spectra reports whether the samples of a space, which have the given mean, are spectra.
+func Spectra(space *data.Space, mean []float64) bool {
+	if space.Kind != data.Table && space.Kind != data.Array {
+		return false
+	}
+	axis, _ := spectralAxis(space, mean)
+	return axis != nil
+}
+
 func spectrumFigures(axis []float64, label string, mean []float64, maps []figure.Map) []figure.Figure {
 	x := figure.Axis{Label: label}
 	drawn := figure.Figure{Title: "Maps along the spectrum", Chooser: "Map", Wide: true, Caption: "On the same axis as the mean spectrum below."}

@@ -8,8 +8,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"testing"
 
 	"github.com/nlpodyssey/safetensors"
@@ -63,16 +61,9 @@ func sameBinary[T int32 | float32 | float64](t *testing.T, what string, got, wan
 	oracle.Near(t, what, decode(got), decode(want), 1e-6)
 }
 
-var looseNumber = regexp.MustCompile(`[\[,: ]-?\d+(\.\d+)?(e[-+]?\d+)?`)
-
 func sameText(t *testing.T, what string, got, want []byte) {
 	t.Helper()
-	if a, b := looseNumber.ReplaceAll(got, nil), looseNumber.ReplaceAll(want, nil); !bytes.Equal(a, b) {
-		t.Fatalf("but for numbers, %s is\n%s\nwant\n%s", what, a, b)
-	}
-	wanted := looseNumber.FindAll(want, -1)
-	for i, text := range looseNumber.FindAll(got, -1) {
-		a, b := oracle.Must(strconv.ParseFloat(string(text[1:]), 64)), oracle.Must(strconv.ParseFloat(string(wanted[i][1:]), 64))
-		oracle.Near(t, what, []float64{1, a}, []float64{1, b}, 1e-6)
+	if err := oracle.SameText(got, want); err != nil {
+		t.Fatalf("%s: %v", what, err)
 	}
 }

@@ -107,7 +107,7 @@ func (r result) heldOutFigure(outcomes []data.Outcome) figure.Figure {
 	}
 	if r.Summary.Task == data.Classify {
 		axes = figure.Chart{X: figure.Axis{Label: "Sample", Whole: true}, Y: figure.Axis{Label: "Probability of the observed class"}}
-		probabilities := r.heldOutProbabilities()
+		probabilities := held.Probabilities()
 		for row, i := range held.Samples {
 			x[i], y[i] = float64(i+1), probabilities.At(row, slices.Index(r.Summary.Classes, outcomes[row].Observed.Class))
 		}

@@ -121,8 +121,8 @@ func (r result) files(options Options) (files []file) {
 	}
 	if r.HeldOut != nil {
 		files = append(files,
-			file{predictionsFile, func(w io.Writer) error { return writeOutcomes(w, r.HeldOut) }},
-			file{trainingFitFile, func(w io.Writer) error { return writeOutcomes(w, r.TrainingFit) }})
+			file{predictionsFile, func(w io.Writer) error { return writeOutcomes(w, r.HeldOut, r.Summary.Classes) }},
+			file{trainingFitFile, func(w io.Writer) error { return writeOutcomes(w, r.TrainingFit, r.Summary.Classes) }})
 	}
 	if r.Coordinates != nil {
 		files = append(files, file{scoresFile, r.writeCoordinates})

@@ -8,7 +8,6 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/figure"
-	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/words"
 )
 
@@ -29,6 +28,8 @@ func (r result) drawEvidence(page *figure.Page, t int, scored *data.Scored) {
 				r.TrainingFit[t*len(r.IDs):][:len(r.IDs)], figure.Grey))
 		}
 	}
+	rows := scored.AllRows(r.Summary.Spectra)
+	figures = append(figures, scoreTable(rows, r.Summary.Positive), levelsFigure(scored.By, rows, r.Summary.Positive))
 	figures = append(figures, r.heldOutFigure(heldOut), r.permutationFigure(scored), candidatesFigure(scored), tuningFigure(scored.Tuning), learningFigure(scored))
 	page.Add(title, "Validation: "+r.Summary.Validation+". Hover over a point for its name.", figures...)
 }
@@ -56,16 +57,8 @@ func confusionFigure(classes []string, outcomes []data.Outcome) figure.Figure {
 	return figure.NewFigure("Confusion matrix", "Held-out samples. The shade is the share of each observed class; hover for the count.", figure.Heatmap{Classes: classes, Counts: counts})
 }
 
-func (r result) heldOutProbabilities() *data.Matrix {
-	probabilities := r.Validation.HeldOut.Outputs.Clone()
-	for i := range probabilities.Rows {
-		linalg.Softmax(probabilities.Row(i))
-	}
-	return probabilities
-}
-
 func (r result) rocFigure() figure.Figure {
-	classes, probabilities := r.Summary.Classes, r.heldOutProbabilities()
+	classes, probabilities := r.Summary.Classes, r.Validation.HeldOut.Probabilities()
 	chart := figure.Chart{
 		X: figure.Axis{Label: "False positive rate"}, Y: figure.Axis{Label: "True positive rate"},
 		Series: []figure.Series{{Mark: figure.Dashes, Colour: figure.Grey, X: []float64{0, 1}, Y: []float64{0, 1}}},

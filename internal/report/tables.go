@@ -99,8 +99,8 @@ func predictionColumns(m *modelfile.Model, p []data.Prediction) []column {
 	return columns
 }
 
-func writeOutcomes(w io.Writer, o []data.Outcome) error {
-	classes := o[0].Observed.Class != ""
+func writeOutcomes(w io.Writer, o []data.Outcome, classNames []string) error {
+	classes := classNames != nil
 	columns := []column{
 		textColumn("id", func(i int) string { return o[i].ID }),
 		valueColumn("observed", classes, func(i int) data.Value { return o[i].Observed }),
@@ -111,6 +111,12 @@ func writeOutcomes(w io.Writer, o []data.Outcome) error {
 	}
 	if o[0].Target != o[len(o)-1].Target {
 		columns = append(columns, textColumn("target", func(i int) string { return o[i].Target }))
+	}
+	for k := range o[0].Probabilities {
+		columns = append(columns, numberColumn("p_"+classNames[k], func(i int) float64 { return o[i].Probabilities[k] }))
+	}
+	if o[0].Group != "" {
+		columns = append(columns, textColumn("group", func(i int) string { return o[i].Group }))
 	}
 	return writeColumns(w, len(o), columns)
 }

@@ -82,7 +82,7 @@ func New(analysis Analysis, o Options) (Request, error) {
 	r.Decay, r.Permutations, r.Standardise = clone(o.Decay), clone(o.Permutations), clone(o.Standardise)
 	folds, foldsErr := design.ParseFolds(o.Folds, o.Seed)
 	chain, prepErr := prep.Parse(r.Steps)
-	r.Chain, r.Design = chain, design.Spec{Targets: list(o.Target), Task: o.Task, Group: o.Group, Folds: folds, Confounds: list(o.Confounds), Levels: chain.Levels()}
+	r.Chain, r.Design = chain, design.Spec{Targets: list(o.Target), Task: o.Task, Group: o.Group, Folds: folds, Confounds: list(o.Confounds), Levels: chain.Levels(), By: o.By}
 	return r, cmp.Or(r.check(), foldsErr, prepErr)
 }
 

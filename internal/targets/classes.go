@@ -114,9 +114,10 @@ func (c classes) Score(p Predictions) (scores, chance data.Scores) {
 	target := Target(c).Pick(p.Samples)
 	counts, hits, recalls := c.tally(p)
 	var areas []float64
+	logProbabilities := p.logProbabilities()
 	byFold := folds.Members(len(p.Folds), p.Folds)
 	for class := range counts {
-		if area := areaUnderCurve(p.Outputs, target.Labels, class, byFold); !math.IsNaN(area) {
+		if area := areaUnderCurve(logProbabilities, target.Labels, class, byFold); !math.IsNaN(area) {
 			areas = append(areas, area)
 		}
 	}
@@ -126,7 +127,35 @@ func (c classes) Score(p Predictions) (scores, chance data.Scores) {
 		BalancedAccuracy: new(stat.Mean(recalls, nil)),
 		AUC:              data.Defined(stat.Mean(areas, nil)),
 	}
-	return scores, data.Scores{Accuracy: new(slices.Max(counts) / total), BalancedAccuracy: new(1 / float64(len(recalls))), AUC: new(0.5)}
+	chance = data.Scores{Accuracy: new(slices.Max(counts) / total), BalancedAccuracy: new(1 / float64(len(recalls))), AUC: new(0.5)}
+	if c.Classes == 2 {
+		positive := Positive(c.ClassNames)
+		negative := 1 - positive
+		scores.Sensitivity, scores.Specificity = data.Defined(hits[positive]/counts[positive]), data.Defined(hits[negative]/counts[negative])
+		// One answer for all would make either of them 1, so their chance is that of the same answers, dealt at random.
+		called := (hits[positive] + counts[negative] - hits[negative]) / total
+		chance.Sensitivity, chance.Specificity = new(called), new(1-called)
+	}
+	return scores, chance
+}
+
+// controlNames are those of a class that others are measured against.
+var controlNames = []string{"control", "controls", "ctrl", "healthy", "normal", "hc", "nc", "cn", "reference", "baseline", "rest"}
+
+// Control returns the first class that is named as controls are, or else the first of all.
+func Control(classNames []string) int {
+	return max(0, slices.IndexFunc(classNames, func(class string) bool { return slices.Contains(controlNames, data.FoldName(class)) }))
+}
+
+// Positive returns the one of two classes that sensitivity is of.
+func Positive(classNames []string) int { return 1 - Control(classNames) }
+
+// PositiveName is the name of that class. It is empty unless there are two.
+func PositiveName(classNames []string) string {
+	if len(classNames) != 2 {
+		return ""
+	}
+	return classNames[Positive(classNames)]
 }
 
 // areaUnderCurve is the share of pairs within a fold, one sample of the class

@@ -43,13 +43,28 @@ func (c classes) intervals(j jackknife, p Predictions) data.ScoreIntervals {
 			recalls[c.Labels[i]].count(g, right)
 		}
 	}
+	logProbabilities := p.logProbabilities()
 	for class, recall := range recalls {
-		areas[class] = j.area(classOdds(p.Outputs, class), c.Labels, class, byFold)
-		// As for a balanced accuracy of the class against the rest.
-		areas[class].samples = 8 / (1/recall.samples + 1/(all.samples-recall.samples))
-		areas[class].groups = min(all.groups, 2*recall.groups)
+		areas[class] = j.area(classOdds(logProbabilities, class), c.Labels, class, byFold)
+		// As for a balanced accuracy of the class against the rest, unless the folds leave fewer pairs.
+		areas[class].samples = min(8/(1/recall.samples+1/(all.samples-recall.samples)), areas[class].trials)
+		areas[class].groups = min(all.groups, 2*recall.groups, areas[class].trials)
 	}
-	return data.ScoreIntervals{Accuracy: j.wilson([]rate{all}, false), BalancedAccuracy: j.wilson(recalls, true), AUC: j.wilson(areas, false)}
+	intervals := data.ScoreIntervals{Accuracy: j.wilson([]rate{all}, false), BalancedAccuracy: j.wilson(recalls, true), AUC: j.wilson(areas, false)}
+	if c.Classes == 2 {
+		positive := Positive(c.ClassNames)
+		intervals.Sensitivity, intervals.Specificity = j.recall(recalls[positive]), j.recall(recalls[1-positive])
+	}
+	return intervals
+}
+
+// recall is the interval of one class's, which rests only on the groups that have the class.
+func (j jackknife) recall(r rate) *data.Interval {
+	if r.groups < 2 {
+		return nil
+	}
+	j.quantile = quantile(r.groups)
+	return j.wilson([]rate{r}, false)
 }
 
 // margins returns how far each sample's output for its own class lies above the
@@ -119,7 +134,7 @@ func (j jackknife) area(odds []float64, labels []int, class int, byFold [][]int)
 // wilson is Wilson's interval for the mean of some rates, at the number of
 // independent trials that would vary as much. Apart says that they share no sample.
 func (j jackknife) wilson(rates []rate, apart bool) *data.Interval {
-	rates = slices.DeleteFunc(rates, func(r rate) bool { return r.trials == 0 })
+	rates = slices.DeleteFunc(slices.Clone(rates), func(r rate) bool { return r.trials == 0 })
 	if len(rates) == 0 {
 		return nil
 	}

@@ -49,7 +49,7 @@ func (c continuous) Teaches(Target) bool {
 func (c continuous) Score(p Predictions) (scores, chance data.Scores) {
 	all := c.Numbers()
 	observed := data.Pick(all, p.Samples)
-	return scoreValues(observed, p.Outputs.Col(0)), scoreValues(observed, trainingMeans(all, p))
+	return scoreValues(observed, p.Outputs.Col(0)), chanceOf(observed, trainingMeans(all, p))
 }
 
 func (c continuous) Headline(p Predictions) float64 {
@@ -57,12 +57,36 @@ func (c continuous) Headline(p Predictions) float64 {
 }
 
 func scoreValues(observed, predicted []float64) data.Scores {
-	rmse := floats.Distance(observed, predicted, 2) / math.Sqrt(float64(len(observed)))
-	deviation := 0.0
-	if slices.Min(observed) < slices.Max(observed) {
-		deviation = stat.PopStdDev(observed, nil)
+	n, errors := float64(len(observed)), floats.SubTo(make([]float64, len(observed)), predicted, observed)
+	// Each is the root of summed squares, which floats.Norm takes without overflow.
+	missed, scatter, spread := floats.Norm(errors, 2), spreadOf(errors), spreadOf(observed)
+	scores := data.Scores{
+		R2: data.Defined(1 - (missed/spread)*(missed/spread)), RMSE: data.Defined(missed / math.Sqrt(n)), MAE: data.Defined(floats.Norm(errors, 1) / n),
+		Bias: data.Defined(stat.Mean(errors, nil)), SEP: data.Defined(scatter / math.Sqrt(n-1)),
 	}
-	return data.Scores{R2: data.Defined(1 - (rmse/deviation)*(rmse/deviation)), RMSE: data.Defined(rmse)}
+	if spread > 0 {
+		scores.RPD = data.Defined(spread / scatter)
+	}
+	if r := floats.Dot(centred(observed), centred(predicted)) / spread / spreadOf(predicted); n > 2 && data.Finite(r) { // two points always lie on a line
+		scores.R = new(max(-1, min(1, r)))
+	}
+	return scores
+}
+
+// spreadOf is the root of the summed squares about the mean, and exactly 0 for equal values.
+func spreadOf(values []float64) float64 {
+	if slices.Min(values) == slices.Max(values) {
+		return 0
+	}
+	return floats.Norm(centred(values), 2)
+}
+
+// chanceOf scores answers that know nothing of the samples. The r of the folds' training means is
+// as low as −1, and a model that beat only that would have learned nothing, so chance is 0.
+func chanceOf(observed, guessed []float64) data.Scores {
+	chance := scoreValues(observed, guessed)
+	chance.R, chance.Bias = new(0.0), nil
+	return chance
 }
 
 // trainingMeans returns, for each predicted sample, the mean of all values outside
@@ -79,45 +103,4 @@ func trainingMeans(all []float64, p Predictions) []float64 {
 		}
 	}
 	return means
-}
-
-// overlap gives squared errors more room on their better side, since few samples make
-// each fold's model clearly worse than the final one.
-func (continuous) overlap(samples int) (worse, better float64) {
-	return 2, min(5, 2+120/float64(samples))
-}
-
-// intervals works on the logarithms of the squared errors, which are nearer to normal.
-func (c continuous) intervals(j jackknife, p Predictions) data.ScoreIntervals {
-	y, predicted := c.Numbers(), p.Outputs.Col(0)
-	groups, mean, n := len(j.members), stat.Mean(y, nil), float64(len(y))
-	missed, sums, squares := make([]float64, groups), make([]float64, groups), make([]float64, groups)
-	for g, members := range j.members {
-		for _, i := range members {
-			missed[g] += (y[i] - predicted[i]) * (y[i] - predicted[i])
-			sums[g] += y[i] - mean
-			squares[g] += (y[i] - mean) * (y[i] - mean)
-		}
-	}
-	allMissed, spread := floats.Sum(missed), floats.Sum(squares)
-	logError, logShare := make([]float64, groups), make([]float64, groups)
-	for g, members := range j.members {
-		rest := n - float64(len(members))
-		logError[g] = math.Log((allMissed - missed[g]) / rest)
-		logShare[g] = math.Log((allMissed - missed[g]) / (spread - squares[g] - sums[g]*sums[g]/rest))
-	}
-	// Few groups may agree by luck, so the variance is no less than normal errors would give.
-	share := allMissed / spread
-	low, high := j.bounds(allMissed/n, max(j.variance(logError), 2/n))
-	intervals := data.ScoreIntervals{RMSE: finite(math.Sqrt(low), math.Sqrt(high))}
-	if slices.Min(y) < slices.Max(y) {
-		low, high = j.bounds(share, max(j.variance(logShare), 4*max(1-share, 1/n)/n))
-		intervals.R2 = finite(1-high, 1-low)
-	}
-	return intervals
-}
-
-// bounds returns those of a squared error, given the variance of its logarithm.
-func (j jackknife) bounds(squared, variance float64) (low, high float64) {
-	return squared / math.Exp(j.quantile*math.Sqrt(j.upwards*variance)), squared * math.Exp(j.quantile*math.Sqrt(j.widening*variance))
 }

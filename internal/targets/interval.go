@@ -14,38 +14,37 @@ import (
 // leaving out each group of them in turn, and each block if that gives a wider
 // interval. The target and the nesting are those of all samples. One group gives no interval.
 func Intervals(target Target, p Predictions, nesting folds.Nesting) data.ScoreIntervals {
-	a := intervalsOver(nesting.Groups, target, p)
+	return nestedIntervals(target, p, trainingMeans(target.Kind().Numbers(), p), nesting)
+}
+
+func nestedIntervals(target Target, p Predictions, baseline []float64, nesting folds.Nesting) data.ScoreIntervals {
+	intervals := intervalsOver(nesting.Groups, target, p, baseline)
 	if nesting.Blocks == nil {
-		return a
+		return intervals
 	}
-	b := intervalsOver(nesting.Blocks, target, p)
-	return data.ScoreIntervals{
-		R2: hull(a.R2, b.R2), RMSE: hull(a.RMSE, b.RMSE),
-		Accuracy: hull(a.Accuracy, b.Accuracy), BalancedAccuracy: hull(a.BalancedAccuracy, b.BalancedAccuracy), AUC: hull(a.AUC, b.AUC),
-	}
+	return intervals.Hull(intervalsOver(nesting.Blocks, target, p, baseline))
 }
 
-func hull(a, b *data.Interval) *data.Interval {
-	if a == nil || b == nil {
-		return nil
-	}
-	return &data.Interval{min(a[0], b[0]), max(a[1], b[1])}
-}
-
-func intervalsOver(groups []int, target Target, p Predictions) data.ScoreIntervals {
-	j := jackknife{members: folds.Members(len(p.Samples), data.Pick(groups, p.Samples)), widening: 1, upwards: 1}
+func intervalsOver(groups []int, target Target, p Predictions, baseline []float64) data.ScoreIntervals {
+	j := jackknife{members: folds.Members(len(p.Samples), data.Pick(groups, p.Samples)), baseline: baseline, widening: 1, upwards: 1}
 	if len(j.members) < 2 {
 		return data.ScoreIntervals{}
 	}
 	if slices.Min(p.Folds) < slices.Max(p.Folds) {
 		j.widening, j.upwards = target.Kind().overlap(len(p.Samples))
 	}
-	j.quantile = distuv.StudentsT{Sigma: 1, Nu: float64(len(j.members) - 1)}.Quantile(0.975)
+	j.quantile = quantile(float64(len(j.members)))
 	return target.Pick(p.Samples).Kind().intervals(j, p)
 }
 
+// quantile is Student's, for a 95% interval from so many groups.
+func quantile(groups float64) float64 {
+	return distuv.StudentsT{Sigma: 1, Nu: groups - 1}.Quantile(0.975)
+}
+
 type jackknife struct {
-	members           [][]int // of each group
+	members           [][]int   // of each group
+	baseline          []float64 // the training mean in each sample's fold
 	quantile          float64
 	widening, upwards float64 // of the variance, and of that towards lesser squared errors
 	likeness          float64 // of the errors within a group, from 0 to 1

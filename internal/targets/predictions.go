@@ -3,6 +3,8 @@ package targets
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/numeric/linalg"
@@ -13,11 +15,33 @@ type Predictions struct {
 	Samples []int        // ascending
 	Folds   []int        // for each of Samples, the split that held it out
 	Outputs *data.Matrix // one row for each of Samples
+	// PriorOffsets has, by fold, what a classifier's Outputs include to decide a class. Any may be nil.
+	PriorOffsets [][]float64
+}
+
+// logProbabilities returns a classifier's outputs without the prior offsets: log probabilities, plus a constant.
+func (p Predictions) logProbabilities() *data.Matrix {
+	outputs := p.Outputs.Clone()
+	for row, fold := range p.Folds {
+		if fold < len(p.PriorOffsets) && len(p.PriorOffsets[fold]) > 0 {
+			floats.Sub(outputs.Row(row), p.PriorOffsets[fold])
+		}
+	}
+	return outputs
+}
+
+// Probabilities returns a classifier's, as samples × classes.
+func (p Predictions) Probabilities() *data.Matrix {
+	probabilities := p.logProbabilities()
+	for row := range probabilities.Rows {
+		linalg.Softmax(probabilities.Row(row))
+	}
+	return probabilities
 }
 
 // OnAll returns the predictions of one model for every sample.
 func OnAll(outputs *data.Matrix) Predictions {
-	return Predictions{data.Indices(outputs.Rows), make([]int, outputs.Rows), outputs}
+	return Predictions{Samples: data.Indices(outputs.Rows), Folds: make([]int, outputs.Rows), Outputs: outputs}
 }
 
 // Gather puts each split's outputs on the samples that it held out into the order of the samples.
@@ -48,7 +72,13 @@ func (p Predictions) Without(samples []int) Predictions {
 	if len(rows) == 0 {
 		return p
 	}
-	return Predictions{data.Pick(p.Samples, rows), data.Pick(p.Folds, rows), p.Outputs.PickRows(rows)}
+	return p.Pick(rows)
+}
+
+// Pick returns some of the rows, which must ascend.
+func (p Predictions) Pick(rows []int) Predictions {
+	p.Samples, p.Folds, p.Outputs = data.Pick(p.Samples, rows), data.Pick(p.Folds, rows), p.Outputs.PickRows(rows)
+	return p
 }
 
 // Column returns the predictions of one of several continuous targets.

@@ -37,6 +37,8 @@ type Kind interface {
 	// Headline is only the R² or the balanced accuracy, which cost far less than the AUC of many classes.
 	Headline(p Predictions) float64
 
+	// scoreLevel completes a level, which has its intervals, given its predictions.
+	scoreLevel(level *data.LevelScores, p Predictions)
 	// intervals takes a prediction for each of the target's samples.
 	intervals(j jackknife, p Predictions) data.ScoreIntervals
 	// overlap multiplies the variance of a cross-validated score, on its worse side and on its

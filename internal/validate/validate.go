@@ -33,6 +33,7 @@ func Run[T any](ctx context.Context, f *Folds, learner learn.Learner, keep func(
 	if err != nil {
 		return Result{}, nil, err
 	}
+	priorOffsets := make([][]float64, len(splits))
 	result, learners := Result{}, handOut(learner, fits, len(splits))
 	if trial != nil {
 		result.trials = append(result.trials, trial)
@@ -53,7 +54,7 @@ func Run[T any](ctx context.Context, f *Folds, learner learn.Learner, keep func(
 		if outputs[s] = trained.Decided(); floats.HasNaN(outputs[s].Data) {
 			return none, errNoNumber
 		}
-		if s == 0 {
+		if priorOffsets[s] = trained.Fit.PriorOffset; s == 0 {
 			result.Whole = trained
 			return none, nil
 		}
@@ -68,6 +69,7 @@ func Run[T any](ctx context.Context, f *Folds, learner learn.Learner, keep func(
 		return Result{}, nil, err
 	}
 	result.HeldOut = f.Scored(outputs[1:])
+	result.HeldOut.PriorOffsets = priorOffsets[1:]
 	return result, kept[1:], nil
 }
 

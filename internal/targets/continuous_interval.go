@@ -1,0 +1,118 @@
+package targets
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"example.org/sigspace/data"
+)
+
+// overlap gives squared errors more room on their better side, since few samples make
+// each fold's model clearly worse than the final one.
+func (continuous) overlap(samples int) (worse, better float64) {
+	return 2, min(5, 2+120/float64(samples))
+}
+
+// intervals works on the logarithms of the squared errors, which are nearer to normal. Few groups
+// may agree by luck, so no variance is less than independent normal errors would give.
+func (c continuous) intervals(j jackknife, p Predictions) (intervals data.ScoreIntervals) {
+	y, predicted, n := c.Numbers(), p.Outputs.Col(0), float64(len(p.Samples))
+	errors, sizes := floats.SubTo(make([]float64, len(y)), predicted, y), make([]float64, len(y))
+	for i, e := range errors {
+		sizes[i] = math.Abs(e)
+	}
+	missed, absolute, scatter := j.mean(product(errors, errors)), j.mean(sizes), j.covariance(errors, errors)
+	low, high := j.bounds(missed, 2/n)
+	intervals.RMSE = finite(math.Sqrt(low), math.Sqrt(high))
+	low, high = j.bounds(absolute.with(absolute, func(a, b float64) float64 { return a * b }), (2*math.Pi-4)/n)
+	intervals.MAE = finite(math.Sqrt(low), math.Sqrt(high))
+	low, high = j.bounds(scatter, 2/(n-1))
+	intervals.SEP = finite(math.Sqrt(low*n/(n-1)), math.Sqrt(high*n/(n-1)))
+	bias := j.mean(errors)
+	half := j.quantile * math.Sqrt(j.widening*max(j.variance(bias.without), scatter.all/(n-1)))
+	intervals.Bias = finite(bias.all-half, bias.all+half)
+	if slices.Min(y) == slices.Max(y) {
+		return intervals
+	}
+	unexplained := func(squared estimate) (low, high float64) {
+		share := squared.with(j.covariance(y, y), func(a, b float64) float64 { return a / b })
+		return j.bounds(share, 4*max(1-share.all, 1/n)/n)
+	}
+	low, high = unexplained(missed)
+	intervals.R2 = finite(1-high, 1-low)
+	low, high = unexplained(scatter)
+	intervals.RPD = finite(1/math.Sqrt(high), 1/math.Sqrt(low))
+	// A fold's training mean is low where its own samples are high, which pulls the pooled r
+	// below that of new samples. So the interval also spans the r of what is added to that mean.
+	intervals.R = j.correlation(y, predicted)
+	if added := floats.SubTo(make([]float64, len(y)), predicted, j.baseline); slices.Min(j.baseline) < slices.Max(j.baseline) {
+		intervals.R = intervals.R.Hull(j.correlation(y, added))
+	}
+	return intervals
+}
+
+// bounds returns those of a squared error, given the least variance of its logarithm.
+func (j jackknife) bounds(squared estimate, least float64) (low, high float64) {
+	variance := max(j.variance(squared.through(math.Log).without), least)
+	return squared.all / math.Exp(j.quantile*math.Sqrt(j.upwards*variance)), squared.all * math.Exp(j.quantile*math.Sqrt(j.widening*variance))
+}
+
+// correlation is the interval of Pearson's r, on Fisher's scale.
+func (j jackknife) correlation(a, b []float64) *data.Interval {
+	if len(a) < 4 || slices.Min(b) == slices.Max(b) {
+		return nil
+	}
+	over := func(value, variance float64) float64 { return value / math.Sqrt(variance) }
+	z := j.covariance(a, b).with(j.covariance(a, a), over).with(j.covariance(b, b), over).through(math.Atanh)
+	variance := max(j.variance(z.without), 1/float64(len(a)-3))
+	return finite(math.Tanh(z.all-j.quantile*math.Sqrt(j.widening*variance)), math.Tanh(z.all+j.quantile*math.Sqrt(j.upwards*variance)))
+}
+
+// estimate is a statistic of all samples, and of those without each group.
+type estimate struct {
+	all     float64
+	without []float64
+}
+
+func (e estimate) with(other estimate, combine func(a, b float64) float64) estimate {
+	both := estimate{combine(e.all, other.all), make([]float64, len(e.without))}
+	for g := range both.without {
+		both.without[g] = combine(e.without[g], other.without[g])
+	}
+	return both
+}
+
+func (e estimate) through(f func(float64) float64) estimate {
+	return e.with(e, func(value, _ float64) float64 { return f(value) })
+}
+
+func (j jackknife) mean(values []float64) estimate {
+	total := floats.Sum(values)
+	e := estimate{total / float64(len(values)), make([]float64, len(j.members))}
+	for g, members := range j.members {
+		rest := total
+		for _, i := range members {
+			rest -= values[i]
+		}
+		e.without[g] = rest / float64(len(values)-len(members))
+	}
+	return e
+}
+
+// covariance divides by the number of samples.
+func (j jackknife) covariance(a, b []float64) estimate {
+	a, b = centred(a), centred(b)
+	means := j.mean(a).with(j.mean(b), func(a, b float64) float64 { return a * b })
+	return j.mean(product(a, b)).with(means, func(a, b float64) float64 { return a - b })
+}
+
+func product(a, b []float64) []float64 { return floats.MulTo(make([]float64, len(a)), a, b) }
+
+func centred(values []float64) []float64 {
+	values = slices.Clone(values)
+	floats.AddConst(-stat.Mean(values, nil), values)
+	return values
+}
