@@ -13,6 +13,8 @@ type Learned struct {
 	// Unit is the column whose levels count as independent in intervals; empty if samples do.
 	Unit  string `json:"unit,omitempty"`
 	Units int    `json:"units"`
+	// SavedModelSawTest is set after a train and test split, whose test samples the saved model has learned from too.
+	SavedModelSawTest bool `json:"saved_model_saw_test,omitempty"`
 	// Spectra says that the features lie along a spectrum, so that SEP and RPD are shown.
 	Spectra bool `json:"-"`
 	// With several targets, each is scored in Targets, and Scored has only their mean R².
@@ -22,17 +24,11 @@ type Learned struct {
 
 // Scored is the evidence about one target.
 type Scored struct {
-	Target string `json:"target"`
-	// The settings of the final model; nil or empty where it has none.
-	Decay               *float64     `json:"decay"`
-	EffectiveParameters *float64     `json:"effective_parameters"`
-	Hidden              int          `json:"hidden,omitempty"` // a network's hidden units
-	Components          int          `json:"components,omitempty"`
-	L1Ratio             float64      `json:"l1_ratio,omitempty"`
-	Standardised        *bool        `json:"standardised,omitempty"` // whether a sparse model's penalty is on standardised features
-	Selected            *int         `json:"selected,omitempty"`     // the features that a sparse model keeps
-	Blend               []BlendShare `json:"blend,omitempty"`
-	Candidates          []Candidate  `json:"candidates,omitempty"` // all that a blend weighed
+	Target   string `json:"target"`
+	Settings        // of the saved model, which is fitted on all samples
+	// ScoredModel is the one that CV scores, after a train and test split. It is nil with several folds.
+	ScoredModel *ScoredModel `json:"scored_model,omitempty"`
+	Candidates  []Candidate  `json:"candidates,omitempty"` // all that a blend weighed
 
 	CV          Scores          `json:"cv"`                     // on held-out samples
 	CVInterval  ScoreIntervals  `json:"cv_interval"`            // 95%, from resampling groups
@@ -72,17 +68,6 @@ func (s *Scored) BesideConfounds() string {
 // SetPermutation records a test.
 func (s *Scored) SetPermutation(test Permutation) {
 	s.Permutation, s.PermutationP, s.Permutations, s.PermutationScheme = &test, Defined(test.P), test.Count, test.Scheme
-}
-
-// NetworkInputs says in words which components a network takes.
-func (s *Scored) NetworkInputs() string {
-	switch s.Components {
-	case 0:
-		return "all components"
-	case 1:
-		return "the leading component"
-	}
-	return fmt.Sprintf("the %d leading components", s.Components)
 }
 
 // Rows lists the leading held-out scores that are defined, the main one first.

@@ -48,6 +48,8 @@ type learned struct {
 	measures     []*data.Matrix // by outer fold
 	held         []heldOutFold
 	alarm        calibrator
+	splitFit     *learn.Fit // see [Validation.SplitFit]
+	splitWidth   int
 
 	main  *learn.Fit // of the main predictor
 	shift []float64  // to add to its linear scores, or nil
@@ -102,7 +104,7 @@ func (s Planned) gather(ctx context.Context, l learned) (f Fitted, err error) {
 	f.Design, f.Views, f.Mean, f.Projections = s.Design, s.Views, plain.Grams[0].Mean, gram.Projections{}
 	maps.Copy(f.Projections, l.own.Projections)
 	if whole := l.validated.Whole; whole.Fit != nil {
-		f.Validation = &Validation{l.model, l.title, whole.Fit, whole.Linear, l.validated.HeldOut, targets.OnAll(whole.Decided())}
+		f.Validation = &Validation{l.model, l.title, whole.Fit, whole.Linear, l.validated.HeldOut, targets.OnAll(whole.Decided()), l.splitFit, l.splitWidth}
 		f.Validation.Training.PriorOffsets = [][]float64{whole.Fit.PriorOffset}
 	}
 	main, weights, err := predictor.New(ctx, l.folds.Whole, l.main)

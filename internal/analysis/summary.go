@@ -12,6 +12,8 @@ import (
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/gram"
+	"example.org/sigspace/internal/learn"
+	"example.org/sigspace/internal/learn/subspace"
 	"example.org/sigspace/internal/novelty"
 	"example.org/sigspace/internal/request"
 	"example.org/sigspace/internal/targets"
@@ -102,7 +104,8 @@ func (f Fitted) learned() (l data.Learned) {
 		return l
 	}
 	target := f.Design.Target
-	if l = describeValidation(f.Design, f.Validation.Model); target.Columns() == 1 {
+	l = describeValidation(f.Design, f.Validation.Model)
+	if l.SavedModelSawTest = f.Validation.SplitFit != nil; target.Columns() == 1 {
 		l.Scored = f.score(0)
 		return l
 	}
@@ -128,13 +131,14 @@ func (f Fitted) score(t int) data.Scored {
 	score := func(p targets.Predictions) data.Scores { return f.scores(p, t) }
 	fit := v.Fit.PerTarget()[t]
 	s := data.Scored{
-		Target: target.Names[0], Decay: data.Defined(fit.Decay), EffectiveParameters: data.Defined(fit.EffectiveParameters),
-		Hidden: len(fit.HiddenUnits), Components: fit.Components, Blend: fit.Blend, Tuning: fit.Tuning,
+		Target: target.Names[0], Settings: settingsOf(fit), Tuning: fit.Tuning,
 		CVInterval: targets.Intervals(target, column(v.HeldOut), f.Design.Plan.Nesting), TrainingFit: score(v.Training),
 	}
-	if fit.Sparse() {
-		features, _ := fit.Selected()
-		s.L1Ratio, s.Standardised, s.Selected = fit.L1Ratio, new(fit.Standardised), new(len(features))
+	if v.SplitFit != nil {
+		s.ScoredModel = &data.ScoredModel{Samples: len(f.Design.Plan.Splits[0].Train), Settings: settingsOf(v.SplitFit.PerTarget()[t])}
+		if _, is := v.SplitFit.Rule.(*subspace.Subspace); is {
+			s.ScoredModel.Dimension = &v.SplitWidth
+		}
 	}
 	s.CV, s.Chance = target.Kind().Score(column(v.HeldOut))
 	s.By = targets.ScoreBy(f.Design.By, target, column(v.HeldOut), f.Design.Plan.Nesting)
@@ -160,6 +164,18 @@ func (f Fitted) score(t int) data.Scored {
 	}
 	for k := 0; t == 0 && k < len(e.Curve); k++ {
 		s.LearningCurve = append(s.LearningCurve, data.CurvePoint{Samples: e.Curve[k].Samples, Scores: score(e.Curve[k].HeldOut)})
+	}
+	return s
+}
+
+func settingsOf(fit *learn.Fit) data.Settings {
+	s := data.Settings{
+		Decay: data.Defined(fit.Decay), EffectiveParameters: data.Defined(fit.EffectiveParameters),
+		Hidden: len(fit.HiddenUnits), Components: fit.Components, Blend: fit.Blend,
+	}
+	if fit.Sparse() {
+		features, _ := fit.Selected()
+		s.L1Ratio, s.Standardised, s.Selected = fit.L1Ratio, new(fit.Standardised), new(len(features))
 	}
 	return s
 }

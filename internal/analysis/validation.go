@@ -20,6 +20,9 @@ type Validation struct {
 	Fit               *learn.Fit
 	Linear            *data.Matrix // the fit's linear scores of its own samples
 	HeldOut, Training targets.Predictions
+	// SplitFit, with its number of linear scores, is the one behind HeldOut if there is a single split, and else nil.
+	SplitFit   *learn.Fit
+	SplitWidth int
 }
 
 // heldOutFold is what is kept of one fold, to calibrate the intervals, the probabilities and the alarm.
@@ -38,6 +41,9 @@ func crossValidate(ctx context.Context, f *validate.Folds, learner learn.Learner
 	// The test samples of a single split are too few, or of the wrong mix, to calibrate on.
 	splits, apart := f.Splits, len(f.Splits) == 1 && !f.Tall() && (f.Refits() || !f.Target.IsClass())
 	l.validated, l.held, err = validate.Run(ctx, f, learner, func(ctx context.Context, t validate.Trained) (held heldOutFold, err error) {
+		if len(f.Splits) == 1 {
+			l.splitFit, l.splitWidth = t.Fit, t.Linear.Cols
+		}
 		if !apart {
 			held, err = keep(ctx, f, l.alarm, t)
 		}

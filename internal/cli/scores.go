@@ -41,9 +41,14 @@ func (l *lines) addLevels(by *data.ByLevel, main []data.ScoreRow) {
 		score := "no score is defined"
 		for _, wanted := range main {
 			if row, defined := level.Row(wanted.Name); defined {
-				score = row.Name + " " + scoreWithDoubt(row)
+				if score = row.Name + " " + scoreWithDoubt(row); row.Interval == nil {
+					score += ", no interval"
+				}
 				break
 			}
+		}
+		if row, defined := level.Row("MAE"); defined { // since R² depends on the level's own spread
+			score += "; MAE " + row.Format(row.Value)
 		}
 		if len(level.Classes) == 1 {
 			score += "; one class only"

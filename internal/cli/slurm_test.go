@@ -11,8 +11,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -92,19 +90,9 @@ func (l lab) interfere(line, task string, act func(id string) (release bool)) er
 	return nil
 }
 
-var number = regexp.MustCompile(`-?\d+(\.\d+)?(e[-+]?\d+)?`)
-
-// sameText checks that two texts differ only in their numbers' seventh digits.
 func (l lab) sameText(name string, got, want []byte) {
-	if !bytes.Equal(number.ReplaceAll(got, nil), number.ReplaceAll(want, nil)) {
-		l.Fatalf("%s is\n%s\nwant\n%s", name, got, want)
-	}
-	wanted := number.FindAll(want, -1)
-	for i, text := range number.FindAll(got, -1) {
-		a, b := oracle.Must(strconv.ParseFloat(string(text), 64)), oracle.Must(strconv.ParseFloat(string(wanted[i]), 64))
-		if math.Abs(a-b) > 1e-6*max(1, math.Abs(b)) {
-			l.Errorf("%s has %g, want %g", name, a, b)
-		}
+	if err := oracle.SameText(got, want); err != nil {
+		l.Fatalf("%s: %v", name, err)
 	}
 }
 

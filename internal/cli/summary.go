@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.org/sigspace"
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/request"
 	"example.org/sigspace/internal/words"
 )
@@ -71,6 +72,11 @@ func targetAndClasses(s sigspace.Summary, scored *sigspace.Scored) string {
 func (l *lines) addModel(s sigspace.Summary, scored *sigspace.Scored) {
 	target := targetAndClasses(s, scored)
 	switch analysis := request.Analysis(s.Analysis); {
+	case scored.ScoredModel != nil: // each of the two models has a line of its own
+		if l.add("Model", "%s for %s", s.Model, target); s.Reference != "" {
+			l.add("", "expression is standardised on %s", s.Reference)
+		}
+		return
 	case analysis == request.PCA:
 		l.add("Pattern", "of %s for %s", words.Count(scored.Components, "component"), target)
 		if scored.Tuning != nil {
@@ -84,45 +90,27 @@ func (l *lines) addModel(s sigspace.Summary, scored *sigspace.Scored) {
 		l.addSubspace(s, target)
 		return
 	case scored.Hidden > 0:
-		l.add("Model", "network of %s for %s", words.Count(scored.Hidden, "hidden unit"), target)
+		l.add("Model", "network for %s", target)
 	default:
 		l.add("Model", "%s for %s", s.Model, target)
 	}
-	l.add("", "%s", strings.Join(settings(scored), ", "))
+	l.add("", "%s", scored.Describe())
 }
 
 func (l *lines) addCandidates(s *sigspace.Scored) {
 	if s.Candidates == nil || s.Rows() == nil {
 		return
 	}
-	l.add("Candidates", "weight, and held-out %s alone", s.Rows()[0].Name)
+	l.add("Candidates", "weight in the saved model, and held-out %s alone", s.Rows()[0].Name)
 	for _, c := range s.Candidates {
 		l.add("", "%3.0f%%  %-8s  %s", 100*c.Weight, s.ScoreOf(c), c.Name)
 	}
 }
 
-func settings(s *sigspace.Scored) (parts []string) {
-	if s.Blend != nil {
-		return []string{fmt.Sprintf("a blend of %d of %d candidates", len(s.Blend), len(s.Candidates))}
-	}
-	if s.Selected != nil {
-		parts = append(parts, words.Count(*s.Selected, "feature")+" kept", fmt.Sprintf("L1 ratio %g", s.L1Ratio), map[bool]string{true: "standardised", false: "not standardised"}[*s.Standardised])
-	}
-	if s.Hidden > 0 {
-		parts = append(parts, "on "+s.NetworkInputs())
-	} else if s.Components > 0 {
-		parts = append(parts, words.Count(s.Components, "component"))
-	}
-	if s.Decay != nil {
-		parts = append(parts, fmt.Sprintf("decay %.3g", *s.Decay))
-	}
-	if s.EffectiveParameters != nil {
-		parts = append(parts, fmt.Sprintf("%.1f effective parameters", *s.EffectiveParameters))
-	}
-	return parts
-}
-
 func (l *lines) addScores(s sigspace.Summary, scored *sigspace.Scored) {
+	if m := scored.ScoredModel; m != nil {
+		l.add("Scored model", "learned from the %s alone: %s", words.Count(m.Samples, "training sample"), m.Describe())
+	}
 	l.addRows("Held out", scored.AllRows(s.Spectra), s.Positive)
 	l.add("", "by %s", s.Validation)
 	if beside := scored.BesideConfounds(); beside != "" {
@@ -133,6 +121,18 @@ func (l *lines) addScores(s sigspace.Summary, scored *sigspace.Scored) {
 		l.add("Significance", "p = %.3g from %s", *scored.PermutationP, words.Count(scored.Permutations, "permutation"))
 	}
 	l.addLevels(scored.By, scored.Rows())
+	if scored.ScoredModel != nil {
+		l.add("Saved model", "learned from all %s: %s", words.Count(s.Samples, "sample"), savedModel(s, scored).Describe())
+		l.add("", "it has seen the test samples, so they cannot test it")
+	}
+}
+
+func savedModel(s sigspace.Summary, scored *sigspace.Scored) data.ScoredModel {
+	saved := data.ScoredModel{Settings: scored.Settings}
+	if scored.ScoredModel.Dimension != nil {
+		saved.Dimension = &s.Dimension
+	}
+	return saved
 }
 
 func (l *lines) addSubspace(s sigspace.Summary, target string) {

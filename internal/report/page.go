@@ -87,6 +87,9 @@ func (r result) judgeModel(page *figure.Page) {
 		if beside := scored.BesideConfounds(); beside != "" {
 			verdict += " That leaves out all that the confounds explain. The same folds give " + beside + "."
 		}
+		if m := scored.ScoredModel; m != nil {
+			verdict += fmt.Sprintf(" The scored model learned from the %s alone (%s).", words.Count(m.Samples, "training sample"), m.Describe())
+		}
 		verdicts, page.Doubtful = append(verdicts, verdict), page.Doubtful || doubtful
 		if r.Summary.Targets != nil {
 			rows = rows[:1]
@@ -102,6 +105,9 @@ func (r result) judgeModel(page *figure.Page) {
 		if p := scored.PermutationP; p != nil && r.Summary.Targets == nil {
 			page.Facts = append(page.Facts, figure.Fact{Label: "p-value", Value: fmt.Sprintf("%.2g", *p), Detail: words.Count(scored.Permutations, "permutation")})
 		}
+	}
+	if r.Summary.SavedModelSawTest {
+		verdicts = append(verdicts, "The saved model and its maps were fitted again on all samples: it has seen the test ones, so they cannot test it.")
 	}
 	page.Verdict = strings.Join(verdicts, " ")
 	r.judgeDesign(page)

@@ -50,6 +50,16 @@ func (r result) methods() string {
 	return strings.Join(p, " ")
 }
 
+// saySplit follows what is said of the final model, and tells the scored one from that.
+func (r result) saySplit(p *paragraph) {
+	s := &r.Summary
+	p.say("That model was fitted on all %d samples, the test ones among them, and was not scored.", s.Samples)
+	p.say("Performance was estimated on %d test samples by a second model, with every choice made on the %d training ones.", len(r.Validation.HeldOut.Samples), s.Each()[0].ScoredModel.Samples)
+	for _, scored := range s.Each() {
+		p.say("For %s, the scored model had %s.", scored.Target, scored.ScoredModel.Describe())
+	}
+}
+
 func (r result) sayLearned(p *paragraph) {
 	s := &r.Summary
 	if r.Model.Request.Analysis == request.Subspace {
@@ -77,8 +87,8 @@ func (r result) sayLearned(p *paragraph) {
 	if s.EffectiveParameters != nil && s.Blend == nil {
 		p.say("It had %.1f effective parameters.", *s.EffectiveParameters)
 	}
-	if tested := len(r.Validation.HeldOut.Samples); s.Folds == 1 {
-		p.say("Performance was estimated on %d test samples, with every choice made on the %d training ones.", tested, s.Samples-tested)
+	if s.SavedModelSawTest {
+		r.saySplit(p)
 	} else {
 		p.say("Performance was estimated by cross-validation (%s), with every choice made from the data repeated within each training fold.", s.Validation)
 	}

@@ -50,12 +50,28 @@ func (c classes) intervals(j jackknife, p Predictions) data.ScoreIntervals {
 		areas[class].samples = min(8/(1/recall.samples+1/(all.samples-recall.samples)), areas[class].trials)
 		areas[class].groups = min(all.groups, 2*recall.groups, areas[class].trials)
 	}
-	intervals := data.ScoreIntervals{Accuracy: j.wilson([]rate{all}, false), BalancedAccuracy: j.wilson(recalls, true), AUC: j.wilson(areas, false)}
+	intervals := data.ScoreIntervals{Accuracy: j.wilson([]rate{all}, false), BalancedAccuracy: j.wilson(recalls, true), AUC: j.meanArea(areas)}
 	if c.Classes == 2 {
 		positive := Positive(c.ClassNames)
 		intervals.Sensitivity, intervals.Specificity = j.recall(recalls[positive]), j.recall(recalls[1-positive])
 	}
 	return intervals
+}
+
+// meanArea is the interval of the AUC, which rests only on the groups that have a part in some pair. Those
+// may be few among a level's samples. If one is in every pair, nothing shows how groups differ.
+func (j jackknife) meanArea(areas []rate) *data.Interval {
+	paired := 0.0
+	for g := range j.members {
+		if !slices.ContainsFunc(areas, func(r rate) bool { return r.trialsOf[g] < r.trials }) {
+			return nil
+		}
+		if slices.ContainsFunc(areas, func(r rate) bool { return r.trialsOf[g] > 0 }) {
+			paired++
+		}
+	}
+	j.quantile = quantile(paired)
+	return j.wilson(areas, false)
 }
 
 // recall is the interval of one class's, which rests only on the groups that have the class.

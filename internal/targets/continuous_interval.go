@@ -31,8 +31,8 @@ func (c continuous) intervals(j jackknife, p Predictions) (intervals data.ScoreI
 	intervals.MAE = finite(math.Sqrt(low), math.Sqrt(high))
 	low, high = j.bounds(scatter, 2/(n-1))
 	intervals.SEP = finite(math.Sqrt(low*n/(n-1)), math.Sqrt(high*n/(n-1)))
-	bias := j.mean(errors)
-	half := j.quantile * math.Sqrt(j.widening*max(j.variance(bias.without), scatter.all/(n-1)))
+	bias := j.mean(errors) // which overlapping folds pull towards 0, so that it needs less widening
+	half := j.quantile * math.Sqrt(math.Sqrt(j.widening)*max(j.variance(bias.without), scatter.all/(n-1)))
 	intervals.Bias = finite(bias.all-half, bias.all+half)
 	if slices.Min(y) == slices.Max(y) {
 		return intervals

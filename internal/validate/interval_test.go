@@ -11,9 +11,10 @@ import (
 	"example.org/sigspace/internal/targets"
 )
 
-// coverage returns how often each interval holds the fitted model's score on many new samples.
+// coverage returns how often each interval holds the fitted model's score on many new samples: those
+// of all held-out samples, and those of a level with a third of the groups.
 func (s study) coverage(tb testing.TB, simulations int) map[string]float64 {
-	many, covered := s, map[string]float64{}
+	many, covered, given := s, map[string]float64{}, map[string]float64{}
 	many.groups = 1500 / s.size
 	fresh, _, truth, _ := many.draw(rand.New(rand.NewPCG(1, 2)))
 	for seed := range simulations {
@@ -31,18 +32,27 @@ func (s study) coverage(tb testing.TB, simulations int) map[string]float64 {
 		for i := range linear.Rows {
 			floats.Sub(linear.Row(i), offset.Row(0))
 		}
-		scores, _ := truth.Kind().Score(targets.OnAll(result.Whole.Fit.Outputs(linear)))
-		count := func(name string, score *float64, interval *data.Interval) {
-			if score != nil && interval[0] <= *score && *score <= interval[1] {
-				covered[name] += 1 / float64(simulations)
+		scores, chance := truth.Kind().Score(targets.OnAll(result.Whole.Fit.Outputs(linear)))
+		thirds := targets.Levels{Column: "site", Names: []string{"a", "b", "c"}}
+		for _, group := range job.Groups {
+			thirds.Of = append(thirds.Of, 3*group/s.groups)
+		}
+		for of, intervals := range map[string]data.ScoreIntervals{
+			"":            targets.Intervals(job.Target, result.HeldOut, job.Nesting),
+			" of a level": targets.ScoreBy(thirds, job.Target, result.HeldOut, job.Nesting).Levels[0].Interval,
+		} {
+			for _, row := range append(scores.Rows(chance, intervals), scores.FurtherRows(chance, intervals, true)...) {
+				if row.Interval == nil {
+					continue
+				}
+				if given[row.Name+of]++; row.Interval[0] <= row.Value && row.Value <= row.Interval[1] {
+					covered[row.Name+of]++
+				}
 			}
 		}
-		intervals := targets.Intervals(job.Target, result.HeldOut, job.Nesting)
-		count("r2", scores.R2, intervals.R2)
-		count("rmse", scores.RMSE, intervals.RMSE)
-		count("accuracy", scores.Accuracy, intervals.Accuracy)
-		count("balanced", scores.BalancedAccuracy, intervals.BalancedAccuracy)
-		count("auc", scores.AUC, intervals.AUC)
+	}
+	for name, count := range given {
+		covered[name] /= count
 	}
 	return covered
 }
@@ -55,6 +65,7 @@ func TestIntervalsCoverTheScoreOnNewSamples(t *testing.T) {
 		{groups: 40, size: 1, features: 40, classes: 2},
 		{groups: 40, size: 1, features: 40, classes: 2, signal: 0.7},
 		{groups: 12, size: 4, features: 40, classes: 2, signal: 0.7},
+		{groups: 30, size: 3, features: 40, classes: 2, signal: 0.5},
 		{groups: 12, size: 10, features: 40, classes: 2, signal: 1.6},
 		{groups: 10, size: 12, features: 40, classes: 2, signal: 1.2, within: true},
 		{groups: 6, size: 9, features: 40, classes: 3, signal: 0.7, within: true},
