@@ -109,10 +109,13 @@ func (r ScoreRow) HasChance() bool { return !math.IsNaN(r.Chance) }
 
 // Label is the score's name, with the positive class where it depends on that.
 func (r ScoreRow) Label(positive string) string {
-	if r.Name == "sensitivity" || r.Name == "specificity" {
-		return r.Name + " for " + positive
+	if r.Name != "sensitivity" && r.Name != "specificity" {
+		return r.Name
 	}
-	return r.Name
+	if MeansNumber(positive) { // which the score would run on from
+		positive = Quote(positive)
+	}
+	return r.Name + " for " + positive
 }
 
 // Meaning explains a score that a reader could mistake, in a sentence. It is empty for the others.

@@ -11,7 +11,9 @@ import (
 func (l *lines) addRows(heading string, rows []data.ScoreRow, positive string) {
 	for _, row := range rows {
 		l.add(heading, "%s %s", row.Label(positive), scoreWithDoubt(row))
-		heading = ""
+		if heading = ""; row.Name == "r" && row.Value < 0 {
+			l.add("", "%s", row.Meaning(positive))
+		}
 	}
 }
 

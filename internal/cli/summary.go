@@ -72,6 +72,9 @@ func targetAndClasses(s sigspace.Summary, scored *sigspace.Scored) string {
 func (l *lines) addModel(s sigspace.Summary, scored *sigspace.Scored) {
 	target := targetAndClasses(s, scored)
 	switch analysis := request.Analysis(s.Analysis); {
+	case scored.ScoredModel != nil && analysis == request.Subspace:
+		l.add("Subspace", "for %s, by method %s", target, s.Model)
+		return
 	case scored.ScoredModel != nil: // each of the two models has a line of its own
 		if l.add("Model", "%s for %s", s.Model, target); s.Reference != "" {
 			l.add("", "expression is standardised on %s", s.Reference)

@@ -27,7 +27,7 @@ func ReadBy(sheet *data.Sheet, column string) (by targets.Levels, err error) {
 	names, of := data.LevelsBy(cells, levelKey)
 	switch many := len(names) > targets.AmbiguousValues; {
 	case cells == nil:
-		return by, sheet.ColumnError(column, "no sample has a value, so there are no levels to score; give --by another column")
+		return by, sheet.ColumnError(column, "no sample has a value, after any averaging, so there are no levels to score; give --by another column")
 	case many && 2*sheet.CountNumbers(column) > len(cells) && !numbersAreCategories(sheet.Pick(rows), column, len(names)):
 		return by, sheet.ColumnError(column, "its %d different numbers look like a measurement, and --by needs levels; add a column of a few ranges, such as young and old, and name that", len(names))
 	case many && 2*len(names) > len(cells):

@@ -8,6 +8,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/figure"
+	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/words"
 )
 
@@ -29,8 +30,9 @@ func (r result) drawEvidence(page *figure.Page, t int, scored *data.Scored) {
 		}
 	}
 	rows := scored.AllRows(r.Summary.Spectra)
-	figures = append(figures, scoreTable(rows, r.Summary.Positive), levelsFigure(scored.By, rows, r.Summary.Positive))
+	figures = append(figures, scoreTable(rows, r.Summary.Positive))
 	figures = append(figures, r.heldOutFigure(heldOut), r.permutationFigure(scored), candidatesFigure(scored), tuningFigure(scored.Tuning), learningFigure(scored))
+	figures = append(figures, levelsFigure(scored.By, rows, r.Summary.Positive))
 	page.Add(title, "Validation: "+r.Summary.Validation+". Hover over a point for its name.", figures...)
 }
 
@@ -64,7 +66,7 @@ func (r result) rocFigure() figure.Figure {
 		Series: []figure.Series{{Mark: figure.Dashes, Colour: figure.Grey, X: []float64{0, 1}, Y: []float64{0, 1}}},
 	}
 	// Two classes need one curve, and too many for a legend share one.
-	curves := [][]int{{1}}
+	curves := [][]int{{targets.Positive(classes)}}
 	if len(classes) > figure.Colours {
 		curves = [][]int{data.Indices(len(classes))}
 	} else if len(classes) > 2 {
