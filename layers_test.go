@@ -26,7 +26,7 @@ var layers = [][]string{
 	{"internal/learn", "internal/shuffle", "internal/novelty", "internal/input"},
 	{"internal/validate", "internal/searchlight", "internal/explain", "internal/predictor", "internal/design", "internal/provenance", "internal/store"},
 	{"internal/request", "internal/modelfile", "internal/predict", "internal/export"},
-	{"internal/analysis"},
+	{"internal/analysis", "internal/evaluate"},
 	{"internal/report"},
 	{"internal/cluster"},
 	{"."},

@@ -40,24 +40,29 @@ func (l *lines) addLevels(by *data.ByLevel, main []data.ScoreRow) {
 	}
 	l.add("Scores by", "%s, where chance is the best single answer for the level", by.Column)
 	for _, level := range shown {
-		score := "no score is defined"
-		for _, wanted := range main {
-			if row, defined := level.Row(wanted.Name); defined {
-				if score = row.Name + " " + scoreWithDoubt(row); row.Interval == nil {
-					score += ", no interval"
-				}
-				break
-			}
-		}
-		if row, defined := level.Row("MAE"); defined { // since R² depends on the level's own spread
-			score += "; MAE " + row.Format(row.Value)
-		}
-		if len(level.Classes) == 1 {
-			score += "; one class only"
-		}
-		l.add("", "%-*s %13s %s", width, level.Name(), words.Count(level.Samples, "sample")+":", score)
+		l.add("", "%-*s %13s %s", width, level.Name(), words.Count(level.Samples, "sample")+":", levelScore(level, main))
 	}
 	if more := len(by.Levels) - len(shown); more > 0 {
 		l.add("", "and %s, in summary.json", words.Count(more, "more level"))
 	}
+}
+
+// levelScore words the first of some scores that a level defines.
+func levelScore(level data.LevelScores, main []data.ScoreRow) string {
+	score := "no score is defined"
+	for _, wanted := range main {
+		if row, defined := level.Row(wanted.Name); defined {
+			if score = row.Name + " " + scoreWithDoubt(row); row.Interval == nil {
+				score += ", no interval"
+			}
+			break
+		}
+	}
+	if row, defined := level.Row("MAE"); defined { // since R² depends on the level's own spread
+		score += "; MAE " + row.Format(row.Value)
+	}
+	if len(level.Classes) == 1 {
+		score += "; one class only"
+	}
+	return score
 }

@@ -108,8 +108,7 @@ func (d Design) planned(set *data.Set) (_ Design, err error) {
 		switch repeated := repeated(set.Sheet, d.Groups, d.Target); {
 		case repeated == "":
 		case d.Spec.Folds.Column == "" && d.Spec.Folds.Count == 0:
-			return d, fmt.Errorf("%s: column %s has repeats, and such samples would give each other's answers away; hold them out together with --group %s, or give --group %s if they are independent",
-				cmp.Or(set.Sheet.Path, "sample sheet"), data.Quote(repeated), words.Shell(repeated), NoGroup)
+			return d, errRepeats(set.Sheet, repeated, "would give each other's answers away; hold them out together")
 		case regroup(repeated):
 			d.Spec.Group = repeated // so that the model keeps the column, and adding samples needs it
 		}
@@ -124,6 +123,11 @@ func (d Design) planned(set *data.Set) (_ Design, err error) {
 		regroup(column)
 	}
 	return d, nil
+}
+
+func errRepeats(sheet *data.Sheet, column, harmAndRemedy string) error {
+	return fmt.Errorf("%s: column %s has repeats, and such samples %s with --group %s, or give --group %s if they are independent",
+		cmp.Or(sheet.Path, "sample sheet"), data.Quote(column), harmAndRemedy, words.Shell(column), NoGroup)
 }
 
 // UnitNames returns the name of each sample's unit of evidence, or nil if each sample stands alone.

@@ -79,8 +79,7 @@ func (r result) subtitle() string {
 func (r result) judgeModel(page *figure.Page) {
 	var verdicts []string
 	for _, scored := range r.Summary.Each() {
-		rows := scored.Rows()
-		if rows == nil {
+		if scored.Rows() == nil {
 			continue
 		}
 		verdict, doubtful := verdictOn(scored)
@@ -91,26 +90,33 @@ func (r result) judgeModel(page *figure.Page) {
 			verdict += fmt.Sprintf(" The scored model learned from the %s alone (%s).", words.Count(m.Samples, "training sample"), m.Describe())
 		}
 		verdicts, page.Doubtful = append(verdicts, verdict), page.Doubtful || doubtful
-		if r.Summary.Targets != nil {
-			rows = rows[:1]
-			rows[0].Name += " of " + scored.Target
-		}
-		for _, row := range rows {
-			detail := "chance " + row.FormatChance()
-			if row.Interval != nil {
-				detail = row.FormatInterval() + "; " + detail
-			}
-			page.Facts = append(page.Facts, figure.Fact{Label: "Held-out " + row.Name, Value: row.Format(row.Value), Detail: detail})
-		}
-		if p := scored.PermutationP; p != nil && r.Summary.Targets == nil {
-			page.Facts = append(page.Facts, figure.Fact{Label: "p-value", Value: fmt.Sprintf("%.2g", *p), Detail: words.Count(scored.Permutations, "permutation")})
-		}
+		page.Facts = append(page.Facts, scoreFacts(scored, "Held-out ", r.Summary.Targets != nil)...)
 	}
 	if r.Summary.SavedModelSawTest {
 		verdicts = append(verdicts, "The saved model and its maps were fitted again on all samples: it has seen the test ones, so they cannot test it.")
 	}
 	page.Verdict = strings.Join(verdicts, " ")
 	r.judgeDesign(page)
+}
+
+// scoreFacts are the headline numbers of a target, or the main one if it is among several.
+func scoreFacts(scored *data.Scored, prefix string, several bool) (facts []figure.Fact) {
+	rows := scored.Rows()
+	if several {
+		rows = rows[:1]
+		rows[0].Name += " of " + scored.Target
+	}
+	for _, row := range rows {
+		detail := "chance " + row.FormatChance()
+		if row.Interval != nil {
+			detail = row.FormatInterval() + "; " + detail
+		}
+		facts = append(facts, figure.Fact{Label: prefix + row.Name, Value: row.Format(row.Value), Detail: detail})
+	}
+	if p := scored.PermutationP; p != nil && !several {
+		facts = append(facts, figure.Fact{Label: "p-value", Value: fmt.Sprintf("%.2g", *p), Detail: words.Count(scored.Permutations, "permutation")})
+	}
+	return facts
 }
 
 // judgeDesign says what the score rests on.

@@ -60,7 +60,11 @@ func confusionFigure(classes []string, outcomes []data.Outcome) figure.Figure {
 }
 
 func (r result) rocFigure() figure.Figure {
-	classes, probabilities := r.Summary.Classes, r.Validation.HeldOut.Probabilities()
+	return figure.NewFigure("ROC curve", "A class against the rest, from the held-out outputs of all folds together. The AUC above compares samples only within a fold.",
+		rocChart(r.Summary.Classes, r.Validation.HeldOut.Probabilities(), r.HeldOut))
+}
+
+func rocChart(classes []string, probabilities *data.Matrix, outcomes []data.Outcome) figure.Chart {
 	chart := figure.Chart{
 		X: figure.Axis{Label: "False positive rate"}, Y: figure.Axis{Label: "True positive rate"},
 		Series: []figure.Series{{Mark: figure.Dashes, Colour: figure.Grey, X: []float64{0, 1}, Y: []float64{0, 1}}},
@@ -75,7 +79,7 @@ func (r result) rocFigure() figure.Figure {
 	for c, pooled := range curves {
 		var calls []call
 		for _, k := range pooled {
-			for i, o := range r.HeldOut {
+			for i, o := range outcomes {
 				calls = append(calls, call{probabilities.At(i, k), o.Observed.Class == classes[k]})
 			}
 		}
@@ -86,7 +90,7 @@ func (r result) rocFigure() figure.Figure {
 		x, y := roc(calls)
 		chart.Series = append(chart.Series, figure.Curve(name, figure.Colour(c), x, y))
 	}
-	return figure.NewFigure("ROC curve", "A class against the rest, from the held-out outputs of all folds together. The AUC above compares samples only within a fold.", chart)
+	return chart
 }
 
 // call is the probability given to a class, and whether the sample is of it.
@@ -138,11 +142,15 @@ func (r result) permutationFigure(scored *data.Scored) figure.Figure {
 	if slices.Contains(null, floor) {
 		caption += fmt.Sprintf(" The first bar holds all below %.2g.", floor)
 	}
-	return figure.NewFigure("Permutation test", caption, figure.Chart{
+	return figure.NewFigure("Permutation test", caption, permutationChart(test, null))
+}
+
+func permutationChart(test *data.Permutation, null []float64) figure.Chart {
+	return figure.Chart{
 		X: figure.Axis{Label: test.Statistic}, Y: figure.Axis{Label: "Permutations", Whole: true},
 		Series: []figure.Series{figure.Histogram("shuffled", null, test.Observed)},
 		Guides: []figure.Guide{{Name: "observed", At: test.Observed, Vertical: true, Colour: figure.Orange}},
-	})
+	}
 }
 
 func candidatesFigure(scored *data.Scored) figure.Figure {

@@ -2,6 +2,7 @@ package validate
 
 import (
 	"context"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -56,7 +57,10 @@ func PermuteFixed(ctx context.Context, d shuffle.Design, p targets.Predictions, 
 	}
 	tests := make([]data.Permutation, len(exchanges))
 	for t, e := range exchanges {
-		tests[t] = testGains(d.Nesting, e, statistic, gains[t])
+		// Where a unit has several labels it may have an effect of its own, which even flips do not keep whole.
+		labels := d.Target.Column(t).Kind().Numbers()
+		mixed := slices.ContainsFunc(units, func(unit []int) bool { return !folds.Uniform(unit, labels) })
+		tests[t] = testGains(d.Nesting, e, statistic, gains[t], mixed)
 	}
 	return tests, nil
 }

@@ -39,18 +39,18 @@ func (r Result) Permute(ctx context.Context) ([]data.Permutation, error) {
 		statistic = "largest " + statistic
 	}
 	for t, e := range trial.exchanges {
-		tests[t] = testGains(trial.Nesting, e, statistic, gains[t])
+		tests[t] = testGains(trial.Nesting, e, statistic, gains[t], e.WithinUnits())
 	}
 	return tests, nil
 }
 
 // testGains takes the gain of each labeling, the true one first.
-func testGains(nesting folds.Nesting, e *shuffle.Exchange, statistic string, gains []gain) data.Permutation {
+func testGains(nesting folds.Nesting, e *shuffle.Exchange, statistic string, gains []gain, studentise bool) data.Permutation {
 	shares, studentised := make([]float64, e.Count+1), make([]float64, e.Count+1)
 	for b := range shares {
 		shares[b], studentised[b] = gains[b].share, gains[b].studentised
 	}
-	if !e.WithinUnits() {
+	if !studentise {
 		studentised = shares
 	}
 	return weakerTest(nesting, e, Statistic{statistic, shares}, Statistic{"studentised " + statistic, studentised})

@@ -1,0 +1,211 @@
+package evaluate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/design"
+	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/novelty"
+	"example.org/sigspace/internal/provenance"
+	"example.org/sigspace/internal/request"
+	"example.org/sigspace/internal/shuffle"
+	"example.org/sigspace/internal/targets"
+	"example.org/sigspace/internal/validate"
+	"example.org/sigspace/internal/words"
+)
+
+// tested is the evidence about one target, with a row for each sample.
+type tested struct {
+	data.Tested
+	rows  []data.TestedPrediction
+	notes words.Notes
+}
+
+// test scores the predictions of one target against a column.
+func (c cohort) test(ctx context.Context, column string, predictions []data.Prediction) (t tested, err error) {
+	t.Target = column
+	if t.rows, err = c.pair(column, predictions); err != nil {
+		return t, err
+	}
+	scored := t.with("")
+	if len(scored) == 0 {
+		return t, t.errNoneLeft()
+	}
+	rows := data.Pick(t.rows, scored)
+	target, p := AsTarget(c.model, column, rows)
+	if target.IsClass() {
+		t.NewClasses = target.ClassNames[len(c.model.Classes):]
+		if t.notes, err = c.classNotes(target); err != nil {
+			return t, err
+		}
+	}
+	d, err := c.design(ctx, scored, target)
+	if err != nil {
+		return t, err
+	}
+	for k, name := range d.UnitNames() {
+		t.rows[scored[k]].Group = name
+	}
+	t.score(d, p, rows)
+	if err := t.permute(ctx, c, scored, d, p); err != nil {
+		return t, err
+	}
+	t.Unlabelled = data.Pick(c.IDs, t.with(data.NoLabel))
+	t.notes = slices.Concat(t.notes, t.omissionNotes(), t.designNotes(d), t.calibrationNotes())
+	return t, nil
+}
+
+// pair sets each prediction beside its label, and says which do not count.
+func (c cohort) pair(column string, predictions []data.Prediction) ([]data.TestedPrediction, error) {
+	observed, err := c.observe(column)
+	if err != nil {
+		return nil, err
+	}
+	rows := make([]data.TestedPrediction, len(predictions))
+	for i, p := range predictions {
+		rows[i] = data.TestedPrediction{Prediction: p, Observed: observed[i]}
+		switch _, copied := c.copies[i]; {
+		case p.Flag != "":
+			rows[i].LeftOut = data.NoPrediction
+		case copied:
+			rows[i].LeftOut = data.InTraining
+		case !isLabel(observed[i]):
+			rows[i].LeftOut = data.NoLabel
+		}
+	}
+	return rows, nil
+}
+
+// with lists the samples that are left out for a reason, or for none.
+func (t *tested) with(reason data.LeftOut) []int {
+	return slices.DeleteFunc(data.Indices(len(t.rows)), func(i int) bool { return t.rows[i].LeftOut != reason })
+}
+
+func (t *tested) errNoneLeft() error {
+	var reasons []string
+	if count := len(t.with(data.InTraining)); count > 0 {
+		reasons = append(reasons, fmt.Sprintf("the model was trained on %d, by their values", count))
+	}
+	if flagged := t.with(data.NoPrediction); len(flagged) > 0 {
+		reasons = append(reasons, fmt.Sprintf("%d got no prediction (%s)", len(flagged), t.rows[flagged[0]].Flag))
+	}
+	if count := len(t.with(data.NoLabel)); count > 0 {
+		reasons = append(reasons, fmt.Sprintf("column %s is empty for %d", data.Quote(t.Target), count))
+	}
+	return fmt.Errorf("none of the %s can be scored: %s; give labelled samples that are new to the model", words.Count(len(t.rows), "sample"), strings.Join(reasons, ", and "))
+}
+
+// design reads that of the scored samples. Their groups are by default those of the model's column.
+func (c cohort) design(ctx context.Context, scored []int, target targets.Target) (design.Design, error) {
+	spec := c.model.Request.Design
+	own := spec.GroupColumn()
+	if spec.Group, spec.By = c.options.Group, c.options.By; spec.Group == "" && own != "" && c.Sheet.Has(own) {
+		spec.Group = own
+	}
+	duplicates, err := provenance.Duplicates(ctx, data.Choose(c.Source, scored))
+	if err != nil {
+		return design.Design{}, err
+	}
+	set := &data.Set{IDs: data.Pick(c.IDs, scored), Sheet: c.Sheet.Pick(scored)}
+	d, err := design.NewCohort(set, spec, target, c.model.Confounds, duplicates)
+	if len(duplicates) > 0 {
+		d.Notes = d.Notes.With(words.Worry, "Some samples are identical, such as %s: duplicates count as one group.", data.List(data.Pick(set.IDs, duplicates[0])))
+	}
+	if err == nil && own != "" && spec.Group == "" && d.Groups.Column == "" {
+		d.Notes = d.Notes.With(words.Worry, "The model was validated by %s, but the cohort has no such column. If its samples are not independent, the intervals and p are too small until --group names their groups.", own)
+	}
+	return d, err
+}
+
+// score takes the rows of the scored samples.
+func (t *tested) score(d design.Design, p targets.Predictions, rows []data.TestedPrediction) {
+	nesting := d.Plan.Nesting
+	unit, of := d.Plan.Unit()
+	t.Scored, t.Unit, t.Units = len(rows), unit, len(folds.Members(len(of), of))
+	all := targets.ScoreBy(targets.Levels{Column: t.Target, Names: []string{""}, Of: make([]int, len(rows))}, d.Target, p, nesting).Levels[0]
+	t.Test, t.TestInterval, t.Chance = all.Scores, all.Interval, all.Chance
+	t.By, t.Calibration = targets.ScoreBy(d.By, d.Target, p, nesting), targets.Calibrate(d.Target, p)
+
+	byAlarm, covered := targets.Levels{Column: "novel", Names: []string{"false", "true"}, Of: make([]int, len(rows))}, make([]bool, len(rows))
+	for i, row := range rows {
+		if covered[i] = row.Covered(); alarms(row.Prediction) {
+			byAlarm.Of[i] = 1
+		}
+	}
+	if slices.Contains(byAlarm.Of, 1) {
+		levels := targets.ScoreBy(byAlarm, d.Target, p, nesting).Levels
+		if t.OnlyAlarms = &levels[len(levels)-1]; len(levels) > 1 {
+			t.WithoutAlarms = &levels[0]
+		}
+	}
+	if !d.Target.IsClass() && !math.IsInf(rows[0].Upper, 0) { // too few training samples give no bounds
+		t.Calibration.Coverage, t.Calibration.CoverageInterval = targets.Share(covered, nesting)
+	}
+}
+
+func (t *tested) permute(ctx context.Context, c cohort, scored []int, d design.Design, p targets.Predictions) error {
+	count, labels := *cmp.Or(c.options.Permutations, new(request.DefaultPermutations)), d.Target.Kind().Numbers()
+	if slices.Min(labels) == slices.Max(labels) {
+		t.notes = t.notes.With(words.Warning, "Every scored sample has the same %s, so nothing shows that the model tells samples apart.", t.Target)
+		return nil
+	}
+	if count == 0 {
+		return nil
+	}
+	confounds, err := design.Encode(c.Sheet.Pick(scored), d.Confounds)
+	if err != nil {
+		return err
+	}
+	tests, err := validate.PermuteFixed(ctx, shuffle.Design{Target: d.Target, Nesting: d.Plan.Nesting, Confounds: confounds, IDs: data.Pick(c.IDs, scored), Seed: c.options.Seed}, p, count)
+	if err != nil {
+		return err
+	}
+	test := tests[0]
+	t.Permutation, t.PermutationP, t.Permutations, t.PermutationScheme = &test, new(test.P), test.Count, test.Scheme
+	t.notes = append(t.notes, words.Remarks(test.Notes...)...)
+	return nil
+}
+
+// omissionNotes counts the samples without a label, and says what those without a prediction could cost.
+func (t *tested) omissionNotes() (notes words.Notes) {
+	if len(t.Unlabelled) > 0 {
+		notes = notes.With(words.Worry, "The scores leave out %s without a value of %s: %s.", words.Count(len(t.Unlabelled), "sample"), t.Target, words.Some(t.Unlabelled))
+	}
+	unanswered := len(slices.DeleteFunc(t.with(data.NoPrediction), func(i int) bool { return !isLabel(t.rows[i].Observed) }))
+	if unanswered == 0 {
+		return notes
+	}
+	cost := "They may be the hard ones."
+	if accuracy := t.Test.Accuracy; accuracy != nil {
+		cost = fmt.Sprintf("Counted as errors, they would make the accuracy %.3f.", *accuracy*float64(t.Scored)/float64(t.Scored+unanswered))
+	}
+	return notes.With(words.Warning, "The scores of %s leave out %s that got no prediction. %s", t.Target, words.Count(unanswered, "labelled sample"), cost)
+}
+
+// designNotes says what the scores rest on.
+func (t *tested) designNotes(d design.Design) words.Notes {
+	switch {
+	case t.Units == 1:
+		return d.Notes.With(words.Worry, "The scores rest on one %s, so they have no intervals, and speak only for that one.", cmp.Or(t.Unit, "sample"))
+	case t.Units < 10:
+		return d.Notes.With(words.Worry, "The scores rest on only %s, so they are a rough guide to new ones.", words.Count(t.Units, map[bool]string{true: "sample", false: "group"}[t.Unit == ""]))
+	}
+	return d.Notes
+}
+
+func (t *tested) calibrationNotes() (notes words.Notes) {
+	rows := t.AsHeldOut().Rows()
+	if p := t.PermutationP; p != nil && *p <= novelty.Level && rows != nil && rows[0].Value <= rows[0].Chance {
+		notes = notes.With(words.Worry, "The predictions follow %s, as p shows, but they are too far shifted or stretched in this cohort to beat chance. Compare its units and preparation with those of training.", t.Target)
+	}
+	if c := t.Calibration; c.CoverageInterval != nil && c.CoverageInterval[1] < 0.9 {
+		notes = notes.With(words.Worry, "The 90%% intervals of %s hold only %.0f%% of this cohort's values, so they are too narrow for it.", t.Target, 100**c.Coverage)
+	}
+	return notes
+}

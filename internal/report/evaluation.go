@@ -1,0 +1,178 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/evaluate"
+	"example.org/sigspace/internal/figure"
+	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/store"
+	"example.org/sigspace/internal/version"
+	"example.org/sigspace/internal/words"
+)
+
+// evaluation is a model's test, with the methods that write it.
+type evaluation struct{ *evaluate.Result }
+
+// SaveEvaluation writes a model's test to a new folder, which appears whole or not at all.
+func SaveEvaluation(ctx context.Context, r *evaluate.Result, dir string, options Options) error {
+	if err := store.CheckFolder(dir, options.Force, r.Files...); err != nil {
+		return err
+	}
+	e := evaluation{r}
+	files := []file{{summaryFile, func(w io.Writer) error { return writeJSON(w, r.Summary) }}, {predictionsFile, e.writePredictions}}
+	if !options.NoReport {
+		files = append(files, file{reportFile, e.page(options.Command).Write})
+	}
+	return store.Publish(ctx, dir, options.Force, func(folder *store.Folder) error {
+		return parallel.For(ctx, len(files), func(_, i int) error { return folder.Write(files[i].name, files[i].write) })
+	})
+}
+
+func predictionsOf(rows []data.TestedPrediction) []data.Prediction {
+	predictions := make([]data.Prediction, len(rows))
+	for i, row := range rows {
+		predictions[i] = row.Prediction
+	}
+	return predictions
+}
+
+func (e evaluation) writePredictions(w io.Writer) error {
+	rows := e.Predictions
+	columns := slices.Insert(predictionColumns(e.Model, predictionsOf(rows)), 1,
+		valueColumn("observed", e.Summary.Task == data.Classify, func(i int) data.Value { return rows[i].Observed }))
+	columns = append(columns, textColumn("left_out", func(i int) string { return string(rows[i].LeftOut) }))
+	if slices.ContainsFunc(rows, func(row data.TestedPrediction) bool { return row.Group != "" }) {
+		columns = append(columns, textColumn("group", func(i int) string { return rows[i].Group }))
+	}
+	return writeColumns(w, len(rows), columns)
+}
+
+func (e evaluation) page(command string) *figure.Page {
+	s := e.Summary
+	page := &figure.Page{
+		Title: "Testing the model of " + s.Target + " on a cohort", Subtitle: words.Count(s.Samples, "sample") + " · sigspace " + version.String(),
+		Worries: slices.Concat(s.Warnings, e.Worries), Methods: e.methods(), Command: command,
+		Notes: slices.DeleteFunc(slices.Clone(s.Notes), func(note string) bool { return slices.Contains(e.Worries, note) }),
+	}
+	if e.Model.Evidence != "" {
+		page.Notes = append(page.Notes, "From the model's own validation: "+e.Model.Evidence)
+	}
+	for t, tested := range s.Each() {
+		e.judge(page, tested)
+		e.draw(page, tested, slices.DeleteFunc(slices.Clone(e.Predictions[t*s.Samples:][:s.Samples]), func(row data.TestedPrediction) bool { return row.LeftOut != "" }))
+	}
+	judged := slices.DeleteFunc(slices.Clone(e.Predictions[:s.Samples]), func(row data.TestedPrediction) bool {
+		return !isJudged(row.Prediction) || row.LeftOut == data.InTraining
+	})
+	if len(judged) > 0 {
+		page.Add("The alarm", "", distanceFigure(e.Model.Alarm, nil, predictionsOf(judged)))
+	}
+	return page
+}
+
+// judge adds the verdict on a target, and its headline numbers.
+func (e evaluation) judge(page *figure.Page, tested data.Tested) {
+	scored := tested.AsHeldOut()
+	verdict, doubtful := "The cohort cannot show how well the model predicts "+tested.Target+", since that is the same in every scored sample.", true
+	if tested.Test.R2 != nil || tested.Test.BalancedAccuracy != nil {
+		verdict, doubtful = verdictOn(scored)
+	}
+	page.Verdict, page.Doubtful = strings.TrimSpace(page.Verdict+" "+verdict), page.Doubtful || doubtful || e.Summary.Warnings != nil
+	page.Facts = append(page.Facts, scoreFacts(scored, "Test ", e.Summary.Targets != nil)...)
+	if e.Summary.Targets == nil {
+		page.Facts = append(page.Facts, figure.Fact{Label: "Samples scored", Value: fmt.Sprint(tested.Scored), Detail: fmt.Sprint("of ", e.Summary.Samples)})
+	}
+}
+
+// draw takes the rows of a target's scored samples.
+func (e evaluation) draw(page *figure.Page, tested data.Tested, rows []data.TestedPrediction) {
+	s, suffix, outcomes := e.Summary, "", make([]data.Outcome, len(rows))
+	if s.Targets != nil {
+		suffix = " for " + tested.Target
+	}
+	for i, row := range rows {
+		outcomes[i] = data.Outcome{ID: row.ID, Target: tested.Target, Observed: row.Observed, Predicted: row.Value}
+	}
+	var figures []figure.Figure
+	if target, p := evaluate.AsTarget(e.Model, tested.Target, rows); target.IsClass() {
+		figures = append(figures, confusionFigure(target.ClassNames, outcomes))
+		if tested.Test.AUC != nil {
+			figures = append(figures, figure.NewFigure("ROC curve", "A class against the rest.", rocChart(target.ClassNames, p.Probabilities(), outcomes)))
+		}
+	} else {
+		figures = append(figures, scatterFigure("Predicted against observed", "The scored samples.", outcomes, figure.Blue))
+	}
+	scores := tested.AsHeldOut().AllRows(s.Spectra)
+	figures = append(figures, scoreTable(scores, s.Positive))
+	if test := tested.Permutation; test != nil {
+		figures = append(figures, figure.NewFigure("Permutation test", "The same predictions against shuffled targets ("+test.Scheme+").", permutationChart(test, test.Null)))
+	}
+	page.Add("Evidence"+suffix, "Hover over a point for its name.", append(figures, levelsFigure(tested.By, scores, s.Positive), alarmScoresFigure(tested, scores, s.Positive))...)
+	page.Add("Calibration"+suffix, "", reliabilityFigure(tested, s.Positive), intervalsFigure(tested, rows))
+}
+
+func alarmScoresFigure(tested data.Tested, scores []data.ScoreRow, positive string) figure.Figure {
+	if tested.WithoutAlarms == nil {
+		return figure.Figure{}
+	}
+	by := &data.ByLevel{Column: "Alarm", Levels: []data.LevelScores{*tested.WithoutAlarms, *tested.OnlyAlarms}}
+	by.Levels[0].Level, by.Levels[1].Level = "silent", "went off"
+	drawn := levelsFigure(by, scores, positive)
+	drawn.Title, drawn.Caption = "Scores with and without the alarm", "The alarm does not see the labels. The first row holds for a user who sets aside every sample that alarms."
+	return drawn
+}
+
+func reliabilityFigure(tested data.Tested, positive string) figure.Figure {
+	c, points := tested.Calibration, figure.Series{Colour: figure.Blue}
+	if c.Reliability == nil {
+		return figure.Figure{}
+	}
+	for _, bin := range c.Reliability {
+		points.Add(bin.Predicted, bin.Observed, words.Count(bin.Samples, "sample"))
+	}
+	if positive == "" || len(tested.NewClasses) > 0 {
+		positive = "the most probable class"
+	}
+	return figure.NewFigure("Reliability", "Each point is a bin of samples, and true probabilities lie on the dashed line. "+c.InWords()+".", figure.Chart{
+		X: figure.Axis{Label: "Probability of " + positive}, Y: figure.Axis{Label: "Share that are of that class"},
+		Series: []figure.Series{{Mark: figure.Dashes, Colour: figure.Grey, X: []float64{0, 1}, Y: []float64{0, 1}}, {Mark: figure.Line, X: points.X, Y: points.Y}, points},
+	})
+}
+
+// intervalsFigure shows each error against the bounds of its prediction.
+func intervalsFigure(tested data.Tested, rows []data.TestedPrediction) figure.Figure {
+	if tested.Calibration.Slope == nil {
+		return figure.Figure{}
+	}
+	inside, outside := figure.Series{Name: "within its interval", Colour: figure.Blue}, figure.Series{Name: "outside", Colour: figure.Orange}
+	for _, row := range data.Pick(rows, data.SpreadOut(len(rows), mostPoints)) {
+		series := &outside
+		if row.Covered() {
+			series = &inside
+		}
+		series.Add(row.Number, row.Observed.Number-row.Number, row.ID)
+	}
+	return figure.NewFigure("Errors and intervals", "Calibrated predictions scatter evenly about 0. Observed on predicted has the "+tested.Calibration.InWords()+".", figure.Chart{
+		X: figure.Axis{Label: "Predicted " + tested.Target}, Y: figure.Axis{Label: "Observed less predicted"},
+		Series: slices.DeleteFunc([]figure.Series{inside, outside}, func(s figure.Series) bool { return s.X == nil }), Guides: []figure.Guide{{Colour: figure.Grey}},
+	})
+}
+
+func (e evaluation) methods() string {
+	tested, unit := e.Summary.Each()[0], "sample"
+	if tested.Unit != "" {
+		unit = tested.Unit
+	}
+	text := fmt.Sprintf("The saved model was applied without refitting to %s, of which %d were scored, with sigspace %s. 95%% intervals are from a jackknife that leaves out each %s.",
+		words.Count(e.Summary.Samples, "sample"), tested.Scored, version.String(), unit)
+	if test := tested.Permutation; test != nil {
+		text += fmt.Sprintf(" The %s was tested against %s (%s; seed %d).", test.Statistic, words.Count(test.Count, "permutation"), test.Scheme, e.Summary.Seed)
+	}
+	return text
+}
