@@ -147,14 +147,17 @@ func TestEachOfSeveralTargetsHasItsOwnLabelledSamples(t *testing.T) {
 func TestModelsOfFormat1KnowTheirTrainingSamples(t *testing.T) {
 	const dir = "../../testdata/"
 	genes := sigspace.Input{Data: []string{dir + "simulated-genes.csv"}, Samples: dir + "simulated-biopsies.csv"}
-	for name, in := range map[string]sigspace.Input{
-		"ridge": genes, "net": genes, "ssm": genes, "subspace": {Data: []string{dir + "format-1/points.csv"}},
-		"auto": {Data: []string{dir + "simulated-spectra.csv"}, Samples: dir + "simulated-meats.csv"},
-	} {
-		_, err := sigspace.Evaluate(t.Context(), oracle.Must(sigspace.Load(dir+"format-1/"+name)), in, sigspace.EvaluateOptions{Group: "none"})
-		if err == nil || !strings.Contains(err.Error(), "the model was trained on") {
-			t.Errorf("%s: %v", name, err)
+	meats := sigspace.Input{Data: []string{dir + "simulated-spectra.csv"}, Samples: dir + "simulated-meats.csv"}
+	for name, trained := range map[string]int{"ridge": 9, "net": 11, "ssm": 11, "auto": 12} {
+		model := oracle.Must(sigspace.Load(dir + "format-1/" + name))
+		s := oracle.Must(sigspace.Evaluate(t.Context(), model, map[bool]sigspace.Input{true: meats, false: genes}[name == "auto"], sigspace.EvaluateOptions{})).Summary
+		if len(s.Copies) != trained || s.Each()[0].Scored != s.Samples-trained {
+			t.Errorf("%s was trained on %d samples, but the copies are %v", name, trained, s.Copies)
 		}
+	}
+	_, err := sigspace.Evaluate(t.Context(), oracle.Must(sigspace.Load(dir+"format-1/subspace")), sigspace.Input{Data: []string{dir + "format-1/points.csv"}}, sigspace.EvaluateOptions{})
+	if err == nil || !strings.Contains(err.Error(), "the model was trained on") {
+		t.Errorf("a subspace on its own samples: %v", err)
 	}
 }
 

@@ -61,16 +61,11 @@ func (c classes) intervals(j jackknife, p Predictions) data.ScoreIntervals {
 // meanArea is the interval of the AUC, which rests only on the groups that have a part in some pair. Those
 // may be few among a level's samples. If one is in every pair, nothing shows how groups differ.
 func (j jackknife) meanArea(areas []rate) *data.Interval {
-	paired := 0.0
 	for g := range j.members {
 		if !slices.ContainsFunc(areas, func(r rate) bool { return r.trialsOf[g] < r.trials }) {
 			return nil
 		}
-		if slices.ContainsFunc(areas, func(r rate) bool { return r.trialsOf[g] > 0 }) {
-			paired++
-		}
 	}
-	j.quantile = quantile(paired)
 	return j.wilson(areas, false)
 }
 
@@ -79,7 +74,6 @@ func (j jackknife) recall(r rate) *data.Interval {
 	if r.groups < 2 {
 		return nil
 	}
-	j.quantile = quantile(r.groups)
 	return j.wilson([]rate{r}, false)
 }
 
@@ -154,6 +148,12 @@ func (j jackknife) wilson(rates []rate, apart bool) *data.Interval {
 	if len(rates) == 0 {
 		return nil
 	}
+	j = j.weighted(func(g int) (share float64) {
+		for _, r := range rates {
+			share += r.trialsOf[g] / r.trials
+		}
+		return share
+	})
 	var score, perSample, perGroup float64
 	without, k := make([]float64, len(j.members)), float64(len(rates))
 	for _, r := range rates {

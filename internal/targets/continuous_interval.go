@@ -24,6 +24,9 @@ func (c continuous) intervals(j jackknife, p Predictions) (intervals data.ScoreI
 	for i, e := range errors {
 		sizes[i] = math.Abs(e)
 	}
+	// Squared errors correlate as the square of the errors' correlation.
+	j.likeness = math.Pow(intraclass(centred(errors), j.members), 2)
+	j = j.weighted(func(g int) float64 { return float64(len(j.members[g])) })
 	missed, absolute, scatter := j.mean(product(errors, errors)), j.mean(sizes), j.covariance(errors, errors)
 	low, high := j.bounds(missed, 2/n)
 	intervals.RMSE = finite(math.Sqrt(low), math.Sqrt(high))
@@ -32,7 +35,7 @@ func (c continuous) intervals(j jackknife, p Predictions) (intervals data.ScoreI
 	low, high = j.bounds(scatter, 2/(n-1))
 	intervals.SEP = finite(math.Sqrt(low*n/(n-1)), math.Sqrt(high*n/(n-1)))
 	bias := j.mean(errors) // which overlapping folds pull towards 0, so that it needs less widening
-	half := j.quantile * math.Sqrt(math.Sqrt(j.widening)*max(j.variance(bias.without), scatter.all/(n-1)))
+	half := j.quantile * math.Sqrt(math.Sqrt(j.widening)*max(j.variance(bias.without), j.designEffect*scatter.all/(n-1)))
 	intervals.Bias = finite(bias.all-half, bias.all+half)
 	if slices.Min(y) == slices.Max(y) {
 		return intervals
@@ -56,7 +59,7 @@ func (c continuous) intervals(j jackknife, p Predictions) (intervals data.ScoreI
 
 // bounds returns those of a squared error, given the least variance of its logarithm.
 func (j jackknife) bounds(squared estimate, least float64) (low, high float64) {
-	variance := max(j.variance(squared.through(math.Log).without), least)
+	variance := max(j.variance(squared.through(math.Log).without), least*j.designEffect)
 	return squared.all / math.Exp(j.quantile*math.Sqrt(j.upwards*variance)), squared.all * math.Exp(j.quantile*math.Sqrt(j.widening*variance))
 }
 
@@ -67,7 +70,7 @@ func (j jackknife) correlation(a, b []float64) *data.Interval {
 	}
 	over := func(value, variance float64) float64 { return value / math.Sqrt(variance) }
 	z := j.covariance(a, b).with(j.covariance(a, a), over).with(j.covariance(b, b), over).through(math.Atanh)
-	variance := max(j.variance(z.without), 1/float64(len(a)-3))
+	variance := max(j.variance(z.without), j.designEffect/float64(len(a)-3))
 	return finite(math.Tanh(z.all-j.quantile*math.Sqrt(j.widening*variance)), math.Tanh(z.all+j.quantile*math.Sqrt(j.upwards*variance)))
 }
 

@@ -33,13 +33,28 @@ func intervalsOver(groups []int, target Target, p Predictions, baseline []float6
 	if slices.Min(p.Folds) < slices.Max(p.Folds) {
 		j.widening, j.upwards = target.Kind().overlap(len(p.Samples))
 	}
-	j.quantile = quantile(float64(len(j.members)))
 	return target.Pick(p.Samples).Kind().intervals(j, p)
 }
 
-// quantile is Student's, for a 95% interval from so many groups.
-func quantile(groups float64) float64 {
-	return distuv.StudentsT{Sigma: 1, Nu: groups - 1}.Quantile(0.975)
+// weighted returns the jackknife of a score in which each group has so much weight. Only those with some count.
+//
+// Where a few groups bear most of the variance, Student's quantile has fewer degrees of freedom
+// (Satterthwaite). The widening for overlapping folds covers that, and the design effect, already.
+func (j jackknife) weighted(weight func(group int) float64) jackknife {
+	var groups, independent, variance, squares float64
+	for g, members := range j.members {
+		if size := float64(len(members)); weight(g) > 0 {
+			alone := weight(g) * weight(g) / size
+			own := alone * (1 + (size-1)*j.likeness)
+			groups, independent, variance, squares = groups+1, independent+alone, variance+own, squares+own*own
+		}
+	}
+	freedom := groups - 1
+	if j.designEffect = 1; j.widening == 1 {
+		freedom, j.designEffect = freedom*variance*variance/squares/groups, variance/independent
+	}
+	j.quantile = distuv.StudentsT{Sigma: 1, Nu: max(1, freedom)}.Quantile(0.975)
+	return j
 }
 
 type jackknife struct {
@@ -48,6 +63,7 @@ type jackknife struct {
 	quantile          float64
 	widening, upwards float64 // of the variance, and of that towards lesser squared errors
 	likeness          float64 // of the errors within a group, from 0 to 1
+	designEffect      float64 // how many times the variance of independent samples that gives
 }
 
 // variance is that of a score, given its values without each group.
