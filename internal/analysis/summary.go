@@ -134,6 +134,7 @@ func (f Fitted) score(t int) data.Scored {
 		Target: target.Names[0], Settings: settingsOf(fit), Tuning: fit.Tuning,
 		CVInterval: targets.Intervals(target, column(v.HeldOut), f.Design.Plan.Nesting), TrainingFit: score(v.Training),
 	}
+	s.TrainingFit.RPD = nil // a fit through its own samples would divide by rounding
 	if v.SplitFit != nil {
 		s.ScoredModel = &data.ScoredModel{Samples: len(f.Design.Plan.Splits[0].Train), Settings: settingsOf(v.SplitFit.PerTarget()[t])}
 		if _, is := v.SplitFit.Rule.(*subspace.Subspace); is {

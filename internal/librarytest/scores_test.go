@@ -31,8 +31,8 @@ func TestASplitReportsTheModelThatWasScored(t *testing.T) {
 			options.Folds = "part"
 			split := oracle.Must(sigspace.Fit(t.Context(), set(data.Span{Hi: 60}), options))
 			scored := split.Summary.ScoredModel
-			if got := fmt.Sprint(scored.Samples, " ", scored.Describe()); got != fmt.Sprint(trained, " ", alone.Summary.Settings.Describe()) || !split.Summary.SavedModelSawTest || alone.Summary.ScoredModel != nil {
-				t.Errorf("scored %s, and the training samples give %s", got, alone.Summary.Settings.Describe())
+			if got := fmt.Sprint(scored.Samples, " ", scored.Describe()); got != fmt.Sprint(trained, " ", alone.Summary.Describe()) || !split.Summary.SavedModelSawTest || alone.Summary.ScoredModel != nil {
+				t.Errorf("scored %s, and the training samples give %s", got, alone.Summary.Describe())
 			}
 			for i, want := range oracle.Must(alone.Model.Predict(t.Context(), set(data.Span{Lo: trained, Hi: 60}), sigspace.PredictOptions{NoAlarm: true})) {
 				oracle.Near(t, "probabilities", split.HeldOut[i].Probabilities, want.Probabilities, 1e-4)

@@ -51,7 +51,11 @@ func (c continuous) intervals(j jackknife, p Predictions) (intervals data.ScoreI
 	// A fold's training mean is low where its own samples are high, which pulls the pooled r
 	// below that of new samples. So the interval also spans the r of what is added to that mean.
 	intervals.R = j.correlation(y, predicted)
-	if added := floats.SubTo(make([]float64, len(y)), predicted, j.baseline); slices.Min(j.baseline) < slices.Max(j.baseline) {
+	switch added := floats.SubTo(make([]float64, len(y)), predicted, j.baseline); {
+	case spreadOf(j.baseline) == 0:
+	case spreadOf(added) < 1e-9*spreadOf(y): // only rounding is added
+		intervals.R = intervals.R.Hull(&data.Interval{})
+	default:
 		intervals.R = intervals.R.Hull(j.correlation(y, added))
 	}
 	return intervals

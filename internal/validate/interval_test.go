@@ -38,15 +38,16 @@ func (s study) coverage(tb testing.TB, simulations int) map[string]float64 {
 			thirds.Of = append(thirds.Of, 3*group/s.groups)
 		}
 		for of, intervals := range map[string]data.ScoreIntervals{
-			"":            targets.Intervals(job.Target, result.HeldOut, job.Nesting),
-			" of a level": targets.ScoreBy(thirds, job.Target, result.HeldOut, job.Nesting).Levels[0].Interval,
+			"all":     targets.Intervals(job.Target, result.HeldOut, job.Nesting),
+			"a level": targets.ScoreBy(thirds, job.Target, result.HeldOut, job.Nesting).Levels[0].Interval,
 		} {
 			for _, row := range append(scores.Rows(chance, intervals), scores.FurtherRows(chance, intervals, true)...) {
 				if row.Interval == nil {
 					continue
 				}
-				if given[row.Name+of]++; row.Interval[0] <= row.Value && row.Value <= row.Interval[1] {
-					covered[row.Name+of]++
+				name := row.Name + " of " + of
+				if given[name]++; row.Interval[0] <= row.Value && row.Value <= row.Interval[1] {
+					covered[name]++
 				}
 			}
 		}
