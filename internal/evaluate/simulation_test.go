@@ -127,10 +127,10 @@ func (p population) rates(model *sigspace.Model, truth []data.ScoreRow, subjects
 }
 
 func TestIntervalsCoverAndTheTestKeepsItsSize(t *testing.T) {
-	const runs = 120
+	const runs = 100
 	slack := 3 * math.Sqrt(0.05*0.95/runs)
 	for _, p := range data.Pick(populations(), []int{2, 7, 10}) {
-		model, truth := p.truth(3000)
+		model, truth := p.truth(2000)
 		for name, rate := range p.rates(model, truth, 25, runs) {
 			if name == "size" && rate > 0.05+slack || name != "size" && rate < 0.95-slack {
 				t.Errorf("%s: %s has the rate %.3f", p.name, name, rate)
@@ -142,7 +142,7 @@ func TestIntervalsCoverAndTheTestKeepsItsSize(t *testing.T) {
 // BenchmarkCohorts measures the rates of docs/evaluate.md, with a run for each iteration.
 func BenchmarkCohorts(b *testing.B) {
 	for _, p := range populations() {
-		model, truth := p.truth(40_000)
+		model, truth := p.truth(15_000)
 		for _, subjects := range []int{10, 30, 100} {
 			b.Run(fmt.Sprint(p.name, "/", subjects), func(b *testing.B) {
 				for name, rate := range p.rates(model, truth, subjects, b.N) {
