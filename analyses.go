@@ -57,6 +57,7 @@ const (
 // Limits and defaults of the options.
 const (
 	MaxHidden           = request.MaxHidden
+	MaxRepeats          = request.MaxRepeats
 	MaxPermutations     = request.MaxPermutations
 	DefaultPermutations = request.DefaultPermutations
 )

@@ -10,6 +10,7 @@ type Learned struct {
 	Model      string   `json:"model"`
 	Validation string   `json:"validation"` // the outer folds, in words
 	Folds      int      `json:"folds"`
+	Cross      *Cross   `json:"cross,omitempty"` // nil unless one condition is learned from, and another tested
 	// Unit is the column whose levels count as independent in intervals; empty if samples do.
 	Unit  string `json:"unit,omitempty"`
 	Units int    `json:"units"`
@@ -36,6 +37,8 @@ type Scored struct {
 	TrainingFit Scores          `json:"training_fit"`           // optimistic: not an estimate for new samples
 	Confounds   *ConfoundScores `json:"cv_confounds,omitempty"` // nil without confounds
 	By          *ByLevel        `json:"by,omitempty"`           // nil unless it was asked for
+	Repeats     *Repeats        `json:"repeats,omitempty"`      // likewise
+	Within      *Within         `json:"within,omitempty"`       // nil except in cross-decoding
 
 	PermutationP      *float64     `json:"permutation_p"` // nil without permutations
 	Permutations      int          `json:"permutations"`

@@ -25,6 +25,9 @@ import (
 // Run analyses a set. Earlier, if not nil, is the Gram matrix of its leading samples,
 // which need not be multiplied again.
 func Run(ctx context.Context, set *data.Set, r request.Request, earlier *gram.Gram) (*Result, error) {
+	if r.Crosses() {
+		return crossDecode(ctx, set, r)
+	}
 	prepared, err := Prepare(ctx, set, r.Chain)
 	if err != nil {
 		return nil, err

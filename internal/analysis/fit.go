@@ -27,6 +27,7 @@ type Evidence struct {
 	Candidates              targets.Predictions // of a blend, as [validate.Trained.CandidateOutputs] sets them side by side
 	Stability               []float64           // of a sparse model's features
 	Blocks                  []validate.BlockEvidence
+	Repeats                 []targets.Predictions // of each further deal of the folds
 	Curve                   []explain.Point
 	Explanation             explain.Explanation
 	Notes                   words.Notes
@@ -61,6 +62,9 @@ func fitModel(ctx context.Context, s Planned, f *validate.Folds) (l learned, err
 	}
 	if l.measures[0] != nil {
 		e.Candidates = f.Scored(l.measures)
+	}
+	if e.Repeats, err = f.Repeat(ctx, learner, s.Design.Plan.Repeats); err != nil {
+		return l, err
 	}
 	if e.Blocks, err = f.CompareBlocks(ctx, learner); err != nil {
 		return l, err

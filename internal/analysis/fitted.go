@@ -16,7 +16,6 @@ import (
 	"example.org/sigspace/internal/predictor"
 	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/request"
-	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/validate"
 )
 
@@ -67,26 +66,31 @@ var verbs = map[request.Analysis]struct {
 }
 
 // Fit learns and validates, given the Gram matrix of the samples.
-func (s Planned) Fit(ctx context.Context, g *gram.Gram) (f Fitted, err error) {
+func (s Planned) Fit(ctx context.Context, g *gram.Gram) (Fitted, error) {
+	s, l, err := s.learn(ctx, g)
+	if err != nil {
+		return Fitted{}, err
+	}
+	return s.gather(ctx, l)
+}
+
+// learn also returns the plan with its design as the samples' values have changed it.
+func (s Planned) learn(ctx context.Context, g *gram.Gram) (_ Planned, l learned, err error) {
 	if g, err = s.withRareFeatures(ctx, g); err != nil {
-		return f, err
+		return s, l, err
 	}
 	if s.Design, err = s.screen(ctx, g); err != nil {
-		return f, err
+		return s, l, err
 	}
 	described, err := s.folds(s.Design)
 	if err != nil {
-		return f, err
+		return s, l, err
 	}
 	folds, err := described.Build(ctx, g)
-	if err != nil {
-		return f, err
+	if err == nil {
+		l, err = verbs[s.Request.Analysis].learn(ctx, s, folds)
 	}
-	l, err := verbs[s.Request.Analysis].learn(ctx, s, folds)
-	if err != nil {
-		return f, err
-	}
-	return s.gather(ctx, l)
+	return s, l, err
 }
 
 // withRareFeatures adds to a Gram matrix the features that few samples have, if the preparation uses them.
@@ -103,10 +107,7 @@ func (s Planned) gather(ctx context.Context, l learned) (f Fitted, err error) {
 	f, plain := l.own, l.folds.Plain
 	f.Design, f.Views, f.Mean, f.Projections = s.Design, s.Views, plain.Grams[0].Mean, gram.Projections{}
 	maps.Copy(f.Projections, l.own.Projections)
-	if whole := l.validated.Whole; whole.Fit != nil {
-		f.Validation = &Validation{l.model, l.title, whole.Fit, whole.Linear, l.validated.HeldOut, targets.OnAll(whole.Decided()), l.splitFit, l.splitWidth}
-		f.Validation.Training.PriorOffsets = [][]float64{whole.Fit.PriorOffset}
-	}
+	f.Validation = l.validation()
 	main, weights, err := predictor.New(ctx, l.folds.Whole, l.main)
 	if err != nil {
 		return f, err

@@ -65,7 +65,7 @@ func (s Planned) folds(d design.Design) (f validate.Folds, err error) {
 		Unscored: d.Unscored, Seed: s.Request.Seed, Shuffles: s.Request.Shuffles(), Weighing: weighing(s.Request),
 	}
 	if d.Plan != nil {
-		f.Splits, f.Nesting = d.Plan.Splits, d.Plan.Nesting
+		f.Splits, f.Nesting, f.Trains, f.Dealt = d.Plan.Splits, d.Plan.Nesting, d.Spec.Folds.Trains, d.Plan.Dealt
 	}
 	if s.Request.Analysis == request.Fit {
 		kind, samples := s.Request.Kind(), len(s.Set.IDs)

@@ -33,6 +33,10 @@ type Result struct {
 	Statistics []float64
 	SecondTest string // that its p-values passed too, if any
 
+	// Across is set by cross-decoding. It has the samples, design and validation behind HeldOut and the scores,
+	// while those here are of the condition that the model learned from.
+	Across *Result
+
 	Sheet      *data.Sheet
 	Named      []string // its columns that the user named, the targets first
 	Design     design.Design

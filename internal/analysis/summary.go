@@ -160,6 +160,13 @@ func (f Fitted) score(t int) data.Scored {
 			s.Candidates[c].CV = &scores
 		}
 	}
+	if e.Repeats != nil {
+		each := []data.Scores{s.CV}
+		for _, predictions := range e.Repeats {
+			each = append(each, score(predictions))
+		}
+		s.Repeats = data.NewRepeats(each)
+	}
 	if e.Permutations != nil {
 		s.SetPermutation(e.Permutations[t])
 	}

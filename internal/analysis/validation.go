@@ -25,6 +25,17 @@ type Validation struct {
 	SplitWidth int
 }
 
+// validation is nil without a target.
+func (l learned) validation() *Validation {
+	whole := l.validated.Whole
+	if whole.Fit == nil {
+		return nil
+	}
+	training := targets.OnAll(whole.Decided())
+	training.PriorOffsets = [][]float64{whole.Fit.PriorOffset}
+	return &Validation{l.model, l.title, whole.Fit, whole.Linear, l.validated.HeldOut, training, l.splitFit, l.splitWidth}
+}
+
 // heldOutFold is what is kept of one fold, to calibrate the intervals, the probabilities and the alarm.
 type heldOutFold struct {
 	predictor *predictor.Predictor // for a continuous target, as are its

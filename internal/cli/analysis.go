@@ -89,7 +89,7 @@ func studyBy[Options studyOptions](a *app, command *cobra.Command, options *Opti
 
 // notZero refuses an explicit 0 for those flags, of any command, where the library takes 0 for "not set".
 func notZero(flags *pflag.FlagSet) error {
-	for _, name := range []string{"hidden", "components", "effective-parameters", "dimension"} {
+	for _, name := range []string{"hidden", "components", "effective-parameters", "dimension", "repeats"} {
 		if flags.Changed(name) && flags.Lookup(name).Value.String() == "0" {
 			return fmt.Errorf("--%s 0: give a number above 0", name)
 		}

@@ -37,6 +37,9 @@ func (a *app) fitCommand() *cobra.Command {
 	permutations := flags.Int("permutations", 0, "test the score on `B` shuffles (default 1000 for ridge, else 0)")
 	flags.BoolVar(&options.MapP, "map-p", false, "map each feature's permutation p-value, corrected over them all")
 	call.atlas.register(flags, "name the peaks, and sum up the pattern, by the regions of")
+	flags.IntVar(&options.Repeats, "repeats", 0, "deal the outer folds `R` times, and give the spread of the score (default once)")
+	flags.StringVar(&options.Train, "train", "", "learn only in the condition `COL=a`, and score in that of --test")
+	flags.StringVar(&options.Test, "test", "", "score only in the condition `COL=b`, with groups still left out")
 	flags.StringVar(&options.By, "by", "", "give the held-out scores for each level of `COL` too, such as site or sex")
 	check := command.PreRunE
 	command.PreRunE = func(command *cobra.Command, args []string) error {

@@ -116,6 +116,13 @@ func (l *lines) addScores(s sigspace.Summary, scored *sigspace.Scored) {
 	}
 	l.addRows("Held out", scored.AllRows(s.Spectra), s.Positive)
 	l.add("", "by %s", s.Validation)
+	if c := s.Cross; c != nil {
+		l.add("", "learned from %s with %s, and tested on %d with %s", words.Count(c.TrainSamples, "sample"), c.Train, c.TestSamples, c.Test)
+		l.add("Within", "%s, %s", c.Train, scored.Within.InWords())
+	}
+	if spread := scored.OverRepeats(); spread != "" {
+		l.add("Repeated", "%s", spread)
+	}
 	if beside := scored.BesideConfounds(); beside != "" {
 		l.add("", "these scores leave out all that the confounds explain")
 		l.add("Compared", "%s", beside)

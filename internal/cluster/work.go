@@ -52,6 +52,9 @@ func Check(r request.Request, shards int) error {
 	if shards < 1 || shards > maxShards {
 		return fmt.Errorf("--shards %d: give from 1 to %d", shards, maxShards)
 	}
+	if r.Crosses() {
+		return errors.New("--train and --test make two analyses, so they cannot be run in steps; run them on one machine")
+	}
 	for _, step := range r.Chain.Steps() {
 		if step.Columns() != nil {
 			return fmt.Errorf("--prep %s needs several samples at once, so it cannot be run in steps; leave it out, or run it on one machine", step)

@@ -23,6 +23,10 @@ type FoldSpec struct {
 	Column string // hold out each of its values in turn; train and test are one split
 	Count  int    // or make this many stratified folds
 	Seed   uint64
+	// Repeats is how often the folds are dealt in all; 0 is once.
+	Repeats int
+	// Trains, if not nil, says which samples are of the condition that is learned from. The others are only tested.
+	Trains []bool
 }
 
 // Plan is the outer cross-validation of a study.
@@ -32,10 +36,31 @@ type Plan struct {
 	Nesting   folds.Nesting
 	UnitNames []string // of the levels that [Plan.Unit] gives
 	Notes     []string
+	// Repeats has the splits of each further deal.
+	Repeats [][]folds.Split
+	// Dealt is Splits before they were cut to the conditions of cross-decoding; else nil.
+	Dealt []folds.Split
+
+	random bool // whether another seed would give other splits
 }
 
 // NewPlan makes the requested folds, and checks that each can be learned from.
-func NewPlan(sheet *data.Sheet, target targets.Target, groups *Groups, request FoldSpec) (plan *Plan, err error) {
+func NewPlan(sheet *data.Sheet, target targets.Target, groups *Groups, request FoldSpec) (*Plan, error) {
+	plan, err := deal(sheet, target, groups, request)
+	if err == nil && request.Repeats > 1 && !plan.random {
+		return nil, fmt.Errorf("--repeats: the folds (%s) are the same each time; leave it out, or give --folds K with fewer folds than groups", plan.Scheme)
+	}
+	for repeat := 1; repeat < request.Repeats && err == nil; repeat++ {
+		var next *Plan
+		request.Seed++
+		if next, err = deal(sheet, target, groups, request); err == nil {
+			plan.Repeats = append(plan.Repeats, next.Splits)
+		}
+	}
+	return plan, err
+}
+
+func deal(sheet *data.Sheet, target targets.Target, groups *Groups, request FoldSpec) (plan *Plan, err error) {
 	members := folds.Members(len(groups.Of), groups.Of)
 	strata, mostFolds := target.Labels, 0 // that can each hold every class, where most groups have only one
 	if target.IsClass() {
@@ -50,15 +75,22 @@ func NewPlan(sheet *data.Sheet, target targets.Target, groups *Groups, request F
 			}
 		}
 	}
-	if request.Column != "" {
+	switch {
+	case request.Column != "":
 		plan, err = fromColumn(sheet, groups, request.Column)
-	} else {
+	case request.Count == 0 && request.Trains != nil && allUniform(members, request.Trains):
+		plan = acrossConditions(request.Trains)
+	default:
 		plan, err = generate(members, strata, groups, request, mostFolds)
 	}
 	if err != nil {
 		return nil, err
 	}
-	plan.nest(groups, target)
+	if plan.nest(groups, target); request.Trains != nil {
+		if err := plan.cutTo(request.Trains); err != nil {
+			return nil, err
+		}
+	}
 	return plan, plan.check(target)
 }
 
@@ -104,7 +136,7 @@ func generate(members [][]int, labels []int, groups *Groups, request FoldSpec, m
 		}
 		return plan, nil
 	}
-	plan := &Plan{Splits: folds.Stratified(samples, members, labels, k, request.Seed), Scheme: fmt.Sprintf("%d folds", k)}
+	plan := &Plan{Splits: folds.Stratified(samples, members, labels, k, request.Seed), Scheme: fmt.Sprintf("%d folds", k), random: k < len(members)}
 	if labels != nil {
 		plan.Scheme, plan.Nesting.Stratified = fmt.Sprintf("%d stratified folds", k), true
 	}

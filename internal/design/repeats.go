@@ -63,6 +63,6 @@ func levels(sheet *data.Sheet, column string) [][]int {
 	return slices.DeleteFunc(folds.Members(len(of), of), func(samples []int) bool { return cells[samples[0]] == "" })
 }
 
-func allUniform(members [][]int, values []int) bool {
+func allUniform[T comparable](members [][]int, values []T) bool {
 	return !slices.ContainsFunc(members, func(samples []int) bool { return !folds.Uniform(samples, values) })
 }

@@ -51,9 +51,9 @@ func LearningCurve(ctx context.Context, f *validate.Folds, learner learn.Learner
 	queue, advance := f.Queue(slices.Concat(sizes...)), progress.Start(ctx, "Drawing the learning curve", len(sizes))
 	for k, splits := range sizes {
 		if size := meanSize(splits); curve == nil || size > curve[len(curve)-1].Samples {
-			outputs, err := decide(ctx, f, learner, splits, queue, k*len(splits))
+			predictions, err := queue.Predict(ctx, learner, k*len(splits), splits)
 			if err == nil {
-				curve = append(curve, Point{size, f.Scored(outputs)})
+				curve = append(curve, Point{size, predictions[0]})
 			} else if unlessUnsuited(err) != nil {
 				return nil, err
 			}
@@ -61,21 +61,6 @@ func LearningCurve(ctx context.Context, f *validate.Folds, learner learn.Learner
 		advance(1)
 	}
 	return append(curve, Point{meanSize(f.Splits), heldOut}), nil
-}
-
-// decide returns the outputs for each split's test samples. The splits are those of the queue from first on.
-func decide(ctx context.Context, f *validate.Folds, learner learn.Learner, splits []folds.Split, queue *validate.Queue, first int) ([]*data.Matrix, error) {
-	learners, err := f.Learners(ctx, learner, splits)
-	if err != nil {
-		return nil, err
-	}
-	return validate.EachOf(ctx, queue, data.Span{Lo: first, Hi: first + len(splits)}, func(ctx context.Context, s int, fold *validate.Fold) (*data.Matrix, error) {
-		trained, err := fold.Learn(ctx, learners[s])
-		if err != nil {
-			return nil, err
-		}
-		return trained.Decided(), nil
-	})
 }
 
 func meanSize(splits []folds.Split) int {

@@ -20,6 +20,15 @@ type Split struct {
 	Train, Test []int
 }
 
+// Across keeps the training samples that are of one condition, and the test samples that are not. A nil condition keeps all.
+func (s Split) Across(trains []bool) Split {
+	if trains != nil {
+		s.Train = slices.DeleteFunc(slices.Clone(s.Train), func(i int) bool { return !trains[i] })
+		s.Test = slices.DeleteFunc(slices.Clone(s.Test), func(i int) bool { return trains[i] })
+	}
+	return s
+}
+
 // Members lists the samples of each group, in the order of the groups' numbers.
 func Members(samples int, groups []int) [][]int {
 	byGroup := map[int][]int{}

@@ -37,7 +37,7 @@ func selectRows(sheet *data.Sheet, where []string) ([]int, error) {
 		if err != nil {
 			return nil, err
 		}
-		holds, err := c.test(sheet)
+		holds, err := c.test(sheet, "--where")
 		if err != nil {
 			return nil, err
 		}
@@ -49,8 +49,22 @@ func selectRows(sheet *data.Sheet, where []string) ([]int, error) {
 	return rows, nil
 }
 
-// test says for each row whether the condition holds.
-func (c condition) test(sheet *data.Sheet) ([]bool, error) {
+// ColumnOf returns the column of a condition such as COL=a, or "" if it is none.
+func ColumnOf(text string) string {
+	c, _ := parseCondition(text)
+	return c.column
+}
+
+// Holds says for each row whether a condition, which some flag gave, holds.
+func Holds(sheet *data.Sheet, flag, text string) ([]bool, error) {
+	c, err := parseCondition(text)
+	if err != nil {
+		return nil, err
+	}
+	return c.test(sheet, flag)
+}
+
+func (c condition) test(sheet *data.Sheet, flag string) ([]bool, error) {
 	col, err := sheet.Column(c.column)
 	if err != nil {
 		return nil, err
@@ -70,8 +84,8 @@ func (c condition) test(sheet *data.Sheet) ([]bool, error) {
 			value = norm.NFC.String(value)
 		}
 		if value != "" && !present[value] {
-			return nil, fmt.Errorf("%s: column %s: no row has the value %s; give --where some of %s",
-				sheet.Path, data.Quote(sheet.Columns[col]), data.Quote(value), data.List(distinct(cells)))
+			return nil, fmt.Errorf("%s: column %s: no row has the value %s; give %s some of %s",
+				sheet.Path, data.Quote(sheet.Columns[col]), data.Quote(value), flag, data.List(distinct(cells)))
 		}
 		listed[value] = true
 	}
@@ -85,8 +99,7 @@ func (c condition) test(sheet *data.Sheet) ([]bool, error) {
 // selectedBy names the columns of conditions that are known to be sound.
 func selectedBy(where []string) (columns []string) {
 	for _, text := range where {
-		c, _ := parseCondition(text)
-		columns = append(columns, c.column)
+		columns = append(columns, ColumnOf(text))
 	}
 	return columns
 }

@@ -23,7 +23,7 @@ type cohort struct {
 	columns map[string][]string
 }
 
-// row gives the values of a sample's columns: y, and any of group, site (the folds) and confound.
+// row gives the values of a sample's columns: y, and any of group, site (the folds), confound and condition.
 type row map[string]any
 
 func (c *cohort) noise() []float64 { return oracle.Noise(c.Rand, 1, designFeatures)[0] }
@@ -56,6 +56,9 @@ func (c *cohort) set(study *sigspace.Study) *sigspace.Set {
 		if cells := c.columns[name]; cells != nil {
 			columns, *role = append(columns, sigspace.NewColumn(name, cells)), name
 		}
+	}
+	if cells := c.columns["condition"]; cells != nil {
+		columns = append(columns, sigspace.NewColumn("condition", cells))
 	}
 	return oracle.Must(sigspace.FromRows(c.x, columns...))
 }

@@ -110,6 +110,7 @@ func (m *Model) Files() []string {
 func (m *Model) OpenTraining(ctx context.Context, moved string) (*data.Set, error) {
 	record, space := m.Training, m.Space
 	if set, err := m.FittedOn.Checked(); err == nil {
+		set.Kept = record.Kept // which cross-decoding has cut to one condition
 		return set, record.Verify(ctx, set.Source)
 	}
 	if m.Embedded && moved == "" {

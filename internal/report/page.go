@@ -89,6 +89,12 @@ func (r result) judgeModel(page *figure.Page) {
 		if m := scored.ScoredModel; m != nil {
 			verdict += fmt.Sprintf(" The scored model learned from the %s alone (%s).", words.Count(m.Samples, "training sample"), m.Describe())
 		}
+		if c := r.Summary.Cross; c != nil {
+			verdict += fmt.Sprintf(" It learned from %s and was tested on %s. Within the first, its %s.", c.Train, c.Test, scored.Within.InWords())
+		}
+		if spread := scored.OverRepeats(); spread != "" {
+			verdict += " Repeating gives " + spread + "."
+		}
 		verdicts, page.Doubtful = append(verdicts, verdict), page.Doubtful || doubtful
 		page.Facts = append(page.Facts, scoreFacts(scored, "Held-out ", r.Summary.Targets != nil)...)
 	}

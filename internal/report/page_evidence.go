@@ -14,14 +14,15 @@ import (
 
 // drawEvidence adds the figures behind the score of the target with the given number.
 func (r result) drawEvidence(page *figure.Page, t int, scored *data.Scored) {
-	title, count := "Evidence", len(r.Validation.HeldOut.Samples)
+	validated := r.validated()
+	title, count := "Evidence", len(validated.Validation.HeldOut.Samples)
 	if r.Summary.Targets != nil {
 		title += " for " + scored.Target
 	}
 	heldOut := r.HeldOut[t*count:][:count]
 	var figures []figure.Figure
 	if r.Summary.Task == data.Classify {
-		figures = append(figures, confusionFigure(r.Summary.Classes, heldOut), r.rocFigure())
+		figures = append(figures, confusionFigure(r.Summary.Classes, heldOut), validated.rocFigure())
 	} else {
 		figures = append(figures, scatterFigure("Predicted against observed", "Each sample is predicted by a model that never saw it or its group.", heldOut, figure.Blue))
 		if scored.Hidden > 0 {
@@ -31,9 +32,32 @@ func (r result) drawEvidence(page *figure.Page, t int, scored *data.Scored) {
 	}
 	rows := scored.AllRows(r.Summary.Spectra)
 	figures = append(figures, scoreTable(rows, r.Summary.Positive))
-	figures = append(figures, r.heldOutFigure(heldOut), r.permutationFigure(scored), candidatesFigure(scored), tuningFigure(scored.Tuning), learningFigure(scored))
+	figures = append(figures, validated.heldOutFigure(heldOut), r.permutationFigure(scored), repeatsFigure(scored), candidatesFigure(scored), tuningFigure(scored.Tuning), learningFigure(scored))
 	figures = append(figures, levelsFigure(scored.By, rows, r.Summary.Positive))
 	page.Add(title, "Validation: "+r.Summary.Validation+". Hover over a point for its name.", figures...)
+}
+
+// validated returns the result whose samples and folds the scores are of.
+func (r result) validated() result {
+	if r.Across != nil {
+		r.Result = r.Across
+	}
+	return r
+}
+
+func repeatsFigure(scored *data.Scored) figure.Figure {
+	if scored.OverRepeats() == "" {
+		return figure.Figure{}
+	}
+	row, points := scored.Rows()[0], figure.Series{}
+	for k, scores := range scored.Repeats.Each {
+		score := scores.Rows(scored.Chance, data.ScoreIntervals{})[0].Value
+		points.Add(float64(k+1), score, row.Format(score))
+	}
+	return figure.NewFigure("Repeats", "The same samples, dealt into other folds. The first deal is the one that the rest of this page shows. Their spread is no interval for new samples.", figure.Chart{
+		X: figure.Axis{Label: "Deal of the folds", Whole: true}, Y: figure.Axis{Label: "Held-out " + row.Name},
+		Series: []figure.Series{points}, Guides: []figure.Guide{{Name: "chance", At: row.Chance, Colour: figure.Grey}},
+	})
 }
 
 func scatterFigure(title, caption string, outcomes []data.Outcome, colour figure.Colour) figure.Figure {
@@ -134,7 +158,10 @@ func (r result) permutationFigure(scored *data.Scored) figure.Figure {
 	if search := r.Summary.Search; search != nil {
 		caption += fmt.Sprintf(" Each shuffle counts with its best %s, against the best that was observed.", search.Thing)
 	} else {
-		caption += " The statistic is how much of the held-out error the features remove."
+		caption += map[bool]string{
+			false: " The statistic is how much of the held-out error the features remove.",
+			true:  " Labels were shuffled in each condition and in both, and this is the test with the largest p.",
+		}[r.Summary.Cross != nil]
 	}
 	if len(r.Summary.Blocks) > 1 {
 		caption += " " + blockStatistic

@@ -87,9 +87,12 @@ func (r result) sayLearned(p *paragraph) {
 	if s.EffectiveParameters != nil && s.Blend == nil {
 		p.say("It had %.1f effective parameters.", *s.EffectiveParameters)
 	}
+	if c := s.Cross; c != nil {
+		p.say("Models learned only from the %d samples with %s, and were scored only on the %d with %s.", c.TrainSamples, c.Train, c.TestSamples, c.Test)
+	}
 	if s.SavedModelSawTest {
 		r.saySplit(p)
-	} else {
+	} else if s.Folds > 1 {
 		p.say("Performance was estimated by cross-validation (%s), with every choice made from the data repeated within each training fold.", s.Validation)
 	}
 	if group := s.Group; group != "" {
@@ -99,6 +102,9 @@ func (r result) sayLearned(p *paragraph) {
 		if scored.Rows() != nil {
 			p.say("For %s, %s.", scored.Target, scoreInWords(scored))
 		}
+		if spread := scored.OverRepeats(); spread != "" {
+			p.say("Repeating the cross-validation gave %s.", spread)
+		}
 		if beside := scored.BesideConfounds(); beside != "" {
 			p.say("In the same folds we found %s.", beside)
 		}
@@ -106,6 +112,9 @@ func (r result) sayLearned(p *paragraph) {
 	p.say("Intervals are from a jackknife that leaves out each %s, widened to allow for the choice of training samples.", cmp.Or(s.Unit, "sample"))
 	if first := s.Each()[0]; first.PermutationP != nil {
 		p.say("Significance was tested by repeating the validation on %s (%s), with the %s as the statistic.", words.Count(first.Permutations, "permutation"), first.PermutationScheme, first.Permutation.Statistic)
+		if s.Cross != nil {
+			p.say("That gave the largest p of three tests, which shuffled the labels of one condition, of the other, and of both.")
+		}
 		if len(s.Blocks) > 1 {
 			p.say(blockStatistic)
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/input"
 	"example.org/sigspace/internal/learn/sparse"
 	"example.org/sigspace/internal/learn/subspace"
 )
@@ -16,6 +17,7 @@ import (
 // Limits and defaults of the options.
 const (
 	MaxHidden           = 1000
+	MaxRepeats          = 1000
 	MaxPermutations     = 1_000_000
 	DefaultPermutations = 1000
 )
@@ -74,6 +76,10 @@ func (r Request) checkFit() error {
 		return fmt.Errorf("--hidden %d: give from 1 to %d units", r.Hidden, MaxHidden)
 	case !(r.L1Ratio >= 0 && r.L1Ratio <= 1):
 		return fmt.Errorf("--l1-ratio %g: give a number above 0, and at most 1, which is the lasso", r.L1Ratio)
+	case r.Repeats < 0 || r.Repeats > MaxRepeats:
+		return fmt.Errorf("--repeats %d: give from 1 to %d", r.Repeats, MaxRepeats)
+	case (r.Train != "" || r.Test != "") && (input.ColumnOf(r.Train) == "" || input.ColumnOf(r.Test) == ""):
+		return errors.New("--train and --test go together, each as COL=VALUE: the condition to learn in, and the one to score in")
 	case r.MaxFeatures < 0 || r.MaxFeatures > sparse.MostFeatures:
 		return fmt.Errorf("--max-features %d: give from 1 to %d", r.MaxFeatures, sparse.MostFeatures)
 	}

@@ -81,6 +81,7 @@ func New(analysis Analysis, o Options) (Request, error) {
 	}
 	r.Decay, r.Permutations, r.Standardise = clone(o.Decay), clone(o.Permutations), clone(o.Standardise)
 	folds, foldsErr := design.ParseFolds(o.Folds, o.Seed)
+	folds.Repeats = o.Repeats
 	chain, prepErr := prep.Parse(r.Steps)
 	r.Chain, r.Design = chain, design.Spec{Targets: list(o.Target), Task: o.Task, Group: o.Group, Folds: folds, Confounds: list(o.Confounds), Levels: chain.Levels(), By: o.By}
 	return r, cmp.Or(r.check(), foldsErr, prepErr)
@@ -133,6 +134,17 @@ func (r Request) WithGroup(column string) Request {
 	return r
 }
 
+// Crosses reports whether one condition is learned from, and another tested.
+func (r Request) Crosses() bool { return r.Train != "" }
+
+// WithinCondition returns the request for the model of cross-decoding, whose samples are all of one condition.
+// It takes the task and the groups that both conditions turned out to have.
+func (r Request) WithinCondition(task data.Task, group string) (Request, error) {
+	r.Task, r.Group = task, group
+	r.Train, r.Test, r.By, r.Repeats, r.Permutations = "", "", "", 0, new(0)
+	return New(r.Analysis, r.Options)
+}
+
 // WithoutLastStep returns the request with one step of preparation fewer.
 func (r Request) WithoutLastStep() (Request, error) {
 	steps := list(r.Prep)
@@ -143,7 +155,7 @@ func (r Request) WithoutLastStep() (Request, error) {
 // Claim returns in with the request's columns set apart from the features.
 func (r Request) Claim(in input.Spec) input.Spec {
 	in = r.ClaimInputs(in)
-	in.Targets, in.Columns = r.Design.Targets, append(in.Columns, given(r.Design.GroupColumn(), r.Design.Folds.Column, r.By)...)
+	in.Targets, in.Columns = r.Design.Targets, append(in.Columns, given(r.Design.GroupColumn(), r.Design.Folds.Column, r.By, input.ColumnOf(r.Train), input.ColumnOf(r.Test))...)
 	return in
 }
 

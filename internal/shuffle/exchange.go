@@ -190,7 +190,7 @@ func (e *Exchange) Scheme() string {
 	default:
 		words += " permuted among samples"
 	}
-	if e.withinStrata {
+	if e.withinStrata && e.design.Confounds != nil { // else the strata are the conditions of cross-decoding
 		words += " with like confounds"
 	}
 	if nesting.Blocks != nil {

@@ -2,11 +2,14 @@ package validate
 
 import (
 	"context"
+	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
+	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/progress"
+	"example.org/sigspace/internal/targets"
 )
 
 // Each returns what work makes of each split's fold. It runs several at a time, and lets go of each fold.
@@ -24,4 +27,32 @@ func EachOf[T any](ctx context.Context, q *Queue, some data.Span, work func(ctx 
 		}
 		return q.splits[some.Lo+s].Blame(err)
 	})
+}
+
+// Predict returns the held-out predictions of some of a queue's splits, in which the deals follow each other.
+// No two splits of a deal hold out the same sample.
+func (q *Queue) Predict(ctx context.Context, learner learn.Learner, first int, deals ...[]folds.Split) (all []targets.Predictions, err error) {
+	splits := slices.Concat(deals...)
+	learners, err := q.folds.Learners(ctx, learner, splits)
+	if err != nil {
+		return nil, err
+	}
+	priorOffsets := make([][]float64, len(splits))
+	outputs, err := EachOf(ctx, q, data.Span{Lo: first, Hi: first + len(splits)}, func(ctx context.Context, s int, fold *Fold) (*data.Matrix, error) {
+		trained, err := fold.Learn(ctx, learners[s])
+		if err != nil {
+			return nil, err
+		}
+		priorOffsets[s] = trained.Fit.PriorOffset
+		return trained.Decided(), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, deal := range deals {
+		p := targets.Gather(deal, outputs[:len(deal)]).Without(q.folds.Unscored)
+		p.PriorOffsets = priorOffsets[:len(deal)]
+		all, outputs, priorOffsets = append(all, p), outputs[len(deal):], priorOffsets[len(deal):]
+	}
+	return all, nil
 }

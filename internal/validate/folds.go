@@ -29,12 +29,15 @@ type Folds struct {
 	Target    targets.Target
 	Groups    []int
 	Splits    []folds.Split // the outer ones, no two of which hold out the same sample
-	Nesting   folds.Nesting
-	Unscored  []int // samples that are learned from, but whose held-out predictions do not count
-	Seed      uint64
-	Shuffles  int          // the permutations that will follow the validation, and want its work again
-	Working   int          // the values that the learner holds in each fit
-	Weighing  weigh.Method // of the set's blocks, if it has any
+	// In cross-decoding, Trains says which samples are learned from, and Dealt is Splits before they were cut to that.
+	Trains   []bool
+	Dealt    []folds.Split
+	Nesting  folds.Nesting
+	Unscored []int // samples that are learned from, but whose held-out predictions do not count
+	Seed     uint64
+	Shuffles int          // the permutations that will follow the validation, and want its work again
+	Working  int          // the values that the learner holds in each fit
+	Weighing weigh.Method // of the set's blocks, if it has any
 
 	Plain *Reduced // before any learned step
 	Whole *Fold    // which trains on all samples

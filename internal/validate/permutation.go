@@ -23,7 +23,11 @@ const level = 0.05
 
 // Exchanges says how the labels may be traded, in up to count other labelings.
 func (f *Folds) Exchanges(count int, mayFlip bool) (shuffle.Exchanges, error) {
-	return shuffle.New(shuffle.Design{Target: f.Target, Nesting: f.Nesting, Confounds: f.Confounds, Splits: f.Splits, IDs: f.Set.IDs, Seed: f.Seed}, count, mayFlip)
+	splits := f.Splits
+	if f.Trains != nil {
+		splits = f.Dealt
+	}
+	return shuffle.New(shuffle.Design{Target: f.Target, Nesting: f.Nesting, Confounds: f.Confounds, Splits: splits, IDs: f.Set.IDs, Seed: f.Seed}, count, mayFlip)
 }
 
 // Permute repeats the whole validation, tuning included, on up to as many other labelings as its
@@ -38,8 +42,16 @@ func (r Result) Permute(ctx context.Context) ([]data.Permutation, error) {
 	if len(r.trials) > 1 {
 		statistic = "largest " + statistic
 	}
-	for t, e := range trial.exchanges {
-		tests[t] = testGains(trial.Nesting, e, statistic, gains[t], e.WithinUnits())
+	for k, own := range gains {
+		t := k % len(tests)
+		e := trial.exchanges[t]
+		test := testGains(trial.Nesting, e, statistic, own, e.WithinUnits())
+		if trial.Trains != nil {
+			test.Scheme += crossings[k/len(tests)].words
+		}
+		if test.P > tests[t].P {
+			tests[t] = test
+		}
 	}
 	return tests, nil
 }

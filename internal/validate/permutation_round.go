@@ -89,16 +89,20 @@ func (t *trial) rounds(first, count int) (rounds []round, tested [][][]int) {
 	}
 	seen := map[string]int{}
 	for b := range count {
-		tests := e.Tests(first + b)
-		for _, test := range tests {
+		var held []int
+		for _, test := range e.Tests(first + b) {
 			key := fmt.Sprint(test)
 			if _, ok := seen[key]; !ok {
-				seen[key], rounds = len(rounds), append(rounds, round{Split: folds.HoldOut("", t.Len(), test)})
+				split := folds.HoldOut("", t.Len(), test).Across(t.Trains)
+				if len(split.Test) == 0 || len(split.Train) == 0 {
+					continue
+				}
+				seen[key], rounds = len(rounds), append(rounds, round{Split: split})
 			}
 			own := &rounds[seen[key]]
-			own.labelings = append(own.labelings, b)
+			own.labelings, held = append(own.labelings, b), append(held, own.Test...)
 		}
-		tested = append(tested, t.byUnit(slices.Concat(tests...)))
+		tested = append(tested, t.byUnit(held))
 	}
 	return rounds, tested
 }

@@ -45,7 +45,8 @@ type trial struct {
 	drawn []targets.Target
 	tuned learn.Labelings // on those, if the folds can share that work
 
-	started *batch // the first, if validation has begun it
+	started *batch  // the first, if validation has begun it
+	truth   crossed // of the true labels, in cross-decoding
 }
 
 func (f *Folds) newTrial(learner learn.Learner) (*trial, error) {
@@ -99,6 +100,8 @@ func (t *trial) draw(ctx context.Context, all learn.Problem, first int) (fits []
 
 func (t *trial) statistic() string {
 	switch {
+	case t.Trains != nil:
+		return crossStatistic
 	case !t.Target.IsClass():
 		return "share of squared error removed"
 	case t.many != nil:
@@ -107,9 +110,12 @@ func (t *trial) statistic() string {
 	return "share of the probabilities' error removed"
 }
 
-// run returns the gain of each target in each labeling.
+// run returns the gain of each target in each labeling. Cross-decoding has the targets once for each of its crossings.
 func (t *trial) run(ctx context.Context) ([][]gain, error) {
 	total, gains := t.exchanges.Count()+1, make([][]gain, len(t.exchanges))
+	if t.Trains != nil {
+		gains = slices.Repeat(gains, len(crossings))
+	}
 	for target := range gains {
 		gains[target] = make([]gain, total)
 	}
@@ -198,12 +204,25 @@ func (t *trial) finish(ctx context.Context, b *batch, gains [][]gain, advance fu
 	if err != nil {
 		return err
 	}
+	if t.Trains != nil && b.first == 0 {
+		t.truth = t.crossed(b, 0)
+	}
 	return parallel.For(ctx, len(b.targets), func(_, n int) error {
-		each := t.width / len(gains)
-		for target := range gains {
-			lo := n*t.width + target*each
-			gains[target][b.first+n] = newGain(b.coded.RowRange(lo, lo+each), b.baseline.RowRange(lo, lo+each), b.predicted.RowRange(lo, lo+each), b.tested[n])
+		for target, own := range t.gains(b, n) {
+			gains[target][b.first+n] = own
 		}
 		return nil
 	})
+}
+
+// gains returns those of one of a batch's labelings.
+func (t *trial) gains(b *batch, labeling int) (gains []gain) {
+	if t.Trains != nil {
+		return t.crossGains(b, labeling)
+	}
+	each := t.width / len(t.exchanges)
+	for lo := labeling * t.width; lo < (labeling+1)*t.width; lo += each {
+		gains = append(gains, newGain(b.coded.RowRange(lo, lo+each), b.baseline.RowRange(lo, lo+each), b.predicted.RowRange(lo, lo+each), b.tested[labeling]))
+	}
+	return gains
 }

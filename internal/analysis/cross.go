@@ -1,0 +1,133 @@
+package analysis
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/input"
+	"example.org/sigspace/internal/modelfile"
+	"example.org/sigspace/internal/request"
+	"example.org/sigspace/internal/words"
+)
+
+// crossDecode makes two analyses. The model and its maps come from the condition that is learned from, as if
+// there were no other. The scores come from folds that learn in that condition, and are tested in the other.
+func crossDecode(ctx context.Context, set *data.Set, r request.Request) (*Result, error) {
+	checked, err := set.Checked()
+	if err != nil {
+		return nil, err
+	}
+	trains, tests, err := conditions(checked, r)
+	if err != nil {
+		return nil, err
+	}
+	across, err := validateAcross(ctx, keeping(checked, func(i int) bool { return trains[i] || tests[i] }), r)
+	if err != nil {
+		return nil, err
+	}
+	plain, err := r.WithinCondition(across.Summary.Task, across.Design.Spec.Group)
+	if err != nil {
+		return nil, err
+	}
+	result, err := Run(ctx, keeping(checked, func(i int) bool { return trains[i] }), plain, nil)
+	if err != nil {
+		return nil, fmt.Errorf("--train %s: %w", r.Train, err)
+	}
+	result.Model.FittedOn = set
+	result.adopt(across, r)
+	return result, nil
+}
+
+// conditions says which samples are learned from, and which are tested.
+func conditions(set *data.Set, r request.Request) (trains, tests []bool, err error) {
+	if trains, err = input.Holds(set.Sheet, "--train", r.Train); err == nil {
+		tests, err = input.Holds(set.Sheet, "--test", r.Test)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	var learned, tested bool
+	for _, i := range kept(set.Kept, len(set.IDs), 0) {
+		if learned, tested = learned || trains[i], tested || tests[i]; trains[i] && tests[i] {
+			return nil, nil, fmt.Errorf("sample %s meets both --train %s and --test %s; give conditions that share no sample", data.Quote(set.IDs[i]), r.Train, r.Test)
+		}
+	}
+	if !learned || !tested {
+		return nil, nil, fmt.Errorf("no sample meets %s; change it, or widen --where", map[bool]string{false: "--train " + r.Train, true: "--test " + r.Test}[learned])
+	}
+	return trains, tests, nil
+}
+
+// keeping returns a set in which only some of the samples are analysed. The others still count in steps that take whole runs.
+func keeping(set *data.Set, wanted func(sample int) bool) *data.Set {
+	some := *set
+	some.Kept = slices.DeleteFunc(kept(set.Kept, len(set.IDs), 0), func(i int) bool { return !wanted(i) })
+	return &some
+}
+
+// validateAcross returns a result that has scores, and no model.
+func validateAcross(ctx context.Context, set *data.Set, r request.Request) (*Result, error) {
+	prepared, err := Prepare(ctx, set, r.Chain)
+	if err != nil {
+		return nil, err
+	}
+	trains, tests, err := conditions(prepared.Set, r)
+	if err != nil || slices.ContainsFunc(data.Indices(len(trains)), func(i int) bool { return !trains[i] && !tests[i] }) {
+		return nil, fmt.Errorf("--prep %s averages samples of different conditions; add the column %s to those that it averages by", r.Prep, input.ColumnOf(r.Train))
+	}
+	r.Design.Folds.Trains, r.Brief, r.MapP = trains, true, false
+	planned, err := Plan(ctx, prepared, r)
+	if err != nil {
+		return nil, err
+	}
+	g, err := planned.reduce(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	planned, l, err := planned.learn(ctx, g)
+	if err != nil {
+		return nil, err
+	}
+	f := Fitted{Design: planned.Design, Mean: g.Mean, Validation: l.validation(), Evidence: l.own.Evidence, Blocks: make([]modelfile.Block, len(set.Space.Blocks))}
+	result := &Result{IDs: prepared.Set.IDs, Sheet: prepared.Set.Sheet, Design: f.Design, Validation: f.Validation}
+	result.HeldOut = heldOutOutcomes(result.IDs, f.Design, f.Validation.HeldOut)
+	notes := slices.Concat(f.Design.Notes, words.Remarks(f.Design.Plan.Notes...), f.Evidence.Notes)
+	result.Summary = describeStudy(result.IDs, r, f.Design, nil, nil)
+	result.Summary.Learned, result.Summary.Warnings, result.Summary.Notes = f.learned(), notes.Texts(words.Warning), notes.Texts(words.Remark, words.Worry)
+	result.Summary.Blocks, result.Worries = f.blockSummaries(prepared.Set.Space, result.Summary.Learned), notes.Texts(words.Worry)
+	return result, nil
+}
+
+// adopt puts the evidence from across the conditions in place of that from within one.
+func (r *Result) adopt(across *Result, asked request.Request) {
+	s, other := &r.Summary, &across.Summary
+	for t, own := range s.Each() {
+		scored := other.Each()[t]
+		own.Within = &data.Within{CV: own.CV, CVInterval: own.CVInterval, Chance: own.Chance}
+		own.CV, own.CVInterval, own.Chance, own.Confounds = scored.CV, scored.CVInterval, scored.Chance, scored.Confounds
+		own.By, own.Repeats, own.LearningCurve = scored.By, scored.Repeats, nil
+		for c, candidate := range own.Candidates {
+			own.Candidates[c].CV = nil
+			if k := slices.IndexFunc(scored.Candidates, func(same data.Candidate) bool { return same.Name == candidate.Name }); k >= 0 {
+				own.Candidates[c].CV = scored.Candidates[k].CV
+			}
+		}
+		if scored.Permutation != nil {
+			own.SetPermutation(*scored.Permutation)
+		}
+	}
+	for b, block := range other.Blocks {
+		s.Blocks[b].BlockScores, s.Blocks[b].Targets = block.BlockScores, block.Targets
+	}
+	s.Cross = &data.Cross{Train: asked.Train, Test: asked.Test, TrainSamples: s.Samples, TestSamples: other.Samples - s.Samples, WithinValidation: s.Validation}
+	s.CV, s.Validation, s.Folds, s.Unit, s.Units = other.CV, other.Validation, other.Folds, other.Unit, other.Units
+	s.Samples, s.Groups, s.Group, s.Unscored, s.Duplicates = other.Samples, other.Groups, other.Group, other.Unscored, other.Duplicates
+	s.Warnings, s.Notes, r.Worries = union(other.Warnings, s.Warnings), union(other.Notes, s.Notes), union(across.Worries, r.Worries)
+	r.Across, r.HeldOut, across.Named = across, across.HeldOut, slices.Concat(r.Named, asked.Columns())
+}
+
+func union(first, second []string) []string {
+	return slices.Concat(first, slices.DeleteFunc(second, func(text string) bool { return slices.Contains(first, text) }))
+}
