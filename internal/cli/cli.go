@@ -102,7 +102,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.BoolVar(&a.quiet, "quiet", false, "show no progress and no notes")
 	flags.BoolVar(&a.noReport, "no-report", false, "skip report.html, and the learning curve and split-half map that it shows")
 	root.AddCommand(a.demoCommand(), a.inspectCommand(), a.fitCommand(), a.pcaCommand(), a.subspaceCommand())
-	root.AddCommand(a.searchlightCommand(), a.regionsCommand())
+	root.AddCommand(a.searchlightCommand(), a.regionsCommand(), a.compareCommand())
 	root.AddCommand(a.predictCommand(), a.evaluateCommand(), a.addCommand(), a.stepCommand(), a.exportCommand())
 	for _, command := range root.Commands() {
 		offerChoices(command)

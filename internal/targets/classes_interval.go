@@ -31,21 +31,9 @@ func (classes) overlap(int) (worse, better float64) { return 1.75, 1.75 }
 func (c classes) intervals(j jackknife, p Predictions) data.ScoreIntervals {
 	// Rare errors, which are margins below 0, correlate about as the square of the margins' correlation.
 	j.likeness = math.Pow(intraclass(c.margins(p.Outputs), j.members), 2)
-	all, recalls, areas := j.newRate(), make([]rate, c.Classes), make([]rate, c.Classes)
-	byFold := folds.Members(len(p.Folds), p.Folds)
-	for class := range recalls {
-		recalls[class] = j.newRate()
-	}
-	for g, members := range j.members {
-		for _, i := range members {
-			right := floats.MaxIdx(p.Outputs.Row(i)) == c.Labels[i]
-			all.count(g, right)
-			recalls[c.Labels[i]].count(g, right)
-		}
-	}
-	logProbabilities := p.logProbabilities()
+	all, recalls := c.rates(j, p)
+	areas := c.areas(j, p)
 	for class, recall := range recalls {
-		areas[class] = j.area(classOdds(logProbabilities, class), c.Labels, class, byFold)
 		// As for a balanced accuracy of the class against the rest, unless the folds leave fewer pairs.
 		areas[class].samples = min(8/(1/recall.samples+1/(all.samples-recall.samples)), areas[class].trials)
 		areas[class].groups = min(all.groups, 2*recall.groups, areas[class].trials)
@@ -67,6 +55,31 @@ func (j jackknife) meanArea(areas []rate) *data.Interval {
 		}
 	}
 	return j.wilson(areas, false)
+}
+
+// rates counts the samples that are predicted right: of all, and of each class.
+func (c classes) rates(j jackknife, p Predictions) (all rate, recalls []rate) {
+	all, recalls = j.newRate(), make([]rate, c.Classes)
+	for class := range recalls {
+		recalls[class] = j.newRate()
+	}
+	for g, members := range j.members {
+		for _, i := range members {
+			right := floats.MaxIdx(p.Outputs.Row(i)) == c.Labels[i]
+			all.count(g, right)
+			recalls[c.Labels[i]].count(g, right)
+		}
+	}
+	return all, recalls
+}
+
+// areas has each class's AUC.
+func (c classes) areas(j jackknife, p Predictions) []rate {
+	areas, logProbabilities, byFold := make([]rate, c.Classes), p.logProbabilities(), folds.Members(len(p.Folds), p.Folds)
+	for class := range areas {
+		areas[class] = j.area(classOdds(logProbabilities, class), c.Labels, class, byFold)
+	}
+	return areas
 }
 
 // recall is the interval of one class's, which rests only on the groups that have the class.
@@ -141,11 +154,32 @@ func (j jackknife) area(odds []float64, labels []int, class int, byFold [][]int)
 	return r
 }
 
+// tried leaves out the rates that have no trials.
+func tried(rates []rate) []rate {
+	return slices.DeleteFunc(slices.Clone(rates), func(r rate) bool { return r.trials == 0 })
+}
+
+// meanRate is the mean of the rates that have trials. One keeps its value without a group that has all of its trials.
+func (j jackknife) meanRate(rates []rate) estimate {
+	rates = tried(rates)
+	mean, k := estimate{without: make([]float64, len(j.members))}, float64(len(rates))
+	for _, r := range rates {
+		mean.all += r.wins / r.trials / k
+		for g := range mean.without {
+			if rest := r.trials - r.trialsOf[g]; rest > 0 {
+				mean.without[g] += (r.wins - r.winsOf[g]) / rest / k
+			} else {
+				mean.without[g] += r.wins / r.trials / k
+			}
+		}
+	}
+	return mean
+}
+
 // wilson is Wilson's interval for the mean of some rates, at the number of
 // independent trials that would vary as much. Apart says that they share no sample.
 func (j jackknife) wilson(rates []rate, apart bool) *data.Interval {
-	rates = slices.DeleteFunc(slices.Clone(rates), func(r rate) bool { return r.trials == 0 })
-	if len(rates) == 0 {
+	if rates = tried(rates); len(rates) == 0 {
 		return nil
 	}
 	j = j.weighted(func(g int) (share float64) {
@@ -154,17 +188,11 @@ func (j jackknife) wilson(rates []rate, apart bool) *data.Interval {
 		}
 		return share
 	})
-	var score, perSample, perGroup float64
-	without, k := make([]float64, len(j.members)), float64(len(rates))
+	var perSample, perGroup float64
+	mean, k := j.meanRate(rates), float64(len(rates))
+	score, without := mean.all, mean.without
 	for _, r := range rates {
-		score, perSample, perGroup = score+r.wins/r.trials/k, perSample+1/r.samples/k, perGroup+1/r.groups/k
-		for g := range without {
-			if rest := r.trials - r.trialsOf[g]; rest > 0 {
-				without[g] += (r.wins - r.winsOf[g]) / rest / k
-			} else {
-				without[g] += r.wins / r.trials / k
-			}
-		}
+		perSample, perGroup = perSample+1/r.samples/k, perGroup+1/r.groups/k
 	}
 	if apart {
 		perSample, perGroup = perSample/k, max(perGroup/k, 1/float64(len(j.members)))

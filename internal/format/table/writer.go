@@ -24,15 +24,21 @@ func NewWriter(w io.Writer) *Writer { return &Writer{out: bufio.NewWriterSize(w,
 func (w *Writer) Text(cells ...string) {
 	for _, cell := range cells {
 		w.separate()
-		if isFormula(cell) {
-			cell = "'" + cell
-		}
+		cell = Escape(cell)
 		// Spreadsheets in some regions split at semicolons and tabs as well.
 		if strings.ContainsAny(cell, "\",;\t\r\n") {
 			cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
 		}
 		_, _ = w.out.WriteString(cell)
 	}
+}
+
+// Escape returns a cell's text as a reader of the CSV finds it. Doing so again changes nothing.
+func Escape(cell string) string {
+	if isFormula(cell) {
+		return "'" + cell
+	}
+	return cell
 }
 
 func isFormula(cell string) bool {

@@ -1,0 +1,102 @@
+package targets
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/data"
+)
+
+// Measure is a score by which two models can be ranked.
+type Measure struct {
+	Key           string // in a summary
+	Task          data.Task
+	LowerIsBetter bool
+	ByProbability bool                         // rather than by the predicted class
+	In            func(*data.Scores) **float64 // finds it among the scores
+
+	estimate func(j jackknife, target Target, p Predictions) estimate
+	class    func(classNames []string) int // whose samples alone count, or nil
+}
+
+// Measures has the main one of each task first. The pooled r is not among them: the folds'
+// training means pull it down, and most for the model that varies least.
+var Measures = []Measure{
+	{Key: "balanced_accuracy", Task: data.Classify, In: func(s *data.Scores) **float64 { return &s.BalancedAccuracy }, estimate: balancedAccuracy},
+	{Key: "accuracy", Task: data.Classify, In: func(s *data.Scores) **float64 { return &s.Accuracy }, estimate: accuracy},
+	{Key: "auc", Task: data.Classify, ByProbability: true, In: func(s *data.Scores) **float64 { return &s.AUC }, estimate: meanArea},
+	{Key: "sensitivity", Task: data.Classify, In: func(s *data.Scores) **float64 { return &s.Sensitivity }, estimate: accuracy, class: Positive},
+	{Key: "specificity", Task: data.Classify, In: func(s *data.Scores) **float64 { return &s.Specificity }, estimate: accuracy, class: Control},
+	{Key: "r2", Task: data.Regress, In: func(s *data.Scores) **float64 { return &s.R2 }, estimate: explained},
+	{Key: "rmse", Task: data.Regress, LowerIsBetter: true, In: func(s *data.Scores) **float64 { return &s.RMSE }, estimate: rootMeanSquare},
+	{Key: "mae", Task: data.Regress, LowerIsBetter: true, In: func(s *data.Scores) **float64 { return &s.MAE }, estimate: meanAbsolute},
+}
+
+// MeasureNamed finds one by its key.
+func MeasureNamed(key string) (_ Measure, found bool) {
+	if k := slices.IndexFunc(Measures, func(m Measure) bool { return m.Key == key }); k >= 0 {
+		return Measures[k], true
+	}
+	return Measure{}, false
+}
+
+// MeasureKeys lists those of a task's measures or, if it is empty, of all.
+func MeasureKeys(task data.Task) (keys []string) {
+	for _, m := range Measures {
+		if task == "" || m.Task == task {
+			keys = append(keys, m.Key)
+		}
+	}
+	return keys
+}
+
+// Row has the measure's name and format.
+func (m Measure) Row() data.ScoreRow {
+	var only data.Scores
+	*m.In(&only) = new(0.0)
+	return (&data.Scored{CV: only, Chance: only}).AllRows(false)[0]
+}
+
+func accuracy(j jackknife, target Target, p Predictions) estimate {
+	all, _ := classes(target).rates(j, p)
+	return j.meanRate([]rate{all})
+}
+
+func balancedAccuracy(j jackknife, target Target, p Predictions) estimate {
+	_, recalls := classes(target).rates(j, p)
+	return j.meanRate(recalls)
+}
+
+func meanArea(j jackknife, target Target, p Predictions) estimate {
+	return j.meanRate(classes(target).areas(j, p))
+}
+
+func errorsOf(target Target, p Predictions) []float64 {
+	errors := p.Outputs.Col(0)
+	floats.Sub(errors, target.Values.Col(0))
+	return errors
+}
+
+func meanSquare(j jackknife, target Target, p Predictions) estimate {
+	errors := errorsOf(target, p)
+	return j.mean(product(errors, errors))
+}
+
+func explained(j jackknife, target Target, p Predictions) estimate {
+	y := target.Values.Col(0)
+	return meanSquare(j, target, p).with(j.covariance(y, y), func(missed, spread float64) float64 { return 1 - missed/spread })
+}
+
+func rootMeanSquare(j jackknife, target Target, p Predictions) estimate {
+	return meanSquare(j, target, p).through(math.Sqrt)
+}
+
+func meanAbsolute(j jackknife, target Target, p Predictions) estimate {
+	sizes := errorsOf(target, p)
+	for i, e := range sizes {
+		sizes[i] = math.Abs(e)
+	}
+	return j.mean(sizes)
+}
