@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"internal/format", "internal/figure", "internal/geometry"},
 	{"internal/targets", "internal/gram", "internal/prep", "internal/simulate", "internal/oracle"},
 	{"internal/learn", "internal/shuffle", "internal/novelty", "internal/input"},
-	{"internal/validate", "internal/searchlight", "internal/explain", "internal/predictor", "internal/design", "internal/provenance", "internal/store"},
+	{"internal/validate", "internal/searchlight", "internal/explain", "internal/diagnose", "internal/predictor", "internal/design", "internal/provenance", "internal/store"},
 	{"internal/request", "internal/modelfile", "internal/predict", "internal/export", "internal/compare"},
 	{"internal/analysis", "internal/evaluate"},
 	{"internal/report"},

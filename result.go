@@ -23,8 +23,10 @@ type Result struct {
 	// TrainingFit is the model on its own training samples. It shows whether the
 	// model can express the target, and says nothing about new samples.
 	TrainingFit []Outcome
-	// Coordinates places the samples on the directions that were found, if any.
+	// Coordinates places the samples on the directions that were found, if any. After PLS they are its training scores.
 	Coordinates []Coordinate
+	// Diagnostics has, after [Fit], a row for each target and held-out sample, the most doubtful first.
+	Diagnostics []Diagnostic
 	// Regions ranks those of an atlas for each map of the pattern, after [Result.WithAtlas].
 	Regions []RegionPattern
 	// Places ranks a searchlight's peaks, or the regions that [Regions] scored.
@@ -47,6 +49,7 @@ type (
 	Maps           = data.Maps
 	Outcome        = data.Outcome
 	Coordinate     = data.Coordinate
+	Diagnostic     = data.Diagnostic
 	Prediction     = data.Prediction
 	Value          = data.Value
 	Novelty        = data.Novelty
@@ -56,7 +59,7 @@ func newResult(r *analysis.Result, err error) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{r.Summary, nil, r.IDs, r.Space, r.Maps, r.HeldOut, r.TrainingFit, r.Coordinates, r.Regions, r.Places, r}
+	result := &Result{r.Summary, nil, r.IDs, r.Space, r.Maps, r.HeldOut, r.TrainingFit, r.Coordinates, r.Diagnostics, r.Regions, r.Places, r}
 	if r.Model != nil {
 		result.Model = &Model{r.Model}
 	}
@@ -70,6 +73,7 @@ func (r *Result) whole() *analysis.Result {
 		whole.Model = r.Model.saved
 	}
 	whole.HeldOut, whole.TrainingFit, whole.Coordinates, whole.Regions = r.HeldOut, r.TrainingFit, r.Coordinates, r.Regions
+	whole.Diagnostics = r.Diagnostics
 	return &whole
 }
 

@@ -28,8 +28,9 @@ type Scored struct {
 	Target   string `json:"target"`
 	Settings        // of the saved model, which is fitted on all samples
 	// ScoredModel is the one that CV scores, after a train and test split. It is nil with several folds.
-	ScoredModel *ScoredModel `json:"scored_model,omitempty"`
-	Candidates  []Candidate  `json:"candidates,omitempty"` // all that a blend weighed
+	ScoredModel *ScoredModel   `json:"scored_model,omitempty"`
+	Candidates  []Candidate    `json:"candidates,omitempty"`     // all that a blend weighed
+	PLS         []PLSComponent `json:"pls_components,omitempty"` // of the saved model
 
 	CV          Scores          `json:"cv"`                     // on held-out samples
 	CVInterval  ScoreIntervals  `json:"cv_interval"`            // 95%, from resampling groups

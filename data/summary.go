@@ -30,14 +30,15 @@ type Summary struct {
 
 	Maps map[string][]string `json:"maps"` // the names of the maps in each file
 	// SplitHalf is the correlation between the maps of two halves of the samples.
-	SplitHalf  []*float64 `json:"split_half_correlation,omitempty"`
-	Outliers   []string   `json:"outliers,omitempty"`   // training samples far from all others
-	Unscored   []string   `json:"unscored,omitempty"`   // samples that are learned from, but lack too much to be predicted
-	Duplicates [][]string `json:"duplicates,omitempty"` // sets of identical samples
-	Precision  string     `json:"precision"`            // of the kernels that made the Gram matrix
-	Seed       uint64     `json:"seed"`
-	Warnings   []string   `json:"warnings,omitempty"` // reasons to distrust the scores
-	Notes      []string   `json:"notes,omitempty"`
+	SplitHalf  []*float64       `json:"split_half_correlation,omitempty"`
+	Outliers   []string         `json:"outliers,omitempty"`   // training samples far from all others
+	Doubtful   []DoubtfulSample `json:"doubtful,omitempty"`   // whose labels or values should be checked, the most doubtful first
+	Unscored   []string         `json:"unscored,omitempty"`   // samples that are learned from, but lack too much to be predicted
+	Duplicates [][]string       `json:"duplicates,omitempty"` // sets of identical samples
+	Precision  string           `json:"precision"`            // of the kernels that made the Gram matrix
+	Seed       uint64           `json:"seed"`
+	Warnings   []string         `json:"warnings,omitempty"` // reasons to distrust the scores
+	Notes      []string         `json:"notes,omitempty"`
 }
 
 // MarshalJSON leaves out the parts that are zero.

@@ -165,7 +165,7 @@ func (s Planned) describeBlocks(ctx context.Context, f *validate.Folds) (blocks 
 func inBlockUnits(maps map[string]data.Maps, main *predictor.Predictor, space *data.Space) {
 	for b := range space.Blocks {
 		span, factor := space.Spans()[b], main.Prep.Blocks[b].Factor
-		for stem, by := range map[string]float64{explain.Weights: factor, explain.Sensitivity: factor, explain.Pattern: 1 / factor} {
+		for stem, by := range map[string]float64{explain.Weights: factor, explain.Sensitivity: factor, explain.Pattern: 1 / factor, explain.Loadings: 1 / factor} {
 			for k := range maps[stem].Names {
 				floats.Scale(by, maps[stem].Values.Row(k)[span.Lo:span.Hi])
 			}

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/diagnose"
 	"example.org/sigspace/internal/explain"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
@@ -29,6 +30,8 @@ type Evidence struct {
 	Blocks                  []validate.BlockEvidence
 	Repeats                 []targets.Predictions // of each further deal of the folds
 	Curve                   []explain.Point
+	Diagnostics             []diagnose.Finding
+	PLS                     []PLSComponent
 	Explanation             explain.Explanation
 	Notes                   words.Notes
 }
@@ -75,6 +78,7 @@ func fitModel(ctx context.Context, s Planned, f *validate.Folds) (l learned, err
 	if e.Explanation, l.own.Projections, err = explain.Explain(ctx, f, learner, v.Whole, !r.Brief); err == nil && !r.Brief {
 		e.Curve, err = explain.LearningCurve(ctx, f, learner, v.HeldOut)
 	}
+	e.PLS = plsComponents(v.Whole)
 	l.model, l.title, l.own.Evidence = kind.Name, kind.Title, &e
 	return l, err
 }
@@ -120,6 +124,7 @@ func findMaps(o projectedFit) findings {
 		found.scoreNames = outputs(o.main.Width())
 	}
 	names := map[string][]string{explain.Weights: found.scoreNames, explain.Pattern: found.scoreNames, explain.Sensitivity: {"sensitivity"}, explain.Importance: target.Names}
+	names[explain.Loadings], found.coordinates = plsScores(e.PLS)
 	for stem, values := range maps {
 		if names[stem] == nil {
 			names[stem] = outputs(values.Rows)

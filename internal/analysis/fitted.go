@@ -136,7 +136,9 @@ func (s Planned) gather(ctx context.Context, l learned) (f Fitted, err error) {
 	if f.Blocks, err = s.describeBlocks(ctx, l.folds); err != nil {
 		return f, err
 	}
-	f.Alarm, err = l.alarm.calibrate(ctx, placements)
+	if f.Alarm, err = l.alarm.calibrate(ctx, placements); err == nil && f.Evidence != nil {
+		f.Evidence.Diagnostics, err = f.diagnose()
+	}
 	return f, err
 }
 

@@ -99,6 +99,9 @@ func (s Planned) checkMemory(ctx context.Context, gappy bool) error {
 		maps = f.Target.Columns() * count(s.settings(), max(1, f.Target.Classes))
 	}
 	size.Maps, size.Batch = each*maps, validate.PermutationBytes(s.Request.Shuffles(), size.Samples, outputs)
+	if count := s.Request.Kind().Loadings; count != nil {
+		size.Maps += f.Target.Columns() * min(count(s.settings()), size.Samples)
+	}
 	if s.Request.Analysis == request.PCA {
 		size.Extra += 2 // the whole spectrum and the held-out scores, beside a fold's
 		size.Maps += s.Request.Components

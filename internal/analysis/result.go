@@ -24,6 +24,7 @@ type Result struct {
 	Maps                 map[string]data.Maps
 	HeldOut, TrainingFit []data.Outcome
 	Coordinates          []data.Coordinate
+	Diagnostics          []data.Diagnostic
 	Regions              []data.RegionPattern
 
 	Atlas *data.Atlas // nil unless one was given
@@ -59,7 +60,7 @@ type projectedFit struct {
 // findings are the parts of a result in which the analyses differ.
 type findings struct {
 	main          *predictor.Predictor
-	scoreNames    []string // of its linear scores, which are reported if there are coordinates
+	scoreNames    []string // of its linear scores, which are reported if they are the coordinates
 	coordinates   []data.Coordinate
 	maps          map[string]data.Maps
 	splitHalf     []*float64
@@ -94,7 +95,7 @@ func (f Fitted) Result(p Prepared, r request.Request, projected *data.Matrix, ch
 	result := &Result{
 		Summary: summary, Model: model, IDs: p.Set.IDs, Space: p.Set.Space, Sheet: p.Set.Sheet, Maps: found.maps, Coordinates: found.coordinates,
 		Named: named, Design: f.Design, Validation: f.Validation, Mean: f.Mean, Underlay: underlay,
-		Worries: notes.Texts(words.Worry), Calibrated: f.Alarm.Samples, Files: data.Files(p.Raw.Origins),
+		Worries: notes.Texts(words.Worry), Diagnostics: f.diagnostics(p.Set.IDs), Calibrated: f.Alarm.Samples, Files: data.Files(p.Raw.Origins),
 	}
 	if v := f.Validation; v != nil {
 		result.HeldOut, result.TrainingFit = heldOutOutcomes(p.Set.IDs, f.Design, v.HeldOut), outcomes(p.Set.IDs, f.Design.Target, v.Training)
@@ -113,7 +114,7 @@ func (f Fitted) model(p Prepared, r request.Request, found findings, folds []*pr
 	if m.Selects() {
 		m.Candidates = modelfile.NewCandidates(f.Mean, f.MostMissingOfAll)
 	}
-	if found.coordinates != nil {
+	if found.coordinates != nil && r.Analysis != request.Fit {
 		m.Coordinates = len(found.scoreNames)
 	}
 	if f.Validation != nil {

@@ -38,6 +38,9 @@ func (f Fitted) summary(p Prepared, r request.Request, learned data.Learned, fou
 		s.Outliers = data.Pick(ids, outliers)
 		notes = notes.With(words.Worry, "Outliers, far from all other training samples: %s. They are learned from, so check them.", data.List(s.Outliers))
 	}
+	if s.Doubtful = doubtfulSamples(f.diagnostics(ids)); s.Doubtful != nil {
+		notes = notes.With(words.Worry, "%s", doubtInWords(s.Doubtful, d.Target))
+	}
 	notes = slices.Concat(notes, words.Remarks(f.Alarm.Calibration.Notes()...), found.notes)
 	s.Warnings, s.Notes = notes.Texts(words.Warning), notes.Texts(words.Remark, words.Worry)
 	return s, notes
@@ -146,6 +149,11 @@ func (f Fitted) score(t int) data.Scored {
 	e := f.Evidence
 	if e == nil {
 		return s
+	}
+	for _, c := range e.PLS {
+		if c.Column == t {
+			s.PLS = append(s.PLS, c.PLSComponent)
+		}
 	}
 	if e.Confounds.Outputs != nil {
 		alone, both := score(e.Confounds), score(e.WithFeatures)

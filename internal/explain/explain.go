@@ -26,6 +26,7 @@ const (
 	Pattern         = "pattern"
 	Sensitivity     = "sensitivity"
 	Importance      = "vip"
+	Loadings        = "loadings"
 	Reproducibility = "reproducibility"
 	differences     = "differences"
 )
@@ -51,7 +52,7 @@ type Explanation struct {
 func Explain(ctx context.Context, f *validate.Folds, learner learn.Learner, whole validate.Trained, halves bool) (e Explanation, all gram.Projections, err error) {
 	e.Usable, all = gram.CountUsable(whole.Fold.Reduced.Grams[0].Mean), gram.Projections{}
 	e.Blocks = f.Set.Space.Spans()
-	wanted := map[string][]coefficients{Pattern: pattern(whole), Importance: importance(whole.Fit)}
+	wanted := map[string][]coefficients{Pattern: pattern(whole), Importance: importance(whole.Fit), Loadings: loadings(whole.Fit)}
 	if whole.Fit.Terms != nil && !whole.Fit.Sparse() {
 		wanted[Weights], e.Note = gradient(whole)
 	}
@@ -81,8 +82,10 @@ func Explain(ctx context.Context, f *validate.Folds, learner learn.Learner, whol
 // it overwrites. Correlation is that of the halves' maps.
 func (e Explanation) Maps(done gram.Projections) (maps map[string]*data.Matrix, correlation []float64) {
 	maps = map[string]*data.Matrix{Pattern: done.Maps(Pattern)[0]}
-	if gradients := done.Maps(Weights); gradients != nil {
-		maps[Weights] = linalg.Stack(gradients...)
+	for _, name := range []string{Weights, Loadings} {
+		if parts := done.Maps(name); parts != nil {
+			maps[name] = linalg.Stack(parts...)
+		}
 	}
 	if squares := done.Maps(Sensitivity); squares != nil {
 		maps[Sensitivity] = roots(sum(squares))
@@ -132,16 +135,30 @@ func (c coefficients) projectNow(ctx context.Context, fold *validate.Fold, squar
 	return gram.Projection{View: c.view, Maps: maps.Rows, Squared: squared, Done: maps}, nil
 }
 
-// pattern is Haufe's, for each linear score: the slope of every feature on its values.
-// One that does not vary gets zeros.
+// pattern is Haufe's, for each linear score.
 func pattern(whole validate.Trained) []coefficients {
-	dual := whole.Linear.Transposed()
+	return []coefficients{slopes(whole.Linear.Transposed())}
+}
+
+// loadings are those of the fit's Scores, if it has any, for each target that was fitted apart.
+func loadings(fit *learn.Fit) (all []coefficients) {
+	for _, part := range fit.PerTarget() {
+		if part.Scores != nil {
+			all = append(all, slopes(part.Scores.Clone()))
+		}
+	}
+	return all
+}
+
+// slopes turns rows of values, in place, into what gives the slope of every feature on each.
+// One that does not vary gets zeros.
+func slopes(dual *data.Matrix) coefficients {
 	for k := range dual.Rows {
 		values := dual.Row(k)
 		floats.AddConst(-stat.Mean(values, nil), values)
 		divide(values, floats.Dot(values, values))
 	}
-	return []coefficients{{dual: dual}}
+	return coefficients{dual: dual}
 }
 
 // importance returns the fit's Importance, if it has one, for each target that was fitted apart.

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"html/template"
+	"image"
 	"math"
 	"slices"
 
@@ -21,12 +22,13 @@ const (
 
 // Series is one set of marks.
 type Series struct {
-	Name   string // for the legend; may be empty
-	Mark   Mark
-	Colour Colour
-	X, Y   []float64
-	Tips   []string // shown on hovering over each point or bar; may be nil
-	Width  float64  // of bars, along X
+	Name     string // for the legend; may be empty
+	Mark     Mark
+	Colour   Colour
+	X, Y     []float64
+	Tips     []string // shown on hovering over each point or bar; may be nil
+	Labelled bool     // writes the tips beside the points
+	Width    float64  // of bars, along X
 }
 
 // Add appends a point.
@@ -176,6 +178,26 @@ func (s Series) draw(d *drawing, x, y scale) {
 		}
 	}
 	d.add(`</g>`)
+	if s.Labelled {
+		s.drawLabels(d, x, y)
+	}
+}
+
+// drawLabels writes each tip on the side of its point that has more room, unless an earlier one is in the way.
+func (s Series) drawLabels(d *drawing, x, y scale) {
+	var taken []image.Rectangle
+	for i, tip := range s.Tips {
+		text := Shorten(tip, 24)
+		left, baseline := x.place(s.X[i])+7, y.place(s.Y[i])+4
+		if left > (x.from+x.to)/2 {
+			left -= 14 + textWidth(text)
+		}
+		box := image.Rect(int(left), int(baseline)-11, int(left+textWidth(text)), int(baseline))
+		if data.Finite(left+baseline) && !slices.ContainsFunc(taken, box.Overlaps) {
+			taken = append(taken, box)
+			d.text(left+textWidth(text)/2, baseline, "middle", text)
+		}
+	}
 }
 
 func (s Series) drawLine(d *drawing, x, y scale) {

@@ -78,7 +78,9 @@ type Fit struct {
 	// Importance, if not nil, scores each feature by the root of the summed squares
 	// of these rows' maps, scaled to a mean square of 1, as PLS's VIP is.
 	Importance *data.Matrix
-	Notes      []string // what a reader of the result should know
+	// Scores, of partial least squares on all of a study's samples, is components × samples.
+	Scores *data.Matrix
+	Notes  []string // what a reader of the result should know
 }
 
 // Candidate is a fit that a blend has weighed. That is nil if it was given up early as sure to be negligible.
@@ -103,6 +105,8 @@ type Kind struct {
 	Working func(s Settings, samples, outputs int) int
 	// Maps, if not nil, is the number of linear scores of one target, where that is not its outputs.
 	Maps func(s Settings, outputs int) int
+	// Loadings, if not nil, is the most maps of components that one target has.
+	Loadings func(Settings) int
 	// PerFold, for a [FoldLearner], is the number that it holds for each fold, sample and output.
 	PerFold func(Settings) int
 	// Survey, if not nil, says what the learner should try on some samples, without their target.

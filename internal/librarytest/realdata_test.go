@@ -36,7 +36,7 @@ func (p published) after(prep string) published {
 	return p
 }
 
-func (p published) open(t *testing.T, where ...string) *sigspace.Set {
+func (p published) open(t testing.TB, where ...string) *sigspace.Set {
 	dir := oracle.RealData(t, p.folder)
 	in := sigspace.Input{Samples: filepath.Join(dir, "samples.csv"), Where: append(where, p.where...), Resample: p.resample}
 	for _, file := range p.data {

@@ -27,6 +27,7 @@ const (
 	summaryFile     = "summary.json"
 	predictionsFile = "predictions.csv"
 	trainingFitFile = "training_fit.csv"
+	diagnosticsFile = "diagnostics.csv"
 	scoresFile      = "scores.csv"
 	rankingStem     = "ranked_features"
 	selectedFile    = "selected.csv"
@@ -123,6 +124,9 @@ func (r result) files(options Options) (files []file) {
 		files = append(files,
 			file{predictionsFile, func(w io.Writer) error { return writeOutcomes(w, r.HeldOut, r.Summary.Classes) }},
 			file{trainingFitFile, func(w io.Writer) error { return writeOutcomes(w, r.TrainingFit, r.Summary.Classes) }})
+	}
+	if r.Diagnostics != nil {
+		files = append(files, file{diagnosticsFile, r.writeDiagnostics})
 	}
 	if r.Coordinates != nil {
 		files = append(files, file{scoresFile, r.writeCoordinates})

@@ -56,6 +56,8 @@ func (r result) drawModel(page *figure.Page) {
 	for t, scored := range s.Each() {
 		r.drawEvidence(page, t, scored)
 	}
+	r.drawDiagnostics(page)
+	r.drawPLS(page)
 	r.drawBlocks(page)
 	if maps := r.shownMaps(); maps != nil {
 		page.Add("Maps", mapsIntro(r.Maps), geometry.Of(r.Space).Figures(r.Underlay, maps, r.leadingMaps())...)

@@ -18,6 +18,7 @@ var mapKinds = []struct{ stem, meaning string }{
 	{"components", "Components have length 1."},
 	{"basis", "The basis spans the relevant directions."},
 	{"pattern", "The pattern is how each feature varies with the model's output."},
+	{"loadings", "Loadings are how each feature varies with a component's scores."},
 	{"sensitivity", "Sensitivity is the typical size of the output's gradient."},
 	{"stability", "Stability is the share of the outer folds that chose a feature; their samples overlap, so it is no p-value."},
 	{"vip", "VIP scores above 1 matter more than the average."},

@@ -6,6 +6,7 @@
 package pls
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -21,7 +22,8 @@ import (
 // Kind declares the model.
 var Kind = learn.Kind{
 	Name: "pls", Title: "partial least squares", Flags: []string{"--components"},
-	New: func(s learn.Settings) learn.Learner { return Learner{s.Components} },
+	New:      func(s learn.Settings) learn.Learner { return Learner{s.Components} },
+	Loadings: func(s learn.Settings) int { return cmp.Or(s.Components, likelyComponents) },
 	Working: func(s learn.Settings, samples, outputs int) int { // each inner fold keeps its residuals, products and components, and may have its own Gram matrix
 		return innerFolds(samples) * samples * (samples/2 + 6*outputs + 3*min(samples, max(s.Components, mostTried+outputs)))
 	},
@@ -57,6 +59,9 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, er
 		Decay: math.NaN(), EffectiveParameters: math.NaN(),
 		Components: chosen.components, Tuning: chosen.trials, Importance: r.importance(),
 	}
+	if !problem.Partial {
+		fit.Scores = r.scores()
+	}
 	if problem.Target.IsClass() && problem.Like == nil {
 		fit.CalibrateCodes(problem.Target, chosen.linear)
 	}
@@ -78,9 +83,10 @@ func (l Learner) growFixed(ctx context.Context, problem learn.Problem, r *regres
 }
 
 const (
-	mostTried = 50      // components, besides one per target
-	patience  = 12      // components past the best: the error of spectra may rise before it falls
-	foldWork  = 400_000 // inner folds times samples², where that allows more than five
+	mostTried        = 50      // components, besides one per target
+	likelyComponents = 20      // the most that tuning usually chooses
+	patience         = 12      // components past the best: the error of spectra may rise before it falls
+	foldWork         = 400_000 // inner folds times samples², where that allows more than five
 )
 
 // innerFolds leaves few samples out one group at a time: that is cheap, and their choice

@@ -29,12 +29,15 @@ type regression struct {
 	spent      bool // no further component would change the fit
 }
 
-// component holds a value per sample in each field.
+// component holds a value per sample in each list.
 type component struct {
 	score []float64 // of unit length
 	dual  []float64 // g·dual = score
 	// The dual of the unit weight vector, times the root of the explained sum of squares.
 	importance []float64
+	// Length is that of the score as NIPALS has it, from a unit weight vector. Its sign makes the
+	// score rise with the target that it covaries with most.
+	length float64
 }
 
 func newRegression(y *linalg.Matrix, tested int, trace float64) *regression {
@@ -75,13 +78,17 @@ func (r *regression) step(products, tested *linalg.Matrix) error {
 		return nil
 	}
 	c := r.orthonormal(score, slices.Concat(u, linalg.Mul(mix, tested).Data))
-	explained := 0.0
+	c.length /= math.Sqrt(squaredWeight)
+	explained, largest := 0.0, 0.0
 	for o := range r.mean {
 		loading := floats.Dot(c.score, r.residuals.Row(o))
 		floats.AddScaled(r.residuals.Row(o), -loading, c.score)
 		floats.AddScaled(r.dual.Row(o), loading, c.dual)
-		explained += loading * loading
+		if explained += loading * loading; math.Abs(loading) > math.Abs(largest) {
+			largest = loading
+		}
 	}
+	c.length = math.Copysign(c.length, largest)
 	c.importance = floats.ScaleTo(u, math.Sqrt(explained/squaredWeight), u)
 	r.components = append(r.components, c)
 	return nil
@@ -97,20 +104,29 @@ func (r *regression) orthonormal(score, dual []float64) component {
 			floats.AddScaled(dual, -shared, earlier.dual)
 		}
 	}
-	unit := 1 / floats.Norm(score, 2)
-	floats.Scale(unit, score)
-	floats.Scale(unit, dual)
-	return component{score: score, dual: dual}
+	length := floats.Norm(score, 2)
+	floats.Scale(1/length, score)
+	floats.Scale(1/length, dual)
+	return component{score: score, dual: dual, length: length}
 }
 
 // importance returns components × samples, or nil if there is no component.
 func (r *regression) importance() *linalg.Matrix {
+	return r.stack(func(row []float64, c component) { copy(row, c.importance) })
+}
+
+// scores returns those of NIPALS, likewise.
+func (r *regression) scores() *linalg.Matrix {
+	return r.stack(func(row []float64, c component) { floats.ScaleTo(row, c.length, c.score) })
+}
+
+func (r *regression) stack(fill func(row []float64, c component)) *linalg.Matrix {
 	if len(r.components) == 0 {
 		return nil
 	}
 	rows := linalg.New(len(r.components), r.residuals.Cols)
 	for k, c := range r.components {
-		copy(rows.Row(k), c.importance)
+		fill(rows.Row(k), c)
 	}
 	return rows
 }
