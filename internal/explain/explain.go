@@ -137,22 +137,22 @@ func (c coefficients) projectNow(ctx context.Context, fold *validate.Fold, squar
 
 // pattern is Haufe's, for each linear score.
 func pattern(whole validate.Trained) []coefficients {
-	return []coefficients{slopes(whole.Linear.Transposed())}
+	return []coefficients{featureSlopes(whole.Linear.Transposed())}
 }
 
 // loadings are those of the fit's Scores, if it has any, for each target that was fitted apart.
 func loadings(fit *learn.Fit) (all []coefficients) {
 	for _, part := range fit.PerTarget() {
 		if part.Scores != nil {
-			all = append(all, slopes(part.Scores.Clone()))
+			all = append(all, featureSlopes(part.Scores.Clone()))
 		}
 	}
 	return all
 }
 
-// slopes turns rows of values, in place, into what gives the slope of every feature on each.
+// featureSlopes turns rows of values, in place, into what gives the slope of every feature on each.
 // One that does not vary gets zeros.
-func slopes(dual *data.Matrix) coefficients {
+func featureSlopes(dual *data.Matrix) coefficients {
 	for k := range dual.Rows {
 		values := dual.Row(k)
 		floats.AddConst(-stat.Mean(values, nil), values)

@@ -3,23 +3,32 @@
 package figure
 
 import (
-	_ "embed"
+	"embed"
 	"html/template"
 	"io"
+	"io/fs"
+	"slices"
 )
 
-var (
-	//go:embed page.html
-	layout string
-	//go:embed page.css
-	style string
-	//go:embed page.js
-	pageScript string
-	//go:embed viewer.js
-	viewerScript string
-	//go:embed mesh.js
-	meshScript string
-)
+//go:embed page.html
+var layout string
+
+// assets are the style and the script of the page, and of each kind of body.
+//
+//go:embed *.css *.js
+var assets embed.FS
+
+// joined returns the assets with an extension as one text. The page's own is first, as the others build on it.
+func joined(extension string) string {
+	first := "page" + extension
+	names, _ := fs.Glob(assets, "*"+extension) // neither embedded files nor a fixed pattern can fail
+	var all []byte
+	for _, name := range append([]string{first}, slices.DeleteFunc(names, func(name string) bool { return name == first })...) {
+		text, _ := assets.ReadFile(name)
+		all = append(all, text...)
+	}
+	return string(all)
+}
 
 // Page is a report. All its strings are shown as text.
 type Page struct {
@@ -89,8 +98,8 @@ func (p *Page) Add(title, intro string, figures ...Figure) {
 func (p *Page) Write(w io.Writer) error {
 	page := template.New("page").Funcs(template.FuncMap{
 		"draw":   func(body Body, wide bool) template.HTML { return body.markup(wide) },
-		"style":  func() template.CSS { return template.CSS(style) },
-		"script": func() template.JS { return template.JS(pageScript + viewerScript + meshScript) },
+		"style":  func() template.CSS { return template.CSS(joined(".css")) },
+		"script": func() template.JS { return template.JS(joined(".js")) },
 	})
 	return template.Must(page.Parse(layout)).Execute(w, p)
 }

@@ -10,12 +10,21 @@ function download(blob, name) {
   link.click();
 }
 
+/** Names a file after a figure and what it now shows, so that no two views get one name.
+ * @param {HTMLElement} figure
+ * @param {string} extension
+ * @returns {string} */
+function fileName(figure, extension) {
+  const parts = [figure.querySelector("h3").textContent, figure.querySelector(".chooser")?.value, figure.querySelector(".panel:not([hidden]) [data-name]")?.dataset.name];
+  return parts.join(" ").toLowerCase().match(/[\p{L}\p{N}]+/gu).join("-") + "." + extension;
+}
+
 /** Saves the drawing that a figure shows.
  * @param {HTMLElement} figure
  * @param {"svg" | "png"} format */
 async function save(figure, format) {
-  const svg = figure.querySelector(".panel:not([hidden]) svg");
-  const name = figure.querySelector("h3").textContent.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-") + "." + format;
+  const svg = figure.querySelector(".panel:not([hidden]) svg").cloneNode(true), name = fileName(figure, format);
+  for (const part of svg.querySelectorAll(".unsaved")) part.remove();
   const blob = new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
   if (format === "svg") return download(blob, name);
   const scale = 3, image = new Image(), canvas = document.createElement("canvas");
@@ -25,20 +34,6 @@ async function save(figure, format) {
   canvas.height = scale * svg.viewBox.baseVal.height;
   canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
   canvas.toBlob(png => download(png, name));
-}
-
-/** Sorts a table by a column, or reverses it if it is sorted so already.
- * @param {HTMLTableCellElement} heading */
-function sortBy(heading) {
-  const body = heading.closest("table").tBodies[0], numeric = heading.classList.contains("number");
-  const descending = heading.ariaSort ? heading.ariaSort === "ascending" : numeric;
-  for (const other of heading.parentElement.cells) other.ariaSort = null;
-  heading.ariaSort = descending ? "descending" : "ascending";
-  /** @type {(row: HTMLTableRowElement) => string} */
-  const text = row => row.cells[heading.cellIndex].textContent;
-  const rows = [...body.rows].sort((a, b) =>
-    numeric ? parseFloat(text(a)) - parseFloat(text(b)) : text(a).localeCompare(text(b), undefined, { numeric: true }));
-  body.append(...(descending ? rows.reverse() : rows));
 }
 
 for (const figure of document.querySelectorAll("figure")) {
@@ -52,8 +47,6 @@ for (const figure of document.querySelectorAll("figure")) {
     button.addEventListener("click", () => save(figure, format));
   }
 }
-
-for (const heading of document.querySelectorAll("th")) heading.addEventListener("click", () => sortBy(heading));
 
 document.addEventListener("pointermove", event => {
   const tip = document.getElementById("tip"), text = event.target.dataset?.tip;

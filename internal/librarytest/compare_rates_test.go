@@ -206,7 +206,7 @@ func BenchmarkCompare(b *testing.B) {
 		b.Run("ridge/"+name, func(b *testing.B) {
 			c, worst := contests[name], 0.0
 			for k, v := range c.falseCalls(b, firstSeed, b.N) {
-				b.ReportMetric(100*v.main(), fmt.Sprint("%false-", k))
+				b.ReportMetric(100*v.main(), fmt.Sprintf("%%false-%v", k))
 				worst = max(worst, v.worst())
 			}
 			b.ReportMetric(100*worst, "%false-any-score")

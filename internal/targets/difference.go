@@ -57,9 +57,10 @@ func (l LeftOut) Less(other LeftOut) (_ *data.Interval, p float64) {
 		typical = max(typical, squares/sizes)
 	}
 	deviation := math.Sqrt(l.j.widening*l.j.variance(difference.without) + 2*typical*typical)
-	half := quantile(units) * deviation
+	student := distuv.StudentsT{Sigma: 1, Nu: units - 1}
+	half := student.Quantile(0.975) * deviation
 	if p = 1; difference.all != 0 && data.Finite(difference.all+half) {
-		p = 2 * distuv.StudentsT{Sigma: 1, Nu: units - 1}.CDF(-math.Abs(difference.all)/deviation)
+		p = 2 * student.CDF(-math.Abs(difference.all)/deviation)
 	}
 	return finite(difference.all-half, difference.all+half), p
 }
