@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/nifti"
 	"example.org/sigspace/internal/oracle"
@@ -32,7 +30,7 @@ func TestTheViewerNamesThePeakAndTheCrosshair(t *testing.T) {
 	if under, peak := b.text(".region"), b.text(".viewer td:last-child"); under != hostile+" at -20_0_0" || peak != under {
 		t.Errorf("the crosshair is in %q, and the first peak in %q", under, peak)
 	}
-	b.run(chromedp.MouseClickXY(b.place(`.plane[data-axes="01"] image`, 0.99, 0.01)))
+	b.click(b.place(`.plane[data-axes="01"] image`, 0.99, 0.01))
 	if under := b.text(".region"); under != "no region" {
 		t.Errorf("after a click at the right front: %q", under)
 	}

@@ -1,102 +1,125 @@
-// Package browsertest opens reports in headless Chromium. It is a module of its
-// own, so that users of sigspace do not inherit the browser's driver.
+// Package browsertest opens reports in a headless browser: Chromium, or the Firefox that SIGSPACE_FIREFOX
+// names. It is a module of its own, so that users of sigspace do not inherit the browsers' drivers.
 package browsertest
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 	"sync"
 	"testing"
 	"time"
-
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/page"
-	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/chromedp"
 )
+
+// browser is a tab with the mouse, keyboard and touch screen of a reader. Keys have the names of KeyboardEvent.key.
+type browser interface {
+	visit(url string) error
+	evaluate(script string) (json.RawMessage, error)
+	hover(x, y float64) error
+	click(x, y float64) error
+	tap(x, y float64) error
+	press(key string) error
+	resize(width, height int) error
+}
+
+// watcher hears of what a page does of itself.
+type watcher struct {
+	mu     sync.Mutex
+	faults []string
+}
+
+func (w *watcher) fault(what string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.faults = append(w.faults, what)
+}
+
+func (w *watcher) request(url string) {
+	if scheme, _, _ := strings.Cut(url, ":"); scheme != "data" && scheme != "blob" && (scheme != "file" || !strings.HasSuffix(url, ".html")) {
+		w.fault("a request for " + url)
+	}
+}
 
 // tab is an open report. When its test ends, it fails if the page logged an
 // error, opened a dialog or asked the network for anything.
 type tab struct {
-	t   *testing.T
-	ctx context.Context
+	t       *testing.T
+	browser browser
 }
 
 func open(t *testing.T, path string) tab {
-	chromium, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Skip("chromium is not on PATH")
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.WindowSize(1200, 900), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	ctx, giveUp := context.WithTimeout(context.Background(), time.Minute)
-	ctx, quit := chromedp.NewExecAllocator(ctx, options...)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	var mu sync.Mutex
-	var faults []string
-	err = chromedp.Listen(ctx, func(event any) {
-		if fault := faultIn(event, path); fault != "" {
-			mu.Lock()
-			defer mu.Unlock()
-			faults = append(faults, fault)
-		}
-	})
+	ctx, giveUp := context.WithTimeout(context.Background(), 3*time.Minute)
+	var w watcher
 	t.Cleanup(func() {
-		closeTab()
-		quit()
 		giveUp()
-		mu.Lock()
-		defer mu.Unlock()
-		for _, fault := range faults {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		for _, fault := range w.faults {
 			t.Error(fault)
 		}
 	})
-	if err != nil {
-		t.Fatal(err)
+	start := startChromium
+	if os.Getenv("SIGSPACE_FIREFOX") != "" {
+		start = startFirefox
 	}
-	b := tab{t, ctx}
-	b.run(chromedp.Navigate("file://" + path))
-	if _, err := chromedp.Run(ctx, chromedp.Poll[bool](`!document.querySelector(":is(.viewer, .surfaces):not([data-ready])")`)); err != nil {
-		t.Fatal(err)
-	}
+	b := tab{t, start(ctx, t, &w)}
+	b.resize(1200, 900)
+	b.visit(path)
 	return b
 }
 
-func faultIn(event any, path string) string {
-	switch e := event.(type) {
-	case *runtime.EventExceptionThrown:
-		return fmt.Sprintf("%s %+v", e.ExceptionDetails.Text, e.ExceptionDetails.Exception)
-	case *runtime.EventConsoleAPICalled:
-		return fmt.Sprint("console.", e.Type)
-	case *log.EventEntryAdded:
-		return e.Entry.Text
-	case *page.EventJavascriptDialogOpening:
-		return "a dialog: " + e.Message
-	case *network.EventRequestWillBeSent:
-		if url := e.Request.URL; url != "file://"+path && !strings.HasPrefix(url, "data:") && !strings.HasPrefix(url, "blob:") {
-			return "a request for " + url
-		}
+func (b tab) check(err error) {
+	b.t.Helper()
+	if err != nil {
+		b.t.Fatal(err)
 	}
-	return ""
 }
 
-func (b tab) run(actions ...chromedp.Action[chromedp.Void]) {
+func (b tab) visit(path string) {
+	b.check(b.browser.visit("file://" + path))
+	b.waitUntilReady()
+}
+
+func (b tab) waitUntilReady() {
+	b.waitFor(`document.readyState === "complete" && !document.querySelector(":is(.viewer, .surfaces):not([data-ready])")`)
+}
+
+// waitFor asks until a condition holds. Asking fails for a moment while the tab changes pages.
+func (b tab) waitFor(condition string) {
 	b.t.Helper()
-	if err := chromedp.Do(b.ctx, actions...); err != nil {
-		b.t.Fatal(err)
+	for range 3000 {
+		if value, _ := b.browser.evaluate("Boolean(" + condition + ")"); string(value) == "true" {
+			return
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+	b.t.Fatal("never true: ", condition)
+}
+
+func (b tab) hover(x, y float64)       { b.check(b.browser.hover(x, y)) }
+func (b tab) click(x, y float64)       { b.check(b.browser.click(x, y)) }
+func (b tab) tap(x, y float64)         { b.check(b.browser.tap(x, y)) }
+func (b tab) resize(width, height int) { b.check(b.browser.resize(width, height)) }
+
+// press focuses an element and presses keys, such as "ArrowLeft", "Enter" or "a".
+func (b tab) press(selector string, keys ...string) {
+	b.t.Helper()
+	if !evaluate[bool](b, fmt.Sprintf(`{ const element = document.querySelector(%q); element.focus(); document.activeElement === element }`, selector)) {
+		b.t.Fatal("the keyboard cannot reach ", selector)
+	}
+	for _, key := range keys {
+		b.check(b.browser.press(key))
 	}
 }
 
 // evaluate returns the value of a script, once any promise is kept.
-func evaluate[T any](b tab, script string) T {
+func evaluate[T any](b tab, script string) (value T) {
 	b.t.Helper()
-	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
-	if err != nil {
-		b.t.Fatal(err)
+	text, err := b.browser.evaluate(script)
+	if b.check(err); len(text) > 0 {
+		b.check(json.Unmarshal(text, &value))
 	}
 	return value
 }
@@ -105,7 +128,7 @@ func evaluate[T any](b tab, script string) T {
 func (b tab) place(selector string, across, down float64) (x, y float64) {
 	point := evaluate[[]float64](b, fmt.Sprintf(`{
 		const element = document.querySelector(%q);
-		element.scrollIntoView({block: "center"});
+		element.scrollIntoView({block: "center", inline: "center"});
 		const box = element.getBoundingClientRect();
 		[box.left + %g * box.width, box.top + %g * box.height]
 	}`, selector, across, down))

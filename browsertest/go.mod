@@ -6,6 +6,7 @@ require (
 	example.org/sigspace v0.0.0
 	github.com/chromedp/cdproto v0.160.1
 	github.com/chromedp/chromedp v0.24.0
+	github.com/coder/websocket v1.8.17
 )
 
 require (

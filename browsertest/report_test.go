@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/cli"
 	"example.org/sigspace/internal/format/nifti"
@@ -81,7 +79,7 @@ func TestTheViewerShowsLeftOnTheLeftAndFollowsAClick(t *testing.T) {
 			if reading, peak := b.text(".reading"), b.text(".viewer td"); !strings.Contains(reading, "(-20, 0, 0) mm") || peak != "-20" {
 				t.Errorf("the viewer starts at %q, and the first peak has x = %s", reading, peak)
 			}
-			b.run(chromedp.MouseClickXY(b.place(`.plane[data-axes="01"] image`, 0.99, 0.01)))
+			b.click(b.place(`.plane[data-axes="01"] image`, 0.99, 0.01))
 			if reading := b.text(".reading"); !strings.Contains(reading, "(32, 20, 0) mm") {
 				t.Errorf("after a click at the right front: %q", reading)
 			}
@@ -121,7 +119,7 @@ func TestHostileNamesStayTextInEveryReport(t *testing.T) {
 				t.Error("a name became markup")
 			}
 			x, y := b.place(`circle[data-tip^="<"]`, 0.5, 0.5)
-			b.run(chromedp.MouseEvent(chromedp.MouseMoved, x, y))
+			b.hover(x, y)
 			if tip := b.text("#tip"); !strings.HasPrefix(tip, hostile) {
 				t.Errorf("hovering shows %q", tip)
 			}
@@ -167,9 +165,9 @@ func TestTheRankedTableSorts(t *testing.T) {
 	writeHostileTable(t, "genes.csv", 1)
 	sigspace(t, "fit", "genes.csv", "--target", "kind", "--out", "r")
 	b := open(t, absolute("r/report.html"))
-	before := b.text("tbody td:nth-child(2)")
-	b.run(chromedp.MouseClickXY(b.place("th:nth-child(2)", 0.5, 0.5)))
-	if after := b.text("tbody td:nth-child(2)"); before != hostile+"g30" || after != hostile+"g1" {
+	before := b.text("figure.wide tbody td:nth-child(2)")
+	b.click(b.place("figure.wide th:nth-child(2)", 0.5, 0.5))
+	if after := b.text("figure.wide tbody td:nth-child(2)"); before != hostile+"g30" || after != hostile+"g1" {
 		t.Errorf("the first feature is %q by rank and %q by name", before, after)
 	}
 }
