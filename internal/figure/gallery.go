@@ -12,14 +12,6 @@ import (
 	"example.org/sigspace/data"
 )
 
-// Map is a named value for each feature.
-type Map struct {
-	Group, Name string // such as "weights" and a class
-	Values      []float64
-	// Regions, if not nil, names each feature's region, as [data.Atlas.Names] does. The maps of one figure share it.
-	Regions []string
-}
-
 // Gallery shows maps as pictures, after the mean picture.
 type Gallery struct {
 	Space *data.Space

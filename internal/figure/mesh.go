@@ -107,7 +107,7 @@ func (s Surfaces) pack(views []view, height int) surfacePicture {
 				levels[k] = byte(int8(math.Round(meshLevels * share)))
 			}
 		}
-		picture.Maps[i] = packedMap{Group: m.Group, Name: m.Name, Largest: largest, Bytes: gzipped(levels)}
+		picture.Maps[i] = packedMap{Group: m.Title, Name: m.Name, Largest: largest, Bytes: gzipped(levels)}
 	})
 	return picture
 }
@@ -118,7 +118,7 @@ func (s Surfaces) markup(bool) template.HTML {
 	var d drawing
 	d.add(`<div class="surfaces"><div class="controls"><label>Map <select>`)
 	for _, m := range s.Maps {
-		d.add(`<option>%s: %s</option>`, m.Group, m.Name)
+		d.add(`<option>%s: %s</option>`, m.Title, m.Name)
 	}
 	d.add(`</select></label><label>Hide below <input type="range" min="0" max="100" value="25"> <output></output></label></div>`)
 	d.open(fullWidth, float64(height+44))

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"html/template"
 	"math"
-	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/parallel"
@@ -17,14 +16,6 @@ type Viewer struct {
 	Mean  []float64
 	Maps  []Map
 	Peaks [][]int // the features to list for each map
-}
-
-// RegionsOf returns the name of each feature's region in some maps, or nil if no feature has one.
-func RegionsOf(maps []Map) []string {
-	if len(maps) == 0 || !slices.ContainsFunc(maps[0].Regions, func(name string) bool { return name != "" }) {
-		return nil
-	}
-	return maps[0].Regions
 }
 
 // volumes is what viewer.js reads.
@@ -67,7 +58,7 @@ func (v Viewer) pack() volumes {
 			}
 			return 0
 		}
-		all.Maps[i] = packedMap{Group: m.Group, Name: m.Name, Largest: largest, Bytes: all.pack(m.Values, level)}
+		all.Maps[i] = packedMap{Group: m.Title, Name: m.Name, Largest: largest, Bytes: all.pack(m.Values, level)}
 		for _, j := range v.Peaks[i] {
 			all.Maps[i].Peaks = append(all.Maps[i].Peaks, peak{all.place(j), m.Values[j]})
 		}
@@ -80,9 +71,9 @@ func (v Viewer) markup(bool) template.HTML {
 	var d drawing
 	d.add(`<div class="viewer"><div class="controls"><label>Map <select>`)
 	for _, m := range v.Maps {
-		siblings[m.Group]++
-		together = max(together, siblings[m.Group])
-		d.add(`<option>%s: %s</option>`, m.Group, m.Name)
+		siblings[m.Title]++
+		together = max(together, siblings[m.Title])
+		d.add(`<option>%s: %s</option>`, m.Title, m.Name)
 	}
 	d.add(`</select></label><label>Hide below <input type="range" min="0" max="100" value="25"> <output></output></label></div>`)
 	v.drawPlanes(&d, all.box, together)

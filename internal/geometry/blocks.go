@@ -53,12 +53,9 @@ func (s blockSpace) MapFiles() (files []MapFile) {
 
 func (s blockSpace) Figures(mean []float64, maps []figure.Map, rankBy *data.Matrix) (figures []figure.Figure) {
 	for b, span := range s.Spans() {
-		own := slices.Clone(maps)
+		own, features := slices.Clone(maps), data.Indices(span.Hi)[span.Lo:]
 		for k := range own {
-			own[k].Values = own[k].Values[span.Lo:span.Hi]
-			if own[k].Regions != nil {
-				own[k].Regions = own[k].Regions[span.Lo:span.Hi]
-			}
+			own[k] = own[k].Pick(features)
 		}
 		for _, drawn := range Of(s.Blocks[b].Space).Figures(mean[span.Lo:span.Hi], own, rankBy.View(0, rankBy.Rows, span.Lo, span.Hi)) {
 			drawn.Title += ": block " + s.Blocks[b].Name

@@ -66,9 +66,9 @@ func (s edgeSpace) writeSquares(w io.Writer, maps data.Maps) error {
 
 func (s edgeSpace) Figures(mean []float64, maps []figure.Map, rankBy *data.Matrix) []figure.Figure {
 	drawn := figure.Figure{Title: "Maps as matrices", Chooser: "Map", Wide: true, Caption: figure.Matrix{Space: s.Space}.Caption() + seeFiles}
-	for _, m := range append(slices.Clip(maps), figure.Map{Group: "mean", Name: "of the samples", Values: mean}) {
+	for _, m := range append(slices.Clip(maps), figure.Map{Kind: figure.Kind{Title: "mean"}, Name: "of the samples", Values: mean}) {
 		body := figure.Matrix{Space: s.Space, Values: m.Values, Strongest: standingOut(m.Values)}
-		drawn.Panels = append(drawn.Panels, figure.Panel{Name: m.Group + ": " + m.Name, Body: body})
+		drawn.Panels = append(drawn.Panels, figure.Panel{Name: m.Label(), Body: body})
 	}
 	ranked := rankedFigure(s.Space, withoutGaps(rankBy), maps)
 	if list, ok := ranked.Panels[0].Body.(figure.Table); ok {

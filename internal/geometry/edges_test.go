@@ -41,7 +41,7 @@ func TestAPageOfMatricesIsSmallAndNamesTheStrongestEdge(t *testing.T) {
 		values.Data[0], values.Data[space.EdgeBetween(count-1, count-2)] = math.NaN(), -9
 		var page figure.Page
 		var out strings.Builder
-		page.Add("Maps", "", Of(space).Figures(values.Data, []figure.Map{{Group: "weights", Name: "y", Values: values.Data}}, values)...)
+		page.Add("Maps", "", Of(space).Figures(values.Data, []figure.Map{{Kind: figure.Kind{Title: "weights"}, Name: "y", Values: values.Data}}, values)...)
 		strongest := "&lt;n" + strconv.Itoa(count-2) + "–&lt;n" + strconv.Itoa(count-1)
 		if err := page.Write(&out); err != nil || out.Len() > 250_000 || strings.Contains(out.String(), "<n0") ||
 			!strings.Contains(out.String(), `data-tip="`+strongest+`: -9"`) || !strings.Contains(out.String(), `>1</td><td class="">`+strongest) {

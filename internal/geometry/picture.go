@@ -37,8 +37,8 @@ func (s pictureSpace) MapFiles() []MapFile {
 
 func (s pictureSpace) Figures(mean []float64, maps []figure.Map, _ *data.Matrix) []figure.Figure {
 	drawn := figure.Figure{Title: "Maps as pictures", Chooser: "Kind", Wide: true, Caption: "Each map is scaled to its own largest size; of colour pictures, the red, green and blue channels are stacked." + seeFiles}
-	for _, kind := range byGroup(maps) {
-		drawn.Panels = append(drawn.Panels, figure.Panel{Name: kind[0].Group, Body: figure.Gallery{Space: s.Space, Mean: mean, Maps: kind}})
+	for _, kind := range figure.ByKind(maps) {
+		drawn.Panels = append(drawn.Panels, figure.Panel{Name: kind[0].Title, Body: figure.Gallery{Space: s.Space, Mean: mean, Maps: kind}})
 	}
 	return []figure.Figure{drawn}
 }

@@ -58,7 +58,7 @@ func (s surfaceSpace) voxelFigure(voxels []voxelFeature, mean []float64, maps []
 	}
 	maps = slices.Clone(maps)
 	for m := range maps {
-		maps[m].Values, maps[m].Regions = data.Pick(maps[m].Values, features), data.Pick(maps[m].Regions, features)
+		maps[m] = maps[m].Pick(features)
 	}
 	drawn := imageSpace{image}.Figures(data.Pick(mean, features), maps, nil)[0]
 	drawn.Title, drawn.Caption = "Subcortical maps", "The files' voxels, on a colour scale of their own. "+drawn.Caption

@@ -63,9 +63,10 @@ func spectrumFigures(axis []float64, label string, mean []float64, maps []figure
 	x := figure.Axis{Label: label}
 	drawn := figure.Figure{Title: "Maps along the spectrum", Chooser: "Map", Wide: true, Caption: "On the same axis as the mean spectrum below."}
 	for _, m := range maps {
-		drawn.Panels = append(drawn.Panels, figure.Panel{Name: m.Group + ": " + m.Name, Body: figure.Chart{
-			X: x, Y: figure.Axis{Label: m.Group}, Flat: true, Guides: []figure.Guide{{Colour: figure.Grey}},
-			Series: []figure.Series{figure.Curve(m.Name, figure.Blue, axis, m.Values)},
+		values, measure := m.Plotted()
+		drawn.Panels = append(drawn.Panels, figure.Panel{Name: m.Label(), Body: figure.Chart{
+			X: x, Y: figure.Axis{Label: measure}, Flat: true, Guides: []figure.Guide{{Colour: figure.Grey}},
+			Series: []figure.Series{figure.Curve(m.Name, figure.Blue, axis, values)},
 		}})
 	}
 	chart := figure.Chart{X: x, Y: figure.Axis{Label: "mean"}, Flat: true, Series: []figure.Series{figure.Curve("", figure.Black, axis, mean)}}
@@ -91,9 +92,9 @@ func rankedFigure(space *data.Space, by *data.Matrix, maps []figure.Map) figure.
 	const rows, columns = 200, 9
 	maps = maps[:min(columns, len(maps))]
 	table := figure.Table{Columns: []string{"Rank", "Feature"}, Numeric: []bool{true, false}}
-	for _, kind := range byGroup(maps) {
+	for _, kind := range figure.ByKind(maps) {
 		for _, m := range kind {
-			heading := m.Group
+			heading := m.Title
 			if len(kind) == len(maps) {
 				heading = m.Name
 			} else if len(kind) > 1 {
@@ -120,14 +121,4 @@ func rankedFigure(space *data.Space, by *data.Matrix, maps []figure.Map) figure.
 		table.Rows = append(table.Rows, row)
 	}
 	return figure.NewFigure("Leading features", "The "+words.Count(len(table.Rows), "feature")+" of largest size. Click a heading to sort.", table).Widened()
-}
-
-func byGroup(maps []figure.Map) (groups [][]figure.Map) {
-	for i, m := range maps {
-		if i == 0 || m.Group != maps[i-1].Group {
-			groups = append(groups, nil)
-		}
-		groups[len(groups)-1] = append(groups[len(groups)-1], m)
-	}
-	return groups
 }

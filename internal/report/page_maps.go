@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -9,21 +10,35 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/analysis"
+	"example.org/sigspace/internal/explain"
 	"example.org/sigspace/internal/figure"
 )
 
-// mapKinds describes the maps in the files of each stem, in the order in which a page shows them.
-var mapKinds = []struct{ stem, meaning string }{
-	{"weights", "Weights are what the model multiplies by; a large one may only cancel noise."},
-	{"components", "Components have length 1."},
-	{"basis", "The basis spans the relevant directions."},
-	{"pattern", "The pattern is how each feature varies with the model's output."},
-	{"loadings", "Loadings are how each feature varies with a component's scores."},
-	{"sensitivity", "Sensitivity is the typical size of the output's gradient."},
-	{"stability", "Stability is the share of the outer folds that chose a feature; their samples overlap, so it is no p-value."},
-	{"vip", "VIP scores above 1 matter more than the average."},
-	{"reproducibility", "Reproducibility is a Z score of how two halves of the samples agree."},
-	{"p_corrected", "Corrected p-values are shown as −log₁₀ p, so 1.3 is 0.05; what was not tested has p = 1."},
+// mapKind describes the maps in the files of a stem.
+type mapKind struct {
+	stem    string
+	title   string // if it is not the stem
+	scale   figure.Scale
+	meaning string
+}
+
+// mapKinds are in the order in which a page shows them.
+var mapKinds = []mapKind{
+	{stem: explain.Weights, meaning: "Weights are what the model multiplies by; a large one may only cancel noise."},
+	{stem: "components", meaning: "Components have length 1."},
+	{stem: "basis", meaning: "The basis spans the relevant directions."},
+	{stem: explain.Pattern, meaning: "The pattern is how each feature varies with the model's output."},
+	{stem: explain.Loadings, meaning: "Loadings are how each feature varies with a component's scores."},
+	{stem: explain.Sensitivity, scale: figure.Rising, meaning: "Sensitivity is the typical size of the output's gradient."},
+	{stem: explain.Stability, scale: figure.Rising, meaning: "Stability is the share of the outer folds that chose a feature; their samples overlap, so it is no p-value."},
+	{stem: explain.Importance, title: "VIP", scale: figure.Rising, meaning: "VIP scores above 1 matter more than the average."},
+	{stem: explain.Reproducibility, meaning: "Reproducibility is a Z score of how two halves of the samples agree."},
+	{stem: analysis.FeatureP, title: "corrected p", scale: figure.PValues, meaning: "A corrected p-value has no sign, and what was not tested has p = 1."},
+}
+
+func (r result) kindOf(stem string) figure.Kind {
+	known := mapKinds[slices.IndexFunc(mapKinds, func(k mapKind) bool { return k.stem == stem })]
+	return figure.Kind{Title: cmp.Or(known.title, stem), Stem: stem, Scale: known.scale}
 }
 
 func mapsIntro(maps map[string]data.Maps) string {
@@ -48,25 +63,15 @@ func (r result) shownMaps() (shown []figure.Map) {
 				name = rows[k]
 			}
 			if name != "" && count < each {
-				m := displayed(kind.stem, name, maps.Values.Row(k))
-				m.Regions = regions
+				m := figure.Map{Kind: r.kindOf(kind.stem), Name: name, Values: maps.Values.Row(k), Regions: regions}
+				if kind.stem == explain.Pattern {
+					m.P = r.CorrectedP(maps.Names[k])
+				}
 				shown, count = append(shown, m), count+1
 			}
 		}
 	}
 	return shown
-}
-
-// displayed returns a map on a scale where its background is 0, which a report leaves blank.
-func displayed(stem, name string, values []float64) figure.Map {
-	if stem != analysis.FeatureP {
-		return figure.Map{Group: stem, Name: name, Values: values}
-	}
-	logs := make([]float64, len(values))
-	for j, p := range values {
-		logs[j] = math.Log10(1 / p)
-	}
-	return figure.Map{Group: "−log₁₀ p", Name: name, Values: logs}
 }
 
 // distinctUnits names a network's hidden units, where one that coincides with an

@@ -108,7 +108,7 @@ func drawAlarm(ctx context.Context, page *figure.Page, job *predict.Job, samples
 	}
 	var maps []figure.Map
 	for k, i := range alarmed {
-		maps = append(maps, figure.Map{Group: "difference", Name: samples[i].ID, Values: residuals.Row(k)})
+		maps = append(maps, figure.Map{Kind: figure.Kind{Title: "difference", Each: "sample", OwnPlaces: true}, Name: samples[i].ID, Values: residuals.Row(k)})
 	}
 	mean := m.Main.Prep.Expand(linalg.Wrap(1, len(m.Main.Mean), m.Main.Mean)).Data
 	if mean, err = analysis.Underlay(job.Raw, m.Request.Chain, job.Fresh.Space, mean); err != nil {

@@ -145,15 +145,15 @@ func (r result) searchMaps() (intro string, maps []figure.Map) {
 				scores[j] = math.NaN()
 			}
 		}
-		maps = []figure.Map{{Group: search.Score, Name: "all", Values: scores}}
+		maps = []figure.Map{{Kind: figure.Kind{Title: search.Score}, Name: "all", Values: scores}}
 	} else {
 		if intro += " Scores at or below chance are blank."; search.Significant != nil && *search.Significant > 0 {
-			maps = []figure.Map{{Group: measure, Name: "significant", Values: r.aboveChance(true)}}
+			maps = []figure.Map{{Kind: figure.Kind{Title: measure}, Name: "significant", Values: r.aboveChance(true)}}
 		}
-		maps = append(maps, figure.Map{Group: measure, Name: "all", Values: r.aboveChance(false)})
+		maps = append(maps, figure.Map{Kind: figure.Kind{Title: measure}, Name: "all", Values: r.aboveChance(false)})
 	}
 	if p := r.Maps[analysis.FeatureP]; p.Values != nil {
-		intro, maps = intro+" "+mapsIntro(r.Maps), append(maps, displayed(analysis.FeatureP, "corrected", p.Values.Row(0)))
+		intro, maps = intro+" "+mapsIntro(r.Maps), append(maps, figure.Map{Kind: r.kindOf(analysis.FeatureP), Values: p.Values.Row(0)})
 	}
 	regions := r.Atlas.Names(r.Space.Features)
 	for k := range maps {
