@@ -87,7 +87,7 @@ def build(scratch: Path) -> Path:
 
 
 def prepare(workload: str, args: argparse.Namespace) -> Path:
-    folder = args.scratch / f"{workload}-seed{args.seed}-scale{args.scale:g}"
+    folder: Path = args.scratch / f"{workload}-seed{args.seed}-scale{args.scale:g}"
     if not (folder / "samples.csv").exists():
         options = [f"--seed={args.seed}", f"--scale={args.scale}"]
         script = args.peers / "workloads.py"
