@@ -16,7 +16,9 @@ type EvaluateOptions struct {
 	// commas between. By default they are named as in training.
 	Target string
 	// Group is the column whose levels count as independent, or "none". By default it is the model's, if the sheet has that.
-	Group        string
+	Group string
+	// KeepGroups scores new samples of the groups that the model was trained on, which are otherwise left out.
+	KeepGroups   bool
 	By           string // a column for each of whose levels the scores are given too
 	Permutations *int   // by default DefaultPermutations
 	Seed         uint64
@@ -48,7 +50,8 @@ func Evaluate(ctx context.Context, model *Model, in Input, options EvaluateOptio
 }
 
 // Evaluate scores the model on a set such as [Model.Predict] takes, whose sheet has the labels; see
-// docs/evaluate.md. It leaves out the samples that the model was trained on, and fails if none is left.
+// docs/evaluate.md. It leaves out the samples that the model was trained on and the rest of their groups,
+// and fails if none is left.
 func (m *Model) Evaluate(ctx context.Context, set *Set, options EvaluateOptions) (_ *Evaluation, err error) {
 	defer parallel.CatchFault()(&err)
 	r, err := evaluate.Run(ctx, m.saved, set, evaluate.Options(options))

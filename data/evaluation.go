@@ -19,10 +19,12 @@ type Evaluated struct {
 	Tested
 	Targets []Tested `json:"targets,omitempty"`
 
-	Flagged       []string       `json:"flagged,omitempty"`          // the samples that got no prediction
-	Copies        []TrainingCopy `json:"training_samples,omitempty"` // those that the model learned from
-	Alarmed       []string       `json:"alarmed,omitempty"`          // those that are unlike the training samples
-	TrainedGroups []string       `json:"trained_groups,omitempty"`   // the groups of scored samples that training had too
+	Flagged []string       `json:"flagged,omitempty"`          // the samples that got no prediction
+	Copies  []TrainingCopy `json:"training_samples,omitempty"` // those that the model learned from
+	Alarmed []string       `json:"alarmed,omitempty"`          // those that are unlike the training samples
+	// TrainedGroups are those of which the model learned from some samples, and the cohort has others.
+	TrainedGroups   []string `json:"trained_groups,omitempty"`
+	InTrainedGroups []string `json:"in_trained_groups,omitempty"` // those others, if they are left out
 
 	Seed     uint64   `json:"seed"`
 	Warnings []string `json:"warnings,omitempty"` // reasons to distrust the scores
@@ -134,7 +136,8 @@ type LeftOut string
 
 // The reasons. A sample has the first that applies.
 const (
-	NoPrediction LeftOut = "no prediction"
-	InTraining   LeftOut = "training sample"
-	NoLabel      LeftOut = "no label"
+	NoPrediction   LeftOut = "no prediction"
+	InTraining     LeftOut = "training sample"
+	InTrainedGroup LeftOut = "training group"
+	NoLabel        LeftOut = "no label"
 )

@@ -20,7 +20,8 @@ func (a *app) evaluateCommand() *cobra.Command {
 		Use:   "evaluate DIR [DATA...]",
 		Short: "Score a saved model on a labelled cohort",
 		Long: "Score the model in the result DIR on a labelled cohort, with intervals, a test\n" +
-			"against chance and calibration. Samples that it was trained on are left out.\n\n" + inputHelp,
+			"against chance and calibration. Samples that it was trained on are left out,\n" +
+			"and so are other samples of their groups.\n\n" + inputHelp,
 		Example: "  sigspace evaluate result cohort.csv --samples cohort_sheet.csv --out tested",
 		PreRunE: func(_ *cobra.Command, args []string) error {
 			return cmp.Or(input.takeAfterResult(args), needOut(out), options.Check())
@@ -34,6 +35,7 @@ func (a *app) evaluateCommand() *cobra.Command {
 	flags.StringVar(&out, "out", "", "write the scores, predictions and report to the new folder `DIR`")
 	flags.StringVar(&options.Target, "target", "", "the `COL` of the labels (default as in training)")
 	flags.StringVar(&options.Group, "group", "", "the `COL` of what counts as independent, such as a subject, or none (default as in training)")
+	flags.BoolVar(&options.KeepGroups, "keep-groups", false, "score new samples of groups that the model was trained on, or that only share their names")
 	flags.StringVar(&options.By, "by", "", "give the scores for each level of `COL` too, such as each site")
 	flags.IntVar(options.Permutations, "permutations", sigspace.DefaultPermutations, "test against `B` shuffles of the labels")
 	flags.BoolVar(&options.NoAlarm, "no-alarm", false, "skip the alarm, which needs the training samples")
@@ -77,11 +79,15 @@ func (l *lines) addTest(s data.Evaluated, t data.Tested) {
 		account += " in " + words.Count(t.Units, "group") + " by " + t.Unit
 	}
 	l.add("Scored", "%s on %s", t.Target, account)
-	for reason, count := range []int{len(s.Copies), len(s.Flagged), len(t.Unlabelled)} {
+	leftOut := func(count int, reason string) {
 		if count > 0 {
-			l.add("", "but not on %d %s", count, []string{"that the model was trained on", "without a prediction", "without a label"}[reason])
+			l.add("", "but not on %d %s", count, reason)
 		}
 	}
+	leftOut(len(s.Copies), "that the model was trained on")
+	leftOut(len(s.InTrainedGroups), "of groups that the model was trained on")
+	leftOut(len(s.Flagged), "without a prediction")
+	leftOut(len(t.Unlabelled), "without a label")
 	rows := t.AsHeldOut().AllRows(s.Spectra)
 	l.addRows("Test", rows, s.Positive)
 	if t.PermutationP != nil {

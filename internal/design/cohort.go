@@ -54,24 +54,29 @@ func cohortGroups(set *data.Set, spec Spec) (*Groups, error) {
 	return groups, err
 }
 
-// SharedLevels names the levels of a column that another sheet has in a column of its own.
-func SharedLevels(sheet *data.Sheet, column string, other *data.Sheet, otherColumn string) (shared []string) {
-	keys := func(sheet *data.Sheet, column string) map[string]string {
-		names := map[string]string{}
-		for _, members := range levels(sheet, column) {
-			col, _ := sheet.Find(column)
-			if name := sheet.Cell(members[0], col); !data.IsMissing(name) {
-				names[levelKey(name)] = name
-			}
+// SharingLevels lists the samples whose level of a column another sheet has in a column of its own.
+func SharingLevels(sheet *data.Sheet, column string, other *data.Sheet, otherColumn string) (samples []int) {
+	key := func(sheet *data.Sheet, column string, members []int) string {
+		col, _ := sheet.Find(column)
+		if name := sheet.Cell(members[0], col); !data.IsMissing(name) {
+			return levelKey(name)
 		}
-		return names
+		return ""
 	}
-	known := keys(other, otherColumn)
-	for key, name := range keys(sheet, column) {
-		if known[key] != "" {
-			shared = append(shared, name)
+	known := map[string]bool{}
+	for _, members := range levels(other, otherColumn) {
+		known[key(other, otherColumn, members)] = true
+	}
+	delete(known, "")
+	for _, members := range levels(sheet, column) {
+		if known[key(sheet, column, members)] {
+			samples = append(samples, members...)
 		}
 	}
-	shared, _ = data.Levels(shared)
-	return shared
+	return samples
+}
+
+// SubjectColumns lists the columns whose names say that they hold subjects.
+func SubjectColumns(sheet *data.Sheet) []string {
+	return slices.DeleteFunc(slices.Clone(sheet.Columns), func(column string) bool { return !subjectName.MatchString(letters(column)) })
 }

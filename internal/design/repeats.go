@@ -35,8 +35,7 @@ func NamesGroups(column string) bool {
 // repeated returns a column of subjects, runs or sessions that the groups cut, or ""
 // if there is none. Subjects come first. Where the target is that column, its repeats are what is learned.
 func repeated(sheet *data.Sheet, groups *Groups, target targets.Target) string {
-	subjects := slices.DeleteFunc(slices.Clone(sheet.Columns), func(column string) bool { return !subjectName.MatchString(letters(column)) })
-	for _, column := range slices.Concat(subjects, sheet.Columns) {
+	for _, column := range slices.Concat(SubjectColumns(sheet), sheet.Columns) {
 		if !NamesGroups(column) || slices.ContainsFunc(target.Names, func(name string) bool { return data.FoldName(name) == data.FoldName(column) }) {
 			continue
 		}

@@ -24,11 +24,13 @@ import (
 
 // Options has the fields of the root package's EvaluateOptions, which documents them.
 type Options struct {
-	Target, Group, By string
-	Permutations      *int
-	Seed              uint64
-	NoAlarm           bool
-	TrainingData      string
+	Target, Group string
+	KeepGroups    bool
+	By            string
+	Permutations  *int
+	Seed          uint64
+	NoAlarm       bool
+	TrainingData  string
 }
 
 // Check reports options that are wrong whatever the model and the data.
@@ -81,9 +83,10 @@ type Result struct {
 // cohort is the samples after the model's fixed preparation, with what is known of them whatever the target.
 type cohort struct {
 	*data.Set
-	model   *modelfile.Model
-	options Options
-	copies  map[int]string // for each that the model learned from, its id then, if that is known
+	model     *modelfile.Model
+	options   Options
+	copies    map[int]string // for each that the model learned from, its id then, if that is known
+	relatives []bool         // whether each is left out as another sample of a group that it learned from
 }
 
 // Run predicts a set, and scores the samples that are new to the model.
@@ -111,8 +114,13 @@ func Run(ctx context.Context, m *modelfile.Model, set *data.Set, o Options) (*Re
 	if c.copies, found, err = findCopies(ctx, job, predictions[:count], o.TrainingData); err != nil {
 		return nil, err
 	}
+	trained := c.trainedGroups(columns)
+	if c.relatives = trained.has; o.KeepGroups {
+		c.relatives = make([]bool, count)
+	}
 	r := &Result{Model: m, Summary: c.describe(predictions[:count]), Files: slices.Concat(data.Files(job.Raw.Origins), m.Files())}
-	notes = slices.Concat(c.readingNotes(set), notes, found, c.sampleNotes(r.Summary, predictions))
+	r.Summary.TrainedGroups = trained.names
+	notes = slices.Concat(c.readingNotes(set), notes, found, c.sampleNotes(r.Summary, predictions), trained.notes(o.KeepGroups))
 	var each []data.Tested
 	for _, t := range present {
 		own, err := c.test(ctx, columns[t], predictions[t*count:][:count])
@@ -121,8 +129,10 @@ func Run(ctx context.Context, m *modelfile.Model, set *data.Set, o Options) (*Re
 		}
 		each, r.Predictions, notes = append(each, own.Tested), append(r.Predictions, own.rows...), append(notes, own.notes...)
 	}
-	r.Summary.TrainedGroups, found = c.trainedGroups(r.Predictions)
-	r.sumUp(each, append(notes, found...))
+	if trained.names == nil || !o.KeepGroups {
+		notes = append(notes, c.resemblanceNotes(r.Predictions)...)
+	}
+	r.sumUp(each, notes)
 	return r, nil
 }
 
@@ -156,6 +166,8 @@ func (c cohort) describe(samples []data.Prediction) data.Evaluated {
 			s.Flagged = append(s.Flagged, p.ID)
 		case copied:
 			s.Copies = append(s.Copies, data.TrainingCopy{ID: p.ID, As: original})
+		case c.relatives[i]:
+			s.InTrainedGroups = append(s.InTrainedGroups, p.ID)
 		case alarms(p):
 			s.Alarmed = append(s.Alarmed, p.ID)
 		}
@@ -189,7 +201,8 @@ func (c cohort) sampleNotes(s data.Evaluated, predictions []data.Prediction) (no
 		notes = notes.With(words.Worry, "%s", note)
 	}
 	if s.Alarmed != nil {
-		notes = notes.With(words.Worry, "The alarm went off for %d of %s: %s. They are unlike the training samples, and the scores include them.", len(s.Alarmed), words.Count(s.Samples, "sample"), words.Some(s.Alarmed))
+		notes = notes.With(words.Worry, "The alarm went off for %d of %s: %s. They are unlike the training samples, but that keeps none out of the scores.",
+			len(s.Alarmed), words.Count(s.Samples-len(s.Flagged)-len(s.Copies)-len(s.InTrainedGroups), "new sample"), words.Some(s.Alarmed))
 		notes = append(notes, words.Remarks(c.model.Alarm.Notes()...)...)
 	}
 	if c.model.Confounds != nil {

@@ -18,6 +18,11 @@ func (s samples) with(more samples) samples {
 	return samples{slices.Concat(s.rows, more.rows), slices.Concat(s.labels, more.labels), slices.Concat(s.subject, more.subject)}
 }
 
+func (s samples) pick(keep func(i int) bool) samples {
+	kept := slices.DeleteFunc(data.Indices(len(s.rows)), func(i int) bool { return !keep(i) })
+	return samples{data.Pick(s.rows, kept), data.Pick(s.labels, kept), data.Pick(s.subject, kept)}
+}
+
 // changed returns the first few samples, with each value changed.
 func (s samples) changed(count int, change func(float64) float64) samples {
 	own := samples{labels: s.labels[:count], subject: s.subject[:count]}
@@ -48,15 +53,17 @@ func TestTrainingSamplesAreKnownByTheirValues(t *testing.T) {
 		training, fresh := p.draw(random, 100, effect), p.draw(random, 100, effect)
 		model := training.fit(sigspace.FitOptions{Study: sigspace.Study{Prep: "scale"}})
 		alone := fresh.evaluate(model, 0)
-		if features > 100 { // only the alarm's distance tells these
+		if features >= 20 {
 			changes["16 bits"] = func(v float64) float64 { return math.Round(v*3001) / 3001 }
+		}
+		if features > 100 { // only the alarm's distance tells these
 			changes["rescaled"] = func(v float64) float64 { return 1.01 * v }
 		}
 		for name, change := range changes {
 			s := oracle.Must(model.Evaluate(t.Context(), fresh.with(training.changed(10, change)).set(), sigspace.EvaluateOptions{Permutations: new(0)})).Summary
 			if len(s.Copies) != 10 || s.Copies[0].ID != "100" || *s.Test.R2 != *alone.Test.R2 || s.TrainedGroups != nil {
 				t.Errorf("%d features, %s: the copies are %v, and R² is %v in place of %v", features, name, s.Copies, *s.Test.R2, *alone.Test.R2)
-			} else if named := name != "16 bits" && name != "rescaled"; named && s.Copies[3].As != "3" {
+			} else if name != "rescaled" && s.Copies[3].As != "3" {
 				t.Errorf("%d features, %s: %v is not named as in training", features, name, s.Copies[3])
 			}
 		}
@@ -67,8 +74,64 @@ func TestFewCoarseFeaturesDoNotMakeEverySampleACopy(t *testing.T) {
 	p, random := population{features: 3, sizes: []int{1}}, oracle.Random(1)
 	binary := func(v float64) float64 { return max(0, math.Copysign(1, v)) }
 	model := p.draw(random, 60, 1).changed(60, binary).fit(sigspace.FitOptions{})
-	if s := p.draw(random, 60, 1).changed(60, binary).evaluate(model, 0); s.Scored < 40 || !says(s.Notes, "only if it has kept its id") {
+	if s := p.draw(random, 60, 1).changed(60, binary).evaluate(model, 0); s.Scored != 60 || !says(s.Notes, "only if it has kept its id") {
 		t.Errorf("%d of 60 new samples are scored; notes %q", s.Scored, s.Notes)
+	}
+}
+
+func TestRareMutationsDoNotMakeCopies(t *testing.T) {
+	p, random := population{features: 100, sizes: []int{1}}, oracle.Random(1)
+	rare := func(v float64) float64 { return max(0, math.Copysign(1, v-2.9)) }
+	training := p.draw(random, 60, 0.1).changed(60, rare)
+	model := training.fit(sigspace.FitOptions{})
+	if s := p.draw(random, 60, 0.1).changed(60, rare).evaluate(model, 0); s.Scored != 60 || !says(s.Notes, "may be chance") {
+		t.Errorf("%d of 60 new samples are scored; notes %q", s.Scored, s.Notes)
+	}
+	if s := training.with(p.draw(random, 20, 0.1)).evaluate(model, 0); len(s.Copies) != 60 {
+		t.Errorf("%d of 60 samples that kept their ids are known", len(s.Copies))
+	}
+}
+
+func TestSamplesThatSpanTheirFeaturesDoNotMakeCopies(t *testing.T) {
+	for _, repeats := range []int{1, 4} { // of each feature, which add no direction
+		p, random := population{features: 50, sizes: []int{20}, within: true}, oracle.Random(1)
+		all := p.draw(random, 6, effect)
+		for i, row := range all.rows {
+			all.rows[i] = slices.Repeat(row, repeats)
+		}
+		model := all.pick(func(i int) bool { return i < 60 }).fit(sigspace.FitOptions{})
+		if s := oracle.Must(model.Evaluate(t.Context(), all.set(), sigspace.EvaluateOptions{})).Summary; s.Scored != 60 || len(s.Copies) != 60 {
+			t.Errorf("%d repeats: %d of 60 new samples are scored", repeats, s.Scored)
+		}
+	}
+}
+
+func TestNewSamplesOfTrainingSubjectsDoNotFlatterTheScore(t *testing.T) {
+	p, random := population{features: 400, sizes: []int{2}, share: 0.5}, oracle.Random(1)
+	known, fresh := p.draw(random, 30, 0), p.draw(random, 20, 0)
+	first, second := func(i int) bool { return i%2 == 0 }, func(i int) bool { return i%2 == 1 }
+	model := known.pick(first).fit(sigspace.FitOptions{})
+	run := func(s samples, keep bool) data.Evaluated {
+		return oracle.Must(model.Evaluate(t.Context(), s.set(), sigspace.EvaluateOptions{KeepGroups: keep, Permutations: new(0)})).Summary
+	}
+	renamed := known.pick(func(int) bool { return true })
+	for i := range renamed.subject {
+		renamed.subject[i] += "x"
+	}
+	alone := run(fresh, false)
+	for name, others := range map[string]samples{"by name": known.pick(second), "by a training sample": renamed} {
+		if s := run(fresh.with(others), false); len(s.InTrainedGroups) != 30 || len(s.TrainedGroups) != 30 || *s.Test.AUC != *alone.Test.AUC {
+			t.Errorf("%s: %v are left out", name, s.InTrainedGroups)
+		}
+	}
+	if s := run(known.pick(second), true); s.Scored != 30 || !says(s.Notes, "optimistic for a new subject") {
+		t.Errorf("with KeepGroups, %d are scored; notes %q", s.Scored, s.Notes)
+	}
+	if s := run(renamed.pick(second), false); !says(s.Notes, "from the same subjects") || says(alone.Notes, "from the same subjects") {
+		t.Errorf("renamed subjects have the notes %q, and new ones %q", s.Notes, alone.Notes)
+	}
+	if _, err := model.Evaluate(t.Context(), known.set(), sigspace.EvaluateOptions{}); err == nil || !strings.Contains(err.Error(), "--keep-groups") {
+		t.Errorf("with no new subject: %v", err)
 	}
 }
 
@@ -150,7 +213,7 @@ func TestModelsOfFormat1KnowTheirTrainingSamples(t *testing.T) {
 	meats := sigspace.Input{Data: []string{dir + "simulated-spectra.csv"}, Samples: dir + "simulated-meats.csv"}
 	for name, trained := range map[string]int{"ridge": 9, "net": 11, "ssm": 11, "auto": 12} {
 		model := oracle.Must(sigspace.Load(dir + "format-1/" + name))
-		s := oracle.Must(sigspace.Evaluate(t.Context(), model, map[bool]sigspace.Input{true: meats, false: genes}[name == "auto"], sigspace.EvaluateOptions{})).Summary
+		s := oracle.Must(sigspace.Evaluate(t.Context(), model, map[bool]sigspace.Input{true: meats, false: genes}[name == "auto"], sigspace.EvaluateOptions{KeepGroups: true})).Summary
 		if len(s.Copies) != trained || s.Each()[0].Scored != s.Samples-trained {
 			t.Errorf("%s was trained on %d samples, but the copies are %v", name, trained, s.Copies)
 		}

@@ -75,6 +75,8 @@ func (c cohort) pair(column string, predictions []data.Prediction) ([]data.Teste
 			rows[i].LeftOut = data.NoPrediction
 		case copied:
 			rows[i].LeftOut = data.InTraining
+		case c.relatives[i]:
+			rows[i].LeftOut = data.InTrainedGroup
 		case !isLabel(observed[i]):
 			rows[i].LeftOut = data.NoLabel
 		}
@@ -89,8 +91,14 @@ func (t *tested) with(reason data.LeftOut) []int {
 
 func (t *tested) errNoneLeft() error {
 	var reasons []string
+	remedy := "Give labelled samples that are new to the model"
 	if count := len(t.with(data.InTraining)); count > 0 {
 		reasons = append(reasons, fmt.Sprintf("the model was trained on %d, by their values", count))
+		remedy += ". A saved model has learned from all of its samples, even the test ones of --folds; to keep some for this test, leave them out of fit with --where"
+	}
+	if count := len(t.with(data.InTrainedGroup)); count > 0 {
+		reasons = append(reasons, fmt.Sprintf("%d came from groups that the model was trained on", count))
+		remedy = "Give samples of new groups. " + keepGroupsHint
 	}
 	if flagged := t.with(data.NoPrediction); len(flagged) > 0 {
 		reasons = append(reasons, fmt.Sprintf("%d got no prediction (%s)", len(flagged), t.rows[flagged[0]].Flag))
@@ -98,7 +106,7 @@ func (t *tested) errNoneLeft() error {
 	if count := len(t.with(data.NoLabel)); count > 0 {
 		reasons = append(reasons, fmt.Sprintf("column %s is empty for %d", data.Quote(t.Target), count))
 	}
-	return fmt.Errorf("none of the %s can be scored: %s; give labelled samples that are new to the model", words.Count(len(t.rows), "sample"), strings.Join(reasons, ", and "))
+	return fmt.Errorf("none of the %s can be scored: %s. %s", words.Count(len(t.rows), "sample"), strings.Join(reasons, ", and "), remedy)
 }
 
 // design reads that of the scored samples. Their groups are by default those of the model's column.
@@ -155,7 +163,7 @@ func (t *tested) permute(ctx context.Context, c cohort, scored []int, d design.D
 		t.notes = t.notes.With(words.Warning, "Every scored sample has the same %s, so nothing shows that the model tells samples apart.", t.Target)
 		return nil
 	}
-	if count == 0 {
+	if count == 0 || t.Units == 1 { // samples of one group are not independent
 		return nil
 	}
 	confounds, err := design.Encode(c.Sheet.Pick(scored), d.Confounds)
@@ -192,7 +200,7 @@ func (t *tested) omissionNotes() (notes words.Notes) {
 func (t *tested) designNotes(d design.Design) words.Notes {
 	switch {
 	case t.Units == 1:
-		return d.Notes.With(words.Worry, "The scores rest on one %s, so they have no intervals, and speak only for that one.", cmp.Or(t.Unit, "sample"))
+		return d.Notes.With(words.Worry, "The scores rest on one %s, so they have no intervals and no test, and speak only for that one.", cmp.Or(t.Unit, "sample"))
 	case t.Units < 10:
 		return d.Notes.With(words.Worry, "The scores rest on only %s, so they are a rough guide to new ones.", words.Count(t.Units, map[bool]string{true: "sample", false: "group"}[t.Unit == ""]))
 	}

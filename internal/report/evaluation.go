@@ -68,7 +68,7 @@ func (e evaluation) page(command string) *figure.Page {
 		e.draw(page, tested, slices.DeleteFunc(slices.Clone(e.Predictions[t*s.Samples:][:s.Samples]), func(row data.TestedPrediction) bool { return row.LeftOut != "" }))
 	}
 	judged := slices.DeleteFunc(slices.Clone(e.Predictions[:s.Samples]), func(row data.TestedPrediction) bool {
-		return !isJudged(row.Prediction) || row.LeftOut == data.InTraining
+		return !isJudged(row.Prediction) || row.LeftOut == data.InTraining || row.LeftOut == data.InTrainedGroup
 	})
 	if len(judged) > 0 {
 		page.Add("The alarm", "", distanceFigure(e.Model.Alarm, nil, predictionsOf(judged)))
