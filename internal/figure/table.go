@@ -1,91 +1,113 @@
 package figure
 
 import (
-	"fmt"
+	"cmp"
 	"html/template"
+	"slices"
+
 )
 
-// Table is rows of text that the reader can sort.
+// Table is rows that the reader can search, sort and save. They travel as packed
+// data, and are drawn a page at a time, so there may be tens of thousands.
 type Table struct {
-	Columns []string
-	Numeric []bool // by column
-	Rows    [][]string
-	Marked  []bool // by row; may be nil
+	Rows     int
+	Columns  []Column
+	PerPage  int    // 25 if it is 0
+	MarkedAs string // what the marked rows are, such as "significant"
+	Chooser  string // labels the menu of the columns' parts
 }
 
+// Column has text, numbers, or numbers with the text that shows them.
+type Column struct {
+	Name   string
+	Text   func(row int) string
+	Number func(row int) float64 // NaN is an empty cell
+	Upper  func(row int) float64 // makes an interval from Number, which is saved as two columns
+	Marks  func(row int) bool    // a row is marked if any column in view marks it
+	Part   string                // the reader can hide the columns of all other parts
+	Rising bool                  // the least numbers are of most interest
+}
+
+// RowsThatFit is the most rows that a table of so many columns should have, for its page to stay within about 5 MB.
+func RowsThatFit(columns int) int { return max(200, 500_000/max(5, columns)) }
+
+// RankColumn numbers the rows from 1.
+func RankColumn() Column {
+	return Column{Name: "Rank", Number: func(row int) float64 { return float64(row + 1) }, Rising: true}
+}
+
+// packedColumn is what table.js reads. The numbers of all columns are packed apart, in their order.
+type packedColumn struct {
+	Name     string   `json:"name"`
+	Text     []string `json:"text,omitempty"`
+	Numeric  bool     `json:"numeric"`
+	Interval bool     `json:"interval"`
+	Marks    []int    `json:"marks,omitempty"`
+	Part     string   `json:"part"`
+	Rising   bool     `json:"rising"`
+}
+
+func (t Table) pack() (columns []packedColumn, numbers []float64) {
+	for _, c := range t.Columns {
+		packed := packedColumn{Name: c.Name, Numeric: c.Number != nil, Interval: c.Upper != nil, Part: c.Part, Rising: c.Rising}
+		for row := range t.Rows {
+			if c.Text != nil {
+				packed.Text = append(packed.Text, c.Text(row))
+			}
+			if c.marks(row) {
+				packed.Marks = append(packed.Marks, row)
+			}
+		}
+		for _, number := range []func(int) float64{c.Number, c.Upper} {
+			for row := 0; number != nil && row < t.Rows; row++ {
+				numbers = append(numbers, number(row))
+			}
+		}
+		columns = append(columns, packed)
+	}
+	return columns, numbers
+}
+
+func (c Column) marks(row int) bool { return c.Marks != nil && c.Marks(row) }
+
+// markup has the first page drawn, for readers whose viewer runs no scripts.
 func (t Table) markup(bool) template.HTML {
 	var d drawing
-	class := func(set bool, name string) string { return map[bool]string{true: name}[set] }
+	columns, numbers := t.pack()
+	perPage := cmp.Or(t.PerPage, 25)
+	d.add(`<div class="table" data-rows="%d" data-per-page="%d" data-marked-as="%s" data-chooser="%s" data-columns="%s" data-numbers="%s">`,
+		t.Rows, perPage, t.MarkedAs, t.Chooser, packJSON(columns), packNumbers(numbers))
 	d.add(`<div class="scroll"><table><thead><tr>`)
-	for j, column := range t.Columns {
-		d.add(`<th class="%s">%s</th>`, class(t.Numeric[j], "number"), column)
+	for _, c := range t.Columns {
+		d.add(`<th class="%s">%s</th>`, c.class(), c.Name)
 	}
 	d.add(`</tr></thead><tbody>`)
-	for i, row := range t.Rows {
-		d.add(`<tr class="%s">`, class(t.Marked != nil && t.Marked[i], "marked"))
-		for j, cell := range row {
-			d.add(`<td class="%s">%s</td>`, class(t.Numeric[j], "number"), cell)
+	for row := range min(t.Rows, perPage) {
+		marked := slices.ContainsFunc(t.Columns, func(c Column) bool { return c.marks(row) })
+		d.add(`<tr class="%s">`, map[bool]string{true: "marked"}[marked])
+		for _, c := range t.Columns {
+			d.add(`<td class="%s">%s</td>`, c.class(), c.shown(row))
 		}
 		d.add(`</tr>`)
 	}
 	d.add(`</tbody></table></div>`)
+	if t.Rows > perPage {
+		d.add(`<noscript class="quiet">These are the first %d rows. The others need scripts to be allowed.</noscript>`, perPage)
+	}
+	d.add(`</div>`)
 	return d.done()
 }
 
-// Heatmap is a confusion matrix.
-type Heatmap struct {
-	Classes []string
-	Counts  [][]int // observed × predicted
+func (c Column) class() string {
+	if c.Number != nil {
+		return "number"
+	}
+	return ""
 }
 
-func (h Heatmap) markup(bool) template.HTML {
-	n, margin := float64(len(h.Classes)), 0.0
-	for _, class := range h.Classes {
-		margin = max(margin, textWidth(Shorten(class, 14)))
+func (c Column) shown(row int) string {
+	if c.Text != nil {
+		return c.Text(row)
 	}
-	cell, under := min(250, 330-margin)/n, margin
-	level := margin < cell // the names fit under their columns
-	if level {
-		under = 12
-	} else {
-		cell = (310 - margin) / n
-	}
-	left, top, side := (halfWidth-cell*n+margin)/2, 6.0, cell*n
-	var d drawing
-	d.open(halfWidth, top+side+under+34)
-	every := 1 + int(11/cell)
-	for i, class := range h.Classes {
-		at := (float64(i) + 0.5) * cell
-		h.drawRow(&d, i, left, top+at-cell/2, cell)
-		if i%every != 0 {
-			continue
-		}
-		if d.text(left-6, top+at+4, "end", Shorten(class, 14)); level {
-			d.text(left+at, top+side+16, "middle", Shorten(class, 14))
-		} else {
-			d.upright(left+at+4, top+side+6, "end", Shorten(class, 14))
-		}
-	}
-	d.add(`<rect x="%.1f" y="%.1f" width="%.1f" height="%.1[3]f" fill="none" stroke="%s"/>`, left, top, side, faint)
-	d.upright(left-margin-20, top+side/2, "middle", "Observed")
-	d.text(left+side/2, top+side+under+26, "middle", "Predicted")
-	return d.close()
-}
-
-func (h Heatmap) drawRow(d *drawing, i int, left, top, cell float64) {
-	total := 0
-	for _, count := range h.Counts[i] {
-		total += count
-	}
-	for j, count := range h.Counts[i] {
-		if count == 0 && cell < 16 {
-			continue
-		}
-		x, share := left+float64(j)*cell, float64(count)/float64(max(total, 1))
-		d.add(`<rect x="%.1f" y="%.1f" width="%.1f" height="%.1[3]f" fill="%s" fill-opacity="%.2f" data-tip="%s"/>`,
-			x, top, cell, Blue, share, fmt.Sprintf("%d of %d %s predicted as %s", count, total, h.Classes[i], h.Classes[j]))
-		if cell >= 16 {
-			d.add(`<text x="%.1f" y="%.1f" text-anchor="middle" pointer-events="none" fill="%s">%d</text>`, x+cell/2, top+cell/2+4, map[bool]string{true: "#fff", false: ink}[share > 0.6], count)
-		}
-	}
+	return Number(c.Number(row))
 }

@@ -9,7 +9,6 @@ import (
 	"example.org/sigspace/internal/figure"
 	"example.org/sigspace/internal/format/table"
 	"example.org/sigspace/internal/numeric/linalg"
-	"example.org/sigspace/internal/words"
 )
 
 // edgeSpace is a table whose features are the pairs of some nodes.
@@ -70,32 +69,16 @@ func (s edgeSpace) Figures(mean []float64, maps []figure.Map, rankBy *data.Matri
 		body := figure.Matrix{Space: s.Space, Values: m.Values, Strongest: standingOut(m.Values)}
 		drawn.Panels = append(drawn.Panels, figure.Panel{Name: m.Label(), Body: body})
 	}
-	ranked := rankedFigure(s.Space, withoutGaps(rankBy), maps)
-	if list, ok := ranked.Panels[0].Body.(figure.Table); ok {
-		list.Columns[1] = "Edge"
-		ranked.Title, ranked.Caption = "Strongest edges", "The "+words.Count(len(list.Rows), "edge")+" of largest size. Click a heading to sort."
-	}
-	return []figure.Figure{drawn, ranked}
+	return []figure.Figure{drawn, rankedFigure(s.Space, "edge", s.Features, rankBy, maps)}
 }
 
 // standingOut lists the few edges that are larger than all others. There may be none, as in a map of regions' scores.
 func standingOut(values []float64) []int {
 	const most = 20
-	largest := LargestFeatures(withoutGaps(linalg.Wrap(1, len(values), values)), most+1)
+	largest := LargestFeatures(linalg.Wrap(1, len(values), values), most+1)
 	if len(largest) <= most {
 		return largest
 	}
 	next := math.Abs(values[largest[most]])
 	return slices.DeleteFunc(largest, func(j int) bool { return math.Abs(values[j]) == next })
-}
-
-// withoutGaps returns a copy of some maps that has 0 where they have no value.
-func withoutGaps(maps *data.Matrix) *data.Matrix {
-	filled := maps.Clone()
-	for j, v := range filled.Data {
-		if !data.Finite(v) {
-			filled.Data[j] = 0
-		}
-	}
-	return filled
 }

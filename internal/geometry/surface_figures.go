@@ -71,7 +71,11 @@ func (s surfaceSpace) leadingFigure(maps []figure.Map, rankBy *data.Matrix, undr
 	for feature := range named.Names {
 		named.Names[feature] = s.Label(feature)
 	}
-	drawn := rankedFigure(&named, rankBy, maps)
+	most := s.Features
+	if s.Brain.Parcels == nil {
+		most = 2000 // nobody looks up a vertex by its number
+	}
+	drawn := rankedFigure(&named, "feature", most, rankBy, maps)
 	if s.Brain.Parcels == nil {
 		drawn.Caption += " Vertices count from 0."
 	}

@@ -65,5 +65,5 @@ func (s tableSpace) Figures(mean []float64, maps []figure.Map, rankBy *data.Matr
 	if axis, label := spectralAxis(s.Space, mean); axis != nil {
 		return spectrumFigures(axis, label, mean, maps)
 	}
-	return []figure.Figure{rankedFigure(s.Space, rankBy, maps)}
+	return []figure.Figure{rankedFigure(s.Space, "feature", s.Features, rankBy, maps)}
 }

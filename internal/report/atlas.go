@@ -1,11 +1,9 @@
 package report
 
 import (
-	"fmt"
 	"io"
 	"math"
 	"slices"
-	"strconv"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/analysis"
@@ -81,31 +79,29 @@ func (r result) writeNamedPeaks(w io.Writer) error {
 	return writeColumns(w, len(rows), columns)
 }
 
-// patternByRegionFigure has a table of the leading regions for each map of the pattern.
+// patternByRegionFigure has a table of the regions for each map of the pattern.
 func (r result) patternByRegionFigure() figure.Figure {
-	const mostRows, mostMaps = 200, 20
-	drawn := figure.Figure{Title: "The pattern by region", Chooser: "Map", Wide: true, Caption: fmt.Sprintf(
-		"Strength is the pattern's root mean square in a region, over that of all features; small regions reach extremes more easily. "+
-			"This describes the model, and is no test. At most %d regions are shown, and %s has all.", mostRows, patternByRegionFile)}
-	names := r.Maps[explain.Pattern].Names
-	for _, name := range names[:min(mostMaps, len(names))] {
-		table := figure.Table{Columns: []string{"Rank", "Region", "Features", "Strength", "Mean"}, Numeric: []bool{true, false, true, true, true, true}}
-		if r.Maps[analysis.FeatureP].Values != nil {
-			table.Columns = append(table.Columns, "Significant features")
+	drawn := figure.Figure{Title: "The pattern by region", Chooser: "Map", Wide: true}
+	names, cut := r.Maps[explain.Pattern].Names, ""
+	for _, name := range names {
+		own := slices.DeleteFunc(slices.Clone(r.Regions), func(s data.RegionPattern) bool { return s.Map != name })
+		if len(own) == 0 {
+			continue
 		}
-		for _, s := range r.Regions {
-			if s.Map != name || len(table.Rows) == mostRows {
-				continue
-			}
-			row := []string{strconv.Itoa(len(table.Rows) + 1), s.Region, strconv.Itoa(s.Features), fmt.Sprintf("%.2f", s.Strength), figure.Number(s.Mean)}
-			if s.Significant != nil {
-				row = append(row, strconv.Itoa(*s.Significant))
-			}
-			table.Rows = append(table.Rows, row)
+		table := figure.Table{Columns: []column{
+			figure.RankColumn(),
+			textColumn("Region", func(i int) string { return own[i].Region }),
+			countColumn("Features", func(i int) int { return own[i].Features }),
+			formatted("%.2f", numberColumn("Strength", func(i int) float64 { return own[i].Strength })),
+			numberColumn("Mean", func(i int) float64 { return own[i].Mean }),
+		}}
+		if own[0].Significant != nil {
+			table.Columns = append(table.Columns, countColumn("Significant features", func(i int) int { return *own[i].Significant }))
 		}
-		if table.Rows != nil {
-			drawn.Panels = append(drawn.Panels, figure.Panel{Name: name, Body: table})
-		}
+		table.Rows = min(len(own), figure.RowsThatFit(len(names)*len(table.Columns)))
+		cut = someOf(table.Rows, len(own), "region", "by strength", patternByRegionFile)
+		drawn.Panels = append(drawn.Panels, figure.Panel{Name: name, Body: table})
 	}
+	drawn.Caption = "Strength is the pattern's root mean square in a region, over that of all features; small regions reach extremes more easily. This describes the model, and is no test." + cut
 	return drawn
 }

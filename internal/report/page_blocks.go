@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"example.org/sigspace/data"
@@ -19,18 +18,26 @@ func (r result) drawBlocks(page *figure.Page) {
 		return
 	}
 	const weight = "The weight is the block's share of the variance that the final model sees."
-	tabulate := func(scored *data.Scored, t int) (table figure.Table) {
-		table.Columns, table.Numeric = []string{"Block", "Features", "Weight"}, []bool{false, true, true, true, true, true}
-		for _, block := range blocks {
-			table.Rows = append(table.Rows, []string{block.Name, strconv.Itoa(block.Features), fmt.Sprintf("%.3f", block.Weight)})
-		}
+	tabulate := func(scored *data.Scored, t int) figure.Table {
+		table := figure.Table{Rows: len(blocks), Columns: []column{
+			textColumn("Block", func(b int) string { return blocks[b].Name }),
+			countColumn("Features", func(b int) int { return blocks[b].Features }),
+			formatted("%.3f", numberColumn("Weight", func(b int) float64 { return blocks[b].Weight })),
+		}}
 		if scored == nil || scored.Rows() == nil {
 			return table
 		}
-		table.Columns = append(table.Columns, "Alone", "Without it", "Adds")
-		for b, block := range blocks {
-			alone, without, added := block.Of(t).Format(scored)
-			table.Rows[b] = append(table.Rows[b], alone, without, added)
+		for k, name := range []string{"Alone", "Without it", "Adds"} {
+			table.Columns = append(table.Columns, column{Name: name,
+				Number: func(b int) float64 {
+					own := blocks[b].Of(t)
+					return mainScore(scored, []*data.Scores{&own.Alone, &own.Without, &own.Added}[k])
+				},
+				Text: func(b int) string {
+					alone, without, added := blocks[b].Of(t).Format(scored)
+					return []string{alone, without, added}[k]
+				},
+			})
 		}
 		return table
 	}

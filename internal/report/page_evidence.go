@@ -184,10 +184,12 @@ func candidatesFigure(scored *data.Scored) figure.Figure {
 	if scored.Candidates == nil || scored.Rows() == nil {
 		return figure.Figure{}
 	}
-	table := figure.Table{Columns: []string{"Candidate", "Weight", "Held-out " + scored.Rows()[0].Name}, Numeric: []bool{false, true, true}}
-	for _, c := range scored.Candidates {
-		table.Rows, table.Marked = append(table.Rows, []string{c.Name, fmt.Sprintf("%.2f", c.Weight), scored.ScoreOf(c)}), append(table.Marked, c.Weight > 0)
-	}
+	all := scored.Candidates
+	weight := formatted("%.2f", numberColumn("Weight", func(i int) float64 { return all[i].Weight }))
+	weight.Marks = func(i int) bool { return all[i].Weight > 0 }
+	score := numberColumn("Held-out "+scored.Rows()[0].Name, func(i int) float64 { return mainScore(scored, all[i].CV) })
+	score.Text = func(i int) string { return scored.ScoreOf(all[i]) }
+	table := figure.Table{Rows: len(all), Columns: []column{textColumn("Candidate", func(i int) string { return all[i].Name }), weight, score}}
 	return figure.NewFigure("Candidates", "Each is scored alone in the outer folds. The best of several scores is optimistic, so report that of the blend.", table)
 }
 

@@ -55,35 +55,13 @@ func SavePredictions(ctx context.Context, job *predict.Job, predictions []data.P
 }
 
 func predictionTable(m *modelfile.Model, predictions []data.Prediction) figure.Figure {
-	const mostRows, mostColumns = 1000, 14
 	isSuspect := func(p data.Prediction) bool { return isFlagged(p) || p.Novelty != nil && p.Novelty.Novel }
-	var shown []data.Prediction
-	for _, suspect := range []bool{true, false} {
-		for _, p := range predictions {
-			if isSuspect(p) == suspect && len(shown) < mostRows {
-				shown = append(shown, p)
-			}
-		}
-	}
-	columns := predictionColumns(m, shown)
-	if extra := len(columns) - mostColumns; extra > 0 { // of many classes or components
-		columns = slices.Delete(columns, 6, 6+extra)
-	}
-	table := figure.Table{Rows: make([][]string, len(shown))}
-	for _, c := range columns {
-		table.Columns, table.Numeric = append(table.Columns, c.name), append(table.Numeric, c.number != nil)
-		for i := range shown {
-			if c.number != nil {
-				table.Rows[i] = append(table.Rows[i], figure.Number(c.number(i)))
-			} else {
-				table.Rows[i] = append(table.Rows[i], c.text(i))
-			}
-		}
-	}
-	for _, p := range shown {
-		table.Marked = append(table.Marked, isSuspect(p))
-	}
-	return figure.NewFigure("Samples", fmt.Sprintf("%d of %d rows, those that alarmed or are flagged first. Click a heading to sort.", len(shown), len(predictions)), table).Widened()
+	suspects := slices.DeleteFunc(slices.Clone(predictions), func(p data.Prediction) bool { return !isSuspect(p) })
+	rows := append(suspects, slices.DeleteFunc(slices.Clone(predictions), isSuspect)...)
+	table := figure.Table{Columns: predictionColumns(m, rows), MarkedAs: "alarmed or flagged"}
+	table.Rows = min(len(rows), figure.RowsThatFit(len(table.Columns)))
+	table.Columns[0].Marks = func(i int) bool { return isSuspect(rows[i]) }
+	return figure.NewFigure("Samples", "Those that alarmed or are flagged come first."+someOf(table.Rows, len(rows), "row", "in that order", "the CSV that predict writes"), table).Widened()
 }
 
 func drawAlarm(ctx context.Context, page *figure.Page, job *predict.Job, samples []data.Prediction) error {

@@ -2,8 +2,8 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
-	"strconv"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/figure"
@@ -14,27 +14,52 @@ func scoreTable(rows []data.ScoreRow, positive string) figure.Figure {
 	if rows == nil {
 		return figure.Figure{}
 	}
-	table := figure.Table{Columns: []string{"Score", "Value", "95% interval", "Chance"}, Numeric: []bool{false, true, true, true}}
 	caption := "On samples that the model never saw."
 	for _, row := range rows {
-		table.Rows = append(table.Rows, append([]string{row.Label(positive)}, scoreCells(row)...))
 		if meaning := row.Meaning(positive); meaning != "" {
 			caption += " " + meaning
 		}
 	}
-	return figure.NewFigure("Scores", caption, table)
+	names := textColumn("Score", func(i int) string { return rows[i].Label(positive) })
+	return figure.NewFigure("Scores", caption, figure.Table{Rows: len(rows), Columns: append([]column{names}, scoreColumns("Value", rows)...)})
 }
 
-// scoreCells are a score's value, its interval and its chance level.
-func scoreCells(row data.ScoreRow) []string {
-	cells := []string{row.Format(row.Value), "", ""}
-	if row.Interval != nil {
-		cells[1] = row.FormatInterval()
+// scoreColumns are the values of some scores, their intervals and their chance levels. An undefined value is NaN.
+func scoreColumns(name string, rows []data.ScoreRow) []column {
+	end := func(k int) func(int) float64 {
+		return func(i int) float64 {
+			if rows[i].Interval == nil {
+				return math.NaN()
+			}
+			return rows[i].Interval[k]
+		}
 	}
-	if row.HasChance() {
-		cells[2] = row.FormatChance()
+	shown := func(c column, format func(data.ScoreRow) string, otherwise string) column {
+		c.Text = func(i int) string {
+			if math.IsNaN(c.Number(i)) {
+				return otherwise
+			}
+			return format(rows[i])
+		}
+		return c
 	}
-	return cells
+	return []column{
+		shown(numberColumn(name, func(i int) float64 { return rows[i].Value }), func(row data.ScoreRow) string { return row.Format(row.Value) }, "undefined"),
+		shown(column{Name: "95% interval", Number: end(0), Upper: end(1)}, data.ScoreRow.FormatInterval, ""),
+		shown(numberColumn("Chance", func(i int) float64 { return rows[i].Chance }), data.ScoreRow.FormatChance, ""),
+	}
+}
+
+// mainScore is the one among some scores that a model is judged by, or NaN if they lack it.
+func mainScore(model *data.Scored, scores *data.Scores) float64 {
+	if scores != nil {
+		for _, row := range scores.Rows(model.Chance, data.ScoreIntervals{}) {
+			if row.Name == model.Rows()[0].Name {
+				return row.Value
+			}
+		}
+	}
+	return math.NaN()
 }
 
 // levelsFigure has a table of the levels, if there are any, for each of the scores.
@@ -46,16 +71,18 @@ func levelsFigure(by *data.ByLevel, scores []data.ScoreRow, positive string) fig
 		"The same predictions, scored within each %s. Chance is the best single answer for that level. A score is undefined where the level has too few samples or classes, and one group gives no interval. Among many levels, some score high or low by luck.", by.Column)}
 	grouped := slices.ContainsFunc(by.Levels, func(level data.LevelScores) bool { return level.Units < level.Samples })
 	for _, score := range scores {
-		table := figure.Table{Columns: []string{by.Column, "Samples", score.Label(positive), "95% interval", "Chance"}, Numeric: []bool{false, true, true, true, true}}
-		if grouped {
-			table.Columns, table.Numeric = append(table.Columns, "Groups"), append(table.Numeric, true)
-		}
-		for _, level := range by.Levels {
-			cells := []string{"undefined", "", ""}
+		rows := slices.Repeat([]data.ScoreRow{{Value: math.NaN(), Chance: math.NaN()}}, len(by.Levels))
+		for i, level := range by.Levels {
 			if row, defined := level.Row(score.Name); defined {
-				cells = scoreCells(row)
+				rows[i] = row
 			}
-			table.Rows = append(table.Rows, slices.Concat([]string{level.Name(), strconv.Itoa(level.Samples)}, cells, []string{strconv.Itoa(level.Units)})[:len(table.Columns)])
+		}
+		table := figure.Table{Rows: len(rows), Columns: append([]column{
+			textColumn(by.Column, func(i int) string { return by.Levels[i].Name() }),
+			countColumn("Samples", func(i int) int { return by.Levels[i].Samples }),
+		}, scoreColumns(score.Label(positive), rows)...)}
+		if grouped {
+			table.Columns = append(table.Columns, countColumn("Groups", func(i int) int { return by.Levels[i].Units }))
 		}
 		drawn.Panels = append(drawn.Panels, figure.Panel{Name: score.Label(positive), Body: table})
 	}

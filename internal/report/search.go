@@ -6,7 +6,6 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/dustin/go-humanize"
 
@@ -163,32 +162,28 @@ func (r result) searchMaps() (intro string, maps []figure.Map) {
 }
 
 func (r result) placesFigure() figure.Figure {
-	const mostRows = 500
-	search, table := r.Summary.Search, figure.Table{Columns: []string{"Rank"}, Numeric: []bool{true}}
+	search, table := r.Summary.Search, figure.Table{Columns: []column{figure.RankColumn()}}
 	headings := map[string]string{
 		"x": "x (mm)", "y": "y", "z": "z", "centre": "Centre", "region": "Region", "features": "Features",
 		analysis.Score: "Held-out " + search.Score, analysis.FeatureP: "Corrected p",
 	}
-	columns := slices.DeleteFunc(r.placeColumns(), func(c column) bool { return c.name == analysis.FeatureP && search.Significant == nil })
-	for _, c := range columns {
-		table.Columns, table.Numeric = append(table.Columns, headings[c.name]), append(table.Numeric, c.number != nil)
-	}
-	for i, place := range r.Places[:min(mostRows, len(r.Places))] {
-		row := []string{strconv.Itoa(i + 1)}
-		for _, c := range columns {
-			switch c.name {
-			case "centre", "region":
-				row = append(row, c.text(i))
-			case analysis.Score:
-				row = append(row, fmt.Sprintf("%.3f", c.number(i)))
-			case analysis.FeatureP:
-				row = append(row, fmt.Sprintf("%.2g", c.number(i)))
-			default:
-				row = append(row, fmt.Sprintf("%.7g", c.number(i)))
+	for _, c := range r.placeColumns() {
+		switch c.Name {
+		case analysis.Score:
+			c = formatted("%.3f", c)
+		case analysis.FeatureP:
+			if search.Significant == nil {
+				continue
 			}
+			c, table.MarkedAs = formatted("%.2g", c), "significant"
+			c.Rising, c.Marks = true, func(i int) bool { return c.Number(i) <= searchlight.Level }
+		case "x", "y", "z":
+			c = formatted("%.7g", c)
 		}
-		table.Rows, table.Marked = append(table.Rows, row), append(table.Marked, place.P != nil && *place.P <= searchlight.Level)
+		c.Name = headings[c.Name]
+		table.Columns = append(table.Columns, c)
 	}
+	table.Rows = min(len(r.Places), figure.RowsThatFit(len(table.Columns)))
 	title, caption := "The best "+search.Thing+"s of their surroundings", fmt.Sprintf("Each beats all other centres that lie within its own %s.", search.Thing)
 	if r.ofRegions() {
 		title, caption = "Regions by their score", "Each is learned and scored by itself."
@@ -196,9 +191,7 @@ func (r result) placesFigure() figure.Figure {
 	if search.Significant != nil {
 		caption += " Those with a corrected p of at most 0.05 are marked. It tests the correlation of the held-out outputs with the target, so it need not follow the score exactly."
 	}
-	if len(r.Places) > mostRows {
-		caption += fmt.Sprintf(" These are the first %d of %s, and %s has all.", mostRows, humanize.Comma(int64(len(r.Places))), r.placesFile())
-	}
+	caption += someOf(table.Rows, len(r.Places), "row", "by rank", r.placesFile())
 	return figure.NewFigure(title, caption, table).Widened()
 }
 

@@ -2,31 +2,51 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"maps"
 	"math"
 	"slices"
 	"strconv"
 
+	"github.com/dustin/go-humanize"
+
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/analysis"
 	"example.org/sigspace/internal/explain"
+	"example.org/sigspace/internal/figure"
 	"example.org/sigspace/internal/format/table"
 	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/modelfile"
 	"example.org/sigspace/internal/predict"
+	"example.org/sigspace/internal/words"
 )
 
-// column is one column of a table: of text, or else of numbers.
-type column struct {
-	name   string
-	text   func(row int) string
-	number func(row int) float64
-}
+// column is one of a file or of a page's table. A file has its numbers, or else its text.
+type column = figure.Column
 
-func textColumn(name string, cell func(row int) string) column { return column{name: name, text: cell} }
+func textColumn(name string, cell func(row int) string) column { return column{Name: name, Text: cell} }
 
 func numberColumn(name string, cell func(row int) float64) column {
-	return column{name: name, number: cell}
+	return column{Name: name, Number: cell}
+}
+
+func countColumn(name string, cell func(row int) int) column {
+	return numberColumn(name, func(row int) float64 { return float64(cell(row)) })
+}
+
+// formatted has a page show a column's numbers with a verb of fmt.
+func formatted(verb string, c column) column {
+	c.Text = func(row int) string { return fmt.Sprintf(verb, c.Number(row)) }
+	return c
+}
+
+// someOf says how many things a page shows, how they were chosen, and which file has all. It is empty if none is left out.
+func someOf(shown, all int, thing, chosen, file string) string {
+	if shown >= all {
+		return ""
+	}
+	return fmt.Sprintf(" This shows %s of %s, %s; %s has all.", humanize.Comma(int64(shown)), words.Count(all, thing), chosen, file)
 }
 
 func valueColumn(name string, classes bool, cell func(row int) data.Value) column {
@@ -39,15 +59,15 @@ func valueColumn(name string, classes bool, cell func(row int) data.Value) colum
 func writeColumns(w io.Writer, rows int, columns []column) error {
 	csv := table.NewWriter(w)
 	for _, c := range columns {
-		csv.Text(c.name)
+		csv.Text(c.Name)
 	}
 	csv.EndRow()
 	for row := range rows {
 		for _, c := range columns {
-			if c.number != nil {
-				csv.Number(c.number(row))
+			if c.Number != nil {
+				csv.Number(c.Number(row))
 			} else {
-				csv.Text(c.text(row))
+				csv.Text(c.Text(row))
 			}
 		}
 		csv.EndRow()
@@ -135,12 +155,19 @@ func (r result) leadingMaps() *data.Matrix {
 	return cmp.Or(r.Maps["sensitivity"].Values, r.Maps["weights"].Values, r.Maps["components"].Values, r.Maps["basis"].Values)
 }
 
-// writeRanking writes the leading ones of some named features, with their value in every map.
+// writeRanking writes the leading and the significant ones of some named features, with their value in every map.
 func (r result) writeRanking(w io.Writer, features data.Span, names []string) error {
-	leading := r.leadingMaps()
-	order := geometry.LargestFeatures(leading.View(0, leading.Rows, features.Lo, features.Hi), 1000)
+	leading, p := r.leadingMaps(), r.Maps[analysis.FeatureP]
+	order, ranks := geometry.Ranking(leading.View(0, leading.Rows, features.Lo, features.Hi), 1000, func(j int) bool {
+		for k := range p.Names {
+			if p.Values.At(k, features.Lo+j) <= figure.Level {
+				return true
+			}
+		}
+		return false
+	})
 	columns := []column{
-		numberColumn("rank", func(i int) float64 { return float64(i + 1) }),
+		numberColumn("rank", func(i int) float64 { return ranks[i] }),
 		textColumn("feature", func(i int) string { return names[order[i]] }),
 	}
 	for _, stem := range slices.Backward(slices.Sorted(maps.Keys(r.Maps))) {

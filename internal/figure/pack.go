@@ -1,0 +1,25 @@
+package figure
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"math"
+)
+
+// packJSON returns what unpackJSON reads. Any numbers in the value must be finite.
+func packJSON(value any) string {
+	text, _ := json.Marshal(value)
+	return base64.StdEncoding.EncodeToString(gzipped(text))
+}
+
+// packNumbers returns what unpackNumbers reads: the lowest byte of every number, then the
+// next, and so on. Signs and exponents then lie together, where they compress.
+func packNumbers(numbers []float64) string {
+	planes := make([]byte, 8*len(numbers))
+	for i, number := range numbers {
+		for b := range 8 {
+			planes[b*len(numbers)+i] = byte(math.Float64bits(number) >> (8 * b))
+		}
+	}
+	return base64.StdEncoding.EncodeToString(gzipped(planes))
+}

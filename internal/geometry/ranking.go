@@ -1,0 +1,198 @@
+package geometry
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/figure"
+	"example.org/sigspace/internal/words"
+)
+
+// largestSizes has each feature's largest size in any of some maps, or 0 if it has no value.
+func largestSizes(by *data.Matrix) []float64 {
+	size := make([]float64, by.Cols)
+	for k := range by.Rows {
+		for j, v := range by.Row(k) {
+			if data.Finite(v) {
+				size[j] = max(size[j], math.Abs(v))
+			}
+		}
+	}
+	return size
+}
+
+// LargestFeatures lists at most so many features, by their largest size in any of the maps.
+func LargestFeatures(by *data.Matrix, most int) []int {
+	features, _ := Ranking(by, most, nil)
+	return features
+}
+
+// Ranking is [LargestFeatures] with any others for which also holds, and with the rank of each
+// among all features. One that is 0 in every map has the rank NaN.
+func Ranking(by *data.Matrix, most int, also func(feature int) bool) (features []int, ranks []float64) {
+	size := largestSizes(by)
+	sorted := slices.Sorted(slices.Values(size))
+	larger := func(than float64) int {
+		return len(sorted) - sort.Search(len(sorted), func(i int) bool { return sorted[i] > than })
+	}
+	least := sorted[min(max(0, len(size)-most), len(size)-1)]
+	ties := most - larger(least) // that there is room for
+	for j, own := range size {
+		if own == least {
+			ties--
+		}
+		if own > least || own == least && own > 0 && ties >= 0 || also != nil && also(j) {
+			features = append(features, j)
+		}
+	}
+	slices.SortStableFunc(features, func(a, b int) int { return cmp.Compare(size[b], size[a]) })
+	rank := 0
+	for _, j := range features {
+		if rank = 1 + max(rank, larger(size[j])); size[j] > 0 {
+			ranks = append(ranks, float64(rank))
+		} else {
+			ranks = append(ranks, math.NaN())
+		}
+	}
+	return features, ranks
+}
+
+// rankedFigure tabulates the features, which are things such as edges, with their value in each map. It has all
+// if they fit and are no more than most, and else the significant ones and those that are largest in by.
+func rankedFigure(space *data.Space, thing string, most int, by *data.Matrix, maps []figure.Map) figure.Figure {
+	least, significant := leastP(maps), 0
+	for _, p := range least {
+		if p <= figure.Level {
+			significant++
+		}
+	}
+	// The significant ones may make a page large, but not so large that it cannot be opened.
+	fit := min(most, figure.RowsThatFit(len(maps)+1))
+	kept := min(significant, 4*fit)
+	room := kept
+	features, ranks := Ranking(by, max(fit-kept, fit/2), func(j int) bool {
+		if space.Features <= fit {
+			return true
+		} else if significant == 0 || !(least[j] <= figure.Level) {
+			return false
+		}
+		room--
+		return room >= 0
+	})
+
+	title := strings.ToUpper(thing[:1]) + thing[1:]
+	table := figure.Table{Rows: len(features), Columns: []figure.Column{
+		{Name: "Rank", Number: func(i int) float64 { return ranks[i] }, Rising: true},
+		{Name: title, Text: func(i int) string { return tableSpace{space}.Label(features[i]) }},
+	}}
+	if tests := slices.DeleteFunc(slices.Clone(maps), func(m figure.Map) bool { return m.Scale != figure.PValues }); len(tests) > 1 {
+		table.Columns = append(table.Columns, figure.Column{Name: "least " + tests[0].Title, Number: func(i int) float64 { return least[features[i]] }, Rising: true})
+	}
+	addMapColumns(&table, features, maps)
+	if regions := figure.RegionsOf(maps); regions != nil {
+		table.Columns = append(table.Columns, figure.Column{Name: "Regions", Text: func(i int) string { return regions[features[i]] }})
+	}
+
+	caption := fmt.Sprintf("All %s, ranked by their largest size in %s.", words.Count(space.Features, thing), rankedBy(by, maps))
+	if len(features) < space.Features {
+		caption = fmt.Sprintf("This shows %s of %s, by their largest size in %s", humanize.Comma(int64(len(features))), words.Count(space.Features, thing), rankedBy(by, maps))
+		if kept < significant {
+			caption += ", with the first " + humanize.Comma(int64(kept)) + " of the significant ones"
+		} else if kept > 0 {
+			caption += ", with all significant ones"
+		}
+		caption += "." + filesWithAll(maps)
+	}
+	if least != nil {
+		table.MarkedAs = "significant"
+		caption += significantInWords(significant, thing)
+	}
+	return figure.NewFigure("Leading "+thing+"s", caption+signsInWords(maps), table).Widened()
+}
+
+// leastP has each feature's least p-value in any of the maps, or is nil if none holds p-values.
+func leastP(maps []figure.Map) (least []float64) {
+	for _, m := range maps {
+		if m.Scale != figure.PValues {
+			continue
+		} else if least == nil {
+			least = slices.Repeat([]float64{1}, len(m.Values))
+		}
+		for j, p := range m.Values {
+			if p < least[j] {
+				least[j] = p
+			}
+		}
+	}
+	return least
+}
+
+func addMapColumns(table *figure.Table, features []int, maps []figure.Map) {
+	kinds := figure.ByKind(maps)
+	for _, kind := range kinds {
+		for _, m := range kind {
+			c := figure.Column{Name: m.Title, Number: func(i int) float64 { return m.Values[features[i]] }}
+			if len(kind) > 1 {
+				if c.Name, c.Part = m.Label(), m.Name; len(kinds) == 1 {
+					c.Name = m.Name
+				}
+				table.Chooser = cmp.Or(table.Chooser, m.Each)
+			}
+			if m.Scale == figure.PValues {
+				c.Rising, c.Marks = true, func(i int) bool { return c.Number(i) <= figure.Level }
+			}
+			table.Columns = append(table.Columns, c)
+		}
+	}
+	table.Chooser = "Columns of " + cmp.Or(table.Chooser, "map")
+}
+
+// rankedBy names the kind of map that by holds.
+func rankedBy(by *data.Matrix, maps []figure.Map) string {
+	same := func(a, b float64) bool { return a == b || math.IsNaN(a+b) }
+	for _, m := range maps {
+		if slices.EqualFunc(m.Values, by.Row(0), same) {
+			return "the " + m.Title
+		}
+	}
+	return "the " + maps[0].Title
+}
+
+// filesWithAll names the result's files that hold some maps, if any do.
+func filesWithAll(maps []figure.Map) string {
+	var files []string
+	for _, kind := range figure.ByKind(maps) {
+		if name := kind[0].Stem + ".*"; kind[0].Stem != "" && !slices.Contains(files, name) {
+			files = append(files, name)
+		}
+	}
+	if files == nil {
+		return ""
+	}
+	return " All are in " + strings.Join(files, ", ") + "."
+}
+
+func significantInWords(count int, thing string) string {
+	if count == 0 {
+		return fmt.Sprintf(" No %s is significant at a corrected p of %g.", thing, figure.Level)
+	}
+	return fmt.Sprintf(" A corrected p of at most %g marks %s.", figure.Level, words.Count(count, thing))
+}
+
+// signsInWords says what the signs mean in the first map that tells.
+func signsInWords(maps []figure.Map) string {
+	for _, m := range maps {
+		if m.Signs != nil {
+			negative, positive := m.Signs(m.Name)
+			return fmt.Sprintf(" In “%s”, above 0 is %s, and below 0 is %s.", m.Label(), positive, negative)
+		}
+	}
+	return ""
+}
