@@ -26,7 +26,7 @@ func TestFixedPredictionsRankAsSquaredErrors(t *testing.T) {
 	observed, asGood := []float64{1, 2, 4, 8, 9, 13}, 0.0
 	squared := func(order []int) (sum float64) {
 		for i, from := range order {
-			sum += math.Pow(observed[from]-guess[i], 2)
+			sum += (observed[from] - guess[i]) * (observed[from] - guess[i])
 		}
 		return sum
 	}
