@@ -2,10 +2,12 @@ package sigspace
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/compare"
+	"example.org/sigspace/internal/parallel"
 )
 
 // The outcome of [Compare], whose fields package data describes.
@@ -16,17 +18,23 @@ type (
 	Pair       = data.Pair
 )
 
-// Comparable is a result in memory, or a [Saved] one.
+// Comparable is a [Result] or an [Evaluation] in memory, or a [Saved] one.
 type Comparable interface {
-	compared() (compare.Result, error)
+	compared(context.Context) (compare.Result, error)
 }
 
-// Saved is the folder of a result.
+// Saved is the folder of a result or an evaluation.
 type Saved string
 
-func (dir Saved) compared() (compare.Result, error) { return compare.Read(string(dir)) }
+func (dir Saved) compared(ctx context.Context) (compare.Result, error) {
+	return compare.Read(ctx, string(dir))
+}
 
-func (r *Result) compared() (compare.Result, error) {
+func (e *Evaluation) compared(context.Context) (compare.Result, error) {
+	return compare.FromEvaluation(e.Summary, e.Predictions), nil
+}
+
+func (r *Result) compared(context.Context) (compare.Result, error) {
 	return compare.Result{Summary: r.Summary, HeldOut: r.HeldOut}, nil
 }
 
@@ -43,13 +51,14 @@ func (o CompareOptions) Check() error { return compare.CheckScore(o.Score) }
 
 // Compare tests each pair of two or more results for a difference in a held-out score; see
 // docs/compare.md. It fails unless they have the same samples, targets, folds and groups.
-func Compare(options CompareOptions, results ...Comparable) (_ *Comparison, err error) {
+func Compare(ctx context.Context, options CompareOptions, results ...Comparable) (_ *Comparison, err error) {
+	defer parallel.CatchFault()(&err)
 	if options.Names != nil && len(options.Names) != len(results) {
 		return nil, fmt.Errorf("there are %d names for %d results; give one for each, or none", len(options.Names), len(results))
 	}
 	all := make([]compare.Result, len(results))
 	for k, result := range results {
-		if all[k], err = result.compared(); err != nil {
+		if all[k], err = result.compared(ctx); err != nil {
 			return nil, err
 		}
 		if all[k].Name = cmp.Or(all[k].Name, fmt.Sprint("result ", k+1)); options.Names != nil {

@@ -4,8 +4,12 @@ package data
 type Comparison struct {
 	Results    []string `json:"results"` // their names, in the order given
 	Samples    int      `json:"samples"` // that were scored
-	Folds      int      `json:"folds"`   // 1 for a test set, which needs no allowance for overlapping training folds
+	Folds      int      `json:"folds"`   // 1 for a test set
 	Validation string   `json:"validation"`
+	// Fixed is set if all are evaluations. The pairs then speak of the saved models, and else of the ways to make one.
+	Fixed bool `json:"fixed"`
+	// Confidence is that of each interval: 0.95, or more where several pairs show no clear difference.
+	Confidence float64 `json:"confidence"`
 	// Unit is the column whose levels count as independent; empty if samples do.
 	Unit  string `json:"unit,omitempty"`
 	Units int    `json:"units"`
@@ -23,11 +27,13 @@ type Pair struct {
 	ScoreA     float64 `json:"score_a"`
 	ScoreB     float64 `json:"score_b"`
 	Difference float64 `json:"difference"` // the first less the second
-	// Interval covers this pair's difference with 95% confidence, however many pairs there are.
+	// Interval leaves out 0 just if P is 0.05 or less; see [Comparison.Confidence].
 	Interval Interval `json:"interval"`
 	// P is two-sided, and corrected for all the pairs of the comparison by Holm's method.
 	P            float64 `json:"p"`
 	PUncorrected float64 `json:"p_uncorrected"`
 	// Better is A or B if P is 0.05 or less, and else empty, which is no proof that they are equally good.
 	Better string `json:"better,omitempty"`
+	// Repeats has the difference in each deal of the folds, if both results repeated them. The test is of the first.
+	Repeats []float64 `json:"repeats,omitempty"`
 }

@@ -122,6 +122,9 @@ func kept(listed []int, samples, first int) []int {
 
 // Refit repeats a model's analysis on another set, as the task that it turned out to be.
 func Refit(ctx context.Context, m *modelfile.Model, set *data.Set, brief bool) (*Result, error) {
+	if m.Condition != "" {
+		return nil, fmt.Errorf("the model comes from cross-decoding and keeps only its samples with %s, so that analysis cannot be repeated from it; run fit again on all the samples, with --train and --test", m.Condition)
+	}
 	earlier, err := reusableGram(ctx, m, set)
 	if err != nil {
 		return nil, err

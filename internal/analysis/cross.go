@@ -4,11 +4,14 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/input"
 	"example.org/sigspace/internal/modelfile"
 	"example.org/sigspace/internal/request"
+	"example.org/sigspace/internal/targets"
 	"example.org/sigspace/internal/words"
 )
 
@@ -23,6 +26,9 @@ func crossDecode(ctx context.Context, set *data.Set, r request.Request) (*Result
 	if err != nil {
 		return nil, err
 	}
+	if err := input.CheckCase(checked.Sheet.Pick(kept(checked.Kept, len(checked.IDs), 0)), r.Train, r.Test); err != nil {
+		return nil, err
+	}
 	across, err := validateAcross(ctx, keeping(checked, func(i int) bool { return trains[i] || tests[i] }), r)
 	if err != nil {
 		return nil, err
@@ -35,7 +41,7 @@ func crossDecode(ctx context.Context, set *data.Set, r request.Request) (*Result
 	if err != nil {
 		return nil, fmt.Errorf("--train %s: %w", r.Train, err)
 	}
-	result.Model.FittedOn = set
+	result.Model.FittedOn, result.Model.Condition = set, r.Train
 	result.adopt(across, r)
 	return result, nil
 }
@@ -77,6 +83,9 @@ func validateAcross(ctx context.Context, set *data.Set, r request.Request) (*Res
 	if err != nil || slices.ContainsFunc(data.Indices(len(trains)), func(i int) bool { return !trains[i] && !tests[i] }) {
 		return nil, fmt.Errorf("--prep %s averages samples of different conditions; add the column %s to those that it averages by", r.Prep, input.ColumnOf(r.Train))
 	}
+	if err := checkConfoundsVary(prepared.Set.Sheet, trains, r); err != nil {
+		return nil, err
+	}
 	r.Design.Folds.Trains, r.Brief, r.MapP = trains, true, false
 	planned, err := Plan(ctx, prepared, r)
 	if err != nil {
@@ -93,11 +102,43 @@ func validateAcross(ctx context.Context, set *data.Set, r request.Request) (*Res
 	f := Fitted{Design: planned.Design, Mean: g.Mean, Validation: l.validation(), Evidence: l.own.Evidence, Blocks: make([]modelfile.Block, len(set.Space.Blocks))}
 	result := &Result{IDs: prepared.Set.IDs, Sheet: prepared.Set.Sheet, Design: f.Design, Validation: f.Validation}
 	result.HeldOut = heldOutOutcomes(result.IDs, f.Design, f.Validation.HeldOut)
-	notes := slices.Concat(f.Design.Notes, words.Remarks(f.Design.Plan.Notes...), f.Evidence.Notes)
+	notes := slices.Concat(f.Design.Notes, words.Remarks(f.Design.Plan.Notes...), f.Evidence.Notes, untested(f.Design.Target.Pick(f.Validation.HeldOut.Samples), r.Test))
 	result.Summary = describeStudy(result.IDs, r, f.Design, nil, nil)
 	result.Summary.Learned, result.Summary.Warnings, result.Summary.Notes = f.learned(), notes.Texts(words.Warning), notes.Texts(words.Remark, words.Worry)
 	result.Summary.Blocks, result.Worries = f.blockSummaries(prepared.Set.Space, result.Summary.Learned), notes.Texts(words.Worry)
 	return result, nil
+}
+
+// checkConfoundsVary refuses a confound, such as the condition itself, whose effect the training samples cannot show.
+func checkConfoundsVary(sheet *data.Sheet, trains []bool, r request.Request) error {
+	learned := slices.DeleteFunc(data.Indices(len(trains)), func(i int) bool { return !trains[i] })
+	for _, column := range r.Design.Confounds {
+		// The design reports a column that cannot be read.
+		if cells, err := sheet.Text(column); err == nil && folds.Uniform(learned, cells) && !folds.Uniform(data.Indices(len(cells)), cells) {
+			return sheet.ColumnError(column, "it is the same in every sample of --train %s, so its effect cannot be learned and removed; leave it out of --confound. To remove a shift between the conditions, give --prep zscore a column with a value for each condition of each group", r.Train)
+		}
+	}
+	return nil
+}
+
+// untested warns of what the target of the tested samples lacks.
+func untested(tested targets.Target, condition string) (notes words.Notes) {
+	for t, name := range tested.Names {
+		if values := tested.Column(t).Kind().Numbers(); slices.Min(values) == slices.Max(values) {
+			notes = notes.With(words.Warning, "Every tested sample, with %s, has the same %s, so nothing shows that the conditions share a pattern.", condition, name)
+		}
+	}
+	var absent []string
+	for class, name := range tested.ClassNames {
+		if !slices.Contains(tested.Labels, class) {
+			absent = append(absent, name)
+		}
+	}
+	if notes != nil || absent == nil {
+		return notes
+	}
+	return notes.With(words.Warning, "No tested sample, with %s, is of class %s. The model may still predict that, so a guess scores below the stated chance; to learn only the shared classes, give --where %s.",
+		condition, data.List(absent), words.Shell(tested.Names[0]+"!="+strings.Join(absent, ",")))
 }
 
 // adopt puts the evidence from across the conditions in place of that from within one.
@@ -121,7 +162,7 @@ func (r *Result) adopt(across *Result, asked request.Request) {
 	for b, block := range other.Blocks {
 		s.Blocks[b].BlockScores, s.Blocks[b].Targets = block.BlockScores, block.Targets
 	}
-	s.Cross = &data.Cross{Train: asked.Train, Test: asked.Test, TrainSamples: s.Samples, TestSamples: other.Samples - s.Samples, WithinValidation: s.Validation}
+	s.Cross = &data.Cross{Train: asked.Train, Test: asked.Test, TrainSamples: s.Samples, TestSamples: len(across.Validation.HeldOut.Samples), WithinValidation: s.Validation}
 	s.CV, s.Validation, s.Folds, s.Unit, s.Units = other.CV, other.Validation, other.Folds, other.Unit, other.Units
 	s.Samples, s.Groups, s.Group, s.Unscored, s.Duplicates = other.Samples, other.Groups, other.Group, other.Unscored, other.Duplicates
 	s.Warnings, s.Notes, r.Worries = union(other.Warnings, s.Warnings), union(other.Notes, s.Notes), union(across.Worries, r.Worries)

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -18,17 +17,6 @@ import (
 
 // significant is the largest corrected p at which one result is called the better.
 const significant = 0.05
-
-// Result is what a comparison takes from one.
-type Result struct {
-	Name    string
-	Summary data.Summary
-	HeldOut []data.Outcome
-	folder  fs.FileInfo // nil if it is in memory
-}
-
-// scored reports whether the result is of a kind that predicts held-out samples.
-func (r Result) scored() bool { return r.Summary.Target != "" && r.Summary.Search == nil }
 
 // CheckScore reports a score that no results can be compared by. The empty one asks for the main score.
 func CheckScore(key string) error {
@@ -48,25 +36,27 @@ func Run(results []Result, score string) (*data.Comparison, error) {
 	if measure.Task != first.Task {
 		return nil, fmt.Errorf("--score %s does not apply to %s; choose among %s", score, data.Quote(first.Target), strings.Join(targets.MeasureKeys(first.Task), ", "))
 	}
-	c := &data.Comparison{Validation: first.Validation, Unit: cmp.Or(first.Unit, first.Group)}
+	c := &data.Comparison{Validation: first.Validation, Unit: cmp.Or(first.Unit, first.Group), Fixed: true}
+	var tests []targets.Difference
 	for _, scored := range first.Each() {
-		all, err := paired(results, scored.Target)
+		whole, common, err := paired(results, scored.Target)
 		if err != nil {
 			return nil, err
 		}
-		pairs, err := differences(all, measure)
+		pairs, own, err := differences(whole, common, measure)
 		if err != nil {
 			return nil, err
 		}
-		c.Pairs = append(c.Pairs, pairs...)
-		c.Samples, c.Folds, c.Units = len(all[0].rows), slices.Max(all[0].folds)+1, slices.Max(all[0].units)+1
+		c.Pairs, tests, c.Warnings = append(c.Pairs, pairs...), append(tests, own...), append(c.Warnings, omitted(whole)...)
+		c.Samples, c.Folds, c.Units = max(c.Samples, len(common[0].rows)), slices.Max(common[0].folds)+1, max(c.Units, slices.Max(common[0].units)+1)
 	}
-	correct(c.Pairs, measure)
+	correct(c, tests, measure)
+	c.Warnings = slices.Compact(c.Warnings)
 	if c.Units < folds.FewestUnits {
 		c.Warnings = append(c.Warnings, fmt.Sprintf("Only %d independent units were scored. So few can hide even a large difference, and cannot speak for a population.", c.Units))
 	}
 	for _, r := range results {
-		c.Results = append(c.Results, r.Name)
+		c.Results, c.Fixed, c.Warnings = append(c.Results, r.Name), c.Fixed && r.fixed, append(c.Warnings, unlike(results[0], r)...)
 		for _, warning := range r.Summary.Warnings {
 			c.Warnings = append(c.Warnings, r.Name+": "+warning)
 		}
@@ -104,45 +94,69 @@ func consistent(l data.Learned) bool {
 	return l.Task == data.Regress && l.Classes == nil && len(l.Each()) > 0 || l.Task == data.Classify && len(l.Classes) > 1 && l.Targets == nil
 }
 
-// differences tests every pair by itself.
-func differences(all []predictions, measure targets.Measure) (pairs []data.Pair, err error) {
-	leftOut := make([]targets.LeftOut, len(all))
-	for k, own := range all {
-		if leftOut[k], err = own.leaveOut(measure); err != nil {
-			return nil, err
+// differences tests every pair by itself, on the samples that all have in common.
+func differences(whole, common []predictions, measure targets.Measure) (pairs []data.Pair, tests []targets.Difference, err error) {
+	leftOut, scores := make([]targets.LeftOut, len(whole)), make([]float64, len(whole))
+	for k, own := range whole {
+		if scores[k], err = own.checkedScore(measure); err != nil {
+			return nil, nil, err
+		}
+		if leftOut[k] = common[k].leaveOut(measure); len(common[k].rows) < len(own.rows) {
+			scores[k] = leftOut[k].Score()
 		}
 	}
-	for k, a := range all {
-		for other := k + 1; other < len(all); other++ {
-			b := all[other]
-			interval, p := leftOut[k].Less(leftOut[other])
-			if interval == nil {
-				return nil, fmt.Errorf("%s and %s: too few independent samples or groups were scored to tell how far a difference in %s varies; hold out more of them", a.name, b.name, measure.Row().Name)
+	for k, a := range whole {
+		for other := k + 1; other < len(whole); other++ {
+			b := whole[other]
+			test, ok := leftOut[k].Less(leftOut[other], max(a.widening(measure), b.widening(measure)))
+			if !ok {
+				return nil, nil, fmt.Errorf("%s and %s: too few independent samples or groups were scored to tell how far a difference in %s varies; hold out more of them", a.Name, b.Name, measure.Row().Name)
 			}
-			scoreA, scoreB := **measure.In(&a.scored.CV), **measure.In(&b.scored.CV)
-			pairs = append(pairs, data.Pair{
-				A: a.name, B: b.name, Target: a.scored.Target, Score: measure.Key,
-				ScoreA: scoreA, ScoreB: scoreB, Difference: scoreA - scoreB, Interval: *interval, PUncorrected: p,
+			tests, pairs = append(tests, test), append(pairs, data.Pair{
+				A: a.Name, B: b.Name, Target: a.scored.Target, Score: measure.Key,
+				ScoreA: scores[k], ScoreB: scores[other], Difference: scores[k] - scores[other], PUncorrected: test.P(), Repeats: overRepeats(a, b, measure),
 			})
 		}
 	}
-	return pairs, nil
+	return pairs, tests, nil
 }
 
-// correct sets each pair's p by Holm's method, and its verdict.
-func correct(pairs []data.Pair, measure targets.Measure) {
-	order := data.Indices(len(pairs))
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(pairs[a].PUncorrected, pairs[b].PUncorrected) })
-	p := 0.0
+// overRepeats returns the difference in each deal of the folds that both results made, if there are several.
+func overRepeats(a, b predictions, measure targets.Measure) (each []float64) {
+	ours, theirs := a.scored.Repeats, b.scored.Repeats
+	if ours == nil || theirs == nil || a.Summary.Seed != b.Summary.Seed || !slices.Equal(a.leftOut, b.leftOut) {
+		return nil
+	}
+	for deal := range min(len(ours.Each), len(theirs.Each)) {
+		own, other := *measure.In(&ours.Each[deal]), *measure.In(&theirs.Each[deal])
+		if own == nil || other == nil {
+			return nil
+		}
+		each = append(each, *own-*other)
+	}
+	return each
+}
+
+// correct sets each pair's p by Holm's method, and its verdict. The intervals are at the level
+// where that method stops, so that they leave out 0 for just the pairs that are called different.
+func correct(c *data.Comparison, tests []targets.Difference, measure targets.Measure) {
+	order := data.Indices(len(tests))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(c.Pairs[a].PUncorrected, c.Pairs[b].PUncorrected) })
+	p, undecided := 0.0, 0
 	for rank, k := range order {
-		pair := &pairs[k]
-		p = max(p, min(1, float64(len(pairs)-rank)*pair.PUncorrected))
+		pair := &c.Pairs[k]
+		p = max(p, min(1, float64(len(tests)-rank)*pair.PUncorrected))
 		switch pair.P = p; {
 		case p > significant:
+			undecided++
 		case pair.Difference < 0 == measure.LowerIsBetter:
 			pair.Better = pair.A
 		default:
 			pair.Better = pair.B
 		}
+	}
+	c.Confidence = 1 - significant/float64(max(1, undecided))
+	for k, test := range tests {
+		c.Pairs[k].Interval = test.Interval(c.Confidence)
 	}
 }

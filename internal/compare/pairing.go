@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -10,21 +11,30 @@ import (
 	"example.org/sigspace/internal/words"
 )
 
-// paired returns each result's predictions of one target, row for row those of the same samples.
-func paired(results []Result, target string) ([]predictions, error) {
-	all := make([]predictions, len(results))
+// paired returns each result's predictions of one target: all, and row for row those of the samples that every result scored.
+func paired(results []Result, target string) (whole, common []predictions, err error) {
+	whole, common = make([]predictions, len(results)), make([]predictions, len(results))
+	leftOut := map[string]bool{}
 	for k, r := range results {
-		var err error
-		if all[k], err = newPredictions(r, target); err != nil {
-			return nil, err
+		if whole[k], err = newPredictions(r, target); err != nil {
+			return nil, nil, err
 		}
+		for _, o := range whole[k].leftOut {
+			leftOut[o.id] = true
+		}
+	}
+	for k, r := range results {
+		common[k] = whole[k].without(leftOut)
 		for _, differ := range []func(a, b predictions) string{otherSamples, otherObserved, otherFolds, otherGroups} {
-			if reason := differ(all[0], all[k]); reason != "" {
-				return nil, unpaired(results[0], r, reason)
+			if reason := differ(common[0], common[k]); reason != "" {
+				return nil, nil, unpaired(results[0], r, reason)
 			}
 		}
 	}
-	return all, nil
+	if len(common[0].rows) == 0 {
+		return nil, nil, errors.New("each sample is left out by some result; evaluate the models on samples that are new to all of them")
+	}
+	return whole, common, nil
 }
 
 func unpaired(a, b Result, reason string) error {
@@ -54,12 +64,12 @@ func otherSamples(a, b predictions) string {
 	for _, side := range [][2]predictions{{a, b}, {b, a}} {
 		var only []string
 		for _, o := range side[0].rows {
-			if _, found := slices.BinarySearchFunc(side[1].rows, o, byID); !found {
+			if !side[1].scores(o.ID) {
 				only = append(only, data.Quote(o.ID))
 			}
 		}
 		if only != nil {
-			parts = append(parts, fmt.Sprintf("only %s scored %s (%s)", side[0].name, words.Count(len(only), "sample"), words.Some(only)))
+			parts = append(parts, fmt.Sprintf("only %s scored %s (%s)", side[0].Name, words.Count(len(only), "sample"), words.Some(only)))
 		}
 	}
 	if parts == nil {
@@ -89,11 +99,14 @@ func otherFolds(a, b predictions) string {
 	if slices.Equal(a.folds, b.folds) {
 		return ""
 	}
-	if a.summary.Validation == b.summary.Validation && a.summary.Seed != b.summary.Seed {
-		return fmt.Sprintf("their folds were dealt with the seeds %d and %d; give both the same --seed", a.summary.Seed, b.summary.Seed)
+	if a.fixed != b.fixed {
+		return "one is a test of a saved model and the other a cross-validation; evaluate both models on one cohort, or fit both in the same folds"
+	}
+	if a.Summary.Validation == b.Summary.Validation && a.Summary.Seed != b.Summary.Seed {
+		return fmt.Sprintf("their folds were dealt with the seeds %d and %d; give both the same --seed", a.Summary.Seed, b.Summary.Seed)
 	}
 	return fmt.Sprintf("their folds differ (%s, and %s), as for %s; give both the same --group and --seed, or the same column as --folds",
-		a.summary.Validation, b.summary.Validation, parted(a.rows, a.folds, b.folds))
+		a.Summary.Validation, b.Summary.Validation, parted(a.rows, a.folds, b.folds))
 }
 
 func otherGroups(a, b predictions) string {

@@ -11,22 +11,19 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
-	"example.org/sigspace/internal/format/table"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/targets"
 )
 
-// rounding is how far two numbers may differ, for their size, and still be the same.
-const rounding = 1e-9
+// rounding is how far two numbers may differ, for their size, and still be the same. A spreadsheet keeps more digits.
+const rounding = 1e-6
 
-// predictions are one result's of one target.
+// predictions are a result's of one target. Their text is [asSaved].
 type predictions struct {
-	name    string
-	summary data.Summary
-	scored  *data.Scored
-	// rows are in the order of their ids. Their text is as CSV has it, so that a saved result pairs with one in memory.
-	rows         []data.Outcome
-	classes      []string // likewise
+	Result       // whose leftOut are those of this target
+	scored       *data.Scored
+	rows         []data.Outcome // in the order of their ids
+	classes      []string
 	folds, units []int
 }
 
@@ -34,45 +31,83 @@ func byID(a, b data.Outcome) int { return strings.Compare(a.ID, b.ID) }
 
 func newPredictions(r Result, target string) (p predictions, err error) {
 	each := r.Summary.Each()
-	p = predictions{name: r.Name, summary: r.Summary}
-	p.scored = each[slices.IndexFunc(each, func(s *data.Scored) bool { return strings.EqualFold(s.Target, target) })]
-	for _, class := range r.Summary.Classes {
-		p.classes = append(p.classes, table.Escape(class))
+	t := slices.IndexFunc(each, func(s *data.Scored) bool { return strings.EqualFold(s.Target, target) })
+	p = predictions{Result: r, scored: each[t]}
+	for _, class := range slices.Concat(r.Summary.Classes, r.newClasses) {
+		p.classes = append(p.classes, asSaved(class))
 	}
+	isOwn := r.isOf(t)
 	for _, o := range r.HeldOut {
-		if table.Escape(o.Target) == table.Escape(p.scored.Target) {
-			o.ID, o.Observed.Class, o.Predicted.Class = table.Escape(o.ID), table.Escape(o.Observed.Class), table.Escape(o.Predicted.Class)
+		if isOwn(o.Target) {
+			o.ID, o.Observed.Class, o.Predicted.Class = asSaved(o.ID), p.class(o.Observed.Class), p.class(o.Predicted.Class)
 			p.rows = append(p.rows, o)
 		}
+	}
+	p.leftOut = nil
+	for _, o := range r.leftOut {
+		if isOwn(o.target) {
+			p.leftOut = append(p.leftOut, omission{id: asSaved(o.id), reason: o.reason})
+		}
+	}
+	for _, id := range r.Summary.Unscored {
+		p.leftOut = append(p.leftOut, omission{id: asSaved(id), reason: data.NoPrediction})
 	}
 	slices.SortFunc(p.rows, byID)
 	if err := p.checkRows(); err != nil {
 		return p, err
 	}
-	p.folds = partition(p.rows, func(o data.Outcome) string { return o.Fold })
+	p.folds = partition(column(p.rows, func(o data.Outcome) string { return o.Fold }))
 	if p.units, err = p.unitsOfEvidence(); err != nil {
 		return p, err
 	}
 	return p, p.checkDesign()
 }
 
-// partition numbers the rows' keys as they first appear, so that names do not matter.
-func partition(rows []data.Outcome, key func(data.Outcome) string) []int {
-	numbers, of := map[string]int{}, make([]int, len(rows))
+// class returns the one that a cell names. A spreadsheet saves true as TRUE.
+func (p predictions) class(cell string) string {
+	cell = asSaved(cell)
+	if k := slices.IndexFunc(p.classes, func(class string) bool { return strings.EqualFold(class, cell) }); k >= 0 && !slices.Contains(p.classes, cell) {
+		return p.classes[k]
+	}
+	return cell
+}
+
+func (p predictions) scores(id string) bool {
+	_, found := slices.BinarySearchFunc(p.rows, data.Outcome{ID: id}, byID)
+	return found
+}
+
+func (p predictions) without(ids map[string]bool) predictions {
+	kept := slices.DeleteFunc(data.Indices(len(p.rows)), func(i int) bool { return ids[p.rows[i].ID] })
+	p.rows, p.folds, p.units = data.Pick(p.rows, kept), partition(data.Pick(p.folds, kept)), partition(data.Pick(p.units, kept))
+	return p
+}
+
+func column(rows []data.Outcome, cell func(data.Outcome) string) []string {
+	cells := make([]string, len(rows))
 	for i, o := range rows {
-		if _, seen := numbers[key(o)]; !seen {
-			numbers[key(o)] = len(numbers)
+		cells[i] = cell(o)
+	}
+	return cells
+}
+
+// partition numbers keys as they first appear, so that names do not matter.
+func partition[K comparable](keys []K) []int {
+	numbers, of := map[K]int{}, make([]int, len(keys))
+	for i, key := range keys {
+		if _, seen := numbers[key]; !seen {
+			numbers[key] = len(numbers)
 		}
-		of[i] = numbers[key(o)]
+		of[i] = numbers[key]
 	}
 	return of
 }
 
 func (p predictions) unitsOfEvidence() ([]int, error) {
-	s := p.summary
+	s := p.Summary
 	switch {
 	case p.rows[0].Group != "":
-		return partition(p.rows, func(o data.Outcome) string { return o.Group }), nil
+		return partition(column(p.rows, func(o data.Outcome) string { return o.Group })), nil
 	case s.Units > 0: // each sample stands alone
 		return data.Indices(len(p.rows)), nil
 	// What is left comes from release 0.1.0, which wrote no units.
@@ -81,11 +116,11 @@ func (p predictions) unitsOfEvidence() ([]int, error) {
 	case s.Groups == 0 && s.Duplicates == nil:
 		return data.Indices(len(p.rows)), nil
 	}
-	return nil, fmt.Errorf("%s: an earlier release made it, and did not record each sample's group beside its prediction; fit it again", p.name)
+	return nil, fmt.Errorf("%s: an earlier release made it, and did not record each sample's group beside its prediction; fit it again", p.Name)
 }
 
 func (p predictions) damaged(format string, args ...any) error {
-	return fmt.Errorf("%s: its predictions %s, so it is damaged or was edited; make the result again", p.name, fmt.Sprintf(format, args...))
+	return fmt.Errorf("%s: its predictions %s, so predictions.csv is damaged, or was edited or rounded; make the result again", p.Name, fmt.Sprintf(format, args...))
 }
 
 func (p predictions) checkRows() error {
@@ -107,50 +142,66 @@ func (p predictions) checkRows() error {
 
 // checkDesign finds folds or groups that were lost, and would make the evidence look stronger than it is.
 func (p predictions) checkDesign() error {
-	s := p.summary
-	if slices.Max(p.folds) == 0 && (s.Folds > 1 || len(p.rows) >= s.Samples) {
+	s := p.Summary
+	if slices.Max(p.folds) == 0 && !p.fixed && (s.Folds > 1 || len(p.rows) >= s.Samples) {
 		return p.damaged("lack the folds of its summary")
 	}
-	if units := slices.Max(p.units) + 1; s.Units > 0 && units > s.Units || s.Unit != "" && p.rows[0].Group == "" {
+	switch units := slices.Max(p.units) + 1; {
+	case s.Unit != "" && p.rows[0].Group == "":
 		return p.damaged("lack the groups of its summary")
+	case s.Units > 0 && units > s.Units:
+		return p.damaged("have %d independent samples or groups, where its summary has %d", units, s.Units)
 	}
 	return nil
 }
 
 // widening is Nadeau and Bengio's factor, 1 + tested/trained, by which the luck of the training samples adds to the
 // variance that the tested ones show. Overlapping folds share that luck, so it does not average out over them.
-func (p predictions) widening() float64 {
-	ratio := float64(len(p.rows)) / float64(p.summary.Samples-len(p.rows))
-	if folds := float64(slices.Max(p.folds) + 1); folds > 1 {
-		ratio = folds / (folds - 1)
+func (p predictions) widening(measure targets.Measure) float64 {
+	if p.fixed {
+		return 1
 	}
-	if p.classes == nil { // squared errors also feel how far tuning shrinks the predictions; the figure is set by simulation
-		ratio *= 2
+	tested, folds := float64(len(p.rows)), float64(slices.Max(p.folds)+1)
+	ratio := tested / (float64(p.Summary.Samples) - tested)
+	if model := p.scored.ScoredModel; model != nil {
+		ratio = tested / float64(model.Samples)
 	}
-	return 1 + ratio
+	if folds == 1 {
+		return 1 + (1+measure.Shrinkage)*ratio
+	}
+	ratio = folds / (folds - 1)
+	if cross := p.Summary.Cross; cross != nil { // the conditions share their groups, so more training samples lessen nothing
+		ratio *= max(1, tested/float64(cross.TrainSamples))
+	}
+	// On noise, a pair of units adds the same luck to the score of each, which makes a few units look more alike than they are.
+	units := float64(max(3, slices.Max(p.units)+1))
+	return 1 + max((1+measure.Shrinkage)*ratio, units/(units-2))
 }
 
-// leaveOut scores the predictions, which must give what the summary has.
-func (p predictions) leaveOut(measure targets.Measure) (l targets.LeftOut, err error) {
+// checkedScore returns the summary's, which the predictions must give.
+func (p predictions) checkedScore(measure targets.Measure) (float64, error) {
 	want, name := *measure.In(&p.scored.CV), measure.Row().Name
 	if want == nil {
-		return l, fmt.Errorf("%s: has no %s for %s; choose another --score", p.name, name, data.Quote(p.scored.Target))
+		return 0, fmt.Errorf("%s: has no %s for %s; choose another --score", p.Name, name, data.Quote(p.scored.Target))
 	}
-	if measure.ByProbability && slices.ContainsFunc(p.rows, func(o data.Outcome) bool { return len(o.Probabilities) != len(p.classes) }) {
-		return l, fmt.Errorf("%s: has no held-out probabilities, which the %s needs; fit it again, or choose another --score", p.name, name)
+	if measure.ByProbability && slices.ContainsFunc(p.rows, func(o data.Outcome) bool { return len(o.Probabilities) != len(p.Summary.Classes) }) {
+		return 0, fmt.Errorf("%s: has no held-out probabilities, which the %s needs; fit it again, or choose another --score", p.Name, name)
 	}
+	if got := p.leaveOut(measure).Score(); !scalar.EqualWithinAbsOrRel(got, *want, rounding, 100*rounding) {
+		return 0, p.damaged("give %s %.6g, where its summary has %.6g", name, got, *want)
+	}
+	return *want, nil
+}
+
+func (p predictions) leaveOut(measure targets.Measure) targets.LeftOut {
 	target, outputs := p.matrices(measure.ByProbability)
-	l = measure.LeaveOut(target, targets.Predictions{Samples: data.Indices(len(p.rows)), Folds: p.folds, Outputs: outputs}, p.units, p.widening())
-	if !scalar.EqualWithinAbsOrRel(l.Score(), *want, rounding, rounding) {
-		return l, p.damaged("give %s %.10g, where its summary has %.10g", name, l.Score(), *want)
-	}
-	return l, nil
+	return measure.LeaveOut(target, targets.Predictions{Samples: data.Indices(len(p.rows)), Folds: p.folds, Outputs: outputs}, p.units)
 }
 
 // matrices returns the rows as the scores take them. A classifier's outputs are its log
 // probabilities, or else they mark the predicted class, which need not be the most probable.
 func (p predictions) matrices(byProbability bool) (target targets.Target, outputs *data.Matrix) {
-	target = targets.Target{Classes: len(p.classes), ClassNames: p.summary.Classes}
+	target = targets.Target{Classes: len(p.classes), ClassNames: slices.Concat(p.Summary.Classes, p.newClasses)}
 	if outputs = linalg.New(len(p.rows), target.Outputs()); !target.IsClass() {
 		target.Values = linalg.New(len(p.rows), 1)
 		for i, o := range p.rows {
@@ -163,7 +214,7 @@ func (p predictions) matrices(byProbability bool) (target targets.Target, output
 			outputs.Set(i, slices.Index(p.classes, o.Predicted.Class), 1)
 			continue
 		}
-		for k, probability := range o.Probabilities {
+		for k, probability := range slices.Concat(o.Probabilities, make([]float64, len(p.newClasses))) {
 			outputs.Set(i, k, math.Log(cmp.Or(probability, math.SmallestNonzeroFloat64)))
 		}
 	}

@@ -1,7 +1,7 @@
 package compare
 
 import (
-	"encoding/csv"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,10 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/format/table"
 )
 
 const (
@@ -21,9 +20,10 @@ const (
 	restore         = "restore the file, or make the result again"
 )
 
-// Read reads what a comparison needs from a result's folder.
-func Read(dir string) (r Result, err error) {
-	if r.folder, err = os.Stat(dir); err != nil || !r.folder.IsDir() {
+// Read reads what a comparison needs from the folder of a result or an evaluation.
+func Read(ctx context.Context, dir string) (r Result, err error) {
+	folder, err := os.Stat(dir)
+	if err != nil || !folder.IsDir() {
 		return r, fmt.Errorf("%s: is no folder; name the --out folder of fit or evaluate", dir)
 	}
 	path := filepath.Join(dir, summaryFile)
@@ -33,81 +33,102 @@ func Read(dir string) (r Result, err error) {
 	} else if err != nil {
 		return r, err
 	}
-	if err := json.Unmarshal(content, &r.Summary); err != nil {
+	var evaluated data.Evaluated
+	if json.Unmarshal(content, &evaluated) == nil && evaluated.Analysis == "evaluate" {
+		r = FromEvaluation(evaluated, nil)
+	} else if err := json.Unmarshal(content, &r.Summary); err != nil {
 		return r, fmt.Errorf("%s: is damaged (%w); %s", path, err, restore)
 	}
-	if r.Name = dir; r.scored() {
-		r.HeldOut, err = readOutcomes(filepath.Join(dir, predictionsFile), r.Summary.Learned)
+	if r.Name, r.folder = dir, folder; r.scored() {
+		if err := r.readPredictions(ctx, filepath.Join(dir, predictionsFile)); err != nil {
+			return r, fmt.Errorf("%w; %s", err, restore)
+		}
 	}
-	return r, err
+	return r, nil
 }
 
-// readOutcomes reads CSV as sigspace writes it. The reader of users' tables would take
-// some ids for comments or titles, and some classes for missing values.
-func readOutcomes(path string, l data.Learned) ([]data.Outcome, error) {
-	file, err := os.Open(path)
+// readPredictions reads them as any table is read, since people open the file and save it again.
+func (r *Result) readPredictions(ctx context.Context, path string) error {
+	t, err := table.Open(ctx, path, "")
 	if err != nil {
-		return nil, fmt.Errorf("%w; %s", err, restore)
+		return err
 	}
-	defer file.Close()
-	rows, err := csv.NewReader(file).ReadAll()
-	if err != nil {
-		return nil, fmt.Errorf("%s: is damaged (%w); %s", path, err, restore)
+	defer t.Close()
+	if t.Len() < 2 {
+		return fmt.Errorf("%s: holds no predictions", path)
 	}
-	if len(rows) < 2 {
-		return nil, fmt.Errorf("%s: holds no predictions; %s", path, restore)
+	one := row{header: t.Cells(0, t.Width), decimal: t.Decimal}
+	for col, name := range one.header {
+		one.header[col] = data.FoldName(name)
 	}
-	header := rows[0]
-	header[0] = strings.TrimPrefix(header[0], "\ufeff")
 	for _, column := range []string{"id", "observed", "predicted"} {
-		if !slices.Contains(header, column) {
-			return nil, fmt.Errorf("%s: has no column %q; %s", path, column, restore)
+		if one.find(column) < 0 {
+			return fmt.Errorf("%s: has no column %q", path, column)
 		}
 	}
-	outcomes := make([]data.Outcome, len(rows)-1)
-	for i, cells := range rows[1:] {
-		if outcomes[i], err = (row{header, cells}).outcome(l); err != nil {
-			return nil, fmt.Errorf("%s: row %d, %w; %s", path, i+2, err, restore)
+	remarks := t.Remarks()
+	for i := 1; i < t.Len(); i++ {
+		if one.cells, err = t.Row(i); err != nil {
+			return err
+		}
+		if reason := data.LeftOut(one.text("left_out")); !data.IsMissing(string(reason)) {
+			r.leftOut = append(r.leftOut, omission{one.text("id"), one.text("target"), reason})
+		} else if !remarks[i] {
+			o, err := one.outcome(r.Summary.Classes)
+			if err != nil {
+				return fmt.Errorf("%s: line %d, %w", path, t.Line(i), err)
+			}
+			r.HeldOut = append(r.HeldOut, o)
 		}
 	}
-	return outcomes, nil
+	return nil
 }
 
-type row struct{ header, cells []string }
+type row struct {
+	header, cells []string
+	decimal       data.Decimal
+}
 
-// text is empty if there is no such column.
-func (r row) text(column string) string {
-	if col := slices.Index(r.header, column); col >= 0 {
-		return r.cells[col]
+func (r row) find(column string) int { return slices.Index(r.header, data.FoldName(column)) }
+
+// text is empty if there is no such cell.
+func (r row) text(column string) string { return r.cell(r.find(column)) }
+
+func (r row) cell(col int) string {
+	if col < 0 || col >= len(r.cells) {
+		return ""
 	}
-	return ""
+	return r.cells[col]
 }
 
-func (r row) number(column string) (float64, error) {
-	value, err := strconv.ParseFloat(r.text(column), 64)
-	if err != nil || !data.Finite(value) {
-		return 0, fmt.Errorf("column %s: %s is no number", data.Quote(column), data.Quote(r.text(column)))
+func (r row) number(col int) (float64, error) {
+	value, ok := r.decimal.Parse(r.cell(col))
+	if !ok || !data.Finite(value) {
+		return 0, fmt.Errorf("column %s: %s is no plain number", data.Quote(r.header[col]), data.Quote(r.cell(col)))
 	}
 	return value, nil
 }
 
-func (r row) outcome(l data.Learned) (o data.Outcome, err error) {
+func (r row) outcome(classes []string) (o data.Outcome, err error) {
 	o = data.Outcome{ID: r.text("id"), Target: r.text("target"), Fold: r.text("fold"), Group: r.text("group")}
-	if l.Targets == nil {
-		o.Target = l.Target
-	}
-	if len(l.Classes) == 0 {
-		if o.Observed.Number, err = r.number("observed"); err == nil {
-			o.Predicted.Number, err = r.number("predicted")
+	if classes == nil {
+		if o.Observed.Number, err = r.number(r.find("observed")); err == nil {
+			o.Predicted.Number, err = r.number(r.find("predicted"))
 		}
 		return o, err
 	}
 	o.Observed.Class, o.Predicted.Class = r.text("observed"), r.text("predicted")
-	if slices.Contains(r.header, "p_"+l.Classes[0]) { // which release 0.1.0 did not write
-		o.Probabilities = make([]float64, len(l.Classes))
-		for k := 0; k < len(l.Classes) && err == nil; k++ {
-			o.Probabilities[k], err = r.number("p_" + l.Classes[k])
+	free := row{header: slices.Clone(r.header)} // classes that differ only in case take their columns in turn
+	for _, class := range classes {
+		col := free.find("p_" + class)
+		if col < 0 { // release 0.1.0 wrote none
+			break
 		}
+		probability, err := r.number(col)
+		if err != nil {
+			return o, err
+		}
+		o.Probabilities, free.header[col] = append(o.Probabilities, probability), ""
 	}
-	return o, err
+	return o, nil
 }

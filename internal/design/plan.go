@@ -87,7 +87,7 @@ func deal(sheet *data.Sheet, target targets.Target, groups *Groups, request Fold
 		return nil, err
 	}
 	if plan.nest(groups, target); request.Trains != nil {
-		if err := plan.cutTo(request.Trains); err != nil {
+		if err := plan.cutTo(request.Trains, target); err != nil {
 			return nil, err
 		}
 	}

@@ -64,6 +64,28 @@ func Holds(sheet *data.Sheet, flag, text string) ([]bool, error) {
 	return c.test(sheet, flag)
 }
 
+// CheckCase reports a cell that the sound conditions do not name, but would if its letter case were ignored.
+func CheckCase(sheet *data.Sheet, conditions ...string) error {
+	named := map[int][]string{}
+	for _, text := range conditions {
+		c, _ := parseCondition(text)
+		col, _ := sheet.Find(c.column)
+		for _, value := range append(strings.Split(c.values, ","), c.values) {
+			named[col] = append(named[col], norm.NFC.String(strings.TrimSpace(value)))
+		}
+	}
+	for col, column := range sheet.Columns {
+		for _, value := range named[col] {
+			for _, cell := range distinct(sheetColumn(sheet, col)) {
+				if strings.EqualFold(cell, value) && !slices.Contains(named[col], norm.NFC.String(cell)) {
+					return sheet.ColumnError(column, "%s and %s differ only in letter case; spell them alike, or name both in the conditions", data.Quote(value), data.Quote(cell))
+				}
+			}
+		}
+	}
+	return nil
+}
+
 func (c condition) test(sheet *data.Sheet, flag string) ([]bool, error) {
 	col, err := sheet.Column(c.column)
 	if err != nil {

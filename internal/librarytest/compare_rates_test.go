@@ -3,6 +3,7 @@ package librarytest
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"testing"
 
@@ -19,6 +20,8 @@ type contest struct {
 	classes []int   // which the groups take in turn; nil for a continuous target
 	within  bool    // the samples take them instead, and each group has an effect of its own
 	folds   string  // by default, sigspace's; "split" tests on half of the groups
+	cross   bool    // half of each group's samples are learned from, and the others tested
+	cohort  bool    // one saved model is evaluated on each set, so that those of equal signal are equally good
 	shared  int     // the features that all sets have in common
 	heavy   bool    // the target has heavy tails
 	signal  float64 // at which the score lies about midway between chance and perfect
@@ -30,36 +33,43 @@ func singles(n int) []int { return slices.Repeat([]int{1}, n) }
 var unequalGroups = []int{2, 3, 4, 4, 6, 7, 8, 12, 16, 24}
 
 var contests = map[string]contest{
-	"classes, 30":                   {sizes: singles(30), classes: []int{0, 1}, signal: 0.25},
-	"classes, 100":                  {sizes: singles(100), classes: []int{0, 1}, signal: 0.2},
-	"classes, 12 against 48":        {sizes: singles(60), classes: []int{0, 0, 0, 0, 1}, signal: 0.25},
-	"classes, three":                {sizes: singles(60), classes: []int{0, 1, 2}, signal: 0.25},
-	"classes, 2 folds":              {sizes: singles(60), classes: []int{0, 1}, folds: "2", signal: 0.25},
-	"classes, one split":            {sizes: singles(100), classes: []int{0, 1}, folds: "split", signal: 0.25},
-	"classes, 20 groups":            {sizes: slices.Repeat([]int{4}, 20), classes: []int{0, 1}, signal: 0.35},
-	"classes within 10 groups":      {sizes: slices.Repeat([]int{8}, 10), classes: []int{0, 1}, within: true, signal: 0.3},
-	"classes within 6 groups":       {sizes: slices.Repeat([]int{12}, 6), classes: []int{0, 1}, within: true, signal: 0.35},
-	"classes within 4 groups":       {sizes: slices.Repeat([]int{16}, 4), classes: []int{0, 1}, within: true, signal: 0.35},
-	"classes within unequal groups": {sizes: unequalGroups, classes: []int{0, 1}, within: true, signal: 0.3},
-	"classes, similar models":       {sizes: singles(60), classes: []int{0, 1}, shared: 90, signal: 0.22},
-	"classes, four results":         {sizes: singles(60), classes: []int{0, 1}, results: 4, signal: 0.22},
-	"numbers, 30":                   {sizes: singles(30), signal: 0.22},
-	"numbers, 100":                  {sizes: singles(100), signal: 0.16},
-	"numbers, leave one out":        {sizes: singles(30), folds: "30", signal: 0.22},
-	"numbers, heavy tails":          {sizes: singles(60), heavy: true, signal: 0.18},
-	"numbers, 2 folds":              {sizes: singles(60), folds: "2", signal: 0.22},
-	"numbers, one split":            {sizes: singles(100), folds: "split", signal: 0.2},
-	"numbers, 20 groups":            {sizes: slices.Repeat([]int{4}, 20), signal: 0.3},
-	"numbers, unequal groups":       {sizes: slices.Repeat([]int{1, 1, 2, 3, 9}, 5), signal: 0.3},
-	"numbers within 6 groups":       {sizes: slices.Repeat([]int{12}, 6), within: true, signal: 0.3},
-	"numbers within unequal groups": {sizes: unequalGroups, within: true, signal: 0.3},
-	"numbers, similar models":       {sizes: singles(60), shared: 90, signal: 0.18},
-	"numbers, four results":         {sizes: singles(60), results: 4, signal: 0.18},
+	"classes, 30":                           {sizes: singles(30), classes: []int{0, 1}, signal: 0.25},
+	"classes, 100":                          {sizes: singles(100), classes: []int{0, 1}, signal: 0.2},
+	"classes, 12 against 48":                {sizes: singles(60), classes: []int{0, 0, 0, 0, 1}, signal: 0.25},
+	"classes, three":                        {sizes: singles(60), classes: []int{0, 1, 2}, signal: 0.25},
+	"classes, 2 folds":                      {sizes: singles(60), classes: []int{0, 1}, folds: "2", signal: 0.25},
+	"classes, one split":                    {sizes: singles(100), classes: []int{0, 1}, folds: "split", signal: 0.25},
+	"classes, 20 groups":                    {sizes: slices.Repeat([]int{4}, 20), classes: []int{0, 1}, signal: 0.35},
+	"classes within 10 groups":              {sizes: slices.Repeat([]int{8}, 10), classes: []int{0, 1}, within: true, signal: 0.3},
+	"classes within 6 groups":               {sizes: slices.Repeat([]int{12}, 6), classes: []int{0, 1}, within: true, signal: 0.35},
+	"classes within 4 groups":               {sizes: slices.Repeat([]int{16}, 4), classes: []int{0, 1}, within: true, signal: 0.35},
+	"classes within unequal groups":         {sizes: unequalGroups, classes: []int{0, 1}, within: true, signal: 0.3},
+	"classes, similar models":               {sizes: singles(60), classes: []int{0, 1}, shared: 90, signal: 0.22},
+	"classes, four results":                 {sizes: singles(60), classes: []int{0, 1}, results: 4, signal: 0.22},
+	"classes within 3 groups":               {sizes: slices.Repeat([]int{20}, 3), classes: []int{0, 1}, within: true, signal: 0.35},
+	"cohort, classes":                       {sizes: singles(40), classes: []int{0, 1}, cohort: true, signal: 0.25},
+	"cohort, classes within unequal groups": {sizes: unequalGroups, classes: []int{0, 1}, within: true, cohort: true, signal: 0.3},
+	"cohort, numbers":                       {sizes: singles(40), cohort: true, signal: 0.2},
+	"cohort, numbers in unequal groups":     {sizes: slices.Repeat([]int{1, 1, 2, 3, 9}, 5), cohort: true, signal: 0.3},
+	"classes across conditions":             {sizes: slices.Repeat([]int{12}, 10), classes: []int{0, 1}, within: true, cross: true, signal: 0.3},
+	"numbers across conditions":             {sizes: slices.Repeat([]int{12}, 10), within: true, cross: true, signal: 0.3},
+	"numbers, 30":                           {sizes: singles(30), signal: 0.22},
+	"numbers, 100":                          {sizes: singles(100), signal: 0.16},
+	"numbers, leave one out":                {sizes: singles(30), folds: "30", signal: 0.22},
+	"numbers, heavy tails":                  {sizes: singles(60), heavy: true, signal: 0.18},
+	"numbers, 2 folds":                      {sizes: singles(60), folds: "2", signal: 0.22},
+	"numbers, one split":                    {sizes: singles(100), folds: "split", signal: 0.2},
+	"numbers, 20 groups":                    {sizes: slices.Repeat([]int{4}, 20), signal: 0.3},
+	"numbers, unequal groups":               {sizes: slices.Repeat([]int{1, 1, 2, 3, 9}, 5), signal: 0.3},
+	"numbers within 6 groups":               {sizes: slices.Repeat([]int{12}, 6), within: true, signal: 0.3},
+	"numbers within unequal groups":         {sizes: unequalGroups, within: true, signal: 0.3},
+	"numbers, similar models":               {sizes: singles(60), shared: 90, signal: 0.18},
+	"numbers, four results":                 {sizes: singles(60), results: 4, signal: 0.18},
 }
 
 // draw returns the columns of the sheet, and each sample's target as numbers: one for each pattern.
 func (c contest) draw(d *cohort) (columns []sigspace.Column, study sigspace.Study, codes [][]float64) {
-	var y, group, split []string
+	var y, group, split, half []string
 	for g, size := range c.sizes {
 		for n := range size {
 			if n > 0 && !c.within {
@@ -74,21 +84,27 @@ func (c contest) draw(d *cohort) (columns []sigspace.Column, study sigspace.Stud
 				code[class] = 1
 				y, codes = append(y, level(class)), append(codes, code)
 			}
+			half = append(half, fmt.Sprint(2*n/size))
 			group, split = append(group, level(g)), append(split, []string{"train", "test"}[2*g/len(c.sizes)])
 		}
 	}
 	study = sigspace.Study{Target: "y", Group: "group", Folds: c.folds}
-	return []sigspace.Column{sigspace.NewColumn("y", y), sigspace.NewColumn("group", group), sigspace.NewColumn("split", split)}, study, codes
+	return []sigspace.Column{sigspace.NewColumn("y", y), sigspace.NewColumn("group", group), sigspace.NewColumn("split", split), sigspace.NewColumn("half", half)}, study, codes
 }
 
-// features are noise, each group's offset and own effect, and the target along patterns of a fixed length.
-func (c contest) features(d *cohort, codes [][]float64, signal float64) (x [][]float64) {
-	patterns := oracle.Noise(d.Rand, len(codes[0]), designFeatures)
+// patterns have a fixed length.
+func (contest) patterns(d *cohort, count int) [][]float64 {
+	patterns := oracle.Noise(d.Rand, count, designFeatures)
 	for _, pattern := range patterns {
 		for j, v := range pattern {
-			pattern[j] = map[bool]float64{true: 1, false: -1}[v > 0]
+			pattern[j] = math.Copysign(1, v)
 		}
 	}
+	return patterns
+}
+
+// features are noise, each group's offset and own effect, and the target along the patterns.
+func (c contest) features(d *cohort, codes, patterns [][]float64, signal float64) (x [][]float64) {
 	for _, size := range c.sizes {
 		offset, own := d.noise(), oracle.Noise(d.Rand, len(patterns), designFeatures)
 		for range size {
@@ -111,19 +127,29 @@ func (c contest) features(d *cohort, codes [][]float64, signal float64) (x [][]f
 func (c contest) fit(tb testing.TB, seed int, signals [2]float64, models ...string) (results []sigspace.Comparable) {
 	d := &cohort{Rand: oracle.Random(seed)}
 	columns, study, codes := c.draw(d)
-	common := c.features(d, codes, signals[1])
+	patterns := c.patterns(d, len(codes[0]))
+	common := c.features(d, codes, patterns, signals[1])
+	fit := func(x [][]float64, model string) *sigspace.Result {
+		options := sigspace.FitOptions{Study: study, Model: model, Permutations: new(0), Brief: true}
+		if options.Seed = uint64(seed); c.cross {
+			options.Train, options.Test = "half=0", "half=1"
+		}
+		return oracle.Must(sigspace.Fit(tb.Context(), oracle.Must(sigspace.FromRows(x, columns...)), options))
+	}
+	var saved *sigspace.Model
+	if c.cohort {
+		saved = fit(c.features(d, codes, patterns, signals[0]), models[0]).Model
+	}
 	for k := range max(2, c.results) {
-		x := c.features(d, codes, signals[min(k, 1)])
+		x := c.features(d, codes, patterns, signals[min(k, 1)])
 		for i := range x {
 			copy(x[i], common[i][:c.shared])
 		}
-		options := sigspace.FitOptions{Study: study, Model: models[k%len(models)], Permutations: new(0), Brief: true}
-		options.Seed = uint64(seed)
-		result, err := sigspace.Fit(tb.Context(), oracle.Must(sigspace.FromRows(x, columns...)), options)
-		if err != nil {
-			tb.Fatal(err)
+		if c.cohort {
+			results = append(results, oracle.Must(saved.Evaluate(tb.Context(), oracle.Must(sigspace.FromRows(x, columns...)), sigspace.EvaluateOptions{Permutations: new(0), NoAlarm: true})))
+		} else {
+			results = append(results, fit(x, models[k%len(models)]))
 		}
-		results = append(results, result)
 	}
 	return results
 }
@@ -146,7 +172,7 @@ func (c contest) verdicts(tb testing.TB, firstSeed, runs int, signals [2]float64
 	for seed := firstSeed; seed < firstSeed+runs; seed++ {
 		results := c.fit(tb, seed, signals, models...)
 		for _, score := range scores {
-			comparison, err := sigspace.Compare(sigspace.CompareOptions{Score: score}, results...)
+			comparison, err := sigspace.Compare(tb.Context(), sigspace.CompareOptions{Score: score}, results...)
 			if err != nil {
 				tb.Fatal(seed, err)
 			}
@@ -210,8 +236,8 @@ func BenchmarkCompare(b *testing.B) {
 				worst = max(worst, v.worst())
 			}
 			b.ReportMetric(100*worst, "%false-any-score")
-			c.shared = 0
-			unequal := c.verdicts(b, firstSeed, (b.N+3)/4, [2]float64{2 * c.signal, c.signal / 2}, sigspace.Ridge)
+			c.shared, c.results = 0, 2
+			unequal := c.verdicts(b, firstSeed, (b.N+1)/2, [2]float64{2 * c.signal, c.signal / 2}, sigspace.Ridge)
 			b.ReportMetric(100*unequal.main(), "%power")
 			b.ReportMetric(100*unequal.covered, "%covered")
 			b.ReportMetric(unequal.difference, "difference")

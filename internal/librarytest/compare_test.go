@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"example.org/sigspace"
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/oracle"
 )
 
@@ -33,7 +34,7 @@ func awkward(features int) *sigspace.Set {
 	}
 	set := oracle.Must(sigspace.FromRows(x, all...))
 	for i := range set.IDs {
-		set.IDs[i] = fmt.Sprintf("=s,\"%d\"", i)
+		set.IDs[i] = fmt.Sprintf([]string{"=s,\"%d\"", "# %d", "!%d"}[i%3], i)
 	}
 	return set
 }
@@ -62,10 +63,11 @@ func replacing(pattern, with string) func(string) string {
 }
 
 func TestSavedResultsCompareAsThoseInMemory(t *testing.T) {
-	reversed := map[string]func(string) string{"predictions.csv": func(text string) string {
+	resaved := map[string]func(string) string{"predictions.csv": func(text string) string {
 		lines := slices.Collect(strings.Lines(text))
 		slices.Reverse(lines[1:])
-		return strings.Join(lines, "")
+		// As a spreadsheet with decimal commas saves it.
+		return strings.NewReplacer(`=s,`, `=s,`, `-b, c`, `-b, c`, ",", ";", ".", ",", "true", "TRUE", "\n", "\r\n").Replace(strings.Join(lines, ""))
 	}}
 	for _, c := range []struct {
 		study        sigspace.Study
@@ -79,8 +81,8 @@ func TestSavedResultsCompareAsThoseInMemory(t *testing.T) {
 	} {
 		a, b, other := fitAwkward(t, 12, c.study), fitAwkward(t, 6, c.study), fitAwkward(t, 2, c.study)
 		options := sigspace.CompareOptions{Score: c.score, Names: []string{"a", "b", "c"}}
-		want := oracle.Must(sigspace.Compare(options, a, b, other))
-		got := oracle.Must(sigspace.Compare(options, saveEdited(t, a, reversed), b, saveEdited(t, other, nil)))
+		want := oracle.Must(sigspace.Compare(t.Context(), options, a, b, other))
+		got := oracle.Must(sigspace.Compare(t.Context(), options, saveEdited(t, a, resaved), b, saveEdited(t, other, nil)))
 		if !reflect.DeepEqual(got, want) || len(got.Pairs) != c.pairs || got.Units != c.units {
 			t.Errorf("%+v: got %+v, want %+v", c.study, got, want)
 		}
@@ -102,8 +104,11 @@ func TestSavedResultsCompareAsThoseInMemory(t *testing.T) {
 				}
 			}
 			oracle.Near(t, "Holm", []float64{pair.P}, []float64{holm}, 1e-12)
+			if pair.P <= 0.05 != (pair.Interval[0]*pair.Interval[1] > 0) {
+				t.Errorf("the interval contradicts p: %+v", pair)
+			}
 		}
-		if same := oracle.Must(sigspace.Compare(sigspace.CompareOptions{Score: c.score}, a, a)).Pairs[0]; same.Difference != 0 || same.P != 1 {
+		if same := oracle.Must(sigspace.Compare(t.Context(), sigspace.CompareOptions{Score: c.score}, a, a)).Pairs[0]; same.Difference != 0 || same.P != 1 {
 			t.Errorf("identical predictions give %+v", same)
 		}
 	}
@@ -112,7 +117,7 @@ func TestSavedResultsCompareAsThoseInMemory(t *testing.T) {
 func TestTheLowerErrorIsTheBetter(t *testing.T) {
 	study := sigspace.Study{Target: "z"}
 	for _, score := range []string{"r2", "rmse", "mae"} {
-		if pair := oracle.Must(sigspace.Compare(sigspace.CompareOptions{Score: score}, fitAwkward(t, 2, study), fitAwkward(t, 3, study))).Pairs[0]; pair.Better != "result 2" {
+		if pair := oracle.Must(sigspace.Compare(t.Context(), sigspace.CompareOptions{Score: score}, fitAwkward(t, 2, study), fitAwkward(t, 3, study))).Pairs[0]; pair.Better != "result 2" {
 			t.Errorf("%+v", pair)
 		}
 	}
@@ -125,10 +130,76 @@ func TestResultsWithoutUnitsCompareWhereTheirGroupsAreKnown(t *testing.T) {
 	} {
 		a, b := fitAwkward(t, 12, study), fitAwkward(t, 6, study)
 		options := sigspace.CompareOptions{Names: []string{"a", "b"}}
-		got, err := sigspace.Compare(options, saveEdited(t, a, asFirstRelease), saveEdited(t, b, asFirstRelease))
-		if known && (err != nil || !reflect.DeepEqual(got.Pairs, oracle.Must(sigspace.Compare(options, a, b)).Pairs)) || !known && !strings.Contains(fmt.Sprint(err), "fit it again") {
+		got, err := sigspace.Compare(t.Context(), options, saveEdited(t, a, asFirstRelease), saveEdited(t, b, asFirstRelease))
+		if known && (err != nil || !reflect.DeepEqual(got.Pairs, oracle.Must(sigspace.Compare(t.Context(), options, a, b)).Pairs)) || !known && !strings.Contains(fmt.Sprint(err), "fit it again") {
 			t.Errorf("%+v: got %+v, %v", study, got, err)
 		}
+	}
+}
+
+// cohortOf has some of 60 samples in 20 groups, of which the last has a third class.
+func cohortOf(features int, samples []int) *sigspace.Set {
+	x, cells := oracle.Noise(oracle.Random(2), 60, 12), map[string][]string{}
+	for i, sample := range x {
+		sample[0] += float64(i % 2)
+		for name, cell := range map[string]any{"class": max(i%2, i/59*2), "y": sample[1] + sample[11], "z": sample[2], "u": sample[1] + sample[11], "v": sample[2], "who": i / 3} {
+			cells[name] = append(cells[name], fmt.Sprint(cell))
+		}
+		x[i] = sample[:features]
+	}
+	var columns []sigspace.Column
+	for name, all := range cells {
+		columns = append(columns, sigspace.NewColumn(name, data.Pick(all, samples)))
+	}
+	set := oracle.Must(sigspace.FromRows(data.Pick(x, samples), columns...))
+	for k, i := range samples {
+		set.IDs[k] = fmt.Sprint("s", i)
+	}
+	return set
+}
+
+func TestEvaluationsCompareOnTheSamplesThatAreNewToBoth(t *testing.T) {
+	ctx, all := t.Context(), data.Indices(60)
+	for _, c := range []struct {
+		study          sigspace.Study
+		columns, score string
+	}{
+		{sigspace.Study{Target: "class", Task: data.Classify, Group: "who"}, "", ""},
+		{sigspace.Study{Target: "class", Task: data.Classify, Group: "who"}, "", "auc"},
+		{sigspace.Study{Target: "y,z", Group: "who"}, "u,v", ""},
+	} {
+		evaluated := func(features, trained int, cohort []int) *sigspace.Evaluation {
+			r := oracle.Must(sigspace.Fit(ctx, cohortOf(features, all[:trained]), sigspace.FitOptions{Study: c.study, Permutations: new(0), Brief: true}))
+			return oracle.Must(r.Model.Evaluate(ctx, cohortOf(features, cohort), sigspace.EvaluateOptions{Target: c.columns, Permutations: new(0)}))
+		}
+		options, dir := sigspace.CompareOptions{Score: c.score, Names: []string{"a", "b"}}, filepath.Join(t.TempDir(), "b")
+		if err := evaluated(6, 30, all[21:]).Save(ctx, dir, sigspace.SaveOptions{NoReport: true}); err != nil {
+			t.Fatal(err)
+		}
+		got := oracle.Must(sigspace.Compare(ctx, options, evaluated(12, 24, all[21:]), sigspace.Saved(dir)))
+		want := oracle.Must(sigspace.Compare(ctx, options, evaluated(12, 24, all[30:]), evaluated(6, 30, all[30:])))
+		if !got.Fixed || got.Samples != 30 || got.Units != 10 || !strings.Contains(got.Warnings[0], "6 samples (s24") {
+			t.Errorf("%+v: got %+v", c, got)
+		}
+		for k, pair := range got.Pairs {
+			numbers := func(p sigspace.Pair) []float64 {
+				return []float64{p.ScoreA, p.ScoreB, p.Interval[0], p.Interval[1], p.P}
+			}
+			oracle.Near(t, pair.Target, numbers(pair), numbers(want.Pairs[k]), 1e-9)
+		}
+	}
+}
+
+func TestCompareGivesEachDealAndWarnsOfOtherQuestions(t *testing.T) {
+	fit := func(options sigspace.FitOptions) *sigspace.Result {
+		options.Target, options.Group, options.Folds, options.Permutations, options.Brief = "y", "who", "4", new(0), true
+		return oracle.Must(sigspace.Fit(t.Context(), cohortOf(12, data.Indices(60)), options))
+	}
+	a, b := fit(sigspace.FitOptions{Repeats: 4}), fit(sigspace.FitOptions{Repeats: 3, Study: sigspace.Study{Confounds: "z"}})
+	got := oracle.Must(sigspace.Compare(t.Context(), sigspace.CompareOptions{}, a, b))
+	deals := got.Pairs[0].Repeats
+	if len(deals) != 3 || deals[0] != got.Pairs[0].Difference || deals[2] != *a.Summary.Repeats.Each[2].R2-*b.Summary.Repeats.Each[2].R2 || !strings.Contains(fmt.Sprint(got.Warnings), "different confounds") {
+		t.Errorf("got %+v", got)
 	}
 }
 
@@ -139,8 +210,8 @@ func TestEditedResultsAreRefused(t *testing.T) {
 		{"summary.json", `\}\n$`, "", "summary.json: is damaged"},
 		{"summary.json", `"classify"`, `"other"`, "its summary is damaged"},
 		{"summary.json", `"balanced_accuracy": [\d.]+`, `"balanced_accuracy": 0.999`, "where its summary has 0.999"},
-		{"predictions.csv", `(?s).*`, "", "holds no predictions"},
-		{"predictions.csv", `,[^,]*\n$`, "\n", "line 37"},
+		{"predictions.csv", `(?s).*`, "", "holds no table"},
+		{"predictions.csv", `,[^,]*\n$`, "\n", "13 independent samples or groups, where its summary has 12"},
 		{"predictions.csv", `observed`, "seen", `no column "observed"`},
 		{"predictions.csv", `,fold,`, ",other,", "lack the folds"},
 		{"predictions.csv", `,group\n`, ",other\n", "lack the groups"},
@@ -148,9 +219,9 @@ func TestEditedResultsAreRefused(t *testing.T) {
 		{"predictions.csv", `\n.*\n$`, "\n", "only result 1 scored 1 sample"},
 		{"predictions.csv", `",true,`, `",maybe,`, `unknown class "maybe"`},
 		{"predictions.csv", `""0""",true,`, `""0""",false,`, `observed as "true" in one and "false"`},
-		{"predictions.csv", `,0\.\d+,`, ",NaN,", `column "p_false": "NaN" is no number`},
+		{"predictions.csv", `,0\.\d+,`, ",NaN,", `column "p_false": "NaN" is no plain number`},
 	} {
-		_, err := sigspace.Compare(sigspace.CompareOptions{}, r, saveEdited(t, r, map[string]func(string) string{c.file: replacing(c.pattern, c.with)}))
+		_, err := sigspace.Compare(t.Context(), sigspace.CompareOptions{}, r, saveEdited(t, r, map[string]func(string) string{c.file: replacing(c.pattern, c.with)}))
 		if !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("%s with %s replaced: got %v, want %s", c.file, c.pattern, err, c.want)
 		}

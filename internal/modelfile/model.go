@@ -43,12 +43,14 @@ type Model struct {
 	// Candidates is set if the main predictor selects features, except in format 1.
 	Candidates *Candidates `json:"candidates,omitempty"`
 
-	Training provenance.Record   `json:"training"`
-	Embedded bool                `json:"embedded,omitempty"`
-	Groups   []int               `json:"groups"` // of each prepared training sample
-	Gram     *data.Matrix        `json:"-"`
-	Rounding float64             `json:"rounding,omitempty"` // of Gram
-	Alarm    novelty.Calibration `json:"alarm"`
+	Training provenance.Record `json:"training"`
+	// Condition is the --train of cross-decoding, which all training samples meet. Request does not have it.
+	Condition string              `json:"condition,omitempty"`
+	Embedded  bool                `json:"embedded,omitempty"`
+	Groups    []int               `json:"groups"` // of each prepared training sample
+	Gram      *data.Matrix        `json:"-"`
+	Rounding  float64             `json:"rounding,omitempty"` // of Gram
+	Alarm     novelty.Calibration `json:"alarm"`
 	// Ellipsoid stands in for Training, Groups and Gram where samples are too many.
 	Ellipsoid *novelty.Ellipsoid `json:"ellipsoid,omitempty"`
 

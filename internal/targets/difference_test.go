@@ -40,7 +40,7 @@ func TestMeasuresLeaveOutUnitsAsScoringAgainDoes(t *testing.T) {
 				want = append(want, score(p.Without(own)))
 			}
 		}
-		l := m.LeaveOut(target, p, units, 1)
+		l := m.LeaveOut(target, p, units)
 		oracle.Near(t, m.Key, append([]float64{l.Score()}, l.without...), want, 1e-12)
 	}
 }
@@ -58,13 +58,14 @@ func TestFewDiscordantUnitsProveLittle(t *testing.T) {
 					outputs.Set(i, 1, 1)
 				}
 			}
-			return measure.LeaveOut(target, OnAll(outputs), units, 1)
+			return measure.LeaveOut(target, OnAll(outputs), units)
 		}
 		for discordant := range 13 {
-			interval, p := wrongIn(0).Less(wrongIn(discordant))
+			d, _ := wrongIn(0).Less(wrongIn(discordant), 1)
+			interval, p := d.Interval(0.95), d.P()
 			exact := min(1, math.Pow(2, float64(1-discordant)))
 			if p < exact/2 || p <= 0.05 != (exact <= 0.05) || p <= 0.05 != (interval[0] > 0) || interval[0] == interval[1] || discordant == 0 && p != 1 {
-				t.Errorf("%d groups of %d: p is %v for %v, and the interval %v", discordant, size, p, exact, *interval)
+				t.Errorf("%d groups of %d: p is %v for %v, and the interval %v", discordant, size, p, exact, interval)
 			}
 		}
 	}
@@ -75,15 +76,16 @@ func TestADifferenceOfMeansIsThePairedTestWithItsAllowances(t *testing.T) {
 	errors := oracle.Noise(oracle.Random(2), 2, samples)
 	measure, _ := MeasureNamed("mae")
 	leftOut := func(errors []float64) LeftOut {
-		return measure.LeaveOut(Target{Values: linalg.New(samples, 1)}, OnAll(linalg.Wrap(samples, 1, errors)), data.Indices(samples), widening)
+		return measure.LeaveOut(Target{Values: linalg.New(samples, 1)}, OnAll(linalg.Wrap(samples, 1, errors)), data.Indices(samples))
 	}
 	var mean, sizes, squares float64
 	for i := range samples {
 		d := math.Abs(errors[0][i]) - math.Abs(errors[1][i])
 		mean, sizes, squares = mean+d/samples, sizes+math.Abs(d), squares+d*d
 	}
-	deviation := math.Sqrt(widening*(squares-samples*mean*mean)/(samples-1)/samples + 2*math.Pow(squares/sizes/samples, 2))
+	deviation := math.Sqrt(widening*(squares-samples*mean*mean)/(samples-1)/samples + 2*(math.Pow(squares/sizes, 2)-squares/samples)/samples/samples)
 	student := distuv.StudentsT{Mu: mean, Sigma: deviation, Nu: samples - 1}
-	interval, p := leftOut(errors[0]).Less(leftOut(errors[1]))
+	d, _ := leftOut(errors[0]).Less(leftOut(errors[1]), widening)
+	interval, p := d.Interval(0.95), d.P()
 	oracle.Near(t, "interval and p", []float64{interval[0], interval[1], p}, []float64{student.Quantile(0.025), student.Quantile(0.975), 2 * min(student.CDF(0), student.Survival(0))}, 1e-9)
 }

@@ -14,24 +14,29 @@ type Measure struct {
 	Key           string // in a summary
 	Task          data.Task
 	LowerIsBetter bool
-	ByProbability bool                         // rather than by the predicted class
-	In            func(*data.Scores) **float64 // finds it among the scores
+	ByProbability bool // rather than by the predicted class
+	// Shrinkage is how much more the score owes to the luck of tuning, which shrinks predictions, than a rate does. It is set by simulation.
+	Shrinkage float64
+	In        func(*data.Scores) **float64 // finds it among the scores
 
+	// A score is the mean of some rates if it is of classes, and else an estimate.
+	rates    func(j jackknife, target Target, p Predictions) []rate
 	estimate func(j jackknife, target Target, p Predictions) estimate
-	class    func(classNames []string) int // whose samples alone count, or nil
+	ranksAs  func(j jackknife, target Target, p Predictions) estimate // another score that always ranks models alike, or nil
+	class    func(classNames []string) int                            // whose samples alone count, or nil
 }
 
 // Measures has the main one of each task first. The pooled r is not among them: the folds'
 // training means pull it down, and most for the model that varies least.
 var Measures = []Measure{
-	{Key: "balanced_accuracy", Task: data.Classify, In: func(s *data.Scores) **float64 { return &s.BalancedAccuracy }, estimate: balancedAccuracy},
-	{Key: "accuracy", Task: data.Classify, In: func(s *data.Scores) **float64 { return &s.Accuracy }, estimate: accuracy},
-	{Key: "auc", Task: data.Classify, ByProbability: true, In: func(s *data.Scores) **float64 { return &s.AUC }, estimate: meanArea},
-	{Key: "sensitivity", Task: data.Classify, In: func(s *data.Scores) **float64 { return &s.Sensitivity }, estimate: accuracy, class: Positive},
-	{Key: "specificity", Task: data.Classify, In: func(s *data.Scores) **float64 { return &s.Specificity }, estimate: accuracy, class: Control},
-	{Key: "r2", Task: data.Regress, In: func(s *data.Scores) **float64 { return &s.R2 }, estimate: explained},
-	{Key: "rmse", Task: data.Regress, LowerIsBetter: true, In: func(s *data.Scores) **float64 { return &s.RMSE }, estimate: rootMeanSquare},
-	{Key: "mae", Task: data.Regress, LowerIsBetter: true, In: func(s *data.Scores) **float64 { return &s.MAE }, estimate: meanAbsolute},
+	{Key: "balanced_accuracy", Task: data.Classify, In: func(s *data.Scores) **float64 { return &s.BalancedAccuracy }, rates: recalls},
+	{Key: "accuracy", Task: data.Classify, In: func(s *data.Scores) **float64 { return &s.Accuracy }, rates: accuracy},
+	{Key: "auc", Task: data.Classify, ByProbability: true, In: func(s *data.Scores) **float64 { return &s.AUC }, rates: areas},
+	{Key: "sensitivity", Task: data.Classify, In: func(s *data.Scores) **float64 { return &s.Sensitivity }, rates: accuracy, class: Positive},
+	{Key: "specificity", Task: data.Classify, In: func(s *data.Scores) **float64 { return &s.Specificity }, rates: accuracy, class: Control},
+	{Key: "r2", Task: data.Regress, Shrinkage: 1, In: func(s *data.Scores) **float64 { return &s.R2 }, estimate: explained, ranksAs: rootMeanSquare},
+	{Key: "rmse", Task: data.Regress, Shrinkage: 1, LowerIsBetter: true, In: func(s *data.Scores) **float64 { return &s.RMSE }, estimate: rootMeanSquare},
+	{Key: "mae", Task: data.Regress, Shrinkage: 0.5, LowerIsBetter: true, In: func(s *data.Scores) **float64 { return &s.MAE }, estimate: meanAbsolute},
 }
 
 // MeasureNamed finds one by its key.
@@ -59,19 +64,17 @@ func (m Measure) Row() data.ScoreRow {
 	return (&data.Scored{CV: only, Chance: only}).AllRows(false)[0]
 }
 
-func accuracy(j jackknife, target Target, p Predictions) estimate {
+func accuracy(j jackknife, target Target, p Predictions) []rate {
 	all, _ := classes(target).rates(j, p)
-	return j.meanRate([]rate{all})
+	return []rate{all}
 }
 
-func balancedAccuracy(j jackknife, target Target, p Predictions) estimate {
-	_, recalls := classes(target).rates(j, p)
-	return j.meanRate(recalls)
+func recalls(j jackknife, target Target, p Predictions) []rate {
+	_, each := classes(target).rates(j, p)
+	return each
 }
 
-func meanArea(j jackknife, target Target, p Predictions) estimate {
-	return j.meanRate(classes(target).areas(j, p))
-}
+func areas(j jackknife, target Target, p Predictions) []rate { return classes(target).areas(j, p) }
 
 func errorsOf(target Target, p Predictions) []float64 {
 	errors := p.Outputs.Col(0)

@@ -25,8 +25,8 @@ func (w *Writer) Text(cells ...string) {
 	for _, cell := range cells {
 		w.separate()
 		cell = Escape(cell)
-		// Spreadsheets in some regions split at semicolons and tabs as well.
-		if strings.ContainsAny(cell, "\",;\t\r\n") {
+		// Spreadsheets in some regions split at semicolons and tabs as well, and a row must not start as a comment does.
+		if strings.ContainsAny(cell, "\",;\t\r\n") || isComment([]byte(cell)) {
 			cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
 		}
 		_, _ = w.out.WriteString(cell)
