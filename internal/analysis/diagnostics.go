@@ -2,28 +2,52 @@ package analysis
 
 import (
 	"fmt"
-	"math"
-	"strconv"
+	"slices"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/diagnose"
 	"example.org/sigspace/internal/targets"
-	"example.org/sigspace/internal/words"
 )
 
-// diagnose judges the held-out samples of a fit whose alarm is calibrated.
-func (f Fitted) diagnose() ([]diagnose.Finding, error) {
-	study := diagnose.Study{
-		Target: f.Design.Target, HeldOut: f.Validation.HeldOut, Nesting: f.Design.Plan.Nesting,
-		Positions: make([]data.Position, f.Alarm.Gram.Rows), Gram: f.Alarm.Gram,
+// diagnose judges the samples of a fit whose alarm is calibrated.
+func (f Fitted) diagnose(l learned) ([]diagnose.Finding, error) {
+	heldOut, err := l.everySampleHeldOut()
+	if err != nil {
+		return nil, err
 	}
-	if both := f.Evidence.WithFeatures; both.Outputs != nil { // what the confounds explain is no fault of a record
-		study.HeldOut = both
+	study := diagnose.Study{
+		Target: f.Design.Target, HeldOut: heldOut, Nesting: f.Design.Plan.Nesting,
+		Positions: make([]data.Position, f.Alarm.Gram.Rows), Gram: f.Alarm.Gram,
 	}
 	for k, i := range f.Alarm.Samples {
 		study.Positions[i] = f.Alarm.Calibration.LeftOut[k]
 	}
 	return diagnose.Samples(study)
+}
+
+// everySampleHeldOut returns the predictions to judge the records by. They include what the confounds
+// explain, which is no record's fault. A train and test split predicts none of its training samples,
+// so there they are those on which the saved model was calibrated, if it was.
+func (l learned) everySampleHeldOut() (targets.Predictions, error) {
+	f, ofClasses := l.folds, l.validated.Whole.Fit.HeldOut
+	switch {
+	case l.calibrationSplits != nil:
+		var outputs []*data.Matrix
+		for _, held := range l.held {
+			outputs = append(outputs, held.decided)
+		}
+		heldOut := targets.Gather(l.calibrationSplits, outputs).Without(f.Unscored)
+		if f.Confounds == nil {
+			return heldOut, nil
+		}
+		_, both, err := f.WithConfounds(l.calibrationSplits, heldOut)
+		return both, err
+	case f.Confounds != nil:
+		return l.own.Evidence.WithFeatures, nil
+	case len(f.Splits) == 1 && ofClasses != nil && ofClasses.Rows == f.Len():
+		return targets.OnAll(ofClasses).Without(f.Unscored), nil
+	}
+	return l.validated.HeldOut, nil
 }
 
 // diagnostics is nil for any analysis but a fit.
@@ -55,27 +79,18 @@ func doubtfulSamples(all []data.Diagnostic) (doubtful []data.DoubtfulSample) {
 
 // doubtInWords names the doubtful samples, and says what to do about them.
 func doubtInWords(doubtful []data.DoubtfulSample, target targets.Target) string {
-	what := "reference value"
-	if target.IsClass() {
-		what = "label"
-	}
-	var named []string
+	var ids []string
 	for _, d := range doubtful {
-		predicted := fmt.Sprint(d.Predicted)
-		if number, ok := d.Predicted.(float64); ok {
-			predicted = beside(number, d.Observed.(float64))
+		if !slices.Contains(ids, d.ID) { // it may be doubtful in several targets
+			ids = append(ids, d.ID)
 		}
-		named = append(named, fmt.Sprintf("sample %s (%s is %v, predicted %s)", data.Quote(d.ID), d.Target, d.Observed, predicted))
 	}
-	if len(named) > 1 {
-		what += "s"
+	what := map[bool]string{false: "reference value", true: "label"}[target.IsClass()]
+	if len(ids) > 1 {
+		what += "s of samples"
+	} else {
+		what += " of sample"
 	}
-	return fmt.Sprintf("Doubtful %s: %s. Check the records, and fit again if one is wrong. All samples stay in the score: "+
-		"dropping those that are predicted badly would make it optimistic. See diagnostics.csv.", what, words.Some(named))
-}
-
-// beside writes a number to four digits, or to as many more as show how it differs from another.
-func beside(number, other float64) string {
-	digits := max(4, min(15, 2+math.Ceil(math.Log10(math.Abs(number/(number-other))))))
-	return strconv.FormatFloat(number, 'g', int(digits), 64)
+	return fmt.Sprintf("Doubtful %s %s. Check your records, and fit again if one is wrong. "+
+		"All samples stay in the score, since dropping those that are predicted badly would make it optimistic.", what, data.List(ids))
 }

@@ -86,7 +86,7 @@ func fitModel(ctx context.Context, s Planned, f *validate.Folds) (l learned, err
 // test sets the score against the confounds and against chance, and tests the features if that is asked for.
 func test(ctx context.Context, r request.Request, f *validate.Folds, validated validate.Result) (e Evidence, err error) {
 	if f.Confounds != nil {
-		if e.Confounds, e.WithFeatures, err = f.WithConfounds(validated.HeldOut); err != nil {
+		if e.Confounds, e.WithFeatures, err = f.WithConfounds(f.Splits, validated.HeldOut); err != nil {
 			return e, err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
+	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/modelfile"
@@ -49,6 +50,8 @@ type learned struct {
 	alarm        calibrator
 	splitFit     *learn.Fit // see [Validation.SplitFit]
 	splitWidth   int
+	// calibrationSplits are those of held, where they are not the outer ones.
+	calibrationSplits []folds.Split
 
 	main  *learn.Fit // of the main predictor
 	shift []float64  // to add to its linear scores, or nil
@@ -86,9 +89,9 @@ func (s Planned) learn(ctx context.Context, g *gram.Gram) (_ Planned, l learned,
 	if err != nil {
 		return s, l, err
 	}
-	folds, err := described.Build(ctx, g)
+	built, err := described.Build(ctx, g)
 	if err == nil {
-		l, err = verbs[s.Request.Analysis].learn(ctx, s, folds)
+		l, err = verbs[s.Request.Analysis].learn(ctx, s, built)
 	}
 	return s, l, err
 }
@@ -137,7 +140,7 @@ func (s Planned) gather(ctx context.Context, l learned) (f Fitted, err error) {
 		return f, err
 	}
 	if f.Alarm, err = l.alarm.calibrate(ctx, placements); err == nil && f.Evidence != nil {
-		f.Evidence.Diagnostics, err = f.diagnose()
+		f.Evidence.Diagnostics, err = f.diagnose(l)
 	}
 	return f, err
 }

@@ -42,6 +42,7 @@ type heldOutFold struct {
 	weights   []gram.Projection
 	placement placement
 	outputs   *data.Matrix // on the samples that it held out
+	decided   *data.Matrix // those as they decide a class, if the fold is no outer one
 	centred   *data.Matrix // those less the mean of its training outputs, if the classifier is calibrated again
 	measure   *data.Matrix
 }
@@ -68,12 +69,15 @@ func crossValidate(ctx context.Context, f *validate.Folds, learner learn.Learner
 	}
 	if err == nil && apart {
 		splits = f.CalibrationSplits(f.Whole.Train)
+		l.calibrationSplits = splits
 		l.held, err = validate.Each(ctx, f, splits, func(ctx context.Context, _ int, fold *validate.Fold) (heldOutFold, error) {
 			trained, err := fold.Learn(ctx, learner)
 			if err != nil {
 				return heldOutFold{}, err
 			}
-			return keep(ctx, f, l.alarm, trained)
+			held, err := keep(ctx, f, l.alarm, trained)
+			held.decided = trained.Decided()
+			return held, err
 		})
 	}
 	if whole := l.validated.Whole; err == nil && f.Refits() && whole.Fit.Calibrated != learn.AsFitted {

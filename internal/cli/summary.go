@@ -42,10 +42,23 @@ func summaryLines(s sigspace.Summary) lines {
 		}
 	}
 	l.addLeadingRegions(s.LeadingRegions)
+	l.addDoubtful(s.Doubtful)
 	for _, warning := range s.Warnings {
 		l.add("Warning", "%s", warning)
 	}
 	return l
+}
+
+func (l *lines) addDoubtful(samples []data.DoubtfulSample) {
+	const shown = 5
+	label := "Doubtful"
+	for _, sample := range samples[:min(shown, len(samples))] {
+		l.add(label, "%s", sample)
+		label = ""
+	}
+	if len(samples) > shown {
+		l.add("", "and %d more, in diagnostics.csv", len(samples)-shown)
+	}
 }
 
 func confounds(s sigspace.Summary) string {

@@ -15,6 +15,8 @@ const (
 	// A classifier is no witness against a sample if it gets more than this share of the
 	// others wrong, in the sample's class or in the one that it predicts.
 	mostMisclassified = 0.15
+	// leastOdds against a label make it doubtful. At shorter ones the classifier itself is unsure.
+	leastOdds = 4
 )
 
 // judgeLabels finds the misclassified samples that lie too far from the rest of their class.
@@ -41,6 +43,6 @@ func (s Study) judgeLabels(found []Finding) {
 	for row, z := range standardised {
 		f := &found[row]
 		witness := misses[f.Observed]-1 <= mostMisclassified*counts[f.Observed] && misses[f.Predicted] <= mostMisclassified*counts[f.Predicted]
-		f.Residual, f.Standardised, f.doubt, f.Doubtful = residuals[row], z, z/limit, witness && residuals[row] > 0 && z > limit
+		f.Residual, f.Standardised, f.doubt, f.Doubtful = residuals[row], z, z/limit, witness && residuals[row] > math.Log(leastOdds) && z > limit
 	}
 }

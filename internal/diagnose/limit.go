@@ -14,7 +14,8 @@ import (
 
 // The degrees of freedom of the t distributions that errors are taken to have.
 var (
-	anyTails    = []float64{2.5, 4, 6, 10, 15, 30, 100}
+	anyTails    = []float64{2.5, 3, 4, 6, 10, 30, 100}
+	longTails   = []float64{1.5, 2, 3, 4}
 	normalTails = []float64{100}
 )
 
@@ -22,7 +23,7 @@ var (
 // errors and their weights. It averages over t distributions of some tails and of any scale,
 // by their likelihood, so that few errors or heavy tails raise it.
 func limitOf(errors, weights, tails []float64, chance float64) float64 {
-	const scales, steps, highest = 40, 30, 1e9
+	const scales, steps, highest = 50, 16, 1e9
 	sizes, counts, censored := censor(errors, weights)
 	if len(sizes) == 0 {
 		return highest
@@ -30,11 +31,11 @@ func limitOf(errors, weights, tails []float64, chance float64) float64 {
 	var candidates []distuv.StudentsT
 	var shares []float64
 	for _, freedom := range tails {
-		for _, scale := range floats.LogSpan(make([]float64, scales), 0.4, 4) {
+		for _, scale := range floats.LogSpan(make([]float64, scales), 0.4, 8) {
 			t := distuv.StudentsT{Sigma: scale, Nu: freedom}
 			likelihood := floats.Sum(counts)*t.LogProb(0) + censored*math.Log(max(t.Survival(sizes[0]), math.SmallestNonzeroFloat64))
 			for k, size := range sizes {
-				likelihood -= counts[k] * (freedom + 1) / 2 * math.Log1p(size*size/(scale*scale*freedom))
+				likelihood -= counts[k] * (freedom + 1) / 2 * math.Log(1+size*size/(scale*scale*freedom))
 			}
 			candidates, shares = append(candidates, t), append(shares, likelihood)
 		}
@@ -44,7 +45,7 @@ func limitOf(errors, weights, tails []float64, chance float64) float64 {
 	for range steps {
 		middle, beyond := math.Sqrt(low*high), 0.0
 		for k, t := range candidates {
-			if shares[k] > chance/1000 {
+			if shares[k] > chance/100 {
 				beyond += shares[k] * t.Survival(middle)
 			}
 		}

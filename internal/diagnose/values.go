@@ -47,14 +47,44 @@ func (s Study) judgeValues(found []Finding) error {
 		centred = lessMedians(residuals, sharing)
 		standardised, scale = standardise(centred, widths, least)
 	}
-	limit := limitOf(standardised, s.weights(found), anyTails, level/2/float64(len(found)*s.Target.Columns()))
+	below, above := s.limitsOfValues(found, standardised)
 	for row, z := range standardised {
 		// That correction is an estimate, so it may only excuse a sample.
 		plain := asFound[row] / widths[row] / scale
 		z = min(max(z, min(plain, 0)), max(plain, 0))
-		found[row].Standardised, found[row].doubt, found[row].Doubtful = z, math.Abs(z)/limit, math.Abs(z) > limit
+		doubt := max(-z/below, z/above)
+		found[row].Standardised, found[row].doubt, found[row].Doubtful = z, doubt, doubt > 1
 	}
 	return nil
+}
+
+// limitsOfValues returns how far below 0 and above it a standardised residual may lie. Where the
+// values themselves have a long tail, as concentrations and symptom scores do, so have the errors on that side.
+func (s Study) limitsOfValues(found []Finding, standardised []float64) (below, above float64) {
+	weights, chance := s.weights(found), level/2/float64(len(found)*s.Target.Columns())
+	usual := limitOf(standardised, weights, anyTails, chance)
+	onSide := func(sign float64) float64 {
+		var values []float64
+		var rows []int
+		for row, f := range found {
+			if values = append(values, sign*f.Observed.Number); sign*standardised[row] > 0 {
+				rows = append(rows, row)
+			}
+		}
+		if !longAbove(values) {
+			return usual
+		}
+		return max(usual, limitOf(data.Pick(standardised, rows), data.Pick(weights, rows), longTails, chance))
+	}
+	return onSide(-1), onSide(1)
+}
+
+// longAbove sorts values, and reports whether they have a long upper tail even without the two largest.
+func longAbove(values []float64) bool {
+	const quartileRanges = 1.7 // from the median to the 95th percentile: 1.2 if they are normal, and 2.9 if lognormal
+	slices.Sort(values)
+	n := len(values)
+	return values[max(0, n-1-max(2, n/20))]-values[n/2] > quartileRanges*(values[3*n/4]-values[n/4])
 }
 
 // largestBut returns the place of the value of largest size, as if some were 0.

@@ -42,6 +42,8 @@ const (
 func (f *Fit) Calibrate(target targets.Target, mean []float64, heldOut *data.Matrix, labels []int) {
 	threshold, bias := thresholds(heldOut, labels), LogShares(target)
 	t := newCalibration(heldOut, threshold, labels).sharpness(bias)
+	f.HeldOut = heldOut.Clone().AddToRows(-1, threshold)
+	floats.Scale(t, f.HeldOut.Data)
 	floats.AddScaled(bias, -t, threshold)
 	floats.AddScaled(bias, -t, mean)
 	f.Head, f.PriorOffset, f.Calibrated = f.Head.Scaled(t), PriorOffset(target), Rebalanced
@@ -67,7 +69,9 @@ func (f *Fit) CalibrateOn(training *data.Matrix, target targets.Target, heldOut 
 
 // Sharpen scales the outputs by their [Sharpness].
 func (f *Fit) Sharpen(heldOut *data.Matrix, labels []int) {
-	f.Head, f.Calibrated = f.Head.Scaled(Sharpness(heldOut, labels)), Sharpened
+	t := Sharpness(heldOut, labels)
+	f.Head, f.Calibrated, f.HeldOut = f.Head.Scaled(t), Sharpened, heldOut.Clone()
+	floats.Scale(t, f.HeldOut.Data)
 }
 
 // Sharpness returns the t for which softmax(t·outputs) has the least log loss on

@@ -61,6 +61,8 @@ type Fit struct {
 	}
 	// Calibrated says what of the head was fitted to the outputs of held-out samples.
 	Calibrated Calibrated
+	// HeldOut has those outputs, calibrated and as they decide a class, in the samples' order. It lacks any that could not be held out.
+	HeldOut *data.Matrix
 	// PriorOffset, if not nil, is added to the outputs to decide a class.
 	PriorOffset []float64
 	// HiddenUnits names each linear score, for its map. Where a linear score belongs to an output

@@ -103,6 +103,7 @@ func TestStepsEqualTheLocalRun(t *testing.T) {
 		"msc":          {Input: spectra, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "fat", Prep: "msc"}, Permutations: new(5)}},
 		"top":          {Input: masked, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "age", Group: "subject", Prep: "snv,top=20"}, Permutations: new(5)}},
 		"kernel":       {Input: masked, Fit: &sigspace.FitOptions{Study: ages, Model: sigspace.Kernel}},
+		"pls":          {Input: masked, Fit: &sigspace.FitOptions{Study: ages, Model: sigspace.PLS}},
 		"auto":         {Input: masked, Fit: &sigspace.FitOptions{Study: ages, Model: sigspace.Auto}},
 		"no decay":     {Input: masked, Fit: &sigspace.FitOptions{Study: ages, Decay: new(0.0), Permutations: new(0)}},
 		"spectra":      {Input: spectra, Fit: &sigspace.FitOptions{Study: sigspace.Study{Target: "fat"}, Model: sigspace.Auto}},

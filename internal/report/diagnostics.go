@@ -9,6 +9,9 @@ import (
 	"example.org/sigspace/internal/figure"
 )
 
+// mostNamed is the most doubtful samples whose names a chart has room for.
+const mostNamed = 10
+
 func (r result) writeDiagnostics(w io.Writer) error {
 	d, classes := r.Diagnostics, r.Summary.Task == data.Classify
 	return writeColumns(w, len(d), []column{
@@ -25,29 +28,43 @@ func (r result) writeDiagnostics(w io.Writer) error {
 }
 
 func (r result) drawDiagnostics(page *figure.Page) {
-	if r.Diagnostics == nil {
+	if len(r.Diagnostics) == 0 {
 		return
 	}
 	intro := "A residual is the observed value less the held-out prediction."
 	if r.Summary.Task == data.Classify {
 		intro = "A residual is the held-out log odds against a sample's label, so one above 0 is misclassified."
 	}
-	page.Add("Diagnostics", intro+" A sample is doubtful if its residual is more than the others' explain, given how far out it lies. Hover over a point for its name.",
-		r.residualFigure("Leverage", "To the right, the model extrapolates from the training samples.", func(d data.Diagnostic) float64 { return d.Leverage }),
-		r.residualFigure("Distance", "To the right, a sample has more that no training sample has.", func(d data.Diagnostic) float64 { return d.Distance }))
+	intro += " A sample is doubtful if its residual is too large beside the others', given how far out it lies."
+	switch {
+	case r.Summary.Cross != nil:
+		intro += " Only the samples with " + r.Summary.Cross.Train + " are judged."
+	case r.Summary.SavedModelSawTest && len(r.Diagnostics) > len(r.HeldOut):
+		intro += " These predictions come from folds of all samples, so that the training samples are judged too."
+	}
+	if r.Summary.Confounds != nil {
+		intro += " The predictions include what the confounds explain."
+	}
+	byTarget := map[string][]data.Diagnostic{}
+	for _, d := range r.Diagnostics {
+		byTarget[d.Target] = append(byTarget[d.Target], d)
+	}
+	page.Add("Diagnostics", intro,
+		r.residualFigure(byTarget, "Leverage", "To the right, the model extrapolates from the training samples.", func(d data.Diagnostic) float64 { return d.Leverage }),
+		r.residualFigure(byTarget, "Distance", "To the right, a sample has more that no training sample has.", func(d data.Diagnostic) float64 { return d.Distance }),
+		r.doubtfulFigure())
 }
 
 // residualFigure plots each target's held-out residuals against a measure of how far out the samples lie.
-func (r result) residualFigure(measure, caption string, of func(data.Diagnostic) float64) figure.Figure {
-	drawn, each := figure.Figure{Title: measure + " and residual", Caption: caption, Chooser: "Target"}, r.Summary.Each()
-	for _, scored := range each {
-		own := slices.DeleteFunc(slices.Clone(r.Diagnostics), func(d data.Diagnostic) bool { return d.Target != scored.Target })
-		usual, doubtful := figure.Series{Colour: figure.Grey}, figure.Series{Colour: figure.Orange, Labelled: true}
-		for rank, d := range own {
+func (r result) residualFigure(byTarget map[string][]data.Diagnostic, measure, caption string, of func(data.Diagnostic) float64) figure.Figure {
+	drawn := figure.Figure{Title: measure + " and residual", Caption: caption, Chooser: "Target"}
+	for _, scored := range r.Summary.Each() {
+		usual, doubtful := figure.Series{Colour: figure.Grey}, figure.Series{Colour: figure.Orange}
+		for rank, d := range byTarget[scored.Target] {
 			if d.Doubtful {
-				doubtful.Name = "doubtful"
+				doubtful.Name, doubtful.Labelled = "doubtful", rank < mostNamed
 				doubtful.Add(of(d), d.Residual, d.ID)
-			} else if rank%(1+len(own)*len(each)/mostPoints) == 0 {
+			} else if rank%(1+len(r.Diagnostics)/mostPoints) == 0 {
 				usual.Add(of(d), d.Residual, d.ID)
 			}
 		}
@@ -57,4 +74,21 @@ func (r result) residualFigure(measure, caption string, of func(data.Diagnostic)
 		}})
 	}
 	return drawn
+}
+
+// doubtfulFigure lists the doubtful samples, and is empty without any.
+func (r result) doubtfulFigure() figure.Figure {
+	d, classes := r.Diagnostics, r.Summary.Task == data.Classify
+	if !d[0].Doubtful {
+		return figure.Figure{}
+	}
+	d = slices.DeleteFunc(slices.Clone(d), func(one data.Diagnostic) bool { return !one.Doubtful })
+	table := figure.Table{Rows: len(d), Columns: []column{
+		textColumn("Sample", func(i int) string { return d[i].ID }),
+		textColumn("Target", func(i int) string { return d[i].Target }),
+		valueColumn("Observed", classes, func(i int) data.Value { return d[i].Observed }),
+		valueColumn("Predicted", classes, func(i int) data.Value { return d[i].Predicted }),
+		formatted("%.1f", numberColumn("Standardised residual", func(i int) float64 { return d[i].Standardised })),
+	}}
+	return figure.NewFigure("Doubtful samples", "The most doubtful come first. diagnostics.csv ranks all samples.", table).Widened()
 }

@@ -10,17 +10,17 @@ import (
 	"example.org/sigspace/internal/targets"
 )
 
-// WithConfounds takes the held-out predictions, which come from features that
+// WithConfounds takes the held-out predictions of some splits, which come from features that
 // are rid of the confounds. It returns those of the confounds alone, by least squares
 // in the same folds, and those of both: the sum of what each adds to the training
 // mean, or to the log odds.
-func (f *Folds) WithConfounds(features targets.Predictions) (alone, both targets.Predictions, err error) {
-	added, err := confoundScores(f.Target, f.Confounds, f.Splits)
+func (f *Folds) WithConfounds(splits []folds.Split, features targets.Predictions) (alone, both targets.Predictions, err error) {
+	added, err := confoundScores(f.Target, f.Confounds, splits)
 	if err != nil {
 		return alone, both, err
 	}
-	own := make([]*data.Matrix, len(f.Splits))
-	for s, split := range f.Splits {
+	own := make([]*data.Matrix, len(splits))
+	for s, split := range splits {
 		target := f.Target.Pick(split.Train)
 		if !target.IsClass() {
 			own[s] = learn.LinearHead(target, target.Values.ColMeans()).Apply(added[s])
@@ -33,9 +33,9 @@ func (f *Folds) WithConfounds(features targets.Predictions) (alone, both targets
 		own[s] = fit.Decide(fit.Outputs(added[s]))
 		added[s] = own[s]
 	}
-	both = f.Scored(added)
+	both = targets.Gather(splits, added).Without(f.Unscored)
 	floats.Add(both.Outputs.Data, features.Outputs.Data)
-	return f.Scored(own), both, nil
+	return targets.Gather(splits, own).Without(f.Unscored), both, nil
 }
 
 // confoundScores returns each split's test samples × codes: what the confounds add to the training mean.

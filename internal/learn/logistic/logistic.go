@@ -160,5 +160,6 @@ func testable(inner learn.Descents[*regression], labels []int) (samples []int) {
 			}
 		}
 	}
+	slices.Sort(samples)
 	return samples
 }
