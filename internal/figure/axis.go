@@ -48,9 +48,10 @@ func (a Axis) fit(values []float64) scale {
 	return s
 }
 
-func (s scale) place(v float64) float64 {
-	return s.from + (s.transform(v)-s.low)/(s.high-s.low)*(s.to-s.from)
-}
+// share is how far along the axis a value lies, from 0 to 1.
+func (s scale) share(v float64) float64 { return (s.transform(v) - s.low) / (s.high - s.low) }
+
+func (s scale) place(v float64) float64 { return s.from + s.share(v)*(s.to-s.from) }
 
 type tick struct {
 	value float64
@@ -77,6 +78,9 @@ func (s scale) ticks(most int) (ticks []tick) {
 			text = strconv.FormatFloat(v, 'g', 10, 64)
 		}
 		ticks = append(ticks, tick{v, text})
+	}
+	if len(ticks) < 2 && most < 8 { // one number gives no scale
+		return s.ticks(2 * most)
 	}
 	return ticks
 }

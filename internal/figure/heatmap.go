@@ -11,32 +11,39 @@ type Heatmap struct {
 	Counts  [][]int // observed × predicted
 }
 
-func (h Heatmap) markup(bool) template.HTML {
+// MostNamed is the most classes that a wide Heatmap can name. With more it names every second one, or fewer.
+const MostNamed = 60
+
+func (h Heatmap) markup(wide bool) template.HTML {
 	n, margin := float64(len(h.Classes)), 0.0
-	for _, class := range h.Classes {
-		margin = max(margin, textWidth(Shorten(class, 14)))
+	width, room, longest := float64(halfWidth), 330.0, 14
+	if wide {
+		width, room, longest = fullWidth, min(860, 180+24*n), 24
 	}
-	cell, under := min(250, 330-margin)/n, margin
+	for _, class := range h.Classes {
+		margin = max(margin, textWidth(Shorten(class, longest)))
+	}
+	cell, under := min(room-80, room-margin)/n, margin
 	level := margin < cell // the names fit under their columns
 	if level {
 		under = 12
 	} else {
-		cell = (310 - margin) / n
+		cell = (room - 20 - margin) / n
 	}
-	left, top, side := (halfWidth-cell*n+margin)/2, 6.0, cell*n
+	left, top, side := (width-cell*n+margin)/2, 6.0, cell*n
 	var d drawing
-	d.open(halfWidth, top+side+under+34)
-	every := 1 + int(11/cell)
+	d.open(width, top+side+under+34)
+	every := 1 + (len(h.Classes)-1)/MostNamed
 	for i, class := range h.Classes {
 		at := (float64(i) + 0.5) * cell
 		h.drawRow(&d, i, left, top+at-cell/2, cell)
 		if i%every != 0 {
 			continue
 		}
-		if d.text(left-6, top+at+4, "end", Shorten(class, 14)); level {
-			d.text(left+at, top+side+16, "middle", Shorten(class, 14))
+		if d.text(left-6, top+at+4, "end", Shorten(class, longest)); level {
+			d.text(left+at, top+side+16, "middle", Shorten(class, longest))
 		} else {
-			d.upright(left+at+4, top+side+6, "end", Shorten(class, 14))
+			d.upright(left+at+4, top+side+6, "end", Shorten(class, longest))
 		}
 	}
 	d.add(`<rect x="%.1f" y="%.1f" width="%.1f" height="%.1[3]f" fill="none" stroke="%s"/>`, left, top, side, faint)

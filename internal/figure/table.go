@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"html/template"
 	"slices"
-
 )
 
 // Table is rows that the reader can search, sort and save. They travel as packed
@@ -42,7 +41,7 @@ type packedColumn struct {
 	Text     []string `json:"text,omitempty"`
 	Numeric  bool     `json:"numeric"`
 	Interval bool     `json:"interval"`
-	Marks    []int    `json:"marks,omitempty"`
+	Marks    []int    `json:"marks,omitzero"`
 	Part     string   `json:"part"`
 	Rising   bool     `json:"rising"`
 }
@@ -50,6 +49,9 @@ type packedColumn struct {
 func (t Table) pack() (columns []packedColumn, numbers []float64) {
 	for _, c := range t.Columns {
 		packed := packedColumn{Name: c.Name, Numeric: c.Number != nil, Interval: c.Upper != nil, Part: c.Part, Rising: c.Rising}
+		if c.Marks != nil {
+			packed.Marks = []int{}
+		}
 		for row := range t.Rows {
 			if c.Text != nil {
 				packed.Text = append(packed.Text, c.Text(row))

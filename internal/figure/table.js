@@ -88,11 +88,12 @@ class Table {
     this.choosePart();
   }
 
-  /** Draws the headings of the chosen part. Its first column of numbers then sorts the rows. */
+  /** Draws the headings of the chosen part. Its first column then sorts the rows, by size if it has signs. */
   choosePart() {
     const part = this.parts.selectedIndex > 0 ? this.parts.value : "", row = this.table.createTHead().rows[0];
     this.shown = this.columns.filter(column => !part || !column.part || column.part === part);
-    this.marked = new Set(this.shown.flatMap(column => column.marks ?? []));
+    const marking = this.shown.some(column => column.marks) ? this.shown : this.columns; // a hidden unit has no test of its own
+    this.marked = new Set(marking.flatMap(column => column.marks ?? []));
     this.markedCount.textContent = ` Only ${this.root.dataset.markedAs} (${this.marked.size.toLocaleString("en")})`;
     this.onlyMarked.parentElement.hidden = !this.root.dataset.markedAs;
     row.replaceChildren();
@@ -100,8 +101,8 @@ class Table {
       const heading = appendNew(row, "th", { className: column.numbers ? "number" : "", scope: "col", onclick: () => this.sortAgain(column) });
       appendNew(heading, "button", { textContent: column.name, title: "Sort by " + column.name });
     }
-    const leading = part ? this.shown.find(column => column.part) : undefined;
-    this.sort(leading, leading && this.directions(leading).find(direction => direction === (leading.rising ? "ascending" : "other")) || "descending");
+    const leading = part ? this.shown.find(column => column.part) : undefined, directions = leading ? this.directions(leading) : [];
+    this.sort(leading, directions.includes("other") ? "other" : directions[0]);
   }
 
   /** @param {Column} column

@@ -92,10 +92,15 @@ func rankedFigure(space *data.Space, thing string, most int, by *data.Matrix, ma
 		{Name: "Rank", Number: func(i int) float64 { return ranks[i] }, Rising: true},
 		{Name: title, Text: func(i int) string { return tableSpace{space}.Label(features[i]) }},
 	}}
-	if tests := slices.DeleteFunc(slices.Clone(maps), func(m figure.Map) bool { return m.Scale != figure.PValues }); len(tests) > 1 {
+	// What many columns would push out of view comes first.
+	isTest := func(m figure.Map) bool { return m.Scale == figure.PValues }
+	columns := maps
+	if tests := slices.DeleteFunc(slices.Clone(maps), func(m figure.Map) bool { return !isTest(m) }); len(tests) > 1 {
 		table.Columns = append(table.Columns, figure.Column{Name: "least " + tests[0].Title, Number: func(i int) float64 { return least[features[i]] }, Rising: true})
+	} else if len(maps) > 6 {
+		columns = append(tests, slices.DeleteFunc(slices.Clone(maps), isTest)...)
 	}
-	addMapColumns(&table, features, maps)
+	addMapColumns(&table, features, columns)
 	if regions := figure.RegionsOf(maps); regions != nil {
 		table.Columns = append(table.Columns, figure.Column{Name: "Regions", Text: func(i int) string { return regions[features[i]] }})
 	}
@@ -151,7 +156,7 @@ func addMapColumns(table *figure.Table, features []int, maps []figure.Map) {
 			table.Columns = append(table.Columns, c)
 		}
 	}
-	table.Chooser = "Columns of " + cmp.Or(table.Chooser, "map")
+	table.Chooser = "Columns of " + table.Chooser
 }
 
 // rankedBy names the kind of map that by holds.

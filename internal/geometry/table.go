@@ -62,8 +62,9 @@ func (s tableSpace) writeCSV(w io.Writer, maps data.Maps) error {
 }
 
 func (s tableSpace) Figures(mean []float64, maps []figure.Map, rankBy *data.Matrix) []figure.Figure {
+	var figures []figure.Figure
 	if axis, label := spectralAxis(s.Space, mean); axis != nil {
-		return spectrumFigures(axis, label, mean, maps)
+		figures = spectrum{s.Space, axis, label}.figures(mean, maps)
 	}
-	return []figure.Figure{rankedFigure(s.Space, "feature", s.Features, rankBy, maps)}
+	return append(figures, rankedFigure(s.Space, "feature", s.Features, rankBy, maps))
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"example.org/sigspace/data"
@@ -22,76 +23,108 @@ func (o Options) Check(sheet *data.Sheet) error {
 // ColourNotes names those of some columns that cannot colour a result's samples.
 func ColourNotes(r *analysis.Result, columns []string) (notes []string) {
 	for _, column := range columns {
-		if _, ok := colouringBy(r.Sheet, column); !ok {
-			notes = append(notes, fmt.Sprintf("Column %s cannot colour the report: that takes numbers that vary, or from 2 to %d labels with twice as many samples.", data.Quote(column), figure.Colours))
+		if (result{Result: r}).colouringsBy(column) == nil {
+			notes = append(notes, fmt.Sprintf("Column %s cannot colour the report: that takes numbers that vary, or 2 or more labels with twice as many samples.", data.Quote(column)))
 		}
 	}
 	return notes
 }
 
-// colouring sorts the samples into a few named levels.
-type colouring struct {
-	column string
-	levels []string
-	of     []int
-}
-
-func (c colouring) series(samples []int, x, y []float64, ids []string) []figure.Series {
-	series := make([]figure.Series, len(c.levels))
-	for level, name := range c.levels {
-		series[level] = figure.Series{Name: name, Colour: figure.Colour(level)}
-	}
-	for _, i := range samples {
-		series[c.of[i]].Add(x[i], y[i], ids[i])
-	}
-	return series
-}
-
 // colourings offers each of some columns that can colour, once. No other may reach the page.
-func (r result) colourings(columns []string) (all []colouring) {
+func (r result) colourings(columns []string) (all []figure.Colouring) {
 	for _, column := range columns {
-		if c, ok := colouringBy(r.Sheet, column); ok && !slices.ContainsFunc(all, func(other colouring) bool { return other.column == c.column }) {
-			all = append(all, c)
+		for _, c := range r.colouringsBy(column) {
+			if !slices.ContainsFunc(all, func(other figure.Colouring) bool { return other.Name == c.Name }) {
+				all = append(all, c)
+			}
 		}
 	}
 	return all
 }
 
-// colouringBy takes a column's few values, or else the quartiles of its numbers. So no
-// single sample's details reach the page.
-func colouringBy(sheet *data.Sheet, column string) (c colouring, ok bool) {
+// colouringsBy takes a column's labels, the quartiles of its numbers, or both if the numbers may be labels.
+// Labels that few samples share reach the page only if the design rests on them.
+func (r result) colouringsBy(column string) (all []figure.Colouring) {
+	sheet := r.Sheet
 	col, ok := sheet.Find(column)
 	if !ok || column == "" {
-		return c, false
+		return nil
 	}
 	rows := slices.DeleteFunc(data.Indices(len(sheet.Rows)), func(row int) bool { return data.IsMissing(sheet.Cell(row, col)) })
-	present, most := sheet.Pick(rows), min(figure.Colours, len(sheet.Rows)/2)
+	add := func(name string, levels []string, of []int) {
+		c := figure.Colouring{Name: name, Levels: levels, Of: slices.Repeat([]int{len(levels)}, len(sheet.Rows))}
+		for k, row := range rows {
+			c.Of[row] = of[k]
+		}
+		if len(rows) < len(sheet.Rows) {
+			c.Levels = append(c.Levels, "missing")
+		}
+		if len(c.Levels) > 1 {
+			all = append(all, c)
+		}
+	}
+	present, name := sheet.Pick(rows), sheet.Columns[col]
 	cells, _ := present.Text(column)
+	values, _ := present.Numbers(column)
 	levels, of := data.Levels(cells)
-	if values, _ := present.Numbers(column); values != nil && len(levels) > most {
+	shared := len(levels) <= len(sheet.Rows)/2
+	switch {
+	case r.holdsLabels(col), shared && (values == nil || len(levels) <= figure.Colours):
+		add(name, levels, of)
+	case values == nil:
+	case shared && couldNumberBatches(values, len(levels), of):
+		add(name, levels, of)
+		name += ", in quartiles"
+		fallthrough
+	default:
 		levels, of = quartiles(values)
+		add(name, levels, of)
 	}
-	c = colouring{sheet.Columns[col], levels, slices.Repeat([]int{len(levels)}, len(sheet.Rows))}
-	for k, row := range rows {
-		c.of[row] = of[k]
-	}
-	if len(rows) < len(sheet.Rows) {
-		c.levels = append(c.levels, "missing")
-	}
-	return c, len(c.levels) > 1 && len(levels) <= most && len(c.levels) <= figure.Colours
+	return all
 }
 
-// colouredFigure plots some samples once for each colouring. X and y have a value for every sample.
-func (r result) colouredFigure(title, caption string, axes figure.Chart, samples []int, x, y []float64, colourings []colouring) figure.Figure {
-	drawn := figure.Figure{Title: title, Caption: caption, Chooser: "Colour by"}
-	if column := colourings[0].column; len(colourings) == 1 && column != "" { // which gets no menu
-		drawn.Caption += " Coloured by " + column + "."
+// holdsLabels reports whether the analysis took a column's cells for labels, even if they are numbers.
+func (r result) holdsLabels(col int) bool {
+	spec := r.Design.Spec
+	columns := append([]string{spec.GroupColumn(), spec.Folds.Column, spec.By}, spec.Levels...)
+	if r.Summary.Task == data.Classify {
+		columns = append(columns, spec.Targets...)
 	}
-	for _, c := range colourings {
-		axes.Series = c.series(data.Pick(samples, data.SpreadOut(len(samples), mostPoints)), x, y, r.IDs)
-		drawn.Panels = append(drawn.Panels, figure.Panel{Name: c.column, Body: axes})
+	return slices.ContainsFunc(columns, func(column string) bool {
+		other, ok := r.Sheet.Find(column)
+		return column != "" && ok && other == col
+	})
+}
+
+// couldNumberBatches reports whether some numbers are whole, and either count up from 0 or 1 or are nearly all repeated.
+func couldNumberBatches(values []float64, levels int, of []int) bool {
+	if slices.ContainsFunc(values, func(v float64) bool { return v != math.Round(v) }) {
+		return false
 	}
-	return drawn
+	counts := make([]int, levels)
+	for _, level := range of {
+		counts[level]++
+	}
+	repeated := len(slices.DeleteFunc(counts, func(count int) bool { return count < 2 }))
+	return slices.Min(values) >= 0 && slices.Max(values) <= float64(levels) || 10*repeated >= 9*levels
+}
+
+// thinned says how many of some samples a chart leaves out, if any.
+func thinned(samples int, file string) string {
+	return someOf(mostPoints, samples, "sample", "evenly spaced in their order", file)
+}
+
+// scatterOf plots some samples on any two of their coordinates, which a file has, in each colouring.
+func (r result) scatterOf(title, caption, file string, samples []int, coordinates []figure.Coordinate, colourings []figure.Colouring) figure.Figure {
+	if len(colourings) == 1 { // which gets no menu
+		caption += " Coloured by " + colourings[0].Name + "."
+	} else if colourings == nil {
+		colourings = []figure.Colouring{{Levels: []string{""}, Of: make([]int, len(r.IDs))}}
+	}
+	shown := data.Pick(samples, data.SpreadOut(len(samples), mostPoints))
+	fit := min(len(coordinates), figure.RowsThatFit(len(shown)))
+	caption += thinned(len(samples), file) + someOf(fit, len(coordinates), "component", "the leading ones", file)
+	return figure.NewFigure(title, caption, figure.Scatter{IDs: r.IDs, Samples: shown, Coordinates: coordinates[:fit], Colourings: colourings})
 }
 
 // heldOutFigure shows a target's held-out predictions in the colours that were asked for, if any.
@@ -101,29 +134,34 @@ func (r result) heldOutFigure(outcomes []data.Outcome) figure.Figure {
 		return figure.Figure{}
 	}
 	x, y := make([]float64, len(r.IDs)), make([]float64, len(r.IDs))
-	axes := figure.Chart{X: figure.Axis{Label: "Observed " + outcomes[0].Target}, Y: figure.Axis{Label: "Predicted " + outcomes[0].Target}}
+	axes := []figure.Coordinate{{Axis: figure.Axis{Label: "Observed " + outcomes[0].Target}, Values: x}, {Axis: figure.Axis{Label: "Predicted " + outcomes[0].Target}, Values: y}}
 	for row, i := range held.Samples {
 		x[i], y[i] = outcomes[row].Observed.Number, outcomes[row].Predicted.Number
 	}
 	if r.Summary.Task == data.Classify {
-		axes = figure.Chart{X: figure.Axis{Label: "Sample", Whole: true}, Y: figure.Axis{Label: "Probability of the observed class"}}
+		axes[0].Axis, axes[1].Axis = figure.Axis{Label: "Sample", Whole: true}, figure.Axis{Label: "Probability of the observed class"}
 		probabilities := held.Probabilities()
 		for row, i := range held.Samples {
 			x[i], y[i] = float64(i+1), probabilities.At(row, slices.Index(r.Summary.Classes, outcomes[row].Observed.Class))
 		}
 	}
-	return r.colouredFigure("Held-out samples by column", "Colours that lie apart are predicted differently.", axes, held.Samples, x, y, colourings)
+	return r.scatterOf("Held-out samples by column", "Colours that lie apart are predicted differently.", predictionsFile, held.Samples, axes, colourings)
 }
 
 func quartiles(values []float64) (levels []string, of []int) {
 	sorted := slices.Sorted(slices.Values(values))
 	cuts := slices.Compact([]float64{sorted[len(sorted)/4], sorted[len(sorted)/2], sorted[3*len(sorted)/4]})
-	for _, cut := range cuts {
-		levels = append(levels, "up to "+figure.Number(cut))
+	for k, cut := range cuts {
+		if levels = append(levels, "up to "+figure.Number(cut)); k > 0 {
+			levels[k] = "over " + figure.Number(cuts[k-1]) + ", " + levels[k]
+		}
+	}
+	if last := cuts[len(cuts)-1]; last < sorted[len(sorted)-1] {
+		levels = append(levels, "over "+figure.Number(last))
 	}
 	for _, v := range values {
 		level, _ := slices.BinarySearch(cuts, v)
 		of = append(of, level)
 	}
-	return append(levels, "more"), of
+	return levels, of
 }

@@ -68,6 +68,7 @@ func (r result) residualFigure(byTarget map[string][]data.Diagnostic, measure, c
 				usual.Add(of(d), d.Residual, d.ID)
 			}
 		}
+		drawn.Caption = caption + someOf(len(usual.X)+len(doubtful.X), len(byTarget[scored.Target]), "sample", "the doubtful ones and others evenly spaced", diagnosticsFile)
 		drawn.Panels = append(drawn.Panels, figure.Panel{Name: scored.Target, Body: figure.Chart{
 			X: figure.Axis{Label: measure}, Y: figure.Axis{Label: "Held-out residual"},
 			Series: []figure.Series{usual, doubtful}, Guides: []figure.Guide{{Colour: figure.Grey}},

@@ -100,13 +100,18 @@ func (e evaluation) draw(page *figure.Page, tested data.Tested, rows []data.Test
 		outcomes[i] = data.Outcome{ID: row.ID, Target: tested.Target, Observed: row.Observed, Predicted: row.Value}
 	}
 	var figures []figure.Figure
-	if target, p := evaluate.AsTarget(e.Model, tested.Target, rows); target.IsClass() {
+	target, p := evaluate.AsTarget(e.Model, tested.Target, rows)
+	if target.IsClass() {
+		probabilities := p.Probabilities()
+		for i := range outcomes {
+			outcomes[i].Probabilities = probabilities.Row(i)
+		}
 		figures = append(figures, confusionFigure(target.ClassNames, outcomes))
 		if tested.Test.AUC != nil {
-			figures = append(figures, figure.NewFigure("ROC curve", "A class against the rest.", rocChart(target.ClassNames, p.Probabilities(), outcomes)))
+			figures = append(figures, rocFigure("A class against the rest.", tested.Target, target.ClassNames, probabilities, outcomes))
 		}
 	} else {
-		figures = append(figures, scatterFigure("Predicted against observed", "The scored samples.", outcomes, figure.Blue))
+		figures = append(figures, scatterFigure("Predicted against observed", "The scored samples."+thinned(len(rows), predictionsFile), outcomes, figure.Blue))
 	}
 	scores := tested.AsHeldOut().AllRows(s.Spectra)
 	figures = append(figures, scoreTable(scores, s.Positive))
@@ -114,6 +119,7 @@ func (e evaluation) draw(page *figure.Page, tested data.Tested, rows []data.Test
 		figures = append(figures, figure.NewFigure("Permutation test", "The same predictions against shuffled targets ("+test.Scheme+").", permutationChart(test, test.Null)))
 	}
 	page.Add("Evidence"+suffix, "Hover over a point for its name.", append(figures, levelsFigure(tested.By, scores, s.Positive), alarmScoresFigure(tested, scores, s.Positive))...)
+	drawErrors(page, suffix, "", target.ClassNames, outcomes)
 	page.Add("Calibration"+suffix, "", reliabilityFigure(tested, s.Positive), intervalsFigure(tested, rows))
 }
 
@@ -158,7 +164,7 @@ func intervalsFigure(tested data.Tested, rows []data.TestedPrediction) figure.Fi
 		}
 		series.Add(row.Number, row.Observed.Number-row.Number, row.ID)
 	}
-	return figure.NewFigure("Errors and intervals", "Calibrated predictions scatter evenly about 0. Observed on predicted has the "+tested.Calibration.InWords()+".", figure.Chart{
+	return figure.NewFigure("Errors and intervals", "Calibrated predictions scatter evenly about 0. Observed on predicted has the "+tested.Calibration.InWords()+"."+thinned(len(rows), predictionsFile), figure.Chart{
 		X: figure.Axis{Label: "Predicted " + tested.Target}, Y: figure.Axis{Label: "Observed less predicted"},
 		Series: slices.DeleteFunc([]figure.Series{inside, outside}, func(s figure.Series) bool { return s.X == nil }), Guides: []figure.Guide{{Colour: figure.Grey}},
 	})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/figure"
@@ -24,9 +25,9 @@ func (r result) drawEvidence(page *figure.Page, t int, scored *data.Scored) {
 	if r.Summary.Task == data.Classify {
 		figures = append(figures, confusionFigure(r.Summary.Classes, heldOut), validated.rocFigure())
 	} else {
-		figures = append(figures, scatterFigure("Predicted against observed", "Each sample is predicted by a model that never saw it or its group.", heldOut, figure.Blue))
+		figures = append(figures, scatterFigure("Predicted against observed", "Each sample is predicted by a model that never saw it or its group."+thinned(count, predictionsFile), heldOut, figure.Blue))
 		if scored.Hidden > 0 {
-			figures = append(figures, scatterFigure("Training fit", "The final network on its own training samples. This is optimistic, and no estimate for new samples.",
+			figures = append(figures, scatterFigure("Training fit", "The final network on its own training samples. This is optimistic, and no estimate for new samples."+thinned(len(r.IDs), trainingFitFile),
 				r.TrainingFit[t*len(r.IDs):][:len(r.IDs)], figure.Grey))
 		}
 	}
@@ -35,6 +36,11 @@ func (r result) drawEvidence(page *figure.Page, t int, scored *data.Scored) {
 	figures = append(figures, validated.heldOutFigure(heldOut), r.permutationFigure(scored), repeatsFigure(scored), candidatesFigure(scored), tuningFigure(scored.Tuning), learningFigure(scored))
 	figures = append(figures, levelsFigure(scored.By, rows, r.Summary.Positive))
 	page.Add(title, "Validation: "+r.Summary.Validation+". Hover over a point for its name.", figures...)
+	group := r.Summary.Unit
+	if !slices.ContainsFunc(r.Named, func(column string) bool { return data.FoldName(column) == data.FoldName(group) }) {
+		group = ""
+	}
+	drawErrors(page, strings.TrimPrefix(title, "Evidence"), group, r.Summary.Classes, heldOut)
 }
 
 // validated returns the result whose samples and folds the scores are of.
@@ -72,7 +78,8 @@ func scatterFigure(title, caption string, outcomes []data.Outcome, colour figure
 	})
 }
 
-func confusionFigure(classes []string, outcomes []data.Outcome) figure.Figure {
+// confusion counts the samples by their observed and their predicted class.
+func confusion(classes []string, outcomes []data.Outcome) [][]int {
 	counts, index := make([][]int, len(classes)), map[string]int{}
 	for k, class := range classes {
 		counts[k], index[class] = make([]int, len(classes)), k
@@ -80,41 +87,57 @@ func confusionFigure(classes []string, outcomes []data.Outcome) figure.Figure {
 	for _, o := range outcomes {
 		counts[index[o.Observed.Class]][index[o.Predicted.Class]]++
 	}
-	return figure.NewFigure("Confusion matrix", "Held-out samples. The shade is the share of each observed class; hover for the count.", figure.Heatmap{Classes: classes, Counts: counts})
+	return counts
+}
+
+func confusionFigure(classes []string, outcomes []data.Outcome) figure.Figure {
+	drawn := figure.NewFigure("Confusion matrix", "Held-out samples. The shade is the share of each observed class; hover for the count.",
+		figure.Heatmap{Classes: classes, Counts: confusion(classes, outcomes)})
+	if drawn.Wide = len(classes) > 12; len(classes) > figure.MostNamed {
+		drawn.Caption += fmt.Sprintf(" All %d classes are drawn, but there is no room to name each.", len(classes))
+	}
+	return drawn
 }
 
 func (r result) rocFigure() figure.Figure {
-	return figure.NewFigure("ROC curve", "A class against the rest, from the held-out outputs of all folds together. The AUC above compares samples only within a fold.",
-		rocChart(r.Summary.Classes, r.Validation.HeldOut.Probabilities(), r.HeldOut))
+	return rocFigure("A class against the rest, from the held-out outputs of all folds together. The AUC above compares samples only within a fold.",
+		r.Summary.Target, r.Summary.Classes, r.Validation.HeldOut.Probabilities(), r.HeldOut)
 }
 
-func rocChart(classes []string, probabilities *data.Matrix, outcomes []data.Outcome) figure.Chart {
-	chart := figure.Chart{
-		X: figure.Axis{Label: "False positive rate"}, Y: figure.Axis{Label: "True positive rate"},
-		Series: []figure.Series{{Mark: figure.Dashes, Colour: figure.Grey, X: []float64{0, 1}, Y: []float64{0, 1}}},
-	}
-	// Two classes need one curve, and too many for a legend share one.
-	curves := [][]int{{targets.Positive(classes)}}
-	if len(classes) > figure.Colours {
-		curves = [][]int{data.Indices(len(classes))}
-	} else if len(classes) > 2 {
-		curves = slices.Collect(slices.Chunk(data.Indices(len(classes)), 1))
-	}
-	for c, pooled := range curves {
+// rocFigure has one curve for two classes. Too many for the colours are pooled, and have a panel each.
+func rocFigure(caption, target string, classes []string, probabilities *data.Matrix, outcomes []data.Outcome) figure.Figure {
+	const mostPanels = 200
+	curve := func(name string, colour int, pooled ...int) figure.Series {
 		var calls []call
 		for _, k := range pooled {
 			for i, o := range outcomes {
 				calls = append(calls, call{probabilities.At(i, k), o.Observed.Class == classes[k]})
 			}
 		}
-		name := "all classes"
-		if len(pooled) == 1 {
-			name = classes[pooled[0]]
-		}
 		x, y := roc(calls)
-		chart.Series = append(chart.Series, figure.Curve(name, figure.Colour(c), x, y))
+		return figure.Curve(name, figure.Colour(colour), x, y)
 	}
-	return chart
+	chart := func(curves ...figure.Series) figure.Chart {
+		return figure.Chart{
+			X: figure.Axis{Label: "False positive rate"}, Y: figure.Axis{Label: "True positive rate"}, Legend: target,
+			Series: append([]figure.Series{{Mark: figure.Dashes, Colour: figure.Grey, X: []float64{0, 1}, Y: []float64{0, 1}}}, curves...),
+		}
+	}
+	if k := targets.Positive(classes); len(classes) == 2 {
+		return figure.NewFigure("ROC curve", caption, chart(curve(classes[k], 0, k)))
+	} else if len(classes) <= figure.Colours {
+		var curves []figure.Series
+		for k, class := range classes {
+			curves = append(curves, curve(class, k, k))
+		}
+		return figure.NewFigure("ROC curve", caption, chart(curves...))
+	}
+	drawn := figure.Figure{Title: "ROC curve", Chooser: "Class", Caption: caption + someOf(mostPanels, len(classes), "curve", "those of the first classes", predictionsFile),
+		Panels: []figure.Panel{{Name: "all, pooled", Body: chart(curve("all classes, pooled", 0, data.Indices(len(classes))...))}}}
+	for k, class := range classes[:min(mostPanels, len(classes))] {
+		drawn.Panels = append(drawn.Panels, figure.Panel{Name: class, Body: chart(curve(class, 0, k))})
+	}
+	return drawn
 }
 
 // call is the probability given to a class, and whether the sample is of it.
@@ -133,9 +156,13 @@ func roc(calls []call) (falseRate, trueRate []float64) {
 		} else {
 			wrong++
 		}
-		if i == len(calls)-1 || calls[i+1].probability != c.probability {
-			falseRate, trueRate = append(falseRate, wrong), append(trueRate, right)
+		if i < len(calls)-1 && calls[i+1].probability == c.probability {
+			continue
 		}
+		if n := len(falseRate); n > 1 && (falseRate[n-2] == wrong || trueRate[n-2] == right) { // the last point is no corner
+			falseRate, trueRate = falseRate[:n-1], trueRate[:n-1]
+		}
+		falseRate, trueRate = append(falseRate, wrong), append(trueRate, right)
 	}
 	for i := range falseRate {
 		falseRate[i], trueRate[i] = falseRate[i]/wrong, trueRate[i]/right

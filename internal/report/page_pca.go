@@ -37,12 +37,15 @@ func (r result) drawComponents(page *figure.Page) {
 	variances := figure.NewFigure("Variance explained", "The gap is what the training samples overstate ("+d.HeldOutBy+").", figure.Chart{
 		X: figure.Axis{Label: "Component", Whole: true}, Y: figure.Axis{Label: "Share of total variance (%)"}, Series: []figure.Series{training, heldOut},
 	})
-	figures := []figure.Figure{variances}
-	for k := 0; k < min(4, len(d.Variance)); k += 2 {
-		figures = append(figures, r.scoreFigure(fmt.Sprint("pc", k+1), fmt.Sprint("pc", k+2), "Scores", "The training samples on the components."))
+	var components []figure.Coordinate
+	for k, share := range training.Y {
+		name := fmt.Sprint("pc", k+1)
+		components = append(components, r.coordinate(name, name, fmt.Sprintf("%s (%.1f%% of training variance)", name, share)))
 	}
+	figures := []figure.Figure{variances, r.scoreFigure("Scores", "The training samples on the components.", components...)}
 	if r.Validation != nil {
-		figures = append(figures, r.scoreFigure("expression"+analysis.HeldOutSuffix, "", "Expression of the pattern", "Each sample's score from the fold that held it out."))
+		figures = append(figures, r.scoreFigure("Expression of the pattern", "Each sample's score from the fold that held it out.",
+			r.coordinate("expression"+analysis.HeldOutSuffix, "", "Held-out expression")))
 	}
 	page.Add("Components", r.componentCounts()+" Hover over a point for its name.", figures...)
 }
@@ -58,25 +61,17 @@ func (r result) componentCounts() string {
 	return strings.Join(p, " ")
 }
 
-func (r result) coordinate(name string) []float64 {
-	if i := slices.IndexFunc(r.Coordinates, func(c data.Coordinate) bool { return c.Name == name }); i >= 0 {
-		return r.Coordinates[i].Values
-	}
-	return nil
+// coordinate takes a column of the scores' file, with a name for a menu and a label for an axis.
+func (r result) coordinate(column, name, label string) figure.Coordinate {
+	i := slices.IndexFunc(r.Coordinates, func(c data.Coordinate) bool { return c.Name == column })
+	return figure.Coordinate{Name: name, Axis: figure.Axis{Label: label}, Values: r.Coordinates[i].Values}
 }
 
-// scoreFigure plots two coordinates, or the first over the samples if there is no
-// second, once for each colouring.
-func (r result) scoreFigure(first, second, title, caption string) figure.Figure {
-	x, y := r.coordinate(first), r.coordinate(second)
-	axes := figure.Chart{X: figure.Axis{Label: first}, Y: figure.Axis{Label: second}}
-	if y == nil {
-		x, y = floats.Span(make([]float64, len(x)), 1, float64(len(x))), x
-		axes = figure.Chart{X: figure.Axis{Label: "Sample", Whole: true}, Y: figure.Axis{Label: strings.ReplaceAll(first, "_", " ")}}
+// scoreFigure plots any two of some coordinates, or a single one over the samples.
+func (r result) scoreFigure(title, caption string, coordinates ...figure.Coordinate) figure.Figure {
+	if len(coordinates) == 1 {
+		order := figure.Coordinate{Axis: figure.Axis{Label: "Sample", Whole: true}, Values: floats.Span(make([]float64, len(r.IDs)), 1, float64(len(r.IDs)))}
+		coordinates = []figure.Coordinate{order, coordinates[0]}
 	}
-	colourings := r.colourings(slices.Concat(r.colour, r.Named))
-	if colourings == nil {
-		colourings = []colouring{{levels: []string{""}, of: make([]int, len(r.IDs))}}
-	}
-	return r.colouredFigure(title, caption, axes, data.Indices(len(x)), x, y, colourings)
+	return r.scatterOf(title, caption, scoresFile, data.Indices(len(r.IDs)), coordinates, r.colourings(slices.Concat(r.colour, r.Named)))
 }

@@ -17,19 +17,21 @@ func (r result) drawPLS(page *figure.Page) {
 		}
 		x := figure.Series{Name: "features", Mark: figure.Bars, Colour: figure.Grey, Width: width}
 		y := figure.Series{Name: scored.Target, Mark: figure.Bars, Colour: figure.Blue, Width: width}
+		var components []figure.Coordinate
 		for k, c := range scored.PLS {
+			components = append(components, r.coordinate(c.Name+analysis.TrainingSuffix, c.Name, fmt.Sprintf("%s (%.1f%% of the features' variance)", c.Name, 100*c.VarianceX)))
 			x.Add(float64(k+1)-width/2, 100*c.VarianceX, fmt.Sprintf("%s, features: %.1f%%", c.Name, 100*c.VarianceX))
 			y.Add(float64(k+1)+width/2, 100*c.VarianceY, fmt.Sprintf("%s, %s: %.1f%%", c.Name, scored.Target, 100*c.VarianceY))
 		}
-		second := ""
-		if len(scored.PLS) > 1 {
-			second = scored.PLS[1].Name + analysis.TrainingSuffix
+		suffix := ""
+		if r.Summary.Targets != nil {
+			suffix = " for " + scored.Target
 		}
 		figures = append(figures,
-			figure.NewFigure("Variance explained", "In the training samples.", figure.Chart{
+			figure.NewFigure("Variance explained"+suffix, "In the training samples.", figure.Chart{
 				X: figure.Axis{Label: "Component", Whole: true}, Y: figure.Axis{Label: "Share of variance (%)"}, Series: []figure.Series{x, y},
 			}),
-			r.scoreFigure(scored.PLS[0].Name+analysis.TrainingSuffix, second, "Training scores", "The training samples on the leading components."))
+			r.scoreFigure("Training scores"+suffix, "The training samples on the components.", components...))
 	}
 	if figures != nil {
 		page.Add("PLS components", "The components were fitted to the target of these very samples, so even noise would seem to follow it here. "+

@@ -39,7 +39,11 @@ func (r result) drawSubspace(page *figure.Page) {
 		}
 	}
 	if found.Dimension > 0 && r.colourings(r.colour) != nil {
-		figures = append(figures, r.scoreFigure("direction_1", "direction_2", "Samples by column", "The training samples on the leading directions."))
+		var directions []figure.Coordinate
+		for _, c := range r.Coordinates {
+			directions = append(directions, r.coordinate(c.Name, c.Name, c.Name))
+		}
+		figures = append(figures, r.scoreFigure("Samples by column", "The training samples on the directions.", directions...))
 	}
 	page.Add("The subspace", "The directions were fitted to these samples, so they part them better than they would new ones.", figures...)
 }
@@ -59,14 +63,14 @@ func eigenvalueFigure(found *data.Relevance) figure.Figure {
 }
 
 // byTarget colours the samples by their class, or by the quartile of their value.
-func (r result) byTarget() colouring {
+func (r result) byTarget() figure.Colouring {
 	classes, values := make([]string, len(r.IDs)), make([]float64, len(r.IDs))
 	for i, outcome := range r.TrainingFit {
 		classes[i], values[i] = outcome.Observed.Class, outcome.Observed.Number
 	}
-	c := colouring{}
-	if c.levels, c.of = data.Levels(classes); r.Summary.Task == data.Regress {
-		c.levels, c.of = quartiles(values)
+	c := figure.Colouring{Name: r.Summary.Target}
+	if c.Levels, c.Of = data.Levels(classes); r.Summary.Task == data.Regress {
+		c.Levels, c.Of = quartiles(values)
 	}
 	return c
 }
@@ -83,9 +87,9 @@ func (r result) lineFigure() figure.Figure {
 			curve.Y = append(curve.Y, rule.Outputs([]float64{v})[0])
 		}
 		for i, outcome := range r.TrainingFit {
-			y[i], colours.of[i] = outcome.Observed.Number, 0
+			y[i], colours.Of[i] = outcome.Observed.Number, 0
 		}
-		colours.levels, chart.Series = []string{""}, []figure.Series{curve}
+		colours.Name, colours.Levels, chart.Series = "", []string{""}, []figure.Series{curve}
 	} else {
 		floats.Span(y, 1, float64(len(y)))
 		chart.Y = figure.Axis{Label: "Sample", Whole: true}
@@ -95,15 +99,15 @@ func (r result) lineFigure() figure.Figure {
 			}
 		}
 	}
-	chart.Series = append(colours.series(data.SpreadOut(len(x), mostPoints), x, y, r.IDs), chart.Series...)
-	return figure.NewFigure("Samples along the direction", "Black lines show what was learned.", chart)
+	chart = colours.Plot(chart, data.SpreadOut(len(x), mostPoints), x, y, r.IDs)
+	return figure.NewFigure("Samples along the direction", "Black lines show what was learned."+thinned(len(x), scoresFile), chart)
 }
 
 // planeFigure shows the plane of two directions through the mean. Where there are
 // more, the boundaries hold only in that plane, so it shows the samples nearest to it.
 func (r result) planeFigure(a, b int) figure.Figure {
 	x, y := r.Coordinates[a], r.Coordinates[b]
-	samples, caption := data.SpreadOut(len(r.IDs), mostPoints), "Coloured by the target."
+	samples, caption := data.SpreadOut(len(r.IDs), mostPoints), "Coloured by the target."+thinned(len(r.IDs), scoresFile)
 	if len(r.Coordinates) > 2 && len(r.IDs) > 500 {
 		away := make([]float64, len(r.IDs))
 		for k, c := range r.Coordinates {
@@ -114,9 +118,9 @@ func (r result) planeFigure(a, b int) figure.Figure {
 		samples = data.Indices(len(away))
 		slices.SortFunc(samples, func(i, j int) int { return cmp.Compare(away[i], away[j]) })
 		samples = samples[:max(500, min(mostPoints, len(samples)/12))]
-		caption = fmt.Sprintf("The %s nearest to this plane.", words.Count(len(samples), "sample"))
+		caption = "Coloured by the target." + someOf(len(samples), len(r.IDs), "sample", "those nearest to this plane", scoresFile)
 	}
-	chart := figure.Chart{X: figure.Axis{Label: x.Name}, Y: figure.Axis{Label: y.Name}, Series: r.byTarget().series(samples, x.Values, y.Values, r.IDs)}
+	chart := r.byTarget().Plot(figure.Chart{X: figure.Axis{Label: x.Name}, Y: figure.Axis{Label: y.Name}}, samples, x.Values, y.Values, r.IDs)
 	if r.Summary.Task == data.Classify {
 		point := make([]float64, len(r.Coordinates))
 		chart.Series = append(chart.Series, boundaries(data.Pick(x.Values, samples), data.Pick(y.Values, samples), func(u, v float64) int {

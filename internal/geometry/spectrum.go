@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/figure"
 )
 
 var numberInName = regexp.MustCompile(`^\D*?(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)`)
@@ -55,18 +54,4 @@ func Spectra(space *data.Space, mean []float64) bool {
 	}
 	axis, _ := spectralAxis(space, mean)
 	return axis != nil
-}
-
-func spectrumFigures(axis []float64, label string, mean []float64, maps []figure.Map) []figure.Figure {
-	x := figure.Axis{Label: label}
-	drawn := figure.Figure{Title: "Maps along the spectrum", Chooser: "Map", Wide: true, Caption: "On the same axis as the mean spectrum below."}
-	for _, m := range maps {
-		values, measure := m.Plotted()
-		drawn.Panels = append(drawn.Panels, figure.Panel{Name: m.Label(), Body: figure.Chart{
-			X: x, Y: figure.Axis{Label: measure}, Flat: true, Guides: []figure.Guide{{Colour: figure.Grey}},
-			Series: []figure.Series{figure.Curve(m.Name, figure.Blue, axis, values)},
-		}})
-	}
-	chart := figure.Chart{X: x, Y: figure.Axis{Label: "mean"}, Flat: true, Series: []figure.Series{figure.Curve("", figure.Black, axis, mean)}}
-	return []figure.Figure{drawn, figure.NewFigure("Mean spectrum", "Of the training samples, after any fixed preparation.", chart).Widened()}
 }
