@@ -124,6 +124,7 @@ func writeAndOpenScans(ctx context.Context, folder *store.Folder, study *simulat
 }
 
 func fitSimulated(ctx context.Context, set *Set, options FitOptions) (*Result, error) {
+	set.Reading.Simulated = true
 	result, err := Fit(ctx, set, options)
 	if err == nil {
 		result.Summary.Notes = slices.Insert(result.Summary.Notes, 0, "These scans are simulated.")

@@ -14,6 +14,7 @@ type Region struct {
 // Atlas lists regions of one space. They may overlap, and need not cover it.
 type Atlas struct {
 	Regions []Region
+	Files   []string // the names of those that it was read from
 	// Features is the number of features in that space, by which an atlas of another is told; 0 if it is not known.
 	Features int
 	// Notes says what was understood from the files, and what was left out and why.

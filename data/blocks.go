@@ -76,7 +76,8 @@ func InBlock(name string, err error) error {
 func (s *Set) Split() []*Set {
 	blocks, origins := make([]*Set, len(s.Space.Blocks)), SplitOrigins(s.Origins)
 	for b, span := range s.Space.Spans() {
-		blocks[b] = &Set{Source: Part(s.Source, span), Space: s.Space.Blocks[b].Space, IDs: s.IDs, Sheet: s.Sheet, Kept: s.Kept, SelectedBy: s.SelectedBy}
+		blocks[b] = &Set{Source: Part(s.Source, span), Space: s.Space.Blocks[b].Space, IDs: s.IDs, Sheet: s.Sheet, Kept: s.Kept, Reading: s.Reading}
+		blocks[b].Reading.Blocks = []BlockReading{s.Reading.Block(b)}
 		if len(origins) == len(blocks) {
 			blocks[b].Origins = origins[b]
 		}
@@ -88,10 +89,11 @@ func (s *Set) Split() []*Set {
 // the samples. Closing the result closes none of them.
 func Join(names []string, blocks []*Set) *Set {
 	first := blocks[0]
-	all := &Set{Space: &Space{Kind: Blocks}, IDs: first.IDs, Sheet: first.Sheet, Kept: first.Kept, SelectedBy: first.SelectedBy}
+	all := &Set{Space: &Space{Kind: Blocks}, IDs: first.IDs, Sheet: first.Sheet, Kept: first.Kept, Reading: first.Reading}
+	all.Reading.Blocks = nil
 	sources, origins := make([]Source, len(blocks)), make([][]Origin, len(blocks))
 	for b, block := range blocks {
-		sources[b], origins[b] = block.Source, block.Origins
+		sources[b], origins[b], all.Reading.Blocks = block.Source, block.Origins, append(all.Reading.Blocks, block.Reading.Block(0))
 		all.Space.Blocks, all.Space.Features = append(all.Space.Blocks, NamedSpace{names[b], block.Space}), all.Space.Features+block.Space.Features
 		for _, note := range block.Notes {
 			all.Notes = append(all.Notes, "block "+names[b]+": "+note)

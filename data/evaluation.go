@@ -15,6 +15,8 @@ type Evaluated struct {
 	// Spectra says that the features lie along a spectrum, so that SEP and RPD are shown.
 	Spectra bool `json:"-"`
 
+	Input Record `json:"input"`
+
 	// With several targets, each is scored in Targets, and Tested has only their mean R².
 	Tested
 	Targets []Tested `json:"targets,omitempty"`
@@ -29,6 +31,7 @@ type Evaluated struct {
 	Seed     uint64   `json:"seed"`
 	Warnings []string `json:"warnings,omitempty"` // reasons to distrust the scores
 	Notes    []string `json:"notes,omitempty"`
+	Worries  []Worry  `json:"worries,omitempty"` // as in [Summary]
 }
 
 // Each returns the evidence about each target.
@@ -37,6 +40,20 @@ func (e *Evaluated) Each() []Tested {
 		return []Tested{e.Tested}
 	}
 	return e.Targets
+}
+
+// Unscored counts the samples that a target's scores leave out for each reason, as in "2 without a label".
+func (e *Evaluated) Unscored(t Tested) (reasons []string) {
+	add := func(count int, reason string) {
+		if count > 0 {
+			reasons = append(reasons, fmt.Sprint(count, " ", reason))
+		}
+	}
+	add(len(e.Copies), "that the model was trained on")
+	add(len(e.InTrainedGroups), "of groups that the model was trained on")
+	add(len(e.Flagged), "without a prediction")
+	add(len(t.Unlabelled), "without a label")
+	return reasons
 }
 
 // TrainingCopy is a sample of a cohort that the model learned from.
@@ -66,10 +83,11 @@ type Tested struct {
 	By            *ByLevel     `json:"by,omitempty"`
 	Calibration   Calibration  `json:"calibration,omitzero"`
 
-	PermutationP      *float64     `json:"permutation_p"` // nil without permutations
-	Permutations      int          `json:"permutations"`
-	PermutationScheme string       `json:"permutation_scheme,omitempty"`
-	Permutation       *Permutation `json:"-"`
+	PermutationP         *float64     `json:"permutation_p"` // nil without permutations
+	Permutations         int          `json:"permutations"`
+	PermutationScheme    string       `json:"permutation_scheme,omitempty"`
+	PermutationStatistic string       `json:"permutation_statistic,omitempty"`
+	Permutation          *Permutation `json:"-"`
 }
 
 // AsHeldOut returns the scores in the form of those of a validation, which can word them.

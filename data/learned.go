@@ -8,6 +8,8 @@ type Learned struct {
 	Classes    []string `json:"classes,omitempty"`
 	Positive   string   `json:"positive_class,omitempty"` // of two: the one that sensitivity is of
 	Model      string   `json:"model"`
+	Learner    string   `json:"learner,omitempty"` // the model and how it was tuned, to follow "predicted by"
+	HeldOut    HeldOut  `json:"held_out"`
 	Validation string   `json:"validation"` // the outer folds, in words
 	Folds      int      `json:"folds"`
 	Cross      *Cross   `json:"cross,omitempty"` // nil unless one condition is learned from, and another tested
@@ -41,10 +43,11 @@ type Scored struct {
 	Repeats     *Repeats        `json:"repeats,omitempty"`      // likewise
 	Within      *Within         `json:"within,omitempty"`       // nil except in cross-decoding
 
-	PermutationP      *float64     `json:"permutation_p"` // nil without permutations
-	Permutations      int          `json:"permutations"`
-	PermutationScheme string       `json:"permutation_scheme,omitempty"`
-	Permutation       *Permutation `json:"-"`
+	PermutationP         *float64     `json:"permutation_p"` // nil without permutations
+	Permutations         int          `json:"permutations"`
+	PermutationScheme    string       `json:"permutation_scheme,omitempty"`
+	PermutationStatistic string       `json:"permutation_statistic,omitempty"`
+	Permutation          *Permutation `json:"-"`
 
 	Tuning        []Trial      `json:"tuning,omitempty"`
 	LearningCurve []CurvePoint `json:"learning_curve,omitempty"`
@@ -72,6 +75,7 @@ func (s *Scored) BesideConfounds() string {
 // SetPermutation records a test.
 func (s *Scored) SetPermutation(test Permutation) {
 	s.Permutation, s.PermutationP, s.Permutations, s.PermutationScheme = &test, Defined(test.P), test.Count, test.Scheme
+	s.PermutationStatistic = test.Statistic
 }
 
 // Rows lists the leading held-out scores that are defined, the main one first.

@@ -21,6 +21,9 @@ type Search struct {
 	// The features in the smallest and in the largest.
 	FewestFeatures int `json:"fewest_features"`
 	MostFeatures   int `json:"most_features"`
+	// SecondTest is one that the p-values passed beside the permutations, if any, and SecondUnit the column of its units.
+	SecondTest string `json:"second_test,omitempty"`
+	SecondUnit string `json:"second_unit,omitempty"`
 	// Significant counts those with a corrected p of at most 0.05. It is nil without permutations.
 	Significant *int    `json:"significant"`
 	Leading     []Place `json:"leading"` // a few peaks or regions, the significant ones first

@@ -16,8 +16,8 @@ type Set struct {
 	// Kept, if not nil, lists the samples to analyse. The others were left out by a
 	// condition, and are here only because preparation needs whole levels.
 	Kept []int
-	// SelectedBy names the columns of the conditions that chose the samples.
-	SelectedBy []string
+	// Reading says how the samples and features were chosen, for the methods of a report.
+	Reading Reading
 	// Origins says where each sample can be read again; nil if not from files.
 	Origins []Origin
 	// Notes says what was understood from the files, and what was left out and why.

@@ -16,6 +16,7 @@ type Summary struct {
 	Prep            string         `json:"prep,omitempty"`
 	Confounds       []Confound     `json:"confounds,omitempty"`
 	Blocks          []BlockSummary `json:"blocks,omitempty"`
+	Input           Record         `json:"input"`
 
 	// A part that does not apply is zero, and summary.json leaves it out.
 	Learned       // with a target
@@ -25,10 +26,13 @@ type Summary struct {
 	// LeadingRegions has, for each map of the pattern, the few regions of an atlas in which it is strongest.
 	LeadingRegions []RegionPattern `json:"leading_regions,omitempty"`
 
+	Atlas *AtlasRecord `json:"atlas,omitempty"`
+
 	// Search is set by a searchlight and by regions, whose Learned has a design and a test but no scores.
 	Search *Search `json:"search,omitempty"`
 
-	Maps map[string][]string `json:"maps"` // the names of the maps in each file
+	Maps    map[string][]string `json:"maps"` // the names of the maps in each file
+	MapTest *MapTest            `json:"map_test,omitempty"`
 	// SplitHalf is the correlation between the maps of two halves of the samples.
 	SplitHalf  []*float64       `json:"split_half_correlation,omitempty"`
 	Outliers   []string         `json:"outliers,omitempty"`   // training samples far from all others
@@ -39,6 +43,8 @@ type Summary struct {
 	Seed       uint64           `json:"seed"`
 	Warnings   []string         `json:"warnings,omitempty"` // reasons to distrust the scores
 	Notes      []string         `json:"notes,omitempty"`
+	// Worries repeats the warnings, and those of the notes that a reader must not miss, the gravest first.
+	Worries []Worry `json:"worries,omitempty"`
 }
 
 // MarshalJSON leaves out the parts that are zero.
@@ -51,7 +57,8 @@ func (s Summary) MarshalJSON() ([]byte, error) {
 		*Relevance
 		Warnings []string `json:"warnings,omitempty"`
 		Notes    []string `json:"notes,omitempty"`
-	}{all(s), unlessZero(s.Learned), unlessZero(s.Decomposition), unlessZero(s.Relevance), s.Warnings, s.Notes})
+		Worries  []Worry  `json:"worries,omitempty"`
+	}{all(s), unlessZero(s.Learned), unlessZero(s.Decomposition), unlessZero(s.Relevance), s.Warnings, s.Notes, s.Worries})
 }
 
 func unlessZero[T any](part T) *T {
@@ -86,8 +93,9 @@ type Decomposition struct {
 
 // Relevance describes a relevant subspace.
 type Relevance struct {
-	Dimension  int `json:"dimension"`
-	Halfspaces int `json:"halfspaces"` // of the refined method; else 0
+	Dimension      int  `json:"dimension"`
+	DimensionGiven bool `json:"dimension_given,omitempty"` // by the user, and so not found
+	Halfspaces     int  `json:"halfspaces"`                // of the refined method; else 0
 	// Eigenvalues above NullEdge are more than shuffled labels would give.
 	Eigenvalues []float64 `json:"eigenvalues"`
 	NullEdge    float64   `json:"null_edge"`

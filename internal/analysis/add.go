@@ -95,6 +95,8 @@ func describeBoth(m *modelfile.Model, all, old, fresh *data.Set) error {
 	if record.Kept != nil || fresh.Kept != nil {
 		all.Kept = slices.Concat(kept(record.Kept, len(record.IDs), 0), kept(fresh.Kept, len(fresh.IDs), len(record.IDs)))
 	}
+	all.Reading = record.Reading
+	all.Reading.Selections, all.Reading.Earlier = slices.Concat(record.Reading.Selections, fresh.Reading.Selections), len(record.Learned())
 	all.IDs = slices.Clone(record.IDs)
 	first, _ := m.Space.Locate(0) // the block that gives the ids
 	for i, id := range fresh.IDs {

@@ -58,7 +58,8 @@ func (f Fitted) loneFeatures(set *data.Set, learned data.Learned, maps map[strin
 			if block.Name != "" {
 				feature, remedy = block.Name+":"+feature, words.Shell("--block", block.Name+":exclude="+feature)
 			}
-			notes = notes.With(words.Worry, "Feature %s alone predicts %s as well as %s does: its held-out %s is %.3f, against %.3f. It may be a copy of the target or another reference value; if so, leave it out with %s.",
+			notes = notes.WithGrave(words.Doubt, "feature "+data.Quote(feature)+" alone predicts "+scored.Target+" as well",
+				"Feature %s alone predicts %s as well as %s does: its held-out %s is %.3f, against %.3f. It may be a copy of the target or another reference value; if so, leave it out with %s.",
 				data.Quote(feature), scored.Target, rival, name, alone[best], model, remedy)
 		}
 	}

@@ -32,7 +32,9 @@ func (r Result) WithAtlas(atlas *data.Atlas) (*Result, error) {
 		r.Regions = append(r.Regions, ranked...)
 		r.Summary.LeadingRegions = append(r.Summary.LeadingRegions, ranked[:min(leadingRegions, len(ranked))]...)
 	}
-	r.Summary.Notes, r.Worries = slices.Concat(r.Summary.Notes, atlas.Notes), slices.Concat(r.Worries, atlas.Doubts)
+	s := &r.Summary
+	_, notes, worries := SortNotes(atlasNotes(atlas)) // none of which is grave, so they may come last
+	s.Atlas, s.Notes, s.Worries = describeAtlas(atlas), slices.Concat(s.Notes, notes), slices.Concat(s.Worries, worries)
 	return &r, nil
 }
 

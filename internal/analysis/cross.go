@@ -102,10 +102,10 @@ func validateAcross(ctx context.Context, set *data.Set, r request.Request) (*Res
 	f := Fitted{Design: planned.Design, Mean: g.Mean, Validation: l.validation(), Evidence: l.own.Evidence, Blocks: make([]modelfile.Block, len(set.Space.Blocks))}
 	result := &Result{IDs: prepared.Set.IDs, Sheet: prepared.Set.Sheet, Design: f.Design, Validation: f.Validation}
 	result.HeldOut = heldOutOutcomes(result.IDs, f.Design, f.Validation.HeldOut)
-	notes := slices.Concat(f.Design.Notes, words.Remarks(f.Design.Plan.Notes...), f.Evidence.Notes, untested(f.Design.Target.Pick(f.Validation.HeldOut.Samples), r.Test))
-	result.Summary = describeStudy(result.IDs, r, f.Design, nil, nil)
-	result.Summary.Learned, result.Summary.Warnings, result.Summary.Notes = f.learned(), notes.Texts(words.Warning), notes.Texts(words.Remark, words.Worry)
-	result.Summary.Blocks, result.Worries = f.blockSummaries(prepared.Set.Space, result.Summary.Learned), notes.Texts(words.Worry)
+	result.notes = slices.Concat(f.Design.Notes, words.Remarks(f.Design.Plan.Notes...), f.Evidence.Notes, untested(f.Design.Target.Pick(f.Validation.HeldOut.Samples), r.Test))
+	result.Summary = describeStudy(prepared, r, f.Design, nil, nil)
+	result.Summary.Learned = f.learned(result.Sheet)
+	result.Summary.Blocks = f.blockSummaries(prepared.Set.Space, result.Summary.Learned)
 	return result, nil
 }
 
@@ -125,7 +125,8 @@ func checkConfoundsVary(sheet *data.Sheet, trains []bool, r request.Request) err
 func untested(tested targets.Target, condition string) (notes words.Notes) {
 	for t, name := range tested.Names {
 		if values := tested.Column(t).Kind().Numbers(); slices.Min(values) == slices.Max(values) {
-			notes = notes.With(words.Warning, "Every tested sample, with %s, has the same %s, so nothing shows that the conditions share a pattern.", condition, name)
+			notes = notes.WithGrave(words.Warning, "every tested sample has the same "+name,
+				"Every tested sample, with %s, has the same %s, so nothing shows that the conditions share a pattern.", condition, name)
 		}
 	}
 	var absent []string
@@ -137,7 +138,8 @@ func untested(tested targets.Target, condition string) (notes words.Notes) {
 	if notes != nil || absent == nil {
 		return notes
 	}
-	return notes.With(words.Warning, "No tested sample, with %s, is of class %s. The model may still predict that, so a guess scores below the stated chance; to learn only the shared classes, give --where %s.",
+	return notes.WithGrave(words.Warning, "the tested samples lack a class, so the stated chance is not that of a guess",
+		"No tested sample, with %s, is of class %s. The model may still predict that, so a guess scores below the stated chance; to learn only the shared classes, give --where %s.",
 		condition, data.List(absent), words.Shell(tested.Names[0]+"!="+strings.Join(absent, ",")))
 }
 
@@ -165,10 +167,9 @@ func (r *Result) adopt(across *Result, asked request.Request) {
 	s.Cross = &data.Cross{Train: asked.Train, Test: asked.Test, TrainSamples: s.Samples, TestSamples: len(across.Validation.HeldOut.Samples), WithinValidation: s.Validation}
 	s.CV, s.Validation, s.Folds, s.Unit, s.Units = other.CV, other.Validation, other.Folds, other.Unit, other.Units
 	s.Samples, s.Groups, s.Group, s.Unscored, s.Duplicates = other.Samples, other.Groups, other.Group, other.Unscored, other.Duplicates
-	s.Warnings, s.Notes, r.Worries = union(other.Warnings, s.Warnings), union(other.Notes, s.Notes), union(across.Worries, r.Worries)
+	s.Cross.TrainWhere, s.Cross.TestWhere = input.ConditionOf(across.Sheet, asked.Train), input.ConditionOf(across.Sheet, asked.Test)
+	other.Input.LeastPresent = s.Input.LeastPresent // of the model's features
+	s.Input, s.HeldOut = other.Input, other.HeldOut
+	r.setNotes(slices.Concat(across.notes, r.notes))
 	r.Across, r.HeldOut, across.Named = across, across.HeldOut, slices.Concat(r.Named, asked.Columns())
-}
-
-func union(first, second []string) []string {
-	return slices.Concat(first, slices.DeleteFunc(second, func(text string) bool { return slices.Contains(first, text) }))
 }

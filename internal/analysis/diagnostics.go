@@ -7,6 +7,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/diagnose"
 	"example.org/sigspace/internal/targets"
+	"example.org/sigspace/internal/words"
 )
 
 // diagnose judges the samples of a fit whose alarm is calibrated.
@@ -77,6 +78,15 @@ func doubtfulSamples(all []data.Diagnostic) (doubtful []data.DoubtfulSample) {
 	return doubtful
 }
 
+// recordOf says what the sheet records of a target.
+func recordOf(target targets.Target) string {
+	return words.If(target.IsClass(), "label", "reference value")
+}
+
+func doubtInBrief(doubtful []data.DoubtfulSample, target targets.Target) string {
+	return words.Count(len(doubtful), recordOf(target)) + " may be wrong"
+}
+
 // doubtInWords names the doubtful samples, and says what to do about them.
 func doubtInWords(doubtful []data.DoubtfulSample, target targets.Target) string {
 	var ids []string
@@ -85,7 +95,7 @@ func doubtInWords(doubtful []data.DoubtfulSample, target targets.Target) string 
 			ids = append(ids, d.ID)
 		}
 	}
-	what := map[bool]string{false: "reference value", true: "label"}[target.IsClass()]
+	what := recordOf(target)
 	if len(ids) > 1 {
 		what += "s of samples"
 	} else {

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"context"
 
 	"example.org/sigspace/data"
@@ -79,7 +78,7 @@ func fitModel(ctx context.Context, s Planned, f *validate.Folds) (l learned, err
 		e.Curve, err = explain.LearningCurve(ctx, f, learner, v.HeldOut)
 	}
 	e.PLS = plsComponents(v.Whole)
-	l.model, l.title, l.own.Evidence = kind.Name, kind.Title, &e
+	l.model, l.title, l.description, l.own.Evidence = kind.Name, kind.Title, kind.Describe(s.settings(), f.Target.IsClass()), &e
 	return l, err
 }
 
@@ -103,7 +102,7 @@ func test(ctx context.Context, r request.Request, f *validate.Folds, validated v
 	if err != nil || !r.MapP {
 		return e, err
 	}
-	tests, err := explain.FamilyWise(ctx, f, cmp.Or(r.Shuffles(), request.DefaultPermutations))
+	tests, err := explain.FamilyWise(ctx, f, mapDraws(r))
 	e.FeatureP, e.Notes = tests.P, e.Notes.With(words.Worry, "%s", tests.Note)
 	return e, err
 }

@@ -45,6 +45,7 @@ type learned struct {
 	folds        *validate.Folds
 	validated    validate.Result // zero without a target
 	model, title string
+	description  string         // of the learner and its tuning
 	measures     []*data.Matrix // by outer fold
 	held         []heldOutFold
 	alarm        calibrator

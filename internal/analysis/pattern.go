@@ -64,7 +64,8 @@ func learnPattern(ctx context.Context, s Planned, f *validate.Folds, components 
 		return expression
 	}
 	measure := func(_ context.Context, t validate.Trained) (*data.Matrix, error) { return express(t), nil }
-	if l, err = crossValidate(ctx, f, pcr.Learner{Components: s.Request.Components}, measure); err != nil {
+	learner := pcr.Learner{Components: s.Request.Components}
+	if l, err = crossValidate(ctx, f, learner, measure); err != nil {
 		return l, err
 	}
 	p := &Pattern{Expression: express(l.validated.Whole).Data, HeldOut: slices.Repeat([]float64{math.NaN()}, f.Len())}
@@ -86,7 +87,7 @@ func learnPattern(ctx context.Context, s Planned, f *validate.Folds, components 
 		main.Head.Intercept[k] += weight * mean
 	}
 	l.main, l.shift = main, append(make([]float64, last), -mean/deviation)
-	l.model, l.title, l.own.Components = "pcr", "regression on the leading components", &Components{components, p}
+	l.model, l.title, l.description, l.own.Components = "pcr", "regression on the leading components", learner.Describe(), &Components{components, p}
 	return l, nil
 }
 
@@ -124,7 +125,7 @@ func explainCount(r request.Request, s *data.Scored, kept int) (notes words.Note
 	const margin = 0.1
 	heldOut, training := s.Rows(), s.TrainingFit.Rows(s.Chance, data.ScoreIntervals{})
 	if heldOut != nil && training != nil && heldOut[0].Value > training[0].Value+margin {
-		return notes.With(words.Warning,
+		return notes.WithGrave(words.Warning, "the held-out score may overstate the saved pattern",
 			"The held-out score may overstate the saved pattern, whose %s on its own training samples is only %s: with %s it can miss a direction that the smaller folds reach. Raise --components, or leave it out.",
 			training[0].Name, training[0].Format(training[0].Value), words.Count(s.Components, "component"))
 	}

@@ -32,7 +32,6 @@ type Result struct {
 	// A search has Places, and no Model. Statistics has its test's for each feature, or NaN if that has no score.
 	Places     []data.Place
 	Statistics []float64
-	SecondTest string // that its p-values passed too, if any
 
 	// Across is set by cross-decoding. It has the samples, design and validation behind HeldOut and the scores,
 	// while those here are of the condition that the model learned from.
@@ -43,9 +42,10 @@ type Result struct {
 	Design     design.Design
 	Validation *Validation // nil without a target
 	Underlay   []float64   // what maps are shown with
-	Worries    []string    // those of the summary's notes that a reader must not miss
 	Calibrated []int       // the sample at each position of the alarm's calibration
 	Files      []string    // that the samples came from
+
+	notes words.Notes // of the summary, but for those that follow from its scores
 }
 
 // projectedFit is what an analysis draws its findings from.
@@ -72,9 +72,9 @@ type findings struct {
 // Result is the last stage. It takes over what [Fitted.Project] gave for all features, and
 // takes the checksums of the raw samples.
 func (f Fitted) Result(p Prepared, r request.Request, projected *data.Matrix, checksums []string) (*Result, error) {
-	named := slices.Concat(r.Design.Targets, []string{r.Design.GroupColumn()}, r.Columns(), p.Raw.SelectedBy) // before a group that was only inferred
+	named := slices.Concat(r.Design.Targets, []string{r.Design.GroupColumn()}, r.Columns(), p.Raw.Reading.Columns()) // before a group that was only inferred
 	r = r.WithGroup(f.Design.Spec.Group)
-	projections, learned := f.Projections.With(0, projected), f.learned()
+	projections, learned := f.Projections.With(0, projected), f.learned(p.Set.Sheet)
 	predictors := make([]*predictor.Predictor, len(f.Predictors))
 	for k, own := range f.Predictors {
 		predictors[k] = own.With(projections[weightsOf(k)])
@@ -95,8 +95,9 @@ func (f Fitted) Result(p Prepared, r request.Request, projected *data.Matrix, ch
 	result := &Result{
 		Summary: summary, Model: model, IDs: p.Set.IDs, Space: p.Set.Space, Sheet: p.Set.Sheet, Maps: found.maps, Coordinates: found.coordinates,
 		Named: named, Design: f.Design, Validation: f.Validation, Mean: f.Mean, Underlay: underlay,
-		Worries: notes.Texts(words.Worry), Diagnostics: f.diagnostics(p.Set.IDs), Calibrated: f.Alarm.Samples, Files: data.Files(p.Raw.Origins),
+		Diagnostics: f.diagnostics(p.Set.IDs), Calibrated: f.Alarm.Samples, Files: data.Files(p.Raw.Origins),
 	}
+	result.setNotes(notes)
 	if v := f.Validation; v != nil {
 		result.HeldOut, result.TrainingFit = heldOutOutcomes(p.Set.IDs, f.Design, v.HeldOut), outcomes(p.Set.IDs, f.Design.Target, v.Training)
 	}

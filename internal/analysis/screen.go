@@ -105,7 +105,7 @@ func (s Planned) withGaps(d design.Design, gaps []int, gappy, features int) desi
 	for _, count := range gaps {
 		total += count
 	}
-	if s.Request.Chain.Imputes() {
+	if d.Filled = total; s.Request.Chain.Imputes() {
 		fill = "--prep impute, from each fold's training samples"
 	}
 	d.Notes = d.Notes.With(words.Remark, "Filled %s (%.2g%%) in %s by %s. The samples that lack most: %s.", words.Count(total, "missing value"),

@@ -123,10 +123,13 @@ func (s Planned) newLayout(atlas *data.Atlas, usable []bool) (l layout, err erro
 func (s Planned) searchResult(found scoredSets, atlas *data.Atlas, mean []float64) (*Result, error) {
 	r := &Result{IDs: s.Set.IDs, Space: s.Set.Space, Sheet: s.Set.Sheet, Design: s.Design, Atlas: atlas, Mean: mean, Files: data.Files(s.Raw.Origins)}
 	r.Maps, r.Statistics = found.maps(s.Set.Space.Features, s.Design.Target.Names[0])
-	r.Places, r.SecondTest = found.places(s.Set.Space, atlas), found.Second
-	summary, search := describeStudy(r.IDs, s.Request, s.Design, mean, r.Maps), found.describe()
+	r.Places = found.places(s.Set.Space, atlas)
+	summary, search := describeStudy(s.Prepared, s.Request, s.Design, mean, r.Maps), found.describe()
 	search.Radius, search.Leading = s.Request.Radius, leading(r.Places)
-	summary.Search, summary.Learned = &search, describeValidation(s.Design, ridge.Kind.Name)
+	if found.Second != "" {
+		search.SecondTest, search.SecondUnit = found.Second, s.Design.Plan.Nesting.Unit()
+	}
+	summary.Search, summary.Learned = &search, describeValidation(s.Design, s.Set.Sheet, ridge.Kind.Name)
 	summary.Target, summary.Chance = s.Design.Target.Names[0], found.Chance
 
 	notes := slices.Concat(s.notes(), s.Design.Notes, words.Remarks(s.Design.Plan.Notes...), found.notes)
@@ -135,18 +138,17 @@ func (s Planned) searchResult(found scoredSets, atlas *data.Atlas, mean []float6
 		notes = append(notes, words.Remarks(test.Notes...)...)
 	}
 	if atlas != nil {
-		for _, note := range atlas.Notes {
-			notes = notes.With(map[bool]words.Gravity{false: words.Remark, true: words.Worry}[slices.Contains(atlas.Doubts, note)], "%s", note)
-		}
+		summary.Atlas, notes = describeAtlas(atlas), append(notes, atlasNotes(atlas)...)
 	}
 	if step := s.Request.Chain.Spreading(); step != "" {
-		notes = notes.With(words.Worry, "The step %s mixes each sample's features, so information from one place can show in others, however far away. Compare a search without it.", step)
+		notes = notes.WithGrave(words.Caution, "a step of preparation can carry information from one place to others",
+			"The step %s mixes each sample's features, so information from one place can show in others, however far away. Compare a search without it.", step)
 	}
 	if search.MostFeatures == 1 && found.regions == nil {
 		notes = notes.With(words.Worry, "A radius of %g holds only the centre, so no pattern is learned; give a larger --radius.", search.Radius)
 	}
-	summary.Warnings, summary.Notes = notes.Texts(words.Warning), notes.Texts(words.Remark, words.Worry)
-	r.Summary, r.Worries = summary, notes.Texts(words.Worry)
+	r.Summary = summary
+	r.setNotes(notes)
 	var err error
 	r.Underlay, err = Underlay(s.Raw, s.Request.Chain, s.Set.Space, mean)
 	return r, err

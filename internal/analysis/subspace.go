@@ -19,7 +19,8 @@ func searchSubspace(ctx context.Context, s Planned, f *validate.Folds) (learned,
 	l, err := crossValidate(ctx, f, learner, nil)
 	if err == nil {
 		method := l.main.Rule.(*subspace.Subspace).Method
-		l.model, l.title = string(method), method.Title()
+		settings.Method = method
+		l.model, l.title, l.description = string(method), method.Title(), settings.Describe(f.Tall())
 	}
 	return l, err
 }
@@ -28,7 +29,7 @@ func findDirections(o projectedFit) findings {
 	v := o.fitted.Validation
 	s := v.Fit.Rule.(*subspace.Subspace)
 	found := findings{main: o.main, maps: map[string]data.Maps{}}
-	found.relevance = data.Relevance{Dimension: v.Linear.Cols, Halfspaces: s.Halfspaces, Eigenvalues: s.Eigenvalues, NullEdge: subspace.NullEdge}
+	found.relevance = data.Relevance{Dimension: v.Linear.Cols, DimensionGiven: o.request.Dimension > 0, Halfspaces: s.Halfspaces, Eigenvalues: s.Eigenvalues, NullEdge: subspace.NullEdge}
 	for k := range v.Linear.Cols {
 		found.scoreNames = append(found.scoreNames, fmt.Sprint("direction_", k+1))
 		found.coordinates = append(found.coordinates, data.Coordinate{Name: found.scoreNames[k], Values: v.Linear.Col(k)})

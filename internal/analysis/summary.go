@@ -26,7 +26,8 @@ const clearPriorOffset = 0.4
 
 func (f Fitted) summary(p Prepared, r request.Request, learned data.Learned, found findings) (data.Summary, words.Notes) {
 	d, ids := f.Design, p.Set.IDs
-	s := describeStudy(ids, r, d, f.Mean, found.maps)
+	s := describeStudy(p, r, d, f.Mean, found.maps)
+	s.MapTest = describeMapTest(r, d, found.maps[FeatureP].Values)
 	s.Learned, s.Decomposition, s.Relevance = learned, found.decomposition, found.relevance
 	s.Spectra = f.Validation != nil && geometry.Spectra(p.Set.Space, f.Mean)
 	s.SplitHalf, s.Blocks = found.splitHalf, f.blockSummaries(p.Set.Space, learned)
@@ -39,29 +40,25 @@ func (f Fitted) summary(p Prepared, r request.Request, learned data.Learned, fou
 		notes = notes.With(words.Worry, "Outliers, far from all other training samples: %s. They are learned from, so check them.", data.List(s.Outliers))
 	}
 	if s.Doubtful = doubtfulSamples(f.diagnostics(ids)); s.Doubtful != nil {
-		notes = notes.With(words.Worry, "%s", doubtInWords(s.Doubtful, d.Target))
+		notes = notes.WithGrave(words.Caution, doubtInBrief(s.Doubtful, d.Target), "%s", doubtInWords(s.Doubtful, d.Target))
 	}
-	notes = slices.Concat(notes, words.Remarks(f.Alarm.Calibration.Notes()...), found.notes)
-	s.Warnings, s.Notes = notes.Texts(words.Warning), notes.Texts(words.Remark, words.Worry)
-	return s, notes
+	return s, slices.Concat(notes, words.Remarks(f.Alarm.Calibration.Notes()...), found.notes)
 }
 
 // notes are those of reading and preparing that a result passes on.
 func (p Prepared) notes() words.Notes {
-	notes := words.Remarks(p.Set.Omissions...)
-	for _, warning := range p.Given.Warnings {
-		notes = notes.With(words.Warning, "%s", warning)
-	}
-	return notes
+	return slices.Concat(words.Remarks(p.Set.Omissions...), words.Misreadings(p.Given.Warnings...))
 }
 
 // describeStudy starts the summary of any analysis, given the mean of the prepared features.
-func describeStudy(ids []string, r request.Request, d design.Design, mean []float64, maps map[string]data.Maps) data.Summary {
-	features := gram.CountUsable(mean)
+func describeStudy(p Prepared, r request.Request, d design.Design, mean []float64, maps map[string]data.Maps) data.Summary {
+	ids, features := p.Set.IDs, gram.CountUsable(mean)
 	s := data.Summary{
 		Analysis: string(r.Analysis), Samples: len(ids), Features: features, FeaturesLeftOut: len(mean) - features,
 		Group: d.Groups.Column, Groups: d.GroupCount, Prep: r.Steps, Maps: map[string][]string{}, Precision: "float64", Seed: r.Seed,
 	}
+	s.Input = Record(p.Raw, r.Chain, p.Set.Space)
+	s.Input.LeastPresent, s.Input.Filled = r.Chain.LeastPresent(len(ids)), d.Filled
 	for _, c := range d.Confounds {
 		s.Confounds = append(s.Confounds, data.Confound{Column: c.Column, Levels: slices.Clone(c.Levels), Knots: slices.Clone(c.Knots)})
 	}
@@ -78,12 +75,12 @@ func describeStudy(ids []string, r request.Request, d design.Design, mean []floa
 }
 
 // describeValidation says what a model learns, and how it is validated.
-func describeValidation(d design.Design, model string) data.Learned {
+func describeValidation(d design.Design, sheet *data.Sheet, model string) data.Learned {
 	target, plan := d.Target, d.Plan
 	unit, of := plan.Unit()
 	return data.Learned{
 		Task: target.Kind().Task(), Classes: target.ClassNames, Positive: targets.PositiveName(target.ClassNames), Model: model, Validation: plan.Scheme, Folds: len(plan.Splits),
-		Unit: unit, Units: len(folds.Members(len(of), of)),
+		Unit: unit, Units: len(folds.Members(len(of), of)), HeldOut: d.HeldOut(sheet),
 	}
 }
 
@@ -102,12 +99,13 @@ func (f Fitted) modelNotes() words.Notes {
 	return notes
 }
 
-func (f Fitted) learned() (l data.Learned) {
+func (f Fitted) learned(sheet *data.Sheet) (l data.Learned) {
 	if f.Validation == nil {
 		return l
 	}
 	target := f.Design.Target
-	l = describeValidation(f.Design, f.Validation.Model)
+	l = describeValidation(f.Design, sheet, f.Validation.Model)
+	l.Learner = f.Validation.Description
 	if l.SavedModelSawTest = f.Validation.SplitFit != nil; target.Columns() == 1 {
 		l.Scored = f.score(0)
 		return l

@@ -17,6 +17,7 @@ import (
 // Validation is a learner's fit to all samples, and how it predicts.
 type Validation struct {
 	Model, Title      string // its name in the summary, and in a sentence
+	Description       string // of the learner and its tuning
 	Fit               *learn.Fit
 	Linear            *data.Matrix // the fit's linear scores of its own samples
 	HeldOut, Training targets.Predictions
@@ -33,7 +34,7 @@ func (l learned) validation() *Validation {
 	}
 	training := targets.OnAll(whole.Decided())
 	training.PriorOffsets = [][]float64{whole.Fit.PriorOffset}
-	return &Validation{l.model, l.title, whole.Fit, whole.Linear, l.validated.HeldOut, training, l.splitFit, l.splitWidth}
+	return &Validation{l.model, l.title, l.description, whole.Fit, whole.Linear, l.validated.HeldOut, training, l.splitFit, l.splitWidth}
 }
 
 // heldOutFold is what is kept of one fold, to calibrate the intervals, the probabilities and the alarm.

@@ -8,6 +8,7 @@ import (
 
 	"example.org/sigspace"
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/report"
 	"example.org/sigspace/internal/store"
 	"example.org/sigspace/internal/words"
 )
@@ -65,9 +66,7 @@ func (a *app) evaluate(ctx context.Context, dir string, in sigspace.Input, out s
 	for _, tested := range s.Each() {
 		l.addTest(s, tested)
 	}
-	for _, warning := range s.Warnings {
-		l.add("Warning", "%s", warning)
-	}
+	l.addVerdict(report.JudgeEvaluation(&s), s.Warnings)
 	l.add("Result", "%s", listFolder(out))
 	defer a.note(s.Notes...)
 	return l.print(a.results())
@@ -79,15 +78,9 @@ func (l *lines) addTest(s data.Evaluated, t data.Tested) {
 		account += " in " + words.Count(t.Units, "group") + " by " + t.Unit
 	}
 	l.add("Scored", "%s on %s", t.Target, account)
-	leftOut := func(count int, reason string) {
-		if count > 0 {
-			l.add("", "but not on %d %s", count, reason)
-		}
+	for _, reason := range s.Unscored(t) {
+		l.add("", "but not on %s", reason)
 	}
-	leftOut(len(s.Copies), "that the model was trained on")
-	leftOut(len(s.InTrainedGroups), "of groups that the model was trained on")
-	leftOut(len(s.Flagged), "without a prediction")
-	leftOut(len(t.Unlabelled), "without a label")
 	rows := t.AsHeldOut().AllRows(s.Spectra)
 	l.addRows("Test", rows, s.Positive)
 	if t.PermutationP != nil {

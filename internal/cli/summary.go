@@ -6,6 +6,7 @@ import (
 
 	"example.org/sigspace"
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/report"
 	"example.org/sigspace/internal/request"
 	"example.org/sigspace/internal/words"
 )
@@ -43,10 +44,18 @@ func summaryLines(s sigspace.Summary) lines {
 	}
 	l.addLeadingRegions(s.LeadingRegions)
 	l.addDoubtful(s.Doubtful)
-	for _, warning := range s.Warnings {
+	l.addVerdict(report.Judge(&s), s.Warnings)
+	return l
+}
+
+// addVerdict says what the page opens with.
+func (l *lines) addVerdict(verdict report.Verdict, warnings []string) {
+	for k, sentence := range verdict.Sentences() {
+		l.add(words.If(k == 0, "Verdict", ""), "%s", sentence)
+	}
+	for _, warning := range warnings {
 		l.add("Warning", "%s", warning)
 	}
-	return l
 }
 
 func (l *lines) addDoubtful(samples []data.DoubtfulSample) {

@@ -49,6 +49,7 @@ type Design struct {
 	Plan       *Plan   // nil without a target
 	Duplicates [][]int // sets of identical samples
 	Unscored   []int   // samples that lack too much to be predicted
+	Filled     int     // the missing values of the features that are learned from
 	Notes      words.Notes
 }
 
@@ -150,7 +151,8 @@ func (d Design) partedRepeats(sheet *data.Sheet) (notes words.Notes) {
 	if column == "" || !slices.ContainsFunc(members, d.Plan.Cuts) || d.Spec.Group != "" && !folds.MostlyUniform(members, d.Target.Kind().Numbers()) {
 		return nil
 	}
-	return notes.With(words.Warning, "The folds part samples of the same %s, so the score is optimistic for a new one. Give --group %s to hold them out together.", column, words.Shell(column))
+	return notes.WithGrave(words.Warning, "the folds part samples of the same "+Noun(column)+", which makes it optimistic",
+		"The folds part samples of the same %s, so the score is optimistic for a new one. Give --group %s to hold them out together.", column, words.Shell(column))
 }
 
 // WithDuplicates names sets of identical samples, and makes each one group. Our own
@@ -167,7 +169,7 @@ func (d Design) WithDuplicates(set *data.Set, duplicates [][]int, block string) 
 	const named = 3
 	list := func(samples []int) string { return data.List(data.Pick(set.IDs, samples)) }
 	for _, copies := range duplicates[:min(named, len(duplicates))] {
-		d.Notes = d.Notes.With(words.Worry, "Samples %s are identical%s: duplicates count as one group.", list(copies), where)
+		d.Notes = d.Notes.WithGrave(words.Caution, "some samples are copies of others"+where, "Samples %s are identical%s: duplicates count as one group.", list(copies), where)
 	}
 	if more := len(duplicates) - named; more > 0 {
 		d.Notes = d.Notes.With(words.Remark, "The summary lists %d more sets of duplicates.", more)
@@ -179,7 +181,8 @@ func (d Design) WithDuplicates(set *data.Set, duplicates [][]int, block string) 
 	case len(duplicates) <= 2 && len(set.IDs)-len(slices.Concat(duplicates...))+len(duplicates) == 2:
 		err = fmt.Errorf("there are only two distinct samples, since %s are identical, so holding one out leaves nothing to learn from; check the files, or add samples", list(duplicates[0]))
 	case d.Spec.Folds.Column != "" && slices.ContainsFunc(duplicates, d.Plan.Cuts):
-		d.Notes = d.Notes.With(words.Warning, "The score is optimistic: column %s puts the identical samples %s in different folds. Drop a copy, or leave out --folds.",
+		d.Notes = d.Notes.WithGrave(words.Warning, "copies of a sample are both learned from and tested, which makes it optimistic",
+			"The score is optimistic: column %s puts the identical samples %s in different folds. Drop a copy, or leave out --folds.",
 			d.Spec.Folds.Column, list(duplicates[slices.IndexFunc(duplicates, d.Plan.Cuts)]))
 	default:
 		if d.Plan, err = NewPlan(set.Sheet, d.Target, d.Groups, d.Spec.Folds); err != nil {

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/analysis"
 	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/input"
@@ -76,7 +77,6 @@ type Result struct {
 	Summary     data.Evaluated
 	Predictions []data.TestedPrediction // target after target
 	Model       *modelfile.Model
-	Worries     []string // those of the summary's notes that a reader must not miss
 	Files       []string // that the samples and the model came from
 }
 
@@ -119,8 +119,8 @@ func Run(ctx context.Context, m *modelfile.Model, set *data.Set, o Options) (*Re
 		c.relatives = make([]bool, count)
 	}
 	r := &Result{Model: m, Summary: c.describe(predictions[:count]), Files: slices.Concat(data.Files(job.Raw.Origins), m.Files())}
-	r.Summary.TrainedGroups = trained.names
-	notes = slices.Concat(c.readingNotes(set), notes, found, c.sampleNotes(r.Summary, predictions), trained.notes(o.KeepGroups))
+	r.Summary.TrainedGroups, r.Summary.Input = trained.names, analysis.Record(job.Raw, m.Request.Chain, c.Space)
+	notes = slices.Concat(words.Remarks(c.Omissions...), words.Misreadings(set.Warnings...), notes, found, c.sampleNotes(r.Summary, predictions), trained.notes(o.KeepGroups))
 	var each []data.Tested
 	for _, t := range present {
 		own, err := c.test(ctx, columns[t], predictions[t*count:][:count])
@@ -177,14 +177,6 @@ func (c cohort) describe(samples []data.Prediction) data.Evaluated {
 
 func alarms(p data.Prediction) bool { return p.Novelty != nil && p.Novelty.Novel }
 
-func (c cohort) readingNotes(given *data.Set) words.Notes {
-	notes := words.Remarks(c.Omissions...)
-	for _, warning := range given.Warnings {
-		notes = notes.With(words.Warning, "%s", warning)
-	}
-	return notes
-}
-
 // sampleNotes names the samples that stand out, whatever the target.
 func (c cohort) sampleNotes(s data.Evaluated, predictions []data.Prediction) (notes words.Notes) {
 	var copies []string
@@ -213,7 +205,7 @@ func (c cohort) sampleNotes(s data.Evaluated, predictions []data.Prediction) (no
 
 func (r *Result) sumUp(each []data.Tested, notes words.Notes) {
 	s := &r.Summary
-	s.Warnings, s.Notes, r.Worries = notes.Texts(words.Warning), notes.Texts(words.Remark, words.Worry), notes.Texts(words.Worry)
+	s.Warnings, s.Notes, s.Worries = analysis.SortNotes(notes)
 	if len(r.Model.Targets) == 1 {
 		s.Tested = each[0]
 		return

@@ -58,7 +58,8 @@ func (s sharedGroups) notes(kept bool) (notes words.Notes) {
 	case s.names == nil:
 		return nil
 	case kept:
-		return notes.With(words.Worry, "The model was trained on other samples of %s %s. If those names mean the same in both sheets, the scores are optimistic for a new %[1]s.", s.column, words.Some(s.names))
+		return notes.WithGrave(words.Doubt, "the model may have been trained on the same "+words.Plural(design.Noun(s.column)),
+			"The model was trained on other samples of %s %s. If those names mean the same in both sheets, the scores are optimistic for a new %[1]s.", s.column, words.Some(s.names))
 	}
 	return notes.With(words.Worry, "The model was trained on other samples of %s %s, so the scores leave out their %s. %s.", s.column, words.Some(s.names), words.Count(data.Count(s.has), "sample"), keepGroupsHint)
 }
@@ -84,10 +85,12 @@ func (c cohort) resemblanceNotes(rows []data.TestedPrediction) (notes words.Note
 		}
 	}
 	if namesakes != nil {
-		notes = notes.With(words.Worry, "Training had other values under the ids %s. If they are the same samples or subjects, the scores are optimistic; leave them out with --where.", words.Some(namesakes))
+		notes = notes.WithGrave(words.Doubt, "training had samples with the same ids",
+			"Training had other values under the ids %s. If they are the same samples or subjects, the scores are optimistic; leave them out with --where.", words.Some(namesakes))
 	}
 	if float64(len(alike)) >= often*float64(data.Count(scored)) {
-		notes = notes.With(words.Worry, "The training samples lie nearer to %s than any of them lay to the other groups: %s. If they come from the same subjects, the scores are optimistic; leave them out with --where.",
+		notes = notes.WithGrave(words.Doubt, "the cohort may share subjects with training",
+			"The training samples lie nearer to %s than any of them lay to the other groups: %s. If they come from the same subjects, the scores are optimistic; leave them out with --where.",
 			words.Count(len(alike), "scored sample"), words.Some(alike))
 	}
 	return notes

@@ -92,7 +92,8 @@ func (c cohort) classNotes(target targets.Target) (notes words.Notes, err error)
 		if strangers == len(target.Labels) {
 			return nil, c.Sheet.ColumnError(column, "it has %s, but the model's classes are %s; spell the labels as in training, or name another column with --target", data.List(others), data.List(c.model.Classes))
 		}
-		notes = notes.With(words.Warning, "The model never saw the class of %s (%s), and the scores count each as an error. Correct the spelling, or score the others with --where %s.",
+		notes = notes.WithGrave(words.Warning, "the cohort has a class that the model never saw",
+			"The model never saw the class of %s (%s), and the scores count each as an error. Correct the spelling, or score the others with --where %s.",
 			words.Count(strangers, "sample"), data.List(others), words.Shell(column+"!="+strings.Join(others, ",")))
 	}
 	var lacking []string

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/analysis"
 	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/novelty"
@@ -123,10 +124,11 @@ func (c cohort) design(ctx context.Context, scored []int, target targets.Target)
 	set := &data.Set{IDs: data.Pick(c.IDs, scored), Sheet: c.Sheet.Pick(scored)}
 	d, err := design.NewCohort(set, spec, target, c.model.Confounds, duplicates)
 	if len(duplicates) > 0 {
-		d.Notes = d.Notes.With(words.Worry, "Some samples are identical, such as %s: duplicates count as one group.", data.List(data.Pick(set.IDs, duplicates[0])))
+		d.Notes = d.Notes.WithGrave(words.Caution, "some samples are copies of others", "Some samples are identical, such as %s: duplicates count as one group.", data.List(data.Pick(set.IDs, duplicates[0])))
 	}
 	if err == nil && own != "" && spec.Group == "" && d.Groups.Column == "" {
-		d.Notes = d.Notes.With(words.Worry, "The model was validated by %s, but the cohort has no such column. If its samples are not independent, the intervals and p are too small until --group names their groups.", own)
+		d.Notes = d.Notes.WithGrave(words.Caution, "the cohort does not say which samples belong to one "+design.Noun(own),
+			"The model was validated by %s, but the cohort has no such column. If its samples are not independent, the intervals and p are too small until --group names their groups.", own)
 	}
 	return d, err
 }
@@ -160,7 +162,7 @@ func (t *tested) score(d design.Design, p targets.Predictions, rows []data.Teste
 func (t *tested) permute(ctx context.Context, c cohort, scored []int, d design.Design, p targets.Predictions) error {
 	count, labels := *cmp.Or(c.options.Permutations, new(request.DefaultPermutations)), d.Target.Kind().Numbers()
 	if slices.Min(labels) == slices.Max(labels) {
-		t.notes = t.notes.With(words.Warning, "Every scored sample has the same %s, so nothing shows that the model tells samples apart.", t.Target)
+		t.notes = t.notes.WithGrave(words.Warning, "every scored sample has the same "+t.Target, "Every scored sample has the same %s, so nothing shows that the model tells samples apart.", t.Target)
 		return nil
 	}
 	if count == 0 || t.Units == 1 { // samples of one group are not independent
@@ -176,6 +178,7 @@ func (t *tested) permute(ctx context.Context, c cohort, scored []int, d design.D
 	}
 	test := tests[0]
 	t.Permutation, t.PermutationP, t.Permutations, t.PermutationScheme = &test, new(test.P), test.Count, test.Scheme
+	t.PermutationStatistic = test.Statistic
 	t.notes = append(t.notes, words.Remarks(test.Notes...)...)
 	return nil
 }
@@ -193,18 +196,16 @@ func (t *tested) omissionNotes() (notes words.Notes) {
 	if accuracy := t.Test.Accuracy; accuracy != nil {
 		cost = fmt.Sprintf("Counted as errors, they would make the accuracy %.3f.", *accuracy*float64(t.Scored)/float64(t.Scored+unanswered))
 	}
-	return notes.With(words.Warning, "The scores of %s leave out %s that got no prediction. %s", t.Target, words.Count(unanswered, "labelled sample"), cost)
+	return notes.WithGrave(words.Warning, "it leaves out samples that got no prediction", "The scores of %s leave out %s that got no prediction. %s", t.Target, words.Count(unanswered, "labelled sample"), cost)
 }
 
 // designNotes says what the scores rest on.
 func (t *tested) designNotes(d design.Design) words.Notes {
-	switch {
-	case t.Units == 1:
-		return d.Notes.With(words.Worry, "The scores rest on one %s, so they have no intervals and no test, and speak only for that one.", cmp.Or(t.Unit, "sample"))
-	case t.Units < 10:
-		return d.Notes.With(words.Worry, "The scores rest on only %s, so they are a rough guide to new ones.", words.Count(t.Units, map[bool]string{true: "sample", false: "group"}[t.Unit == ""]))
+	noun := design.Noun(t.Unit)
+	if t.Units == 1 {
+		return d.Notes.WithGrave(words.Caution, "it rests on one "+noun, "The scores rest on one %s, so they have no intervals and no test, and speak only for that one.", cmp.Or(t.Unit, noun))
 	}
-	return d.Notes
+	return slices.Concat(d.Notes, analysis.FewUnits(data.Units{Noun: noun, Count: t.Units}))
 }
 
 func (t *tested) calibrationNotes() (notes words.Notes) {

@@ -37,7 +37,11 @@ func ReadAtlas(ctx context.Context, paths []string, namesPath string, space *dat
 	if err != nil {
 		return nil, err
 	}
-	return joinAtlasParts(parts, unfit, space)
+	atlas, err := joinAtlasParts(parts, unfit, space)
+	for k := 0; err == nil && k < len(paths); k++ {
+		atlas.Files = append(atlas.Files, filepath.Base(paths[k]))
+	}
+	return atlas, err
 }
 
 // CheckAtlasFiles reports files that are not there to be read, or do not go together.

@@ -164,7 +164,7 @@ func (im *images) noteChanges(set *data.Set, jobs []imageJob, region *region) {
 	for _, doubt := range slices.Concat(doubtSides(mirrored...), region.doubts) {
 		noteOmission(set, doubt)
 	}
-	set.Warnings = region.warnings
+	set.Warnings, set.Reading.Blocks = region.warnings, []data.BlockReading{{MaskResampled: region.maskResampled}}
 	turned, resampled := map[string]bool{}, map[string]bool{}
 	for _, job := range jobs {
 		for _, at := range job.positions {
@@ -221,9 +221,11 @@ func List(ctx context.Context, spec Spec) (*Listing, error) {
 		listing.Single, listing.Unmasked = im.fitFloat32(), region.voxels == nil
 		set := newSet(samples, region.space())
 		im.noteChanges(set, jobs, region)
-		set.SelectedBy = selectedBy(spec.Where)
 		return set, nil
 	})
+	if err == nil {
+		record(listing.Set, spec)
+	}
 	return &listing, err
 }
 

@@ -20,6 +20,8 @@ type region struct {
 	doubts    []string // about the mask
 	warnings  []string // likewise
 	reference *data.Reference
+
+	maskResampled bool
 }
 
 // chooseRegion takes the model's voxels, else those of the mask, else all. The
@@ -47,7 +49,7 @@ func chooseRegion(ctx context.Context, spec Spec, im *images) (*region, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.voxels = inside.voxels
+	r.voxels, r.maskResampled = inside.voxels, inside.resampled
 	r.noteMask("the mask", mask, inside)
 	r.note = fmt.Sprintf("the mask keeps %d of %d voxels", len(r.voxels), r.grid.Size())
 	return r, nil

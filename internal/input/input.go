@@ -58,7 +58,7 @@ func Open(ctx context.Context, spec Spec) (*data.Set, error) {
 			}
 		}
 		if err == nil {
-			set.SelectedBy = selectedBy(spec.Where)
+			record(set, spec)
 		}
 		return set, err
 	})

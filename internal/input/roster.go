@@ -197,6 +197,7 @@ func (r *roster) describe(set *data.Set) {
 		noteOmission(set, r.note)
 	}
 	set.Sheet, set.Kept = r.sheet.Pick(r.rows), r.kept
+	recordSelection(set, r.sheet, r.spec.Where, len(r.sheet.Rows), r.rows, r.kept)
 	if left := leftOut(len(r.sheet.Rows), r.rows, r.kept); left > 0 {
 		set.Notes = append(set.Notes, fmt.Sprintf("--where left out %d of %d samples", left, len(r.sheet.Rows)))
 	}

@@ -95,13 +95,8 @@ func (c condition) test(sheet *data.Sheet, flag string) ([]bool, error) {
 	for _, cell := range cells {
 		present[cell] = true
 	}
-	values := strings.Split(c.values, ",")
-	if present[c.values] { // one value with a comma in it
-		values = []string{c.values}
-	}
 	listed := map[string]bool{}
-	for _, value := range values {
-		value = strings.TrimSpace(value)
+	for _, value := range c.split(cells) {
 		if !present[value] {
 			value = norm.NFC.String(value)
 		}
@@ -118,10 +113,25 @@ func (c condition) test(sheet *data.Sheet, flag string) ([]bool, error) {
 	return holds, nil
 }
 
-// selectedBy names the columns of conditions that are known to be sound.
-func selectedBy(where []string) (columns []string) {
-	for _, text := range where {
-		columns = append(columns, ColumnOf(text))
+// split returns the condition's values, given the cells of its column.
+func (c condition) split(cells []string) []string {
+	if slices.Contains(cells, c.values) { // one value, which may have a comma in it
+		return []string{c.values}
 	}
-	return columns
+	values := strings.Split(c.values, ",")
+	for k, value := range values {
+		values[k] = strings.TrimSpace(value)
+	}
+	return values
+}
+
+// ConditionOf returns the parts of a condition that is known to be sound. The sheet may be nil.
+func ConditionOf(sheet *data.Sheet, text string) data.Condition {
+	c, _ := parseCondition(text)
+	var cells []string
+	if sheet.Has(c.column) {
+		col, _ := sheet.Find(c.column)
+		cells = sheetColumn(sheet, col)
+	}
+	return data.Condition{Column: strings.TrimSpace(c.column), Negated: c.negated, Values: c.split(cells)}
 }

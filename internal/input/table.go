@@ -95,6 +95,7 @@ func readTables(ctx context.Context, spec Spec, sheet *data.Sheet) (_ *data.Set,
 	if err := st.read(ctx, spec, data.Pick(st.homes, rows), set); err != nil {
 		return nil, err
 	}
+	recordSelection(set, st.sheet, spec.Where, len(st.homes), rows, kept)
 	if left := leftOut(len(st.homes), rows, kept); left > 0 {
 		set.Notes = append(set.Notes, fmt.Sprintf("samples left out by --where: %d", left))
 	}
@@ -189,6 +190,7 @@ func (st *stack) read(ctx context.Context, spec Spec, homes []home, set *data.Se
 	name := func(f *features) string { return filepath.Base(f.Path) }
 	notes, omissions := notesOnce(parts, name, (*features).understood), notesOnce(parts, name, (*features).leftOut)
 	set.Notes, set.Omissions = slices.Concat(notes, omissions), omissions
+	set.Reading.Blocks = []data.BlockReading{{Dropped: droppedFrom(parts)}}
 	return nil
 }
 

@@ -95,6 +95,14 @@ func (f *features) drop(why string, out func(j int) bool) (stay []int) {
 	return stay
 }
 
+// dropData is drop for what could have been learned from, and so belongs in the methods of a report.
+func (f *features) dropData(why, reason string, out func(j int) bool) (stay []int) {
+	before := f.fields
+	stay = f.drop(why, out)
+	f.recordDropped(before, stay, reason)
+	return stay
+}
+
 // dropDescriptions leaves out what is known by its name or its place to be no feature.
 func (f *features) dropDescriptions(sheet *data.Sheet) {
 	f.exclude(&f.fields)
@@ -110,13 +118,13 @@ func (f *features) dropDescriptions(sheet *data.Sheet) {
 	for i := 0; sheet != nil && i < len(sheet.Columns); i++ {
 		inSheet[data.FoldName(sheet.Columns[i])] = sheet.Columns[i] != ""
 	}
-	f.drop("they describe the samples", func(j int) bool {
+	f.dropData("they describe the samples", "that described the samples", func(j int) bool {
 		name := f.fields.labels[j]
 		return isClassName(name) || (sheet != nil && inSheet[data.FoldName(name)])
 	})
-	f.drop("they count reads that belong to no gene", func(j int) bool { return isCounter(f.fields.labels[j]) })
+	f.dropData("they count reads that belong to no gene", "that counted reads of no gene", func(j int) bool { return isCounter(f.fields.labels[j]) })
 	if onAxis := findAxis(f.fields.labels, true); onAxis != nil {
-		f.drop("they are not on the axis of the others", func(j int) bool { return !onAxis[j] })
+		f.dropData("they are not on the axis of the others", "that lay off the axis of the others", func(j int) bool { return !onAxis[j] })
 	}
 	if decoys := countFunc(f.fields.labels, isDecoy); decoys > 0 {
 		f.omissions = append(f.omissions, fmt.Sprintf("features that are decoys or contaminants by their names: %d; leave them out with --exclude 'REV__*,CON__*'", decoys))

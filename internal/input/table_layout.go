@@ -43,6 +43,7 @@ type layout struct {
 	sheetRows       []int // by sample, its row in the sheet; nil without one
 	notes           []string
 	omissions       []string
+	dropped         []data.Dropped
 	excluded        []string // the labels that --exclude took out
 	lent            []int    // the fields that flags name, and that have joined the sheet
 }
@@ -206,7 +207,8 @@ func (l *layout) exclude(s *series) {
 	if len(l.stated.Exclude) == 0 {
 		return
 	}
-	l.leave(s, "--exclude names them", func(i int) bool {
+	before := *s
+	stay := l.leave(s, "--exclude names them", func(i int) bool {
 		name := s.label(i)
 		out := name != "" && excluded(l.stated, name)
 		if !out { // a place must be given in full, or l* would fit every line
@@ -218,6 +220,7 @@ func (l *layout) exclude(s *series) {
 		}
 		return out
 	})
+	l.recordDropped(before, stay, byName)
 }
 
 // leaveStraySamples takes out what lies among the samples and is none. A sheet's ids do that by themselves.

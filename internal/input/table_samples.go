@@ -48,7 +48,8 @@ func enrolListed(tables []*layout, sheet *data.Sheet) (*stack, error) {
 				st.unlisted = append(st.unlisted, l.nameOf(l.samples, i))
 			}
 		}
-		l.leave(&l.samples, "the sheet does not list them", func(i int) bool { return l.sheetRows[i] < 0 })
+		before := l.samples
+		l.recordDropped(before, l.leave(&l.samples, "the sheet does not list them", func(i int) bool { return l.sheetRows[i] < 0 }), "that the sample sheet did not list")
 		for sample, row := range l.sheetRows {
 			if other := st.homes[row]; other.layout != nil {
 				return nil, errShared(l, other.layout, sheet.Cell(row, sheet.ID))

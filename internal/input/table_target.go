@@ -19,7 +19,7 @@ func (f *features) dropRepeatsOf(sheet *data.Sheet, targets []string) {
 			continue // a fault that fitting reports
 		}
 		numbers, _ := sheet.Numbers(name)
-		stay := f.drop("they repeat the target "+data.Quote(name), func(j int) bool {
+		stay := f.dropData("they repeat the target "+data.Quote(name), "that repeated the target", func(j int) bool {
 			return f.equals(j, numbers) || f.encodes(j, labels, len(classes))
 		})
 		if stay != nil && f.places != nil {

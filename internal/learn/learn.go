@@ -97,6 +97,8 @@ type Kind struct {
 	Title string   // in a sentence
 	Flags []string // of the settings that it takes
 	New   func(Settings) Learner
+	// Describe names the method and says how it is tuned, in whole sentences but for the first, which follows "predicted by".
+	Describe func(s Settings, classes bool) string
 
 	Permutations bool // are cheap enough to run by default
 	Selects      bool // features, so that their stability is reported
@@ -118,9 +120,10 @@ type Kind struct {
 
 // Surveyed is what a look at the samples suggests trying.
 type Surveyed struct {
-	Views      []prep.Chain // further preparations
-	Counts     bool         // whether the samples are counts, whose logarithms the first of those gives
-	MixedUnits bool         // whether the features' deviations differ widely
+	Views       []prep.Chain // further preparations
+	Counts      bool         // whether the samples are counts, whose logarithms the first of those gives
+	Preselected bool         // whether the target has chosen the features
+	MixedUnits  bool         // whether the features' deviations differ widely
 }
 
 // Settings are what a user has fixed. A learner tunes those that are not set.

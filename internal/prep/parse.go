@@ -53,13 +53,6 @@ func (s step) perSample() binder {
 	}[s.name]
 }
 
-// syntax shows how each step is written.
-var syntax = []string{
-	"log", "log2", "log10", "log1p", "logcpm", "clip=LO:HI", "centre", "snv", "unit", "savgol=WINDOW:ORDER:DERIVATIVE", "baseline=ORDER",
-	"range=LO:HI", "smooth=FWHM_MM", "reference=MASK",
-	"scale", "pareto", "quantile", "msc", "emsc=ORDER", "top=K", "impute=mean|min", "detrend=COL", "zscore=COL", "average=COL+COL",
-}
-
 // labelsOnly fits what a comma cuts off a reference region's list of labels.
 var labelsOnly = regexp.MustCompile(`^\s*-?\d[-+\d\s]*$`)
 
@@ -116,19 +109,19 @@ func parseStep(text string) (step, error) {
 	if name == "center" {
 		name = "centre"
 	}
-	at := slices.IndexFunc(syntax, func(written string) bool { return written == name || strings.HasPrefix(written, name+"=") })
-	if at < 0 {
-		return step{}, fmt.Errorf("there is no such step; the steps, separated by commas, are %s", strings.Join(syntax, ", "))
+	syntax := kindOf(name).syntax
+	if syntax == "" {
+		return step{}, fmt.Errorf("there is no such step; the steps, separated by commas, are %s", allSyntax())
 	}
 	s := step{text: name, name: name}
-	if given != (syntax[at] != name) {
-		return s, fmt.Errorf("the step is not written so; write %s", syntax[at])
+	if given != (syntax != name) {
+		return s, fmt.Errorf("the step is not written so; write %s", syntax)
 	}
 	if given {
 		s.text += "=" + argument
 	}
 	if err := s.configure(argument); err != nil {
-		return s, fmt.Errorf("%w; write %s", err, syntax[at])
+		return s, fmt.Errorf("%w; write %s", err, syntax)
 	}
 	return s, nil
 }

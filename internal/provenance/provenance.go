@@ -26,14 +26,15 @@ type Record struct {
 	Checksums []string      `json:"checksums"`
 	Origins   []data.Origin `json:"origins,omitempty"` // nil if they came from memory
 	// Columns and Rows are what the analysis read from the sheet.
-	Columns []string   `json:"columns,omitempty"`
-	Rows    [][]string `json:"rows,omitempty"`
-	Kept    []int      `json:"kept,omitempty"` // as in [data.Set]
+	Columns []string     `json:"columns,omitempty"`
+	Rows    [][]string   `json:"rows,omitempty"`
+	Kept    []int        `json:"kept,omitempty"`   // as in [data.Set]
+	Reading data.Reading `json:"reading,omitzero"` // likewise
 }
 
 // Of returns the record of a set, given its [Checksums], and of some of its sheet's columns.
 func Of(set *data.Set, checksums, columns []string) (r Record, err error) {
-	r = Record{IDs: slices.Clone(set.IDs), Checksums: checksums, Origins: slices.Clone(set.Origins), Columns: columns, Kept: slices.Clone(set.Kept)}
+	r = Record{IDs: slices.Clone(set.IDs), Checksums: checksums, Origins: slices.Clone(set.Origins), Columns: columns, Kept: slices.Clone(set.Kept), Reading: set.Reading}
 	r.Rows, err = set.Sheet.Extract(columns)
 	return r, err
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/evaluate"
@@ -55,16 +54,14 @@ func (e evaluation) writePredictions(w io.Writer) error {
 
 func (e evaluation) page(command string) *figure.Page {
 	s := e.Summary
-	page := &figure.Page{
-		Title: "Testing the model of " + s.Target + " on a cohort", Subtitle: words.Count(s.Samples, "sample") + " · sigspace " + version.String(),
-		Worries: slices.Concat(s.Warnings, e.Worries), Methods: e.methods(), Command: command,
-		Notes: slices.DeleteFunc(slices.Clone(s.Notes), func(note string) bool { return slices.Contains(e.Worries, note) }),
-	}
+	page := newPage(JudgeEvaluation(&s), s.Worries, s.Notes)
+	page.Title, page.Subtitle = "Testing the model of "+s.Target+" on a cohort", words.Count(s.Samples, "sample")+" · sigspace "+version.String()
+	page.Methods, page.Command = evaluationMethods(&s, modelInWords(e.Model)), command
 	if e.Model.Evidence != "" {
 		page.Notes = append(page.Notes, "From the model's own validation: "+e.Model.Evidence)
 	}
 	for t, tested := range s.Each() {
-		e.judge(page, tested)
+		e.addFacts(page, tested)
 		e.draw(page, tested, slices.DeleteFunc(slices.Clone(e.Predictions[t*s.Samples:][:s.Samples]), func(row data.TestedPrediction) bool { return row.LeftOut != "" }))
 	}
 	judged := slices.DeleteFunc(slices.Clone(e.Predictions[:s.Samples]), func(row data.TestedPrediction) bool {
@@ -76,15 +73,9 @@ func (e evaluation) page(command string) *figure.Page {
 	return page
 }
 
-// judge adds the verdict on a target, and its headline numbers.
-func (e evaluation) judge(page *figure.Page, tested data.Tested) {
-	scored := tested.AsHeldOut()
-	verdict, doubtful := "The cohort cannot show how well the model predicts "+tested.Target+", since that is the same in every scored sample.", true
-	if tested.Test.R2 != nil || tested.Test.BalancedAccuracy != nil {
-		verdict, doubtful = verdictOn(scored)
-	}
-	page.Verdict, page.Doubtful = strings.TrimSpace(page.Verdict+" "+verdict), page.Doubtful || doubtful || e.Summary.Warnings != nil
-	page.Facts = append(page.Facts, scoreFacts(scored, "Test ", e.Summary.Targets != nil)...)
+// addFacts adds the headline numbers of a target.
+func (e evaluation) addFacts(page *figure.Page, tested data.Tested) {
+	page.Facts = append(page.Facts, scoreFacts(tested.AsHeldOut(), "Test ", e.Summary.Targets != nil)...)
 	if e.Summary.Targets == nil {
 		page.Facts = append(page.Facts, figure.Fact{Label: "Samples scored", Value: fmt.Sprint(tested.Scored), Detail: fmt.Sprint("of ", e.Summary.Samples)})
 	}
@@ -168,17 +159,4 @@ func intervalsFigure(tested data.Tested, rows []data.TestedPrediction) figure.Fi
 		X: figure.Axis{Label: "Predicted " + tested.Target}, Y: figure.Axis{Label: "Observed less predicted"},
 		Series: slices.DeleteFunc([]figure.Series{inside, outside}, func(s figure.Series) bool { return s.X == nil }), Guides: []figure.Guide{{Colour: figure.Grey}},
 	})
-}
-
-func (e evaluation) methods() string {
-	tested, unit := e.Summary.Each()[0], "sample"
-	if tested.Unit != "" {
-		unit = tested.Unit
-	}
-	text := fmt.Sprintf("The saved model was applied without refitting to %s, of which %d were scored, with sigspace %s. 95%% intervals are from a jackknife that leaves out each %s.",
-		words.Count(e.Summary.Samples, "sample"), tested.Scored, version.String(), unit)
-	if test := tested.Permutation; test != nil {
-		text += fmt.Sprintf(" The %s was tested against %s (%s; seed %d).", test.Statistic, words.Count(test.Count, "permutation"), test.Scheme, e.Summary.Seed)
-	}
-	return text
 }

@@ -2,11 +2,9 @@ package report
 
 import (
 	"fmt"
-	"strings"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/figure"
-	"example.org/sigspace/internal/request"
 )
 
 const blockStatistic = "For each labeling, the true one too, that is the largest among each block alone and all at equal weights."
@@ -54,14 +52,4 @@ func (r result) drawBlocks(page *figure.Page) {
 		figures = append(figures, figure.NewFigure("What each block adds to "+scored.Target, caption, tabulate(scored, t)).Widened())
 	}
 	page.Add("Blocks", "", figures...)
-}
-
-func (r result) sayBlocks(p *paragraph) {
-	if r.Summary.Blocks == nil {
-		return
-	}
-	p.say("The features came in the blocks %s, each prepared by itself and scaled to the same total variance.", strings.Join(r.Space.BlockNames(), ", "))
-	if r.Model.Request.Analysis == request.Fit {
-		p.say("The blocks' weights were learned within each training fold, from the inner held-out error of ridge regression on the weighted sum of their Gram matrices.")
-	}
 }

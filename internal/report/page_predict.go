@@ -29,16 +29,10 @@ func SavePredictions(ctx context.Context, job *predict.Job, predictions []data.P
 		Title: "Predictions for " + words.Count(len(samples), "new sample"), Subtitle: "sigspace " + version.String(), Command: options.Command,
 		Verdict: "The alarm was not used, so nothing says whether these samples are like the training ones.", Doubtful: true,
 		Facts:   []figure.Fact{{Label: "New samples", Value: fmt.Sprint(len(samples))}},
-		Methods: fmt.Sprintf("New samples were predicted with sigspace %s, from a model fitted with seed %d.", version.String(), m.Request.Seed),
+		Methods: predictionMethods(job, samples),
 	}
 	if m.Evidence != "" {
 		page.Notes = []string{m.Evidence}
-	}
-	if m.Task == data.Regress {
-		page.Methods += " Intervals are 90% CV+ intervals."
-		if predict.HasCaveat(samples) {
-			page.Methods += " For samples that lacked features which the model did not select, they are the prediction ± the 90% quantile of the held-out errors."
-		}
 	}
 	page.Add("Predictions", "", predictionTable(m, predictions))
 	if !slices.ContainsFunc(samples, func(p data.Prediction) bool { return !isFlagged(p) }) {
@@ -68,8 +62,10 @@ func drawAlarm(ctx context.Context, page *figure.Page, job *predict.Job, samples
 	m := job.Model
 	alarmed := slices.DeleteFunc(data.Indices(len(samples)), func(i int) bool { return !samples[i].Novelty.Novel })
 	page.Verdict, page.Doubtful, page.Worries = "No new sample is unlike the training samples.", len(alarmed) > 0, m.Alarm.Notes()
+	if judged := len(slices.DeleteFunc(slices.Clone(samples), func(p data.Prediction) bool { return !isJudged(p) })); judged < len(samples) {
+		page.Verdict = fmt.Sprintf("Only %d of the %d new samples could be judged, and none of those is unlike the training samples.", judged, len(samples))
+	}
 	page.Facts = append(page.Facts, figure.Fact{Label: "Alarms", Value: fmt.Sprint(len(alarmed))})
-	page.Methods += " A sample was called novel if its distance from the space of the training samples, or its leverage within it, ranked in the top 5% of those of left-out training groups, or above them all where they were too few for that (after Hansen et al., 1994)."
 	page.Add("The alarm", "", distanceFigure(m.Alarm, nil, slices.DeleteFunc(slices.Clone(samples), func(p data.Prediction) bool { return !isJudged(p) })))
 	if len(alarmed) == 0 {
 		return nil

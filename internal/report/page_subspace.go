@@ -16,17 +16,10 @@ import (
 func (r result) drawSubspace(page *figure.Page) {
 	found := &r.Summary.Relevance
 	page.Title = "The relevant subspace for " + r.Summary.Target
-	finding, detail := "No relevant direction was found. ", "method "+r.Summary.Model
-	if found.Dimension > 0 {
-		finding = fmt.Sprintf("The target depends on %s. ", words.Count(found.Dimension, "direction"))
-	}
-	if r.Model.Request.Dimension > 0 {
-		finding = fmt.Sprintf("The dimension, %d, was given and not found. ", found.Dimension)
-	}
+	detail := "method " + r.Summary.Model
 	if found.Halfspaces > 0 {
 		detail = words.Count(found.Halfspaces, "halfspace")
 	}
-	page.Verdict = finding + page.Verdict
 	page.Facts = slices.Insert(page.Facts, 0, figure.Fact{Label: "Dimension", Value: fmt.Sprint(found.Dimension), Detail: detail})
 
 	figures := []figure.Figure{eigenvalueFigure(found)}
@@ -48,16 +41,39 @@ func (r result) drawSubspace(page *figure.Page) {
 	page.Add("The subspace", "The directions were fitted to these samples, so they part them better than they would new ones.", figures...)
 }
 
+// eigenvalueFigure shows the moments' evidence, with as many directions marked as the result keeps.
 func eigenvalueFigure(found *data.Relevance) figure.Figure {
 	if found.Eigenvalues == nil {
 		return figure.Figure{}
 	}
-	var points figure.Series
-	for k, value := range found.Eigenvalues[:min(30, len(found.Eigenvalues))] {
-		points.Add(float64(k+1), value, figure.Number(value))
+	kept := figure.Series{Name: fmt.Sprintf("kept (%d)", found.Dimension), Colour: figure.Blue}
+	others, shown := figure.Series{Name: "not kept", Colour: figure.Grey}, min(max(30, found.Dimension), len(found.Eigenvalues))
+	for k, value := range found.Eigenvalues[:shown] {
+		series := &others
+		if k < found.Dimension {
+			series = &kept
+		}
+		series.Add(float64(k+1), value, figure.Number(value))
 	}
-	return figure.NewFigure("Evidence for the dimension", "Directions above the null edge are stronger than shuffled targets make them. On skewed inputs too many are, so held-out samples or the fitted halfspaces settle the count.", figure.Chart{
-		X: figure.Axis{Label: "Direction", Whole: true}, Y: figure.Axis{Label: "Eigenvalue", Include: []float64{0}}, Series: []figure.Series{points},
+	proposed := floats.Count(func(value float64) bool { return value > found.NullEdge }, found.Eigenvalues)
+	caption := fmt.Sprintf("The moments propose the %s above the null edge, which shuffled targets stay below. ", words.Count(proposed, "direction"))
+	judge := words.If(found.Halfspaces > 0, "the fitted halfspaces and held-out samples", "held-out samples")
+	switch {
+	case found.DimensionGiven:
+		caption += fmt.Sprintf("The dimension, %d, was given.", found.Dimension)
+	case found.Dimension == proposed:
+		caption += fmt.Sprintf("The dimension is %d too.", found.Dimension)
+	case found.Dimension < proposed:
+		caption += fmt.Sprintf("The dimension is %d, since %s bear out no more: skewed or dependent samples make the moments propose too many.", found.Dimension, judge)
+	default:
+		caption += fmt.Sprintf("The dimension is %d, since %s need more.", found.Dimension, judge)
+	}
+	if shown < len(found.Eigenvalues) {
+		caption += fmt.Sprintf(" These are the largest %d of %s, and %s has all.", shown, words.Count(len(found.Eigenvalues), "eigenvalue"), summaryFile)
+	}
+	return figure.NewFigure("Evidence for the dimension", caption, figure.Chart{
+		X: figure.Axis{Label: "Proposed direction, by rank", Whole: true}, Y: figure.Axis{Label: "Eigenvalue", Include: []float64{0}},
+		Series: slices.DeleteFunc([]figure.Series{kept, others}, func(s figure.Series) bool { return s.X == nil }),
 		Guides: []figure.Guide{{Name: "null edge", At: found.NullEdge, Colour: figure.Orange}},
 	})
 }
@@ -92,7 +108,7 @@ func (r result) lineFigure() figure.Figure {
 		colours.Name, colours.Levels, chart.Series = "", []string{""}, []figure.Series{curve}
 	} else {
 		floats.Span(y, 1, float64(len(y)))
-		chart.Y = figure.Axis{Label: "Sample", Whole: true}
+		chart.Y = figure.Axis{Label: "Sample, in the order given", Whole: true}
 		for i, v := range along[1:] {
 			if floats.MaxIdx(rule.Outputs(along[i:i+1])) != floats.MaxIdx(rule.Outputs([]float64{v})) {
 				chart.Guides = append(chart.Guides, figure.Guide{At: (v + along[i]) / 2, Vertical: true, Colour: figure.Black})
@@ -100,14 +116,16 @@ func (r result) lineFigure() figure.Figure {
 		}
 	}
 	chart = colours.Plot(chart, data.SpreadOut(len(x), mostPoints), x, y, r.IDs)
-	return figure.NewFigure("Samples along the direction", "Black lines show what was learned."+thinned(len(x), scoresFile), chart)
+	caption := words.If(r.Summary.Task == data.Regress, "The black curve is the final model.", "A black line marks where the final model's answer changes.")
+	return figure.NewFigure("Samples along the direction", caption+thinned(len(x), scoresFile), chart)
 }
 
 // planeFigure shows the plane of two directions through the mean. Where there are
 // more, the boundaries hold only in that plane, so it shows the samples nearest to it.
 func (r result) planeFigure(a, b int) figure.Figure {
 	x, y := r.Coordinates[a], r.Coordinates[b]
-	samples, caption := data.SpreadOut(len(r.IDs), mostPoints), "Coloured by the target."+thinned(len(r.IDs), scoresFile)
+	coloured := "Coloured by " + words.If(r.Summary.Task == data.Regress, "the quartiles of ", "") + r.Summary.Target + "."
+	samples, caption := data.SpreadOut(len(r.IDs), mostPoints), coloured+thinned(len(r.IDs), scoresFile)
 	if len(r.Coordinates) > 2 && len(r.IDs) > 500 {
 		away := make([]float64, len(r.IDs))
 		for k, c := range r.Coordinates {
@@ -118,7 +136,7 @@ func (r result) planeFigure(a, b int) figure.Figure {
 		samples = data.Indices(len(away))
 		slices.SortFunc(samples, func(i, j int) int { return cmp.Compare(away[i], away[j]) })
 		samples = samples[:max(500, min(mostPoints, len(samples)/12))]
-		caption = "Coloured by the target." + someOf(len(samples), len(r.IDs), "sample", "those nearest to this plane", scoresFile)
+		caption = coloured + someOf(len(samples), len(r.IDs), "sample", "those nearest to this plane", scoresFile)
 	}
 	chart := r.byTarget().Plot(figure.Chart{X: figure.Axis{Label: x.Name}, Y: figure.Axis{Label: y.Name}}, samples, x.Values, y.Values, r.IDs)
 	if r.Summary.Task == data.Classify {

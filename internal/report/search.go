@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -60,8 +59,7 @@ func (r result) writePlaces(w io.Writer) error {
 func (r result) drawSearch(page *figure.Page) {
 	s, search := &r.Summary, r.Summary.Search
 	page.Title = fmt.Sprintf("Where %s can be predicted: %s", s.Target, search.InWords())
-	r.judgeSearch(page)
-	r.judgeDesign(page)
+	r.addSearchFacts(page)
 	places := r.placesFigure()
 	if r.ofRegions() {
 		page.Add("Regions", "", places)
@@ -88,24 +86,12 @@ func (r result) drawSearchMaps(page *figure.Page) {
 	page.Add("Maps", intro, figures...)
 }
 
-func (r result) judgeSearch(page *figure.Page) {
+func (r result) addSearchFacts(page *figure.Page) {
 	s, search, best := &r.Summary, r.Summary.Search, r.Summary.Search.Leading[0]
-	all := words.Count(search.Count, search.Thing)
-	switch significant := search.Significant; {
-	case significant == nil:
-		page.Verdict, page.Doubtful = fmt.Sprintf("Nothing was tested, and the best of %s scores above chance by luck alone. Leave out --permutations 0 to learn which count.", all), true
-	case *significant == 0:
-		page.Verdict, page.Doubtful = fmt.Sprintf("Nothing is significant: none of the %s predicts %s better than the best of them does by luck (least corrected p = %.2g).", all, s.Target, *s.PermutationP), true
-	default:
-		page.Verdict = fmt.Sprintf("The held-out samples show information about %s in %s of %s, at a p of 0.05 corrected over all of them.", s.Target, humanize.Comma(int64(*significant)), all)
-	}
-	if s.Warnings != nil && !page.Doubtful {
-		page.Verdict, page.Doubtful = page.Verdict+" That holds only if the warnings below are unfounded.", true
-	}
 	if search.Significant != nil {
 		page.Facts = append(page.Facts,
-			figure.Fact{Label: "Significant", Value: humanize.Comma(int64(*search.Significant)), Detail: "of " + all},
-			figure.Fact{Label: "Least corrected p", Value: fmt.Sprintf("%.2g", *s.PermutationP), Detail: words.Count(s.Permutations, "permutation")})
+			figure.Fact{Label: "Significant", Value: humanize.Comma(int64(*search.Significant)), Detail: "of " + words.Count(search.Count, search.Thing)},
+			figure.Fact{Label: "Least corrected p", Value: fmt.Sprintf("%.3g", *s.PermutationP), Detail: words.Count(s.Permutations, "permutation")})
 	}
 	page.Facts = append(page.Facts, figure.Fact{Label: "Held-out " + search.Score + " of the leading " + search.Thing, Value: fmt.Sprintf("%.3f", best.Score),
 		Detail: fmt.Sprintf("%s; chance %.3f", figure.Shorten(best.Where(), 60), search.Chance)})
@@ -221,27 +207,4 @@ func (r result) scoresFigure() figure.Figure {
 		Series: []figure.Series{figure.Histogram("", scores, search.Chance)},
 		Guides: []figure.Guide{{Name: "chance", At: search.Chance, Vertical: true, Colour: figure.Orange}},
 	})
-}
-
-func (r result) saySearched(p *paragraph) {
-	s, search := &r.Summary, r.Summary.Search
-	how := "a searchlight (Kriegeskorte et al., 2006)"
-	if r.ofRegions() {
-		how = "an atlas"
-	}
-	p.say("We predicted %s by ridge regression in each of the %s of %s, with %s each.", s.Target, search.InWords(), how, search.Sizes())
-	p.say("The weight decay was not tuned, but was %g times the mean squared length of a %s's centred samples.", searchlight.Decay, search.Thing)
-	p.say("We scored the %s of held-out samples (%s).", search.Score, s.Validation)
-	if s.Group != "" {
-		p.say("Samples of the same %s were always held out together.", s.Group)
-	}
-	if search.Significant == nil {
-		return
-	}
-	p.say("The correlation of the held-out outputs with the target was tested on %s (%s), against its largest value over all %ss in each, which controls the family-wise error (Nichols and Holmes, 2002).",
-		words.Count(s.Permutations, "permutation"), s.PermutationScheme, search.Thing)
-	if r.SecondTest != "" {
-		p.say("A second such test used %s, with each %s as a unit, and the larger p-value was kept.", r.SecondTest, cmp.Or(r.Design.Plan.Nesting.Unit(), "sample"))
-	}
-	p.say("At a corrected p of 0.05, %s %s significant.", words.Count(*search.Significant, search.Thing), map[bool]string{true: "was", false: "were"}[*search.Significant == 1])
 }

@@ -5,20 +5,12 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
 // Count words a number of things, as in "147,030 features".
 func Count(n int, thing string) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	if n != 1 {
-		thing += "s"
-	}
-	return digits + " " + thing
+	return Number(n) + " " + If(n == 1, thing, Plural(thing))
 }
 
 // Some lists the first few of names.

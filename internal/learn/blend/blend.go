@@ -19,16 +19,37 @@ import (
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/targets"
+	"example.org/sigspace/internal/words"
 )
 
 // Kind declares the model.
 var Kind = learn.Kind{
 	Name: "auto", Title: "a blend of linear, RBF and sparse regressions", Survey: survey, Curved: true,
-	New: func(s learn.Settings) learn.Learner { return Learner{s.Surveyed} },
+	Describe: describe,
+	New:      func(s learn.Settings) learn.Learner { return Learner{s.Surveyed} },
 	Working: func(s learn.Settings, samples, outputs int) int { // each member keeps its coefficients and held-out scores
 		return max(kernel.Kind.Working(s, samples, outputs), sparse.Working(mostSparse, samples, outputs)) + valuesPerSample(s)*samples*outputs
 	},
 	PerFold: func(s learn.Settings) int { return valuesPerSample(s) + ridge.Kind.PerFold(s) },
+}
+
+func describe(s learn.Settings, classes bool) string {
+	members := []string{"linear ridge regression", "ridge regression with Gaussian (RBF) kernels"}
+	if s.MixedUnits {
+		members = append(members, "ridge regression on standardised features")
+	}
+	if !s.Preselected {
+		members = append(members, "the lasso")
+	}
+	text := "a weighted average of candidate models: " + words.And(members...) + "." + learn.CodedClasses(classes)
+	var views []string
+	for _, view := range s.Views {
+		views = append(views, "by "+view.Describe(&data.Space{})[0].Description) // no view depends on the space
+	}
+	if views != nil {
+		text += " Further candidates learned from the samples as prepared " + words.Or(views...) + "."
+	}
+	return text + " Each candidate was tuned, and weighted, by its squared error in an inner cross-validation."
 }
 
 func valuesPerSample(s learn.Settings) int { return 2 * (2 + len(kernels)*(1+len(s.Views))) }

@@ -27,7 +27,7 @@ const (
 // survey implements [learn.Kind.Survey].
 func survey(ctx context.Context, set *data.Set, chain prep.Chain, confounded bool) (s learn.Surveyed, err error) {
 	if chain.Supervised() { // chosen features are no curve, and would flatter the members that choose again
-		return s, nil
+		return learn.Surveyed{Preselected: true}, nil
 	}
 	if set.Space.Blocks != nil { // each has its own preparation, which no view may reach across
 		return s, nil

@@ -21,6 +21,10 @@ import (
 // Kind declares the model.
 var Kind = learn.Kind{
 	Name: "kernel", Curved: true, Title: "RBF kernel ridge regression", Flags: []string{"--decay"},
+	Describe: func(s learn.Settings, classes bool) string {
+		const tunedBy = "the squared error in an inner leave-one-out cross-validation, with any groups kept whole"
+		return "ridge regression with a Gaussian (RBF) kernel." + learn.CodedClasses(classes) + " The kernel's width was chosen by " + tunedBy + ". " + s.DescribeDecay("the same error")
+	},
 	New: func(s learn.Settings) learn.Learner { return Learner{s.Decay} },
 	Working: func(s learn.Settings, samples, outputs int) int {
 		return samples*samples + ridge.Kind.Working(s, samples, outputs)

@@ -20,6 +20,9 @@ import (
 // Kind declares the model.
 var Kind = learn.Kind{
 	Name: "logistic", Title: "logistic regression", Flags: []string{"--decay"},
+	Describe: func(s learn.Settings, _ bool) string {
+		return "logistic regression with an L2 penalty" + learn.InSignalSpace + ". " + s.DescribeDecay("the log loss in an inner cross-validation")
+	},
 	New: func(s learn.Settings) learn.Learner { return Learner{s.Decay} },
 	Working: func(_ learn.Settings, samples, outputs int) int {
 		return learn.DescentsWorking(innerFolds, samples, outputs)

@@ -10,12 +10,14 @@ package net
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/minimize"
 	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/words"
 )
 
 // Kind declares the model.
@@ -24,8 +26,28 @@ var Kind = learn.Kind{
 	New: func(s learn.Settings) learn.Learner {
 		return Learner{s.Hidden, s.Components, s.Decay, s.EffectiveParameters}
 	},
-	Working: working,
-	Maps:    likelyUnits,
+	Describe: describe,
+	Working:  working,
+	Maps:     likelyUnits,
+}
+
+func describe(s learn.Settings, _ bool) string {
+	text := "a feed-forward network with one hidden layer, trained" + learn.InSignalSpace + ". " + s.DescribeDecay("the loss in an inner cross-validation")
+	var tuned []string
+	if s.Hidden > 0 {
+		text += fmt.Sprintf(" The number of hidden units was fixed at %d.", s.Hidden)
+	} else {
+		tuned = append(tuned, "the number of hidden units")
+	}
+	if s.Components > 0 {
+		text += " Its inputs were fixed at " + words.Count(s.Components, "leading principal component") + "."
+	} else {
+		tuned = append(tuned, "whether to take only the leading principal components as inputs")
+	}
+	if s.Decay == nil && s.EffectiveParameters == 0 && tuned != nil {
+		text += " The same inner folds chose " + words.And(tuned...) + "."
+	}
+	return text
 }
 
 // unitsFor is the default number of hidden units on so many leading components, or with 0 on all.

@@ -172,3 +172,8 @@ func fewest(residuals *data.Matrix) (int, []data.Trial) {
 	trials[chosen].Chosen = true
 	return chosen + 1, trials
 }
+
+// Describe is as [learn.Kind.Describe].
+func (l Learner) Describe() string {
+	return "the expression of one pattern, which combined the leading principal components by least squares. " + learn.DescribeComponents("The number of components in the pattern", l.Components)
+}

@@ -22,6 +22,9 @@ import (
 // Kind declares the model.
 var Kind = learn.Kind{
 	Name: "pls", Title: "partial least squares", Flags: []string{"--components"},
+	Describe: func(s learn.Settings, classes bool) string {
+		return "partial least squares regression (NIPALS) on centred features." + learn.CodedClasses(classes) + " " + learn.DescribeComponents("The number of components", s.Components)
+	},
 	New:      func(s learn.Settings) learn.Learner { return Learner{s.Components} },
 	Loadings: func(s learn.Settings) int { return cmp.Or(s.Components, likelyComponents) },
 	Working: func(s learn.Settings, samples, outputs int) int { // each inner fold keeps its residuals, products and components, and may have its own Gram matrix

@@ -24,6 +24,9 @@ import (
 // Kind declares the model.
 var Kind = learn.Kind{
 	Name: "ridge", Title: "ridge regression", Flags: []string{"--decay", "--effective-parameters"}, Permutations: true,
+	Describe: func(s learn.Settings, classes bool) string {
+		return "ridge regression" + learn.InSignalSpace + "." + learn.CodedClasses(classes) + " " + s.DescribeDecay("the squared error in an inner leave-one-out cross-validation, with any groups kept whole")
+	},
 	New:     func(s learn.Settings) learn.Learner { return Learner{s.Decay, s.EffectiveParameters} },
 	Working: func(_ learn.Settings, samples, outputs int) int { return 2 * (decayCount + 1) * samples * outputs }, // every decay's residuals, and their factor
 	PerFold: func(learn.Settings) int { return 4 },

@@ -18,15 +18,35 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/ridge"
+	"example.org/sigspace/internal/words"
 )
 
 // Kind declares the model.
 var Kind = learn.Kind{
 	Name: "sparse", Title: "a sparse linear model (lasso or elastic net)", Flags: []string{"--decay", "--l1-ratio", "--max-features", "--standardise"}, Selects: true,
+	Describe: describe,
 	New: func(s learn.Settings) learn.Learner {
 		return Learner{Decay: s.Decay, L1Ratio: s.L1Ratio, MaxFeatures: s.MaxFeatures, Standardise: s.Standardise}
 	},
 	Working: func(s learn.Settings, samples, outputs int) int { return Working(s.MaxFeatures, samples, outputs) },
+}
+
+func describe(s learn.Settings, classes bool) string {
+	text := "sparse " + words.If(classes, "logistic", "linear") + " regression (lasso or elastic net; Zou and Hastie, 2005)."
+	var forms []string
+	for _, v := range (Learner{Decay: s.Decay, L1Ratio: s.L1Ratio, Standardise: s.Standardise}).variants() {
+		forms = append(forms, fmt.Sprintf("%g on %s features", v.ratio, words.If(v.standardised, "standardised", "unscaled")))
+	}
+	if text += " The penalty had an L1 ratio of " + words.Or(forms...); s.Decay != nil {
+		text += fmt.Sprintf(", and its strength was fixed at %g.", *s.Decay)
+	} else {
+		text += ", and " + words.If(len(forms) > 1, "its form and strength were", "its strength was") + " chosen by the " +
+			words.If(classes, "log loss (within one standard error of the least)", "squared error") + " in an inner cross-validation."
+	}
+	if s.MaxFeatures > 0 {
+		text += " A model could keep at most " + words.Count(s.MaxFeatures, "feature") + "."
+	}
+	return text
 }
 
 // Working is the number of values that a fit of at most so many features holds.

@@ -15,6 +15,7 @@ import (
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/targets"
+	"example.org/sigspace/internal/words"
 )
 
 // Method is a way to find the subspace and to predict within it.
@@ -43,6 +44,19 @@ type Settings struct {
 	Seed      uint64
 
 	limited bool // whether the dimension is left to the inner folds of [Wide]
+}
+
+// Describe is as [learn.Kind.Describe], for the learner of tall data or else that of wide data. The method must be set.
+func (s Settings) Describe(tall bool) string {
+	text := "a rule within a subspace of relevant directions, which was found by " + s.Method.Title() + "."
+	if !tall {
+		text += " The search ran on leading principal components, whose number was chosen in an inner cross-validation."
+	}
+	if s.Dimension > 0 {
+		return text + fmt.Sprintf(" The dimension was fixed at %d.", s.Dimension)
+	}
+	return text + " Directions were proposed if their moments exceeded those of shuffled targets, and only as many were kept as " +
+		words.If(s.Method == Refined, "the fitted halfspaces needed.", "held-out training samples bore out.")
 }
 
 // Problem is what to learn from.

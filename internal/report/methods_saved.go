@@ -1,0 +1,84 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/analysis"
+	"example.org/sigspace/internal/modelfile"
+	"example.org/sigspace/internal/predict"
+	"example.org/sigspace/internal/request"
+	"example.org/sigspace/internal/version"
+	"example.org/sigspace/internal/words"
+)
+
+// modelInWords names a saved model in a sentence.
+func modelInWords(m *modelfile.Model) string {
+	method := m.Request.Kind().Title
+	if m.Request.Analysis == request.Subspace {
+		method = "a relevant subspace"
+	} else if m.Request.Analysis == request.PCA {
+		method = words.If(m.Request.SSM, "the Scaled Subprofile Model", "principal components")
+	}
+	if m.Training.IDs != nil {
+		method += ", fitted to " + words.Count(len(m.Groups), "sample")
+	}
+	if m.Confounds != nil {
+		method += ", with " + words.And(m.Request.Design.Confounds...) + " regressed out of the features"
+	}
+	return fmt.Sprintf("a saved model%s (%s)", words.If(m.Targets != nil, " of "+words.And(m.Targets...), ""), method)
+}
+
+// predictionMethods is [Methods] for new samples, given a prediction for each.
+func predictionMethods(job *predict.Job, samples []data.Prediction) string {
+	var p paragraph
+	m := job.Model
+	in := analysis.Record(job.Raw, m.Request.Chain, job.Fresh.Space)
+	p.say("We applied %s, without refitting, to %s with sigspace %s.", modelInWords(m), samplesInWords(in), version.String())
+	p.sayInput(in, len(samples), learnedInTraining)
+	if flagged := len(slices.DeleteFunc(slices.Clone(samples), func(p data.Prediction) bool { return !isFlagged(p) })); flagged > 0 {
+		p.say("No prediction was made for %s with too many missing values.", words.Count(flagged, "sample"))
+	}
+	if m.Task == data.Regress {
+		if p.say("Each prediction was given a 90%% CV+ interval."); predict.HasCaveat(samples) {
+			p.say("For samples that lacked features which the model did not select, it was the prediction ± the 90%% quantile of the held-out errors.")
+		}
+	}
+	if slices.ContainsFunc(samples, isJudged) {
+		p.say("A sample was called novel if its distance from the space of the training samples, or its leverage within it, ranked in the top 5%% of those of left-out training samples, " +
+			"or above them all where they were too few for that (after Hansen et al., 1994).")
+	}
+	return p.String()
+}
+
+// evaluationMethods is [Methods] for a model's test on a cohort. Model names it in a sentence.
+func evaluationMethods(s *data.Evaluated, model string) string {
+	var p paragraph
+	p.say("We applied %s, without refitting, to a cohort of %s with sigspace %s (random seed %d).", model, samplesInWords(s.Input), version.String(), s.Seed)
+	p.sayInput(s.Input, s.Samples, learnedInTraining)
+	for _, tested := range s.Each() {
+		reasons := s.Unscored(tested)
+		p.say("We scored %s%s.", words.Count(tested.Scored, "sample"), words.If(reasons != nil, ", and left out "+words.And(reasons...), ""))
+		if tested.NewClasses != nil {
+			p.say("Samples of classes that the model had never seen (%s) counted as errors.", words.And(tested.NewClasses...))
+		}
+		if scored := tested.AsHeldOut(); scored.Rows() != nil {
+			if p.say("The %s.", resultInWords(scored)); scored.Rows()[0].Interval != nil {
+				p.say("The interval came from a jackknife that left out each %s.", levelInWords(tested.Unit))
+			}
+		}
+		if tested.PermutationP != nil {
+			p.say("Significance was tested by scoring the same predictions in %s.", permutationsInWords(tested.Permutations, tested.PermutationScheme, tested.PermutationStatistic))
+		}
+		if calibration := tested.Calibration.InWords(); calibration != "" {
+			p.say("We also assessed calibration: %s.", calibration)
+		}
+	}
+	if p.sayLevels(s.Each()[0].By); s.Alarmed != nil {
+		p.say("A novelty test marked %s as unlike the training samples, which kept none out of the scores.", words.Count(len(s.Alarmed), "sample"))
+	}
+	return p.String()
+}
+
+const learnedInTraining = "as learned from the training samples"
