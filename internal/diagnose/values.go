@@ -24,14 +24,15 @@ func (s Study) judgeValues(found []Finding) error {
 		found[row].Residual = f.Observed.Number - f.Predicted.Number
 		residuals[row] = found[row].Residual
 	}
-	widths, sharing := s.widths(found), append([][]int{data.Indices(len(found))}, s.sharingOffsets(found)...)
+	widths, groups := s.widths(found), s.sharingOffsets(found)
+	sharing := append([][]int{data.Indices(len(found))}, groups...)
 	least := negligibleError * stat.PopStdDev(s.HeldOut.Outputs.Col(found[0].Column), nil)
-	asFound := lessMedians(residuals, sharing)
+	asFound := lessMedians(residuals, groups) // the median of all may be a gross error's doing
 
 	// A model that has learned a wrong value mispredicts the samples like it. That would
 	// both accuse those, and hide the wrong value among their errors.
 	var suspects []int
-	centred := asFound
+	centred := lessMedians(residuals, sharing)
 	standardised, scale := standardise(centred, widths, least)
 	for len(suspects) < mostSuspects {
 		next := largestBut(standardised, suspects)
