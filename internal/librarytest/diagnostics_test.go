@@ -177,6 +177,29 @@ func TestAWrongRecordIsNamedInEveryKindOfFit(t *testing.T) {
 	})
 }
 
+func TestAllScansOfASubjectWithAWrongRecordAreNamed(t *testing.T) {
+	const subjects, scans = 16, 6
+	for _, classes := range []bool{false, true} {
+		study := design(func(c *cohort, effect term) {
+			for g := range subjects {
+				offset, truth := c.noise(), float64(2*(g%2)-1)+c.NormFloat64()/10
+				recorded := map[bool]float64{false: truth, true: -2 * truth}[g == 0]
+				for range scans {
+					c.add(row{"y": map[bool]any{false: recorded, true: level(recorded > 0)}[classes], "group": level(g)}, 1, term{0.5, offset}, effect.times(truth))
+				}
+			}
+		})
+		result := study.draw(1, 1).fit(t, sigspace.FitOptions{Permutations: new(0)})
+		var named []string
+		for _, d := range result.Summary.Doubtful {
+			named = append(named, d.ID)
+		}
+		if slices.Sort(named); !slices.Equal(named, result.IDs[:scans]) {
+			t.Errorf("classes %t: got %v; the first is %+v", classes, named, result.Diagnostics[0])
+		}
+	}
+}
+
 // Each component is checked against NIPALS on the features themselves.
 func TestPLSScoresAndLoadingsEqualNIPALS(t *testing.T) {
 	s, options := simulate(1, 30, 50, 1), inFolds(sigspace.PLS, "", "")
