@@ -24,7 +24,7 @@ func ReadBy(sheet *data.Sheet, column string) (by targets.Levels, err error) {
 			rows, cells = append(rows, row), append(cells, cell)
 		}
 	}
-	names, of := data.LevelsBy(cells, levelKey)
+	names, of := data.LevelsBy(cells, LevelKey)
 	switch many := len(names) > targets.AmbiguousValues; {
 	case cells == nil:
 		return by, sheet.ColumnError(column, "no sample has a value, after any averaging, so there are no levels to score; give --by another column")

@@ -59,7 +59,7 @@ func SharingLevels(sheet *data.Sheet, column string, other *data.Sheet, otherCol
 	key := func(sheet *data.Sheet, column string, members []int) string {
 		col, _ := sheet.Find(column)
 		if name := sheet.Cell(members[0], col); !data.IsMissing(name) {
-			return levelKey(name)
+			return LevelKey(name)
 		}
 		return ""
 	}

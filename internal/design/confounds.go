@@ -104,10 +104,10 @@ func (c Confound) LevelOf(sheet *data.Sheet) ([]int, error) {
 	cells, err := sheet.Text(c.Column)
 	keys, levels := make([]string, len(c.Levels)), make([]int, len(cells))
 	for k, level := range c.Levels {
-		keys[k] = levelKey(level)
+		keys[k] = LevelKey(level)
 	}
 	for i, cell := range cells {
-		levels[i] = slices.Index(keys, levelKey(cell))
+		levels[i] = slices.Index(keys, LevelKey(cell))
 	}
 	return levels, err
 }

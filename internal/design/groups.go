@@ -65,11 +65,12 @@ func readLevels(sheet *data.Sheet, column string) (names []string, of []int, err
 	if err != nil {
 		return nil, nil, err
 	}
-	names, of = data.LevelsBy(cells, levelKey)
+	names, of = data.LevelsBy(cells, LevelKey)
 	return names, of, nil
 }
 
-func levelKey(cell string) string { return data.FoldName(data.WithoutZeros(cell)) }
+// LevelKey is the same for all spellings of a group or another level.
+func LevelKey(cell string) string { return data.FoldName(data.WithoutZeros(cell)) }
 
 // Join returns the groups merged so that each of some sets of samples is in one.
 // A copy of a held-out sample among the training ones would give its answer away.

@@ -58,7 +58,7 @@ func levels(sheet *data.Sheet, column string) [][]int {
 	for i := range cells {
 		cells[i] = sheet.Cell(i, col)
 	}
-	_, of := data.LevelsBy(cells, levelKey)
+	_, of := data.LevelsBy(cells, LevelKey)
 	return slices.DeleteFunc(folds.Members(len(of), of), func(samples []int) bool { return cells[samples[0]] == "" })
 }
 

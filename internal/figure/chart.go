@@ -169,7 +169,7 @@ func (c Chart) drawLegend(d *drawing, left, right float64) (height float64) {
 	x := math.Inf(1)
 	if title := Shorten(c.Legend, most); title != "" {
 		d.add(`<text x="%.1f" y="%d" font-weight="bold">%s</text>`, left, line-4, title)
-		x, height = left+1.1*textWidth(title)+6, line
+		x, height = left+1.1*textWidth(title)+10, line
 	}
 	for _, s := range entries {
 		name := Shorten(s.Name, most)
@@ -181,7 +181,7 @@ func (c Chart) drawLegend(d *drawing, left, right float64) (height float64) {
 		}
 		s.drawKey(d, x, height-8)
 		d.text(x+20, height-4, "start", name)
-		x += 26 + textWidth(name)
+		x += 30 + textWidth(name)
 	}
 	for _, note := range c.Notes {
 		for _, part := range wrap(note, most+8) {

@@ -7,12 +7,17 @@ import (
 
 // Heatmap is a confusion matrix.
 type Heatmap struct {
+	Target  string
 	Classes []string
 	Counts  [][]int // observed × predicted
 }
 
-// MostNamed is the most classes that a wide Heatmap can name. With more it names every second one, or fewer.
-const MostNamed = 60
+const (
+	// FewClasses is the most for which a Heatmap need not be wide. With more it leaves its zeros blank.
+	FewClasses = 12
+	// MostNamed is the most classes that a wide one can name. With more it names every second one, or fewer.
+	MostNamed = 60
+)
 
 func (h Heatmap) markup(wide bool) template.HTML {
 	n, margin := float64(len(h.Classes)), 0.0
@@ -47,8 +52,8 @@ func (h Heatmap) markup(wide bool) template.HTML {
 		}
 	}
 	d.add(`<rect x="%.1f" y="%.1f" width="%.1f" height="%.1[3]f" fill="none" stroke="%s"/>`, left, top, side, faint)
-	d.upright(left-margin-20, top+side/2, "middle", "Observed")
-	d.text(left+side/2, top+side+under+26, "middle", "Predicted")
+	d.upright(left-margin-20, top+side/2, "middle", "Observed "+Shorten(h.Target, 24))
+	d.text(left+side/2, top+side+under+26, "middle", "Predicted "+Shorten(h.Target, 24))
 	return d.close()
 }
 
@@ -58,7 +63,7 @@ func (h Heatmap) drawRow(d *drawing, i int, left, top, cell float64) {
 		total += count
 	}
 	for j, count := range h.Counts[i] {
-		if count == 0 && cell < 16 {
+		if count == 0 && len(h.Classes) > FewClasses {
 			continue
 		}
 		x, share := left+float64(j)*cell, float64(count)/float64(max(total, 1))

@@ -6,6 +6,10 @@ class Scatter {
     this.root = root;
     /** @type {SVGSVGElement[]} */
     this.drawings = [root.querySelector("svg"), ...[...root.querySelectorAll("template")].map(each => document.importNode(each.content.firstChild, true))];
+    for (const svg of this.drawings) {
+      const [x, y] = placer(svg)(1, 1);
+      svg.querySelector(".plot").insertAdjacentHTML("beforeend", `<text class="picked" x="${x}" y="${y + 10}" text-anchor="end" font-weight="bold"></text>`);
+    }
     this.controls = appendNew(root, "div", { className: "controls" });
     root.prepend(this.controls);
   }
@@ -56,6 +60,7 @@ class Scatter {
       for (const [name, value] of Object.entries(attributes)) point.setAttribute(name, value);
     });
     groups.forEach((group, level) => group.setAttribute("opacity", picked < 0 || level === picked ? 1 : 0.12));
+    svg.querySelector(".picked").textContent = picked < 0 ? "" : `${this.colouring.value} ${this.level.value} picked out`;
     const pair = this.all.names.length > 2 ? [this.across.value, this.up.value] : [];
     svg.dataset.name = [...pair, this.colouring.value && "by " + this.colouring.value, picked < 0 ? "" : this.level.value].join(" ");
   }

@@ -27,8 +27,8 @@ type Column struct {
 	Rising bool                  // the least numbers are of most interest
 }
 
-// RowsThatFit is the most rows that a table of so many columns should have, for its page to stay within about 5 MB.
-func RowsThatFit(columns int) int { return max(200, 500_000/max(5, columns)) }
+// RowsThatFit is the most rows that a table of so many columns should have, for its page to stay within about 10 MB.
+func RowsThatFit(columns int) int { return max(200, 1_000_000/max(10, columns)) }
 
 // RankColumn numbers the rows from 1.
 func RankColumn() Column {

@@ -12,6 +12,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/figure"
+	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/words"
 )
 
@@ -64,28 +65,39 @@ func Ranking(by *data.Matrix, most int, also func(feature int) bool) (features [
 	return features, ranks
 }
 
-// rankedFigure tabulates the features, which are things such as edges, with their value in each map. It has all
-// if they fit and are no more than most, and else the significant ones and those that are largest in by.
-func rankedFigure(space *data.Space, thing string, most int, by *data.Matrix, maps []figure.Map) figure.Figure {
-	least, significant := leastP(maps), 0
-	for _, p := range least {
-		if p <= figure.Level {
-			significant++
+// listed marks the features that a table must have if it has room for only so many: the strongest of each map, so that
+// any column sorts to its true leaders, and the significant ones. Those may make it longer, but not too long to open.
+func listed(maps []figure.Map, significant []int, room int) (kept map[int]bool, ofSignificant int) {
+	kept, ofSignificant = map[int]bool{}, min(len(significant), 4*room)
+	for _, j := range significant[:ofSignificant] {
+		kept[j] = true
+	}
+	for _, m := range maps {
+		strength := linalg.New(1, len(m.Values))
+		for j, v := range m.Values {
+			strength.Data[j] = m.Strength(v)
+		}
+		for _, j := range LargestFeatures(strength, min(100, room/(2*len(maps)))) {
+			kept[j] = true
 		}
 	}
-	// The significant ones may make a page large, but not so large that it cannot be opened.
-	fit := min(most, figure.RowsThatFit(len(maps)+1))
-	kept := min(significant, 4*fit)
-	room := kept
-	features, ranks := Ranking(by, max(fit-kept, fit/2), func(j int) bool {
-		if space.Features <= fit {
-			return true
-		} else if significant == 0 || !(least[j] <= figure.Level) {
-			return false
-		}
-		room--
-		return room >= 0
-	})
+	return kept, ofSignificant
+}
+
+// rankedFigure tabulates the features, which are things such as edges, with their value in each map, in the order of their
+// largest size in by. It has all if they fit and are no more than most.
+func rankedFigure(space *data.Space, thing string, most int, by *data.Matrix, maps []figure.Map) figure.Figure {
+	isTest := func(m figure.Map) bool { return m.Scale == figure.PValues }
+	tests, others := slices.DeleteFunc(slices.Clone(maps), func(m figure.Map) bool { return !isTest(m) }), slices.DeleteFunc(slices.Clone(maps), isTest)
+	least, room := leastP(tests), min(most, figure.RowsThatFit(1+len(others))) // p-values pack to next to nothing
+	significant := slices.DeleteFunc(data.Indices(len(least)), func(j int) bool { return least[j] > figure.Level })
+	slices.SortStableFunc(significant, func(a, b int) int { return cmp.Compare(least[a], least[b]) })
+	var kept map[int]bool
+	var ofSignificant int
+	if space.Features > room {
+		kept, ofSignificant = listed(maps, significant, room)
+	}
+	features, ranks := Ranking(by, max(room-len(kept), room/2), func(j int) bool { return kept == nil || kept[j] })
 
 	title := strings.ToUpper(thing[:1]) + thing[1:]
 	table := figure.Table{Rows: len(features), Columns: []figure.Column{
@@ -93,41 +105,39 @@ func rankedFigure(space *data.Space, thing string, most int, by *data.Matrix, ma
 		{Name: title, Text: func(i int) string { return tableSpace{space}.Label(features[i]) }},
 	}}
 	// What many columns would push out of view comes first.
-	isTest := func(m figure.Map) bool { return m.Scale == figure.PValues }
-	columns := maps
-	if tests := slices.DeleteFunc(slices.Clone(maps), func(m figure.Map) bool { return !isTest(m) }); len(tests) > 1 {
+	if len(tests) > 1 {
 		table.Columns = append(table.Columns, figure.Column{Name: "least " + tests[0].Title, Number: func(i int) float64 { return least[features[i]] }, Rising: true})
-	} else if len(maps) > 6 {
-		columns = append(tests, slices.DeleteFunc(slices.Clone(maps), isTest)...)
 	}
-	addMapColumns(&table, features, columns)
+	if len(tests) == 1 && len(others) > 5 {
+		addMapColumns(&table, features, slices.Concat(tests, others))
+	} else {
+		addMapColumns(&table, features, maps)
+	}
 	if regions := figure.RegionsOf(maps); regions != nil {
 		table.Columns = append(table.Columns, figure.Column{Name: "Regions", Text: func(i int) string { return regions[features[i]] }})
 	}
 
-	caption := fmt.Sprintf("All %s, ranked by their largest size in %s.", words.Count(space.Features, thing), rankedBy(by, maps))
+	caption := fmt.Sprintf("All %s, ranked by %s.", words.Count(space.Features, thing), rankedBy(by, maps))
 	if len(features) < space.Features {
-		caption = fmt.Sprintf("This shows %s of %s, by their largest size in %s", humanize.Comma(int64(len(features))), words.Count(space.Features, thing), rankedBy(by, maps))
-		if kept < significant {
-			caption += ", with the first " + humanize.Comma(int64(kept)) + " of the significant ones"
-		} else if kept > 0 {
-			caption += ", with all significant ones"
+		caption = fmt.Sprintf("This shows %s of %s, by %s, with the strongest of every map", humanize.Comma(int64(len(features))), words.Count(space.Features, thing), rankedBy(by, maps))
+		if ofSignificant < len(significant) {
+			caption += " and the " + humanize.Comma(int64(ofSignificant)) + " of least p"
+		} else if ofSignificant > 0 {
+			caption += " and all significant ones"
 		}
 		caption += "." + filesWithAll(maps)
 	}
 	if least != nil {
 		table.MarkedAs = "significant"
-		caption += significantInWords(significant, thing)
+		caption += significantInWords(len(significant), thing)
 	}
 	return figure.NewFigure("Leading "+thing+"s", caption+signsInWords(maps), table).Widened()
 }
 
-// leastP has each feature's least p-value in any of the maps, or is nil if none holds p-values.
-func leastP(maps []figure.Map) (least []float64) {
-	for _, m := range maps {
-		if m.Scale != figure.PValues {
-			continue
-		} else if least == nil {
+// leastP has each feature's least p-value in any of some maps of them, or is nil without any.
+func leastP(tests []figure.Map) (least []float64) {
+	for _, m := range tests {
+		if least == nil {
 			least = slices.Repeat([]float64{1}, len(m.Values))
 		}
 		for j, p := range m.Values {
@@ -159,15 +169,20 @@ func addMapColumns(table *figure.Table, features []int, maps []figure.Map) {
 	table.Chooser = "Columns of " + table.Chooser
 }
 
-// rankedBy names the kind of map that by holds.
+// rankedBy says what ranks the features, by the kind of map that by holds.
 func rankedBy(by *data.Matrix, maps []figure.Map) string {
+	title := maps[0].Title
 	same := func(a, b float64) bool { return a == b || math.IsNaN(a+b) }
 	for _, m := range maps {
 		if slices.EqualFunc(m.Values, by.Row(0), same) {
-			return "the " + m.Title
+			title = m.Title
+			break
 		}
 	}
-	return "the " + maps[0].Title
+	if by.Rows > 1 {
+		return "their largest size in the " + title
+	}
+	return "their size in the " + title
 }
 
 // filesWithAll names the result's files that hold some maps, if any do.

@@ -66,5 +66,9 @@ func (s tableSpace) Figures(mean []float64, maps []figure.Map, rankBy *data.Matr
 	if axis, label := spectralAxis(s.Space, mean); axis != nil {
 		figures = spectrum{s.Space, axis, label}.figures(mean, maps)
 	}
-	return append(figures, rankedFigure(s.Space, "feature", s.Features, rankBy, maps))
+	most := s.Features
+	if s.Names == nil {
+		most = 20_000 // which are seldom looked up by their number
+	}
+	return append(figures, rankedFigure(s.Space, "feature", most, rankBy, maps))
 }

@@ -7,6 +7,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/analysis"
+	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/figure"
 )
 
@@ -66,10 +67,16 @@ func (r result) colouringsBy(column string) (all []figure.Colouring) {
 	present, name := sheet.Pick(rows), sheet.Columns[col]
 	cells, _ := present.Text(column)
 	values, _ := present.Numbers(column)
-	levels, of := data.Levels(cells)
+	spec, key := r.Design.Spec, design.LevelKey
+	isClasses := r.Summary.Task == data.Classify && r.namesColumn(col, spec.Targets...)
+	if isClasses {
+		key = data.WithoutZeros
+	}
+	levels, of := data.LevelsBy(cells, key)
 	shared := len(levels) <= len(sheet.Rows)/2
 	switch {
-	case r.holdsLabels(col), shared && (values == nil || len(levels) <= figure.Colours):
+	case isClasses, r.namesColumn(col, append([]string{spec.GroupColumn(), spec.Folds.Column, spec.By}, spec.Levels...)...),
+		shared && (values == nil || len(levels) <= figure.Colours):
 		add(name, levels, of)
 	case values == nil:
 	case shared && couldNumberBatches(values, len(levels), of):
@@ -83,14 +90,9 @@ func (r result) colouringsBy(column string) (all []figure.Colouring) {
 	return all
 }
 
-// holdsLabels reports whether the analysis took a column's cells for labels, even if they are numbers.
-func (r result) holdsLabels(col int) bool {
-	spec := r.Design.Spec
-	columns := append([]string{spec.GroupColumn(), spec.Folds.Column, spec.By}, spec.Levels...)
-	if r.Summary.Task == data.Classify {
-		columns = append(columns, spec.Targets...)
-	}
-	return slices.ContainsFunc(columns, func(column string) bool {
+// namesColumn reports whether any of some names is that of a column of the sheet.
+func (r result) namesColumn(col int, names ...string) bool {
+	return slices.ContainsFunc(names, func(column string) bool {
 		other, ok := r.Sheet.Find(column)
 		return column != "" && ok && other == col
 	})

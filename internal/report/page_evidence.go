@@ -37,7 +37,7 @@ func (r result) drawEvidence(page *figure.Page, t int, scored *data.Scored) {
 	figures = append(figures, levelsFigure(scored.By, rows, r.Summary.Positive))
 	page.Add(title, "Validation: "+r.Summary.Validation+". Hover over a point for its name.", figures...)
 	group := r.Summary.Unit
-	if !slices.ContainsFunc(r.Named, func(column string) bool { return data.FoldName(column) == data.FoldName(group) }) {
+	if col, found := r.Sheet.Find(group); !found || !r.namesColumn(col, r.Named...) {
 		group = ""
 	}
 	drawErrors(page, strings.TrimPrefix(title, "Evidence"), group, r.Summary.Classes, heldOut)
@@ -92,8 +92,8 @@ func confusion(classes []string, outcomes []data.Outcome) [][]int {
 
 func confusionFigure(classes []string, outcomes []data.Outcome) figure.Figure {
 	drawn := figure.NewFigure("Confusion matrix", "Held-out samples. The shade is the share of each observed class; hover for the count.",
-		figure.Heatmap{Classes: classes, Counts: confusion(classes, outcomes)})
-	if drawn.Wide = len(classes) > 12; len(classes) > figure.MostNamed {
+		figure.Heatmap{Target: outcomes[0].Target, Classes: classes, Counts: confusion(classes, outcomes)})
+	if drawn.Wide = len(classes) > figure.FewClasses; len(classes) > figure.MostNamed {
 		drawn.Caption += fmt.Sprintf(" All %d classes are drawn, but there is no room to name each.", len(classes))
 	}
 	return drawn
@@ -260,9 +260,12 @@ func tuningCurves(trials []data.Trial, axis figure.Axis, value func(data.Trial) 
 		}
 		curves[name] = append(curves[name], trial)
 	}
-	chosen, colours := figure.Series{Name: "chosen", Colour: figure.Orange}, []figure.Colour{figure.Blue, 2, 3, 5, 6, 7}
-	for c, name := range names {
-		line, points := figure.Series{Name: name, Mark: figure.Line, Colour: colours[c%len(colours)]}, figure.Series{Colour: colours[c%len(colours)]}
+	chosen, colour := figure.Series{Name: "chosen", Colour: figure.Orange}, figure.Blue
+	for _, name := range names {
+		line, points := figure.Series{Mark: figure.Line, Colour: colour}, figure.Series{Name: name, Colour: colour}
+		if colour++; colour == chosen.Colour {
+			colour++
+		}
 		slices.SortStableFunc(curves[name], func(a, b data.Trial) int { return cmp.Compare(value(a), value(b)) })
 		for _, trial := range curves[name] {
 			x, tip := value(trial), fmt.Sprintf("%s %s, error %s", axis.Label, figure.Number(value(trial)), figure.Number(trial.Error))

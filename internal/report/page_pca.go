@@ -35,7 +35,7 @@ func (r result) drawComponents(page *figure.Page) {
 	page.Facts = append(page.Facts, figure.Fact{Label: "Held-out variance", Value: expected, Detail: "training " + seen})
 
 	variances := figure.NewFigure("Variance explained", "The gap is what the training samples overstate ("+d.HeldOutBy+").", figure.Chart{
-		X: figure.Axis{Label: "Component", Whole: true}, Y: figure.Axis{Label: "Share of total variance (%)"}, Series: []figure.Series{training, heldOut},
+		X: figure.Axis{Label: "Component", Whole: true}, Y: figure.Axis{Label: "Share of total variance (%)"}, Legend: "Samples", Series: []figure.Series{training, heldOut},
 	})
 	var components []figure.Coordinate
 	for k, share := range training.Y {

@@ -29,7 +29,7 @@ func (r result) drawPLS(page *figure.Page) {
 		}
 		figures = append(figures,
 			figure.NewFigure("Variance explained"+suffix, "In the training samples.", figure.Chart{
-				X: figure.Axis{Label: "Component", Whole: true}, Y: figure.Axis{Label: "Share of variance (%)"}, Series: []figure.Series{x, y},
+				X: figure.Axis{Label: "Component", Whole: true}, Y: figure.Axis{Label: "Share of variance (%)"}, Legend: "Variance of", Series: []figure.Series{x, y},
 			}),
 			r.scoreFigure("Training scores"+suffix, "The training samples on the components.", components...))
 	}
