@@ -3,6 +3,7 @@ package browsertest
 import (
 	"bytes"
 	"fmt"
+	"strings"
 	"testing"
 
 	"example.org/sigspace/data"
@@ -27,11 +28,11 @@ func TestTheViewerNamesThePeakAndTheCrosshair(t *testing.T) {
 	write(t, "names.csv", []byte(names))
 	sigspace(t, "fit", "--samples", "samples.csv", "--target", "y", "--atlas", "atlas.nii", "--atlas-names", "names.csv", "--out", "r")
 	b := open(t, absolute("r/report.html"))
-	if under, peak := b.text(".region"), b.text(".viewer td:last-child"); under != hostile+" at -20_0_0" || peak != under {
+	if under, peak := b.text(".reading"), b.text(".viewer td:last-child"); peak != hostile+" at -20_0_0" || !strings.HasSuffix(under, " in "+peak) {
 		t.Errorf("the crosshair is in %q, and the first peak in %q", under, peak)
 	}
-	b.click(b.place(`.plane[data-axes="01"] image`, 0.99, 0.01))
-	if under := b.text(".region"); under != "no region" {
+	b.click(b.place(`.plane[data-axes="01"]`, 0.99, 0.01))
+	if under := b.text(".reading"); !strings.HasSuffix(under, " in no region") {
 		t.Errorf("after a click at the right front: %q", under)
 	}
 }

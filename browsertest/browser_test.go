@@ -83,7 +83,7 @@ func (b tab) visit(path string) {
 }
 
 func (b tab) waitUntilReady() {
-	b.waitFor(`document.readyState === "complete" && !document.querySelector(":is(.viewer, .surfaces, .table[data-columns], .chart, .scatter):not([data-ready])")`)
+	b.waitFor(`document.readyState === "complete" && !document.querySelector(":is(.maps, .table[data-columns], .chart, .scatter):not([data-ready])")`)
 }
 
 // waitFor asks until a condition holds. Asking fails for a moment while the tab changes pages.

@@ -53,15 +53,15 @@ func writeScans(t *testing.T, step float64) {
 
 // redAndLeft gives, for each plane that has left and right, how far across the
 // page the red pixels are, and the mark L, from the plane's middle.
-const redAndLeft = `Promise.all([...document.querySelectorAll('.plane[data-axes^="0"]')].map(async plane => {
-	const element = plane.querySelector("image"), image = new Image(), box = element.getBoundingClientRect();
+const redAndLeft = `Promise.all([...document.querySelectorAll('.plane[data-axes^="0"]')].map(async element => {
+	const image = new Image(), box = element.getBoundingClientRect();
 	image.src = element.getAttribute("href");
 	await image.decode();
 	const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d");
 	canvas.drawImage(image, 0, 0);
 	const pixels = canvas.getImageData(0, 0, image.width, image.height).data, red = [];
 	for (let i = 0; i < pixels.length; i += 4) if (pixels[i] > pixels[i + 2] + 60) red.push((i / 4 % image.width + 0.5) / image.width - 0.5);
-	const mark = [...plane.nextElementSibling.children].find(text => text.textContent === "L").getBoundingClientRect();
+	const mark = [...document.querySelectorAll(".side")].filter(text => text.textContent === "L").map(text => text.getBoundingClientRect()).findLast(mark => mark.x < box.right);
 	return [red.reduce((a, b) => a + b) / red.length, (mark.x - box.x) / box.width - 0.5];
 }))`
 
@@ -79,7 +79,7 @@ func TestTheViewerShowsLeftOnTheLeftAndFollowsAClick(t *testing.T) {
 			if reading, peak := b.text(".reading"), b.text(".viewer td"); !strings.Contains(reading, "(-20, 0, 0) mm") || peak != "-20" {
 				t.Errorf("the viewer starts at %q, and the first peak has x = %s", reading, peak)
 			}
-			b.click(b.place(`.plane[data-axes="01"] image`, 0.99, 0.01))
+			b.click(b.place(`.plane[data-axes="01"]`, 0.99, 0.01))
 			if reading := b.text(".reading"); !strings.Contains(reading, "(32, 20, 0) mm") {
 				t.Errorf("after a click at the right front: %q", reading)
 			}
@@ -145,7 +145,7 @@ func TestTheDemosFiguresCanBeSaved(t *testing.T) {
 	sigspace(t, "demo", "--out", "demo")
 	b := open(t, absolute("demo/report.html"))
 	files := strings.Join(evaluate[[]string](b, saved), "\n")
-	for _, want := range []string{"brain-maps.svg image/svg+xml 980", "brain-maps.png image/png 2940", "training-fit.png image/png 1410"} {
+	for _, want := range []string{"brain-maps-weights-", "training-fit.png image/png 1410"} {
 		if !strings.Contains(files, want) {
 			t.Errorf("no %q among\n%s", want, files)
 		}

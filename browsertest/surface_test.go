@@ -11,6 +11,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/cifti"
+	"example.org/sigspace/internal/format/freesurfer"
 	"example.org/sigspace/internal/oracle"
 )
 
@@ -47,6 +48,11 @@ func writeHemispheres(t *testing.T) {
 				maps[i] = append(maps[i], value)
 			}
 		}
+		for k, side := range []string{"rh", "lh"} {
+			var file bytes.Buffer
+			oracle.Must(0, freesurfer.WriteMGH(&file, data.NewPictureGrid([3]int{len(points), 1, 1}), maps[i][k*len(points):][:len(points)]))
+			write(t, fmt.Sprintf("%s.s%d.mgh", side, i), file.Bytes())
+		}
 		sheet += fmt.Sprintf("s%d,%s%d\n", i, hostile, i%2)
 	}
 	var file bytes.Buffer
@@ -58,37 +64,34 @@ func writeHemispheres(t *testing.T) {
 }
 
 // patches describes each view: its title, and any strong colour with the mark on its side.
-const patches = `(async () => {
-	const image = new Image();
-	image.src = document.querySelector(".views").getAttribute("href");
-	await image.decode();
-	const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d", {willReadFrequently: true}), width = image.width / 2, height = image.height / 2;
-	canvas.drawImage(image, 0, 0);
-	return [...document.querySelectorAll(".view")].map((view, v) => {
-		const [title, left, right] = [...view.querySelectorAll("text")].map(text => text.textContent), found = new Set();
-		const pixels = canvas.getImageData(v % 2 * width, (v >> 1) * height, width, height).data;
-		for (let i = 0; i < pixels.length; i += 4) {
-			if (Math.abs(pixels[i] - pixels[i + 2]) > 60) found.add((pixels[i] > pixels[i + 2] ? "red at " : "blue at ") + (i / 4 % width < width / 2 ? left : right));
-		}
-		return title + " " + left + right + ": " + [...found];
-	});
-})()`
+const patches = `Promise.all([...document.querySelectorAll(".surfaces .plane")].map(async (view, v) => {
+	const {data, width} = await (` + pixelsOf + `)(view), found = new Set(), title = document.querySelectorAll(".surfaces .label")[v].textContent;
+	const [left, right] = [0, 1].map(i => document.querySelectorAll(".surfaces .side")[2 * v + i].textContent);
+	for (let i = 0; i < data.length; i += 4) {
+		if (Math.abs(data[i] - data[i + 2]) > 60) found.add((data[i] > data[i + 2] ? "red at " : "blue at ") + (i / 4 % width < width / 2 ? left : right));
+	}
+	return title + " " + left + right + ": " + [...found];
+}))`
 
 func TestSurfacesAreDrawnFromTheRightSides(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeHemispheres(t)
 	sigspace(t, "fit", "all.dscalar.nii", "--samples", "samples.csv", "--target", "kind", "--mesh", "rh.ball", "--mesh", "lh.ball", "--out", "r")
-	b := open(t, absolute("r/report.html"))
+	sigspace(t, strings.Fields("fit --block lh=lh.{id}.mgh --block rh=rh.{id}.mgh --samples samples.csv --target kind --mesh rh.ball --mesh lh.ball --map-p --out blocks")...)
 	want := []string{"left cortex, lateral AP: red at A", "right cortex, lateral PA: ", "left cortex, medial PA: ", "right cortex, medial AP: blue at P"}
+	b := open(t, absolute("blocks/report.html"))
+	if got := evaluate[[]string](b, patches); !slices.Equal(got, want) || evaluate[int](b, `document.querySelectorAll(".scale").length`) != 1 {
+		t.Errorf("two blocks should share one scale, and show %q", got)
+	}
+	b.visit(absolute("r/report.html"))
 	if got := evaluate[[]string](b, patches); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
-	before := b.text(".surfaces .high")
-	evaluate[bool](b, `{ const menu = document.querySelector(".surfaces select"); menu.selectedIndex = 1; menu.dispatchEvent(new Event("change")) }`)
-	if reading := b.text(".surfaces .reading"); !strings.HasPrefix(reading, "pattern: "+hostile) || b.text(".surfaces .high") == before {
-		t.Errorf("after choosing the second map: %q", reading)
+	before := b.text(".surfaces .tick")
+	if b.choose("view", "pattern"); !strings.HasPrefix(b.text(".surfaces .title"), "pattern: ") || b.text(".surfaces .tick") == before {
+		t.Errorf("after choosing the second map: %q", b.text(".surfaces .title"))
 	}
-	if files := evaluate[[]string](b, saved); !slices.Contains(files, "surface-maps.png image/png 2940") {
+	if files := evaluate[[]string](b, saved); !strings.Contains(strings.Join(files, " "), "surface-maps-pattern-") {
 		t.Errorf("the figures save as %q", files)
 	}
 }

@@ -31,6 +31,7 @@ type Result struct {
 	Mean  []float64   // of the prepared features; NaN for one that was left out
 	// A search has Places, and no Model. Statistics has its test's for each feature, or NaN if that has no score.
 	Places     []data.Place
+	Peaks      []int // the feature at each of a searchlight's places
 	Statistics []float64
 
 	// Across is set by cross-decoding. It has the samples, design and validation behind HeldOut and the scores,

@@ -123,7 +123,7 @@ func (s Planned) newLayout(atlas *data.Atlas, usable []bool) (l layout, err erro
 func (s Planned) searchResult(found scoredSets, atlas *data.Atlas, mean []float64) (*Result, error) {
 	r := &Result{IDs: s.Set.IDs, Space: s.Set.Space, Sheet: s.Set.Sheet, Design: s.Design, Atlas: atlas, Mean: mean, Files: data.Files(s.Raw.Origins)}
 	r.Maps, r.Statistics = found.maps(s.Set.Space.Features, s.Design.Target.Names[0])
-	r.Places = found.places(s.Set.Space, atlas)
+	r.Places, r.Peaks = found.places(s.Set.Space, atlas)
 	summary, search := describeStudy(s.Prepared, s.Request, s.Design, mean, r.Maps), found.describe()
 	search.Radius, search.Leading = s.Request.Radius, leading(r.Places)
 	if found.Second != "" {

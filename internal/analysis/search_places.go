@@ -95,8 +95,8 @@ func (s scoredSets) maps(features int, name string) (maps map[string]data.Maps, 
 	return maps, spread(s.Correlations, math.NaN()).Values.Data
 }
 
-// places ranks all regions by their score, or else lists the peaks.
-func (s scoredSets) places(space *data.Space, atlas *data.Atlas) []data.Place {
+// places ranks all regions by their score, or else lists the peaks and their features.
+func (s scoredSets) places(space *data.Space, atlas *data.Atlas) (places []data.Place, centres []int) {
 	var ranked []int
 	var names []string
 	if s.regions != nil {
@@ -104,7 +104,7 @@ func (s scoredSets) places(space *data.Space, atlas *data.Atlas) []data.Place {
 	} else {
 		ranked, names = s.peaks(space.Features), atlas.Names(space.Features)
 	}
-	places := make([]data.Place, len(ranked))
+	places = make([]data.Place, len(ranked))
 	for k, set := range ranked {
 		p := &places[k]
 		if p.Features, p.Score = len(s.Append(nil, set)), s.Scores[set]; s.P != nil {
@@ -124,7 +124,10 @@ func (s scoredSets) places(space *data.Space, atlas *data.Atlas) []data.Place {
 			p.Centre = p.Centre[strings.Index(p.Centre, "pixel"):]
 		}
 	}
-	return places
+	if s.regions == nil {
+		centres = data.Pick(s.Centres, ranked)
+	}
+	return places, centres
 }
 
 // peaks ranks the centres that are the best of their own neighbourhood: all that are significant, and a few more that are above chance.

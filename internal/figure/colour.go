@@ -36,8 +36,17 @@ func (c Colour) String() string {
 // diverging colours a value from −1 to 1: blue, white and red, on Brewer's scale
 // for colour-blind readers.
 func diverging(v float64) color.NRGBA {
-	stops := [][3]float64{{33, 102, 172}, {103, 169, 207}, {209, 229, 240}, {255, 255, 255}, {253, 219, 199}, {239, 138, 98}, {178, 24, 43}}
-	at := 3 * (1 + max(-1, min(v, 1)))
+	return between([][3]float64{{33, 102, 172}, {103, 169, 207}, {209, 229, 240}, {255, 255, 255}, {253, 219, 199}, {239, 138, 98}, {178, 24, 43}}, (1+v)/2)
+}
+
+// sequential colours a value from 0 to 1 from yellow to green, on another of his scales. It has no red or blue, which would suggest a sign.
+func sequential(v float64) color.NRGBA {
+	return between([][3]float64{{255, 255, 204}, {194, 230, 153}, {120, 198, 121}, {49, 163, 84}, {0, 104, 55}}, v)
+}
+
+// between mixes the colour that lies at a share of the way through some stops.
+func between(stops [][3]float64, share float64) color.NRGBA {
+	at := float64(len(stops)-1) * max(0, min(share, 1))
 	below := min(int(at), len(stops)-2)
 	mix := func(channel int) uint8 {
 		return uint8(math.Round(stops[below][channel] + (at-float64(below))*(stops[below+1][channel]-stops[below][channel])))

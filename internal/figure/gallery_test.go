@@ -12,7 +12,7 @@ import (
 func TestMapsStandSideBySide(t *testing.T) {
 	space := &data.Space{Grid: data.NewPictureGrid([3]int{1, 1, 3}), Voxels: []int32{0, 1, 2}}
 	var b bytes.Buffer
-	if err := WritePNG(&b, space, &data.Matrix{Rows: 2, Cols: 3, Stride: 3, Data: []float64{-4, 0, 2, 0, 0, 1}}); err != nil {
+	if err := WritePNG(&b, space, data.Maps{Values: &data.Matrix{Rows: 2, Cols: 3, Stride: 3, Data: []float64{-4, 0, 2, 0, 0, 1}}}); err != nil {
 		t.Fatal(err)
 	}
 	m, err := png.Decode(&b)

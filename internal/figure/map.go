@@ -30,15 +30,22 @@ type Kind struct {
 	Each  string // what there is a map for, such as "class"
 	Scale Scale
 	Floor float64 // where a rising scale starts, such as at chance
-	// Signs, which may be nil, says what negative and positive values mean in the map of some name.
+	// Threshold, if not 0, is the one with which a figure opens.
+	Threshold float64
+	// Signs, which may be nil, says what the two ends of the scale mean in the map of some name.
 	Signs func(name string) (negative, positive string)
 	// OwnUnits is set if each map has other units, and so cannot share a scale.
 	OwnUnits bool
 	// OwnPlaces is set if the maps are not compared place by place, so that each is shown at its own peak.
 	OwnPlaces bool
+	// ByRegion is set if all features of a region have its value, so that there are no peaks.
+	ByRegion bool
 
-	strongest float64 // the end of the scale, if ShareScales has set it
+	reach reach // once [ShareScales] has found it
 }
+
+// reach is the strength of the peak in the weakest, the median and the strongest map of a kind, among those that have a finding.
+type reach struct{ weakest, median, strongest float64 }
 
 // Scale says which values are strong.
 type Scale int
@@ -83,18 +90,9 @@ func (m Map) Plotted() (values []float64, label string) {
 	return values, "−log₁₀ " + m.Title
 }
 
-// Pick returns the map of some features, in the given order.
+// Pick returns the map of some features, in the given order, without its peaks.
 func (m Map) Pick(features []int) Map {
-	m.Values, m.P, m.Regions = data.Pick(m.Values, features), data.Pick(m.P, features), data.Pick(m.Regions, features)
-	if m.Peaks != nil {
-		all := m.Peaks
-		m.Peaks = []int{}
-		for _, peak := range all {
-			if j := slices.Index(features, peak); j >= 0 {
-				m.Peaks = append(m.Peaks, j)
-			}
-		}
-	}
+	m.Values, m.P, m.Regions, m.Peaks = data.Pick(m.Values, features), data.Pick(m.P, features), data.Pick(m.Regions, features), nil
 	return m
 }
 

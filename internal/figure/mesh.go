@@ -1,9 +1,7 @@
 package figure
 
 import (
-	"encoding/json"
 	"html/template"
-	"math"
 	"slices"
 
 	"example.org/sigspace/data"
@@ -13,7 +11,7 @@ import (
 // Surfaces shows maps on meshes, each from its two sides. The page holds the finished
 // views and not the meshes, so its size hardly depends on their number of vertices.
 type Surfaces struct {
-	Surfaces []Surface // left before right
+	Surfaces []Surface
 	Maps     []Map
 }
 
@@ -23,10 +21,22 @@ type Surface struct {
 	Features []int32
 }
 
-const (
-	viewWidth, viewHeight = fullWidth / 2, 310 // in pixels, with the margins
-	meshLevels            = 31                 // colours on each side of 0
-)
+// Beside returns the surfaces of two drawings, for maps in which the features of the second follow those of the first.
+func (s Surfaces) Beside(other Surfaces) []Surface {
+	all := slices.Clone(s.Surfaces)
+	for _, surface := range other.Surfaces {
+		surface.Features = slices.Clone(surface.Features)
+		for vertex, feature := range surface.Features {
+			if feature >= 0 {
+				surface.Features[vertex] += int32(len(s.Maps[0].Values))
+			}
+		}
+		all = append(all, surface)
+	}
+	return all
+}
+
+const viewWidth, viewHeight = 430, 280 // in pixels
 
 // view looks at a surface along one axis of the world.
 type view struct {
@@ -53,7 +63,8 @@ func (s Surface) views() []view {
 
 // arranged puts the views in two columns: a pair of hemispheres side by side, and else each surface in a row.
 func (s Surfaces) arranged() (views []view) {
-	for _, surface := range s.Surfaces {
+	order := func(s Surface) int { return -slices.Index([]string{data.RightCortex, data.LeftCortex}, s.Name) }
+	for _, surface := range slices.SortedStableFunc(slices.Values(s.Surfaces), func(a, b Surface) int { return order(a) - order(b) }) {
 		views = append(views, surface.views()...)
 	}
 	if len(views) >= 4 && views[0].name == "lateral" && views[2].name == "lateral" {
@@ -70,19 +81,34 @@ const (
 	nextValue
 )
 
-// surfacePicture is what mesh.js reads.
-type surfacePicture struct {
-	Width   int         `json:"width"`
-	Light   []byte      `json:"light"`
-	Links   []byte      `json:"links"`
-	Palette [][3]uint8  `json:"palette"`
-	Maps    []packedMap `json:"maps"`
+// surfaceLayout is what mesh.js reads.
+type surfaceLayout struct {
+	Shape [3]int       `json:"shape"`
+	Views []viewLabels `json:"views"`
+	Light []byte       `json:"light"`
+	Links []byte       `json:"links"`
 }
 
-func (s Surfaces) pack(views []view, height int) surfacePicture {
-	c := newCanvas(fullWidth, height)
-	parallel.Each(len(views), func(_, i int) { c.draw(views[i], i%2*viewWidth, i/2*viewHeight) })
-	links, shown := make([]byte, len(c.features)), []int32(nil)
+type viewLabels struct {
+	Title string   `json:"title"`
+	Sides []string `json:"sides,omitempty"`
+}
+
+func (v view) labels() viewLabels {
+	labels := viewLabels{Title: v.Title() + ", " + v.name}
+	if v.across == 1 {
+		if labels.Sides = []string{"P", "A"}; v.sign < 0 {
+			slices.Reverse(labels.Sides)
+		}
+	}
+	return labels
+}
+
+func (s Surfaces) markup(bool) template.HTML {
+	views := s.arranged()
+	c := newCanvas(viewWidth, len(views)*viewHeight)
+	parallel.Each(len(views), func(_, i int) { c.draw(views[i], i*viewHeight) })
+	links, shown := make([]byte, len(c.features)), []int32{}
 	for i, feature := range c.features {
 		switch {
 		case feature < 0:
@@ -94,52 +120,9 @@ func (s Surfaces) pack(views []view, height int) surfacePicture {
 			links[i], shown = nextValue, append(shown, feature)
 		}
 	}
-	picture := surfacePicture{Width: c.width, Light: gzipped(c.light), Links: gzipped(links), Maps: make([]packedMap, len(s.Maps))}
-	for level := -meshLevels; level <= meshLevels; level++ {
-		colour := diverging(float64(level) / meshLevels)
-		picture.Palette = append(picture.Palette, [3]uint8{colour.R, colour.G, colour.B})
+	layout := surfaceLayout{Shape: [3]int{viewWidth, viewHeight, len(views)}, Light: gzipped(c.light), Links: gzipped(links)}
+	for _, v := range views {
+		layout.Views = append(layout.Views, v.labels())
 	}
-	parallel.Each(len(s.Maps), func(_, i int) {
-		m, levels := s.Maps[i], make([]byte, len(shown))
-		largest := largestSize(m.Values)
-		for k, feature := range shown {
-			if share := m.Values[feature] / largest; data.Finite(share) {
-				levels[k] = byte(int8(math.Round(meshLevels * share)))
-			}
-		}
-		picture.Maps[i] = packedMap{Group: m.Title, Name: m.Name, Largest: largest, Bytes: gzipped(levels)}
-	})
-	return picture
-}
-
-func (s Surfaces) markup(bool) template.HTML {
-	views := s.arranged()
-	height := (len(views) + 1) / 2 * viewHeight
-	var d drawing
-	d.add(`<div class="surfaces"><div class="controls"><label>Map <select>`)
-	for _, m := range s.Maps {
-		d.add(`<option>%s: %s</option>`, m.Title, m.Name)
-	}
-	d.add(`</select></label><label>Hide below <input type="range" min="0" max="100" value="25"> <output></output></label></div>`)
-	d.open(fullWidth, float64(height+44))
-	d.add(`<image class="views" width="%d" height="%d"/>`, fullWidth, height)
-	for i, v := range views {
-		x, y := float64(i%2*viewWidth), float64(i/2*viewHeight)
-		d.add(`<g class="view"><g font-weight="bold">`)
-		d.text(x+viewWidth/2, y+15, "middle", v.Title()+", "+v.name)
-		d.add(`</g>`)
-		if ends := []string{"P", "A"}; v.across == 1 {
-			if v.sign < 0 {
-				slices.Reverse(ends)
-			}
-			d.text(x+16, y+viewHeight/2+12, "middle", ends[0])
-			d.text(x+viewWidth-16, y+viewHeight/2+12, "middle", ends[1])
-		}
-		d.add(`</g>`)
-	}
-	d.colourBar(230, float64(height+8), "", "")
-	d.add(`<rect class="hidden-range" y="%d" height="12" fill="#d2d2d2"/><text class="reading" x="%d" y="%d" text-anchor="end"></text></svg>`, height+8, fullWidth-10, height+18)
-	text, _ := json.Marshal(s.pack(views, height)) // of finite numbers; it escapes <, so no name can end the script
-	d.add(`<script type="application/json">%s</script></div>`, text)
-	return d.done()
+	return mapDrawing{class: "surfaces", layout: layout, thing: "feature", maps: s.Maps, cells: cellsOf(shown), overAnatomy: true}.markup()
 }

@@ -35,18 +35,18 @@ func bounds(mesh *data.Mesh) (low, high [3]float32) {
 	return low, high
 }
 
-// draw fills the view's rectangle, whose top left is given, and touches no pixel outside it.
-func (c *canvas) draw(v view, left, top int) {
-	const sideMargin, topMargin, bottomMargin = 30, 24, 8
+// draw fills the view's rectangle, whose top is given, and touches no pixel outside it.
+func (c *canvas) draw(v view, top int) {
+	const margin = 2
 	low, high := bounds(v.Mesh)
 	extent := func(axis int) float64 { return max(float64(high[axis])-float64(low[axis]), 1e-30) }
-	zoom := min((viewWidth-2*sideMargin)/extent(v.across), (viewHeight-topMargin-bottomMargin)/extent(v.up))
+	zoom := min((viewWidth-2*margin)/extent(v.across), (viewHeight-2*margin)/extent(v.up))
 	points := make([]r3.Vec, len(v.Mesh.Points)) // in pixels: x to the right, y down, z to the reader
 	for i, p := range v.Mesh.Points {
 		offCentre := func(axis int) float64 { return zoom * (float64(p[axis]) - (float64(low[axis])+float64(high[axis]))/2) }
 		points[i] = r3.Vec{
-			X: float64(left) + viewWidth/2 + v.sign*offCentre(v.across),
-			Y: float64(top) + (viewHeight+topMargin-bottomMargin)/2 - offCentre(v.up),
+			X: viewWidth/2 + v.sign*offCentre(v.across),
+			Y: float64(top) + viewHeight/2 - offCentre(v.up),
 			Z: v.sign * offCentre(v.toward),
 		}
 	}

@@ -1,9 +1,12 @@
 package figure
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/json"
 	"math"
+
+	"github.com/klauspost/compress/gzip"
 )
 
 // packJSON returns what unpackJSON reads. Any numbers in the value must be finite.
@@ -22,4 +25,13 @@ func packNumbers(numbers []float64) string {
 		}
 	}
 	return base64.StdEncoding.EncodeToString(gzipped(planes))
+}
+
+// gzipped packs bytes for the scripts' inflate.
+func gzipped(content []byte) []byte {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, _ = w.Write(content) // a buffer takes everything
+	_ = w.Close()
+	return packed.Bytes()
 }

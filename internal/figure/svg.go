@@ -1,13 +1,9 @@
 package figure
 
 import (
-	"bytes"
-	"encoding/base64"
 	"fmt"
 	"html"
 	"html/template"
-	"image"
-	"image/png"
 	"math"
 	"strconv"
 	"strings"
@@ -64,29 +60,6 @@ func (d *drawing) upright(x, y float64, anchor, text string) {
 	d.add(`<text transform="translate(%.1f %.1f) rotate(-90)" text-anchor="%s">%s</text>`, x, y, anchor, text)
 }
 
-func (d *drawing) image(class string, x, y, width, height float64, pixels image.Image) {
-	d.add(`<image class="%s" x="%.1f" y="%.1f" width="%.1f" height="%.1f" preserveAspectRatio="none" style="image-rendering:pixelated"`, class, x, y, width, height)
-	if pixels != nil {
-		var file bytes.Buffer
-		_ = png.Encode(&file, pixels) // fails only if the writer does
-		d.add(` href="data:image/png;base64,%s"`, base64.StdEncoding.EncodeToString(file.Bytes()))
-	}
-	d.add(`/>`)
-}
-
-// colourBar draws the diverging scale, centred on x, with texts at its ends.
-func (d *drawing) colourBar(x, y float64, low, high string) {
-	const half = 130
-	bar := image.NewNRGBA(image.Rect(0, 0, 255, 1))
-	for i := range 255 {
-		bar.SetNRGBA(i, 0, diverging(float64(i-127)/127))
-	}
-	d.image("scale", x-half, y, 2*half, 12, bar)
-	d.add(`<text class="low" x="%.1f" y="%.1f" text-anchor="end">%s</text>`, x-half-6, y+10, low)
-	d.add(`<text class="high" x="%.1f" y="%.1f">%s</text>`, x+half+6, y+10, high)
-	d.text(x, y+26, "middle", "0")
-}
-
 // textWidth is a generous estimate, in the drawing's units.
 func textWidth(text string) float64 { return 6.6 * float64(len([]rune(text))) }
 
@@ -107,13 +80,4 @@ func Number(v float64) string {
 		return strconv.FormatFloat(v, 'f', 0, 64)
 	}
 	return strings.NewReplacer("e+0", "e", "e-0", "e-", "e+", "e").Replace(strconv.FormatFloat(v, 'g', 4, 64))
-}
-
-func largestSize(values []float64) (largest float64) {
-	for _, v := range values {
-		if size := math.Abs(v); size > largest && !math.IsInf(size, 0) {
-			largest = size
-		}
-	}
-	return largest
 }

@@ -1,10 +1,7 @@
 package figure
 
 import (
-	"bytes"
 	"strings"
-
-	"github.com/klauspost/compress/gzip"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/nifti"
@@ -55,41 +52,13 @@ func newBox(space *data.Space) box {
 	return b
 }
 
-// pack returns a byte per voxel of the box, compressed.
-func (b box) pack(values []float64, level func(float64) byte) []byte {
-	volume := make([]byte, b.Shape[0]*b.Shape[1]*b.Shape[2])
-	for j, offset := range b.offsets {
-		volume[offset] = level(values[j])
-	}
-	return gzipped(volume)
-}
+func (b box) size() int { return b.Shape[0] * b.Shape[1] * b.Shape[2] }
 
-// gzipped packs bytes for the scripts' inflate.
-func gzipped(content []byte) []byte {
-	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
-	_, _ = w.Write(content) // a buffer takes everything
-	_ = w.Close()
-	return packed.Bytes()
-}
-
-// place returns the indices of a feature in the box.
-func (b box) place(feature int) [3]int {
-	return (&data.Grid{Shape: b.Shape}).Place(int(b.offsets[feature]))
-}
-
-// packRegions numbers the regions from 1, and returns their names and each voxel's number, a byte of it at a time.
-func (b box) packRegions(regions []string) (names []string, digits [][]byte) {
-	numbers, of := map[string]int{"": 0}, make([]float64, len(regions))
-	for j, name := range regions {
-		if _, known := numbers[name]; !known {
-			names = append(names, name)
-			numbers[name] = len(names)
-		}
-		of[j] = float64(numbers[name])
+// millimetres returns where a feature lies in the world.
+func (b box) millimetres(feature int) (world [3]float64) {
+	at := (&data.Grid{Shape: b.Shape}).Place(int(b.offsets[feature]))
+	for w, row := range b.Affine {
+		world[w] = row[3] + row[0]*float64(at[0]) + row[1]*float64(at[1]) + row[2]*float64(at[2])
 	}
-	for shift := 0; len(names)>>shift > 0; shift += 8 {
-		digits = append(digits, b.pack(of, func(number float64) byte { return byte(int(number) >> shift) }))
-	}
-	return names, digits
+	return world
 }

@@ -3,6 +3,7 @@ package geometry
 import (
 	"io"
 	"slices"
+	"strings"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/figure"
@@ -51,16 +52,50 @@ func (s blockSpace) MapFiles() (files []MapFile) {
 	return files
 }
 
+// Figures gives each block its own, since their units differ. Two hemispheres of one measure are drawn together.
 func (s blockSpace) Figures(mean []float64, maps []figure.Map, rankBy *data.Matrix) (figures []figure.Figure) {
-	for b, span := range s.Spans() {
-		own, features := slices.Clone(maps), data.Indices(span.Hi)[span.Lo:]
-		for k := range own {
-			own[k] = own[k].Pick(features)
-		}
-		for _, drawn := range Of(s.Blocks[b].Space).Figures(mean[span.Lo:span.Hi], own, rankBy.View(0, rankBy.Rows, span.Lo, span.Hi)) {
-			drawn.Title += ": block " + s.Blocks[b].Name
-			figures = append(figures, drawn)
+	spans, each := s.Spans(), make([][]figure.Figure, len(s.Blocks))
+	for b, span := range spans {
+		each[b] = Of(s.Blocks[b].Space).Figures(mean[span.Lo:span.Hi], pickMaps(maps, featuresOf(span)), rankBy.View(0, rankBy.Rows, span.Lo, span.Hi))
+		for i := range each[b] {
+			each[b][i].Title += ": block " + s.Blocks[b].Name
 		}
 	}
-	return figures
+	for left, block := range s.Blocks {
+		right := slices.IndexFunc(s.Blocks, func(other data.NamedSpace) bool { return mirrored(block.Name, other.Name) })
+		if right < 0 || len(each[left]) == 0 || len(each[right]) == 0 {
+			continue
+		}
+		l, leftDrawn := each[left][0].Panels[0].Body.(figure.Surfaces)
+		if r, rightDrawn := each[right][0].Panels[0].Body.(figure.Surfaces); leftDrawn && rightDrawn {
+			features := slices.Concat(featuresOf(spans[left]), featuresOf(spans[right]))
+			both := figure.Surfaces{Surfaces: l.Beside(r), Maps: pickMaps(maps, features)}
+			each[left][0], each[right] = surfaceFigure(both), each[right][1:]
+			each[left][0].Title += ": blocks " + block.Name + " and " + s.Blocks[right].Name
+		}
+	}
+	return slices.Concat(each...)
+}
+
+// mirrored reports whether two names differ only in that the first says left where the second says right.
+func mirrored(left, right string) bool {
+	left, right = strings.ToLower(left), strings.ToLower(right)
+	for i := range left {
+		for _, sides := range [][2]string{{"left", "right"}, {"l", "r"}} {
+			if rest, found := strings.CutPrefix(left[i:], sides[0]); found && left[:i]+sides[1]+rest == right {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func featuresOf(span data.Span) []int { return data.Indices(span.Hi)[span.Lo:] }
+
+func pickMaps(maps []figure.Map, features []int) []figure.Map {
+	picked := make([]figure.Map, len(maps))
+	for k, m := range maps {
+		picked[k] = m.Pick(features)
+	}
+	return picked
 }

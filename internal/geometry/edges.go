@@ -1,6 +1,7 @@
 package geometry
 
 import (
+	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -64,11 +65,13 @@ func (s edgeSpace) writeSquares(w io.Writer, maps data.Maps) error {
 }
 
 func (s edgeSpace) Figures(mean []float64, maps []figure.Map, rankBy *data.Matrix) []figure.Figure {
-	drawn := figure.Figure{Title: "Maps as matrices", Chooser: "Map", Wide: true, Caption: figure.Matrix{Space: s.Space}.Caption() + seeFiles}
-	for _, m := range append(slices.Clip(maps), figure.Map{Kind: figure.Kind{Title: "mean"}, Name: "of the samples", Values: mean}) {
-		body := figure.Matrix{Space: s.Space, Values: m.Values, Strongest: standingOut(m.Values)}
-		drawn.Panels = append(drawn.Panels, figure.Panel{Name: m.Label(), Body: body})
+	average := figure.Map{Kind: figure.Kind{Title: "mean of the samples"}, Values: mean}
+	matrix := figure.Matrix{Space: s.Space, Maps: append(slices.Clip(maps), average), FindPeaks: standingOut}
+	caption := "The diagonal, and edges without a value, are grey. Rings mark the strongest edges that pass the threshold, if a few stand out. Point at a cell to see its edge."
+	if k := matrix.Merged(); k > 1 {
+		caption += fmt.Sprintf(" A cell stands for %d × %[1]d edges, and shows the strongest of them.", k)
 	}
+	drawn := figure.NewFigure("Maps as matrices", caption, matrix).Widened()
 	return []figure.Figure{drawn, rankedFigure(s.Space, "edge", s.Features, rankBy, maps)}
 }
 

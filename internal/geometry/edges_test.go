@@ -44,7 +44,7 @@ func TestAPageOfMatricesIsSmallAndNamesTheStrongestEdge(t *testing.T) {
 		page.Add("Maps", "", Of(space).Figures(values.Data, []figure.Map{{Kind: figure.Kind{Title: "weights"}, Name: "y", Values: values.Data}}, values)...)
 		strongest := "&lt;n" + strconv.Itoa(count-2) + "–&lt;n" + strconv.Itoa(count-1)
 		if err := page.Write(&out); err != nil || out.Len() > 3_000_000 || strings.Contains(out.String(), "<n0") ||
-			!strings.Contains(out.String(), `data-tip="`+strongest+`: -9"`) || !strings.Contains(out.String(), `>1</td><td class="">`+strongest) {
+			!strings.Contains(out.String(), `"where":["`+strings.ReplaceAll(strongest, "&lt;", `\u003c`)+`"],"value":-9`) || !strings.Contains(out.String(), `>1</td><td class="">`+strongest) {
 			t.Errorf("%d nodes: %d bytes, %v", count, out.Len(), err)
 		}
 	}

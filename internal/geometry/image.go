@@ -12,14 +12,10 @@ import (
 	"example.org/sigspace/internal/figure"
 	"example.org/sigspace/internal/format/nifti"
 	"example.org/sigspace/internal/memory"
-	"example.org/sigspace/internal/parallel"
 )
 
 // imageSpace has features that are places in a grid.
 type imageSpace struct{ *data.Space }
-
-// seeFiles ends the caption of a figure that rounds its maps.
-const seeFiles = " The files hold every map, exactly."
 
 func (imageSpace) Name() string { return "a brain image" }
 
@@ -76,12 +72,20 @@ func (s imageSpace) writeNIfTI(w io.Writer, maps data.Maps) error {
 }
 
 func (s imageSpace) Figures(mean []float64, maps []figure.Map, _ *data.Matrix) []figure.Figure {
-	const listed = 8
-	viewer := figure.Viewer{Space: s.Space, Mean: mean, Maps: maps, Peaks: make([][]int, len(maps))}
-	parallel.Each(len(maps), func(_, i int) {
-		for _, peak := range Peaks(s.Space, maps[i].Values, listed) {
-			viewer.Peaks[i] = append(viewer.Peaks[i], peak.Feature)
+	const listed = 24
+	viewer := figure.Viewer{Space: s.Space, Mean: mean, Maps: maps, FindPeaks: func(strengths []float64) (features []int) {
+		for _, peak := range Peaks(s.Space, strengths, listed) {
+			features = append(features, peak.Feature)
 		}
-	})
-	return []figure.Figure{figure.NewFigure("Brain maps", "Over the mean image, with the subject's left on the left. Click or drag to move, or click a peak."+seeFiles, viewer).Widened()}
+		return features
+	}}
+	caption := "Over the mean image, with the subject's left on the left."
+	if !s.Grid.Oriented() {
+		caption = "Over the mean image. The files state no orientation, so the sides are unknown."
+	}
+	caption += " Click, drag or use the arrow keys to move."
+	if maps[0].Peaks == nil && !maps[0].ByRegion {
+		caption += fmt.Sprintf(" The table leads to the strongest peaks that pass the threshold: at most %d, by their p where the threshold is on p, and else by their size, down to %g%% of the first.", listed, 100*weakestPeakShare)
+	}
+	return []figure.Figure{figure.NewFigure("Brain maps", caption, viewer).Widened()}
 }

@@ -31,14 +31,14 @@ func (s pictureSpace) Label(feature int) string { return s.Describe(feature) }
 
 // MapFiles include an array, since a PNG only draws the values.
 func (s pictureSpace) MapFiles() []MapFile {
-	draw := func(w io.Writer, maps data.Maps) error { return figure.WritePNG(w, s.Space, maps.Values) }
+	draw := func(w io.Writer, maps data.Maps) error { return figure.WritePNG(w, s.Space, maps) }
 	return []MapFile{mapFile(s.Space, ".png", draw), mapFile(s.Space, ".npy", writeNPY)}
 }
 
 func (s pictureSpace) Figures(mean []float64, maps []figure.Map, _ *data.Matrix) []figure.Figure {
-	drawn := figure.Figure{Title: "Maps as pictures", Chooser: "Kind", Wide: true, Caption: "Each map is scaled to its own largest size; of colour pictures, the red, green and blue channels are stacked." + seeFiles}
-	for _, kind := range figure.ByKind(maps) {
-		drawn.Panels = append(drawn.Panels, figure.Panel{Name: kind[0].Title, Body: figure.Gallery{Space: s.Space, Mean: mean, Maps: kind}})
+	gallery, caption := figure.Gallery{Space: s.Space, Mean: mean, Maps: maps, Label: s.Label}, "The mean picture shows through where a map is hidden or 0."
+	if k := gallery.Merged(); k > 1 {
+		caption += fmt.Sprintf(" A drawn pixel stands for %d × %[1]d, and shows the strongest of them.", k)
 	}
-	return []figure.Figure{drawn}
+	return []figure.Figure{figure.NewFigure("Maps as pictures", caption, gallery).Widened()}
 }

@@ -11,6 +11,7 @@ import (
 
 // Figures draws the surfaces that have a mesh and any voxels, and lists the strongest features of all.
 func (s surfaceSpace) Figures(mean []float64, maps []figure.Map, rankBy *data.Matrix) (figures []figure.Figure) {
+	maps = figure.ShareScales(maps)
 	featureAt := slices.Repeat([]int32{-1}, s.Brain.Size())
 	for feature, position := range s.Voxels {
 		featureAt[position] = int32(feature)
@@ -32,15 +33,17 @@ func (s surfaceSpace) Figures(mean []float64, maps []figure.Map, rankBy *data.Ma
 		}
 	}
 	if drawn.Surfaces != nil {
-		order := func(s figure.Surface) int { return -slices.Index([]string{data.RightCortex, data.LeftCortex}, s.Name) }
-		slices.SortStableFunc(drawn.Surfaces, func(a, b figure.Surface) int { return order(a) - order(b) })
-		figures = append(figures, figure.NewFigure("Surface maps", "A is anterior and P posterior. Dark grey has no value, as the medial wall has none. "+
-			"A folded mesh hides what lies in its sulci; an inflated one shows more."+seeFiles, drawn).Widened())
+		figures = append(figures, surfaceFigure(drawn))
 	}
 	if voxels != nil {
 		figures = append(figures, s.voxelFigure(voxels, mean, maps))
 	}
 	return append(figures, s.leadingFigure(maps, rankBy, undrawn))
+}
+
+func surfaceFigure(drawn figure.Surfaces) figure.Figure {
+	return figure.NewFigure("Surface maps", "A is anterior and P posterior. Dark grey has no value, as the medial wall has none. "+
+		"A folded mesh hides what lies in its sulci; an inflated one shows more.", drawn).Widened()
 }
 
 type voxelFeature struct {
@@ -56,12 +59,8 @@ func (s surfaceSpace) voxelFigure(voxels []voxelFeature, mean []float64, maps []
 	for i, v := range voxels {
 		image.Voxels, features[i] = append(image.Voxels, v.voxel), v.feature
 	}
-	maps = slices.Clone(maps)
-	for m := range maps {
-		maps[m] = maps[m].Pick(features)
-	}
-	drawn := imageSpace{image}.Figures(data.Pick(mean, features), maps, nil)[0]
-	drawn.Title, drawn.Caption = "Subcortical maps", "The files' voxels, on a colour scale of their own. "+drawn.Caption
+	drawn := imageSpace{image}.Figures(data.Pick(mean, features), pickMaps(maps, features), nil)[0]
+	drawn.Title, drawn.Caption = "Subcortical maps", "The files' voxels, on the same colour scale as any surfaces. "+drawn.Caption
 	return drawn
 }
 

@@ -8,7 +8,6 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/analysis"
 	"example.org/sigspace/internal/figure"
-	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/request"
 )
 
@@ -48,9 +47,7 @@ func (r result) drawModel(page *figure.Page) {
 	r.drawDiagnostics(page)
 	r.drawPLS(page)
 	r.drawBlocks(page)
-	if maps := r.shownMaps(); maps != nil {
-		page.Add("Maps", mapsIntro(r.Maps), geometry.Of(r.Space).Figures(r.Underlay, maps, r.leadingMaps())...)
-	}
+	r.drawMaps(page)
 	page.Add("Regions", "", r.patternByRegionFigure())
 	page.Add("The alarm", "", distanceFigure(r.Model.Alarm, data.Pick(r.IDs, r.Calibrated), nil))
 }

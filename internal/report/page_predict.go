@@ -73,16 +73,18 @@ func drawAlarm(ctx context.Context, page *figure.Page, job *predict.Job, samples
 	ids := data.Pick(job.Fresh.IDs, alarmed)
 	page.Verdict = fmt.Sprintf("The alarm went off for %s: %s. Do not trust the predictions of samples that are so unlike the training ones.", words.Count(len(ids), "sample"), words.Some(ids))
 
-	const mostMaps = 8
+	const mostMaps = 24
 	slices.SortStableFunc(alarmed, func(a, b int) int { return cmp.Compare(samples[b].Novelty.Distance, samples[a].Novelty.Distance) })
-	alarmed = alarmed[:min(mostMaps, len(alarmed))]
+	all := len(alarmed)
+	alarmed = alarmed[:min(mostMaps, max(1, mapsThatFit(job.Fresh.Space)), all)]
 	residuals, err := job.Residuals(ctx, alarmed)
 	if err != nil {
 		return err
 	}
 	var maps []figure.Map
-	for k, i := range alarmed {
-		maps = append(maps, figure.Map{Kind: figure.Kind{Title: "difference", Each: "sample", OwnPlaces: true}, Name: samples[i].ID, Values: residuals.Row(k)})
+	kind := figure.Kind{Title: "difference", Each: "sample", OwnPlaces: true, Signs: func(string) (string, string) { return "lower than expected", "higher than expected" }}
+	for k, name := range figure.ShortNames(data.Pick(job.Fresh.IDs, alarmed)) {
+		maps = append(maps, figure.Map{Kind: kind, Name: name, Values: residuals.Row(k)})
 	}
 	mean := m.Main.Prep.Expand(linalg.Wrap(1, len(m.Main.Mean), m.Main.Mean)).Data
 	if mean, err = analysis.Underlay(job.Raw, m.Request.Chain, job.Fresh.Space, mean); err != nil {
@@ -91,6 +93,9 @@ func drawAlarm(ctx context.Context, page *figure.Page, job *predict.Job, samples
 	meaning := "The part of each alarmed sample, the farthest first, that no mixture of training samples can make: its orthogonal component."
 	if job.Training == nil {
 		meaning = "Each alarmed sample less the training mean. The training samples span every feature, so nothing is orthogonal to them."
+	}
+	if len(alarmed) < all {
+		meaning += fmt.Sprintf(" These are the %d farthest of %s. No file holds the others' maps; to see one, predict it with fewer samples.", len(alarmed), words.Count(all, "alarmed sample"))
 	}
 	page.Add("Where they differ", meaning, geometry.Of(job.Fresh.Space).Figures(mean, maps, residuals)...)
 	return nil

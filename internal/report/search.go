@@ -11,8 +11,6 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/analysis"
 	"example.org/sigspace/internal/figure"
-	"example.org/sigspace/internal/geometry"
-	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/request"
 	"example.org/sigspace/internal/searchlight"
 	"example.org/sigspace/internal/words"
@@ -60,30 +58,8 @@ func (r result) drawSearch(page *figure.Page) {
 	s, search := &r.Summary, r.Summary.Search
 	page.Title = fmt.Sprintf("Where %s can be predicted: %s", s.Target, search.InWords())
 	r.addSearchFacts(page)
-	places := r.placesFigure()
-	if r.ofRegions() {
-		page.Add("Regions", "", places)
-	}
-	r.drawSearchMaps(page)
-	if !r.ofRegions() {
-		page.Add("Peaks", "", places)
-	}
+	r.drawPlaces(page)
 	page.Add("Evidence", "Validation: "+s.Validation+".", r.scoresFigure(), r.permutationFigure(&s.Scored))
-}
-
-func (r result) drawSearchMaps(page *figure.Page) {
-	intro, maps := r.searchMaps()
-	figures := geometry.Of(r.Space).Figures(r.Underlay, maps, linalg.Wrap(1, r.Space.Features, r.aboveChance(false)))
-	if r.ofRegions() { // whose features all tie
-		figures = slices.DeleteFunc(figures, func(f figure.Figure) bool {
-			_, isTable := f.Panels[0].Body.(figure.Table)
-			return isTable
-		})
-	}
-	if first, _ := r.Space.Locate(0); len(figures) == 0 && first.Space.Kind == data.Surface {
-		page.Notes = append(page.Notes, "To see the regions on the cortex, give --mesh FILE for each hemisphere.")
-	}
-	page.Add("Maps", intro, figures...)
 }
 
 func (r result) addSearchFacts(page *figure.Page) {
@@ -98,53 +74,6 @@ func (r result) addSearchFacts(page *figure.Page) {
 	if search.Count > 1 {
 		page.Notes = append(page.Notes, fmt.Sprintf("The leading scores were chosen for being high, so they overstate what those %ss would score on new samples. The corrected p-values allow for that.", search.Thing))
 	}
-}
-
-// aboveChance returns how far each feature's score is above chance, if it is, or if it is significant.
-func (r result) aboveChance(onlySignificant bool) []float64 {
-	above := slices.Clone(r.Maps[analysis.Score].Values.Row(0))
-	for j, score := range above {
-		// The test's statistic decides among equal scores, as it does for the peaks.
-		above[j] = max(0, score-max(0, r.Summary.Search.Chance)) * (1 + 1e-9*r.Statistics[j])
-		if math.IsNaN(r.Statistics[j]) || onlySignificant && r.Maps[analysis.FeatureP].Values.At(0, j) > searchlight.Level {
-			above[j] = 0
-		}
-	}
-	return above
-}
-
-func (r result) searchMaps() (intro string, maps []figure.Map) {
-	search := r.Summary.Search
-	intro = fmt.Sprintf("Each feature shows the score of the %s around it, so the information may lie a radius away, or farther after steps that mix features.", search.Thing)
-	if r.ofRegions() {
-		intro = "Each feature shows the score of its region, or of the best one if it has several."
-	}
-	measure := search.Score
-	if search.Chance > 0 {
-		measure += fmt.Sprintf(" − %.3g", search.Chance)
-	}
-	if geometry.Of(r.Space).InRow() {
-		scores := slices.Clone(r.Maps[analysis.Score].Values.Row(0))
-		for j := range scores {
-			if math.IsNaN(r.Statistics[j]) {
-				scores[j] = math.NaN()
-			}
-		}
-		maps = []figure.Map{{Kind: figure.Kind{Title: search.Score}, Name: "all", Values: scores}}
-	} else {
-		if intro += " Scores at or below chance are blank."; search.Significant != nil && *search.Significant > 0 {
-			maps = []figure.Map{{Kind: figure.Kind{Title: measure}, Name: "significant", Values: r.aboveChance(true)}}
-		}
-		maps = append(maps, figure.Map{Kind: figure.Kind{Title: measure}, Name: "all", Values: r.aboveChance(false)})
-	}
-	if p := r.Maps[analysis.FeatureP]; p.Values != nil {
-		intro, maps = intro+" "+mapsIntro(r.Maps), append(maps, figure.Map{Kind: r.kindOf(analysis.FeatureP), Values: p.Values.Row(0)})
-	}
-	regions := r.Atlas.Names(r.Space.Features)
-	for k := range maps {
-		maps[k].Regions = regions
-	}
-	return intro, maps
 }
 
 func (r result) placesFigure() figure.Figure {
