@@ -30,10 +30,12 @@ func (dir Saved) compared(ctx context.Context) (compare.Result, error) {
 	return compare.Read(ctx, string(dir))
 }
 
+//nolint:unparam // the interface needs the error
 func (e *Evaluation) compared(context.Context) (compare.Result, error) {
 	return compare.FromEvaluation(e.Summary, e.Predictions), nil
 }
 
+//nolint:unparam // likewise
 func (r *Result) compared(context.Context) (compare.Result, error) {
 	return compare.Result{Summary: r.Summary, HeldOut: r.HeldOut}, nil
 }

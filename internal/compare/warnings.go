@@ -22,6 +22,7 @@ func omitted(all []predictions) (warnings []string) {
 			words  string
 		}{
 			{data.InTraining, "was trained on them"},
+			{data.InTrainedGroup, "was trained on other samples of their groups"},
 			{data.NoPrediction, "gave them no prediction. If they are the hard ones, that flatters it"},
 			{data.NoLabel, "had no label for them"},
 		} {

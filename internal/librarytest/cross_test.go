@@ -148,11 +148,11 @@ func TestCrossDecodingsModelIsSavedWithItsSamples(t *testing.T) {
 
 func TestCrossDecodingRefusesConditionsThatMix(t *testing.T) {
 	for want, options := range map[string]sigspace.FitOptions{
-		"share no sample":    {Train: "condition=seen", Test: "condition=seen,imagined"},
-		"no row has":         {Train: "condition=seen", Test: "condition=heard"},
-		"go together":        {Train: "condition=seen"},
-		"averages samples":   crossing(sigspace.FitOptions{Study: sigspace.Study{Prep: "average=group+y"}}),
-		"no sample of class": {Train: "y=c0", Test: "y=c1"},
+		"share no sample":   {Train: "condition=seen", Test: "condition=seen,imagined"},
+		"no row has":        {Train: "condition=seen", Test: "condition=heard"},
+		"go together":       {Train: "condition=seen"},
+		"averages samples":  crossing(sigspace.FitOptions{Study: sigspace.Study{Prep: "average=group+y"}}),
+		"cannot be learned": {Train: "y=c0", Test: "y=c1"},
 	} {
 		set := design(crossDesigns["only subjects"].design).draw(1, 1).set(&options.Study)
 		if _, err := sigspace.Fit(t.Context(), set, options); err == nil || !strings.Contains(err.Error(), want) {

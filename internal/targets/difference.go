@@ -82,8 +82,8 @@ func (l LeftOut) deviation(difference estimate, widening float64) float64 {
 	// Where a few units bear the difference, they may all favour one side by luck, and then show too little spread.
 	// So the variance counts two more of their size, one for each side, as far as that size exceeds the mean unit's.
 	unseen := l.step * l.step
-	if sizes > 0 {
-		unseen = max(unseen, math.Pow(squares/sizes, 2)-squares/float64(len(l.shares)))
+	if typical := squares / sizes; sizes > 0 {
+		unseen = max(unseen, typical*typical-squares/float64(len(l.shares)))
 	}
 	return math.Sqrt(widening*l.j.variance(difference.without) + 2*unseen)
 }

@@ -83,7 +83,7 @@ func TestADifferenceOfMeansIsThePairedTestWithItsAllowances(t *testing.T) {
 		d := math.Abs(errors[0][i]) - math.Abs(errors[1][i])
 		mean, sizes, squares = mean+d/samples, sizes+math.Abs(d), squares+d*d
 	}
-	deviation := math.Sqrt(widening*(squares-samples*mean*mean)/(samples-1)/samples + 2*(math.Pow(squares/sizes, 2)-squares/samples)/samples/samples)
+	deviation := math.Sqrt(widening*(squares-samples*mean*mean)/(samples-1)/samples + 2*(squares*squares/sizes/sizes-squares/samples)/samples/samples)
 	student := distuv.StudentsT{Mu: mean, Sigma: deviation, Nu: samples - 1}
 	d, _ := leftOut(errors[0]).Less(leftOut(errors[1]), widening)
 	interval, p := d.Interval(0.95), d.P()
