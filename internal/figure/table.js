@@ -54,6 +54,10 @@ class Table {
     this.status = appendNew(pager, "span", { className: "quiet", role: "status" });
     this.previous = appendNew(pager, "button", { textContent: "Previous", onclick: () => this.turnTo(this.first - this.perPage) });
     this.next = appendNew(pager, "button", { textContent: "Next", onclick: () => this.turnTo(this.first + this.perPage) });
+    const scroll = this.table.parentElement, hint = appendNew(root, "p", { className: "quiet hint", textContent: "Scroll sideways for more columns.", hidden: true });
+    scroll.after(hint);
+    const watcher = new ResizeObserver(() => { hint.hidden = scroll.scrollWidth <= scroll.clientWidth + 1; });
+    for (const box of [scroll, this.table]) watcher.observe(box);
     this.search.addEventListener("input", () => this.filter());
     this.onlyMarked.addEventListener("change", () => this.filter());
     this.parts.addEventListener("change", () => this.choosePart());
@@ -130,16 +134,18 @@ class Table {
     this.filter();
   }
 
-  /** Keeps the rows that hold the searched text. Those with a cell that is just that text come first. */
+  /** Keeps the rows that hold every word of the search. Those with a cell that is just the search come first. */
   filter() {
-    const wanted = this.search.value.trim().toLowerCase();
+    /** @type {(text: string) => string} with a hyphen for the dash of an edge, which keyboards lack */
+    const plain = text => text.toLowerCase().replaceAll("–", "-");
+    const wanted = plain(this.search.value.trim()), terms = wanted.split(/\s+/);
     this.found = this.onlyMarked.checked ? this.order.filter(row => this.marked.has(row)) : this.order;
     if (wanted) {
       const worded = this.columns.filter(column => !column.numbers), searched = worded.length ? worded : this.columns;
-      this.texts ??= Array.from(this.order.keys(), row => `\n${searched.map(column => this.cell(column, row)).join("\n")}\n`.toLowerCase().replaceAll("–", "-"));
-      /** @type {(row: number, around: string) => boolean} */
-      const has = (row, around) => this.texts[row].includes(around + wanted.replaceAll("–", "-") + around);
-      this.found = this.found.filter(row => has(row, "")).sort((a, b) => has(b, "\n") - has(a, "\n"));
+      this.texts ??= Array.from(this.order.keys(), row => plain(`\n${searched.map(column => this.cell(column, row)).join("\n")}\n`));
+      /** @type {(row: number) => number} */
+      const exact = row => Number(this.texts[row].includes(`\n${wanted}\n`));
+      this.found = this.found.filter(row => terms.every(term => this.texts[row].includes(term))).sort((a, b) => exact(b) - exact(a));
     }
     this.turnTo(0);
   }

@@ -8,8 +8,6 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/figure"
 	"example.org/sigspace/internal/numeric/linalg"
@@ -119,9 +117,9 @@ func rankedFigure(space *data.Space, thing string, most int, by *data.Matrix, ma
 
 	caption := fmt.Sprintf("All %s, ranked by %s.", words.Count(space.Features, thing), rankedBy(by, maps))
 	if len(features) < space.Features {
-		caption = fmt.Sprintf("This shows %s of %s, by %s, with the strongest of every map", humanize.Comma(int64(len(features))), words.Count(space.Features, thing), rankedBy(by, maps))
+		caption = fmt.Sprintf("This shows %s of %s, by %s, with the strongest of every map", words.Number(len(features)), words.Count(space.Features, thing), rankedBy(by, maps))
 		if ofSignificant < len(significant) {
-			caption += " and the " + humanize.Comma(int64(ofSignificant)) + " of least p"
+			caption += " and the " + words.Number(ofSignificant) + " of least p"
 		} else if ofSignificant > 0 {
 			caption += " and all significant ones"
 		}
@@ -206,13 +204,15 @@ func significantInWords(count int, thing string) string {
 	return fmt.Sprintf(" A corrected p of at most %g marks %s.", figure.Level, words.Count(count, thing))
 }
 
-// signsInWords says what the signs mean in the first map that tells.
-func signsInWords(maps []figure.Map) string {
-	for _, m := range maps {
-		if m.Signs != nil {
+// signsInWords says what the signs mean in the first map of each kind, unless an earlier kind has said it.
+func signsInWords(maps []figure.Map) (text string) {
+	for _, kind := range figure.ByKind(maps) {
+		if m := kind[0]; m.Signs != nil {
 			negative, positive := m.Signs(m.Name)
-			return fmt.Sprintf(" In “%s”, above 0 is %s, and below 0 is %s.", m.Label(), positive, negative)
+			if meaning := fmt.Sprintf("above 0 means “%s”, and below 0 “%s”.", positive, negative); !strings.Contains(text, meaning) {
+				text += " In " + words.If(len(kind) > 1, m.Label(), "the "+m.Title) + ", " + meaning
+			}
 		}
 	}
-	return ""
+	return text
 }

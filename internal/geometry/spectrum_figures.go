@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/figure"
 	"example.org/sigspace/internal/words"
@@ -29,7 +27,7 @@ func (s spectrum) figures(mean []float64, maps []figure.Map) []figure.Figure {
 	const mostPoints = 60_000 // in all panels, for the page to stay small
 	thinning := ""
 	if len(s.axis) > figure.CurvePoints {
-		thinning = fmt.Sprintf(" The line joins at most %s of %s, the least and the greatest of each stretch", humanize.Comma(figure.CurvePoints), words.Count(len(s.axis), "feature"))
+		thinning = fmt.Sprintf(" The line joins at most %s of %s, the least and the greatest of each stretch", words.Number(figure.CurvePoints), words.Count(len(s.axis), "feature"))
 		thinning += map[bool]string{false: ".", true: ", and only those are read out."}[len(s.axis) > mostRead]
 	}
 	drawn := figure.Figure{Title: "Maps along the spectrum", Chooser: "Map", Wide: true,

@@ -51,7 +51,7 @@ func SavePredictions(ctx context.Context, job *predict.Job, predictions []data.P
 func predictionTable(m *modelfile.Model, predictions []data.Prediction) figure.Figure {
 	isSuspect := func(p data.Prediction) bool { return isFlagged(p) || p.Novelty != nil && p.Novelty.Novel }
 	suspects := slices.DeleteFunc(slices.Clone(predictions), func(p data.Prediction) bool { return !isSuspect(p) })
-	rows := append(suspects, slices.DeleteFunc(slices.Clone(predictions), isSuspect)...)
+	rows := slices.Concat(suspects, slices.DeleteFunc(slices.Clone(predictions), isSuspect))
 	table := figure.Table{Columns: predictionColumns(m, rows), MarkedAs: "alarmed or flagged"}
 	table.Rows = min(len(rows), figure.RowsThatFit(len(table.Columns)))
 	table.Columns[0].Marks = func(i int) bool { return isSuspect(rows[i]) }

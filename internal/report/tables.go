@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/dustin/go-humanize"
-
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/analysis"
 	"example.org/sigspace/internal/explain"
@@ -46,7 +44,7 @@ func someOf(shown, all int, thing, chosen, file string) string {
 	if shown >= all {
 		return ""
 	}
-	return fmt.Sprintf(" This shows %s of %s, %s; %s has all.", humanize.Comma(int64(shown)), words.Count(all, thing), chosen, file)
+	return fmt.Sprintf(" This shows %s of %s, %s; %s has all.", words.Number(shown), words.Count(all, thing), chosen, file)
 }
 
 func valueColumn(name string, classes bool, cell func(row int) data.Value) column {
