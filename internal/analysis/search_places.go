@@ -121,7 +121,7 @@ func (s scoredSets) places(space *data.Space, atlas *data.Atlas) (places []data.
 		case data.Image:
 			p.Position = new(geometry.Position(space, s.Centres[set]))
 		case data.Picture: // whose discs are the same for each channel
-			p.Centre = p.Centre[strings.Index(p.Centre, "pixel"):]
+			p.Centre = p.Centre[max(0, strings.Index(p.Centre, "pixel")):]
 		}
 	}
 	if s.regions == nil {

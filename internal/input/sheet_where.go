@@ -46,7 +46,10 @@ func selectRows(sheet *data.Sheet, where []string) ([]int, error) {
 			return nil, fmt.Errorf("%s: no row is left after --where %s; loosen the conditions", sheet.Path, data.Quote(text))
 		}
 	}
-	return rows, nil
+	if len(where) == 0 {
+		return rows, nil
+	}
+	return rows, CheckCase(sheet, where...)
 }
 
 // ColumnOf returns the column of a condition such as COL=a, or "" if it is none.

@@ -196,6 +196,8 @@ func TestTableWhere(t *testing.T) {
 		{name: "no sheet", table: byRows, spec: where("b=4"), want: "[s2] [a] [[3.5]]"},
 		{name: "table's ids", table: byRows, spec: where("id!=s2"), want: "[s1 s3] [a b] [[1.5 2] [0.5 9]]"},
 		{name: "typo", table: byRows, sheet: sheet, spec: where("kind!=gnoe"), fails: `no row has the value "gnoe"; give --where some of "x", "v,w"`},
+		{name: "another case", table: byRows, sheet: "id,kind|s1,Aa|s2,AA|s3,x", spec: where("kind!=Aa"), fails: "differ only in letter case"},
+		{name: "both cases named", table: byRows, sheet: "id,kind|s1,Aa|s2,AA|s3,x", spec: where("kind=Aa", "kind!=AA"), want: "[s1] [a b] [[1.5 2]]"},
 		{name: "none left", table: byRows, sheet: sheet, spec: where("kind=x", "kind=z"), fails: "no row is left"},
 		{name: "no condition", table: byRows, sheet: sheet, spec: where("kind"), fails: "write COL=a,b"},
 	})
