@@ -97,6 +97,7 @@ func describeBoth(m *modelfile.Model, all, old, fresh *data.Set) error {
 	}
 	all.Reading = record.Reading
 	all.Reading.Selections, all.Reading.Earlier = slices.Concat(record.Reading.Selections, fresh.Reading.Selections), len(record.Learned())
+	all.Reading.Simulated = record.Reading.Simulated && fresh.Reading.Simulated
 	all.IDs = slices.Clone(record.IDs)
 	first, _ := m.Space.Locate(0) // the block that gives the ids
 	for i, id := range fresh.IDs {

@@ -82,7 +82,7 @@ func (f Fitted) Result(p Prepared, r request.Request, projected *data.Matrix, ch
 	}
 	found := verbs[r.Analysis].find(projectedFit{r, f, projections, predictors[0], &learned.Scored})
 	inBlockUnits(found.maps, found.main, p.Set.Space)
-	model, err := f.model(p, r, found, predictors[1:], checksums, inWords(learned))
+	model, err := f.model(p, r, found, predictors[1:], checksums)
 	if err != nil {
 		return nil, err
 	}
@@ -99,17 +99,18 @@ func (f Fitted) Result(p Prepared, r request.Request, projected *data.Matrix, ch
 		Diagnostics: f.diagnostics(p.Set.IDs), Calibrated: f.Alarm.Samples, Files: data.Files(p.Raw.Origins),
 	}
 	result.setNotes(notes)
+	model.Evidence = inWords(&result.Summary)
 	if v := f.Validation; v != nil {
 		result.HeldOut, result.TrainingFit = heldOutOutcomes(p.Set.IDs, f.Design, v.HeldOut), outcomes(p.Set.IDs, f.Design.Target, v.Training)
 	}
 	return result, err
 }
 
-func (f Fitted) model(p Prepared, r request.Request, found findings, folds []*predictor.Predictor, checksums []string, evidence string) (m *modelfile.Model, err error) {
+func (f Fitted) model(p Prepared, r request.Request, found findings, folds []*predictor.Predictor, checksums []string) (m *modelfile.Model, err error) {
 	target := f.Design.Target
 	m = &modelfile.Model{
 		Request: r, Space: p.Raw.Space.Clone(), Unusable: p.Unusable, Features: len(f.Mean), Confounds: f.Design.Confounds, Views: f.Views,
-		Targets: slices.Clone(target.Names), Classes: slices.Clone(target.ClassNames), Evidence: evidence,
+		Targets: slices.Clone(target.Names), Classes: slices.Clone(target.ClassNames),
 		ScoreNames: slices.Clone(found.scoreNames), Main: found.main, Folds: folds, MostMissing: f.MostMissing, Blocks: f.Blocks,
 		Gram: f.Alarm.Gram, Rounding: f.Alarm.Rounding, Alarm: f.Alarm.Calibration, Ellipsoid: f.Alarm.Ellipsoid, FittedOn: p.Given,
 	}

@@ -194,13 +194,16 @@ func settingsOf(fit *learn.Fit) data.Settings {
 	return s
 }
 
-// inWords is the verdict that a model keeps.
-func inWords(l data.Learned) string {
+// inWords is the verdict that a model keeps, with its gravest worry.
+func inWords(s *data.Summary) string {
 	var sentences []string
-	for _, scored := range l.Each() {
+	for _, scored := range s.Each() {
 		if score := scored.InWords(); score != "" {
 			sentences = append(sentences, fmt.Sprintf("For %s, the model's %s.", scored.Target, score))
 		}
+	}
+	if sentences != nil && s.Worries != nil && s.Worries[0].Gist != "" {
+		sentences = append(sentences, "That result has a caveat: "+s.Worries[0].Gist+".")
 	}
 	return strings.Join(sentences, " ")
 }

@@ -17,6 +17,7 @@ import (
 	"example.org/sigspace"
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/analysis"
+	"example.org/sigspace/internal/format/nifti"
 	"example.org/sigspace/internal/oracle"
 	"example.org/sigspace/internal/report"
 	"example.org/sigspace/internal/request"
@@ -215,4 +216,30 @@ func TestTheMethodsSayWhatWasReadAndLeftOut(t *testing.T) {
 	in.Where = []string{"arm=second"}
 	added := oracle.Must(model.Refit(t.Context(), oracle.Must(model.OpenWith(t.Context(), in, "")), true))
 	checkMethods(t, added, append(read, "17 came from an earlier analysis", "the 5 in which “arm” was “second”")...)
+}
+
+func TestTheMethodsOfScansNameTheMaskAndTheResampling(t *testing.T) {
+	dir, sheet := t.TempDir(), "file,y\n"
+	write := func(name string, origin float64, values []float32) string {
+		var content bytes.Buffer
+		oracle.Must(0, nifti.Write(&content, data.NewGrid([3]int{4, 4, 4}, [3][4]float64{{2, 0, 0, origin}, {0, 2, 0, 0}, {0, 0, 3, 0}}), values))
+		oracle.Must(0, os.WriteFile(filepath.Join(dir, name), content.Bytes(), 0o600))
+		return filepath.Join(dir, name)
+	}
+	s, labels := simulate(1, 12, 64, 1), make([]float32, 64)
+	for i, row := range s.x {
+		values := make([]float32, len(row))
+		for j, value := range row {
+			values[j], labels[j] = float32(value), float32(j%4)
+		}
+		sheet += fmt.Sprintf("%s,%g\n", write(fmt.Sprint(i, ".nii"), 0.5*float64(i/10), values), s.y[i])
+	}
+	in := sigspace.Input{Samples: filepath.Join(dir, "scans.csv"), Mask: write("atlas.nii", 0, labels) + ":1,2", Resample: true}
+	oracle.Must(0, os.WriteFile(in.Samples, []byte(sheet), 0o600))
+	result := oracle.Must(sigspace.Fit(t.Context(), oracle.Must(sigspace.Open(t.Context(), in)), quickly(sigspace.Study{Target: "y", Prep: "smooth=4"})))
+	checkMethods(t, result, "the 32 voxels within the mask “atlas.nii” (labels 1 and 2), on a grid of 4 × 4 × 4 voxels of 2 × 2 × 3 mm", "2 were resampled", "half maximum 4 mm")
+
+	page := filepath.Join(dir, "new.html")
+	oracle.Must(result.Model.Predict(t.Context(), oracle.Must(result.Model.Open(t.Context(), in)), sigspace.PredictOptions{Report: page}))
+	mustSay(t, string(oracle.Must(os.ReadFile(page))), "a saved model of y (ridge regression, fitted to 12 samples), without refitting, to 12 samples", "2 were resampled", "half maximum 4 mm")
 }

@@ -54,7 +54,7 @@ func TestTheVerdictSaysWhatWasHeldOut(t *testing.T) {
 		{sigspace.Study{Group: "patient_id"}, []sigspace.Column{every("patient_id", 4)}, "12 new patients (column “patient_id”)."},
 		{sigspace.Study{Group: "subj"}, []sigspace.Column{every("subj", 4), every("site", 16)}, "12 new subjects (column “subj”), from sites that training had too."},
 		{sigspace.Study{Folds: "site"}, []sigspace.Column{every("subject", 4), every("site", 16)}, "3 new sites (column “site”)."},
-		{sigspace.Study{Group: "run"}, []sigspace.Column{runs}, "12 whole runs (column “run”). That does not test new subjects."},
+		{sigspace.Study{Group: "run"}, []sigspace.Column{runs}, "12 whole runs (column “run”). Nothing shows that the result holds for new subjects."},
 		{sigspace.Study{Group: "run"}, []sigspace.Column{runs, every("subject", 48)}, "12 whole runs (column “run”), all from one subject. That does not test new subjects."},
 		{sigspace.Study{Group: "run"}, []sigspace.Column{runs, every("subject", 12)}, "12 whole runs (column “run”), from subjects that training had too. That does not test new subjects."},
 		{sigspace.Study{Group: "tray"}, []sigspace.Column{every("tray", 4)}, "12 whole groups (column “tray”)."},
@@ -114,4 +114,18 @@ func TestAConfoundThatPredictsAsWellOpensTheVerdict(t *testing.T) {
 			t.Errorf("with noise %g: %s", c.noise, verdict)
 		}
 	}
+}
+
+func TestAFeatureThatPredictsAsWellOutweighsFewGroups(t *testing.T) {
+	s := simulate(1, 48, 30, 0)
+	for i, y := range s.y {
+		s.x[i][3] = 20*y + s.x[i][3]
+	}
+	set := oracle.Must(sigspace.FromRows(s.x, sigspace.NewColumn("y", s.y), every("subject", 8)))
+	set.Space.Kind = data.Table
+	for j := range set.Space.Features {
+		set.Space.Names = append(set.Space.Names, fmt.Sprint("gene", j))
+	}
+	result := oracle.Must(sigspace.Fit(t.Context(), set, quickly(sigspace.Study{Target: "y", Group: "subject"})))
+	mustSay(t, partOfPage(t, result, `<p class="verdict doubtful">`), `This result may not mean what it seems: feature "gene3" alone predicts y as well (the gravest of 2`)
 }

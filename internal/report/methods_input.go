@@ -83,7 +83,7 @@ func (p *paragraph) sayFeatures(block data.BlockRecord) {
 	case block.Mask != "":
 		features = fmt.Sprintf("the %s within the mask %s", features, words.Mask(block.Mask))
 	case block.Background:
-		features = fmt.Sprintf("the %s that were not 0 or missing in every sample (no mask was used)", features)
+		features = fmt.Sprintf("the %s outside the background, where all training data were 0 or missing (no mask was used)", features)
 	case block.Features < block.Places: // of a model that did not record the mask's name
 		features = fmt.Sprintf("the %s within a mask", features)
 	case block.Places > 0:

@@ -15,12 +15,10 @@ import (
 
 // modelInWords names a saved model in a sentence.
 func modelInWords(m *modelfile.Model) string {
-	method := m.Request.Kind().Title
-	if m.Request.Analysis == request.Subspace {
-		method = "a relevant subspace"
-	} else if m.Request.Analysis == request.PCA {
-		method = words.If(m.Request.SSM, "the Scaled Subprofile Model", "principal components")
-	}
+	method := map[request.Analysis]string{
+		request.Fit: m.Request.Kind().Title, request.Subspace: "a relevant subspace",
+		request.PCA: words.If(m.Request.SSM, "the Scaled Subprofile Model", "principal components"),
+	}[m.Request.Analysis]
 	if m.Training.IDs != nil {
 		method += ", fitted to " + words.Count(len(m.Groups), "sample")
 	}
@@ -36,7 +34,7 @@ func predictionMethods(job *predict.Job, samples []data.Prediction) string {
 	m := job.Model
 	in := analysis.Record(job.Raw, m.Request.Chain, job.Fresh.Space)
 	p.say("We applied %s, without refitting, to %s with sigspace %s.", modelInWords(m), samplesInWords(in), version.String())
-	p.sayInput(in, len(samples), learnedInTraining)
+	p.sayNewInput(in, len(samples))
 	if flagged := len(slices.DeleteFunc(slices.Clone(samples), func(p data.Prediction) bool { return !isFlagged(p) })); flagged > 0 {
 		p.say("No prediction was made for %s with too many missing values.", words.Count(flagged, "sample"))
 	}
@@ -56,7 +54,7 @@ func predictionMethods(job *predict.Job, samples []data.Prediction) string {
 func evaluationMethods(s *data.Evaluated, model string) string {
 	var p paragraph
 	p.say("We applied %s, without refitting, to a cohort of %s with sigspace %s (random seed %d).", model, samplesInWords(s.Input), version.String(), s.Seed)
-	p.sayInput(s.Input, s.Samples, learnedInTraining)
+	p.sayNewInput(s.Input, s.Samples)
 	for _, tested := range s.Each() {
 		reasons := s.Unscored(tested)
 		p.say("We scored %s%s.", words.Count(tested.Scored, "sample"), words.If(reasons != nil, ", and left out "+words.And(reasons...), ""))
@@ -81,4 +79,7 @@ func evaluationMethods(s *data.Evaluated, model string) string {
 	return p.String()
 }
 
-const learnedInTraining = "as learned from the training samples"
+func (p *paragraph) sayNewInput(in data.Record, samples int) {
+	p.sayInput(in, samples, "as learned from the training samples")
+	p.say("Any missing values were filled as in training.")
+}

@@ -34,6 +34,7 @@ func SavePredictions(ctx context.Context, job *predict.Job, predictions []data.P
 	if m.Evidence != "" {
 		page.Notes = []string{m.Evidence}
 	}
+	page.Notes = append(page.Notes, job.Raw.Omissions...)
 	page.Add("Predictions", "", predictionTable(m, predictions))
 	if !slices.ContainsFunc(samples, func(p data.Prediction) bool { return !isFlagged(p) }) {
 		page.Verdict = "No new sample could be predicted."

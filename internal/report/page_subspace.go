@@ -56,7 +56,7 @@ func eigenvalueFigure(found *data.Relevance) figure.Figure {
 		series.Add(float64(k+1), value, figure.Number(value))
 	}
 	proposed := floats.Count(func(value float64) bool { return value > found.NullEdge }, found.Eigenvalues)
-	caption := fmt.Sprintf("The moments propose the %s above the null edge, which shuffled targets stay below. ", words.Count(proposed, "direction"))
+	caption := fmt.Sprintf("Shuffled targets stay below the null edge, and the moments propose %s above it. ", words.Count(proposed, "direction"))
 	judge := words.If(found.Halfspaces > 0, "the fitted halfspaces and held-out samples", "held-out samples")
 	switch {
 	case found.DimensionGiven:
@@ -72,7 +72,7 @@ func eigenvalueFigure(found *data.Relevance) figure.Figure {
 		caption += fmt.Sprintf(" These are the largest %d of %s, and %s has all.", shown, words.Count(len(found.Eigenvalues), "eigenvalue"), summaryFile)
 	}
 	return figure.NewFigure("Evidence for the dimension", caption, figure.Chart{
-		X: figure.Axis{Label: "Proposed direction, by rank", Whole: true}, Y: figure.Axis{Label: "Eigenvalue", Include: []float64{0}},
+		X: figure.Axis{Label: "Direction, by rank", Whole: true}, Y: figure.Axis{Label: "Eigenvalue", Include: []float64{0}},
 		Series: slices.DeleteFunc([]figure.Series{kept, others}, func(s figure.Series) bool { return s.X == nil }),
 		Guides: []figure.Guide{{Name: "null edge", At: found.NullEdge, Colour: figure.Orange}},
 	})

@@ -179,8 +179,10 @@ func dimensionInWords(found data.Relevance) string {
 // scopeOf says what the scores were tested on.
 func scopeOf(s *data.Summary) []string {
 	scope := []string{"Held out: " + heldOutInWords(s.HeldOut) + words.If(s.Folds == 1 && s.Cross == nil, ", in one split.", ".")}
-	if design.AreRuns(s.HeldOut.Noun) && s.HeldOut.Subjects == nil || s.HeldOut.Subjects != nil && s.HeldOut.Subjects.Shared {
+	if subjects := s.HeldOut.Subjects; subjects != nil && subjects.Shared {
 		scope = append(scope, "That does not test new subjects.")
+	} else if subjects == nil && design.AreRuns(s.HeldOut.Noun) {
+		scope = append(scope, "Nothing shows that the result holds for new subjects.")
 	}
 	if c := s.Cross; c != nil {
 		scope = append(scope, fmt.Sprintf("The model learned where %s, and was tested where %s.", conditionInWords(c.TrainWhere), conditionInWords(c.TestWhere)))
