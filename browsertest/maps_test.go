@@ -197,6 +197,44 @@ func TestThresholdsShowExactlyWhatTheFilesHold(t *testing.T) {
 	}
 }
 
+func TestTheBarNamesTheClassThatRaisesAVoxel(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeClasses(t, cube)
+	var b tab
+	for i, command := range []string{
+		"fit --permutations 0", "fit --permutations 0 --model logistic", "fit --permutations 0 --model net --hidden 1 --decay 0.1",
+		"pca", "pca --reference face",
+	} {
+		sigspace(t, strings.Fields(fmt.Sprint(command, " --samples samples.csv --target kind --where kind!=cat --out r", i))...)
+		if path := absolute(fmt.Sprintf("r%d/report.html", i)); i == 0 {
+			b = open(t, path)
+		} else {
+			b.visit(path)
+		}
+		b.choose("view", "pattern")
+		raised := readCubes(fmt.Sprintf("r%d/pattern.nii.gz", i))[0][2+10*2+80*1] > 0
+		if signs := strings.Split(b.texts(".sign[text-anchor=end]"), "|"); strings.HasSuffix(signs[len(signs)-1], "face") != raised {
+			t.Errorf("%s: the voxel that faces raise is positive: %v; the bar says %q", command, raised, b.texts(".sign"))
+		}
+	}
+}
+
+func TestAPageSaysWhichMapsItLeavesOut(t *testing.T) {
+	t.Chdir(t.TempDir())
+	sheet, random := "file\n", oracle.Random(1)
+	for i := range 110 {
+		writeCube(t, fmt.Sprint(i, ".nii"), cube, func([3]int) float64 { return 100 + random.NormFloat64() })
+		sheet += fmt.Sprintf("%d.nii\n", i)
+	}
+	write(t, "samples.csv", []byte(sheet))
+	sigspace(t, strings.Fields("pca --samples samples.csv --components 103 --out r")...)
+	b := open(t, absolute("r/report.html"))
+	b.choose("map", "pc100")
+	if intro := b.text("section:has(.viewer) p"); !strings.Contains(intro, "first 100 of 103 maps of components; all are in components.nii.gz") || len(readCubes("r/components.nii.gz")) != 103 {
+		t.Errorf("the page says %q", intro)
+	}
+}
+
 func TestASearchlightHasOneTableOfPeaksAndAScaleFromChance(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeClasses(t, cube)

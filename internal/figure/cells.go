@@ -62,14 +62,14 @@ func stepFor(size float64, values int) float64 {
 	case values > 1_000_000:
 		steps = 20
 	case values > 250_000:
-		steps = 200
+		steps = 500
 	}
 	return math.Pow10(int(math.Floor(math.Log10(max(size, 1e-290) / steps))))
 }
 
-// halfSteps numbers a value by the half of a step in which its size lies, and by its sign; 0 is no
-// value, and 1 is exactly 0. That is enough to round it to a step, and to compare it exactly with any multiple of one.
-func halfSteps(value, step float64) uint32 {
+// halfSteps numbers a value by the half of a step in which its size lies: upwards from 2, or if it is negative, downwards from −1.
+// That is enough to round it to a step, and to compare it exactly with any multiple of one. No value is 0, and exactly 0 is 1.
+func halfSteps(value, step float64) int32 {
 	const onTheEdge = 1e-7 // a value such as 0.6 is a little less in binary
 	switch {
 	case !data.Finite(value):
@@ -77,11 +77,11 @@ func halfSteps(value, step float64) uint32 {
 	case value == 0:
 		return 1
 	}
-	code := 2 + 2*uint32(min(2*math.Abs(value)/step+onTheEdge, 1<<30))
+	halves := int32(min(2*math.Abs(value)/step+onTheEdge, 1<<29))
 	if value < 0 {
-		code++
+		return -1 - halves
 	}
-	return code
+	return 2 + halves
 }
 
 // distinctPValues lists, in rising order, those of some maps. Permutations give few, so a page holds them unrounded.
@@ -136,20 +136,20 @@ func (p *fieldPacker) pack() []packedField {
 	packed := make([]packedField, len(p.fields))
 	parallel.Each(len(p.fields), func(_, i int) {
 		f := p.fields[i]
-		codes := make([]uint32, len(f.features))
+		codes := make([]int32, len(f.features))
 		for cell, j := range f.features {
 			switch {
 			case j < 0 || !data.Finite(f.values[j]):
 			case f.step > 0:
 				codes[cell] = halfSteps(f.values[j], f.step)
 			default:
-				codes[cell] = uint32(1 + rank(f.values[j]))
+				codes[cell] = int32(1 + rank(f.values[j]))
 			}
 		}
 		if packed[i] = (packedField{Step: f.step, Cells: packCodes(codes)}); f.step > 0 {
 			return
 		}
-		counts := make([]uint32, len(p.pValues))
+		counts := make([]int32, len(p.pValues))
 		for _, value := range f.values {
 			if data.Finite(value) {
 				counts[rank(value)]++
@@ -165,26 +165,30 @@ func packRegions(regions []string, features []int32) (names []string, numbers []
 	if regions == nil || features == nil {
 		return nil, nil
 	}
-	known, of := map[string]uint32{"": 0}, make([]uint32, len(features))
+	known, of := map[string]int32{"": 0}, make([]int32, len(features))
 	for cell, j := range features {
 		if _, ok := known[regions[j]]; !ok {
 			names = append(names, regions[j])
-			known[regions[j]] = uint32(len(names))
+			known[regions[j]] = int32(len(names))
 		}
 		of[cell] = known[regions[j]]
 	}
 	return names, packCodes(of)
 }
 
-// packCodes compresses the lowest bytes of some numbers, then the next, for as many as any has.
-func packCodes(numbers []uint32) (planes [][]byte) {
-	used, plane := uint32(1), make([]byte, len(numbers))
-	for _, number := range numbers {
-		used |= number
+// packCodes returns what unpackCodes reads. Neighbours in a map are alike, so it holds how each number differs from
+// the last, with the sign in the lowest bit. It compresses the lowest bytes of those, then the next, for as many as any has.
+func packCodes(numbers []int32) (planes [][]byte) {
+	changes, plane := make([]uint32, len(numbers)), make([]byte, len(numbers))
+	used, last := uint32(1), int32(0)
+	for i, number := range numbers {
+		change := number - last
+		changes[i], last = uint32(change<<1^change>>31), number
+		used |= changes[i]
 	}
 	for shift := 0; used>>shift > 0; shift += 8 {
-		for i, number := range numbers {
-			plane[i] = byte(number >> shift)
+		for i, change := range changes {
+			plane[i] = byte(change >> shift)
 		}
 		planes = append(planes, gzipped(plane))
 	}

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"example.org/sigspace/data"
 	"example.org/sigspace/internal/parallel"
 )
 
@@ -196,6 +197,7 @@ func (m mapDrawing) peaks(of Map, tested bool) []packedPeak {
 	if features == nil && m.findPeaks != nil {
 		features = m.findPeaks(of.strengths(tested))
 	}
+	features = slices.DeleteFunc(slices.Clone(features), func(j int) bool { return !data.Finite(of.Values[j]) })
 	peaks := make([]packedPeak, len(features))
 	for i, j := range features {
 		peaks[i] = packedPeak{Cell: m.cells.holding(j), Value: of.Values[j]}

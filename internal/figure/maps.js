@@ -30,7 +30,7 @@ class MapFigure {
   /** @param {HTMLElement} root
    * @param {PackedMaps} packed
    * @param {Field[]} fields
-   * @param {Uint32Array | undefined} regions of each cell
+   * @param {Int32Array | undefined} regions of each cell
    * @param {Arrangement} grid */
   constructor(root, packed, fields, regions, grid) {
     Object.assign(this, { root, packed, fields, regions, grid, svg: root.querySelector("svg"), drawing: root.querySelector("svg g") });

@@ -11,16 +11,17 @@
  * @typedef {{name: string, short: string, signs?: string[], values: number, p: number, peaks: Peak[]}} PackedMap */
 /** @typedef {{cell: number, where?: string[], region?: string, value: number, p?: number}} Peak */
 /** A cell's number is 0 for no value. Without a step, it counts through pValues from 1, and counts has the features at each of those.
- * With one, 1 is zero, and the rest give the half of a step in which the size lies, with the sign in the lowest bit.
+ * With one, 1 is zero, and the rest count halves of a step, upwards from 2 and downwards from −1.
  * @typedef {{step: number, cells: string[], counts?: string[]}} PackedField */
-/** @typedef {{values: Float64Array, counts?: Uint32Array}} Field */
+/** @typedef {{values: Float64Array, counts?: Int32Array}} Field */
 
-/** @param {string[]} planes a byte of each number, the lowest first
- * @returns {Promise<Uint32Array>} */
+/** @param {string[]} planes from packCodes
+ * @returns {Promise<Int32Array>} */
 async function unpackCodes(planes) {
-  const bytes = await Promise.all(planes.map(inflate)), numbers = new Uint32Array(bytes[0].length);
+  const bytes = await Promise.all(planes.map(inflate)), numbers = new Int32Array(bytes[0].length);
   bytes.forEach((plane, k) => plane.forEach((byte, i) => { numbers[i] |= byte << 8 * k; }));
-  return numbers;
+  let last = 0;
+  return numbers.map(change => last += change >>> 1 ^ -(change & 1));
 }
 
 /** A value comes back as the middle of its half of a step, and so on its own side of every threshold.
@@ -32,7 +33,7 @@ async function unpackField({ step, cells, counts }, pValues) {
   codes.forEach((code, i) => {
     if (code === 0) values[i] = NaN;
     else if (step === 0) values[i] = pValues[code - 1];
-    else if (code > 1) values[i] = (code & 1 ? -1 : 1) * ((code >>> 1) - 0.5) * step / 2;
+    else if (code !== 1) values[i] = (code + (code < 0 ? 0.5 : -1.5)) * step / 2;
   });
   return { values, counts: counts && await unpackCodes(counts) };
 }

@@ -27,7 +27,7 @@ func TestRoundingKeepsEachValueOnItsSideOfEveryThreshold(t *testing.T) {
 	for k := 1; k < 20_000; k++ {
 		threshold := float64(k) / 1000
 		for _, value := range []float64{threshold, -threshold, threshold - 1e-7, threshold + 0.0004999, threshold + 0.0005001} {
-			size := (float64(halfSteps(value, step)>>1) - 0.5) * step / 2
+			size := math.Abs(float64(halfSteps(value, step))-map[bool]float64{true: -0.5, false: 1.5}[value < 0]) * step / 2
 			if size >= threshold != (math.Abs(value) >= threshold) || math.Round(size/step) != math.Round(math.Abs(value)/step) {
 				t.Fatalf("%g comes back as %g", value, size)
 			}

@@ -27,11 +27,15 @@ func packNumbers(numbers []float64) string {
 	return base64.StdEncoding.EncodeToString(gzipped(planes))
 }
 
-// gzipped packs bytes for the scripts' inflate.
-func gzipped(content []byte) []byte {
-	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
-	_, _ = w.Write(content) // a buffer takes everything
-	_ = w.Close()
-	return packed.Bytes()
+// gzipped packs bytes for the scripts' inflate. Noisy ones have no repeats to find, but some are commoner than others.
+func gzipped(content []byte) (smallest []byte) {
+	for _, level := range []int{gzip.DefaultCompression, gzip.HuffmanOnly} {
+		var packed bytes.Buffer
+		w, _ := gzip.NewWriterLevel(&packed, level) // fails only for an unknown level
+		_, _ = w.Write(content)                     // a buffer takes everything
+		if _ = w.Close(); smallest == nil || packed.Len() < len(smallest) {
+			smallest = packed.Bytes()
+		}
+	}
+	return smallest
 }

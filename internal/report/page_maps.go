@@ -47,7 +47,7 @@ var mapKinds = []mapKind{
 }
 
 // mapsThatFit is the number of maps that keep a page small.
-func mapsThatFit(space *data.Space) int { return 3_000_000 / figure.Cells(space) }
+func mapsThatFit(space *data.Space) int { return 2_250_000 / figure.Cells(space) }
 
 func (r result) drawMaps(page *figure.Page) {
 	if maps, cuts := r.shownMaps(); maps != nil {
@@ -61,6 +61,9 @@ func (r result) mapsIntro() (sentences []string) {
 		sentences = append(sentences, r.significantFeatures())
 	}
 	for _, kind := range mapKinds {
+		if kind.stem == explain.Pattern && r.Summary.Analysis == string(request.PCA) {
+			kind.meaning = "The pattern is the combination of components whose expression predicts the target."
+		}
 		if _, ok := r.Maps[kind.stem]; ok {
 			sentences = append(sentences, kind.meaning)
 		}
@@ -149,7 +152,7 @@ func (r result) kindOf(stem string) figure.Kind {
 // signs says what the negative and the positive values of a map stand for.
 func (r result) signs(each string, slope bool, name string) (negative, positive string) {
 	classes := r.Summary.Classes
-	if r.Summary.SSM { // whose pattern is applied as weights, and points away from the reference
+	if r.Summary.Analysis == string(request.PCA) { // whose pattern is applied as weights, and points away from the reference
 		if slope = false; each == "class" && classes[1] == r.Summary.Reference {
 			classes = []string{classes[1], classes[0]}
 		}
