@@ -33,7 +33,7 @@ func record(set *data.Set, spec Spec) {
 }
 
 // byName is the reason for what the user has excluded.
-const byName = "that we excluded by name"
+const byName = "by name"
 
 // recordDropped notes what a series has lost, given what [layout.leave] returned for it.
 func (l *layout) recordDropped(before series, stay []int, reason string) {

@@ -118,7 +118,7 @@ func (f *features) dropDescriptions(sheet *data.Sheet) {
 	for i := 0; sheet != nil && i < len(sheet.Columns); i++ {
 		inSheet[data.FoldName(sheet.Columns[i])] = sheet.Columns[i] != ""
 	}
-	f.dropData("they describe the samples", "that described the samples", func(j int) bool {
+	f.drop("they describe the samples", func(j int) bool {
 		name := f.fields.labels[j]
 		return isClassName(name) || (sheet != nil && inSheet[data.FoldName(name)])
 	})

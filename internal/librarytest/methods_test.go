@@ -205,7 +205,7 @@ func TestTheMethodsSayWhatWasReadAndLeftOut(t *testing.T) {
 	result := oracle.Must(sigspace.Fit(t.Context(), oracle.Must(sigspace.Open(t.Context(), options.Claim(in))), options))
 	read := []string{
 		"From 23 listed samples we selected the 17 in which “y” was not missing and “arm” was “first”", "1 row that the sample sheet did not list (“s23”)",
-		"2 columns that we excluded by name (“qc1” and “qc2”)", "We filled 1 missing value", "1 set of identical samples",
+		"2 columns by name (“qc1” and “qc2”)", "We filled 1 missing value", "1 set of identical samples",
 	}
 	checkMethods(t, result, append(read, "1 feature for which fewer than 13 samples had a value, which left 9")...)
 
