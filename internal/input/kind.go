@@ -157,6 +157,9 @@ func kindOfFile(path string) (data.Kind, error) {
 	if info.IsDir() {
 		return "", fmt.Errorf("%s: this is a folder; name the files in it, such as %s", path, filepath.Join(path, "*.nii.gz"))
 	}
+	if isFrame(path) {
+		return data.Table, nil
+	}
 	if kind := kindAt(path); kind != "" && kind != data.Table {
 		return kind, nil
 	}

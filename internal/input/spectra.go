@@ -32,6 +32,9 @@ type sampleFiles struct {
 
 // openText reads text files, each of which is one sample or else a table of samples.
 func openText(ctx context.Context, spec Spec, sheet *data.Sheet) (*data.Set, error) {
+	if slices.ContainsFunc(spec.Data, isFrame) {
+		return openFrame(ctx, spec, sheet)
+	}
 	if holdsOneEach(ctx, spec, sheet) {
 		return openSampleFiles(ctx, spec, sheet)
 	}

@@ -27,15 +27,26 @@ func rereadTables(ctx context.Context, set *data.Set, rows data.Rows[float64]) e
 		}
 	}
 	for _, file := range files {
-		f, err := reread(ctx, data.Pick(set.Origins, byFile[file]), set.Space)
+		values, err := rereadValues(ctx, data.Pick(set.Origins, byFile[file]), set.Space)
 		if err != nil {
 			return err
 		}
 		for k, i := range byFile[file] {
-			rows[i], set.IDs[i] = f.values[k], cmp.Or(set.Origins[i].Name, strconv.Itoa(set.Origins[i].Index+1))
+			rows[i], set.IDs[i] = values[k], cmp.Or(set.Origins[i].Name, strconv.Itoa(set.Origins[i].Index+1))
 		}
 	}
 	return nil
+}
+
+func rereadValues(ctx context.Context, origins []data.Origin, space *data.Space) (data.Rows[float64], error) {
+	if isFrame(origins[0].File) {
+		return rereadFrame(ctx, origins, space)
+	}
+	f, err := reread(ctx, origins, space)
+	if err != nil {
+		return nil, err
+	}
+	return f.values, nil
 }
 
 // reread reads the samples of one file: as it lay when they were first read, or else, since

@@ -13,14 +13,9 @@ import (
 // dropRepeatsOf leaves out features that repeat a target, which would leak it.
 func (f *features) dropRepeatsOf(sheet *data.Sheet, targets []string) {
 	for _, name := range targets {
-		cells, err := sheet.Text(name)
-		classes, labels := data.Levels(cells)
-		if err != nil || len(cells) < 3 || len(classes) < 2 {
-			continue // a fault that fitting reports
-		}
-		numbers, _ := sheet.Numbers(name)
+		repeats := repeatsTarget(sheet, name)
 		stay := f.dropData("they repeat the target "+data.Quote(name), "that repeated the target", func(j int) bool {
-			return f.equals(j, numbers) || f.encodes(j, labels, len(classes))
+			return repeats(func(sample int) float64 { return f.values[sample][j] })
 		})
 		if stay != nil && f.places != nil {
 			f.places = data.Pick(f.places, stay)
@@ -30,9 +25,23 @@ func (f *features) dropRepeatsOf(sheet *data.Sheet, targets []string) {
 	}
 }
 
-func (f *features) equals(j int, numbers []float64) bool {
+// feature gives its value in each sample.
+type feature func(sample int) float64
+
+// repeatsTarget returns a test of whether a feature is the named target again.
+func repeatsTarget(sheet *data.Sheet, name string) func(feature) bool {
+	cells, err := sheet.Text(name)
+	classes, labels := data.Levels(cells)
+	if err != nil || len(cells) < 3 || len(classes) < 2 {
+		return func(feature) bool { return false } // a fault that fitting reports
+	}
+	numbers, _ := sheet.Numbers(name)
+	return func(value feature) bool { return value.equals(numbers) || value.encodes(labels, len(classes)) }
+}
+
+func (value feature) equals(numbers []float64) bool {
 	for sample, want := range numbers {
-		if !sameNumber(f.values[sample][j], want) {
+		if !sameNumber(value(sample), want) {
 			return false
 		}
 	}
@@ -42,14 +51,14 @@ func (f *features) equals(j int, numbers []float64) bool {
 // sameNumber allows for a copy that was saved to six digits.
 func sameNumber(a, b float64) bool { return math.Abs(a-b) <= 1e-5*math.Abs(b) }
 
-// encodes reports whether feature j is the class under a code, such as 0 and 1.
-func (f *features) encodes(j int, labels []int, classes int) bool {
+// encodes reports whether the feature is the class under a code, such as 0 and 1.
+func (value feature) encodes(labels []int, classes int) bool {
 	if 2*classes > len(labels) { // too few samples to tell a code from counts
 		return false
 	}
 	codeOf, classOf := map[int]float64{}, map[float64]int{}
 	for sample, label := range labels {
-		code := f.values[sample][j]
+		code := value(sample)
 		known, coded := codeOf[label]
 		_, taken := classOf[code]
 		if !isWhole(code) || math.Abs(code) > float64(classes) || coded && known != code || !coded && taken {
