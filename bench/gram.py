@@ -36,9 +36,9 @@ def sigspace_rate(precision: str, samples: int) -> float:
 
 
 def openblas_rate(precision: str, samples: int) -> float:
-    x = np.random.default_rng(0).standard_normal((samples, FEATURES[samples]), dtype=precision)
+    x = np.random.default_rng(0).standard_normal((samples, FEATURES[samples])).astype(precision)
     seconds = min(timeit.repeat(lambda: x @ x.T, number=3, repeat=ROUNDS)) / 3
-    return (samples + 1) * x.size / seconds / 1e9
+    return float((samples + 1) * x.size / seconds / 1e9)
 
 
 def main() -> None:

@@ -129,23 +129,30 @@ func (f *dataFrame) features(spec Spec, samples []int, set *data.Set) ([]int, er
 			return nil, fmt.Errorf("%s: --exclude %s names no column of numbers; correct it, or leave it out", f.path, data.Quote(name))
 		}
 	}
-	var repeats []func(feature) bool
-	for _, name := range spec.Targets {
-		repeats = append(repeats, repeatsTarget(set.Sheet, name))
-	}
-	var described []string
-	features := slices.DeleteFunc(data.Indices(len(f.Columns)), func(col int) bool {
-		name, value := f.Columns[col], func(i int) float64 { return f.at(samples[i], col) }
-		out := excluded(spec.Layout, name) || !f.AllFeatures && (name != "" && set.Sheet.Has(name) ||
-			slices.ContainsFunc(repeats, func(test func(feature) bool) bool { return test(value) }))
-		if out {
-			described = append(described, name)
+	features, record := data.Indices(len(f.Columns)), data.BlockReading{}
+	drop := func(reason string, out func(col int) bool) {
+		var names []string
+		features = slices.DeleteFunc(features, func(col int) bool {
+			if !out(col) {
+				return false
+			}
+			names = append(names, f.Columns[col])
+			return true
+		})
+		if names != nil {
+			noteOmission(set, fmt.Sprintf("left out columns %s: %s", reason, data.List(names)))
+			record.Dropped = append(record.Dropped, data.Dropped{Thing: "column", Count: len(names), Names: names[:min(3, len(names))], Reason: reason})
 		}
-		return out
-	})
-	if described != nil {
-		noteOmission(set, "columns left out because they describe the samples, repeat a target or are excluded: "+data.List(described))
 	}
+	drop(byName, func(col int) bool { return excluded(spec.Layout, f.Columns[col]) })
+	if !f.AllFeatures {
+		drop("that described the samples", func(col int) bool { return f.Columns[col] != "" && set.Sheet.Has(f.Columns[col]) })
+		for _, name := range spec.Targets {
+			repeats := repeatsTarget(set.Sheet, name)
+			drop("that repeated the target", func(col int) bool { return repeats(func(i int) float64 { return f.at(samples[i], col) }) })
+		}
+	}
+	set.Reading.Blocks = []data.BlockReading{record}
 	if len(features) == 0 {
 		return nil, fmt.Errorf("%s: the frame has no numbers to use as features; check the types of its columns", f.path)
 	}

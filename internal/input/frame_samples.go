@@ -36,6 +36,7 @@ func (f *dataFrame) enrol(spec Spec, given *data.Sheet, set *data.Set) ([]int, e
 		return nil, err
 	}
 	set.Sheet, set.Kept = sheet.Pick(rows), kept
+	recordSelection(set, sheet, spec.Where, len(rowOf), rows, kept)
 	if i := slices.IndexFunc(rows, func(row int) bool { return rowOf[row] < 0 }); i >= 0 {
 		return nil, fmt.Errorf("%s: %s is none of the frame's ids (%s); correct it, name the sheet's column of ids with --id, or leave the row out with --where",
 			sheet.Place(rows[i], sheet.ID), data.Quote(sheet.Cell(rows[i], sheet.ID)), data.List(f.IDs))
