@@ -100,6 +100,12 @@ func TestAnyPairOfComponentsInTheColoursOfAnyGroups(t *testing.T) {
 	if got := b.rowsInView(figure)[0]; !fourDigitsAgree(got.number("pc14"), largest.number("pc14")) {
 		t.Errorf("the last component leads with %v, want %v", got, largest)
 	}
+
+	sigspace(t, strings.Fields("pca genes.csv --components 2 --colour batch --out numbered")...)
+	b.visit(absolute("numbered/report.html"))
+	if legend := b.text(".scatter .legend"); !strings.HasPrefix(legend, "batch101102103") {
+		t.Errorf("numbered batches that are no groups have the legend %q", legend)
+	}
 }
 
 // writeSpectra simulates spectra from 900 to 1,490 with a band at 1,100 that rises with y, and one at 1,300 that falls.

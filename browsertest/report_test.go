@@ -165,9 +165,10 @@ func TestTheRankedTableSorts(t *testing.T) {
 	writeHostileTable(t, "genes.csv", 1)
 	sigspace(t, "fit", "genes.csv", "--target", "kind", "--out", "r")
 	b := open(t, absolute("r/report.html"))
-	before := b.text("figure.wide tbody td:nth-child(2)")
-	b.click(b.place("figure.wide th:nth-child(2)", 0.5, 0.5))
-	if after := b.text("figure.wide tbody td:nth-child(2)"); before != hostile+"g30" || after != hostile+"g1" {
+	figure := b.titled("Leading features")
+	before := b.text(figure + "tbody td:nth-child(2)")
+	b.click(b.place(figure+"th:nth-child(2)", 0.5, 0.5))
+	if after := b.text(figure + "tbody td:nth-child(2)"); before != hostile+"g30" || after != hostile+"g1" {
 		t.Errorf("the first feature is %q by rank and %q by name", before, after)
 	}
 }

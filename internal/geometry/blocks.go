@@ -56,7 +56,13 @@ func (s blockSpace) MapFiles() (files []MapFile) {
 func (s blockSpace) Figures(mean []float64, maps []figure.Map, rankBy *data.Matrix) (figures []figure.Figure) {
 	spans, each := s.Spans(), make([][]figure.Figure, len(s.Blocks))
 	for b, span := range spans {
-		each[b] = Of(s.Blocks[b].Space).Figures(mean[span.Lo:span.Hi], pickMaps(maps, featuresOf(span)), rankBy.View(0, rankBy.Rows, span.Lo, span.Hi))
+		own := pickMaps(maps, featuresOf(span))
+		for k := range own {
+			if own[k].Stem != "" {
+				own[k].Stem += "." + s.Blocks[b].Name
+			}
+		}
+		each[b] = Of(s.Blocks[b].Space).Figures(mean[span.Lo:span.Hi], own, rankBy.View(0, rankBy.Rows, span.Lo, span.Hi))
 		for i := range each[b] {
 			each[b][i].Title += ": block " + s.Blocks[b].Name
 		}

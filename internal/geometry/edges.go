@@ -72,7 +72,7 @@ func (s edgeSpace) Figures(mean []float64, maps []figure.Map, rankBy *data.Matri
 		caption += fmt.Sprintf(" A cell stands for %d × %[1]d edges, and shows the strongest of them.", k)
 	}
 	drawn := figure.NewFigure("Maps as matrices", caption, matrix).Widened()
-	return []figure.Figure{drawn, rankedFigure(s.Space, "edge", s.Features, rankBy, maps)}
+	return []figure.Figure{drawn, rankedFigure(s, "edge", s.Features, rankBy, maps)}
 }
 
 // standingOut lists the few edges that are larger than all others. There may be none, as in a map of regions' scores.

@@ -84,7 +84,7 @@ func listed(maps []figure.Map, significant []int, room int) (kept map[int]bool, 
 
 // rankedFigure tabulates the features, which are things such as edges, with their value in each map, in the order of their
 // largest size in by. It has all if they fit and are no more than most.
-func rankedFigure(space *data.Space, thing string, most int, by *data.Matrix, maps []figure.Map) figure.Figure {
+func rankedFigure(g Geometry, thing string, most int, by *data.Matrix, maps []figure.Map) figure.Figure {
 	isTest := func(m figure.Map) bool { return m.Scale == figure.PValues }
 	tests, others := slices.DeleteFunc(slices.Clone(maps), func(m figure.Map) bool { return !isTest(m) }), slices.DeleteFunc(slices.Clone(maps), isTest)
 	least, room := leastP(tests), min(most, figure.RowsThatFit(1+len(others))) // p-values pack to next to nothing
@@ -92,7 +92,7 @@ func rankedFigure(space *data.Space, thing string, most int, by *data.Matrix, ma
 	slices.SortStableFunc(significant, func(a, b int) int { return cmp.Compare(least[a], least[b]) })
 	var kept map[int]bool
 	var ofSignificant int
-	if space.Features > room {
+	if by.Cols > room {
 		kept, ofSignificant = listed(maps, significant, room)
 	}
 	features, ranks := Ranking(by, max(room-len(kept), room/2), func(j int) bool { return kept == nil || kept[j] })
@@ -100,7 +100,7 @@ func rankedFigure(space *data.Space, thing string, most int, by *data.Matrix, ma
 	title := strings.ToUpper(thing[:1]) + thing[1:]
 	table := figure.Table{Rows: len(features), Columns: []figure.Column{
 		{Name: "Rank", Number: func(i int) float64 { return ranks[i] }, Rising: true},
-		{Name: title, Text: func(i int) string { return tableSpace{space}.Label(features[i]) }},
+		{Name: title, Text: func(i int) string { return g.Label(features[i]) }},
 	}}
 	// What many columns would push out of view comes first.
 	if len(tests) > 1 {
@@ -115,15 +115,15 @@ func rankedFigure(space *data.Space, thing string, most int, by *data.Matrix, ma
 		table.Columns = append(table.Columns, figure.Column{Name: "Regions", Text: func(i int) string { return regions[features[i]] }})
 	}
 
-	caption := fmt.Sprintf("All %s, ranked by %s.", words.Count(space.Features, thing), rankedBy(by, maps))
-	if len(features) < space.Features {
-		caption = fmt.Sprintf("This shows %s of %s, by %s, with the strongest of every map", words.Number(len(features)), words.Count(space.Features, thing), rankedBy(by, maps))
+	caption := fmt.Sprintf("All %s, ranked by %s.", words.Count(by.Cols, thing), rankedBy(by, maps))
+	if len(features) < by.Cols {
+		caption = fmt.Sprintf("This shows %s of %s, by %s, with the strongest of every map", words.Number(len(features)), words.Count(by.Cols, thing), rankedBy(by, maps))
 		if ofSignificant < len(significant) {
 			caption += " and the " + words.Number(ofSignificant) + " of least p"
 		} else if ofSignificant > 0 {
 			caption += " and all significant ones"
 		}
-		caption += "." + filesWithAll(maps)
+		caption += "." + filesWithAll(g, maps)
 	}
 	if least != nil {
 		table.MarkedAs = "significant"
@@ -184,17 +184,17 @@ func rankedBy(by *data.Matrix, maps []figure.Map) string {
 }
 
 // filesWithAll names the result's files that hold some maps, if any do.
-func filesWithAll(maps []figure.Map) string {
+func filesWithAll(g Geometry, maps []figure.Map) string {
 	var files []string
 	for _, kind := range figure.ByKind(maps) {
-		if name := kind[0].Stem + ".*"; kind[0].Stem != "" && !slices.Contains(files, name) {
-			files = append(files, name)
+		if kind[0].Stem != "" {
+			files = append(files, kind[0].Stem+g.MapFiles()[0].Extension)
 		}
 	}
 	if files == nil {
 		return ""
 	}
-	return " All are in " + strings.Join(files, ", ") + "."
+	return " All are in " + words.And(files...) + "."
 }
 
 func significantInWords(count int, thing string) string {
@@ -207,10 +207,10 @@ func significantInWords(count int, thing string) string {
 // signsInWords says what the signs mean in the first map of each kind, unless an earlier kind has said it.
 func signsInWords(maps []figure.Map) (text string) {
 	for _, kind := range figure.ByKind(maps) {
-		if m := kind[0]; m.Signs != nil {
+		if m := kind[0]; m.Signs != nil && m.Scale == figure.Signed {
 			negative, positive := m.Signs(m.Name)
 			if meaning := fmt.Sprintf("above 0 means “%s”, and below 0 “%s”.", positive, negative); !strings.Contains(text, meaning) {
-				text += " In " + words.If(len(kind) > 1, m.Label(), "the "+m.Title) + ", " + meaning
+				text += " In " + words.If(len(kind) > 1, "the column “"+m.Label()+"”", "the "+m.Title) + ", " + meaning
 			}
 		}
 	}

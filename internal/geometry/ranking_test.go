@@ -43,13 +43,13 @@ func TestATableThatIsCutSaysSoAndKeepsWhatMatters(t *testing.T) {
 		weights.Data[j] = 1 / float64(j+1)
 	}
 	p[significant], pattern[strongest] = 0.05, -3
-	drawn := rankedFigure(&data.Space{Features: features}, "feature", 200, weights, []figure.Map{
+	drawn := rankedFigure(Of(&data.Space{Kind: data.Array, Features: features}), "feature", 200, weights, []figure.Map{
 		{Kind: figure.Kind{Title: "weights", Stem: "weights"}, Values: weights.Data},
 		{Kind: figure.Kind{Title: "pattern", Stem: "pattern"}, Values: pattern},
 		{Kind: figure.Kind{Title: "p", Scale: figure.PValues}, Values: p},
 	})
 	table := drawn.Panels[0].Body.(figure.Table)
-	if want := strconv.Itoa(table.Rows) + " of 4,088 features, by their size in the weights"; table.Rows > 200 || !strings.Contains(drawn.Caption, want) || !strings.Contains(drawn.Caption, "weights.") {
+	if want := strconv.Itoa(table.Rows) + " of 4,088 features, by their size in the weights"; table.Rows > 200 || !strings.Contains(drawn.Caption, want) || !strings.Contains(drawn.Caption, "weights.npy and pattern.npy") {
 		t.Errorf("%d rows: %s", table.Rows, drawn.Caption)
 	}
 	for k, feature := range []int{significant, strongest} {

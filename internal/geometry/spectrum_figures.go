@@ -31,7 +31,7 @@ func (s spectrum) figures(mean []float64, maps []figure.Map) []figure.Figure {
 		thinning += map[bool]string{false: ".", true: ", and only those are read out."}[len(s.axis) > mostRead]
 	}
 	drawn := figure.Figure{Title: "Maps along the spectrum", Chooser: "Map", Wide: true,
-		Caption: "The strongest peaks are labelled, among the significant features if there are any. The axis is that of the mean spectrum below." + thinning}
+		Caption: "Up to ten of the strongest peaks are labelled where there is room, among the significant features if there are any. The axis is that of the mean spectrum below." + thinning}
 	kinds := figure.ByKind(maps)
 	each := max(12, mostPoints/min(len(s.axis), figure.CurvePoints)/max(1, len(kinds)))
 	var shown []figure.Map
@@ -39,7 +39,7 @@ func (s spectrum) figures(mean []float64, maps []figure.Map) []figure.Figure {
 		shown = append(shown, kind[:min(each, len(kind))]...)
 	}
 	if len(shown) < len(maps) {
-		drawn.Caption += fmt.Sprintf(" The menu has %d of %s, the first of each kind, and the table below has all.", len(shown), words.Count(len(maps), "map"))
+		drawn.Caption += fmt.Sprintf(" The menu has %d of %s, the first of each kind, and the table below has them all.", len(shown), words.Count(len(maps), "map"))
 	}
 	tested := func(m figure.Map) int { return min(len(m.P), 1) }
 	slices.SortStableFunc(shown, func(a, b figure.Map) int { return tested(b) - tested(a) })
@@ -74,8 +74,11 @@ func (s spectrum) mapChart(m figure.Map) figure.Chart {
 		chart.Notes = []string{fmt.Sprintf("Nothing is significant at a corrected p of %g.", figure.Level)}
 	}
 	if m.Signs != nil {
-		negative, positive := m.Signs(m.Name)
-		chart.Notes = append(chart.Notes, fmt.Sprintf("Above 0: %s. Below 0: %s.", positive, negative))
+		if low, high := m.Signs(m.Name); m.Scale == figure.Signed {
+			chart.Notes = append(chart.Notes, fmt.Sprintf("Above 0: %s. Below 0: %s.", high, low))
+		} else {
+			baseline.Name = low
+		}
 	}
 	chart.Guides = []figure.Guide{baseline}
 	return chart
@@ -86,7 +89,7 @@ func (s spectrum) chart(m figure.Map, colour figure.Colour, eligible func(featur
 	values, measure := m.Plotted()
 	line, peaks := figure.Curve("", colour, s.axis, values), figure.Series{Mark: figure.Labels}
 	chart := figure.Chart{X: figure.Axis{Label: s.label}, Y: figure.Axis{Label: measure}, Flat: true}
-	if m.Name != "" {
+	if m.Label() != m.Title {
 		line.Name = m.Label()
 	}
 	size := 0.0
@@ -130,6 +133,10 @@ func (s spectrum) peaks(m figure.Map, eligible func(feature int) bool) (peaks []
 		if eligible == nil || eligible(j) {
 			strength[j] = m.Strength(v)
 		}
+	}
+	if m.Peaks != nil { // a search has found its own
+		peaks = slices.DeleteFunc(slices.Clone(m.Peaks), func(j int) bool { return strength[j] == 0 })
+		return peaks[:min(most, len(peaks))]
 	}
 	reach, least := max(1, len(strength)/40), slices.Max(strength)/10
 	beats := func(other, j int) bool {

@@ -66,15 +66,11 @@ func (s surfaceSpace) voxelFigure(voxels []voxelFeature, mean []float64, maps []
 
 // leadingFigure also says how to get a picture of the surfaces that have none.
 func (s surfaceSpace) leadingFigure(maps []figure.Map, rankBy *data.Matrix, undrawn []string) figure.Figure {
-	named := data.Space{Names: make([]string, s.Features)}
-	for feature := range named.Names {
-		named.Names[feature] = s.Label(feature)
-	}
 	most := s.Features
 	if s.Brain.Parcels == nil {
 		most = 2000 // nobody looks up a vertex by its number
 	}
-	drawn := rankedFigure(&named, "feature", most, rankBy, maps)
+	drawn := rankedFigure(s, "feature", most, rankBy, maps)
 	if s.Brain.Parcels == nil {
 		drawn.Caption += " Vertices count from 0."
 	}

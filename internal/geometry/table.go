@@ -70,5 +70,5 @@ func (s tableSpace) Figures(mean []float64, maps []figure.Map, rankBy *data.Matr
 	if s.Names == nil {
 		most = 20_000 // which are seldom looked up by their number
 	}
-	return append(figures, rankedFigure(s.Space, "feature", most, rankBy, maps))
+	return append(figures, rankedFigure(Of(s.Space), "feature", most, rankBy, maps))
 }

@@ -47,7 +47,12 @@ var mapKinds = []mapKind{
 }
 
 // mapsThatFit is the number of maps that keep a page small.
-func mapsThatFit(space *data.Space) int { return 2_250_000 / figure.Cells(space) }
+func mapsThatFit(space *data.Space) int {
+	if geometry.Of(space).InRow() {
+		return math.MaxInt // a table rather leaves out its weakest features
+	}
+	return 2_250_000 / figure.Cells(space)
+}
 
 func (r result) drawMaps(page *figure.Page) {
 	if maps, cuts := r.shownMaps(); maps != nil {
