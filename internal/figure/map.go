@@ -29,10 +29,12 @@ type Kind struct {
 	Stem  string // of the result's files that hold these maps, if any do
 	Each  string // what there is a map for, such as "class"
 	Scale Scale
-	Floor float64 // where a rising scale starts, such as at chance
+	// Floor is where a rising scale starts, and FloorName what that is, such as "chance".
+	Floor     float64
+	FloorName string
 	// Threshold, if not 0, is the one with which a figure opens.
 	Threshold float64
-	// Signs, which may be nil, says what the two ends of the scale mean in the map of some name.
+	// Signs, which may be nil, says what negative and positive values mean in the map of some name.
 	Signs func(name string) (negative, positive string)
 	// OwnUnits is set if each map has other units, and so cannot share a scale.
 	OwnUnits bool

@@ -70,7 +70,7 @@ type packedView struct {
 type packedMap struct {
 	Name   string       `json:"name"`
 	Short  string       `json:"short"`
-	Signs  []string     `json:"signs,omitempty"`
+	Signs  []string     `json:"signs"`
 	Values int          `json:"values"`
 	P      int          `json:"p"`
 	Peaks  []packedPeak `json:"peaks"`
@@ -139,9 +139,10 @@ func (m mapDrawing) pack() packedMaps {
 	return all
 }
 
+// signs has the words for the two ends of the colour bar.
 func (m Map) signs() []string {
 	if m.Signs == nil {
-		return nil
+		return []string{m.FloorName, ""}
 	}
 	negative, positive := m.Signs(m.Name)
 	return []string{negative, positive}

@@ -248,7 +248,7 @@ class MapFigure {
     });
   }
 
-  /** @returns {{title: string, threshold: number | null, signs?: string[]}} */
+  /** @returns {{title: string, threshold: number | null, signs: string[]}} */
   legend() {
     const { scale, view, threshold } = this, onScale = !view.tested || scale.type === "p";
     let rule = threshold > scale.floor || scale.type === "rising" && threshold !== 0 ? `, where ${scale.type === "signed" ? "its size is " : ""}≥ ${scale.text(threshold)}` : "";

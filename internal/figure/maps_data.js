@@ -8,7 +8,7 @@
 /** Maps on one scale. If tested, the threshold is on their p-values.
  * @typedef {{title: string, each: string, scale: number, tested: boolean, ownPlaces: boolean, maps: PackedMap[]}} MapView */
 /** Values and p are indices of fields; p is −1 without a test. Signs says what the ends of the scale mean.
- * @typedef {{name: string, short: string, signs?: string[], values: number, p: number, peaks: Peak[]}} PackedMap */
+ * @typedef {{name: string, short: string, signs: string[], values: number, p: number, peaks: Peak[]}} PackedMap */
 /** @typedef {{cell: number, where?: string[], region?: string, value: number, p?: number}} Peak */
 /** A cell's number is 0 for no value. Without a step, it counts through pValues from 1, and counts has the features at each of those.
  * With one, 1 is zero, and the rest count halves of a step, upwards from 2 and downwards from −1.

@@ -91,7 +91,7 @@ function pictureURL(pixels) {
 
 /** Draws a colour bar under its title, with the part that the threshold hides in grey.
  * @param {ColourScale} scale
- * @param {{title: string, threshold: number | null, signs?: string[]}} legend the threshold is null if it is not on this scale
+ * @param {{title: string, threshold: number | null, signs: string[]}} legend the threshold is null if it is not on this scale
  * @param {number} width of the drawing
  * @param {number} top
  * @returns {{shapes: Shape[], bottom: number}} */
@@ -111,7 +111,7 @@ function colourBar(scale, { title, threshold, signs }, width, top) {
     ticks.push(value);
     shapes.push(["path", { d: `M${at(value)} ${y + 12}v4`, stroke: "#5c6770" }], ...textShapes([scale.tick(value)], at(value), y + 28, { class: "tick" }));
   }
-  const words = (signs ?? []).map(sign => linesWithin(sign, length / 2 + 20));
+  const words = signs.map(sign => linesWithin(sign, length / 2 + 20));
   words.forEach((sign, i) => shapes.push(...textShapes(sign, x - 25 + i * (length + 50), y + 44, { class: "sign", "text-anchor": i ? "end" : "start" })));
   return { shapes, bottom: y + 38 + 15 * Math.max(0, ...words.map(sign => sign.length)) };
 }

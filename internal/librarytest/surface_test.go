@@ -70,7 +70,7 @@ func TestSurfacesFromFilesToMapsAndNewSamples(t *testing.T) {
 			block.Row(weights, 0)
 			oracle.Near(t, "weights", weights, append([]float64{0, 0}, local.Maps["weights"].Values.Row(0)...), 1e-6)
 			page := string(oracle.Must(os.ReadFile("result/report.html")))
-			if slices.Max(weights) != weights[5] || !strings.Contains(page, ">"+geometry.Of(set.Space).Label(3)+"<") || !strings.Contains(page, "--mesh FILE") || strings.Contains(page, "Subcortical maps") != brain.HasVoxels() {
+			if slices.Max(weights) != weights[5] || !strings.Contains(page, ">"+geometry.Of(set.Space).Label(3)+"<") || !strings.Contains(page, "--mesh FILE") || !strings.Contains(page, "All 38 features") || strings.Contains(page, "Subcortical maps") != brain.HasVoxels() {
 				t.Error("the strongest feature, the voxels or the way to a picture is missing")
 			}
 

@@ -47,7 +47,7 @@ func (r result) searchMaps() []figure.Map {
 	// Noise has an R² below 0, but no one would call that a score above chance.
 	kind := figure.Kind{Title: search.Score, Stem: analysis.Score, Scale: figure.Rising, Floor: max(0, search.Chance)}
 	if kind.Floor == search.Chance {
-		kind.Signs = func(string) (string, string) { return "chance", "" }
+		kind.FloorName = "chance"
 	}
 	maps := []figure.Map{{Kind: kind, Values: scores}}
 	if p := r.Maps[analysis.FeatureP].Values; p != nil {
