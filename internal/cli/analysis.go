@@ -69,7 +69,7 @@ func studyBy[Options studyOptions](a *app, command *cobra.Command, options *Opti
 	call.register(flags)
 	registerPrep(flags, &study.Prep)
 	flags.StringVar(&study.Target, "target", "", "the `COL` to learn")
-	flags.StringVar((*string)(&study.Task), "task", "", "`regress|classify` (default by the target's values)")
+	flags.StringVar((*string)(&study.Task), "task", "", "the `TASK`: regress|classify (default by the target's values)")
 	flags.StringVar(&study.Group, "group", "", "the `COL` of what must be held out whole, such as a subject; none if the samples are independent")
 	flags.StringVar(&study.Folds, "folds", "", "`COL|K`: hold out each value of a column in turn, or make K folds")
 	command.PreRunE = func(_ *cobra.Command, args []string) error {

@@ -9,11 +9,9 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"example.org/sigspace"
 	"example.org/sigspace/internal/cluster"
@@ -101,23 +99,15 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.BoolVar(&a.force, "force", false, "replace an earlier result")
 	flags.BoolVar(&a.quiet, "quiet", false, "show no progress and no notes")
 	flags.BoolVar(&a.noReport, "no-report", false, "skip report.html, and the learning curve and split-half map that it shows")
-	root.AddCommand(a.demoCommand(), a.inspectCommand(), a.fitCommand(), a.pcaCommand(), a.subspaceCommand())
-	root.AddCommand(a.searchlightCommand(), a.regionsCommand(), a.compareCommand())
-	root.AddCommand(a.predictCommand(), a.evaluateCommand(), a.addCommand(), a.stepCommand(), a.exportCommand())
-	for _, command := range root.Commands() {
-		offerChoices(command)
-	}
+	root.SetUsageFunc(usage)
+	addCommands(root, "To begin", a.demoCommand(), a.inspectCommand())
+	addCommands(root, "To learn from samples", a.fitCommand(), a.pcaCommand(), a.subspaceCommand())
+	addCommands(root, "To find where the information lies", a.searchlightCommand(), a.regionsCommand())
+	addCommands(root, "To use a result", a.predictCommand(), a.evaluateCommand(), a.compareCommand(), a.addCommand(), a.exportCommand())
+	const other = "Other commands"
+	addCommands(root, other, a.stepCommand())
+	root.SetCompletionCommandGroupID(other)
 	return root
-}
-
-// offerChoices has the shell complete each flag whose help lists its values, as in `exact|sanger`.
-func offerChoices(command *cobra.Command) {
-	command.Flags().VisitAll(func(flag *pflag.Flag) {
-		if values, _ := pflag.UnquoteUsage(flag); strings.Contains(values, "|") && values == strings.ToLower(values) {
-			// It fails only for a flag that is unknown, or has choices already.
-			_ = command.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(strings.Split(values, "|"), cobra.ShellCompDirectiveNoFileComp))
-		}
-	})
 }
 
 const mostThreads = 1024

@@ -46,7 +46,7 @@ func (a *app) compareCommand() *cobra.Command {
 			return comparisonLines(comparison).print(a.results())
 		}),
 	}
-	command.Flags().StringVar(&options.Score, "score", "", "compare `"+strings.Join(targets.MeasureKeys(""), "|")+"` (default balanced_accuracy or r2)")
+	command.Flags().StringVar(&options.Score, "score", "", "the `SCORE` to compare: "+strings.Join(targets.MeasureKeys(""), "|")+" (default balanced_accuracy or r2)")
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return command
 }

@@ -26,15 +26,13 @@ type inputFlags struct {
 	blocks []string
 }
 
-// register starts a command's flags, which its help lists in the order of their registration.
 func (in *inputFlags) register(flags *pflag.FlagSet) {
-	flags.SortFlags = false
 	flags.StringVar(&in.Samples, "samples", "", "the sample `SHEET`, one row per sample")
 	flags.StringArrayVar(&in.blocks, "block", nil, "read `NAME=DATA` as one of several blocks of features; may be repeated; see docs/blocks.md")
 	flags.StringVar(&in.ID, "id", "", "the sheet's `COL` that identifies a sample (default the first)")
 	flags.StringVar(&in.Mask, "mask", "", "use only the voxels or vertices that are not 0 in this `FILE`; FILE:3,7 chooses labels, and FILE:min=0.5 a threshold")
 	flags.StringVar(&in.Pattern, "files", "", "find each sample's file by a `PATTERN` with columns of the sheet, as in 'maps/{id}/con_0001.nii'")
-	flags.StringVar(&in.Layout.SamplesIn, "samples-in", "", "a table's samples are its `rows|columns`")
+	flags.StringVar(&in.Layout.SamplesIn, "samples-in", "", "which `WAY` a table's samples lie: rows|columns")
 	flags.StringVar(&in.Layout.Header, "header", "", "a table's header is on line `ROW`, or none")
 	flags.StringVar(&in.Layout.Names, "names", "", "a table's rows are named in `COL`, a heading or a number, or none")
 	flags.StringVar(&in.Layout.Values, "values", "", "files of one sample each have their values in `COL`, a heading or a number")

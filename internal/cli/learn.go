@@ -25,7 +25,7 @@ func (a *app) fitCommand() *cobra.Command {
 			"  sigspace fit spectra.csv --samples fuels.csv --target octane --model net --out result",
 	}
 	call, flags := learnBy(a, command, &options, &options.Study, sigspace.Fit), command.Flags()
-	flags.StringVar(&options.Model, "model", sigspace.Ridge, "fit `"+strings.Join(request.Models(), "|")+"`")
+	flags.StringVar(&options.Model, "model", sigspace.Ridge, "the `MODEL` to fit: "+strings.Join(request.Models(), "|"))
 	registerConfounds(flags, &options.Study)
 	flags.IntVar(&options.Hidden, "hidden", 0, "give the network `H` hidden units (default tuned; 3 if the decay is fixed)")
 	decay := flags.Float64("decay", 0, "fix the weight decay at `A` (default tuned inside each fold)")
@@ -74,7 +74,7 @@ func (a *app) pcaCommand() *cobra.Command {
 	}
 	call, flags := learnBy(a, command, &options, &options.Study, sigspace.PCA), command.Flags()
 	flags.IntVar(&options.Components, "components", 0, "keep `K` components, and make the pattern of them (default: each number is chosen by held-out error)")
-	flags.StringVar(&options.Method, "method", sigspace.Exact, "`exact|sanger`")
+	flags.StringVar(&options.Method, "method", sigspace.Exact, "the `METHOD` that finds the components: exact|sanger")
 	flags.BoolVar(&options.SSM, "ssm", false, "Scaled Subprofile Model: take logs, and centre each sample too")
 	flags.StringVar(&options.Reference, "reference", "", "standardise expression scores on this `CLASS` (default control, or the like)")
 	a.offerSteps(command, call, sigspace.Job{PCA: &options})
@@ -91,7 +91,7 @@ func (a *app) subspaceCommand() *cobra.Command {
 	}
 	learnBy(a, command, &options, &options.Study, sigspace.Subspace)
 	flags := command.Flags()
-	flags.StringVar(&options.Method, "method", "", "`refined|moments|slices` (default refined for two classes, else moments)")
+	flags.StringVar(&options.Method, "method", "", "the `METHOD` that finds the directions: refined|moments|slices (default refined for two classes, else moments)")
 	flags.IntVar(&options.Dimension, "dimension", 0, "find `D` directions (default chosen)")
 	return command
 }
