@@ -12,17 +12,37 @@ import (
 	"example.org/sigspace/internal/oracle"
 )
 
-// The models in testdata/format-1 are of simulated data, and are never written
+// The models in testdata/format-N are of simulated data, and are never written
 // again: every release must give their predictions.
 func TestModelsOfFormat1StillPredictTheSame(t *testing.T) {
 	const dir = "testdata/format-1/"
 	genes := sigspace.Input{Data: []string{"testdata/simulated-genes.csv"}, Samples: "testdata/simulated-biopsies.csv"}
-	for name, in := range map[string]sigspace.Input{
+	checkSavedPredictions(t, dir, map[string]sigspace.Input{
 		"ridge": genes, "net": genes, "ssm": genes,
 		"auto":     {Data: []string{"testdata/simulated-spectra.csv"}, Samples: "testdata/simulated-meats.csv"},
 		"subspace": {Data: []string{dir + "points.csv"}},
 		"image":    {Data: []string{dir + "scans.nii"}},
-	} {
+	})
+}
+
+// The last four samples of each file are new to these models.
+func TestModelsOfFormat2StillPredictTheSame(t *testing.T) {
+	const dir = "testdata/format-2/"
+	file := func(name string) sigspace.Input {
+		return sigspace.Input{Data: []string{dir + name}, Samples: dir + "samples.csv"}
+	}
+	genes, proteins := file("genes.csv"), file("proteins.csv")
+	checkSavedPredictions(t, dir, map[string]sigspace.Input{
+		"auto": genes, "kernel": genes, "net": genes, "pls": genes, "cross": genes, "ssm": genes, "subspace": genes,
+		"gaps": proteins, "top": proteins, "sparse": proteins,
+		"views": file("counts.csv"), "image": file("scans.nii"), "surface": file("cortex.dscalar.nii"), "edges": file("edges.npy"),
+		"blocks": {Samples: genes.Samples, Blocks: []sigspace.BlockInput{{Name: "gene", Data: genes.Data}, {Name: "protein", Data: proteins.Data}}},
+	})
+}
+
+// checkSavedPredictions applies each model in dir to its input, and compares the result with its predicted.csv.
+func checkSavedPredictions(t *testing.T, dir string, inputs map[string]sigspace.Input) {
+	for name, in := range inputs {
 		t.Run(name, func(t *testing.T) {
 			model := oracle.Must(sigspace.Load(dir + name))
 			set := oracle.Must(model.Open(t.Context(), in))
