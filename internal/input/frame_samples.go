@@ -11,11 +11,17 @@ import (
 
 // enrol gives the set its ids and its sheet, which borrows the columns that only the frame has, and returns the rows to read.
 func (f *dataFrame) enrol(spec Spec, given *data.Sheet, set *data.Set) ([]int, error) {
+	if at, repeats := repeatAt(f.IDs); repeats {
+		return nil, fmt.Errorf("%s: the id %s is repeated; give each sample an id of its own", f.path, data.Quote(f.IDs[at]))
+	}
 	wanted, err := wantedColumns(spec)
 	if err != nil {
 		return nil, err
 	}
-	own := f.descriptions(wanted)
+	own, ids := f.descriptions(wanted), f.IDs
+	if given != nil && isTarget(spec, given, given.ID) { // so the sheet has no ids to join by
+		f.IDs = nil
+	}
 	sheet, rowOf, err := f.join(given, own, set)
 	if err == nil && f.IDs == nil {
 		err = checkSameOrder(sheet, own, spec.Targets)
@@ -42,8 +48,10 @@ func (f *dataFrame) enrol(spec Spec, given *data.Sheet, set *data.Set) ([]int, e
 			sheet.Place(rows[i], sheet.ID), data.Quote(sheet.Cell(rows[i], sheet.ID)), data.List(f.IDs))
 	}
 	set.IDs = sheetColumn(set.Sheet, sheet.ID)
-	if _, err := sheetIDs(sheet); err != nil || isTarget(spec, sheet, sheet.ID) && f.IDs == nil { // a sheet that goes by position may start with any column
-		set.IDs = numbered("", rows)
+	if _, err := sheetIDs(sheet); err != nil || isTarget(spec, sheet, sheet.ID) { // a sheet that goes by position may start with any column
+		if set.IDs = numbered("", rows); ids != nil {
+			set.IDs = data.Pick(ids, rows)
+		}
 	}
 	return data.Pick(rowOf, rows), nil
 }
@@ -56,9 +64,6 @@ func (f *dataFrame) join(sheet, own *data.Sheet, set *data.Set) (_ *data.Sheet, 
 			f.IDs = cells
 		}
 	}
-	if at, repeats := repeatAt(f.IDs); repeats {
-		return nil, nil, fmt.Errorf("%s: the id %s is repeated; give each sample an id of its own", f.path, data.Quote(f.IDs[at]))
-	}
 	switch {
 	case sheet == nil:
 		ids := f.IDs
@@ -67,10 +72,10 @@ func (f *dataFrame) join(sheet, own *data.Sheet, set *data.Set) (_ *data.Sheet, 
 		}
 		return &data.Sheet{Path: f.path, Columns: []string{""}, Rows: slices.Collect(slices.Chunk(ids, 1))}, all, nil
 	case f.IDs == nil && len(sheet.Rows) != len(all):
-		return nil, nil, fmt.Errorf("%s: the frame has %d rows and no ids, but %s has %d; give the frame the sheet's ids, or make the counts agree", f.path, len(all), sheet.Path, len(sheet.Rows))
+		return nil, nil, fmt.Errorf("%s: the frame has %d rows, but %s has %d; give both ids, or make the counts agree", f.path, len(all), sheet.Path, len(sheet.Rows))
 	case f.IDs == nil:
 		if !f.AllFeatures {
-			noteOmission(set, "the frame has no ids, so samples follow the order of the sheet")
+			noteOmission(set, "the frame and the sheet share no ids, so samples follow the order of the sheet")
 		}
 		return sheet, all, nil
 	}
@@ -89,7 +94,7 @@ func checkSameOrder(sheet, own *data.Sheet, targets []string) error {
 		cells, _ := own.Text(name)
 		for row, cell := range cells {
 			if listed && contradicts(cell, sheet.Cell(row, col)) {
-				return fmt.Errorf("%s: is %s, but the frame, which has no ids, has %s in that place; put the sheet in the frame's order, or give the frame ids",
+				return fmt.Errorf("%s: is %s, but the frame has %s in that place; put the sheet in the frame's order, or give both ids",
 					sheet.Place(row, col), data.Quote(sheet.Cell(row, col)), data.Quote(cell))
 			}
 		}

@@ -20,6 +20,7 @@ func TestFrames(t *testing.T) {
 		{"own target", columns + ids, "", targetY, `[s1 s2 s3] ["a" " NA"] [1.5 2 3.5 4 0.5 9]`},
 		{"by id", columns + ids, "id,y\ns3,7\ns1,5\n", targetY, `[s3 s1] ["a" " NA"] [0.5 9 1.5 2]`},
 		{"ids in a column", columns + `, "text": {"id": ["s1", "s2", "s3"]}`, "id,y\ns3,7\ns1,5\n", targetY, `[s3 s1] ["a" " NA"] [0.5 9 1.5 2]`},
+		{"a sheet without ids", columns + ids, "y\n5\n6\n7\n", targetY, `[s1 s2 s3] ["a" " NA"]`},
 		{"where, on text", columns + `, "text": {"site": ["u", "v", "u"]}`, "", Spec{Where: []string{"site=v"}}, `[2] ["a" "y" " NA"] [3.5 6 4]`},
 		{"copy of the target", columns, "z\n5\n6\n7\n", Spec{Targets: []string{"z"}}, `[1 2 3] ["a" " NA"]`},
 		{"all features", columns + `, "all_features": true`, "y\n7\n6\n5\n", targetY, `["a" "y" " NA"]`},

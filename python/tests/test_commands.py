@@ -52,6 +52,7 @@ def test_every_form_of_data_gives_the_commands_result(X, frame, scans, sheet, ex
 def test_frames_and_text_tables_serve_each_others_models(frame, sheet, expected):
     result = sigspace.fit(frame, samples=sheet, **STUDY)
     pd.testing.assert_frame_equal(result.maps["weights"], expected.maps["weights"])
+    assert sigspace.predict(result, frame.iloc[3]).predictions.id.tolist() == ["003"]
     pd.testing.assert_frame_equal(
         sigspace.predict(expected, frame.iloc[:, ::-1]).predictions,
         sigspace.predict(result, "genes.csv").predictions,
@@ -122,6 +123,8 @@ def test_text_stays_text(frame, sheet):
     assert result.summary["features"] == 58
     assert result.predictions.id.tolist() == ids
     assert result.predictions.observed.tolist() == sheet.state.tolist()
+    coded = sigspace.fit(frame, samples=sheet.replace("-w", "2"), group="subject", **options)
+    assert set(coded.tables["training_fit"].observed) == {"1", "2"}
 
 
 def test_paths_and_values_may_start_with_a_dash(frame, sheet):
@@ -167,7 +170,7 @@ def test_the_other_analyses(X, sheet):
     assert sigspace.pca(X, components=2).maps["components"].shape == (2, 60)
     found = sigspace.subspace(X, samples=sheet, dimension=1, **STUDY)
     assert abs(found.tables["scores"].direction_1.corr(sheet.dose)) > 0.9
-    assert sigspace.inspect(X).summary["features"] == 60
+    assert "features      60" in repr(sigspace.inspect(X))
     assert sigspace.demo(no_report=True).tables["new_scans"].novel.tolist() == [False, True]
 
 

@@ -21,10 +21,10 @@ def items(value: object) -> list[Any]:
     if value is None:
         return []
     if isinstance(value, Iterable) and not is_path(value):
-        dimensions = getattr(value, "ndim", None)
+        shape = getattr(value, "shape", None)
         kind = getattr(getattr(value, "dtype", None), "kind", "")
         if not hasattr(value, "to_filename") and (
-            dimensions is None or dimensions == 1 and kind in ("O", "U", "T")
+            shape is None or len(shape) == 1 and kind in ("O", "U", "T")
         ):
             return list(value)
     return [value]

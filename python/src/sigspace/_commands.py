@@ -149,7 +149,7 @@ def _analyse(
     has_model: bool = False,
 ) -> Result:
     """Run a command that writes a folder."""
-    data = list(data) if isinstance(data, Iterator) else data  # such as that of Path.glob
+    data = _listed(data)
     out = options.get("out")
     # A model finds its samples by their way from its folder, so neither may be temporary.
     if has_model and options.get("embed") is None and (out is None or _in_memory(data, options)):
@@ -162,6 +162,11 @@ def _analyse(
         account = _call(command, results, data, {**options, "out": new.path}, first_id)
         new._account = re.sub(r"(?m)^Result .*\n", "", account).rstrip()
         return _warned(new)
+
+
+def _listed(data: object) -> object:
+    """An iterator, such as that of Path.glob, could be looked at only once."""
+    return list(data) if isinstance(data, Iterator) else data
 
 
 def _in_memory(data: object, options: Mapping[str, Any]) -> bool:
@@ -178,8 +183,7 @@ def _call(
     first_id: int = 1,
 ) -> str:
     """Run a command, pass its notes on, and return its output."""
-    data = list(data) if isinstance(data, Iterator) else data
-    scratch = Scratch()
+    data, scratch = _listed(data), Scratch()
     try:
         sheet = options.get("samples")
         if _in_memory(data, options) or not (sheet is None or is_path(sheet)):
@@ -191,6 +195,9 @@ def _call(
         flags = Arguments(scratch.path).flags(options)
         folders = [os.fspath(result) for result in results]
         output, notes = run([command, *flags, "--", *folders, *files])
+    except Error as error:
+        # The files' folders are of no use to the reader, since they are gone.
+        raise Error(re.sub(rf"{re.escape(str(scratch.path))}\W\w+\W", "", str(error))) from None
     finally:
         scratch.remove()
     print(notes, end="", file=sys.stderr)

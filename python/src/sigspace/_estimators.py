@@ -110,7 +110,8 @@ class Estimator(BaseEstimator):
         return novel[:: len(self._targets)]
 
     def _validate(self, X: Matrix, y: ArrayLike, **checks: bool) -> tuple[Any, Any]:
-        self.__dict__.pop("result_", None)  # a failed fit must not leave the last one's model
+        for name in ("result_", "summary_"):  # a failed fit must not leave the last one's
+            self.__dict__.pop(name, None)
         # Names that are numbers, such as wavelengths, count too, though not for scikit-learn.
         self._names = [str(name) for name in X.columns.tolist()] if _is_frame(X) else None
         validate_data(self, X, y, skip_check_array=True)

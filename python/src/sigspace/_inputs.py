@@ -103,8 +103,8 @@ def _write_text(frame: pd.DataFrame, folder: Path) -> Path:
 
 
 def stem(path: object) -> str:
-    """Return the name of a file without its folder and extensions."""
-    return re.sub(r"(\.[A-Za-z]\w*)+$", "", Path(str(path)).name)
+    """Return the name of a file without its folder and an image's extension."""
+    return re.sub(r"(?i)(\.(nii|hdr|img|gii|mgh|mgz))?(\.gz)?$", "", Path(str(path)).name)
 
 
 def _write_image(image: Any, folder: Path) -> Path:

@@ -15,12 +15,12 @@ CLASSES = {"observed", "predicted"}
 FORMULA = re.compile(r"'(?=\s*[=+\-@])(?!\s*[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\s*$)")
 
 
-def read_table(path: Path, named_by: int = 0) -> pd.DataFrame:
+def read_table(path: Path, named_by: int = 0, classified: bool = False) -> pd.DataFrame:
     """Read the program's CSV. The first named_by columns are text, and become the index."""
     with path.open(encoding="utf-8", newline="") as file:
         header, *rows = ([_unquoted(cell) for cell in row] for row in csv.reader(file))
-    # Only a classifier's tables have probabilities. A class may be called 1, NA or true.
-    classified = any(name.startswith("p_") and name != "p_corrected" for name in header)
+    # Only a classifier has probabilities. A class may be called 1, NA or true.
+    classified = classified or any(name.startswith("p_") for name in header)
     text = NAMES | CLASSES if classified else NAMES
     columns = [
         _column([row[at] for row in rows], is_text=at < named_by or not named_by and name in text)

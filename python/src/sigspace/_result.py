@@ -4,10 +4,11 @@ import errno
 import html
 import json
 import os
+import reprlib
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -72,7 +73,8 @@ class Result:
             return {"pairs": pd.DataFrame(self.summary["pairs"])}
         maps = self._map_files().values()
         paths = {path.stem: path for path in sorted(self.path.glob("*.csv")) if path not in maps}
-        return Files(paths, read_table, self._scratch)
+        read = partial(read_table, classified="classes" in self.summary)
+        return Files(paths, read, self._scratch)
 
     @cached_property
     def maps(self) -> Mapping[str, Any]:
@@ -118,7 +120,12 @@ class Result:
         return str(self.path)
 
     def __repr__(self) -> str:
-        return self._account or f"<sigspace.Result in {self.path}>"
+        if self._account:
+            return self._account
+        if len(self.tables) == 1:
+            return repr(*self.tables.values())
+        brief = (f"{key:13} {reprlib.repr(value)}" for key, value in self.summary.items())
+        return "\n".join(brief)
 
     def _repr_html_(self) -> str | None:
         if (report := self.report) is None:

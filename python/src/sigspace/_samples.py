@@ -19,6 +19,8 @@ def write(data: Any, options: dict[str, Any], folder: Path, first_id: int) -> li
 
     Samples that nothing names are numbered from first_id, and not called after temporary files.
     """
+    if isinstance(data, pd.Series) and data.dtype.kind in "biuf":  # a row of a frame
+        data = data.to_frame().T
     sheet, parts = options.get("samples"), items(data)
     if isinstance(sheet, pd.Series | Mapping):
         sheet = options["samples"] = pd.DataFrame(sheet)
