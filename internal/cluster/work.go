@@ -42,9 +42,9 @@ type Plan struct {
 	AtlasNames string
 
 	// Create sets the rest.
-	Version string         // of the program, since another may reckon otherwise
-	Dir     string         // from which the input's paths start
-	Listing *input.Listing // describes images, which several tasks can read; nil for other input
+	Version string              // of the program, since another may reckon otherwise
+	Dir     string              // from which the input's paths start
+	Listing *input.UnreadImages // describes images, which several tasks can read; nil for other input
 }
 
 // Check reports what cannot be run in steps.
@@ -73,7 +73,7 @@ func (p Plan) complete(ctx context.Context, work string) (_ Plan, err error) {
 	if p.Dir, err = os.Getwd(); err != nil {
 		return p, err
 	}
-	if p.Listing, err = input.List(ctx, p.Input); err == nil && p.Listing != nil {
+	if p.Listing, err = input.ListImages(ctx, p.Input); err == nil && p.Listing != nil {
 		_, err = design.New(p.Listing.Set, p.Request.Design)
 		_, atlasErr := p.atlas(ctx, p.Listing.Set.Space)
 		err = cmp.Or(err, p.Save.CheckFor(p.Listing.Set), atlasErr)

@@ -135,7 +135,7 @@ func (a *arrays) read(ctx context.Context, samples []sample, like *data.Space) (
 	_, features := a.stored[0].Dims()
 	owner := a.files[0]
 	if like != nil {
-		features, owner = like.Features, "the model"
+		features, owner = like.Features, theModel
 	}
 	if err := memory.Expect(ctx, len(samples), features); err != nil {
 		return nil, err

@@ -2,9 +2,7 @@ package input
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"regexp"
 	"slices"
 	"strconv"
@@ -14,9 +12,7 @@ import (
 	"example.org/sigspace/internal/format/gmt"
 )
 
-func isGMT(path string) bool {
-	return strings.HasSuffix(strings.TrimSuffix(strings.ToLower(path), ".gz"), ".gmt")
-}
+func isGMT(path string) bool { return endsIn(path, ".gmt", ".gmt.gz") }
 
 // readGeneSets makes a region of the features that each set names.
 func readGeneSets(ctx context.Context, path, namesPath string, space *data.Space) (*data.Atlas, error) {
@@ -79,14 +75,6 @@ func readGeneSets(ctx context.Context, path, namesPath string, space *data.Space
 		return nil, err
 	}
 	return atlas, nil
-}
-
-// namingFile is [inFile] for a reader that names the file in all errors but the system's.
-func namingFile(path string, err error) error {
-	if system := new(fs.PathError); errors.As(err, &system) {
-		return inFile(path, err)
-	}
-	return err
 }
 
 // geneIndex finds features by name, and remembers what it was asked for.

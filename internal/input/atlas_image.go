@@ -45,14 +45,9 @@ func readLabelImage(ctx context.Context, path, namesPath string, space *data.Spa
 			"give a label image or, if this is one, name its labels with --atlas-names", path, len(found.labels))
 	}
 
-	p, covered := parcellation{path, of, map[int]string{}}, 0.0
+	p, covered := parcellation{path, of, map[int]string{}}, float64(countFunc(of, func(label int) bool { return label != 0 }))
 	for label := range found.labels {
 		p.names[label] = ""
-	}
-	for _, label := range of {
-		if label != 0 {
-			covered++
-		}
 	}
 	var placing data.Atlas
 	ofAtlas := covered * voxelVolume(space.Grid) / (float64(found.voxels) * voxelVolume(grid))

@@ -63,7 +63,7 @@ func mostlyWhole(rows []nameRow, col int) bool {
 // Elsewhere commas and spaces may lie within names, so it goes by lines.
 func readNameTable(ctx context.Context, name string) (nameTable, error) {
 	path, part := table.SplitPart(name)
-	if strings.HasSuffix(strings.ToLower(path), ".xml") {
+	if endsIn(path, ".xml") {
 		return nameTable{}, fmt.Errorf("%s: sigspace does not read names from XML, whose index is the label in some atlases and one less in others, such as FSL's probabilistic ones; %s", path, nameTableLayout)
 	}
 	if kind, err := kindOfFile(path); err != nil {

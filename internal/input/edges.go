@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/table"
@@ -93,15 +92,6 @@ func kindOfNames(spec Spec, sheet *data.Sheet) data.Kind {
 	return cmp.Or(kind, data.Table)
 }
 
-// headerLine turns a checked --header into the option of a table.
-func headerLine(stated string) int {
-	line, _ := strconv.Atoi(stated)
-	if stated != "" && line == 0 {
-		return table.NoHeader
-	}
-	return line
-}
-
 // findMatrices reads what the arrays among the files say of themselves.
 func findMatrices(ctx context.Context, names []string, header func(name string) int) (matrixFiles, error) {
 	files := matrixFiles{}
@@ -147,10 +137,8 @@ func (files matrixFiles) read(ctx context.Context, samples []sample, nodes *node
 	if set.Source, err = load(ctx, files, names, samples, nodes, layout); err != nil {
 		return nil, err
 	}
-	set.Notes = slices.Concat(nodes.describe(), gather(names, func(name string) []string { return files[name].notes }))
-	for _, doubt := range slices.Concat(nodes.doubts(), gather(names, func(name string) []string { return files[name].doubts })) {
-		noteOmission(set, doubt)
-	}
+	set.Notes = slices.Concat(nodes.describe(), firstNotes(names, func(name string) []string { return files[name].notes }))
+	noteOmission(set, slices.Concat(nodes.doubts(), firstNotes(names, func(name string) []string { return files[name].doubts }))...)
 	return set, nil
 }
 
@@ -211,7 +199,7 @@ func readTextEdges[T data.Float](ctx context.Context, file *matrixFile, nodes *n
 	if rowOf != nil {
 		m.rows = data.Pick(rowOf, kept)
 	}
-	note, err := fold(edges, m, nodes.Nodes)
+	note, err := toEdges(edges, m, nodes.Nodes)
 	file.notes, file.doubts = slices.Concat(square.Notes, file.notes, note), slices.Concat(square.Omissions(), file.doubts)
 	return inFile(file.name, err)
 }

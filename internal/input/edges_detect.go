@@ -10,8 +10,6 @@ import (
 	"example.org/sigspace/internal/format/table"
 )
 
-type opener = func(context.Context, Spec, *data.Sheet) (*data.Set, error)
-
 const giveEdges = "if each sample is such a matrix, as a connectome is, give --edges"
 
 // unlessEdges keeps open from taking the rows of symmetric matrices for samples without a word. They may be samples,
@@ -73,8 +71,7 @@ func describeMatrices(ctx context.Context, name string) string {
 	}
 	found := ""
 	_ = read(ctx, files[name], func(cells []float64, size int) {
-		all := data.Indices(size)
-		m := symmetric[float64]{cells: cells, size: size, rows: all, columns: all}
+		m := wholeMatrix(cells, size)
 		if empty := m.isBlank(true) && m.isBlank(false); size >= leastNodes && !empty && isSymmetric(cells, size) {
 			found = fmt.Sprintf("a symmetric matrix of %d × %[1]d", size)
 		}

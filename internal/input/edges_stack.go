@@ -12,6 +12,7 @@ import (
 	"example.org/sigspace/internal/format/npy"
 	"example.org/sigspace/internal/memory"
 	"example.org/sigspace/internal/parallel"
+	"example.org/sigspace/internal/words"
 )
 
 // matrixStack is an array of square matrices, turned to have one row for each.
@@ -56,7 +57,7 @@ func findStack(ctx context.Context, name string) (*matrixStack, error) {
 		s.Transpose()
 	}
 	if s.note = format + ", stored as " + s.Storage(); s.count > 1 {
-		s.note += ", with the samples along the " + map[bool]string{true: "first", false: "last"}[first] + " axis"
+		s.note += ", with the samples along the " + words.If(first, "first", "last") + " axis"
 	}
 	return s, nil
 }
@@ -118,8 +119,7 @@ func (s *matrixStack) seemsSymmetric(ctx context.Context) (most bool, err error)
 
 // isSymmetric reports whether a matrix could be read as edges.
 func isSymmetric(cells []float64, size int) bool {
-	all := data.Indices(size)
-	_, err := fold(make([]float64, size*(size-1)/2), symmetric[float64]{cells: cells, size: size, rows: all, columns: all}, make([]string, size))
+	_, err := toEdges(make([]float64, size*(size-1)/2), wholeMatrix(cells, size), make([]string, size))
 	return err == nil
 }
 
@@ -137,7 +137,7 @@ func readStackEdges[S, T data.Float](ctx context.Context, file *matrixFile, node
 	err = withMatrices(ctx, s, indices, func(matrices data.Rows[S]) error {
 		return parallel.For(ctx, len(samples), func(_, i int) (err error) {
 			defer advance(1)
-			notes[i], err = fold(edges[i], symmetric[S]{matrices[i], s.size, s.byColumn, kept, kept}, nodes.Nodes)
+			notes[i], err = toEdges(edges[i], symmetric[S]{matrices[i], s.size, s.byColumn, kept, kept}, nodes.Nodes)
 			return inFile(sampleAt(file.name, indices[i], s.count).id, err)
 		})
 	})

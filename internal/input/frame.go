@@ -168,7 +168,7 @@ func (f *dataFrame) lineUp(like *data.Space) ([]int, error) {
 		return data.Indices(like.Features), nil
 	}
 	match := matchNames(like.Names, f.Columns)
-	if missing := match.missing(like.Names, data.Indices(like.Features)); missing != nil {
+	if missing := match.missing(like.Names); missing != nil {
 		return nil, LackError{error: fmt.Errorf("%s: the frame lacks %d of the model's %d features: %s; add them, under the names that the model learned",
 			f.path, len(missing), like.Features, data.List(missing))}
 	}

@@ -91,16 +91,16 @@ func (x *idIndex) match(labels []string, how likeness) idMatch {
 
 // pair gives each free label the free id that find leads to, unless that is so for several labels.
 func (m *idMatch) pair(labels []string, taken map[int]bool, find func(label string) int) (oneToOne bool) {
-	suitors := map[int][]int{}
+	claimants := map[int][]int{}
 	for i, label := range labels {
 		if m.rows[i] < 0 && label != "" {
 			if row := find(label); row >= 0 && !taken[row] {
-				suitors[row] = append(suitors[row], i)
+				claimants[row] = append(claimants[row], i)
 			}
 		}
 	}
 	oneToOne = true
-	for row, its := range suitors {
+	for row, its := range claimants {
 		if len(its) == 1 {
 			m.rows[its[0]], taken[row] = row, true
 		} else {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/nifti"
@@ -74,7 +73,7 @@ func reopenImages(ctx context.Context, origins []data.Origin, space *data.Space)
 		im.sameUnit[origin.File] = !origin.Converted
 	}
 	if space.Voxels == nil {
-		return im.read(ctx, samples, &region{grid: space.Grid, reference: space.Reference, owner: "the model"})
+		return im.read(ctx, samples, &region{grid: space.Grid, reference: space.Reference, owner: theModel})
 	}
 	region, err := regionOf(space)
 	if err != nil {
@@ -139,7 +138,7 @@ func (im *images) describe() string {
 	for _, h := range im.headers {
 		formats, storage = append(formats, h.Format), append(storage, h.Storage())
 	}
-	return strings.Join(distinct(formats), ", ") + ", stored as " + strings.Join(distinct(storage), ", ")
+	return describeStorage(formats, storage)
 }
 
 // gridOf returns the grid of the i-th file in the region's unit of length.
@@ -161,9 +160,7 @@ func (im *images) noteChanges(set *data.Set, jobs []imageJob, region *region) {
 			mirrored = append(mirrored, file)
 		}
 	}
-	for _, doubt := range slices.Concat(doubtSides(mirrored...), region.doubts) {
-		noteOmission(set, doubt)
-	}
+	noteOmission(set, slices.Concat(doubtSides(mirrored...), region.doubts)...)
 	set.Warnings, set.Reading.Blocks = region.warnings, []data.BlockReading{{MaskResampled: region.maskResampled}}
 	turned, resampled := map[string]bool{}, map[string]bool{}
 	for _, job := range jobs {
@@ -195,56 +192,4 @@ func doubtSides(files ...string) []string {
 	}
 	return []string{"the qform and sform of " + data.List(files) + " disagree on left and right; the sform was used, " +
 		"so check the sides, and correct the header with fslorient -copysform2qform or -copyqform2sform"}
-}
-
-// Listing describes a set of images whose voxels have not been read. [Reopen]
-// reads any part of it.
-type Listing struct {
-	Set      *data.Set // without values
-	Single   bool      // float32 holds every file's values
-	Unmasked bool      // Set has all voxels, the background too
-}
-
-// List is Open for the sheet, the mask and the headers alone. It returns nil
-// unless the samples are images.
-func List(ctx context.Context, spec Spec) (*Listing, error) {
-	sheet, kind, err := identify(ctx, spec)
-	if err != nil || kind != data.Image {
-		return nil, err
-	}
-	var listing Listing
-	listing.Set, err = openImagesWith(ctx, spec, sheet, func(im *images, _ context.Context, samples []sample, region *region) (*data.Set, error) {
-		jobs, err := im.plan(samples, region)
-		if err != nil {
-			return nil, err
-		}
-		listing.Single, listing.Unmasked = im.fitFloat32(), region.voxels == nil
-		set := newSet(samples, region.space())
-		im.noteChanges(set, jobs, region)
-		return set, nil
-	})
-	if err == nil {
-		record(listing.Set, spec)
-	}
-	return &listing, err
-}
-
-// WithoutBackground returns the set as Open would, given which voxels are finite
-// and not 0 in some sample, with the listed features that it keeps: nil for all.
-func (l *Listing) WithoutBackground(signal []bool) (*data.Set, []int32, error) {
-	if !l.Unmasked || !slices.Contains(signal, false) {
-		return l.Set, nil, nil
-	}
-	set, region := *l.Set, region{grid: l.Set.Space.Grid, reference: l.Set.Space.Reference}
-	for voxel, kept := range signal {
-		if kept {
-			region.voxels = append(region.voxels, int32(voxel))
-		}
-	}
-	if region.voxels == nil {
-		return nil, nil, inFile(set.Origins[0].File, errAllBackground)
-	}
-	set.Space = region.space()
-	noteBackground(&set)
-	return &set, region.voxels, nil
 }

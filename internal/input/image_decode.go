@@ -2,7 +2,6 @@ package input
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"example.org/sigspace/data"
@@ -74,7 +73,7 @@ func decodeImages[T data.Float](ctx context.Context, readers []nifti.Reader, job
 	return rows, inFile(region.owner, err)
 }
 
-// imageDecoder is one worker's means.
+// imageDecoder holds one worker's buffers.
 type imageDecoder[T data.Float] struct {
 	reader *nifti.Reader
 	volume []T // before it is resampled
@@ -101,7 +100,7 @@ func (d *imageDecoder[T]) run(ctx context.Context, job imageJob, samples []sampl
 		return err
 	}
 	if *header != *job.header {
-		return errors.New("the file changed while it was being read; try again when it is complete")
+		return errChanged
 	}
 	for i, at := range job.positions {
 		if i > 0 && samples[job.positions[i-1]].index == samples[at].index { // a model may have met a sample twice

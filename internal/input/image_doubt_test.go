@@ -67,7 +67,7 @@ func TestDoubtsAboutImagesReachAFit(t *testing.T) {
 		if said := strings.Join(set.Omissions, "\n"); !strings.Contains(said, c.want) || (said == "") != (c.want == "") {
 			t.Errorf("%v: got %q", c, said)
 		}
-		if listing, err := List(t.Context(), spec); err != nil || !slices.Equal(listing.Set.Omissions, set.Omissions) {
+		if listing, err := ListImages(t.Context(), spec); err != nil || !slices.Equal(listing.Set.Omissions, set.Omissions) {
 			t.Errorf("%v, for a cluster: got %v, %v", c, listing.Set, err)
 		}
 	}

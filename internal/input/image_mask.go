@@ -32,14 +32,20 @@ const (
 
 var labelRange = regexp.MustCompile(`^\s*(-?\d{1,15})(?:-(\d{1,15}))?\s*$`)
 
-// openMask reads the name and the header.
-func openMask(ctx context.Context, name string) (*mask, error) {
+// findMask reads the name of a mask of images or surfaces, and finds the kind of its file.
+func findMask(name string) (*mask, data.Kind, error) {
 	m := new(mask)
 	m.path, m.choice = splitVolume(name)
 	if m.path != name && !m.parseChoice() {
-		return nil, fmt.Errorf("%s: %s", name, maskChoices)
+		return nil, "", fmt.Errorf("%s: %s", name, maskChoices)
 	}
 	kind, err := kindOfFile(m.path)
+	return m, kind, err
+}
+
+// openMask reads the name and the header of an image.
+func openMask(ctx context.Context, name string) (*mask, error) {
+	m, kind, err := findMask(name)
 	if err != nil {
 		return nil, err
 	}
@@ -81,6 +87,11 @@ func (m *mask) parseChoice() bool {
 		}
 	}
 	return true
+}
+
+// listsLabel reports whether a label is among the chosen ones.
+func (m *mask) listsLabel(label int) bool {
+	return slices.ContainsFunc(m.labels, func(r [2]int) bool { return label >= r[0] && label <= r[1] })
 }
 
 // selects reports whether the choice is one of labels or a threshold.
@@ -130,7 +141,7 @@ func readMasked[T data.Float](ctx context.Context, m *mask, way way, grid *data.
 			keep = keep && v >= T(*m.least) // rounded as the values were, so that 0.7 reaches 0.7
 		} else if keep && m.labels != nil {
 			label, _ := asLabel(float64(v))
-			keep = label != 0 && slices.ContainsFunc(m.labels, func(r [2]int) bool { return label >= r[0] && label <= r[1] })
+			keep = label != 0 && m.listsLabel(label)
 		}
 		if keep {
 			inside.voxels = append(inside.voxels, int32(i))

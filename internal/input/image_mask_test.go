@@ -35,7 +35,7 @@ func TestMasksThatAreNotBinary(t *testing.T) {
 		if fmt.Sprint(set.Space.Voxels) != c.want || len(set.IDs) != 1 || !says(set.Omissions, c.note) || !says(set.Warnings, c.warning) {
 			t.Errorf("%v: got %v, %q, %q", c, set.Space.Voxels, set.Omissions, set.Warnings)
 		}
-		if listing, err := List(t.Context(), spec); err != nil || !slices.Equal(listing.Set.Warnings, set.Warnings) {
+		if listing, err := ListImages(t.Context(), spec); err != nil || !slices.Equal(listing.Set.Warnings, set.Warnings) {
 			t.Errorf("%v, for a cluster: got %v, %v", c, listing.Set, err)
 		}
 		ratio, err := Open(t.Context(), Spec{Data: []string{"a.nii"}, Reference: c.mask})

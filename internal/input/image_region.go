@@ -60,7 +60,7 @@ func regionOf(space *data.Space) (*region, error) {
 	if !geometry.Of(space).Consistent() {
 		return nil, errors.New("the model's voxels do not fit its grid; the model is damaged, so fit it again")
 	}
-	return &region{grid: grid, voxels: voxels, reference: space.Reference, owner: "the model", note: fmt.Sprintf("the model uses %d of %d voxels", len(voxels), grid.Size())}, nil
+	return &region{grid: grid, voxels: voxels, reference: space.Reference, owner: theModel, note: fmt.Sprintf("the model uses %d of %d voxels", len(voxels), grid.Size())}, nil
 }
 
 func (r *region) features() int {
@@ -73,10 +73,7 @@ func (r *region) features() int {
 func (r *region) space() *data.Space {
 	voxels := r.voxels
 	if voxels == nil {
-		voxels = make([]int32, r.grid.Size())
-		for i := range voxels {
-			voxels[i] = int32(i)
-		}
+		voxels = allOffsets(r.grid.Size())
 	}
 	return &data.Space{Kind: data.Image, Features: len(voxels), Grid: r.grid, Voxels: voxels, Reference: r.reference}
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"strings"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/memory"
@@ -16,9 +15,11 @@ import (
 // stage is what progress calls the reading of samples.
 const stage = "Reading"
 
+type opener = func(context.Context, Spec, *data.Sheet) (*data.Set, error)
+
 // reader reads the formats of one kind, whose files can be mixed in one set.
 type reader struct {
-	open   func(context.Context, Spec, *data.Sheet) (*data.Set, error)
+	open   opener
 	reopen func(context.Context, []data.Origin, *data.Space) (*data.Set, error)
 }
 
@@ -49,18 +50,19 @@ func Open(ctx context.Context, spec Spec) (*data.Set, error) {
 			return nil, err
 		}
 		set, err := readerOf(kind).open(ctx, spec, sheet)
-		if err == nil && spec.Like == nil {
+		if err != nil {
+			return nil, err
+		}
+		if spec.Like == nil {
 			set.Space.SplitAtGaps = kind == data.Table && set.Space.Names != nil
 		}
-		if err == nil && sheet != nil {
+		if sheet != nil {
 			for _, note := range sheet.Assumptions {
 				noteOmission(set, filepath.Base(sheet.Path)+": "+note)
 			}
 		}
-		if err == nil {
-			record(set, spec)
-		}
-		return set, err
+		record(set, spec)
+		return set, nil
 	})
 }
 
@@ -131,6 +133,8 @@ func inArena(ctx context.Context, arena *memory.Arena, read func(context.Context
 	return set, nil
 }
 
+var errChanged = errors.New("the file changed while it was being read; try again when it is complete")
+
 // inFile puts the name of a file before a reader's error.
 func inFile(path string, err error) error {
 	var system *fs.PathError
@@ -145,34 +149,10 @@ func inFile(path string, err error) error {
 	return fmt.Errorf("%s: %w", path, err)
 }
 
-// Spec has the fields of the root package's Input, which documents them.
-type Spec struct {
-	Data              []string
-	Samples, ID, Mask string
-	Where             []string
-	Pattern           string
-	Layout            data.Layout
-	Edges             bool
-	Nodes             string
-	Resample          bool
-	Targets, Columns  []string
-	Levels            []string
-	Reference         string
-	Learns            bool
-	Like              *data.Space
-	Blocks            []data.BlockInput
-}
-
-// Files lists the files that s may name, which no output may replace.
-func (s Spec) Files() []string {
-	files := append([]string{s.Samples, s.Mask, s.Reference, s.Nodes}, s.Data...)
-	for _, block := range s.Blocks {
-		files = append(append(files, block.Mask, block.Reference, block.Nodes), block.Data...)
+// namingFile is [inFile] for a reader that names the file in all errors but the system's.
+func namingFile(path string, err error) error {
+	if system := new(fs.PathError); errors.As(err, &system) {
+		return inFile(path, err)
 	}
-	for _, name := range files {
-		if colon := strings.LastIndexByte(name, ':'); colon > 0 { // a sheet of a workbook, or a variable
-			files = append(files, name[:colon])
-		}
-	}
-	return files
+	return err
 }

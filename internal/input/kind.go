@@ -1,18 +1,18 @@
 package input
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
-
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/format/freesurfer"
+	"example.org/sigspace/internal/format/gifti"
+	"example.org/sigspace/internal/format/gunzip"
+	"example.org/sigspace/internal/format/nifti"
 	"example.org/sigspace/internal/format/table"
 	"example.org/sigspace/internal/geometry"
 )
@@ -48,48 +48,6 @@ func splitExtension(name string) (stem string, kind data.Kind) {
 
 // kindName is what a message calls a file of some kind.
 func kindName(kind data.Kind) string { return geometry.Of(&data.Space{Kind: kind}).Name() }
-
-const (
-	toImage    = "convert it to .nii or .nii.gz"
-	toTable    = "save the numbers as CSV or .npy"
-	toSpectrum = "export it as JCAMP-DX or as two columns of text"
-
-	// opus stands for the extensions .0, .1 and so on. Text files and ids end so too, so the name alone refuses nothing.
-	opus = ".opus"
-)
-
-var opusExtension = regexp.MustCompile(`\.\d{1,4}$`)
-
-// unread lists formats that people bring and that no reader takes.
-var unread = []struct{ extensions, name, remedy string }{
-	{".dcm .ima", "DICOM", toImage + ", for example with dcm2niix"},
-	{".mnc .nrrd .nhdr .mha .mhd .brik .head .par .rec", "this format of image", toImage},
-	{".bmp .gif .ppm .pbm .webp .heic", "this format of picture", "save it as PNG"},
-	{".xls .xlsb .ods", "old .xls, encrypted or other workbooks", "save it as .xlsx without a password, or as CSV"},
-	{".h5 .hdf5 .h5ad .nc", "HDF5 or MAT 7.3", toTable + ", for example with h5py, or in MATLAB with writematrix"},
-	{".rdata .rda .rds", "R's data files", "load it in R and save the table with write.csv"},
-	{".spc", "SPC spectra", toSpectrum},
-	{".spa", "OMNIC spectra", toSpectrum},
-	{opus, "Bruker OPUS files", toSpectrum + ", which OPUS calls a data point table (.dpt)"},
-	{".npz", ".npz archives", "save the one array with numpy.save"},
-	{".parquet", "Parquet", "save it as CSV, for example with pandas' read_parquet and to_csv"},
-	{".feather .pkl .pickle .json .sav .dta", "this format", toTable},
-	{".zip .tar .tgz .bz2 .xz .zst .7z", "archives", "unpack it first"},
-}
-
-// refuseUnread returns an error if the name is that of a format in unread.
-func refuseUnread(name string) error {
-	return refuseFormat(name, filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")))
-}
-
-func refuseFormat(name, extension string) error {
-	for _, format := range unread {
-		if slices.Contains(strings.Fields(format.extensions), extension) {
-			return fmt.Errorf("%s: sigspace does not read %s; %s", name, format.name, format.remedy)
-		}
-	}
-	return nil
-}
 
 // kindOfInput returns the kind of the samples, and the name of one of their files.
 func kindOfInput(spec Spec, sheet *data.Sheet) (kind data.Kind, example string, err error) {
@@ -172,57 +130,6 @@ func kindOfFile(path string) (data.Kind, error) {
 	return data.Table, refuseContent(path)
 }
 
-// signatures tell formats that no reader takes by their first bytes, each under an extension in unread.
-var signatures = []struct {
-	offset           int
-	magic, extension string
-}{
-	{128, "DICM", ".dcm"},
-	{0, "\x89HDF\r\n", ".h5"},
-	{512, "\x89HDF\r\n", ".h5"}, // as in MAT 7.3
-	{0, "RDX2\n", ".rdata"},
-	{0, "RDX3\n", ".rdata"},
-	{0, "X\n\x00\x00\x00", ".rds"},
-	{0, "\xd0\xcf\x11\xe0", ".xls"},
-	{0, "PAR1\x15", ".parquet"},
-	{0, "\x0a\x0a\xfe\xfe", opus},
-	{0, "Spectral Data File\x00", ".spa"},
-}
-
-// refuseContent returns an error if a file starts as no table does. The table reader reports one that cannot be read.
-func refuseContent(path string) error {
-	start := firstBytes(path)
-	for _, s := range signatures {
-		if len(start) > s.offset && bytes.HasPrefix(start[s.offset:], []byte(s.magic)) {
-			return refuseFormat(path, s.extension)
-		}
-	}
-	// UTF-16 has no three zeros in a row, but a workbook has, and instruments pad lines of text with them.
-	if !bytes.Contains(start, []byte{0, 0, 0}) || bytes.HasPrefix(start, []byte("PK\x03\x04")) {
-		return nil
-	}
-	isPadded := bytes.ContainsAny(start, "\r\n") && !bytes.ContainsAny(start, "\x01\x02\x03\x04\x05\x06\x07\x08") && start[0] != 0
-	switch {
-	case isSPC(start):
-		return refuseFormat(path, ".spc")
-	case isPadded:
-		return nil
-	case opusExtension.MatchString(path):
-		return refuseFormat(path, opus)
-	}
-	return fmt.Errorf("%s: this is not a text table, nor named as a format that sigspace reads, such as .nii, .xlsx, .mat or .npy; convert it, or correct its name", path)
-}
-
-// isSPC tells Galactic's SPC among binary files. It has no signature: a byte of flags, the
-// version, and then a code for the technique or, in the old version, an exponent of 16 bits.
-func isSPC(start []byte) bool {
-	const littleEndian, bigEndian, old, lastTechnique = 0x4b, 0x4c, 0x4d, 14
-	if len(start) < 256 || bytes.HasPrefix(start, []byte("BM")) || bytes.HasPrefix(start, []byte("MM")) { // BMP and TIFF
-		return false
-	}
-	return (start[1] == littleEndian || start[1] == bigEndian) && start[2] <= lastTechnique || start[1] == old && (start[3] == 0 || start[3] == 0xff)
-}
-
 // firstBytes returns the start of a file, unpacked if it is in gzip, or nothing if it cannot be read.
 func firstBytes(path string) []byte {
 	file, err := os.Open(path)
@@ -230,14 +137,43 @@ func firstBytes(path string) []byte {
 		return nil
 	}
 	defer file.Close()
-	const length = 544 // enough for the header of NIfTI-2
-	start, _ := io.ReadAll(io.LimitReader(file, length))
-	if bytes.HasPrefix(start, []byte{0x1f, 0x8b}) {
-		unpacked, err := gzip.NewReader(io.MultiReader(bytes.NewReader(start), file))
-		if err != nil {
-			return nil
-		}
-		start, _ = io.ReadAll(io.LimitReader(unpacked, length))
+	content, err := gunzip.IfPacked(file)
+	if err != nil {
+		return nil
 	}
+	const length = 544 // enough for the header of NIfTI-2
+	start, _ := io.ReadAll(io.LimitReader(content, length))
 	return start
+}
+
+func endsIn(path string, extensions ...string) bool {
+	path = strings.ToLower(path)
+	return slices.ContainsFunc(extensions, func(extension string) bool { return strings.HasSuffix(path, extension) })
+}
+
+// mayHideSurface reports whether a name leaves it open: MGH and .nii may hold one, and FreeSurfer's own files have no extension.
+func mayHideSurface(path string) bool {
+	_, kind := splitExtension(path)
+	return kind == "" || endsIn(path, mghExtensions...) || endsIn(path, ".nii")
+}
+
+// kindAt is the kind of a file's extension, or else none, unless its content tells a surface or an MGH volume.
+func kindAt(path string) data.Kind {
+	_, kind := splitExtension(path)
+	if !mayHideSurface(path) || !isRegular(path) {
+		return kind
+	}
+	start := firstBytes(path)
+	if freesurfer.HasHeader(start) {
+		switch header, err := freesurfer.ParseHeader(start); {
+		case err == nil && header.IsOverlay():
+			return data.Surface
+		case err == nil:
+			return data.Image
+		}
+	}
+	if nifti.IsCIFTI(start) || gifti.Is(start) || freesurfer.IsMesh(start) || freesurfer.IsCurv(start) {
+		return data.Surface
+	}
+	return kind
 }

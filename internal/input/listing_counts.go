@@ -15,10 +15,10 @@ func lineUpCounts(path string, r *reading, features []string, owner string) erro
 	}
 	m := matchNames(features, r.names)
 	if m.found < len(features) {
-		return errUnlisted(path, owner, m.missing(features, data.Indices(len(features))))
+		return errUnlisted(path, owner, m.missing(features))
 	}
 	if m.found < len(r.names) {
-		extra := matchNames(r.names, features).missing(r.names, data.Indices(len(r.names)))
+		extra := matchNames(r.names, features).missing(r.names)
 		if owner != theModel {
 			return errUnlisted(owner, path, extra)
 		}

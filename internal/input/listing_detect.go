@@ -2,7 +2,6 @@ package input
 
 import (
 	"context"
-	"os"
 	"slices"
 
 	"example.org/sigspace/data"
@@ -77,7 +76,7 @@ func holdsOneEach(ctx context.Context, spec Spec, sheet *data.Sheet) bool {
 // glance reads the start of a file, and returns nil unless it is narrow enough to be one sample.
 // A bad line does not count against it, so that the error is that of the right reader.
 func glance(ctx context.Context, path string, layout data.Layout) *listing {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // looking into a pipe would use it up
+	if !isRegular(path) { // looking into a pipe would use it up
 		return nil
 	}
 	var l *listing

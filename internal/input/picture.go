@@ -39,8 +39,8 @@ func oneEach(files []string) map[string]int {
 	return countsOf(files, func(int) int { return 1 })
 }
 
-// frame is what all pictures of a set share.
-type frame struct {
+// pictureFormat is what all pictures of a set share.
+type pictureFormat struct {
 	shape [3]int
 	depth int
 	white int    // as in [picture.Picture]
@@ -54,12 +54,12 @@ func readPictures(ctx context.Context, samples []sample, like *data.Space, decod
 	if pictures[0], err = decode.read(samples[0].file); err != nil {
 		return nil, inFile(samples[0].file, err)
 	}
-	f := frame{[3]int{pictures[0].Shape[0], pictures[0].Shape[1], 3}, pictures[0].Depth, pictures[0].White, samples[0].file}
+	f := pictureFormat{[3]int{pictures[0].Shape[0], pictures[0].Shape[1], 3}, pictures[0].Depth, pictures[0].White, samples[0].file}
 	if like != nil {
 		if !geometry.Of(like).Consistent() || like.Features != like.Grid.Size() {
 			return nil, errors.New("the model's pixels do not fit its pictures; the model is damaged, so fit it again")
 		}
-		f = frame{like.Grid.Shape, like.Depth, like.White, "the model"}
+		f = pictureFormat{like.Grid.Shape, like.Depth, like.White, theModel}
 	}
 	if err := memory.Expect(ctx, len(samples), f.shape[0]*f.shape[1]); err != nil {
 		return nil, err
@@ -107,8 +107,8 @@ func (decode pictureDecoder) read(path string) (*picture.Picture, error) {
 	return decode(content)
 }
 
-// fit gives p the frame's width and height, or says why it does not belong.
-func (f frame) fit(p *picture.Picture, mayResample bool) (resized bool, err error) {
+// fit gives p the format's width and height, or says why it does not belong.
+func (f pictureFormat) fit(p *picture.Picture, mayResample bool) (resized bool, err error) {
 	switch {
 	case p.Depth != f.depth:
 		return false, fmt.Errorf("it has %d bits per value, but %s has %d, so their scales differ; save all pictures at one depth", p.Depth, f.owner, f.depth)
@@ -134,7 +134,7 @@ func (f frame) fit(p *picture.Picture, mayResample bool) (resized bool, err erro
 	return true, nil
 }
 
-func (f frame) gather(samples []sample, pictures []*picture.Picture, resized []bool) *data.Set {
+func (f pictureFormat) gather(samples []sample, pictures []*picture.Picture, resized []bool) *data.Set {
 	space := (&region{grid: data.NewPictureGrid(f.shape)}).space()
 	space.Kind, space.Depth, space.White = data.Picture, f.depth, f.white
 	set, rows := newSet(samples, space), make(data.Rows[float32], len(samples))

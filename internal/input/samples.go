@@ -2,6 +2,7 @@ package input
 
 import (
 	"fmt"
+	"strconv"
 
 	"example.org/sigspace/data"
 )
@@ -38,29 +39,6 @@ func countsOf(files []string, count func(i int) int) map[string]int {
 	return counts
 }
 
-// noteOmission says what was left out, in a note that a fit passes on.
-func noteOmission(set *data.Set, note string) {
-	set.Notes, set.Omissions = append(set.Notes, note), append(set.Omissions, note)
-}
-
-// notesOnce puts the name of its file before each note, and says once what holds for several.
-func notesOnce[File any](files []File, nameOf func(File) string, notesOf func(File) []string) (notes []string) {
-	first, times := map[string]string{}, map[string]int{}
-	for _, file := range files {
-		for _, note := range notesOf(file) {
-			if times[note]++; times[note] == 1 {
-				notes, first[note] = append(notes, note), nameOf(file)
-			}
-		}
-	}
-	for i, note := range notes {
-		if notes[i] = first[note] + ": " + note; times[note] > 1 {
-			notes[i] = fmt.Sprintf("%s and %d more: %s", first[note], times[note]-1, note)
-		}
-	}
-	return notes
-}
-
 // samplesAt is the reverse of originsOf, given how many samples each file holds now.
 func samplesAt(origins []data.Origin, counts map[string]int) ([]sample, error) {
 	samples := make([]sample, len(origins))
@@ -85,28 +63,20 @@ func byFile(samples []sample) map[string][]int {
 	return positions
 }
 
-// distinct returns the first of each value, in order.
-func distinct(values []string) []string {
-	var kept []string
-	seen := map[string]bool{}
-	for _, value := range values {
-		if !seen[value] {
-			seen[value] = true
-			kept = append(kept, value)
-		}
-	}
-	return kept
+// sample is a volume of an image, a row of an array, a picture or a spectrum.
+type sample struct {
+	id    string
+	file  string // as the user would recognise it
+	index int
+	// mayResample lets it be interpolated if it lies on another grid.
+	mayResample bool
 }
 
-// firstRepeat finds the first value j that has the key of an earlier one, i.
-func firstRepeat[V any, K comparable](values []V, key func(V) K) (i, j int, found bool) {
-	seen := make(map[K]int, len(values))
-	for j, value := range values {
-		k := key(value)
-		if i, found := seen[k]; found {
-			return i, j, true
-		}
-		seen[k] = j
+func sampleAt(file string, index, count int) sample {
+	if count == 1 {
+		return sample{id: file, file: file, index: index}
 	}
-	return 0, 0, false
+	return sample{id: indexedID(file, index), file: file, index: index}
 }
+
+func indexedID(name string, index int) string { return name + ":" + strconv.Itoa(index) }

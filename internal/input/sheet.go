@@ -127,7 +127,7 @@ func idColumn(sheet *data.Sheet, spec Spec) (int, error) {
 	}
 	_, isShared := repeatAt(sheetColumn(sheet, 0))
 	isShared = isShared && len(spec.Data) > 0 // a file of several samples may be named again
-	if _, repeats := repeatAt(sheetColumn(sheet, named)); (isTarget(spec, sheet, 0) || isIndex || (isShared && !sheet.Has("volume"))) && (!repeats || sheet.Has("volume")) {
+	if _, repeats := repeatAt(sheetColumn(sheet, named)); (isTarget(spec, sheet, 0) || isIndex || (isShared && !sheet.Has(volumeName))) && (!repeats || sheet.Has(volumeName)) {
 		return named, nil
 	}
 	return 0, nil

@@ -156,19 +156,8 @@ func (files *sampleFiles) lineUp(ctx context.Context, spec Spec, samples []sampl
 
 // explain passes on what was understood of the files, and the doubts about them.
 func (files *sampleFiles) explain(set *data.Set, paths []string) {
-	set.Notes = append(gather(paths, func(path string) []string { return files.byPath[path].notes }), set.Notes...)
-	for _, doubt := range gather(paths, func(path string) []string { return files.byPath[path].doubts }) {
-		noteOmission(set, doubt)
-	}
-}
-
-// gather says each note once, and only the first few.
-func gather(paths []string, notesOf func(path string) []string) []string {
-	notes := notesOnce(paths, func(path string) string { return path }, notesOf)
-	if most := 8; len(notes) > most {
-		return append(notes[:most], fmt.Sprintf("and %d more such notes", len(notes)-most))
-	}
-	return notes
+	set.Notes = append(firstNotes(paths, func(path string) []string { return files.byPath[path].notes }), set.Notes...)
+	noteOmission(set, firstNotes(paths, func(path string) []string { return files.byPath[path].doubts })...)
 }
 
 // reopenText reads files of one sample and the rows of tables again. A set has both if one was added to the other.

@@ -13,9 +13,6 @@ import (
 	"example.org/sigspace/internal/format/spectrum"
 )
 
-// theModel is what messages call the owner of a Spec's Like.
-const theModel = "the model"
-
 // trace is one spectrum, with its name for messages.
 type trace struct {
 	name string

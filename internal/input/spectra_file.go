@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,11 +22,7 @@ type sampleFile struct {
 }
 
 func isJCAMP(path string) bool {
-	if slices.Contains(jcampExtensions, strings.ToLower(filepath.Ext(path))) {
-		return true
-	}
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular() && jcamp.Recognise(firstBytes(path)) // looking into a pipe would use it up
+	return endsIn(path, jcampExtensions...) || isRegular(path) && jcamp.Recognise(firstBytes(path)) // looking into a pipe would use it up
 }
 
 // readSampleFile takes the learned column if the layout states none.

@@ -27,38 +27,6 @@ var (
 	surfaceExtensions = slices.Concat(ciftiExtensions, giftiExtensions, annotExtensions, labelExtensions)
 )
 
-func endsIn(path string, extensions ...string) bool {
-	path = strings.ToLower(path)
-	return slices.ContainsFunc(extensions, func(extension string) bool { return strings.HasSuffix(path, extension) })
-}
-
-// mayHideSurface reports whether a name leaves it open: MGH and .nii may hold one, and FreeSurfer's own files have no extension.
-func mayHideSurface(path string) bool {
-	_, kind := splitExtension(path)
-	return kind == "" || endsIn(path, mghExtensions...) || endsIn(path, ".nii")
-}
-
-// kindAt is the kind of a file's extension, or else none, unless its content tells a surface or an MGH volume.
-func kindAt(path string) data.Kind {
-	_, kind := splitExtension(path)
-	if !mayHideSurface(path) || !isRegular(path) {
-		return kind
-	}
-	start := firstBytes(path)
-	if freesurfer.HasHeader(start) {
-		switch header, err := freesurfer.ParseHeader(start); {
-		case err == nil && header.IsOverlay():
-			return data.Surface
-		case err == nil:
-			return data.Image
-		}
-	}
-	if nifti.IsCIFTI(start) || gifti.Is(start) || freesurfer.IsMesh(start) || freesurfer.IsCurv(start) {
-		return data.Surface
-	}
-	return kind
-}
-
 // surfaceFile describes the maps in a file of any of the formats.
 type surfaceFile struct {
 	path            string
@@ -75,16 +43,13 @@ type surfaceFile struct {
 	gifti  *gifti.File
 }
 
-// surfaceReader is one worker's means.
+// surfaceReader holds one worker's buffers.
 type surfaceReader struct {
 	packed nifti.Reader
 	gifti  gifti.Reader
 }
 
-var (
-	errMesh    = errors.New("this is a mesh, which holds no samples; give it with --mesh to draw maps on it")
-	errChanged = errors.New("the file changed while it was being read; try again when it is complete")
-)
+var errMesh = errors.New("this is a mesh, which holds no samples; give it with --mesh to draw maps on it")
 
 func (r *surfaceReader) describe(ctx context.Context, path string) (f *surfaceFile, err error) {
 	if _, err := os.Stat(path); err != nil {

@@ -12,13 +12,11 @@ import (
 
 // readSurfaceMask chooses the positions that a mask selects. It is named as a mask of images is: FILE or FILE:CHOICE.
 func readSurfaceMask(ctx context.Context, name string, samples *data.Brain) (chosen choice, err error) {
-	var m mask
-	if m.path, m.choice = splitVolume(name); m.path != name && !m.parseChoice() {
-		return chosen, fmt.Errorf("%s: %s", name, maskChoices)
-	}
-	if kind, err := kindOfFile(m.path); err != nil {
+	m, kind, err := findMask(name)
+	if err != nil {
 		return chosen, err
-	} else if kind != data.Surface {
+	}
+	if kind != data.Surface {
 		return chosen, fmt.Errorf("%s: the mask is %s, and the samples are surfaces; give a CIFTI, GIFTI or FreeSurfer file of their vertices", m.path, kindName(kind))
 	}
 	file, err := readOverlay(ctx, m.path, samples)
@@ -60,5 +58,5 @@ func (m *mask) keepsOnSurface(value float64, single bool) bool {
 		return value >= *m.least || single && float32(value) == float32(*m.least)
 	}
 	label, whole := asLabel(value)
-	return m.labels == nil || whole && slices.ContainsFunc(m.labels, func(r [2]int) bool { return label >= r[0] && label <= r[1] })
+	return m.labels == nil || whole && m.listsLabel(label)
 }

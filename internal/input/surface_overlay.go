@@ -42,7 +42,7 @@ func (o *overlay) readFirstMap(ctx context.Context, path string) (err error) {
 		return err
 	}
 	o.own = make([]float64, o.brain.Size())
-	return inFile(path, readMaps(ctx, &reader, o.surfaceFile, [][]float64{o.own}, []int{0}, allPositions(o.brain)))
+	return inFile(path, readMaps(ctx, &reader, o.surfaceFile, [][]float64{o.own}, []int{0}, allOffsets(o.brain.Size())))
 }
 
 // readLabels reads FreeSurfer's .annot and .label files.

@@ -27,11 +27,11 @@ func (f *features) follow(first *features, resample bool) error {
 		return f.resample(want, first.Path, resample)
 	}
 	if m.found < len(want) {
-		return errLacks(f.Path, first.Path, m.missing(want, data.Indices(len(want))))
+		return errLacks(f.Path, first.Path, m.missing(want))
 	}
 	if m.found < len(have) {
 		if !isSpectral(want) || !isSpectral(have) {
-			return errLacks(first.Path, f.Path, matchNames(have, want).missing(have, data.Indices(len(have))))
+			return errLacks(first.Path, f.Path, matchNames(have, want).missing(have))
 		}
 		if !resample {
 			return f.errAxis(want, first.Path)
@@ -86,7 +86,7 @@ func (f *features) errAxis(names []string, whose string) error {
 	own := f.points().labels
 	err := fmt.Errorf("%s: its axis has %s, and differs from that of %s, with %s; give the same features or, if these are spectra, interpolate them with --resample",
 		f.Path, span(own), whose, span(names))
-	missing := matchNames(names, own).missing(names, data.Indices(len(names)))
+	missing := matchNames(names, own).missing(names)
 	return LackError{err, fmt.Errorf("%s: it lacks %d of the %d features of %s: %s; add them or, if it holds whole spectra on another axis, interpolate those with --resample",
 		f.Path, len(missing), len(names), whose, data.List(missing))}
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -41,14 +40,14 @@ func findAxis(names []string, anyWords bool) []bool {
 		if !onAxis[i] {
 			continue
 		}
-		if value, err := strconv.ParseFloat(strings.Replace(number, ",", ".", 1), 64); err == nil {
+		if value, err := parseEitherMark(number); err == nil {
 			points = append(points, value)
 		}
 	}
 	isSpectral := isPointPrefix(prefix) || isPointUnit(suffix)
 	isPlain := suffix == "" && (prefix == "" || prefix == "X")
 	switch {
-	case len(points) < 3 || 2*len(points) <= len(names) || (counts(points[:3]) && !isSpectral):
+	case len(points) < 3 || 2*len(points) <= len(names) || (countsUp(points[:3]) && !isSpectral):
 	case !isSpectral && !isPlain && (!anyWords || len(points) < 10 || stepsByOne(points) && points[0] < 100 || !isSteady(points)):
 	case isSteady(points) || (isMonotone(points) && !allWhole(points)):
 		return onAxis
@@ -104,8 +103,8 @@ func stepsByOne(values []float64) bool {
 	return len(values) > 1 && values[1]-values[0] == 1 && allWhole(values) && isEven(values)
 }
 
-// counts reports whether values are 0, 1, 2, … or 1, 2, 3, ….
-func counts(values []float64) bool { return stepsByOne(values) && (values[0] == 0 || values[0] == 1) }
+// countsUp reports whether values are 0, 1, 2, … or 1, 2, 3, ….
+func countsUp(values []float64) bool { return stepsByOne(values) && (values[0] == 0 || values[0] == 1) }
 
 func isWhole(value float64) bool { return value == math.Trunc(value) }
 

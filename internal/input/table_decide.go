@@ -85,7 +85,7 @@ func (s *survey) orient() (way, doubt string, err error) {
 	first := s.firstLabels()
 	switch {
 	case forRows > 0:
-	case counts(s.topOf(first.col)) || (!slices.ContainsFunc(s.labelColumns(), s.identifiesRows) && !s.startsWithAxis()):
+	case countsUp(s.topOf(first.col)) || (!slices.ContainsFunc(s.labelColumns(), s.identifiesRows) && !s.startsWithAxis()):
 		return data.InRows, "since nothing names them", nil
 	case isIDName(s.name(first.col)) && s.isWide(): // "id" also heads genes, which are many
 		return data.InRows, "since they are headed " + data.Quote(s.name(first.col)), nil

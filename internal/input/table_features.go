@@ -63,7 +63,7 @@ func readFeatures(ctx context.Context, l *layout, chosen []int, sheet *data.Shee
 	case err != nil:
 		return nil, err
 	case otherAxis:
-		return f, f.resample(like.Names, "the model", spec.Resample)
+		return f, f.resample(like.Names, theModel, spec.Resample)
 	case like != nil && !byName:
 		return f, f.lineUpByCount(like)
 	}
@@ -189,7 +189,7 @@ func (f *features) lineUpByName(names []string) error {
 		f.dropNumbering()
 		m = matchNames(names, f.fields.labels)
 	}
-	if missing := m.missing(names, data.Indices(len(names))); missing != nil {
+	if missing := m.missing(names); missing != nil {
 		return LackError{error: fmt.Errorf("%s: its %s lack %d of the model's %d features: %s; add them, under the names that the model learned",
 			f.Path, f.fields, len(missing), len(names), data.List(missing))}
 	}

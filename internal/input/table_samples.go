@@ -185,10 +185,7 @@ func (st *stack) selectSamples(spec Spec, given *data.Sheet) (rows, kept []int, 
 		return st.homes[row].layout == nil && excluded(spec.Layout, st.sheet.Cell(row, st.sheet.ID))
 	})
 	st.sheet, st.homes = st.sheet.Pick(stay), data.Pick(st.homes, stay)
-	needed, err := selectRows(st.sheet, slices.DeleteFunc(slices.Clone(spec.Where), func(text string) bool {
-		c, _ := parseCondition(text)
-		return !given.Has(c.column)
-	}))
+	needed, err := selectRows(st.sheet, slices.DeleteFunc(slices.Clone(spec.Where), func(text string) bool { return !given.Has(ColumnOf(text)) }))
 	if err == nil {
 		err = st.checkHomes(needed)
 	}

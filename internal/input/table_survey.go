@@ -52,11 +52,7 @@ const (
 
 // openSurvey opens a table and looks it over. The caller closes it.
 func openSurvey(ctx context.Context, path, part string, c clues) (*survey, error) {
-	options := table.Options{Missing: c.stated.Missing, Header: table.NoHeader}
-	if c.stated.Header != data.None && c.stated.Header != "0" {
-		options.Header, _ = strconv.Atoi(c.stated.Header) // checkLayout has seen it
-	}
-	t, err := options.Open(ctx, path, part)
+	t, err := table.Options{Missing: c.stated.Missing, Header: headerLine(c.stated.Header)}.Open(ctx, path, part)
 	if err != nil {
 		return nil, err
 	}
@@ -73,17 +69,6 @@ func openSurvey(ctx context.Context, path, part string, c clues) (*survey, error
 		return nil, errors.Join(err, t.Close())
 	}
 	return s, nil
-}
-
-// checkLayout refuses a layout that fits no table.
-func checkLayout(l data.Layout) error {
-	if !slices.Contains([]string{"", data.InRows, data.InColumns}, l.SamplesIn) {
-		return fmt.Errorf("--samples-in %s: samples lie in rows or in columns; give one of those words", data.Quote(l.SamplesIn))
-	}
-	if line, err := strconv.Atoi(l.Header); l.Header != "" && l.Header != data.None && (err != nil || line < 0) {
-		return fmt.Errorf("--header %s: this is no line; give its number, counting from 1, or none", data.Quote(l.Header))
-	}
-	return nil
 }
 
 // classifyColumns looks at a few rows spread over the table; at fewer if they are very long.
@@ -232,11 +217,4 @@ func (s *survey) title(col int) string {
 		return "column " + data.Quote(name)
 	}
 	return fmt.Sprintf("column %d", col+1)
-}
-
-func count(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
 }

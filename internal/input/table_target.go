@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"strconv"
-	"strings"
 
 	"example.org/sigspace/data"
 )
@@ -99,8 +97,8 @@ func contradicts(a, b string) bool {
 	if data.IsMissing(a) || data.IsMissing(b) || data.MeansNumber(a) != data.MeansNumber(b) {
 		return false
 	}
-	x, errX := strconv.ParseFloat(strings.Replace(a, ",", ".", 1), 64)
-	y, errY := strconv.ParseFloat(strings.Replace(b, ",", ".", 1), 64)
+	x, errX := parseEitherMark(a)
+	y, errY := parseEitherMark(b)
 	if errX == nil && errY == nil {
 		return !sameNumber(x, y)
 	}

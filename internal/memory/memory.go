@@ -27,6 +27,18 @@ func Floats[T kernel.Float](n int) []T {
 // Bytes returns n zero bytes that are aligned for any number.
 func Bytes(n int) []byte { return kernel.Bytes(Floats[float64]((n + 7) / 8))[:n] }
 
+// Buffer is memory from [Bytes] that is used again and again.
+type Buffer []byte
+
+// Resize gives b so many bytes, of arbitrary value, and returns them.
+func (b *Buffer) Resize(n int) []byte {
+	if cap(*b) < n {
+		*b = Bytes(n)
+	}
+	*b = (*b)[:n]
+	return *b
+}
+
 // load is Map by copying.
 func load(f *os.File, size int) (content []byte, release func() error, err error) {
 	content = Bytes(size)

@@ -98,19 +98,17 @@ func (f *File) nameMaps(a *axis) error {
 		return damaged("it names %d maps, and the matrix has %d", len(a.Maps), f.Maps)
 	}
 	for _, m := range a.Maps {
-		if f.Names = append(f.Names, tidy(m.MapName)); a.Type != labels {
+		if f.Names = append(f.Names, markup.Tidy(m.MapName)); a.Type != labels {
 			continue
 		}
 		names := map[int]string{}
 		for i := 0; m.LabelTable != nil && i < len(m.LabelTable.Label); i++ {
-			names[m.LabelTable.Label[i].Key] = tidy(m.LabelTable.Label[i].Name)
+			names[m.LabelTable.Label[i].Key] = markup.Tidy(m.LabelTable.Label[i].Name)
 		}
 		f.Labels = append(f.Labels, names)
 	}
 	return nil
 }
-
-func tidy(name string) string { return strings.ToValidUTF8(strings.TrimSpace(name), "?") }
 
 // Read fills each row with one of the maps at some positions, both in ascending order. R has
 // opened the file with OpenCIFTI, and is to be verified afterwards.

@@ -11,7 +11,7 @@ import (
 	"io"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/format/internal/gunzip"
+	"example.org/sigspace/internal/format/gunzip"
 	"example.org/sigspace/internal/format/internal/raw"
 )
 

@@ -7,7 +7,7 @@ import (
 	"math"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/format/internal/gunzip"
+	"example.org/sigspace/internal/format/gunzip"
 )
 
 const meshMagic = "\xff\xff\xfe"

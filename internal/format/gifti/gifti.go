@@ -18,7 +18,7 @@ import (
 	"strings"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/format/internal/gunzip"
+	"example.org/sigspace/internal/format/gunzip"
 	"example.org/sigspace/internal/format/internal/markup"
 	"example.org/sigspace/internal/format/internal/raw"
 	"example.org/sigspace/internal/memory"
@@ -63,12 +63,10 @@ type entry struct{ Name, Value string }
 
 func (m metadata) get(name string) string {
 	if i := slices.IndexFunc(m.MD, func(e entry) bool { return strings.TrimSpace(e.Name) == name }); i >= 0 {
-		return tidy(m.MD[i].Value)
+		return markup.Tidy(m.MD[i].Value)
 	}
 	return ""
 }
-
-func tidy(text string) string { return strings.ToValidUTF8(strings.TrimSpace(text), "?") }
 
 var wordBreak = regexp.MustCompile(`([a-z])([A-Z])`)
 
@@ -83,9 +81,10 @@ func (m metadata) structure() string {
 
 // Reader reads one file after another, and keeps its buffers between them. The zero Reader is ready.
 type Reader struct {
-	decoder              markup.Decoder
-	text, packed, values []byte
-	inflater             io.ReadCloser
+	decoder      markup.Decoder
+	text, packed []byte
+	values       memory.Buffer
+	inflater     io.ReadCloser
 }
 
 // Describe goes through a file without decoding its maps.
@@ -207,7 +206,7 @@ func (w *walker) element(ctx context.Context, start *xml.StartElement) (err erro
 		if !slices.ContainsFunc(start.Attr, func(a xml.Attr) bool { return a.Name.Local == "Key" }) {
 			label.Key = label.Index
 		}
-		w.labels[label.Key] = tidy(label.Name)
+		w.labels[label.Key] = markup.Tidy(label.Name)
 	}
 	if err != nil {
 		return raw.Damaged("%v", err)

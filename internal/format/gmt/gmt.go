@@ -15,9 +15,9 @@ import (
 
 // The limits of a file. All collections of MSigDB together stay well below them.
 const (
-	MaxBytes   = 128 << 20
-	MaxSets    = 200_000
-	MaxMembers = 20_000_000 // of all sets together
+	maxBytes   = 128 << 20
+	maxSets    = 200_000
+	maxMembers = 20_000_000 // of all sets together
 )
 
 // Set is one line of a file.
@@ -29,7 +29,7 @@ type Set struct {
 
 // Read reads a file, which may be in gzip. Its errors name the file.
 func Read(ctx context.Context, path string) ([]Set, error) {
-	lines, err := table.LinesWithin(ctx, path, MaxBytes)
+	lines, err := table.LinesWithin(ctx, path, maxBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -46,8 +46,8 @@ func parse(lines []string) (sets []Set, err error) {
 		if strings.Trim(line, "\t ") == "" || strings.HasPrefix(line, "#") {
 			continue
 		}
-		if members += strings.Count(line, "\t"); members > MaxMembers || len(sets) == MaxSets {
-			return nil, fmt.Errorf("line %d: the file is past the limit of %d sets or %d members in all; keep the sets that matter", i+1, MaxSets, MaxMembers)
+		if members += strings.Count(line, "\t"); members > maxMembers || len(sets) == maxSets {
+			return nil, fmt.Errorf("line %d: the file is past the limit of %d sets or %d members in all; keep the sets that matter", i+1, maxSets, maxMembers)
 		}
 		cells := table.AppendCells(nil, line, '\t')
 		if cells[0] == "" {

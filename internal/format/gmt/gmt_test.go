@@ -36,8 +36,8 @@ func TestRefusals(t *testing.T) {
 		"a,na,X,Y\nb,na,Z\n":                     "separated by tabs",
 		"a\tna\tX\nb na Y Z\n":                   "line 2",
 		"a\tna\tX\n\tna\tY\n":                    "line 2: the set has no name",
-		strings.Repeat("a\t\tX\n", MaxSets+1):    "past the limit",
-		"a" + strings.Repeat("\t", MaxMembers+1): "past the limit",
+		strings.Repeat("a\t\tX\n", maxSets+1):    "past the limit",
+		"a" + strings.Repeat("\t", maxMembers+1): "past the limit",
 	} {
 		if _, err := read(t, text); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "sets.gmt") {
 			t.Errorf("%.30q: got %v, want %q", text, err, want)

@@ -62,8 +62,8 @@ func (b *block) readHeader() error {
 			return fmt.Errorf("line %d: ##%s cannot be %s; %s", r.line, r.label, data.Quote(r.value), exportAgain)
 		}
 	}
-	if points < 2 || points > MaxPoints || points != math.Trunc(points) {
-		return fmt.Errorf("line %d: ##NPOINTS must be a whole number from 2 to the limit of %d; %s", b.header["NPOINTS"].line, MaxPoints, exportAgain)
+	if points < 2 || points > maxPoints || points != math.Trunc(points) {
+		return fmt.Errorf("line %d: ##NPOINTS must be a whole number from 2 to the limit of %d; %s", b.header["NPOINTS"].line, maxPoints, exportAgain)
 	}
 	b.points = int(points)
 	if step := b.step(); b.even && (step == 0 || math.IsInf(step, 0)) {

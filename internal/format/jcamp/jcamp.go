@@ -17,9 +17,9 @@ import (
 	"example.org/sigspace/internal/memory"
 )
 
-// MaxPoints is the most points that the spectra of one file can have between
+// maxPoints is the most points that the spectra of one file can have between
 // them. The file's size is no bound, since a few bytes can repeat a value at will.
-const MaxPoints = data.MaxFeatures
+const maxPoints = data.MaxFeatures
 
 // bytesPerPoint is the memory that a point comes to take, with its position and its name.
 const bytesPerPoint = 128
@@ -81,8 +81,8 @@ func Parse(ctx context.Context, content []byte) (*File, error) {
 		if err := b.readHeader(); err != nil {
 			return nil, err
 		}
-		if total += b.points; total > MaxPoints {
-			return nil, fmt.Errorf("line %d: the file has more than the limit of %d points; split it", b.table.line, MaxPoints)
+		if total += b.points; total > maxPoints {
+			return nil, fmt.Errorf("line %d: the file has more than the limit of %d points; split it", b.table.line, maxPoints)
 		}
 		if int64(total)*bytesPerPoint > memory.Limit(ctx) {
 			return nil, fmt.Errorf("line %d: the memory budget cannot hold %d points; check ##NPOINTS, or raise --memory to %dMB",

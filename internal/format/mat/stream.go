@@ -8,6 +8,7 @@ import (
 
 	"github.com/klauspost/compress/zlib"
 
+	"example.org/sigspace/internal/format/gunzip"
 	"example.org/sigspace/internal/format/internal/raw"
 )
 
@@ -19,8 +20,6 @@ const (
 
 const (
 	tagSize = 8
-	// maxInflation is the most bytes that deflate can make of one.
-	maxInflation = 1032
 	// maxLabel bounds the elements that hold names and shapes.
 	maxLabel = 1 << 20
 )
@@ -51,7 +50,7 @@ func (e element) open(file io.ReaderAt) *stream {
 	s := &stream{element: e, reader: io.NewSectionReader(file, e.offset, e.size), end: e.size}
 	if e.compressed {
 		inflated, err := zlib.NewReader(bufio.NewReaderSize(s.reader, int(min(e.size, 64<<10))))
-		s.reader, s.end, s.damaged = inflated, e.size*maxInflation, err != nil
+		s.reader, s.end, s.damaged = inflated, e.size*gunzip.BestRatio, err != nil
 	}
 	return s
 }

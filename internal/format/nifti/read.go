@@ -11,7 +11,7 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/format/freesurfer"
-	"example.org/sigspace/internal/format/internal/gunzip"
+	"example.org/sigspace/internal/format/gunzip"
 	"example.org/sigspace/internal/format/internal/raw"
 	"example.org/sigspace/internal/memory"
 )
@@ -23,7 +23,7 @@ type Reader struct {
 	file     *os.File
 	inflater gunzip.Reader
 	position int64 // in the inflated stream
-	volume   []byte
+	volume   memory.Buffer
 }
 
 var errCut = errors.New("the file ends before its last voxel; it was cut short, so make or copy it again")
@@ -76,7 +76,7 @@ func (r *Reader) readStart(path string) (start []byte, compressed bool, err erro
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, false, err
 	}
-	if start[0] != 0x1f || start[1] != 0x8b {
+	if !gunzip.IsPacked(start) {
 		return start[:n], false, nil
 	}
 	if err := r.rewind(); err != nil {
@@ -121,7 +121,6 @@ func (r *Reader) rewind() error {
 
 func (r *Reader) checkSize(ctx context.Context) error {
 	const (
-		bestRatio = 1032     // no deflate stream inflates by more
 		harmless  = 16 << 20 // bytes that may be allocated on the header's word
 		mghFooter = 1 << 20  // bytes of notes that commonly follow the voxels
 	)
@@ -131,7 +130,7 @@ func (r *Reader) checkSize(ctx context.Context) error {
 	}
 	promised, room := r.header.start(r.header.Volumes), info.Size()
 	if r.header.Compressed {
-		room *= bestRatio
+		room *= gunzip.BestRatio
 	}
 	if promised > room {
 		return fmt.Errorf("the header promises %d bytes, more than this file of %d can hold; it was cut short, so make or copy it again",
@@ -191,12 +190,7 @@ func ReadEach[T data.Float](ctx context.Context, r *Reader, rows [][]T, volumes 
 // Load is the first half of [Read], for several volumes at once.
 func (r *Reader) Load(ctx context.Context, volumes data.Span) error {
 	h := r.header
-	size := volumes.Len() * h.volumeBytes()
-	if cap(r.volume) < size {
-		r.volume = memory.Bytes(size)
-	}
-	r.volume = r.volume[:size]
-	if err := r.readAt(ctx, r.volume, h.start(volumes.Lo)); err != nil {
+	if err := r.readAt(ctx, r.volume.Resize(volumes.Len()*h.volumeBytes()), h.start(volumes.Lo)); err != nil {
 		return err
 	}
 	h.kind.ToNative(r.volume, h.bigEndian)
@@ -272,34 +266,4 @@ func explain(err error) error {
 		return errCut
 	}
 	return fmt.Errorf("the compressed data are damaged (%w); make or copy the file again", err)
-}
-
-// Selection is a list of voxels to read, held as runs through a file's storage.
-type Selection []raw.Run
-
-// Select lists voxels of a grid, given as ascending offsets, for files that
-// store the grid in layout. Nil lists them all.
-func Select(grid *data.Grid, voxels []int32, layout data.Strides) (s Selection) {
-	width, height := grid.Shape[0], grid.Shape[1]
-	add := func(first, n int) { // within one line of the grid
-		x, line := first%width, first/width
-		start := layout.Start + x*layout.Step[0] + line%height*layout.Step[1] + line/height*layout.Step[2]
-		if last := len(s) - 1; last >= 0 && s[last].Start+s[last].Len*s[last].Step == start {
-			s[last].Len += n // it continues the run before
-		} else {
-			s = append(s, raw.Run{Start: start, Len: n, Step: layout.Step[0]})
-		}
-	}
-	for first := 0; voxels == nil && first < grid.Size(); first += width {
-		add(first, width)
-	}
-	for len(voxels) > 0 {
-		first, n := int(voxels[0]), 1
-		for longest := min(len(voxels), width-first%width); n < longest && int(voxels[n]) == first+n; {
-			n++
-		}
-		add(first, n)
-		voxels = voxels[n:]
-	}
-	return s
 }

@@ -50,11 +50,11 @@ func storedAs[T data.Float](h *Header) bool {
 
 func convertRows[T data.Float](ctx context.Context, file *os.File, h *Header, rows []int, values data.Rows[T]) error {
 	width := chunkBytes / h.Kind.Size()
-	chunks := make([]chunk, parallel.Workers(len(rows)))
+	chunks := make([]memory.Buffer, parallel.Workers(len(rows)))
 	return parallel.For(ctx, len(rows), func(worker, i int) error {
 		for col := 0; col < h.Cols; col += width {
 			n := min(width, h.Cols-col)
-			packed, err := chunks[worker].read(file, h, rows[i]*h.Cols+col, n)
+			packed, err := h.readValues(file, &chunks[worker], rows[i]*h.Cols+col, n)
 			if err != nil {
 				return err
 			}
@@ -68,11 +68,11 @@ func convertRows[T data.Float](ctx context.Context, file *os.File, h *Header, ro
 func convertColumns[T data.Float](ctx context.Context, file *os.File, h *Header, rows []int, values data.Rows[T]) error {
 	width := max(1, chunkBytes/(h.Rows*h.Kind.Size()))
 	jobs := (h.Cols + width - 1) / width
-	chunks := make([]chunk, parallel.Workers(jobs))
+	chunks := make([]memory.Buffer, parallel.Workers(jobs))
 	return parallel.For(ctx, jobs, func(worker, job int) error {
 		col := job * width
 		n := min(width, h.Cols-col)
-		packed, err := chunks[worker].read(file, h, col*h.Rows, n*h.Rows)
+		packed, err := h.readValues(file, &chunks[worker], col*h.Rows, n*h.Rows)
 		if err != nil {
 			return err
 		}
@@ -83,16 +83,10 @@ func convertColumns[T data.Float](ctx context.Context, file *os.File, h *Header,
 	})
 }
 
-// chunk is a worker's buffer.
-type chunk []byte
-
-// read returns n stored values from the given one on, in this machine's byte order.
-func (c *chunk) read(file *os.File, h *Header, first, n int) ([]byte, error) {
+// readValues returns n stored values from the given one on, in this machine's byte order.
+func (h *Header) readValues(file *os.File, buffer *memory.Buffer, first, n int) ([]byte, error) {
 	size := h.Kind.Size()
-	if cap(*c) < n*size {
-		*c = memory.Bytes(n * size)
-	}
-	packed := (*c)[:n*size]
+	packed := buffer.Resize(n * size)
 	if _, err := file.ReadAt(packed, h.offset+int64(first*size)); err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"image/color"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/format/gunzip"
 )
 
 // checkConfig refuses a header before a decoder allocates memory on its word.
@@ -39,7 +40,7 @@ func checkPromise(width, height, channels int, bits float64, size int) error {
 }
 
 func leastPNGBits(content []byte) float64 {
-	const depthAt, typeAt, bestDeflate = 24, 25, 1032
+	const depthAt, typeAt = 24, 25
 	channels := map[byte]float64{0: 1, 2: 3, 3: 1, 4: 2, 6: 4}
-	return float64(content[depthAt]) * channels[content[typeAt]] / bestDeflate
+	return float64(content[depthAt]) * channels[content[typeAt]] / gunzip.BestRatio
 }

@@ -38,6 +38,8 @@ func shapeOf(r record, separator byte) shape {
 
 func (s shape) allNumbers() bool { return s.numbers == min(s.used, headCells) }
 
+var errNoTable = errors.New("the file holds no table; check that it was saved whole")
+
 // frame finds the table among the records of a file: its first row and its width.
 func (t *Table) frame(records []record) error {
 	if len(records) > 0 && records[0].line == 1 && sepLine.Match(records[0].text) {
@@ -71,7 +73,7 @@ func (t *Table) frame(records []record) error {
 	}
 	width, top := commonReach(shapes), 0
 	if width == 0 {
-		return errors.New("the file holds no table; check that it was saved whole")
+		return errNoTable
 	}
 	if t.Header <= 0 {
 		top = topRow(records, shapes, width)

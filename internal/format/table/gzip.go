@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"io"
 
-	"example.org/sigspace/internal/format/internal/gunzip"
+	"example.org/sigspace/internal/format/gunzip"
 	"example.org/sigspace/internal/memory"
 )
 
@@ -17,17 +17,14 @@ const maxInflated = 2 << 30
 
 var errInflated = fmt.Errorf("the unpacked table is past the limit of %d GB; unpack it with gunzip, which also shows whether it was cut short", maxInflated>>30)
 
-func isGzip(content []byte) bool { return bytes.HasPrefix(content, []byte{0x1f, 0x8b}) }
-
 // inflate unpacks gzip into one allocation. The trailer gives the size of the
 // last member alone, so a file of several, as bgzip writes, or a padded one is measured first.
 func inflate(ctx context.Context, packed []byte, limit int64) ([]byte, error) {
-	const bestRatio = 1032 // of the deflate format
 	var size int64
 	if len(packed) >= 4 {
 		size = int64(binary.LittleEndian.Uint32(packed[len(packed)-4:]))
 	}
-	if size > bestRatio*int64(len(packed)) {
+	if size > gunzip.BestRatio*int64(len(packed)) {
 		size = 0 // no trailer
 	}
 	for size <= limit {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"example.org/sigspace/internal/format/internal/gunzip"
+	"example.org/sigspace/internal/format/gunzip"
 )
 
 func TestOnlyZerosMayFollowGzip(t *testing.T) {

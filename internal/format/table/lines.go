@@ -11,6 +11,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/format/gunzip"
 	"example.org/sigspace/internal/memory"
 )
 
@@ -30,12 +31,12 @@ func Lines(ctx context.Context, path string, limit int) (lines []string, encodin
 	case isZip(content):
 		lines, err = workbookLines(ctx, path)
 		return lines, "", err
-	case isGzip(content) && limit > 0:
+	case gunzip.IsPacked(content) && limit > 0:
 		var unpacked io.Reader
 		if unpacked, err = gzip.NewReader(bytes.NewReader(content)); err == nil {
 			content, _ = io.ReadAll(io.LimitReader(unpacked, int64(limit))) // damage shows when it is read whole
 		}
-	case isGzip(content):
+	case gunzip.IsPacked(content):
 		content, err = inflate(memory.Into(ctx, inflated), content, maxInflated)
 	}
 	if err != nil {
@@ -101,4 +102,22 @@ func DecimalOf(lines []string, separator byte) data.Decimal {
 		records[i].text = []byte(line)
 	}
 	return findDecimal(records, separator)
+}
+
+// LinesWithin is [Lines] for a whole file that may hold, unpacked, at most so many bytes.
+func LinesWithin(ctx context.Context, path string, limit int) ([]string, error) {
+	content, release, err := load(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = release() }()
+	size := int64(len(content))
+	if unpacked, err := gzip.NewReader(bytes.NewReader(content)); err == nil {
+		size, _ = io.CopyN(io.Discard, unpacked, int64(limit)+1) // damage shows when it is read whole
+	}
+	if size > int64(limit) {
+		return nil, fmt.Errorf("%s: the file is past the limit of %d MB for its kind; check that it is the right one, or leave some lines out", path, limit>>20)
+	}
+	lines, _, err := Lines(ctx, path, 0)
+	return lines, err
 }

@@ -35,10 +35,7 @@ func (t *Table) Numbers(ctx context.Context, s Selection) (matrix data.Rows[floa
 	if err != nil {
 		return nil, false, err
 	}
-	offsets := make([]int, t.Width)
-	for col := range offsets {
-		offsets[col] = -1
-	}
+	offsets := slices.Repeat([]int{-1}, t.Width)
 	for i, col := range s.Columns {
 		offsets[col] = i * columnStep
 	}

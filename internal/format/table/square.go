@@ -3,7 +3,6 @@ package table
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -66,7 +65,7 @@ func (s *Square) frame(text []byte) error {
 	}
 	used := slices.DeleteFunc(slices.Clone(all), func(r record) bool { return r.empty })
 	if len(used) == 0 {
-		return errors.New("the file holds no table; check that it was saved whole")
+		return errNoTable
 	}
 	cells, reach, margin := s.measure(used)
 	if reach-margin > data.MaxNodes+1 {

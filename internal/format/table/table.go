@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/format/gunzip"
 	"example.org/sigspace/internal/parallel"
 )
 
@@ -55,7 +56,7 @@ type Table struct {
 }
 
 func (t *Table) parse(ctx context.Context, content []byte) (err error) {
-	if isGzip(content) {
+	if gunzip.IsPacked(content) {
 		if content, err = inflate(ctx, content, maxInflated); err != nil {
 			return err
 		}
@@ -216,3 +217,6 @@ func (t *Table) errShort(row int) error {
 	return fmt.Errorf("%s: line %d: the row has %d of the table's %d cells; complete or remove it, and check that the file was not cut short",
 		t.Path, t.Line(row), shapeOf(t.rows[row], t.separator).cells, t.Width)
 }
+
+// Spaced reports whether the cells are separated by spaces, which may also lie within names.
+func (t *Table) Spaced() bool { return t.separator == ' ' }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"golang.org/x/net/html/charset"
 )
@@ -122,3 +123,6 @@ func (s *source) takeText() bool {
 	}
 	return len(s.text) > 0
 }
+
+// Tidy returns a name without the spaces around it, and in valid UTF-8.
+func Tidy(name string) string { return strings.ToValidUTF8(strings.TrimSpace(name), "?") }

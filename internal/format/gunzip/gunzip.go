@@ -3,11 +3,18 @@ package gunzip
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
 
 	"github.com/klauspost/compress/gzip"
 )
+
+// BestRatio is the most bytes that deflate, and so gzip, zlib and PNG, can make of one.
+const BestRatio = 1032
+
+// IsPacked reports whether some bytes start as gzip does.
+func IsPacked(start []byte) bool { return bytes.HasPrefix(start, []byte{0x1f, 0x8b}) }
 
 // ErrTrailing means that a sound member is followed by something that is neither gzip nor padding.
 var ErrTrailing = errors.New("other bytes follow the end of the gzip stream")
@@ -65,7 +72,7 @@ func (r *Reader) nextMember() error {
 // IfPacked returns the content of a file, which it inflates if it starts as gzip does.
 func IfPacked(file io.Reader) (io.Reader, error) {
 	buffered := bufio.NewReader(file)
-	if start, _ := buffered.Peek(2); string(start) != "\x1f\x8b" {
+	if start, _ := buffered.Peek(2); !IsPacked(start) {
 		return buffered, nil
 	}
 	r := new(Reader)

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/words"
 )
 
 // Rounding may set the two cells of an edge apart by so much of the largest edge, which
@@ -20,6 +21,12 @@ type symmetric[S data.Float] struct {
 	size          int
 	byColumn      bool  // the cells lie column by column
 	rows, columns []int // of each node that is wanted
+}
+
+// wholeMatrix wants every node of some cells.
+func wholeMatrix(cells []float64, size int) symmetric[float64] {
+	all := data.Indices(size)
+	return symmetric[float64]{cells: cells, size: size, rows: all, columns: all}
 }
 
 // at returns the cell in the row of one wanted node and the column of another.
@@ -45,12 +52,12 @@ func (m symmetric[S]) isBlank(above bool) bool {
 	return true
 }
 
-// fold fills edges from the matrix, whose diagonal it never reads, and says what it took for granted.
-func fold[S, T data.Float](edges []T, m symmetric[S], nodes []string) (notes []string, err error) {
+// toEdges fills edges from the matrix, whose diagonal it never reads, and says what it took for granted.
+func toEdges[S, T data.Float](edges []T, m symmetric[S], nodes []string) (notes []string, err error) {
 	blankAbove, blankBelow := m.isBlank(true), m.isBlank(false)
 	if blankAbove != blankBelow {
 		takeTriangle(edges, m, blankBelow)
-		return []string{"only the " + map[bool]string{true: "upper", false: "lower"}[blankBelow] + " triangle is filled, and it is taken for both"}, nil
+		return []string{"only the " + words.If(blankBelow, "upper", "lower") + " triangle is filled, and it is taken for both"}, nil
 	}
 	found := average(edges, m)
 	if found.widest > mostRounding*found.largest || found.apart > usualRounding*found.total {
