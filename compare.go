@@ -30,14 +30,12 @@ func (dir Saved) compared(ctx context.Context) (compare.Result, error) {
 	return compare.Read(ctx, string(dir))
 }
 
-//nolint:unparam // the interface needs the error
-func (e *Evaluation) compared(context.Context) (compare.Result, error) {
-	return compare.FromEvaluation(e.Summary, e.Predictions), nil
+func (e *Evaluation) compared(ctx context.Context) (compare.Result, error) {
+	return compare.FromEvaluation(e.Summary, e.Predictions), ctx.Err()
 }
 
-//nolint:unparam // likewise
-func (r *Result) compared(context.Context) (compare.Result, error) {
-	return compare.Result{Summary: r.Summary, HeldOut: r.HeldOut}, nil
+func (r *Result) compared(ctx context.Context) (compare.Result, error) {
+	return compare.Result{Summary: r.Summary, HeldOut: r.HeldOut}, ctx.Err()
 }
 
 // CompareOptions says what is compared. The zero value is ready to use.

@@ -69,7 +69,7 @@ func Inspect(ctx context.Context, set *Set) (_ *Inspection, err error) {
 		Samples: samples, Features: features, Kind: set.Space.Kind, IDs: set.IDs,
 		FeatureNames: set.Space.Names, Grid: set.Space.Grid, Blocks: set.Space.Blocks,
 		Min: data.Defined(survey.Min), Max: data.Defined(survey.Max), Gaps: survey.Gaps,
-		Notes: set.Notes, Corner: set.Corner,
+		Corner: set.Corner,
 	}
 	for _, present := range survey.Present {
 		if present < samples {

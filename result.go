@@ -69,11 +69,12 @@ func newResult(r *analysis.Result, err error) (*Result, error) {
 // whole returns the result with any changes that the caller has made.
 func (r *Result) whole() *analysis.Result {
 	whole := *r.rest
-	if whole.Summary, whole.IDs, whole.Space, whole.Maps, whole.Places = r.Summary, r.IDs, r.Space, r.Maps, r.Places; r.Model != nil {
+	whole.Summary, whole.IDs, whole.Space, whole.Maps = r.Summary, r.IDs, r.Space, r.Maps
+	whole.HeldOut, whole.TrainingFit, whole.Coordinates = r.HeldOut, r.TrainingFit, r.Coordinates
+	whole.Diagnostics, whole.Regions, whole.Places = r.Diagnostics, r.Regions, r.Places
+	if r.Model != nil {
 		whole.Model = r.Model.saved
 	}
-	whole.HeldOut, whole.TrainingFit, whole.Coordinates, whole.Regions = r.HeldOut, r.TrainingFit, r.Coordinates, r.Regions
-	whole.Diagnostics = r.Diagnostics
 	return &whole
 }
 

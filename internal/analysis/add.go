@@ -112,6 +112,9 @@ func describeBoth(m *modelfile.Model, all, old, fresh *data.Set) error {
 	return nil
 }
 
+// keptOf lists the samples of a set that are analysed.
+func keptOf(set *data.Set) []int { return kept(set.Kept, len(set.IDs), 0) }
+
 // kept returns a set's Kept samples, counted from first.
 func kept(listed []int, samples, first int) []int {
 	if listed = slices.Clone(listed); listed == nil {

@@ -8,8 +8,8 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/explain"
-	"example.org/sigspace/internal/novelty"
 	"example.org/sigspace/internal/request"
+	"example.org/sigspace/internal/validate"
 )
 
 // leadingRegions is the number of regions that a summary lists for each map.
@@ -50,7 +50,7 @@ func (r Result) patternByRegion(k int) (ranked []data.RegionPattern) {
 			}
 			value := pattern.Values.At(k, j)
 			s.Features, s.Mean, s.RMS = s.Features+1, s.Mean+value, s.RMS+value*value
-			if p != nil && p[j] <= novelty.Level {
+			if p != nil && p[j] <= validate.Significance {
 				significant++
 			}
 		}

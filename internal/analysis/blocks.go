@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -190,30 +189,26 @@ func (f Fitted) blockSummaries(space *data.Space, learned data.Learned) (all []d
 		if len(summary.Targets) == 1 {
 			summary.BlockScores, summary.Targets = &summary.Targets[0], nil
 		} else if summary.Targets != nil {
-			summary.BlockScores = meanR2(summary.Targets, learned)
+			alone := meanR2(summary.Targets, func(s data.BlockScores) data.Scores { return s.Alone })
+			without := meanR2(summary.Targets, func(s data.BlockScores) data.Scores { return s.Without })
+			summary.BlockScores = &data.BlockScores{Target: learned.Target, Alone: alone, Without: without, Added: learned.CV.Less(without)}
 		}
 		all = append(all, summary)
 	}
 	return all
 }
 
-// meanR2 sums up a block's scores for several targets.
-func meanR2(each []data.BlockScores, learned data.Learned) *data.BlockScores {
-	var alone, without float64
-	for _, s := range each {
-		alone, without = alone+*cmp.Or(s.Alone.R2, new(0.0)), without+*cmp.Or(s.Without.R2, new(0.0))
+// column returns the predictions of one column of the target.
+func (f Fitted) column(p targets.Predictions, t int) targets.Predictions {
+	if f.Design.Target.Columns() > 1 {
+		return p.Column(t)
 	}
-	mean := &data.BlockScores{Target: learned.Target, Alone: data.Scores{R2: new(alone / float64(len(each)))}, Without: data.Scores{R2: new(without / float64(len(each)))}}
-	mean.Added = learned.CV.Less(mean.Without)
-	return mean
+	return p
 }
 
 // scores returns those of predictions for one column of the target.
 func (f Fitted) scores(p targets.Predictions, column int) data.Scores {
-	if f.Design.Target.Columns() > 1 {
-		p = p.Column(column)
-	}
-	if p.PriorOffsets == nil { // what is compared with the model shares its folds, and so the classes' shares in them
+	if p = f.column(p, column); p.PriorOffsets == nil { // what is compared with the model shares its folds, and so the classes' shares in them
 		p.PriorOffsets = f.Validation.HeldOut.PriorOffsets
 	}
 	scores, _ := f.Design.Target.Column(column).Kind().Score(p)

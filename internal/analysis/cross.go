@@ -26,7 +26,7 @@ func crossDecode(ctx context.Context, set *data.Set, r request.Request) (*Result
 	if err != nil {
 		return nil, err
 	}
-	if err := input.CheckCase(checked.Sheet.Pick(kept(checked.Kept, len(checked.IDs), 0)), r.Train, r.Test); err != nil {
+	if err := input.CheckCase(checked.Sheet.Pick(keptOf(checked)), r.Train, r.Test); err != nil {
 		return nil, err
 	}
 	across, err := validateAcross(ctx, keeping(checked, func(i int) bool { return trains[i] || tests[i] }), r)
@@ -55,13 +55,13 @@ func conditions(set *data.Set, r request.Request) (trains, tests []bool, err err
 		return nil, nil, err
 	}
 	var learned, tested bool
-	for _, i := range kept(set.Kept, len(set.IDs), 0) {
+	for _, i := range keptOf(set) {
 		if learned, tested = learned || trains[i], tested || tests[i]; trains[i] && tests[i] {
 			return nil, nil, fmt.Errorf("sample %s meets both --train %s and --test %s; give conditions that share no sample", data.Quote(set.IDs[i]), r.Train, r.Test)
 		}
 	}
 	if !learned || !tested {
-		return nil, nil, fmt.Errorf("no sample meets %s; change it, or widen --where", map[bool]string{false: "--train " + r.Train, true: "--test " + r.Test}[learned])
+		return nil, nil, fmt.Errorf("no sample meets %s; change it, or widen --where", words.If(learned, "--test "+r.Test, "--train "+r.Train))
 	}
 	return trains, tests, nil
 }
@@ -69,7 +69,7 @@ func conditions(set *data.Set, r request.Request) (trains, tests []bool, err err
 // keeping returns a set in which only some of the samples are analysed. The others still count in steps that take whole runs.
 func keeping(set *data.Set, wanted func(sample int) bool) *data.Set {
 	some := *set
-	some.Kept = slices.DeleteFunc(kept(set.Kept, len(set.IDs), 0), func(i int) bool { return !wanted(i) })
+	some.Kept = slices.DeleteFunc(keptOf(set), func(i int) bool { return !wanted(i) })
 	return &some
 }
 

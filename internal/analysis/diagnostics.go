@@ -95,12 +95,7 @@ func doubtInWords(doubtful []data.DoubtfulSample, target targets.Target) string 
 			ids = append(ids, d.ID)
 		}
 	}
-	what := recordOf(target)
-	if len(ids) > 1 {
-		what += "s of samples"
-	} else {
-		what += " of sample"
-	}
+	what := recordOf(target) + words.If(len(ids) > 1, "s of samples", " of sample")
 	return fmt.Sprintf("Doubtful %s %s. Check your records, and fit again if one is wrong. "+
 		"All samples stay in the score, since dropping those that are predicted badly would make it optimistic.", what, data.List(ids))
 }

@@ -7,14 +7,14 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/format/nifti"
-	"example.org/sigspace/internal/novelty"
 	"example.org/sigspace/internal/prep"
 	"example.org/sigspace/internal/request"
+	"example.org/sigspace/internal/validate"
 )
 
 // Record says what was read as a raw set, and what a chain has made of it, which has the prepared space.
 func Record(raw *data.Set, chain prep.Chain, prepared *data.Space) data.Record {
-	reading, chosen := raw.Reading, kept(raw.Kept, len(raw.IDs), 0)
+	reading, chosen := raw.Reading, keptOf(raw)
 	record := data.Record{Selections: reading.Selections, Earlier: reading.Earlier, Simulated: reading.Simulated, Samples: len(chosen), Imputed: chain.Imputes()}
 	origins, after := data.SplitOrigins(data.Pick(raw.Origins, chosen)), prepared.Spans()
 	for b, span := range raw.Space.Spans() {
@@ -57,7 +57,7 @@ func describeMapTest(r request.Request, d design.Design, p *data.Matrix) *data.M
 	significant := make([]bool, p.Cols)
 	for k := range p.Rows {
 		for j, value := range p.Row(k) {
-			significant[j] = significant[j] || value <= novelty.Level
+			significant[j] = significant[j] || value <= validate.Significance
 		}
 	}
 	return &data.MapTest{Draws: mapDraws(r), Unit: d.Plan.Nesting.Unit(), Significant: data.Count(significant)}

@@ -29,7 +29,7 @@ func (s Planned) screen(ctx context.Context, g *gram.Gram) (d design.Design, err
 			gravity = words.Worry
 		}
 		d.Notes = d.Notes.With(gravity, "Left out %d of %d features that too few samples have a value for%s.", leftOut, len(g.Mean),
-			map[bool]string{false: "; their weights are 0"}[s.Request.Analysis.Searches()])
+			words.If(s.Request.Analysis.Searches(), "", "; their weights are 0"))
 	}
 	if !s.Counts { // a blend takes their logarithms itself
 		counts, err := s.Request.Chain.CountNotes(ctx, s.Raw)

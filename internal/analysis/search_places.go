@@ -10,6 +10,7 @@ import (
 	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/searchlight"
+	"example.org/sigspace/internal/validate"
 )
 
 // leastPeaks is the number of peaks that are listed even if they are not significant.
@@ -21,7 +22,7 @@ type scoredSets struct {
 	searchlight.Result
 }
 
-func (s scoredSets) significant(set int) bool { return s.P != nil && s.P[set] <= searchlight.Level }
+func (s scoredSets) significant(set int) bool { return s.P != nil && s.P[set] <= validate.Significance }
 
 // byScore puts the better of two sets first.
 func (s scoredSets) byScore(a, b int) int {
@@ -36,16 +37,9 @@ func (s scoredSets) byEvidence(a, b int) int {
 	return s.byScore(a, b)
 }
 
-func (s scoredSets) chance() (score string, chance float64) {
-	if s.Chance.BalancedAccuracy != nil {
-		return "balanced accuracy", *s.Chance.BalancedAccuracy
-	}
-	return "R²", *s.Chance.R2
-}
-
 func (s scoredSets) describe() data.Search {
 	search := data.Search{Thing: s.Shape, Unit: s.Unit, Count: s.Len(), FewestFeatures: math.MaxInt}
-	search.Score, search.Chance = s.chance()
+	search.Score, search.Chance = headline(s.Chance)
 	var features []int
 	significant := 0
 	for set := range s.Len() {
@@ -135,7 +129,7 @@ func (s scoredSets) peaks(features int) (peaks []int) {
 	sets := s.setOf(features)
 	var around []int
 	for _, set := range slices.SortedFunc(slices.Values(data.Indices(s.Len())), s.byEvidence) {
-		if _, chance := s.chance(); !s.significant(set) && (len(peaks) >= leastPeaks || peaks != nil && s.Scores[set] <= chance) {
+		if _, chance := headline(s.Chance); !s.significant(set) && (len(peaks) >= leastPeaks || peaks != nil && s.Scores[set] <= chance) {
 			break
 		}
 		around = s.Append(around[:0], set)
@@ -148,6 +142,6 @@ func (s scoredSets) peaks(features int) (peaks []int) {
 
 // leading returns the first few of some ranked places, those that are significant before the others.
 func leading(places []data.Place) []data.Place {
-	doubt := func(p data.Place) int { return map[bool]int{false: 1}[p.P != nil && *p.P <= searchlight.Level] }
+	doubt := func(p data.Place) int { return map[bool]int{false: 1}[p.P != nil && *p.P <= validate.Significance] }
 	return slices.SortedStableFunc(slices.Values(places), func(a, b data.Place) int { return doubt(a) - doubt(b) })[:min(leadingRegions, len(places))]
 }

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,7 +10,6 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
-	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
@@ -77,10 +77,10 @@ func describeStudy(p Prepared, r request.Request, d design.Design, mean []float6
 // describeValidation says what a model learns, and how it is validated.
 func describeValidation(d design.Design, sheet *data.Sheet, model string) data.Learned {
 	target, plan := d.Target, d.Plan
-	unit, of := plan.Unit()
+	unit, _ := plan.Unit()
 	return data.Learned{
 		Task: target.Kind().Task(), Classes: target.ClassNames, Positive: targets.PositiveName(target.ClassNames), Model: model, Validation: plan.Scheme, Folds: len(plan.Splits),
-		Unit: unit, Units: len(folds.Members(len(of), of)), HeldOut: d.HeldOut(sheet),
+		Unit: unit, Units: plan.CountUnits(), HeldOut: d.HeldOut(sheet),
 	}
 }
 
@@ -110,30 +110,30 @@ func (f Fitted) learned(sheet *data.Sheet) (l data.Learned) {
 		l.Scored = f.score(0)
 		return l
 	}
-	sum := 0.0
 	for t := range target.Columns() {
-		if l.Targets = append(l.Targets, f.score(t)); l.Targets[t].CV.R2 != nil {
-			sum += *l.Targets[t].CV.R2
-		}
+		l.Targets = append(l.Targets, f.score(t))
 	}
-	l.Target, l.CV.R2 = strings.Join(target.Names, ","), new(sum/float64(target.Columns()))
+	l.Target, l.CV = strings.Join(target.Names, ","), meanR2(l.Targets, func(s data.Scored) data.Scores { return s.CV })
 	return l
+}
+
+// meanR2 sums up the scores of several targets. An R² that is not defined counts as 0.
+func meanR2[T any](each []T, scores func(T) data.Scores) data.Scores {
+	sum := 0.0
+	for _, one := range each {
+		sum += *cmp.Or(scores(one).R2, new(0.0))
+	}
+	return data.Scores{R2: new(sum / float64(len(each)))}
 }
 
 // score sums up the evidence about one column of the target.
 func (f Fitted) score(t int) data.Scored {
-	v, target := f.Validation, f.Design.Target.Column(t)
-	column := func(p targets.Predictions) targets.Predictions {
-		if f.Design.Target.Columns() > 1 {
-			return p.Column(t)
-		}
-		return p
-	}
+	v, target, heldOut := f.Validation, f.Design.Target.Column(t), f.column(f.Validation.HeldOut, t)
 	score := func(p targets.Predictions) data.Scores { return f.scores(p, t) }
 	fit := v.Fit.PerTarget()[t]
 	s := data.Scored{
 		Target: target.Names[0], Settings: settingsOf(fit), Tuning: fit.Tuning,
-		CVInterval: targets.Intervals(target, column(v.HeldOut), f.Design.Plan.Nesting), TrainingFit: score(v.Training),
+		CVInterval: targets.Intervals(target, heldOut, f.Design.Plan.Nesting), TrainingFit: score(v.Training),
 	}
 	s.TrainingFit.RPD = nil // a fit through its own samples would divide by rounding
 	if v.SplitFit != nil {
@@ -142,8 +142,8 @@ func (f Fitted) score(t int) data.Scored {
 			s.ScoredModel.Dimension = &v.SplitWidth
 		}
 	}
-	s.CV, s.Chance = target.Kind().Score(column(v.HeldOut))
-	s.By = targets.ScoreBy(f.Design.By, target, column(v.HeldOut), f.Design.Plan.Nesting)
+	s.CV, s.Chance = target.Kind().Score(heldOut)
+	s.By = targets.ScoreBy(f.Design.By, target, heldOut, f.Design.Plan.Nesting)
 	e := f.Evidence
 	if e == nil {
 		return s

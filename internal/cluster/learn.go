@@ -13,18 +13,19 @@ import (
 )
 
 // strip returns the task's share of the prepared features, which may be empty.
-func (t *task) strip() (strip, error) {
+func (t *task) strip() (src data.Source, features data.Span, err error) {
 	p, _, err := t.prepared()
 	if err != nil {
-		return strip{}, err
+		return nil, features, err
 	}
-	return strip{p.Set.Source, data.Share(t.index, p.Set.Space.Features, t.Shards)}, nil
+	features = data.Share(t.index, p.Set.Space.Features, t.Shards)
+	return data.Part(p.Set.Source, features), features, nil
 }
 
 // gram works in float64, since only the sum's spectrum could justify less. Its note is the mean.
 func (t *task) gram(ctx context.Context, out *writer) (any, error) {
-	own, err := t.strip()
-	if err != nil || own.features.Len() == 0 {
+	own, features, err := t.strip()
+	if err != nil || features.Len() == 0 {
 		return nil, err
 	}
 	g, err := gram.Complete(ctx, own)
@@ -84,11 +85,11 @@ func (t *task) learn(ctx context.Context, out *writer) (any, error) {
 // project draws the maps on the task's features.
 func (t *task) project(ctx context.Context, out *writer) (any, error) {
 	var fitted analysis.Fitted
-	own, err := t.strip()
-	if err := cmp.Or(err, t.shards[Learn][0].note(&fitted)); err != nil || own.features.Len() == 0 {
+	own, features, err := t.strip()
+	if err := cmp.Or(err, t.shards[Learn][0].note(&fitted)); err != nil || features.Len() == 0 {
 		return nil, err
 	}
-	maps, err := fitted.Project(ctx, own, own.features.Lo)
+	maps, err := fitted.Project(ctx, own, features.Lo)
 	if err != nil {
 		return nil, err
 	}

@@ -66,18 +66,3 @@ func (s stack[T]) Read(block *data.Block, samples, features data.Span) error {
 	}
 	return nil
 }
-
-// strip is some consecutive features of a source.
-type strip struct {
-	src      data.Source
-	features data.Span
-}
-
-func (s strip) Dims() (samples, features int) {
-	samples, _ = s.src.Dims()
-	return samples, s.features.Len()
-}
-
-func (s strip) Read(block *data.Block, samples, features data.Span) error {
-	return s.src.Read(block, samples, data.Span{Lo: s.features.Lo + features.Lo, Hi: s.features.Lo + features.Hi})
-}

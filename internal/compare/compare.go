@@ -12,11 +12,9 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/targets"
+	"example.org/sigspace/internal/validate"
 	"example.org/sigspace/internal/words"
 )
-
-// significant is the largest corrected p at which one result is called the better.
-const significant = 0.05
 
 // CheckScore reports a score that no results can be compared by. The empty one asks for the main score.
 func CheckScore(key string) error {
@@ -147,7 +145,7 @@ func correct(c *data.Comparison, tests []targets.Difference, measure targets.Mea
 		pair := &c.Pairs[k]
 		p = max(p, min(1, float64(len(tests)-rank)*pair.PUncorrected))
 		switch pair.P = p; {
-		case p > significant:
+		case p > validate.Significance:
 			undecided++
 		case pair.Difference < 0 == measure.LowerIsBetter:
 			pair.Better = pair.A
@@ -155,7 +153,7 @@ func correct(c *data.Comparison, tests []targets.Difference, measure targets.Mea
 			pair.Better = pair.B
 		}
 	}
-	c.Confidence = 1 - significant/float64(max(1, undecided))
+	c.Confidence = 1 - validate.Significance/float64(max(1, undecided))
 	for k, test := range tests {
 		c.Pairs[k].Interval = test.Interval(c.Confidence)
 	}

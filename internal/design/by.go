@@ -7,9 +7,9 @@ import (
 	"example.org/sigspace/internal/targets"
 )
 
-// ReadBy reads the column for whose levels scores are given, if one is named. The samples without
+// readBy reads the column for whose levels scores are given, if one is named. The samples without
 // a value make a last level. A measurement, or an id, is refused: its levels would have nothing to score.
-func ReadBy(sheet *data.Sheet, column string) (by targets.Levels, err error) {
+func readBy(sheet *data.Sheet, column string) (by targets.Levels, err error) {
 	if column == "" {
 		return by, nil
 	}

@@ -13,7 +13,7 @@ import (
 // confounds. Its Plan has no Splits. The spec's column of folds, such as a site, need not be in the sheet.
 func NewCohort(set *data.Set, spec Spec, target targets.Target, confounds []Confound, duplicates [][]int) (d Design, err error) {
 	d = Design{Spec: spec, Target: target, Plan: &Plan{}, Duplicates: duplicates, Confounds: slices.Clone(confounds)}
-	if d.By, err = ReadBy(set.Sheet, spec.By); err != nil {
+	if d.By, err = readBy(set.Sheet, spec.By); err != nil {
 		return d, err
 	}
 	if d.Groups, err = cohortGroups(set, spec); err != nil {
@@ -39,13 +39,13 @@ func NewCohort(set *data.Set, spec Spec, target targets.Target, confounds []Conf
 	return d, stratify(&d.Plan.Nesting, set.Sheet, d.Confounds)
 }
 
-// cohortGroups is [ReadGroups], but nothing is held out, so a single group will do.
+// cohortGroups is readGroups, but nothing is held out, so a single group will do.
 func cohortGroups(set *data.Set, spec Spec) (*Groups, error) {
 	column := spec.Group
 	if strings.EqualFold(column, NoGroup) {
 		column = ""
 	}
-	groups, err := ReadGroups(set, column, spec.Levels)
+	groups, err := readGroups(set, column, spec.Levels)
 	if err == nil {
 		return groups, nil
 	}

@@ -16,10 +16,10 @@ var categoryName = regexp.MustCompile(`^(site|batch|centre|center|scanner|plate|
 // Confound is a column whose effect is regressed out of the features.
 type Confound data.Confound
 
-// ReadConfounds decides which of the named columns are categories: those of text,
+// readConfounds decides which of the named columns are categories: those of text,
 // and those of whole numbers that each recur, if they are few, count up from 0 or 1,
 // or have a name such as site.
-func ReadConfounds(sheet *data.Sheet, columns []string, groups *Groups) (confounds []Confound, err error) {
+func readConfounds(sheet *data.Sheet, columns []string, groups *Groups) (confounds []Confound, err error) {
 	for _, column := range columns {
 		levels, of, err := readLevels(sheet, column)
 		if err != nil {
@@ -48,7 +48,7 @@ func numbersAreCategories(sheet *data.Sheet, column string, levels int) bool {
 		return true
 	}
 	whole := !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) })
-	least, named := slices.Min(values), categoryName.MatchString(letters(column)) || NamesGroups(column)
+	least, named := slices.Min(values), categoryName.MatchString(letters(column)) || namesGroups(column)
 	counted := (least == 0 || least == 1) && slices.Max(values)-least == float64(levels-1)
 	return whole && (named || levels <= len(values)/3 && (levels <= targets.AmbiguousValues || counted))
 }
@@ -56,7 +56,7 @@ func numbersAreCategories(sheet *data.Sheet, column string, levels int) bool {
 // Width is the number of columns that [Encode] gives.
 func Width(confounds []Confound) (width int) {
 	for _, c := range confounds {
-		width += max(1, len(c.Levels)) + c.Splines()
+		width += max(1, len(c.Levels)) + c.splineCount()
 	}
 	return width
 }

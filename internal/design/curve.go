@@ -23,14 +23,14 @@ const (
 // A numeric confound with knots has a natural cubic spline: a curve between the first
 // and the last knot, and a line beyond them, so a far value is not thrown far off.
 
-// Splines is the number of columns that the knots add to the confound's own.
-func (c Confound) Splines() int { return max(0, len(c.Knots)-2) }
+// splineCount is the number of columns that the knots add to the confound's own.
+func (c Confound) splineCount() int { return max(0, len(c.Knots)-2) }
 
 // SplineWeights returns splines × knots. Each spline is its row's sum of the cubes of
 // max(0, x − knot), whose square and cubic terms cancel beyond the last knot.
 func (c Confound) SplineWeights() *data.Matrix {
 	last := len(c.Knots) - 1
-	weights, span := linalg.New(c.Splines(), len(c.Knots)), c.Knots[last]-c.Knots[0]
+	weights, span := linalg.New(c.splineCount(), len(c.Knots)), c.Knots[last]-c.Knots[0]
 	for k := range weights.Rows {
 		share := (c.Knots[last] - c.Knots[k]) / (c.Knots[last] - c.Knots[last-1])
 		weights.Set(k, k, 1)

@@ -32,7 +32,7 @@ func (s Spec) GroupColumn() string {
 	switch {
 	case strings.EqualFold(s.Group, NoGroup):
 		return ""
-	case s.Group == "" && NamesGroups(s.Folds.Column):
+	case s.Group == "" && namesGroups(s.Folds.Column):
 		return s.Folds.Column
 	}
 	return s.Group
@@ -64,10 +64,10 @@ func New(set *data.Set, spec Spec) (d Design, err error) {
 			return d, err
 		}
 	}
-	if d.By, err = ReadBy(set.Sheet, spec.By); err != nil {
+	if d.By, err = readBy(set.Sheet, spec.By); err != nil {
 		return d, err
 	}
-	if d.Groups, err = ReadGroups(set, spec.GroupColumn(), spec.Levels); err != nil {
+	if d.Groups, err = readGroups(set, spec.GroupColumn(), spec.Levels); err != nil {
 		return d, err
 	}
 	asked := d.Groups.Column
@@ -84,7 +84,7 @@ func New(set *data.Set, spec Spec) (d Design, err error) {
 	} else if d.Groups.Column != asked {
 		d.Notes = d.Notes.With(words.Remark, "Samples of the same %s count as one group.", d.Groups.Column)
 	}
-	if d.Confounds, err = ReadConfounds(set.Sheet, spec.Confounds, d.Groups); err != nil || d.Plan == nil {
+	if d.Confounds, err = readConfounds(set.Sheet, spec.Confounds, d.Groups); err != nil || d.Plan == nil {
 		return d, err
 	}
 	d.Notes = slices.Concat(d.Notes, d.partedRepeats(set.Sheet))
@@ -95,7 +95,7 @@ func New(set *data.Set, spec Spec) (d Design, err error) {
 // repeated subjects are an error. With folds, they become the groups if the folds can keep them whole.
 func (d Design) planned(set *data.Set) (_ Design, err error) {
 	regroup := func(column string) bool {
-		groups, err := ReadGroups(set, column, d.Spec.Levels)
+		groups, err := readGroups(set, column, d.Spec.Levels)
 		if err != nil {
 			return false
 		}
@@ -148,7 +148,7 @@ func (d Design) partedRepeats(sheet *data.Sheet) (notes words.Notes) {
 	}
 	column := repeated(sheet, d.Groups, d.Target)
 	members := levels(sheet, column)
-	if column == "" || !slices.ContainsFunc(members, d.Plan.Cuts) || d.Spec.Group != "" && !folds.MostlyUniform(members, d.Target.Kind().Numbers()) {
+	if column == "" || !slices.ContainsFunc(members, d.Plan.cuts) || d.Spec.Group != "" && !folds.MostlyUniform(members, d.Target.Kind().Numbers()) {
 		return nil
 	}
 	return notes.WithGrave(words.Warning, "the folds part samples of the same "+Noun(column)+", which makes it optimistic",
@@ -180,10 +180,10 @@ func (d Design) WithDuplicates(set *data.Set, duplicates [][]int, block string) 
 	case d.Plan == nil:
 	case len(duplicates) <= 2 && len(set.IDs)-len(slices.Concat(duplicates...))+len(duplicates) == 2:
 		err = fmt.Errorf("there are only two distinct samples, since %s are identical, so holding one out leaves nothing to learn from; check the files, or add samples", list(duplicates[0]))
-	case d.Spec.Folds.Column != "" && slices.ContainsFunc(duplicates, d.Plan.Cuts):
+	case d.Spec.Folds.Column != "" && slices.ContainsFunc(duplicates, d.Plan.cuts):
 		d.Notes = d.Notes.WithGrave(words.Warning, "copies of a sample are both learned from and tested, which makes it optimistic",
 			"The score is optimistic: column %s puts the identical samples %s in different folds. Drop a copy, or leave out --folds.",
-			d.Spec.Folds.Column, list(duplicates[slices.IndexFunc(duplicates, d.Plan.Cuts)]))
+			d.Spec.Folds.Column, list(duplicates[slices.IndexFunc(duplicates, d.Plan.cuts)]))
 	default:
 		if d.Plan, err = NewPlan(set.Sheet, d.Target, d.Groups, d.Spec.Folds); err != nil {
 			return d, fmt.Errorf("identical samples, such as %s, count as one: %w", list(duplicates[0]), err)

@@ -24,7 +24,7 @@ func plan(y, g, f string, task data.Task, count int) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	groups, err := ReadGroups(set, named[g != ""], nil)
+	groups, err := readGroups(set, named[g != ""], nil)
 	if err != nil {
 		return nil, err
 	}
@@ -88,12 +88,12 @@ func TestDuplicatesJoinTheirGroups(t *testing.T) {
 
 func TestNamesOfGroups(t *testing.T) {
 	for _, name := range []string{"subject", "Subject ID", "participant_id", "sub", "Run", "run-no", "session", "chunks", "PTID", "Patient #"} {
-		if !NamesGroups(name) {
+		if !namesGroups(name) {
 			t.Errorf("%q names no groups", name)
 		}
 	}
 	for _, name := range []string{"subtype", "substrate", "patient_age", "runtime", "rate", "site", "group", ""} {
-		if NamesGroups(name) {
+		if namesGroups(name) {
 			t.Errorf("%q names groups", name)
 		}
 	}

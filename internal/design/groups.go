@@ -3,6 +3,8 @@ package design
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/targets"
@@ -20,10 +22,10 @@ type Groups struct {
 	Parts *Groups
 }
 
-// ReadGroups reads the named column or, with none, makes each sample a group. The
+// readGroups reads the named column or, with none, makes each sample a group. The
 // levels of the columns in whole are prepared together, so no group may cut one;
 // the first of those is the default.
-func ReadGroups(set *data.Set, column string, whole []string) (*Groups, error) {
+func readGroups(set *data.Set, column string, whole []string) (*Groups, error) {
 	if column == "" && len(whole) > 0 {
 		column = whole[0]
 	}
@@ -105,11 +107,7 @@ func (g *Groups) Join(duplicates [][]int) *Groups {
 
 // count words a number of groups for a message.
 func (g *Groups) count(n int) string {
-	unit := "sample"
-	if g.Column != "" {
-		unit = "group"
-	}
-	return words.Count(n, unit)
+	return words.Count(n, words.If(g.Column == "", "sample", "group"))
 }
 
 // perClass counts the groups in which each class occurs.
@@ -127,8 +125,7 @@ func perClass(members [][]int, labels []int, classes int) []int {
 func commonest(members [][]int, target targets.Target) []int {
 	labels := make([]int, len(target.Labels))
 	for _, group := range members {
-		counts := targets.ClassCounts(data.Pick(target.Labels, group), target.Classes)
-		class := slices.Index(counts, slices.Max(counts))
+		class := floats.MaxIdx(targets.ClassCounts(data.Pick(target.Labels, group), target.Classes))
 		for _, i := range group {
 			labels[i] = class
 		}

@@ -47,7 +47,7 @@ func (d Design) HeldOut(sheet *data.Sheet) data.HeldOut {
 		Units:   data.Units{Column: column, Noun: Noun(column), Count: len(folds.Members(len(tested), data.Pick(of, tested)))},
 		Samples: len(tested), FoldColumn: d.Spec.Folds.Column, Stratified: d.Spec.Folds.Column == "" && d.Plan.Nesting.Stratified,
 		Subjects: d.named(sheet, subjectName, "subject"), Sites: d.named(sheet, siteName, "site"), Later: d.later(sheet),
-		PartsCopies: slices.ContainsFunc(d.Duplicates, d.Plan.Cuts),
+		PartsCopies: slices.ContainsFunc(d.Duplicates, d.Plan.cuts),
 	}
 	if n := d.Plan.Nesting; n.Blocks != nil {
 		h.Inner = Noun(n.Group)

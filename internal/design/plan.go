@@ -207,8 +207,14 @@ func (p *Plan) Unit() (column string, of []int) {
 	return p.Nesting.Group, p.Nesting.Groups
 }
 
-// Cuts reports whether any split has some of the samples on each side.
-func (p *Plan) Cuts(samples []int) bool {
+// CountUnits is the number of those levels.
+func (p *Plan) CountUnits() int {
+	_, of := p.Unit()
+	return len(folds.Members(len(of), of))
+}
+
+// cuts reports whether any split has some of the samples on each side.
+func (p *Plan) cuts(samples []int) bool {
 	return slices.ContainsFunc(p.Splits, func(split folds.Split) bool {
 		held := 0
 		for _, i := range samples {

@@ -27,8 +27,8 @@ func letters(name string) string {
 	return strings.Join(strings.FieldsFunc(data.FoldName(name), func(r rune) bool { return !unicode.IsLetter(r) }), "")
 }
 
-// NamesGroups reports whether a column's name says that it holds subjects, runs or sessions.
-func NamesGroups(column string) bool {
+// namesGroups reports whether a column's name says that it holds subjects, runs or sessions.
+func namesGroups(column string) bool {
 	return subjectName.MatchString(letters(column)) || runName.MatchString(letters(column))
 }
 
@@ -36,7 +36,7 @@ func NamesGroups(column string) bool {
 // if there is none. Subjects come first. Where the target is that column, its repeats are what is learned.
 func repeated(sheet *data.Sheet, groups *Groups, target targets.Target) string {
 	for _, column := range slices.Concat(SubjectColumns(sheet), sheet.Columns) {
-		if !NamesGroups(column) || slices.ContainsFunc(target.Names, func(name string) bool { return data.FoldName(name) == data.FoldName(column) }) {
+		if !namesGroups(column) || slices.ContainsFunc(target.Names, func(name string) bool { return data.FoldName(name) == data.FoldName(column) }) {
 			continue
 		}
 		members := levels(sheet, column)

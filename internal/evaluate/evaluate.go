@@ -35,12 +35,7 @@ type Options struct {
 }
 
 // Check reports options that are wrong whatever the model and the data.
-func (o Options) Check() error {
-	if count := o.Permutations; count != nil && (*count < 0 || *count > request.MaxPermutations) {
-		return fmt.Errorf("--permutations %d: give from 0 to %d", *count, request.MaxPermutations)
-	}
-	return nil
-}
+func (o Options) Check() error { return request.CheckPermutations(o.Permutations) }
 
 // columns names the cohort's column for each of a model's targets.
 func (o Options) columns(m *modelfile.Model) ([]string, error) {
@@ -153,6 +148,19 @@ func (c cohort) presentTargets(columns []string) (present []int, notes words.Not
 	return present, notes, nil
 }
 
+// leftOut says why a sample is scored for no target, given its prediction. It is empty if there is no such reason.
+func (c cohort) leftOut(sample int, p data.Prediction) data.LeftOut {
+	switch _, copied := c.copies[sample]; {
+	case p.Flag != "":
+		return data.NoPrediction
+	case copied:
+		return data.InTraining
+	case c.relatives[sample]:
+		return data.InTrainedGroup
+	}
+	return ""
+}
+
 // describe starts the summary, given a prediction for each sample.
 func (c cohort) describe(samples []data.Prediction) data.Evaluated {
 	m := c.model
@@ -161,12 +169,12 @@ func (c cohort) describe(samples []data.Prediction) data.Evaluated {
 		Spectra: geometry.Spectra(c.Space, m.Main.Prep.Expand(linalg.Wrap(1, len(m.Main.Mean), m.Main.Mean)).Data),
 	}
 	for i, p := range samples {
-		switch original, copied := c.copies[i]; {
-		case p.Flag != "":
+		switch reason := c.leftOut(i, p); {
+		case reason == data.NoPrediction:
 			s.Flagged = append(s.Flagged, p.ID)
-		case copied:
-			s.Copies = append(s.Copies, data.TrainingCopy{ID: p.ID, As: original})
-		case c.relatives[i]:
+		case reason == data.InTraining:
+			s.Copies = append(s.Copies, data.TrainingCopy{ID: p.ID, As: c.copies[i]})
+		case reason == data.InTrainedGroup:
 			s.InTrainedGroups = append(s.InTrainedGroups, p.ID)
 		case alarms(p):
 			s.Alarmed = append(s.Alarmed, p.ID)

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
+	"example.org/sigspace/internal/design"
 	"example.org/sigspace/internal/modelfile"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/targets"
@@ -30,17 +31,16 @@ func (c cohort) observe(column string) (observed []data.Value, err error) {
 		return observed, err
 	}
 	spelling := map[string]string{}
-	key := func(cell string) string { return data.FoldName(data.WithoutZeros(cell)) }
 	for _, class := range c.model.Classes {
-		spelling[key(class)] = class
+		spelling[design.LevelKey(class)] = class
 	}
 	for _, i := range labelled {
 		class := c.Sheet.Cell(i, col)
-		if spelling[key(class)] == "" {
-			spelling[key(class)] = class
+		if spelling[design.LevelKey(class)] == "" {
+			spelling[design.LevelKey(class)] = class
 		}
 		if !slices.Contains(c.model.Classes, class) { // of which two may differ only in case
-			class = spelling[key(class)]
+			class = spelling[design.LevelKey(class)]
 		}
 		observed[i] = data.Value{Class: class}
 	}

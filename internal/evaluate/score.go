@@ -11,8 +11,6 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/analysis"
 	"example.org/sigspace/internal/design"
-	"example.org/sigspace/internal/folds"
-	"example.org/sigspace/internal/novelty"
 	"example.org/sigspace/internal/provenance"
 	"example.org/sigspace/internal/request"
 	"example.org/sigspace/internal/shuffle"
@@ -70,15 +68,8 @@ func (c cohort) pair(column string, predictions []data.Prediction) ([]data.Teste
 	}
 	rows := make([]data.TestedPrediction, len(predictions))
 	for i, p := range predictions {
-		rows[i] = data.TestedPrediction{Prediction: p, Observed: observed[i]}
-		switch _, copied := c.copies[i]; {
-		case p.Flag != "":
-			rows[i].LeftOut = data.NoPrediction
-		case copied:
-			rows[i].LeftOut = data.InTraining
-		case c.relatives[i]:
-			rows[i].LeftOut = data.InTrainedGroup
-		case !isLabel(observed[i]):
+		rows[i] = data.TestedPrediction{Prediction: p, Observed: observed[i], LeftOut: c.leftOut(i, p)}
+		if rows[i].LeftOut == "" && !isLabel(observed[i]) {
 			rows[i].LeftOut = data.NoLabel
 		}
 	}
@@ -136,8 +127,8 @@ func (c cohort) design(ctx context.Context, scored []int, target targets.Target)
 // score takes the rows of the scored samples.
 func (t *tested) score(d design.Design, p targets.Predictions, rows []data.TestedPrediction) {
 	nesting := d.Plan.Nesting
-	unit, of := d.Plan.Unit()
-	t.Scored, t.Unit, t.Units = len(rows), unit, len(folds.Members(len(of), of))
+	unit, _ := d.Plan.Unit()
+	t.Scored, t.Unit, t.Units = len(rows), unit, d.Plan.CountUnits()
 	all := targets.ScoreBy(targets.Levels{Column: t.Target, Names: []string{""}, Of: make([]int, len(rows))}, d.Target, p, nesting).Levels[0]
 	t.Test, t.TestInterval, t.Chance = all.Scores, all.Interval, all.Chance
 	t.By, t.Calibration = targets.ScoreBy(d.By, d.Target, p, nesting), targets.Calibrate(d.Target, p)
@@ -210,7 +201,7 @@ func (t *tested) designNotes(d design.Design) words.Notes {
 
 func (t *tested) calibrationNotes() (notes words.Notes) {
 	rows := t.AsHeldOut().Rows()
-	if p := t.PermutationP; p != nil && *p <= novelty.Level && rows != nil && rows[0].Value <= rows[0].Chance {
+	if p := t.PermutationP; p != nil && *p <= validate.Significance && rows != nil && rows[0].Value <= rows[0].Chance {
 		notes = notes.With(words.Worry, "The predictions follow %s, as p shows, but they are too far shifted or stretched in this cohort to beat chance. Compare its units and preparation with those of training.", t.Target)
 	}
 	if c := t.Calibration; c.CoverageInterval != nil && c.CoverageInterval[1] < 0.9 {

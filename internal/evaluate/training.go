@@ -104,7 +104,7 @@ func strangerDistance(m *modelfile.Model) float64 {
 
 // distanceAlone is the median at which a training sample lies from the span of all the others.
 func distanceAlone(ctx context.Context, m *modelfile.Model) (float64, error) {
-	positions, err := novelty.LeaveOut(ctx, m.Gram, nil, folds.Members(m.Gram.Rows, data.Indices(m.Gram.Rows)))
+	positions, err := novelty.LeaveOut(ctx, m.Gram, nil, folds.Members(m.Gram.Rows, nil))
 	if err != nil {
 		return 0, err
 	}

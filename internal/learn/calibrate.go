@@ -136,7 +136,7 @@ func thresholds(outputs *data.Matrix, labels []int) []float64 {
 		return midway
 	}
 	c, typical := newCalibration(outputs, midway, labels), stat.HarmonicMean(counts, nil)
-	c.weights, c.targets = weights, doubted(labels, slices.Repeat([]float64{typical}, len(counts)))
+	c.weights, c.targets = weights, smoothedLabels(labels, slices.Repeat([]float64{typical}, len(counts)))
 	x := c.minimise(make([]float64, 1+len(counts)), func(x, gradient []float64) float64 {
 		loss, decay := c.loss(x[0], x[1:], gradient), 1/typical/float64(len(counts))
 		floats.AddScaled(gradient[1:], decay, x[1:])
@@ -155,7 +155,7 @@ type calibration struct {
 }
 
 func newCalibration(outputs *data.Matrix, origin []float64, labels []int) calibration {
-	c := calibration{scores: outputs.Clone(), targets: doubted(labels, targets.ClassCounts(labels, outputs.Cols))}
+	c := calibration{scores: outputs.Clone(), targets: smoothedLabels(labels, targets.ClassCounts(labels, outputs.Cols))}
 	for i := range labels {
 		row := c.scores.Row(i)
 		floats.Sub(row, origin)
@@ -167,9 +167,9 @@ func newCalibration(outputs *data.Matrix, origin []float64, labels []int) calibr
 	return c
 }
 
-// doubted doubts each label by the rule of succession, as Platt's method does.
+// smoothedLabels softens each label by the rule of succession, as Platt's method does.
 // That keeps the sharpness finite when no sample is wrong.
-func doubted(labels []int, counts []float64) *data.Matrix {
+func smoothedLabels(labels []int, counts []float64) *data.Matrix {
 	targets := linalg.New(len(labels), len(counts))
 	for i, label := range labels {
 		doubt := 1 / (counts[label] + 2)

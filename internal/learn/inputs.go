@@ -100,8 +100,7 @@ func (in *Inputs) HeldOut(weights *data.Matrix) *data.Matrix {
 
 // Dual returns weights, without their biases, as a [Fit] states them.
 func (in *Inputs) Dual(weights *data.Matrix) *data.Matrix {
-	byAxis := WithoutBias(weights)
-	dual := in.coordinates.Dual(byAxis)
+	dual := in.coordinates.Dual(WithoutBias(weights))
 	floats.Scale(1/math.Sqrt(in.Scale), dual.Data)
 	return dual
 }

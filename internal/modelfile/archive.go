@@ -26,8 +26,8 @@ const (
 	descriptionName = "description"
 )
 
-// ErrDamaged reports a model file that is not as it was written.
-var ErrDamaged = errors.New("is damaged, or is no sigspace model; copy it again, or fit again")
+// errDamaged reports a model file that is not as it was written.
+var errDamaged = errors.New("is damaged, or is no sigspace model; copy it again, or fit again")
 
 // Archived is a value that is kept as JSON, its large arrays apart.
 type Archived interface {
@@ -57,7 +57,7 @@ func WriteArchive(w io.Writer, value Archived) error {
 func ReadArchive(content []byte, value Archived) error {
 	_, header, err := safetensors.ReadMetadata(content)
 	if err != nil {
-		return ErrDamaged
+		return errDamaged
 	}
 	version, _ := strconv.Atoi(header.Metadata()[versionKey])
 	if version > Version {
@@ -65,18 +65,18 @@ func ReadArchive(content []byte, value Archived) error {
 	}
 	file, err := safetensors.Deserialize(content)
 	if err != nil || version < 1 {
-		return ErrDamaged
+		return errDamaged
 	}
 	tensors := map[string]safetensors.TensorView{}
 	for _, tensor := range file.Tensors() {
 		tensors[tensor.Name] = tensor.TensorView
 	}
 	if checksum(tensors) != header.Metadata()[checksumKey] || json.Unmarshal(tensors[descriptionName].Data(), value) != nil {
-		return ErrDamaged
+		return errDamaged
 	}
 	for name, field := range value.Tensors() {
 		if tensor, ok := tensors[name]; ok && !decode(tensor, field) {
-			return ErrDamaged
+			return errDamaged
 		}
 	}
 	return nil

@@ -57,7 +57,7 @@ func Load(dir string) (*Model, error) {
 	}
 	d := description{Model: Model{Dir: dir}}
 	if err = ReadArchive(content, &d); err == nil && (!d.parseRequest() || !d.consistent()) {
-		err = ErrDamaged
+		err = errDamaged
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

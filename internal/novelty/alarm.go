@@ -13,8 +13,8 @@ import (
 const (
 	// Level is the share of normal samples that may raise the alarm.
 	Level = 0.05
-	// EnoughGroups is the number of training groups from which the level holds.
-	EnoughGroups = 20
+	// enoughGroups is the number of training groups from which the level holds.
+	enoughGroups = 20
 
 	// An outlier's left-out distance passes both of these: a robust z-score,
 	// and a multiple of the median. Wide samples' distances vary so little that
@@ -50,8 +50,8 @@ func (c *Calibration) Add(positions []data.Position, groups []int) {
 	c.LeftOut, c.Groups = append(c.LeftOut, positions...), append(c.Groups, groups...)
 }
 
-// Members lists the positions of each group.
-func (c Calibration) Members() [][]int { return folds.Members(len(c.Groups), c.Groups) }
+// members lists the positions of each group.
+func (c Calibration) members() [][]int { return folds.Members(len(c.Groups), c.Groups) }
 
 // NewAlarm calibrates an alarm.
 func NewAlarm(calibration Calibration) *Alarm {
@@ -65,7 +65,7 @@ func NewAlarm(calibration Calibration) *Alarm {
 	// larger among more samples, and without bound as they come to span the features.
 	typical, growth := math.Exp(a.leverage.centre), max(calibration.Growth, 1)
 	a.shrink = max(0, (1+typical)/growth-typical)
-	for _, group := range calibration.Members() {
+	for _, group := range calibration.members() {
 		var scores []float64
 		for _, i := range group {
 			if d := distances[i]; a.distance.z(d) > outlierZ && d > outlierRatio*math.Exp(a.distance.centre) {
@@ -156,13 +156,13 @@ func finiteLog(v float64) float64 { return math.Log(max(v, 1e-300)) }
 
 // Notes says what limits the alarm's promise of at most 5% false alarms.
 func (c Calibration) Notes() []string {
-	groups := len(c.Members())
-	if groups >= EnoughGroups {
+	groups := len(c.members())
+	if groups >= enoughGroups {
 		return nil
 	}
 	unit := "samples"
 	if groups < len(c.Groups) {
 		unit = "groups"
 	}
-	return []string{fmt.Sprintf("The alarm rests on only %d %s; with fewer than %d, more than 5%% of normal samples may raise it.", groups, unit, EnoughGroups)}
+	return []string{fmt.Sprintf("The alarm rests on only %d %s; with fewer than %d, more than 5%% of normal samples may raise it.", groups, unit, enoughGroups)}
 }

@@ -12,7 +12,7 @@ import (
 	"example.org/sigspace/internal/analysis"
 	"example.org/sigspace/internal/figure"
 	"example.org/sigspace/internal/request"
-	"example.org/sigspace/internal/searchlight"
+	"example.org/sigspace/internal/validate"
 	"example.org/sigspace/internal/words"
 )
 
@@ -91,7 +91,7 @@ func (r result) placesFigure() figure.Figure {
 				continue
 			}
 			c, table.MarkedAs = formatted("%.2g", c), "significant"
-			c.Rising, c.Marks = true, func(i int) bool { return c.Number(i) <= searchlight.Level }
+			c.Rising, c.Marks = true, func(i int) bool { return c.Number(i) <= validate.Significance }
 		case "x", "y", "z":
 			c = formatted("%.7g", c)
 		}

@@ -8,8 +8,8 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/design"
-	"example.org/sigspace/internal/novelty"
 	"example.org/sigspace/internal/request"
+	"example.org/sigspace/internal/validate"
 	"example.org/sigspace/internal/words"
 )
 
@@ -119,7 +119,7 @@ func standingOf(scored *data.Scored) standing {
 	switch {
 	case row.Value <= row.Chance:
 		return atChance
-	case p != nil && *p > novelty.Level, p == nil && !clearOfChance:
+	case p != nil && *p > validate.Significance, p == nil && !clearOfChance:
 		return perhapsChance
 	case !clearOfChance:
 		return uncertain

@@ -41,10 +41,11 @@ func (r Request) check() error {
 		return errors.New("several targets, and confounds, are for fit; give one --target")
 	case r.Task != "" && r.Task != data.Regress && r.Task != data.Classify:
 		return fmt.Errorf("--task %s: choose %s or %s", r.Task, data.Regress, data.Classify)
-	case r.Permutations != nil && (*r.Permutations < 0 || *r.Permutations > MaxPermutations):
-		return fmt.Errorf("--permutations %d: give from 0 to %d", *r.Permutations, MaxPermutations)
 	case r.Components < 0:
 		return fmt.Errorf("--components %d: give a number above 0", r.Components)
+	}
+	if err := CheckPermutations(r.Permutations); err != nil {
+		return err
 	}
 	for _, target := range d.Targets {
 		if slices.ContainsFunc(d.Confounds, func(c string) bool { return strings.EqualFold(c, target) }) {
@@ -60,6 +61,14 @@ func (r Request) check() error {
 		return r.checkSearch()
 	}
 	return r.checkFit()
+}
+
+// CheckPermutations reports a number that is out of range. Nil asks for the default.
+func CheckPermutations(count *int) error {
+	if count != nil && (*count < 0 || *count > MaxPermutations) {
+		return fmt.Errorf("--permutations %d: give from 0 to %d", *count, MaxPermutations)
+	}
+	return nil
 }
 
 func (r Request) checkFit() error {

@@ -22,9 +22,6 @@ import (
 // Decay is in units of a set's scale: the mean squared length of its samples, less their fit to the mean and the confounds.
 const Decay = 0.3
 
-// Level is the corrected p up to which a set counts as significant.
-const Level = 0.05
-
 // Result has a value for each set.
 type Result struct {
 	Scores []float64 // balanced accuracy, or R²
@@ -83,7 +80,7 @@ func heldOutUnits(f *validate.Folds) int {
 	return len(folds.Members(len(tested), data.Pick(f.Nesting.Units(), tested)))
 }
 
-// fewUnits reports whether they are too few for flipping them to reach the Level.
+// fewUnits reports whether they are too few for flipping them to reach significance.
 func fewUnits(f *validate.Folds) bool {
 	return len(folds.Members(f.Len(), f.Nesting.Units())) < folds.FewestUnits
 }
@@ -120,7 +117,7 @@ func (r *Result) test(ctx context.Context, f *validate.Folds, e *shuffle.Exchang
 	}
 	// Where nothing is significant, the test of the strongest set says why.
 	best := slices.MinFunc(data.Indices(len(r.P)), func(a, b int) int {
-		return cmp.Or(cmp.Compare(min(r.P[a], 2*Level), min(r.P[b], 2*Level)), cmp.Compare(r.Correlations[b], r.Correlations[a]))
+		return cmp.Or(cmp.Compare(min(r.P[a], 2*validate.Significance), min(r.P[b], 2*validate.Significance)), cmp.Compare(r.Correlations[b], r.Correlations[a]))
 	})
 	r.Test = new(f.Test(e, plain.statistic(best), second.statistic(best)))
 	r.Test.P, r.Test.Count = slices.Min(r.P), e.Count

@@ -10,6 +10,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/targets"
+	"example.org/sigspace/internal/words"
 )
 
 // Design is what a relabeling has to respect. Only the Target is required.
@@ -166,44 +167,44 @@ func (e *Exchange) labelings(sets [][]int) float64 {
 
 // Scheme says in words how the labels are traded.
 func (e *Exchange) Scheme() string {
-	words, nesting := "labels", e.design.Nesting
+	scheme, nesting := "labels", e.design.Nesting
 	if e.design.Confounds != nil && !e.target.IsClass() {
-		words = "residuals from the confounds"
+		scheme = "residuals from the confounds"
 	}
 	if e.flips != nil {
-		words += map[bool]string{true: " renamed", false: " mirrored about their mean"}[e.target.IsClass()]
-		words += " in each " + map[bool]string{true: nesting.Block, false: "group"}[nesting.ByBlocks()] + " as a whole"
+		scheme += words.If(e.target.IsClass(), " renamed", " mirrored about their mean")
+		scheme += " in each " + words.If(nesting.ByBlocks(), nesting.Block, "group") + " as a whole"
 		if !e.groupsTrade() {
-			return words
+			return scheme
 		}
-		words += ", and the means"
+		scheme += ", and the means"
 	}
 	switch {
 	case e.flips != nil:
-		words += " permuted among groups"
+		scheme += " permuted among groups"
 	case e.mixed() && !e.groupsTrade():
-		words += " permuted within groups"
+		scheme += " permuted within groups"
 	case e.mixed():
-		words += " permuted within groups and among whole groups"
+		scheme += " permuted within groups and among whole groups"
 	case len(e.foldOf) > len(e.groups):
-		words += " permuted among whole groups"
+		scheme += " permuted among whole groups"
 	default:
-		words += " permuted among samples"
+		scheme += " permuted among samples"
 	}
 	if e.withinStrata && e.design.Confounds != nil { // else the strata are the conditions of cross-decoding
-		words += " with like confounds"
+		scheme += " with like confounds"
 	}
 	if nesting.Blocks != nil {
-		words += " within each " + nesting.Block
+		scheme += " within each " + nesting.Block
 	}
 	if e.withinFolds && (!e.mixed() || e.groupsTrade()) {
-		words += " within each fold"
+		scheme += " within each fold"
 	}
 	if e.MovesFolds {
-		words += ", with the folds made again for each labeling"
+		scheme += ", with the folds made again for each labeling"
 	}
 	if e.hub != nil {
-		words += ", in keeping with their odds given the confounds"
+		scheme += ", in keeping with their odds given the confounds"
 	}
-	return words
+	return scheme
 }

@@ -30,7 +30,7 @@ func (classes) overlap(int) (worse, better float64) { return 1.75, 1.75 }
 
 func (c classes) intervals(j jackknife, p Predictions) data.ScoreIntervals {
 	// Rare errors, which are margins below 0, correlate about as the square of the margins' correlation.
-	j.likeness = math.Pow(intraclass(c.margins(p.Outputs), j.members), 2)
+	j.intraclass = math.Pow(intraclass(c.margins(p.Outputs), j.members), 2)
 	all, recalls := c.rates(j, p)
 	areas := c.areas(j, p)
 	for class, recall := range recalls {
@@ -197,7 +197,7 @@ func (j jackknife) wilson(rates []rate, apart bool) *data.Interval {
 	if apart {
 		perSample, perGroup = perSample/k, max(perGroup/k, 1/float64(len(j.members)))
 	}
-	spread, expected := max(0, score*(1-score)), perSample+j.likeness*(perGroup-perSample)
+	spread, expected := max(0, score*(1-score)), perSample+j.intraclass*(perGroup-perSample)
 	perTrial := max(perSample, (j.variance(without)+unseen*perGroup*expected)/(spread+unseen*perGroup))
 	doubt := j.quantile * j.quantile * j.widening * perTrial
 	centre, half := (score+doubt/2)/(1+doubt), math.Sqrt(doubt*spread+doubt*doubt/4)/(1+doubt)

@@ -20,17 +20,14 @@ func (continuous) overlap(samples int) (worse, better float64) {
 // may agree by luck, so no variance is less than independent normal errors would give.
 func (c continuous) intervals(j jackknife, p Predictions) (intervals data.ScoreIntervals) {
 	y, predicted, n := c.Numbers(), p.Outputs.Col(0), float64(len(p.Samples))
-	errors, sizes := floats.SubTo(make([]float64, len(y)), predicted, y), make([]float64, len(y))
-	for i, e := range errors {
-		sizes[i] = math.Abs(e)
-	}
+	errors := errorsOf(Target(c), p)
 	// Squared errors correlate as the square of the errors' correlation.
-	j.likeness = math.Pow(intraclass(centred(errors), j.members), 2)
+	j.intraclass = math.Pow(intraclass(centred(errors), j.members), 2)
 	j = j.weighted(func(g int) float64 { return float64(len(j.members[g])) })
-	missed, absolute, scatter := j.mean(product(errors, errors)), j.mean(sizes), j.covariance(errors, errors)
+	missed, absolute, scatter := meanSquare(j, Target(c), p), meanAbsolute(j, Target(c), p), j.covariance(errors, errors)
 	low, high := j.bounds(missed, 2/n)
 	intervals.RMSE = finite(math.Sqrt(low), math.Sqrt(high))
-	low, high = j.bounds(absolute.with(absolute, func(a, b float64) float64 { return a * b }), (2*math.Pi-4)/n)
+	low, high = j.bounds(absolute.with(absolute, times), (2*math.Pi-4)/n)
 	intervals.MAE = finite(math.Sqrt(low), math.Sqrt(high))
 	low, high = j.bounds(scatter, 2/(n-1))
 	intervals.SEP = finite(math.Sqrt(low*n/(n-1)), math.Sqrt(high*n/(n-1)))
@@ -112,9 +109,11 @@ func (j jackknife) mean(values []float64) estimate {
 // covariance divides by the number of samples.
 func (j jackknife) covariance(a, b []float64) estimate {
 	a, b = centred(a), centred(b)
-	means := j.mean(a).with(j.mean(b), func(a, b float64) float64 { return a * b })
-	return j.mean(product(a, b)).with(means, func(a, b float64) float64 { return a - b })
+	return j.mean(product(a, b)).with(j.mean(a).with(j.mean(b), times), less)
 }
+
+func times(a, b float64) float64 { return a * b }
+func less(a, b float64) float64  { return a - b }
 
 func product(a, b []float64) []float64 { return floats.MulTo(make([]float64, len(a)), a, b) }
 

@@ -61,7 +61,6 @@ func (l LeftOut) Less(other LeftOut, widening float64) (_ Difference, ok bool) {
 	if units < 2 {
 		return Difference{}, false
 	}
-	less := func(a, b float64) float64 { return a - b }
 	difference := l.with(other.estimate, less)
 	deviation := max(l.deviation(difference, widening), rounding*math.Abs(l.all))
 	// The ratio in R² cancels most of the variance where one model predicts about the mean. That

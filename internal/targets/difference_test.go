@@ -23,7 +23,7 @@ func TestMeasuresLeaveOutUnitsAsScoringAgainDoes(t *testing.T) {
 	noise := func(cols int) *data.Matrix {
 		return linalg.Wrap(samples, cols, oracle.Noise(random, 1, samples*cols)[0])
 	}
-	for _, m := range Measures {
+	for _, m := range measures {
 		target := Target{Values: noise(1)}
 		if m.Task == data.Classify {
 			target = Target{Labels: labels, Classes: 2, ClassNames: []string{"case", "control"}}

@@ -45,7 +45,7 @@ func (j jackknife) weighted(weight func(group int) float64) jackknife {
 	for g, members := range j.members {
 		if size := float64(len(members)); weight(g) > 0 {
 			alone := weight(g) * weight(g) / size
-			own := alone * (1 + (size-1)*j.likeness)
+			own := alone * (1 + (size-1)*j.intraclass)
 			groups, independent, variance, squares = groups+1, independent+alone, variance+own, squares+own*own
 		}
 	}
@@ -62,7 +62,7 @@ type jackknife struct {
 	baseline          []float64 // the training mean in each sample's fold
 	quantile          float64
 	widening, upwards float64 // of the variance, and of that towards lesser squared errors
-	likeness          float64 // of the errors within a group, from 0 to 1
+	intraclass        float64 // the correlation of the errors within a group, from 0 to 1
 	designEffect      float64 // how many times the variance of independent samples that gives
 }
 
@@ -72,7 +72,7 @@ func (j jackknife) variance(without []float64) float64 {
 }
 
 func finite(low, high float64) *data.Interval {
-	if data.Defined(low) == nil || data.Defined(high) == nil {
+	if !data.Finite(low) || !data.Finite(high) {
 		return nil
 	}
 	return &data.Interval{low, high}

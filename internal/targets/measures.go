@@ -26,9 +26,9 @@ type Measure struct {
 	class    func(classNames []string) int                            // whose samples alone count, or nil
 }
 
-// Measures has the main one of each task first. The pooled r is not among them: the folds'
+// measures has the main one of each task first. The pooled r is not among them: the folds'
 // training means pull it down, and most for the model that varies least.
-var Measures = []Measure{
+var measures = []Measure{
 	{Key: "balanced_accuracy", Task: data.Classify, In: func(s *data.Scores) **float64 { return &s.BalancedAccuracy }, rates: recalls},
 	{Key: "accuracy", Task: data.Classify, In: func(s *data.Scores) **float64 { return &s.Accuracy }, rates: accuracy},
 	{Key: "auc", Task: data.Classify, ByProbability: true, In: func(s *data.Scores) **float64 { return &s.AUC }, rates: areas},
@@ -41,15 +41,15 @@ var Measures = []Measure{
 
 // MeasureNamed finds one by its key.
 func MeasureNamed(key string) (_ Measure, found bool) {
-	if k := slices.IndexFunc(Measures, func(m Measure) bool { return m.Key == key }); k >= 0 {
-		return Measures[k], true
+	if k := slices.IndexFunc(measures, func(m Measure) bool { return m.Key == key }); k >= 0 {
+		return measures[k], true
 	}
 	return Measure{}, false
 }
 
 // MeasureKeys lists those of a task's measures or, if it is empty, of all.
 func MeasureKeys(task data.Task) (keys []string) {
-	for _, m := range Measures {
+	for _, m := range measures {
 		if task == "" || m.Task == task {
 			keys = append(keys, m.Key)
 		}

@@ -219,19 +219,9 @@ func (f *Folds) CompareBlocks(ctx context.Context, learner learn.Learner) (evide
 
 // heldOut is Run for only the held-out predictions.
 func (f *Folds) heldOut(ctx context.Context, learner learn.Learner) (targets.Predictions, error) {
-	learners, err := f.Learners(progress.With(ctx, nil), learner, f.Splits)
+	all, err := f.Queue(f.Splits).Predict(progress.With(ctx, nil), learner, 0, f.Splits)
 	if err != nil {
 		return targets.Predictions{}, err
 	}
-	outputs, err := Each(ctx, f, f.Splits, func(ctx context.Context, s int, fold *Fold) (*data.Matrix, error) {
-		trained, err := fold.Learn(ctx, learners[s])
-		if err != nil {
-			return nil, err
-		}
-		return trained.Decided(), nil
-	})
-	if err != nil {
-		return targets.Predictions{}, err
-	}
-	return f.Scored(outputs), nil
+	return all[0], nil
 }

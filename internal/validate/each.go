@@ -14,11 +14,11 @@ import (
 
 // Each returns what work makes of each split's fold. It runs several at a time, and lets go of each fold.
 func Each[T any](ctx context.Context, f *Folds, splits []folds.Split, work func(ctx context.Context, split int, fold *Fold) (T, error)) ([]T, error) {
-	return EachOf(ctx, f.Queue(splits), data.Span{Hi: len(splits)}, work)
+	return eachOf(ctx, f.Queue(splits), data.Span{Hi: len(splits)}, work)
 }
 
-// EachOf is Each for some of a queue's splits, which it numbers from 0.
-func EachOf[T any](ctx context.Context, q *Queue, some data.Span, work func(ctx context.Context, split int, fold *Fold) (T, error)) ([]T, error) {
+// eachOf is Each for some of a queue's splits, which it numbers from 0.
+func eachOf[T any](ctx context.Context, q *Queue, some data.Span, work func(ctx context.Context, split int, fold *Fold) (T, error)) ([]T, error) {
 	made, ctx := make([]T, some.Len()), progress.With(ctx, nil)
 	return made, parallel.Limit(ctx, q.folds.Workers(len(made)), len(made), func(_, s int) error {
 		fold, err := q.Fold(ctx, some.Lo+s)
@@ -33,12 +33,12 @@ func EachOf[T any](ctx context.Context, q *Queue, some data.Span, work func(ctx 
 // No two splits of a deal hold out the same sample.
 func (q *Queue) Predict(ctx context.Context, learner learn.Learner, first int, deals ...[]folds.Split) (all []targets.Predictions, err error) {
 	splits := slices.Concat(deals...)
-	learners, err := q.folds.Learners(ctx, learner, splits)
+	learners, err := q.folds.foldLearners(ctx, learner, splits)
 	if err != nil {
 		return nil, err
 	}
 	priorOffsets := make([][]float64, len(splits))
-	outputs, err := EachOf(ctx, q, data.Span{Lo: first, Hi: first + len(splits)}, func(ctx context.Context, s int, fold *Fold) (*data.Matrix, error) {
+	outputs, err := eachOf(ctx, q, data.Span{Lo: first, Hi: first + len(splits)}, func(ctx context.Context, s int, fold *Fold) (*data.Matrix, error) {
 		trained, err := fold.Learn(ctx, learners[s])
 		if err != nil {
 			return nil, err

@@ -51,7 +51,7 @@ func PermuteFixed(ctx context.Context, d shuffle.Design, p targets.Predictions, 
 	if err != nil {
 		return nil, err
 	}
-	statistic := "correlation of predicted and observed"
+	statistic := correlationStatistic
 	if d.Target.IsClass() {
 		statistic = "correlation of probabilities and classes"
 	}

@@ -175,6 +175,8 @@ func (f *Folds) Scored(outputs []*data.Matrix) targets.Predictions {
 }
 
 // CalibrationSplits splits some samples, which they number from 0, to calibrate on.
-func (f *Folds) CalibrationSplits(samples []int) []folds.Split {
-	return folds.Inner(len(samples), data.Pick(f.Groups, samples), data.Pick(f.Target.Labels, samples), 10, f.Seed)
+func (f *Folds) CalibrationSplits(samples []int) []folds.Split { return f.innerSplits(samples, 10) }
+
+func (f *Folds) innerSplits(samples []int, k int) []folds.Split {
+	return folds.Inner(len(samples), data.Pick(f.Groups, samples), data.Pick(f.Target.Labels, samples), k, f.Seed)
 }

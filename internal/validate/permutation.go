@@ -18,8 +18,8 @@ import (
 // tie is how near two statistics, which are shares of variance, count as equal.
 const tie = 1e-9
 
-// level is the usual one for a claim, which notes refer to.
-const level = 0.05
+// Significance is the largest p, corrected where there are several, that counts as significant.
+const Significance = 0.05
 
 // Exchanges says how the labels may be traded, in up to count other labelings.
 func (f *Folds) Exchanges(count int, mayFlip bool) (shuffle.Exchanges, error) {
@@ -97,13 +97,13 @@ func (f *Folds) Test(e *shuffle.Exchange, plain, acrossUnits Statistic) data.Per
 
 func weakerTest(nesting folds.Nesting, e *shuffle.Exchange, plain, acrossUnits Statistic) data.Permutation {
 	test, across := rank(e, plain.Values, plain.Name), rank(e, acrossUnits.Values, acrossUnits.Name)
-	if test.P <= level && across.P > level {
+	if test.P <= Significance && across.P > Significance {
 		across.Notes = append(across.Notes, "The features predict the held-out samples better than shuffled ones, but the groups are too few, or too unlike in that, to say so of new groups.")
 	}
 	if across.P > test.P {
 		test = across
 	}
-	if test.Scheme = e.Scheme(); e.FewLevels() && test.P <= level {
+	if test.Scheme = e.Scheme(); e.FewLevels() && test.P <= Significance {
 		test.Notes = append(test.Notes, fmt.Sprintf("p speaks for the levels of %s at hand. To speak for new ones it would take %d or more.", cmp.Or(nesting.Block, nesting.Group), folds.FewestUnits))
 	}
 	return test
@@ -138,7 +138,7 @@ func rank(e *shuffle.Exchange, statistics []float64, name string) data.Permutati
 		test.Notes = []string{fmt.Sprintf("The design allows only %d labelings, so p cannot reach 0.05; that takes more groups.", total)}
 	case total < 20:
 		test.Notes = []string{fmt.Sprintf("With %s p cannot reach 0.05; raise --permutations.", words.Count(len(null), "permutation"))}
-	case e.Exhaustive && test.P > level && slices.Max(null) < observed+1e-4:
+	case e.Exhaustive && test.P > Significance && slices.Max(null) < observed+1e-4:
 		test.Notes = []string{fmt.Sprintf("No labeling did better than the true one, but the design allows only %d, and some tie with it, so p cannot reach 0.05; that takes more groups.", total)}
 	case asGood == 0 && e.Exhaustive:
 		test.Notes = []string{fmt.Sprintf("p is at its floor of 1/%d: the design allows no more labelings.", total)}

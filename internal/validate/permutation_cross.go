@@ -23,8 +23,8 @@ var crossings = []struct {
 	{false, true, ", in the condition that is tested"},
 }
 
-// crossStatistic ignores the offset and the scale of the outputs, in which conditions often differ.
-const crossStatistic = "correlation of predicted and observed"
+// correlationStatistic ignores the offset and the scale of the outputs, in which conditions often differ.
+const correlationStatistic = "correlation of predicted and observed"
 
 // crossed is one labeling's rows, each centred on the samples of a condition and 0 for the others.
 type crossed struct {

@@ -101,7 +101,7 @@ func (t *trial) draw(ctx context.Context, all learn.Problem, first int) (fits []
 func (t *trial) statistic() string {
 	switch {
 	case t.Trains != nil:
-		return crossStatistic
+		return correlationStatistic
 	case !t.Target.IsClass():
 		return "share of squared error removed"
 	case t.many != nil:

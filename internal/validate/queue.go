@@ -121,7 +121,7 @@ func (f *Folds) start(ctx context.Context, splits []folds.Split) ([]started, err
 	for _, s := range wanted {
 		train := splits[s].Train
 		if f.Prep.Supervised() && (splits[s].Test != nil || len(train) == f.Len()) { // a half keeps its features
-			inner[s] = folds.Inner(len(train), data.Pick(f.Groups, train), data.Pick(f.Target.Labels, train), learn.ReselectedFolds, f.Seed)
+			inner[s] = f.innerSplits(train, learn.ReselectedFolds)
 		}
 		trains = append(trains, train)
 		for _, split := range inner[s] {

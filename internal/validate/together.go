@@ -9,9 +9,9 @@ import (
 	"example.org/sigspace/internal/learn"
 )
 
-// Learners returns a learner for each split's fold. Where the given one can fit them all
+// foldLearners returns a learner for each split's fold. Where the given one can fit them all
 // together, it has, and they only hand out its fits.
-func (f *Folds) Learners(ctx context.Context, learner learn.Learner, splits []folds.Split) ([]learn.Learner, error) {
+func (f *Folds) foldLearners(ctx context.Context, learner learn.Learner, splits []folds.Split) ([]learn.Learner, error) {
 	fits, err := f.fitFolds(ctx, learner, f.Whole.Problem, splits)
 	return handOut(learner, fits, len(splits)), err
 }

@@ -126,6 +126,7 @@ func correlations(rows *data.Matrix, lag int) (defined []float64) {
 	return defined
 }
 
+// median is the upper of two middle values.
 func median(values []float64) float64 {
 	slices.Sort(values)
 	return values[len(values)/2]

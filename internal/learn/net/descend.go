@@ -68,7 +68,7 @@ func (n *network) apart(s sensitivity, theta []float64) ([]float64, *minimize.Ro
 	n.backward(theta)
 	bend := 0.0
 	for i, t := range n.activity.Data[n.samples():] {
-		bend += math.Abs(2 * t * n.blame.Data[i])
+		bend += math.Abs(2 * t * n.deltas.Data[i])
 	}
 	for m := range byMix {
 		byMix[m] = max(byMix[m], 0) + bend/float64(n.units)

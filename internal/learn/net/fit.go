@@ -34,8 +34,8 @@ func (n *network) head(theta []float64) learn.Head {
 	return learn.Head{HiddenBias: hidden.Col(0), Weights: learn.WithoutBias(output).Clone(), Intercept: output.Col(0)}
 }
 
-// publish returns the fit with its units in order, named and annotated.
-func (o optimum) publish() *learn.Fit {
+// asFit returns the fit with its units in order, named and annotated.
+func (o optimum) asFit() *learn.Fit {
 	theta, alive := o.arrange(o.theta)
 	hidden, _ := o.layers(theta)
 	fit := &learn.Fit{Dual: o.inputs.Dual(hidden), Head: o.head(theta), Decay: o.decay, EffectiveParameters: o.effective}

@@ -190,8 +190,8 @@ func TestDeadUnitsAreNotMissed(t *testing.T) {
 	hidden, _ := n.layers(n.start)
 	clear(hidden.Row(1))
 	whole, own := optimum{network: n.network, theta: n.start}, []gram.Fold{gram.Whole(problem.Gram)}
-	fewer := whole.withoutDead().publish()
-	if assertClose(t, "outputs", fewer.PredictFold(own).Data, whole.publish().PredictFold(own).Data, 1e-12); len(fewer.HiddenUnits) != 3 {
+	fewer := whole.withoutDead().asFit()
+	if assertClose(t, "outputs", fewer.PredictFold(own).Data, whole.asFit().PredictFold(own).Data, 1e-12); len(fewer.HiddenUnits) != 3 {
 		t.Errorf("got the units %v", fewer.HiddenUnits)
 	}
 }

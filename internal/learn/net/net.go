@@ -135,7 +135,7 @@ func (l Learner) Fit(ctx context.Context, problem learn.Problem) (*learn.Fit, er
 	if chosen.trials != nil && chosen.components > 0 && l.Hidden == 0 {
 		best = best.withoutDead()
 	}
-	fit := best.publish()
+	fit := best.asFit()
 	fit.Components, fit.Tuning = min(chosen.components, inputs.Components()), chosen.trials
 	if !problem.Target.IsClass() || problem.Gram.Rows < 2 || problem.Like != nil {
 		return fit, nil

@@ -14,7 +14,7 @@ type network struct {
 
 	activity *linalg.Matrix // a row of ones, then one row per hidden unit
 	outputs  *linalg.Matrix
-	blame    *linalg.Matrix // derivative of the loss by each hidden unit's input
+	deltas   *linalg.Matrix // derivative of the loss by each hidden unit's input
 }
 
 func newNetwork(set *trainingSet, units int) *network {
@@ -23,7 +23,7 @@ func newNetwork(set *trainingSet, units int) *network {
 		units:       units,
 		activity:    linalg.New(1+units, set.samples()),
 		outputs:     linalg.New(set.targets.Rows, set.samples()),
-		blame:       linalg.New(units, set.samples()),
+		deltas:      linalg.New(units, set.samples()),
 	}
 	floats.AddConst(1, n.activity.Row(0))
 	return n
@@ -49,13 +49,13 @@ func (n *network) forward(theta []float64) {
 	setProduct(n.outputs, output, linalg.AsIs, n.activity, linalg.AsIs)
 }
 
-// backward follows forward. It returns the loss, leaves its derivatives in outputs, and fills blame.
+// backward follows forward. It returns the loss, leaves its derivatives in outputs, and fills the deltas.
 func (n *network) backward(theta []float64) float64 {
 	loss := n.link.loss(n.outputs, n.targets)
 	_, output := n.layers(theta)
-	setProduct(n.blame, learn.WithoutBias(output), linalg.Transpose, n.outputs, linalg.AsIs)
+	setProduct(n.deltas, learn.WithoutBias(output), linalg.Transpose, n.outputs, linalg.AsIs)
 	for i, t := range n.activity.Data[n.samples():] {
-		n.blame.Data[i] *= 1 - t*t
+		n.deltas.Data[i] *= 1 - t*t
 	}
 	return loss
 }
@@ -65,7 +65,7 @@ func (n *network) cost(theta, gradient []float64, decay float64) float64 {
 	n.forward(theta)
 	loss := n.backward(theta)
 	byHidden, byOutput := n.layers(gradient)
-	n.inputs.Slopes(byHidden, n.blame)
+	n.inputs.Slopes(byHidden, n.deltas)
 	setProduct(byOutput, n.outputs, linalg.AsIs, n.activity, linalg.Transpose)
 	floats.AddScaled(gradient, decay, theta)
 	return loss + decay/2*floats.Dot(theta, theta)

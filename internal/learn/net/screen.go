@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/combin"
 
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/numeric/linalg"
@@ -24,13 +25,7 @@ var screenDecays = []float64{1, 16, 256}
 type polynomial struct{ degree, components int }
 
 // terms is their number, without the constant.
-func (p polynomial) terms() int {
-	count := 1
-	for d := 1; d <= p.degree; d++ {
-		count = count * (p.components + d) / d
-	}
-	return count - 1
-}
+func (p polynomial) terms() int { return combin.Binomial(p.components+p.degree, p.degree) - 1 }
 
 // screen returns the number of leading components in which a curved rule predicts held-out
 // samples best, or 0 unless that beats every straight rule.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -154,15 +153,7 @@ const slightLead, certainLead = 0.5, 3
 
 // lead returns how far the samples' losses a are below b, in standard errors among the groups.
 func lead(a, b []float64, groups []int) float64 {
-	gains := floats.SubTo(make([]float64, len(a)), b, a)
-	if names := slices.Compact(slices.Sorted(slices.Values(groups))); len(names) > 1 {
-		byGroup := make([]float64, len(names))
-		for i, group := range groups {
-			at, _ := slices.BinarySearch(names, group)
-			byGroup[at] += gains[i]
-		}
-		gains = byGroup
-	}
+	gains := learn.UnitGains(a, b, groups)
 	mean, spread := stat.MeanStdDev(gains, nil)
 	return mean / stat.StdErr(spread, float64(len(gains)))
 }

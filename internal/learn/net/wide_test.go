@@ -183,7 +183,7 @@ func TestEffectiveParametersEqualFullWidth(t *testing.T) {
 func TestFitPredictsAsFullWidth(t *testing.T) {
 	forEachCase(t, func(t *testing.T, s study, w wide, n *network, theta []float64) {
 		fresh := simulate(9, 5, s.x.Cols).x
-		got := optimum{network: n, theta: theta}.publish().PredictFold([]gram.Fold{{Products: linalg.MulT(fresh, s.x)}})
+		got := optimum{network: n, theta: theta}.asFit().PredictFold([]gram.Fold{{Products: linalg.MulT(fresh, s.x)}})
 		floats.Scale(w.x.At(0, 0)/s.x.At(0, 0), fresh.Data)
 		for i := range fresh.Rows {
 			want, _ := w.run(w.lift(n, theta), fresh.Row(i))

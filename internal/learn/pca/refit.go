@@ -93,11 +93,10 @@ func SketchAlong(g, whole *data.Matrix, count int, y []float64) (Basis, error) {
 // newBasis takes the Ritz pairs that are more than the rounding of whole.
 func newBasis(ritz linalg.Ritz, whole *data.Matrix) Basis {
 	rank, floor := 0, rounding(whole)
-	for ; rank < len(ritz.Values) && ritz.Values[rank] > floor; rank++ {
-		row := ritz.Vectors.Row(rank)
-		floats.AddConst(-floats.Sum(row)/float64(len(row)), row)
+	for rank < len(ritz.Values) && ritz.Values[rank] > floor {
+		rank++
 	}
-	b := exactBasis(ritz.Values[:rank], ritz.Vectors.RowRange(0, rank))
+	b := exactBasis(ritz.Values[:rank], linalg.CentreRows(ritz.Vectors.RowRange(0, rank)))
 	b.Resolved, b.exact = min(rank, ritz.Within(resolvedAngle)), min(rank, ritz.Within(linalg.ExactAngle))
 	return b
 }

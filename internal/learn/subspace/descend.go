@@ -26,7 +26,7 @@ type effort struct {
 }
 
 var (
-	glance   = effort{rounds: 3, steps: 12, gain: 0.003}
+	rough    = effort{rounds: 3, steps: 12, gain: 0.003}
 	thorough = effort{rounds: 30, steps: 15, gain: 0.002}
 )
 

@@ -65,7 +65,7 @@ func (h *halfspaces) extended(ctx context.Context, l labelled) (*halfspaces, err
 		offsets: append(slices.Clone(h.offsets), startSharpness*offset),
 		noise:   min(h.noise, 0.01),
 	}
-	return larger, larger.fit(ctx, l, glance)
+	return larger, larger.fit(ctx, l, rough)
 }
 
 // bestCut returns the halfspace that best parts the classes among the samples

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/combin"
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/targets"
@@ -112,13 +113,7 @@ func newAxis(values []float64) Axis {
 
 func (a Axis) standard(v float64) float64 { return (v - a.Mean) / a.Spread }
 
-func countTerms(dimension, degree int) int {
-	count := 1
-	for g := 1; g <= degree; g++ {
-		count = count * (dimension + g) / g
-	}
-	return count
-}
+func countTerms(dimension, degree int) int { return combin.Binomial(dimension+degree, degree) }
 
 // highestDegree is the highest with no more than so many terms, and at least 1.
 func highestDegree(dimension, terms int) int {

@@ -11,7 +11,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/learn/pca"
@@ -223,12 +222,6 @@ func beats(errors, baseline []float64, groups []int) bool {
 
 // gainOver returns by how much the sum of errors is below the baseline's, and the margin that would be convincing.
 func gainOver(errors, baseline []float64, groups []int) (gain, margin float64) {
-	units := folds.Units(len(errors), groups)
-	gains := make([]float64, len(units))
-	for u, members := range units {
-		for _, i := range members {
-			gains[u] += baseline[i] - errors[i]
-		}
-	}
+	gains := learn.UnitGains(errors, baseline, groups)
 	return floats.Sum(gains), convincing * stat.StdDev(gains, nil) * math.Sqrt(float64(len(gains)))
 }
