@@ -112,20 +112,6 @@ func describeBoth(m *modelfile.Model, all, old, fresh *data.Set) error {
 	return nil
 }
 
-// keptOf lists the samples of a set that are analysed.
-func keptOf(set *data.Set) []int { return kept(set.Kept, len(set.IDs), 0) }
-
-// kept returns a set's Kept samples, counted from first.
-func kept(listed []int, samples, first int) []int {
-	if listed = slices.Clone(listed); listed == nil {
-		listed = data.Indices(samples)
-	}
-	for i := range listed {
-		listed[i] += first
-	}
-	return listed
-}
-
 // Refit repeats a model's analysis on another set, as the task that it turned out to be.
 func Refit(ctx context.Context, m *modelfile.Model, set *data.Set, brief bool) (*Result, error) {
 	if m.Condition != "" {
@@ -162,4 +148,26 @@ func reusableGram(ctx context.Context, m *modelfile.Model, set *data.Set) (*gram
 		}
 	}
 	return &gram.Gram{G: m.Gram, Mean: m.Main.Mean, Rounding: m.Rounding}, nil
+}
+
+// widenBlocks is widen for each block of images that has no mask.
+func widenBlocks(ctx context.Context, all *data.Set, fresh []data.Origin) (err error) {
+	blocks, origins, before := all.Split(), data.SplitOrigins(fresh), *all
+	all.Release = func() error {
+		failed := before.Close()
+		for _, block := range blocks {
+			failed = errors.Join(failed, block.Close())
+		}
+		return failed
+	}
+	for b, block := range blocks {
+		if block.Space.Background {
+			if err := widen(ctx, block, origins[b]); err != nil {
+				return data.InBlock(all.Space.Blocks[b].Name, err)
+			}
+		}
+	}
+	wider := data.Join(all.Space.BlockNames(), blocks)
+	all.Source, all.Space, all.Omissions = wider.Source, wider.Space, slices.Concat(all.Omissions, wider.Omissions)
+	return nil
 }

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -64,14 +63,6 @@ func (f Fitted) loneFeatures(set *data.Set, learned data.Learned, maps map[strin
 		}
 	}
 	return notes, nil
-}
-
-// headline returns the score that [targets.Kind.Headline] gives, or NaN if there is none.
-func headline(s data.Scores) (name string, value float64) {
-	if s.BalancedAccuracy != nil {
-		return "balanced accuracy", *s.BalancedAccuracy
-	}
-	return "R²", *cmp.Or(s.R2, new(math.NaN()))
 }
 
 // largestShares lists, in their own order, the features that add most to the variance of the linear scores.

@@ -8,8 +8,10 @@ import (
 
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/explain"
+	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/request"
 	"example.org/sigspace/internal/validate"
+	"example.org/sigspace/internal/words"
 )
 
 // leadingRegions is the number of regions that a summary lists for each map.
@@ -91,4 +93,42 @@ func (r Result) CorrectedP(name string) []float64 {
 		}
 	}
 	return least
+}
+
+// carryAtlas returns an atlas of one space for that which preparation has left of it.
+func carryAtlas(atlas *data.Atlas, raw, prepared *data.Space) (*data.Atlas, error) {
+	if atlas == nil {
+		return nil, errors.New("--atlas is missing; name a label image, a label file or gene sets")
+	}
+	if !atlas.Fits(raw.Features) {
+		return nil, errors.New("the atlas is not of the set's features; open it for the set's Space")
+	}
+	if raw.Features == prepared.Features {
+		return atlas, nil
+	}
+	from, to, places := geometry.Of(raw), geometry.Of(prepared), slices.Repeat([]int{-1}, raw.Features)
+	for j, kept := 0, 0; j < len(places) && kept < prepared.Features; j++ {
+		if from.Label(j) == to.Label(kept) {
+			places[j], kept = kept, kept+1
+		}
+	}
+	carried := *atlas
+	carried.Features, carried.Regions = prepared.Features, slices.Clone(atlas.Regions)
+	for k, region := range atlas.Regions {
+		carried.Regions[k].Features = slices.DeleteFunc(data.Pick(places, region.Features), func(j int) bool { return j < 0 })
+	}
+	return &carried, nil
+}
+
+func describeAtlas(atlas *data.Atlas) *data.AtlasRecord {
+	return &data.AtlasRecord{Files: atlas.Files, Regions: len(atlas.Regions)}
+}
+
+// atlasNotes are those of reading an atlas.
+func atlasNotes(atlas *data.Atlas) words.Notes {
+	notes := words.Remarks(atlas.Notes...)
+	for _, doubt := range atlas.Doubts {
+		notes = notes.With(words.Worry, "%s", doubt)
+	}
+	return notes
 }

@@ -3,6 +3,8 @@ package analysis
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/words"
 )
@@ -60,11 +62,21 @@ func FewUnits(tested data.Units) (notes words.Notes) {
 	return notes.WithGrave(words.Caution, "it rests on only "+count, "The scores rest on only %s, so they are a rough guide to new ones.", count)
 }
 
-// atlasNotes are those of reading an atlas.
-func atlasNotes(atlas *data.Atlas) words.Notes {
-	notes := words.Remarks(atlas.Notes...)
-	for _, doubt := range atlas.Doubts {
-		notes = notes.With(words.Worry, "%s", doubt)
+// clearPriorOffset is the log of the ratio of two classes, 1.5, from which a reader would
+// notice that the predicted class is not always the most probable one.
+const clearPriorOffset = 0.4
+
+func (f Fitted) modelNotes() words.Notes {
+	if f.Validation == nil {
+		return nil
+	}
+	fit := f.Validation.Fit
+	notes := words.Remarks(slices.Concat(f.Design.Plan.Notes, fit.Notes)...)
+	if fit.PriorOffset != nil && floats.Max(fit.PriorOffset)-floats.Min(fit.PriorOffset) > clearPriorOffset {
+		notes = notes.With(words.Remark, "The classes are unbalanced, so the prediction is the class whose probability has risen most above its share of the samples.")
+	}
+	if e := f.Evidence; e != nil {
+		notes = slices.Concat(notes, e.Notes, words.Remarks(e.Explanation.Note))
 	}
 	return notes
 }

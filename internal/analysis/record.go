@@ -64,7 +64,3 @@ func describeMapTest(r request.Request, d design.Design, p *data.Matrix) *data.M
 }
 
 func mapDraws(r request.Request) int { return cmp.Or(r.Shuffles(), request.DefaultPermutations) }
-
-func describeAtlas(atlas *data.Atlas) *data.AtlasRecord {
-	return &data.AtlasRecord{Files: atlas.Files, Regions: len(atlas.Regions)}
-}

@@ -62,31 +62,6 @@ func Search(ctx context.Context, set *data.Set, r request.Request, atlas *data.A
 	return s.searchResult(scoredSets{where, found}, atlas, mean)
 }
 
-// carryAtlas returns an atlas of one space for that which preparation has left of it.
-func carryAtlas(atlas *data.Atlas, raw, prepared *data.Space) (*data.Atlas, error) {
-	if atlas == nil {
-		return nil, errors.New("--atlas is missing; name a label image, a label file or gene sets")
-	}
-	if !atlas.Fits(raw.Features) {
-		return nil, errors.New("the atlas is not of the set's features; open it for the set's Space")
-	}
-	if raw.Features == prepared.Features {
-		return atlas, nil
-	}
-	from, to, places := geometry.Of(raw), geometry.Of(prepared), slices.Repeat([]int{-1}, raw.Features)
-	for j, kept := 0, 0; j < len(places) && kept < prepared.Features; j++ {
-		if from.Label(j) == to.Label(kept) {
-			places[j], kept = kept, kept+1
-		}
-	}
-	carried := *atlas
-	carried.Features, carried.Regions = prepared.Features, slices.Clone(atlas.Regions)
-	for k, region := range atlas.Regions {
-		carried.Regions[k].Features = slices.DeleteFunc(data.Pick(places, region.Features), func(j int) bool { return j < 0 })
-	}
-	return &carried, nil
-}
-
 // layout is the sets that a search scores: neighbourhoods, or else regions.
 type layout struct {
 	geometry.Neighbourhoods

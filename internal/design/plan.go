@@ -236,3 +236,9 @@ func ParseFolds(value string, seed uint64) (FoldSpec, error) {
 	}
 	return FoldSpec{Column: value, Seed: seed}, nil
 }
+
+// HoldsOutBlocks reports whether a plan's Scheme tells of folds that are a fact about the samples, such as their site.
+func HoldsOutBlocks(scheme string) bool {
+	_, column, found := strings.Cut(scheme, " folds from column ")
+	return found && !foldName.MatchString(letters(column))
+}

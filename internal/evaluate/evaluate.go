@@ -185,32 +185,6 @@ func (c cohort) describe(samples []data.Prediction) data.Evaluated {
 
 func alarms(p data.Prediction) bool { return p.Novelty != nil && p.Novelty.Novel }
 
-// sampleNotes names the samples that stand out, whatever the target.
-func (c cohort) sampleNotes(s data.Evaluated, predictions []data.Prediction) (notes words.Notes) {
-	var copies []string
-	for _, own := range s.Copies {
-		if own.As != "" && own.As != own.ID {
-			own.ID += " (as " + own.As + ")"
-		}
-		copies = append(copies, own.ID)
-	}
-	if copies != nil {
-		notes = notes.With(words.Worry, "The model was trained on %s of the cohort, which the scores leave out: %s.", words.Count(len(copies), "sample"), words.Some(copies))
-	}
-	for _, note := range predict.FlagNotes(predictions) {
-		notes = notes.With(words.Worry, "%s", note)
-	}
-	if s.Alarmed != nil {
-		notes = notes.With(words.Worry, "The alarm went off for %d of %s: %s. They are unlike the training samples, but that keeps none out of the scores.",
-			len(s.Alarmed), words.Count(s.Samples-len(s.Flagged)-len(s.Copies)-len(s.InTrainedGroups), "new sample"), words.Some(s.Alarmed))
-		notes = append(notes, words.Remarks(c.model.Alarm.Notes()...)...)
-	}
-	if c.model.Confounds != nil {
-		notes = notes.With(words.Remark, "The model predicts from what its confounds leave of the features, and the permutation test allows for them.")
-	}
-	return notes
-}
-
 func (r *Result) sumUp(each []data.Tested, notes words.Notes) {
 	s := &r.Summary
 	s.Warnings, s.Notes, s.Worries = analysis.SortNotes(notes)

@@ -77,3 +77,12 @@ func (l ClassLoss) softmax(outputs *data.Matrix) (sum float64) {
 	}
 	return sum
 }
+
+// LogLoss sums, over the samples, the negative log probability that the softmax
+// of each one's outputs gives its label.
+func LogLoss(outputs *data.Matrix, labels []int) (sum float64) {
+	for i, label := range labels {
+		sum += floats.LogSumExp(outputs.Row(i)) - outputs.At(i, label)
+	}
+	return sum
+}

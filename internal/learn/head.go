@@ -2,11 +2,11 @@ package learn
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
-	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/targets"
 )
@@ -36,64 +36,6 @@ func (h Head) Apply(linear *data.Matrix) *data.Matrix {
 	return outputs
 }
 
-// LinearScores returns the linear scores of a fold's test samples, given each view of it.
-// It leaves out primal terms, which need the features.
-func (f *Fit) LinearScores(views []gram.Fold) *data.Matrix {
-	if f.Terms != nil {
-		return SumTerms(f.Terms, views)
-	}
-	return linalg.MulT(views[0].Products, f.Dual)
-}
-
-// PredictFold returns the outputs of a fold's test samples, given each view of it.
-func (f *Fit) PredictFold(views []gram.Fold) *data.Matrix { return f.Outputs(f.LinearScores(views)) }
-
-// Own returns a fold's views with its training samples as the test ones.
-func Own(views []gram.Fold) []gram.Fold {
-	own := make([]gram.Fold, len(views))
-	for v, view := range views {
-		own[v] = gram.Whole(view.Gram)
-	}
-	return own
-}
-
-// Decide adds the prior offset to samples × outputs, so that the largest is the class
-// that the fit decides on.
-func (f *Fit) Decide(outputs *data.Matrix) *data.Matrix {
-	if f.PriorOffset != nil {
-		outputs.AddToRows(1, f.PriorOffset)
-	}
-	return outputs
-}
-
-// Outputs maps samples × linear scores to samples × outputs.
-func (f *Fit) Outputs(linear *data.Matrix) *data.Matrix {
-	if f.Rule == nil {
-		return f.Head.Apply(linear)
-	}
-	var outputs []float64
-	for i := range linear.Rows {
-		outputs = append(outputs, f.Rule.Outputs(linear.Row(i))...)
-	}
-	return linalg.Wrap(linear.Rows, len(outputs)/max(1, linear.Rows), outputs)
-}
-
-// LogLoss sums, over the samples, the negative log probability that the softmax
-// of each one's outputs gives its label.
-func LogLoss(outputs *data.Matrix, labels []int) (sum float64) {
-	for i, label := range labels {
-		sum += floats.LogSumExp(outputs.Row(i)) - outputs.At(i, label)
-	}
-	return sum
-}
-
-// CalibrateCodes makes the fit, a regression on the codes of target, a classifier.
-// HeldOut is samples × codes: each sample's linear scores in a fit that did not see it.
-func (f *Fit) CalibrateCodes(target targets.Target, heldOut *data.Matrix) {
-	f.Head = LinearHead(target, make([]float64, heldOut.Cols))
-	f.Calibrate(target, f.Head.Intercept, f.Head.Apply(heldOut), target.Labels)
-}
-
 // LinearHead adds an intercept to each linear score. Two classes have one linear score, which
 // sets the second against the first.
 func LinearHead(target targets.Target, intercept []float64) Head {
@@ -101,4 +43,12 @@ func LinearHead(target targets.Target, intercept []float64) Head {
 		return Head{Weights: linalg.Wrap(2, 1, []float64{0, 1}), Intercept: []float64{0, intercept[0]}}
 	}
 	return Head{Weights: linalg.Identity(len(intercept)), Intercept: intercept}
+}
+
+// Scaled returns a copy of h whose outputs are multiplied by a factor.
+func (h Head) Scaled(factor float64) Head {
+	h = Head{HiddenBias: slices.Clone(h.HiddenBias), Weights: h.Weights.Clone(), Intercept: slices.Clone(h.Intercept)}
+	floats.Scale(factor, h.Weights.Data)
+	floats.Scale(factor, h.Intercept)
+	return h
 }

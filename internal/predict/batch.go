@@ -11,8 +11,6 @@ import (
 	"example.org/sigspace/internal/gram"
 	"example.org/sigspace/internal/learn"
 	"example.org/sigspace/internal/modelfile"
-	"example.org/sigspace/internal/novelty"
-	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/predictor"
 )
 
@@ -189,38 +187,4 @@ func cross(ctx context.Context, sets [2]*data.Set, g *gram.Gram, train []int) (g
 		return gram.Fold{}, err
 	}
 	return gram.Fold{Gram: g.G, Products: products.Values, Norms: products.Norms}, nil
-}
-
-// judge returns the novelty of each sample, which is nil unless it is wanted.
-func (b *batch) judge(ctx context.Context, wanted bool) ([]*data.Novelty, error) {
-	novelties := make([]*data.Novelty, len(b.fresh.IDs))
-	if !wanted {
-		return novelties, nil
-	}
-	positions, err := b.locate(ctx)
-	if err != nil {
-		return nil, err
-	}
-	alarm := novelty.NewAlarm(b.model.Alarm)
-	parallel.Each(len(positions), func(_, i int) {
-		p, novel := alarm.Judge(positions[i])
-		novelties[i] = &data.Novelty{Position: positions[i], P: p, Novel: novel}
-	})
-	return novelties, nil
-}
-
-func (b *batch) locate(ctx context.Context) ([]data.Position, error) {
-	m := b.model
-	if m.Ellipsoid != nil {
-		fresh, err := m.Main.Prep.Apply(ctx, b.fresh)
-		if err != nil {
-			return nil, err
-		}
-		return m.Ellipsoid.Locate(ctx, fresh.Source, m.Main.Mean)
-	}
-	views, err := b.views(ctx, m.Main, 0)
-	if err != nil {
-		return nil, err
-	}
-	return novelty.Locate(views[0].Gram, folds.Members(len(m.Groups), m.Groups), views[0].Products, views[0].Norms)
 }

@@ -94,12 +94,6 @@ func countMissing(ctx context.Context, src data.Source, used []bool) ([]int, err
 	return products.Missing, nil
 }
 
-// unjudged is the novelty of a sample that the alarm cannot judge.
-func unjudged() *data.Novelty {
-	nan := math.NaN()
-	return &data.Novelty{Position: data.Position{Distance: nan, Elevation: nan, Leverage: nan}, P: nan}
-}
-
 // unanswered gives a flagged sample's prediction the shape of an answer, with NaN for every number.
 func (j *Job) unanswered(p data.Prediction) data.Prediction {
 	nan := math.NaN()

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"example.org/sigspace/data"
 )
@@ -73,52 +72,4 @@ func (j jackknife) correlation(a, b []float64) *data.Interval {
 	z := j.covariance(a, b).with(j.covariance(a, a), over).with(j.covariance(b, b), over).through(math.Atanh)
 	variance := max(j.variance(z.without), j.designEffect/float64(len(a)-3))
 	return finite(math.Tanh(z.all-j.quantile*math.Sqrt(j.widening*variance)), math.Tanh(z.all+j.quantile*math.Sqrt(j.upwards*variance)))
-}
-
-// estimate is a statistic of all samples, and of those without each group.
-type estimate struct {
-	all     float64
-	without []float64
-}
-
-func (e estimate) with(other estimate, combine func(a, b float64) float64) estimate {
-	both := estimate{combine(e.all, other.all), make([]float64, len(e.without))}
-	for g := range both.without {
-		both.without[g] = combine(e.without[g], other.without[g])
-	}
-	return both
-}
-
-func (e estimate) through(f func(float64) float64) estimate {
-	return e.with(e, func(value, _ float64) float64 { return f(value) })
-}
-
-func (j jackknife) mean(values []float64) estimate {
-	total := floats.Sum(values)
-	e := estimate{total / float64(len(values)), make([]float64, len(j.members))}
-	for g, members := range j.members {
-		rest := total
-		for _, i := range members {
-			rest -= values[i]
-		}
-		e.without[g] = rest / float64(len(values)-len(members))
-	}
-	return e
-}
-
-// covariance divides by the number of samples.
-func (j jackknife) covariance(a, b []float64) estimate {
-	a, b = centred(a), centred(b)
-	return j.mean(product(a, b)).with(j.mean(a).with(j.mean(b), times), less)
-}
-
-func times(a, b float64) float64 { return a * b }
-func less(a, b float64) float64  { return a - b }
-
-func product(a, b []float64) []float64 { return floats.MulTo(make([]float64, len(a)), a, b) }
-
-func centred(values []float64) []float64 {
-	values = slices.Clone(values)
-	floats.AddConst(-stat.Mean(values, nil), values)
-	return values
 }

@@ -3,9 +3,6 @@ package targets
 import (
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 )
@@ -34,41 +31,6 @@ func intervalsOver(groups []int, target Target, p Predictions, baseline []float6
 		j.widening, j.upwards = target.Kind().overlap(len(p.Samples))
 	}
 	return target.Pick(p.Samples).Kind().intervals(j, p)
-}
-
-// weighted returns the jackknife of a score in which each group has so much weight. Only those with some count.
-//
-// Where a few groups bear most of the variance, Student's quantile has fewer degrees of freedom
-// (Satterthwaite). The widening for overlapping folds covers that, and the design effect, already.
-func (j jackknife) weighted(weight func(group int) float64) jackknife {
-	var groups, independent, variance, squares float64
-	for g, members := range j.members {
-		if size := float64(len(members)); weight(g) > 0 {
-			alone := weight(g) * weight(g) / size
-			own := alone * (1 + (size-1)*j.intraclass)
-			groups, independent, variance, squares = groups+1, independent+alone, variance+own, squares+own*own
-		}
-	}
-	freedom := groups - 1
-	if j.designEffect = 1; j.widening == 1 {
-		freedom, j.designEffect = freedom*variance*variance/squares/groups, variance/independent
-	}
-	j.quantile = distuv.StudentsT{Sigma: 1, Nu: max(1, freedom)}.Quantile(0.975)
-	return j
-}
-
-type jackknife struct {
-	members           [][]int   // of each group
-	baseline          []float64 // the training mean in each sample's fold
-	quantile          float64
-	widening, upwards float64 // of the variance, and of that towards lesser squared errors
-	intraclass        float64 // the correlation of the errors within a group, from 0 to 1
-	designEffect      float64 // how many times the variance of independent samples that gives
-}
-
-// variance is that of a score, given its values without each group.
-func (j jackknife) variance(without []float64) float64 {
-	return float64(len(without)-1) * stat.PopVariance(without, nil)
 }
 
 func finite(low, high float64) *data.Interval {

@@ -14,7 +14,6 @@ import (
 	"example.org/sigspace/internal/learn/weigh"
 	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/prep"
-	"example.org/sigspace/internal/progress"
 	"example.org/sigspace/internal/targets"
 )
 
@@ -55,12 +54,6 @@ func (f *Folds) buildBlocks(ctx context.Context, grams []*gram.Gram) (err error)
 	}
 	f.blocks = blocks
 	return nil
-}
-
-// ofBlocks returns the folds of some of the blocks. They serve to predict, and have no maps.
-func (f Folds) ofBlocks(blocks []block) *Folds {
-	f.blocks = blocks
-	return &f
 }
 
 // weighedFold is Fold for a queue of blocks.
@@ -187,41 +180,4 @@ func (f *Folds) blockTrials(learner learn.Learner) (trials []*trial, err error) 
 		}
 	}
 	return trials, err
-}
-
-// BlockEvidence is the held-out predictions of a block alone, and of the others without it.
-type BlockEvidence struct{ Alone, Without targets.Predictions }
-
-// CompareBlocks validates a learner on each block alone, and on all but it, with their weights
-// learned again. An only block has no Without. It returns nil if the set has no blocks.
-func (f *Folds) CompareBlocks(ctx context.Context, learner learn.Learner) (evidence []BlockEvidence, err error) {
-	if f.blocks == nil {
-		return nil, nil
-	}
-	evidence = make([]BlockEvidence, len(f.blocks))
-	advance := progress.Start(ctx, "Comparing the blocks", len(f.blocks))
-	for b, own := range f.blocks {
-		if evidence[b].Alone, err = own.heldOut(ctx, learner); err != nil {
-			return nil, data.InBlock(own.name, err)
-		}
-		switch others := slices.Delete(slices.Clone(f.blocks), b, b+1); {
-		case len(others) == 1:
-			evidence[1-b].Without = evidence[b].Alone
-		case len(others) > 1:
-			if evidence[b].Without, err = f.ofBlocks(others).heldOut(ctx, learner); err != nil {
-				return nil, err
-			}
-		}
-		advance(1)
-	}
-	return evidence, nil
-}
-
-// heldOut is Run for only the held-out predictions.
-func (f *Folds) heldOut(ctx context.Context, learner learn.Learner) (targets.Predictions, error) {
-	all, err := f.Queue(f.Splits).Predict(progress.With(ctx, nil), learner, 0, f.Splits)
-	if err != nil {
-		return targets.Predictions{}, err
-	}
-	return all[0], nil
 }

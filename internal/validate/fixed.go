@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/folds"
 	"example.org/sigspace/internal/parallel"
@@ -63,25 +61,4 @@ func PermuteFixed(ctx context.Context, d shuffle.Design, p targets.Predictions, 
 		tests[t] = testGains(d.Nesting, e, statistic, gains[t], mixed)
 	}
 	return tests, nil
-}
-
-// correlation is the gain of fixed predictions, given them and the coded target as centred rows.
-// It ranks shuffles as the share of squared error removed does. But that share lies below 0 by
-// chance where nothing shrinks the predictions, and a larger standard error would then flatter it.
-func correlation(coded, predicted *data.Matrix, units [][]int) gain {
-	codedNorm, predictedNorm := floats.Norm(coded.Data, 2), floats.Norm(predicted.Data, 2)
-	if codedNorm == 0 || predictedNorm == 0 {
-		return gain{}
-	}
-	squares, products := make([]float64, len(units)), make([]float64, len(units))
-	for k := range coded.Rows {
-		ys, guesses := coded.Row(k), predicted.Row(k)
-		for u, unit := range units {
-			for _, i := range unit {
-				y, guess := ys[i]/codedNorm, guesses[i]/predictedNorm
-				squares[u], products[u] = squares[u]+(y*y+guess*guess)/2, products[u]+y*guess
-			}
-		}
-	}
-	return poolGain(squares, products)
 }
