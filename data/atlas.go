@@ -84,3 +84,9 @@ type RegionPattern struct {
 	// Significant counts the features with a corrected p of at most 0.05. It is nil if they were not tested.
 	Significant *int `json:"significant,omitempty"`
 }
+
+// AtlasRecord describes the atlas of a result.
+type AtlasRecord struct {
+	Files   []string `json:"files,omitempty"`
+	Regions int      `json:"regions"`
+}

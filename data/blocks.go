@@ -139,99 +139,6 @@ func JoinOrigins(blocks [][]Origin) (origins []Origin) {
 	return origins
 }
 
-// Beside returns a view, in float64, of the features of one source after another. They have the same samples.
-func Beside(sources ...Source) Source {
-	b := beside{sources: sources}
-	for _, src := range sources {
-		_, features := src.Dims()
-		b.spans, b.features = append(b.spans, Span{b.features, b.features + features}), b.features+features
-	}
-	return b
-}
-
-type beside struct {
-	sources  []Source
-	spans    []Span
-	features int
-}
-
-func (b beside) Dims() (samples, features int) {
-	samples, _ = b.sources[0].Dims()
-	return samples, b.features
-}
-
-func (b beside) Read(block *Block, samples, features Span) error {
-	rows := block.computed(samples.Len(), features.Len())
-	for k, span := range b.spans {
-		raw, lo, hi := block.beneath(k), max(span.Lo, features.Lo), min(span.Hi, features.Hi)
-		if lo >= hi {
-			continue
-		}
-		if err := b.sources[k].Read(raw, samples, Span{lo - span.Lo, hi - span.Lo}); err != nil {
-			return err
-		}
-		for i, row := range rows {
-			raw.Row(row[lo-features.Lo:], i)
-		}
-	}
-	return nil
-}
-
-// Part returns a view of some consecutive features of src.
-func Part(src Source, features Span) Source {
-	if b, ok := src.(beside); ok && slices.Contains(b.spans, features) {
-		return b.sources[slices.Index(b.spans, features)]
-	}
-	return part{src, features}
-}
-
-type part struct {
-	src      Source
-	features Span
-}
-
-func (p part) Dims() (samples, features int) {
-	samples, _ = p.src.Dims()
-	return samples, p.features.Len()
-}
-
-func (p part) Read(block *Block, samples, features Span) error {
-	return p.src.Read(block, samples, Span{p.features.Lo + features.Lo, p.features.Lo + features.Hi})
-}
-
-// Part returns a copy of the maps on some consecutive features.
-func (m Maps) Part(features Span) Maps {
-	m.Values = m.Values.View(0, m.Values.Rows, features.Lo, features.Hi).Clone()
-	return m
-}
-
-// BlockSummary describes one block of features.
-type BlockSummary struct {
-	Name     string `json:"name"`
-	Features int    `json:"features"` // that are learned from
-	// Weight is the block's share of the variance that the final model sees.
-	Weight float64 `json:"weight"`
-	// BlockScores is nil but for a fit. With several targets, each is scored in Targets, and it has only their mean R².
-	*BlockScores
-	Targets []BlockScores `json:"targets,omitempty"`
-}
-
-// BlockScores says what a block is worth, on the same held-out samples as [Scored.CV].
-type BlockScores struct {
-	Target  string `json:"target"`
-	Alone   Scores `json:"alone"`
-	Without Scores `json:"without"` // of the other blocks, or of chance if there are none
-	Added   Scores `json:"added"`   // that of all blocks, less Without
-}
-
-// Of returns the block's scores for the target with the given number, or nil if it has none.
-func (b BlockSummary) Of(target int) *BlockScores {
-	if b.Targets != nil {
-		return &b.Targets[target]
-	}
-	return b.BlockScores
-}
-
 // BlockInput names the files of one block, and says how to read them. Its fields are
 // those of a whole input, whose own Mask, Layout, Edges and Nodes apply to the blocks that they suit.
 type BlockInput struct {
@@ -243,18 +150,4 @@ type BlockInput struct {
 	Nodes         string
 	Resample      bool
 	Reference     string // the image that the block's step reference names
-}
-
-// Format writes the main score, which the model's evidence must have, of the block alone and
-// of the others without it, and what it adds.
-func (b *BlockScores) Format(model *Scored) (alone, without, added string) {
-	main := func(scores Scores) string {
-		for _, row := range scores.Rows(model.Chance, ScoreIntervals{}) {
-			if row.Name == model.Rows()[0].Name {
-				return strings.Replace(row.Format(row.Value), "-0.000", "0.000", 1)
-			}
-		}
-		return "undefined"
-	}
-	return main(b.Alone), main(b.Without), main(b.Added)
 }

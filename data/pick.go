@@ -31,3 +31,13 @@ func SpreadOut(n, most int) []int {
 	}
 	return positions
 }
+
+// Count returns how many of flags are set.
+func Count(flags []bool) (count int) {
+	for _, flag := range flags {
+		if flag {
+			count++
+		}
+	}
+	return count
+}

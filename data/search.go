@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"example.org/sigspace/internal/words"
 )
 
@@ -46,7 +44,7 @@ func (s Search) Sizes() string {
 	if s.FewestFeatures == s.MostFeatures {
 		return words.Count(s.MostFeatures, "feature")
 	}
-	return humanize.Comma(int64(s.FewestFeatures)) + " to " + words.Count(s.MostFeatures, "feature")
+	return words.Number(s.FewestFeatures) + " to " + words.Count(s.MostFeatures, "feature")
 }
 
 // Place is a region, or a peak of a searchlight, with its held-out score.

@@ -37,7 +37,7 @@ func (s Settings) Describe() string {
 	}
 	var parts []string
 	if s.Selected != nil {
-		parts = append(parts, words.Count(*s.Selected, "feature")+" kept", fmt.Sprintf("L1 ratio %g", s.L1Ratio), map[bool]string{true: "standardised", false: "not standardised"}[*s.Standardised])
+		parts = append(parts, words.Count(*s.Selected, "feature")+" kept", fmt.Sprintf("L1 ratio %g", s.L1Ratio), words.If(*s.Standardised, "standardised", "not standardised"))
 	}
 	if s.Hidden > 0 {
 		parts = append(parts, words.Count(s.Hidden, "hidden unit")+" on "+s.NetworkInputs())

@@ -88,3 +88,9 @@ type Maps struct {
 	// the mask. It stands for no finding: 0 for a weight, and 1 for a p-value.
 	Background float64
 }
+
+// Part returns a copy of the maps on some consecutive features.
+func (m Maps) Part(features Span) Maps {
+	m.Values = m.Values.View(0, m.Values.Rows, features.Lo, features.Hi).Clone()
+	return m
+}

@@ -100,3 +100,19 @@ type Relevance struct {
 	Eigenvalues []float64 `json:"eigenvalues"`
 	NullEdge    float64   `json:"null_edge"`
 }
+
+// MapTest describes the test of each feature.
+type MapTest struct {
+	Draws       int    `json:"draws"`          // of the bootstrap, and the most permutations
+	Unit        string `json:"unit,omitempty"` // the column of its clusters; empty if samples are
+	Significant int    `json:"significant"`    // the features with a corrected p of at most 0.05 in some map
+}
+
+// Worry is a warning, or a note that a reader must not miss.
+type Worry struct {
+	// Gravity is 4 if the score should not be trusted, 3 if something else may explain it, 2 if it
+	// needs care, and else 1.
+	Gravity int    `json:"gravity"`
+	Gist    string `json:"gist,omitempty"` // a clause for the verdict, from a gravity of 2 on
+	Text    string `json:"text"`
+}

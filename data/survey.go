@@ -75,13 +75,3 @@ func (e *Extent) Gappy() (features []int) {
 	}
 	return features
 }
-
-// Count returns how many of flags are set.
-func Count(flags []bool) (count int) {
-	for _, flag := range flags {
-		if flag {
-			count++
-		}
-	}
-	return count
-}

@@ -109,53 +109,7 @@ func Hold(ctx context.Context, src Source, samples []int) (Source, error) {
 	for _, block := range blocks {
 		all.F32, all.F64 = append(all.F32, block.F32...), append(all.F64, block.F64...)
 	}
-	if len(all.F32) > 0 {
-		return Owned(Rows[float32](all.F32), src), err
-	}
-	return Owned(Rows[float64](all.F64), src), err
-}
-
-// Columns returns a view of the listed features of src, which ascend.
-func Columns(src Source, features []int) Source { return columns{src, features} }
-
-type columns struct {
-	src      Source
-	features []int
-}
-
-func (c columns) Dims() (samples, features int) {
-	samples, _ = c.src.Dims()
-	return samples, len(c.features)
-}
-
-func (c columns) Read(block *Block, samples, features Span) error {
-	const widest, farthest = 1 << 10, 32 // one read, and the features within it, since the source may compute all that lies between
-	raw, rows := block.beneath(0), block.computed(samples.Len(), features.Len())
-	for done := 0; done < features.Len(); {
-		near := c.features[features.Lo+done : features.Hi]
-		count := 1
-		for count < len(near) && near[count] < near[0]+widest && near[count] <= near[count-1]+farthest {
-			count++
-		}
-		near = near[:count]
-		if err := c.src.Read(raw, samples, Span{near[0], near[len(near)-1] + 1}); err != nil {
-			return err
-		}
-		pickColumns(rows, done, raw.F32, near)
-		pickColumns(rows, done, raw.F64, near)
-		done += len(near)
-	}
-	return nil
-}
-
-// pickColumns copies features of rows, which start at the first of them, to out from column at on.
-func pickColumns[T Float](out [][]float64, at int, rows [][]T, features []int) {
-	for i, row := range rows {
-		picked := out[i][at:]
-		for k, j := range features {
-			picked[k] = float64(row[j-features[0]])
-		}
-	}
+	return Owned(all.AsSource(), src), err
 }
 
 // Owned returns a view of src that keeps owner reachable, for values that lie

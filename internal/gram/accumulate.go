@@ -16,6 +16,11 @@ import (
 // samplesPerThread is the fewest that repay another thread within one block.
 const samplesPerThread = 100
 
+// threadsPerMultiplier shares out the cores among so many multipliers.
+func threadsPerMultiplier(multipliers, samples int) int {
+	return min(pieces(runtime.GOMAXPROCS(0), multipliers), pieces(samples, samplesPerThread))
+}
+
 // blockFeatures is the number of features that are read at a time.
 func blockFeatures(samples int) int {
 	if samples <= 256 {
@@ -59,7 +64,7 @@ func accumulate[T data.Float](ctx context.Context, src data.Source, mean []float
 	advance := progress.Start(ctx, "Multiplying", blocks)
 	parts := make([]part, partCount(samples, blocks))
 	multipliers := make([]*multiplier[T], parallel.Workers(len(parts)))
-	threads := min(pieces(runtime.GOMAXPROCS(0), len(multipliers)), pieces(samples, samplesPerThread))
+	threads := threadsPerMultiplier(len(multipliers), samples)
 	err = parallel.Limit(ctx, len(multipliers), len(parts), func(worker, i int) error {
 		if multipliers[worker] == nil {
 			multipliers[worker] = newMultiplier[T](src, min(features, width), threads, averages)

@@ -64,11 +64,11 @@ func CoordinatesAlong(z, dual *data.Matrix) *Coordinates {
 type dense struct{ z, bySample *data.Matrix }
 
 func (p dense) Scores(scores, weights *data.Matrix) {
-	linalg.AddProduct(cleared(scores), 1, weights, linalg.AsIs, p.z, linalg.AsIs)
+	linalg.AddProduct(scores.Zero(), 1, weights, linalg.AsIs, p.z, linalg.AsIs)
 }
 
 func (p dense) Slopes(byWeight, byScore *data.Matrix) {
-	linalg.AddProduct(cleared(byWeight), 1, byScore, linalg.AsIs, p.bySample, linalg.AsIs)
+	linalg.AddProduct(byWeight.Zero(), 1, byScore, linalg.AsIs, p.bySample, linalg.AsIs)
 }
 
 type along struct {
@@ -90,11 +90,4 @@ func (p principal) Dual(weights *data.Matrix) *data.Matrix {
 		floats.Div(weights.Row(k), p.energy)
 	}
 	return linalg.Mul(weights, p.z)
-}
-
-func cleared(m *data.Matrix) *data.Matrix {
-	for i := range m.Rows {
-		clear(m.Row(i))
-	}
-	return m
 }

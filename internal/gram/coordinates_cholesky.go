@@ -77,7 +77,7 @@ func (t triangle) Scores(scores, weights *data.Matrix) {
 	if weights.Rows <= 16 { // which read R where it is, and the hardware foresees that for only a few rows
 		height = 16
 	}
-	inStrips(cleared(scores).Cols, 8*strip, func(first, end int) {
+	inStrips(scores.Zero().Cols, 8*strip, func(first, end int) {
 		rows := min(end, t.r.Rows)
 		for top := 0; top < rows; top += height {
 			bottom, from := min(top+height, rows), max(first, top)
@@ -100,7 +100,7 @@ func (t triangle) Slopes(byWeight, byScore *data.Matrix) {
 }
 
 func inStrips(length, width int, add func(first, end int)) {
-	parallel.Each((length+width-1)/width, func(_, s int) { add(s*width, min((s+1)*width, length)) })
+	parallel.Each(pieces(length, width), func(_, s int) { add(s*width, min((s+1)*width, length)) })
 }
 
 // Dual gives coefficients to the pivot samples alone, which span the others.

@@ -63,11 +63,3 @@ func (g *Gram) Join(next *Gram) error {
 	g.Mean = append(g.Mean, next.Mean...)
 	return g.checkSize()
 }
-
-// checkSize goes by the trace, which bounds every element; later steps sum whole rows.
-func (g *Gram) checkSize() error {
-	if !data.Finite(4 * float64(g.G.Rows) * g.G.Trace()) {
-		return errOverflow
-	}
-	return nil
-}

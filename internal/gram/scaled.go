@@ -3,7 +3,6 @@ package gram
 import (
 	"context"
 	"math"
-	"runtime"
 	"slices"
 
 	"example.org/sigspace/data"
@@ -106,7 +105,7 @@ func multiplyScaled[T data.Float](ctx context.Context, p ScaledPass) ([]*Gram, e
 	}
 	multipliers := make([]*scaledMultiplier[T], parallel.Workers(len(p.Scalings)))
 	for w := range multipliers {
-		threads := min(pieces(runtime.GOMAXPROCS(0), len(multipliers)), pieces(samples, samplesPerThread))
+		threads := threadsPerMultiplier(len(multipliers), samples)
 		multipliers[w] = newScaledMultiplier[T](samples, min(features, sliceFeatures(samples)), threads, p)
 	}
 	sums := make([]part, len(p.Scalings))

@@ -91,7 +91,7 @@ func TestSlurmLowersTheDefault(t *testing.T) {
 }
 
 func TestFillReservesAndHeedsItsContext(t *testing.T) {
-	file, err := createFleeting(filepath.Join(t.TempDir(), "scratch"))
+	file, err := createTemporary(filepath.Join(t.TempDir(), "scratch"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -39,7 +39,7 @@ func newScratch(ctx context.Context, size int) (*scratch, error) {
 }
 
 func mapScratch(ctx context.Context, path string, size int) (*scratch, error) {
-	file, err := createFleeting(path)
+	file, err := createTemporary(path)
 	if err != nil {
 		return nil, err
 	}

@@ -23,8 +23,8 @@ func Map(f *os.File, size int) (content []byte, release func() error, err error)
 
 const folderVariable = "TMPDIR"
 
-// createFleeting makes a private file that lasts only while it is open.
-func createFleeting(path string) (*os.File, error) {
+// createTemporary makes a private file that lasts only while it is open.
+func createTemporary(path string) (*os.File, error) {
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return nil, err

@@ -8,8 +8,8 @@ import (
 
 const folderVariable = "TMP"
 
-// createFleeting makes a file that lasts only while it is open. It is as private as its folder.
-func createFleeting(path string) (*os.File, error) {
+// createTemporary makes a file that lasts only while it is open. It is as private as its folder.
+func createTemporary(path string) (*os.File, error) {
 	return os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL|windows.O_FILE_FLAG_DELETE_ON_CLOSE, 0o600)
 }
 

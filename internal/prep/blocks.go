@@ -51,8 +51,8 @@ func (c Chain) Block(name string) (own Chain) {
 	return own
 }
 
-// CheckBlocks reports a step that names none of the listed blocks.
-func (c Chain) CheckBlocks(names []string) error {
+// checkBlocks reports a step that names none of the listed blocks.
+func (c Chain) checkBlocks(names []string) error {
 	for _, s := range c.steps {
 		switch {
 		case s.block == "" || slices.Contains(names, s.block):
@@ -85,27 +85,6 @@ func (c Chain) fixedInBlocks(ctx context.Context, set *data.Set, usable []bool) 
 	return all, nil
 }
 
-// CountNotes has a note for the set, or for each of its blocks, if it holds raw counts whose totals the steps leave unequal.
-func (c Chain) CountNotes(ctx context.Context, set *data.Set) (notes []string, err error) {
-	if set.Space.Blocks == nil && !c.ComparesWithinSamples() {
-		counts, err := SurveyCounts(ctx, set)
-		if err != nil || !counts.Unequal() {
-			return nil, err
-		}
-		return []string{counts.Note()}, nil
-	}
-	for b, block := range set.Space.Blocks {
-		own, err := c.Block(block.Name).CountNotes(ctx, set.Split()[b])
-		if err != nil {
-			return nil, err
-		}
-		for _, note := range own {
-			notes = append(notes, "Block "+block.Name+": "+strings.Replace(note, "--prep ", "--prep "+block.Name+":", 1))
-		}
-	}
-	return notes, nil
-}
-
 // FittedBlock is what has been learned about one block: its own steps, and then one factor for all its features.
 type FittedBlock struct {
 	Features int     `json:"features"` // that Prep takes
@@ -124,7 +103,7 @@ func (f *Fitted) Weighed(blocks []data.Source) data.Source {
 
 // applyInBlocks is Apply for blocks.
 func (f *Fitted) applyInBlocks(ctx context.Context, set *data.Set) (_ *data.Set, err error) {
-	if !f.FitsBlocks(set.Space) {
+	if !f.fitsBlocks(set.Space) {
 		return nil, errMisfit
 	}
 	names, blocks, sources := set.Space.BlockNames(), set.Split(), make([]data.Source, len(f.Blocks))
@@ -139,8 +118,8 @@ func (f *Fitted) applyInBlocks(ctx context.Context, set *data.Set) (_ *data.Set,
 	return all, nil
 }
 
-// FitsBlocks reports whether the blocks are those of a space that Fixed returned.
-func (f *Fitted) FitsBlocks(space *data.Space) bool {
+// fitsBlocks reports whether the blocks are those of a space that Fixed returned.
+func (f *Fitted) fitsBlocks(space *data.Space) bool {
 	return slices.EqualFunc(f.Blocks, space.Blocks, func(own FittedBlock, given data.NamedSpace) bool { return own.Features == given.Space.Features })
 }
 

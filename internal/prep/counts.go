@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -62,18 +63,12 @@ type Counts struct {
 	Least, Most float64 // of the samples' totals, if Raw
 }
 
-// Unequal reports whether they are raw counts whose totals differ more than threefold.
-func (c Counts) Unequal() bool { return c.Raw && c.Most > 3*c.Least }
+// unequal reports whether they are raw counts whose totals differ more than threefold.
+func (c Counts) unequal() bool { return c.Raw && c.Most > 3*c.Least }
 
-// Note advises logcpm for unequal counts.
-func (c Counts) Note() string {
+// note advises logcpm for unequal counts.
+func (c Counts) note() string {
 	return fmt.Sprintf("The values look like raw counts, and the samples' totals run from %.0f to %.0f, so a model may learn the depth of sequencing; --prep logcpm evens that out.", c.Least, c.Most)
-}
-
-// ComparesWithinSamples reports whether any step sets a sample's values against each other, as
-// those do that even out the samples' totals.
-func (c Chain) ComparesWithinSamples() bool {
-	return c.Mixing() != ""
 }
 
 // SurveyCounts takes a table or an array for raw counts if its values are whole, none is negative,
@@ -162,4 +157,25 @@ func (s *countSums) skewness() float64 {
 		return 0
 	}
 	return (cubes - 3*mean*variance - mean*mean*mean) / math.Pow(variance, 1.5)
+}
+
+// CountNotes has a note for the set, or for each of its blocks, if it holds raw counts whose totals the steps leave unequal.
+func (c Chain) CountNotes(ctx context.Context, set *data.Set) (notes []string, err error) {
+	if set.Space.Blocks == nil && c.Mixing() == "" { // only a step that mixes features can even out the totals
+		counts, err := SurveyCounts(ctx, set)
+		if err != nil || !counts.unequal() {
+			return nil, err
+		}
+		return []string{counts.note()}, nil
+	}
+	for b, block := range set.Space.Blocks {
+		own, err := c.Block(block.Name).CountNotes(ctx, set.Split()[b])
+		if err != nil {
+			return nil, err
+		}
+		for _, note := range own {
+			notes = append(notes, "Block "+block.Name+": "+strings.Replace(note, "--prep ", "--prep "+block.Name+":", 1))
+		}
+	}
+	return notes, nil
 }

@@ -27,7 +27,7 @@ func TestSurveyCounts(t *testing.T) {
 		x := each(newRows(10, 3000), c.value)
 		x[3][1500] = nan
 		set := setOf(x)
-		if got := must(SurveyCounts(t.Context(), set)); got.Raw != c.raw || got.Unequal() != c.unequal {
+		if got := must(SurveyCounts(t.Context(), set)); got.Raw != c.raw || got.unequal() != c.unequal {
 			t.Errorf("%s: %+v", name, got)
 		}
 		if set.Space.Kind = data.Image; must(SurveyCounts(t.Context(), set)).Raw {

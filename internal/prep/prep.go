@@ -107,7 +107,7 @@ func (c Chain) FixedBut(ctx context.Context, set *data.Set, unusable []int32) (*
 // usable features count, and the others become NaN. If usable is nil, all do. The result is set
 // itself if nothing changes, and may be a view of it if there is no fixed step.
 func (c Chain) Fixed(ctx context.Context, set *data.Set, usable []bool) (*data.Set, error) {
-	if err := c.CheckBlocks(set.Space.BlockNames()); err != nil {
+	if err := c.checkBlocks(set.Space.BlockNames()); err != nil {
 		return nil, err
 	}
 	if set.Space.Blocks != nil {

@@ -2,8 +2,6 @@ package prep
 
 import (
 	"context"
-	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -12,42 +10,6 @@ import (
 	"example.org/sigspace/internal/parallel"
 	"example.org/sigspace/internal/targets"
 )
-
-// leading splits the steps after the fixed ones where they cease to be fitted one feature
-// at a time: after msc, or after any of impute, scale or pareto, and top in that order.
-func (c Chain) leading() (steps, rest []step) {
-	_, rest = before(c.steps, step.learned)
-	for _, names := range [][]string{{"impute"}, {"scale", "pareto"}, {"top"}, {"msc"}} {
-		if len(rest) > 0 && rest[0].is(names...) && (!rest[0].is("msc") || steps == nil) {
-			steps, rest = append(steps, rest[0]), rest[1:]
-		}
-	}
-	return steps, rest
-}
-
-// SharesPass reports whether a [SharedFit] can fit the first learned step.
-func (c Chain) SharesPass() bool {
-	steps, _ := c.leading()
-	return len(steps) > 0
-}
-
-// ScalesFeatures reports whether the fixed steps are followed by just impute, scale or pareto, or both in that order.
-func (c Chain) ScalesFeatures() bool {
-	steps, rest := c.leading()
-	return len(steps) > 0 && len(rest) == 0 && !c.Supervised() && !c.ScalesSamples()
-}
-
-// ScalesSamples reports whether the fixed steps are followed by just msc.
-func (c Chain) ScalesSamples() bool {
-	steps, rest := c.leading()
-	return len(steps) > 0 && len(rest) == 0 && steps[0].name == "msc"
-}
-
-// FirstKeepsAtMost reports whether top keeps at most so many features before any learned step copies the samples.
-func (c Chain) FirstKeepsAtMost(features int) bool {
-	steps, _ := c.leading()
-	return slices.ContainsFunc(steps, func(s step) bool { return s.supervised() && s.count <= features })
-}
 
 // SharedFit is [Chain.Fit] for many sets of training samples, which share one pass over the
 // data for the leading learned steps. Their sums over each feature are one matrix product.
@@ -58,24 +20,6 @@ type SharedFit struct {
 	members *data.Matrix // a row for each fit, with 1 for its training samples, and a last one of ones
 	// contrasts has those of all fits if there is a top, with 0 for the samples that they do not train on.
 	contrasts *data.Matrix
-}
-
-// Partial is the leading steps as a [SharedFit] has fitted them.
-type Partial struct {
-	// Each feature's fill, its training mean after that, and its factor. Fill is nil
-	// without impute, Factor without scale or pareto, and Mean if top is the only leading step.
-	Fill, Mean, Factor []float64
-
-	chain  Chain
-	set    *data.Set
-	train  []int
-	target targets.Target
-
-	scaling   step         // if there is a Factor
-	lowest    bool         // whether gaps take the least value
-	count     int          // of top, or 0
-	contrasts *data.Matrix // over the training samples
-	lists     []shortlist  // by worker
 }
 
 // SharedValues is the number of values that a SharedFit holds for each set of training samples.
@@ -270,46 +214,4 @@ func (w *sharedWorker) learn(p *Partial, first int, m moments, products *data.Ma
 	// Scaling changes no feature's share.
 	p.lists[w.index].offer(first, explained(products, p.target.Values == nil), m.shareWeights())
 	return nil
-}
-
-// TrainsOn reports whether these are its training samples.
-func (p *Partial) TrainsOn(samples []int) bool { return slices.Equal(p.train, samples) }
-
-// Finish returns what [Chain.Fit] would. It reads the data only if a learned step follows the leading ones.
-func (p *Partial) Finish(ctx context.Context) (*Fitted, error) {
-	steps, rest := p.chain.leading()
-	done := Fitted{Features: p.set.Space.Features}
-	for k, s := range steps {
-		learnt := Stage{Step: Chain{[]step{s}}}
-		switch s.name {
-		case "impute":
-			learnt.Fill = p.Fill
-		case "top":
-			if learnt.Picked = bestOf(p.lists); len(learnt.Picked) == 0 {
-				return nil, errNothingToPick
-			}
-		default:
-			learnt.Mean, learnt.Factor = p.Mean, p.Factor
-		}
-		steps[k], done.Stages = s.with(learnt), append(done.Stages, learnt)
-	}
-	fitted, err := p.chain.training(p.set, p.train).fit(ctx, done, slices.Concat(steps, rest), len(steps), p.train, []targets.Target{p.target})
-	if err != nil {
-		return nil, err
-	}
-	return fitted[0], nil
-}
-
-// Origin returns the training mean after the leading steps, of a chain that [Chain.ScalesFeatures].
-func (p *Partial) Origin() []float64 {
-	if p.Factor == nil {
-		return p.Mean
-	}
-	origin := make([]float64, len(p.Mean))
-	for j, mean := range p.Mean {
-		if math.IsNaN(mean) {
-			origin[j] = mean
-		}
-	}
-	return origin
 }

@@ -36,7 +36,7 @@ func newGaussian(space *data.Space, fwhm float64) *gaussian {
 	for axis := range 3 {
 		g.shape[axis] = hi[axis] - lo[axis] + 1
 		sigma := fwhm / math.Sqrt(8*math.Ln2) / (space.Grid.Spacing(axis) * millimetres)
-		g.weights[axis] = bell(sigma, g.shape[axis]-1)
+		g.weights[axis] = gaussianWeights(sigma, g.shape[axis]-1)
 	}
 	reach := len(g.weights[0]) / 2
 	g.line = reach + g.shape[0]
@@ -47,8 +47,8 @@ func newGaussian(space *data.Space, fwhm float64) *gaussian {
 	return g
 }
 
-// bell returns Gaussian weights out to four deviations, as SciPy does, but no farther than limit.
-func bell(sigma float64, limit int) []float64 {
+// gaussianWeights returns Gaussian weights out to four deviations, as SciPy does, but no farther than limit.
+func gaussianWeights(sigma float64, limit int) []float64 {
 	reach := int(min(4*sigma+0.5, float64(limit)))
 	weights := make([]float64, 2*reach+1)
 	weights[reach] = 1

@@ -1,5 +1,6 @@
 // Package simulate makes up the PET study of Hansen et al., section 4, with
-// known answers: regions whose activity depends on the frequency of a task.
+// known answers: regions whose activity depends on the frequency of a task. It also
+// draws the problems of Blum and Kannan, on which tests measure relevant subspaces.
 package simulate
 
 import (

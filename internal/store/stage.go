@@ -61,7 +61,7 @@ func stage(name string, build func(staging, target string) error) error {
 				return build(filepath.Join(dir, newName), target)
 			}()
 		}
-		strike(dir, target, lock)
+		removeStage(dir, target, lock)
 	}
 	if err == nil {
 		return nil
@@ -75,9 +75,9 @@ func stage(name string, build func(staging, target string) error) error {
 	return err
 }
 
-// strike removes a stage, or leaves to a later run what it cannot. An old result that
+// removeStage removes a stage, or leaves to a later run what it cannot. An old result that
 // was set aside and never replaced goes back to its place, or else stays.
-func strike(dir, target string, lock *flock.Flock) {
+func removeStage(dir, target string, lock *flock.Flock) {
 	staging, aside := filepath.Join(dir, newName), filepath.Join(dir, oldName)
 	onlyCopy := exists(staging) && exists(aside) && (exists(target) || os.Rename(aside, target) != nil)
 	emptied := !onlyCopy && errors.Join(os.RemoveAll(aside), os.RemoveAll(staging)) == nil
@@ -87,7 +87,7 @@ func strike(dir, target string, lock *flock.Flock) {
 	}
 }
 
-// sweep strikes the stages that killed runs have left beside an output.
+// sweep removes the stages that killed runs have left beside an output.
 func sweep(output string) {
 	parent := filepath.Dir(Resolve(output))
 	entries, _ := os.ReadDir(parent) // the job does not depend on it
@@ -105,7 +105,7 @@ func sweep(output string) {
 		}
 		lock := flock.New(filepath.Join(dir, lockName))
 		if dead, _ := lock.TryLock(); dead {
-			strike(dir, filepath.Join(parent, o.Target), lock)
+			removeStage(dir, filepath.Join(parent, o.Target), lock)
 		}
 	}
 }

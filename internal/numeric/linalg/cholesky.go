@@ -110,7 +110,7 @@ func CholeskySolve(l, b *Matrix) {
 		solveVector(l, b.Data[:b.Rows])
 	default:
 		SolveLower(l, b)
-		SolveLowerTransposed(l, b)
+		solveLowerTransposed(l, b)
 	}
 }
 
@@ -123,7 +123,7 @@ func InvertPositive(a *Matrix) error {
 	}
 	// A trailing block of the inverse depends on that block of l alone, so each
 	// panel of columns is solved from its diagonal down, and then mirrored.
-	parallel.Each((n+choleskyPanel-1)/choleskyPanel, func(_, panel int) {
+	parallel.Each(ceilDiv(n, choleskyPanel), func(_, panel int) {
 		first := panel * choleskyPanel
 		end := min(first+choleskyPanel, n)
 		columns := New(n-first, end-first)

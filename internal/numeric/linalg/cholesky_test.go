@@ -76,7 +76,7 @@ func TestTriangularSolvesOfManyColumns(t *testing.T) {
 	}
 	forward, backward := Mul(l, want), TMul(l, want)
 	SolveLower(l, forward)
-	SolveLowerTransposed(l, backward)
+	solveLowerTransposed(l, backward)
 	requireClose(t, "l⁻¹b", forward.Data, want.Data, 1e-11)
 	requireClose(t, "l⁻ᵀb", backward.Data, want.Data, 1e-11)
 }

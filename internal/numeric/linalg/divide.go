@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	leafOrder     = 16  // up to this order QL iteration beats dividing further
+	leafOrder     = 16  // up to this order QR iteration beats dividing further
 	parallelOrder = 128 // from this order on, the two halves repay a thread each
 )
 

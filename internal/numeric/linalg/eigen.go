@@ -91,4 +91,4 @@ func newPadded(rows, cols int) *Matrix {
 }
 
 // wholeBands rounds n up to a multiple of kernel.Band.
-func wholeBands(n int) int { return (n + kernel.Band - 1) / kernel.Band * kernel.Band }
+func wholeBands(n int) int { return ceilDiv(n, kernel.Band) * kernel.Band }

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/internal/memory"
+	"example.org/sigspace/internal/numeric/kernel"
 )
 
 // Matrix is a row-major float64 matrix, or a view of part of one.
@@ -224,6 +225,28 @@ func (m *Matrix) Orthonormalise() *Matrix {
 			floats.AddScaled(row, -floats.Dot(row, m.Row(j)), m.Row(j))
 		}
 		floats.Scale(1/floats.Norm(row, 2), row)
+	}
+	return m
+}
+
+// Reshape makes m a matrix of another shape, with arbitrary elements, in the same memory if it can.
+// Its rows are spaced as those of newPadded are.
+func (m *Matrix) Reshape(rows, cols int) *Matrix {
+	m.Rows, m.Cols, m.Stride = rows, cols, wholeBands(cols)|kernel.Band
+	if size := rows * m.Stride; cap(m.Data) < size {
+		m.Data = kernel.Aligned[float64](size)
+	}
+	m.Data = m.Data[:rows*m.Stride]
+	return m
+}
+
+// SetTransposed makes m the transpose of another, in the same memory if it can.
+func (m *Matrix) SetTransposed(from *Matrix) { transpose(m.Reshape(from.Cols, from.Rows), from) }
+
+// Zero sets every element to 0, and returns m.
+func (m *Matrix) Zero() *Matrix {
+	for i := range m.Rows {
+		clear(m.Row(i))
 	}
 	return m
 }

@@ -7,36 +7,6 @@ import (
 	"example.org/sigspace/internal/parallel"
 )
 
-// ScaledGram sets g to the Gram matrix of a's rows, with each column times its factor. It
-// multiplies in T, and holds no scaled copy of a.
-func ScaledGram[T kernel.Float](ctx context.Context, g, a *Matrix, factors []float64) error {
-	set := kernel.Best[T]()
-	most, groups := min(2*set.Depth, a.Cols), ceilDiv(a.Rows, set.Lanes)
-	packed, strips := NewPacked[T](a.Rows, most), make([][]T, parallel.Workers(groups))
-	parallel.Each(g.Rows, func(_, i int) { clear(g.Row(i)[:i+1]) })
-	for first := 0; first < a.Cols; first += most {
-		some := factors[first:min(first+most, a.Cols)]
-		parallel.Each(groups, func(worker, group int) {
-			if strips[worker] == nil {
-				strips[worker] = make([]T, set.Lanes*most)
-			}
-			count := min(set.Lanes, a.Rows-group*set.Lanes)
-			for i := range count {
-				from, to := a.Row(group*set.Lanes + i)[first:][:len(some)], strips[worker][i*most:][:len(some)]
-				for k, factor := range some {
-					to[k] = T(from[k] * factor)
-				}
-			}
-			set.PackRows(packed.Panel(group, 0), strips[worker], most, count, len(some))
-		})
-		if err := packed.AddGram(ctx, g, len(some), parallel.Workers(groups)); err != nil {
-			return err
-		}
-	}
-	g.MirrorLower()
-	return nil
-}
-
 // Single is the columns of a matrix, rounded to float32 and packed for the kernels. The zero one is empty.
 type Single struct {
 	values []float32
@@ -93,4 +63,23 @@ func AddProductOfSingles(c *Matrix, alpha float64, a, b *Single) {
 			addRegion(set, c, r, min(set.Depth, a.depth-k), alpha, left.from(r.i0/set.Lanes, k), right.from(r.j0/set.Lanes, k), nil)
 		}
 	})
+}
+
+// AddSmallProductOfSingles adds a·b to c in float32. It rounds a into the memory of scratch.
+func AddSmallProductOfSingles(c *Matrix, scratch *Single, a *Matrix, b *Single) {
+	set := kernel.Best[float32]()
+	scratch.resize(a.Rows, a.Cols)
+	for i := range a.Rows {
+		to := scratch.values[i*a.Cols:][:a.Cols]
+		for k, v := range a.Row(i) {
+			to[k] = float32(v)
+		}
+	}
+	width := 2 * kernel.TileVectors * set.Lanes // stays in the first-level cache
+	for j := 0; j < c.Cols; j += width {
+		for i := 0; i < c.Rows; i += set.Height {
+			set.Strip(c.Data[i*c.Stride+j:], c.Stride, min(set.Height, c.Rows-i), min(width, c.Cols-j), a.Cols,
+				1, scratch.values[i*a.Cols:], a.Cols, 1, b.values[j*b.depth:], set.Lanes*b.depth, set.Lanes)
+		}
+	}
 }

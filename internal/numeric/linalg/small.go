@@ -2,8 +2,6 @@ package linalg
 
 import (
 	"math"
-
-	"example.org/sigspace/internal/numeric/kernel"
 )
 
 // The functions in this file are for one of very many small problems. They pack nothing, allocate
@@ -14,8 +12,6 @@ const Quad = 4
 
 // A block of a right factor of this size stays in the second-level cache.
 const smallDepth, smallWidth = 128, 192
-
-var doubles = kernel.Best[float64]()
 
 // AddSmallProduct adds alpha·op(a)·b to c.
 func AddSmallProduct(c *Matrix, alpha float64, a *Matrix, opA Op, b *Matrix) {
@@ -35,13 +31,13 @@ func addStrips(c *Matrix, alpha float64, a *Matrix, opA Op, b *Matrix, upper boo
 	for left := 0; left < c.Cols; left += smallWidth {
 		end := min(left+smallWidth, c.Cols)
 		for k := 0; k < b.Rows; k += smallDepth {
-			for i, j := 0, left; i < c.Rows; i += doubles.Height {
+			for i, j := 0, left; i < c.Rows; i += doubleKernels.Height {
 				if upper {
 					j = max(left, i)
 				}
 				if j < end {
-					doubles.Strip(c.Data[i*c.Stride+j:], c.Stride, min(doubles.Height, c.Rows-i), end-j, min(smallDepth, b.Rows-k),
-						alpha, a.Data[i*aRow+k*aStep:], aRow, aStep, b.Data[k*b.Stride+j:], doubles.Lanes, b.Stride)
+					doubleKernels.Strip(c.Data[i*c.Stride+j:], c.Stride, min(doubleKernels.Height, c.Rows-i), end-j, min(smallDepth, b.Rows-k),
+						alpha, a.Data[i*aRow+k*aStep:], aRow, aStep, b.Data[k*b.Stride+j:], doubleKernels.Lanes, b.Stride)
 				}
 			}
 		}
@@ -65,7 +61,7 @@ func Eliminate(m *Matrix, identity int) error {
 			}
 			if right := corner[rows:]; i+rows < end {
 				// A tile reads all its rows before it writes any.
-				doubles.Strip(right, m.Stride, rows, end-i-rows, rows, 1, corner, m.Stride, 1, right, doubles.Lanes, m.Stride)
+				doubleKernels.Strip(right, m.Stride, rows, end-i-rows, rows, 1, corner, m.Stride, 1, right, doubleKernels.Lanes, m.Stride)
 			}
 		}
 	}
@@ -131,50 +127,9 @@ func BackSubstitute(m *Matrix) Matrix {
 	for i := (m.Rows - 1) / Quad * Quad; i >= 0; i -= Quad {
 		rows, own, corner := min(Quad, m.Rows-i), b.Data[i*m.Stride:], m.Data[i*m.Stride+i:]
 		if below := m.Rows - i - rows; below > 0 {
-			doubles.Strip(own, m.Stride, rows, b.Cols, below, -1, corner[rows:], m.Stride, 1, own[rows*m.Stride:], doubles.Lanes, m.Stride)
+			doubleKernels.Strip(own, m.Stride, rows, b.Cols, below, -1, corner[rows:], m.Stride, 1, own[rows*m.Stride:], doubleKernels.Lanes, m.Stride)
 		}
-		doubles.Strip(own, m.Stride, rows, b.Cols, rows, 1, corner, 1, m.Stride, own, doubles.Lanes, m.Stride)
+		doubleKernels.Strip(own, m.Stride, rows, b.Cols, rows, 1, corner, 1, m.Stride, own, doubleKernels.Lanes, m.Stride)
 	}
 	return b
-}
-
-// Reshape makes m a matrix of another shape, with arbitrary elements, in the same memory if it can.
-// Its rows are spaced as those of newPadded are.
-func (m *Matrix) Reshape(rows, cols int) *Matrix {
-	m.Rows, m.Cols, m.Stride = rows, cols, wholeBands(cols)|kernel.Band
-	if size := rows * m.Stride; cap(m.Data) < size {
-		m.Data = kernel.Aligned[float64](size)
-	}
-	m.Data = m.Data[:rows*m.Stride]
-	return m
-}
-
-// SetTransposed makes m the transpose of another, in the same memory if it can.
-func (m *Matrix) SetTransposed(from *Matrix) { transpose(m.Reshape(from.Cols, from.Rows), from) }
-
-// Zero sets every element to 0, and returns m.
-func (m *Matrix) Zero() *Matrix {
-	for i := range m.Rows {
-		clear(m.Row(i))
-	}
-	return m
-}
-
-// AddSmallProductOfSingles adds a·b to c in float32. It rounds a into the memory of scratch.
-func AddSmallProductOfSingles(c *Matrix, scratch *Single, a *Matrix, b *Single) {
-	set := kernel.Best[float32]()
-	scratch.resize(a.Rows, a.Cols)
-	for i := range a.Rows {
-		to := scratch.values[i*a.Cols:][:a.Cols]
-		for k, v := range a.Row(i) {
-			to[k] = float32(v)
-		}
-	}
-	width := 2 * kernel.TileVectors * set.Lanes // stays in the first-level cache
-	for j := 0; j < c.Cols; j += width {
-		for i := 0; i < c.Rows; i += set.Height {
-			set.Strip(c.Data[i*c.Stride+j:], c.Stride, min(set.Height, c.Rows-i), min(width, c.Cols-j), a.Cols,
-				1, scratch.values[i*a.Cols:], a.Cols, 1, b.values[j*b.depth:], set.Lanes*b.depth, set.Lanes)
-		}
-	}
 }

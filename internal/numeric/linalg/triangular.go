@@ -13,8 +13,8 @@ const (
 // SolveLower replaces b by l⁻¹b, where l is lower triangular.
 func SolveLower(l, b *Matrix) { solveByColumns(l, b, AsIs) }
 
-// SolveLowerTransposed replaces b by l⁻ᵀb, where l is lower triangular.
-func SolveLowerTransposed(l, b *Matrix) { solveByColumns(l, b, Transpose) }
+// solveLowerTransposed replaces b by l⁻ᵀb, where l is lower triangular.
+func solveLowerTransposed(l, b *Matrix) { solveByColumns(l, b, Transpose) }
 
 // solveByColumns shares out the columns of b, which are independent, in groups that stay in the cache.
 func solveByColumns(l, b *Matrix, op Op) {
