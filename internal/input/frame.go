@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -130,6 +131,14 @@ func (f *dataFrame) features(spec Spec, samples []int, set *data.Set) ([]int, er
 		}
 	}
 	features, record := data.Indices(len(f.Columns)), data.BlockReading{}
+	note := func(reason string, names []string) {
+		if len(names) > 0 {
+			noteOmission(set, fmt.Sprintf("left out columns %s: %s", reason, data.List(names)))
+			record.Dropped = append(record.Dropped, data.Dropped{Thing: "column", Count: len(names), Names: names[:min(3, len(names))], Reason: reason})
+		}
+	}
+	// One cell such as <LOD makes pandas read a whole feature as text.
+	note("that held text", slices.Sorted(maps.Keys(f.Text)))
 	drop := func(reason string, out func(col int) bool) {
 		var names []string
 		features = slices.DeleteFunc(features, func(col int) bool {
@@ -139,10 +148,7 @@ func (f *dataFrame) features(spec Spec, samples []int, set *data.Set) ([]int, er
 			names = append(names, f.Columns[col])
 			return true
 		})
-		if names != nil {
-			noteOmission(set, fmt.Sprintf("left out columns %s: %s", reason, data.List(names)))
-			record.Dropped = append(record.Dropped, data.Dropped{Thing: "column", Count: len(names), Names: names[:min(3, len(names))], Reason: reason})
-		}
+		note(reason, names)
 	}
 	drop(byName, func(col int) bool { return excluded(spec.Layout, f.Columns[col]) })
 	if !f.AllFeatures {

@@ -39,6 +39,7 @@ def test_every_form_of_data_gives_the_commands_result(X, frame, scans, sheet, ex
         "a frame in another order": (frame[::-1], "sheet.csv"),
         "ids in a column": (frame.reset_index()[::-1], sheet.set_index("id")),
         "one frame with everything": (sheet.join(frame, on="id"), None),
+        "a sheet without ids": (frame, sheet[["dose", "subject"]]),
         "a 4-D image": (scans, "sheet.csv"),
         "a list of images": (volumes, "sheet.csv"),
         "files that a frame names": (None, sheet.assign(id=sheet.id + ".nii")),
@@ -62,8 +63,19 @@ def test_frames_and_text_tables_serve_each_others_models(frame, sheet, expected)
 
 def test_rows_in_doubtful_order_are_refused(frame, scans, sheet):
     shuffled = frame.reset_index(drop=True)[::-1]
-    with pytest.raises(ValueError, match="indexes differ"):
-        sigspace.fit(shuffled, samples=sheet, **STUDY)
+    sheet.to_csv("sheet.csv", index=False)
+    numbered = frame.set_axis(range(101, 125))
+    for data, samples in [
+        (shuffled, sheet),
+        (shuffled, "sheet.csv"),
+        (shuffled, sheet.set_index("id")),
+        (numbered, sheet.set_axis(numbered.index.rename("number"))[::-1]),
+        (frame, sheet[["dose", "subject"]].sort_values("dose")),
+    ]:
+        with pytest.raises(ValueError, match="different orders"):
+            sigspace.fit(data, samples=samples, **STUDY)
+        with pytest.raises(ValueError, match="different orders"):
+            sigspace.fit(block={"a": data, "b": data}, samples=samples, **STUDY)
     for name, volume in zip(sheet.id, nibabel.four_to_three(scans), strict=True):
         volume.to_filename(f"{name}.nii")
     images = [nibabel.load(f"{name}.nii") for name in sheet.id[::-1]]
@@ -71,6 +83,24 @@ def test_rows_in_doubtful_order_are_refused(frame, scans, sheet):
         sigspace.fit(images, samples=sheet, **STUDY)
     with pytest.raises(sigspace.Error, match="subject"):
         sigspace.fit(sheet.join(frame, on="id"), target="dose")
+
+
+def test_the_levels_of_an_index_describe_the_samples(frame, sheet, expected):
+    index = pd.MultiIndex.from_arrays([sheet.subject, sheet.index % 4], names=["subject", "visit"])
+    frame, doses = frame.set_axis(index), sheet.dose.set_axis(index)
+    with pytest.raises(sigspace.Error, match='"subject" has repeats'):
+        sigspace.fit(frame.assign(dose=doses), target="dose")
+    found = sigspace.fit(frame[::-1], samples=doses, no_report=True, **STUDY).predictions
+    assert found.id[:2].tolist() == ["a/0", "a/1"]
+    np.testing.assert_allclose(found.predicted, expected.predictions.predicted)
+
+
+def test_dates_are_ids_and_columns_of_text_get_a_note(frame, sheet, capsys):
+    days = pd.date_range("2020", periods=24)
+    frame = frame.set_axis(days).assign(gene7=["<LOD", *frame.gene7[1:].astype(str)])
+    result = sigspace.fit(frame[::-1], samples=sheet.set_axis(days), no_report=True, **STUDY)
+    assert result.summary["features"] == 59 and result.summary["cv"]["r2"] > 0.9
+    assert 'held text: "gene7"' in capsys.readouterr().err
 
 
 def test_an_image_keeps_values_that_its_header_cannot_hold(scans):
@@ -204,3 +234,10 @@ def test_real_scans():
         group="run",
     )
     assert result.summary["samples"] == 216 and result.summary["cv"]["accuracy"] > 0.98
+    command = (
+        "fit --samples samples.csv --mask mask.nii.gz --where label=face,house "
+        "--prep detrend=run,zscore=run --target label --group run --no-report --out"
+    )
+    out = Path("by-command").absolute()
+    subprocess.run([sigspace.program(), *command.split(), out], cwd=folder, check=True)
+    assert result.summary["cv"] == sigspace.load(out).summary["cv"]

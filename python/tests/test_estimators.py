@@ -120,6 +120,35 @@ def test_groups_that_do_not_arrive_get_a_warning(X, sheet):
         cross_validate(Regressor(), X, sheet.dose, cv=2)
 
 
+def test_folds_that_cut_groups_get_a_warning(X, sheet):
+    quick, groups = Regressor(permutations=0), {"groups": np.arange(24) % 6}
+    with sklearn.config_context(enable_metadata_routing=True):
+        # The estimator takes the groups, so scikit-learn does not object that KFold ignores them.
+        with pytest.warns(UserWarning, match="folds cut the groups"):
+            cross_validate(quick, X, sheet.dose, cv=2, params=groups)
+        with pytest.warns(UserWarning, match="folds cut the groups"):
+            GridSearchCV(quick, {"decay": [1]}, cv=2).fit(X, sheet.dose, **groups)
+        search = GridSearchCV(quick, {"decay": [1]}, cv=GroupKFold(3))
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            cross_validate(search, X, sheet.dose, cv=GroupKFold(2), params=groups)
+    assert not [warning for warning in caught if "scikit-learn" in str(warning.message)]
+
+
+def test_an_index_in_another_order_is_refused(frame, sheet):
+    described = sheet.set_index("id")
+    for X, y, groups, name in [
+        (frame, described.dose[::-1], None, "y"),
+        (frame[:20], described.dose[4:], None, "y"),
+        (frame, described.dose, described.subject[::-1], "groups"),
+        (frame.reset_index(drop=True), sheet.dose.sort_values(), None, "y"),
+    ]:
+        with pytest.raises(ValueError, match=f"the index of {name} is in another order"):
+            Regressor().fit(X, y, groups)
+    # As after train_test_split, and a transformer that drops the index.
+    fitted = Regressor().fit(frame[4:].reset_index(drop=True), sheet.dose[4:])
+    assert fitted.summary_["cv"]["r2"] > 0.9
+
+
 def test_a_pickle_works_in_another_process(X, sheet, temporary):
     fitted = Regressor("kernel").fit(X, sheet.dose)
     expected, saved = fitted.predict_table(X + 0.1), pickle.dumps((fitted, X + 0.1))

@@ -5,6 +5,7 @@ import sys
 import threading
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import sigspace
@@ -20,6 +21,17 @@ def test_errors_keep_their_messages_and_leave_nothing(X, sheet, temporary):
         with pytest.raises(sigspace.Error, match=message) as _kept:
             sigspace.fit(X, samples=sheet, group="subject", **options)
         assert not list(temporary.iterdir())
+
+
+def test_an_error_names_no_folder_that_is_gone(X, sheet):
+    with pytest.raises(sigspace.Error, match=r"^table\.csv: no column"):
+        sigspace.fit(X, samples=sheet, target="weight")
+
+
+def test_values_in_place_of_a_column_get_a_remedy(X, sheet):
+    for groups in (sheet.subject, np.arange(24) // 4):
+        with pytest.raises(TypeError, match="group cannot be this .* a column of samples"):
+            sigspace.fit(X, samples=sheet, target="dose", group=groups)
 
 
 @unix

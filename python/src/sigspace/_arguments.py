@@ -10,6 +10,8 @@ from typing import Any
 
 # These flags are given once for each item. Any other takes its items between commas.
 REPEATED = {"atlas", "block", "mesh", "sbatch", "where"}
+# These name columns, where a user of scikit-learn is apt to give their values.
+COLUMNS = {"by", "confound", "folds", "group", "target"}
 
 
 def is_path(value: object) -> bool:
@@ -28,6 +30,10 @@ def items(value: object) -> list[Any]:
         ):
             return list(value)
     return [value]
+
+
+def _is_word(value: object) -> bool:
+    return isinstance(value, str | numbers.Number)
 
 
 class Arguments:
@@ -61,6 +67,11 @@ class Arguments:
         if isinstance(value, Mapping):
             raise TypeError(f"{name} takes no dictionary; write it as for the command line")
         listed = items(value)
+        if name in COLUMNS and (hasattr(value, "iloc") or not all(map(_is_word, listed))):
+            raise TypeError(
+                f"{name} cannot be this {type(value).__name__}; "
+                "put each sample's value in a column of samples, and give its name"
+            )
         words = [self.word(item) for item in listed]
         if name in REPEATED or not listed or listed[0] is value:
             return words

@@ -1,9 +1,8 @@
 """Estimators for scikit-learn."""
 
 # scikit-learn has no annotations.
-# mypy: allow-subclassing-any, disable-error-code="import-untyped"
+# mypy: allow-subclassing-any
 
-import traceback
 import warnings
 from collections.abc import Mapping
 from typing import Any, Self, TypeGuard
@@ -11,27 +10,23 @@ from typing import Any, Self, TypeGuard
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import (
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin  # type: ignore[import-untyped]
+from sklearn.utils.multiclass import check_classification_targets  # type: ignore[import-untyped]
+from sklearn.utils.validation import (  # type: ignore[import-untyped]
     check_consistent_length,
     check_is_fitted,
     check_X_y,
     validate_data,
 )
 
-from . import _commands, _labels
-from ._inputs import Features
+from . import _commands, _groups, _labels
+from ._inputs import Features, is_reordered
 from ._program import Error
 
 Matrix = ArrayLike | pd.DataFrame
 NUMBERS = {"dtype": [np.float64, np.float32], "ensure_all_finite": "allow-nan"}
 # Three samples are the fewest that leave two to tune on when one is held out.
 TRAINING = {**NUMBERS, "ensure_min_samples": 3}
-UNROUTED = (
-    "scikit-learn gave the groups to its splitter alone, so this fit tunes on folds that cut them, "
-    "and its summary_ is optimistic; call sklearn.set_config(enable_metadata_routing=True)"
-)
 
 
 class Estimator(BaseEstimator):
@@ -109,9 +104,10 @@ class Estimator(BaseEstimator):
         novel = table["novel"].astype("boolean").fillna(True).to_numpy(dtype=bool)
         return novel[:: len(self._targets)]
 
-    def _validate(self, X: Matrix, y: ArrayLike, **checks: bool) -> tuple[Any, Any]:
+    def _validate(self, X: Matrix, y: ArrayLike, groups: object, **checks: bool) -> tuple[Any, Any]:
         for name in ("result_", "summary_"):  # a failed fit must not leave the last one's
             self.__dict__.pop(name, None)
+        _check_order(X, y=y, groups=groups)
         # Names that are numbers, such as wavelengths, count too, though not for scikit-learn.
         self._names = [str(name) for name in X.columns.tolist()] if _is_frame(X) else None
         validate_data(self, X, y, skip_check_array=True)
@@ -129,8 +125,8 @@ class Estimator(BaseEstimator):
         if groups is not None:
             check_consistent_length(X, groups)
             sheet["group"] = _labels.group_cells(groups)
-        elif _splitter_kept_groups():
-            warnings.warn(UNROUTED, stacklevel=3)
+        if warning := _groups.warning(arrived=groups is not None):
+            warnings.warn(warning, stacklevel=3)
         parameters = {name: getattr(self, name) for name in Estimator().get_params()}
         del parameters["options"], parameters["report"]
         self._targets = list(targets)
@@ -186,14 +182,14 @@ class Estimator(BaseEstimator):
         return np.asarray(values.T if _is_frame(values) else values)
 
 
-def _splitter_kept_groups() -> bool:
-    """Report whether a caller such as cross_val_score has groups. Only the stack can tell."""
-    for frame, _ in traceback.walk_stack(None):
-        if frame.f_globals.get("__name__", "").startswith("sklearn.model_selection."):
-            given = {**(frame.f_locals.get("params") or {}), **frame.f_locals}
-            if given.get("groups") is not None:
-                return True
-    return False
+def _check_order(X: Matrix, **others: object) -> None:
+    """scikit-learn pairs rows by position, which their indexes must not contradict."""
+    for name, other in others.items():
+        if _is_frame(X) and isinstance(other, pd.Series | pd.DataFrame) and is_reordered(X, other):
+            raise ValueError(
+                f"the index of {name} is in another order than that of X; "
+                f"give {name}.loc[X.index] or, to pair them by position, {name}.to_numpy()"
+            )
 
 
 def _unlabelled(X: Matrix) -> Any:
@@ -224,7 +220,7 @@ class Regressor(RegressorMixin, Estimator):
 
     def fit(self, X: Matrix, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Fit and validate. Samples of one group, such as a subject, are held out together."""
-        values, numbers = self._validate(X, y, multi_output=True, y_numeric=True)
+        values, numbers = self._validate(X, y, groups, multi_output=True, y_numeric=True)
         numbers = np.asarray(numbers, dtype=float)
         self._target_shape = numbers.shape[1:]
         names = [f"y{k}" for k in range(numbers.shape[1])] if self._target_shape else ["y"]
@@ -246,7 +242,7 @@ class Classifier(ClassifierMixin, Estimator):
 
     def fit(self, X: Matrix, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Fit and validate. Samples of one group, such as a subject, are held out together."""
-        values, labels = self._validate(X, y)
+        values, labels = self._validate(X, y, groups)
         check_classification_targets(labels)
         self.classes_, codes = np.unique(labels, return_inverse=True)
         self._cells = _labels.cells(self.classes_)

@@ -69,15 +69,25 @@ def is_matrix(frame: pd.DataFrame) -> bool:
     return has_ids(frame) and frame.index.equals(frame.columns)
 
 
-def has_ids(frame: pd.DataFrame) -> bool:
+def has_ids(frame: "pd.DataFrame | pd.Series[Any]") -> bool:
     """An index of whole numbers without a name only counts the rows."""
     return frame.index.name is not None or not pd.api.types.is_integer_dtype(frame.index)
+
+
+def is_reordered(frame: pd.DataFrame, other: "pd.DataFrame | pd.Series[Any]") -> bool:
+    """Report whether two indexes hold the same samples at different places."""
+    ours, theirs = frame.index.tolist(), other.index.tolist()
+    if len(ours) != len(theirs) or frame.index.equals(other.index):
+        return False
+    if has_ids(frame) and has_ids(other):
+        return not set(ours).isdisjoint(theirs)
+    return set(ours) == set(theirs)  # row numbers may overlap by chance
 
 
 def ids_of(frame: pd.DataFrame) -> list[str] | None:
     """Return the index, or else a first column of ids, where read_csv leaves them."""
     if has_ids(frame):
-        return [str(label) for label in frame.index]
+        return [str(label) for label in frame.index.astype(str)]  # dates as to_csv has them
     if not frame.columns.empty and (first := frame.iloc[:, 0]).is_unique:
         if first.dtype.kind == "O" or re.search(r"(?i)(^|[ _.])id$", str(first.name)):
             return _cells(first)

@@ -21,12 +21,14 @@ def write(data: Any, options: dict[str, Any], folder: Path, first_id: int) -> li
     """
     if isinstance(data, pd.Series) and data.dtype.kind in "biuf":  # a row of a frame
         data = data.to_frame().T
-    sheet, parts = options.get("samples"), items(data)
-    if isinstance(sheet, pd.Series | Mapping):
-        sheet = options["samples"] = pd.DataFrame(sheet)
+    if isinstance(sheet := options.get("samples"), pd.Series | Mapping):
+        sheet = pd.DataFrame(sheet)
+    sheet = options["samples"] = _flattened(sheet)
+    parts = items(data := _flattened(data))
     if isinstance(blocks := options.get("block"), Mapping):
+        blocks = {name: _flattened(block) for name, block in blocks.items()}
         for block in blocks.values():
-            _check_order(block, sheet)
+            _check_order(block, options)
         options["block"] = {
             name: _inputs.write_data(block, folder) if isinstance(block, pd.DataFrame) else block
             for name, block in blocks.items()
@@ -47,12 +49,23 @@ def write(data: Any, options: dict[str, Any], folder: Path, first_id: int) -> li
         options["samples"] = sheet.assign(**{FILE_COLUMN: files})
         options["files"] = f"{{{FILE_COLUMN}}}"
         return []
-    _check_order(data, sheet)
+    _check_order(parts[0], options)
     if sheet is None and (count := _count(parts[0], options)):
         sheet = pd.DataFrame(index=range(count))
     if isinstance(sheet, pd.DataFrame) and not isinstance(parts[0], pd.DataFrame):
         options["samples"] = _numbered(sheet, options, first_id)
     return files
+
+
+def _flattened(frame: Any) -> Any:
+    """Make columns of an index's levels, so that one such as the subject is seen and can group."""
+    if not isinstance(frame, pd.DataFrame) or frame.index.nlevels == 1 or _inputs.is_matrix(frame):
+        return frame
+    levels = frame.index.to_frame(index=False).astype("string")
+    distinct = [level for _, level in levels.items() if level.is_unique]
+    ids = pd.Index(distinct[0] if distinct else levels.fillna("").agg("/".join, axis=1))
+    named = [name for name in frame.index.names if name not in (None, ids.name, *frame.columns)]
+    return pd.concat([levels[named].set_axis(ids), frame.set_axis(ids)], axis=1)
 
 
 def _find_from_working_folder(sheet: pd.DataFrame, options: dict[str, Any]) -> None:
@@ -105,16 +118,26 @@ def _numbered(sheet: pd.DataFrame, options: dict[str, Any], first_id: int) -> pd
     return sheet.set_axis(pd.RangeIndex(first_id, first_id + len(sheet), name=name))
 
 
-def _check_order(data: object, sheet: object) -> None:
+def _check_order(data: object, options: Mapping[str, Any]) -> None:
     """Rows without ids pair by position, which would mislabel a frame that was sorted."""
-    if not isinstance(data, pd.DataFrame) or not isinstance(sheet, pd.DataFrame):
+    sheet = options["samples"]
+    if not isinstance(data, pd.DataFrame) or sheet is None or _inputs.is_matrix(data):
         return
-    if _inputs.ids_of(data) is None and not _inputs.has_ids(sheet):
-        if len(data) == len(sheet) and not data.index.equals(sheet.index):
-            raise ValueError(
-                "the data and the sheet have no ids, and their indexes differ; give both ids "
-                "with set_index or, if their rows are in the same order, reset_index(drop=True)"
-            )
+    by_position, frames = _inputs.ids_of(data) is None, [data]
+    if isinstance(sheet, pd.DataFrame):
+        if len(data) != len(sheet) or data.index.equals(sheet.index):
+            return
+        starts_with_target = not set(sheet.columns[:1]).isdisjoint(items(options.get("target")))
+        by_position |= starts_with_target and not (_inputs.has_ids(sheet) or options.get("id"))
+        frames.append(sheet)
+    numbers = [frame.index for frame in frames if not _inputs.has_ids(frame)]
+    in_order = len(numbers) < 2 and all(index.is_monotonic_increasing for index in numbers)
+    if by_position and (not in_order or _inputs.is_reordered(data, frames[-1])):
+        raise ValueError(
+            "the data and the sheet share no ids, and their indexes suggest different orders; "
+            "give both ids with set_index or rename_axis or, if their rows are in the same order, "
+            "use reset_index(drop=True)"
+        )
 
 
 def _check_files(images: list[Any], sheet: pd.DataFrame) -> None:
