@@ -1,7 +1,9 @@
 package librarytest
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -120,6 +122,15 @@ func TestTheLowerErrorIsTheBetter(t *testing.T) {
 		if pair := oracle.Must(sigspace.Compare(t.Context(), sigspace.CompareOptions{Score: score}, fitAwkward(t, 2, study), fitAwkward(t, 3, study))).Pairs[0]; pair.Better != "result 2" {
 			t.Errorf("%+v", pair)
 		}
+	}
+}
+
+func TestComparingResultsInMemoryHeedsItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	study := sigspace.Study{Target: "z"}
+	if _, err := sigspace.Compare(ctx, sigspace.CompareOptions{}, fitAwkward(t, 2, study), fitAwkward(t, 3, study)); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
 	}
 }
 
