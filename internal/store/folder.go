@@ -70,7 +70,8 @@ func PublishFile(ctx context.Context, path string, force bool, mode fs.FileMode,
 		if !exists(target) {
 			return os.Rename(staging, target)
 		}
-		if err := syncOne(staging); err != nil {
+		// Checked again: another job may have taken the name meanwhile.
+		if err := errors.Join(CheckFile(path, force), syncOne(staging)); err != nil {
 			return err
 		}
 		if err := os.Rename(staging, target); err != nil {

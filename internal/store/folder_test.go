@@ -67,6 +67,14 @@ func TestOnlyOurOwnFolderIsReplaced(t *testing.T) {
 	step(Publish(ctx, dir, true, writing("third", addNotes)), "notes.txt", "second")
 }
 
+func TestAFileThatAppearsDuringTheWritingIsKept(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "page.html")
+	err := PublishFile(t.Context(), path, false, 0o600, func(io.Writer) error { return os.WriteFile(path, []byte("theirs"), 0o600) })
+	if got := string(oracle.Must(os.ReadFile(path))); got != "theirs" || !strings.Contains(fmt.Sprint(err), "--force") {
+		t.Errorf("content %q and error %v, want the other file and a refusal", got, err)
+	}
+}
+
 func TestExchangeInSteps(t *testing.T) {
 	a, b := t.TempDir(), t.TempDir()
 	if err := errors.Join(os.WriteFile(filepath.Join(a, "new"), nil, 0o600), exchangeInSteps(a, b)); err != nil {
