@@ -157,7 +157,7 @@ func (l *listing) holdsValue(cells []string) bool {
 }
 
 func (l *listing) isMissing(cell string) bool {
-	return data.IsMissing(cell) || slices.Contains(l.layout.Missing, cell)
+	return data.IsMissing(cell) || table.Options{Missing: l.layout.Missing}.IsMissing(cell)
 }
 
 func (l *listing) cells(line int) []string { return table.AppendCells(nil, l.lines[line], l.separator) }

@@ -104,6 +104,7 @@ func TestFilesOfCounts(t *testing.T) {
 		{name: "STAR, reverse", text: star, spec: Spec{Layout: data.Layout{Values: "4"}}, want: wants("[[7 4 0] [7 4 0]]")},
 		{name: "featureCounts", text: "# Program:featureCounts v2|Geneid\tChr\tStart\tEnd\tStrand\tLength\tx@.bam|A\t1;1\t1;9\t5;12\t+;+\t9\t@|B\t1\t20\t30\t-\t11\t5|C\tX\t1\t5\t+\t5\t0", want: wants(counts)},
 		{name: "layout", text: "A\t@|MT-1\t9|B\t-1|C\tlow", spec: Spec{Layout: data.Layout{Exclude: []string{"MT-*"}, Missing: []string{"-1", "low"}}}, want: wants("[A B C] [[1 NaN NaN] [2 NaN NaN]]")},
+		{name: "a missing word in another case", text: "A\t@|B\tND|C\t0", spec: Spec{Layout: data.Layout{Missing: []string{"nd"}}}, want: wants("[A B C] [[1 NaN 0] [2 NaN 0]]")},
 		{name: "unsettled", text: "gene,raw,scaled|A,@,2|B,5,3|C,0,4", want: wants(`any of the columns "raw", "scaled"; pick one, as in --values`)},
 		{name: "two programs", text: salmon, second: star, sheet: "file|s1.txt|s2.txt", want: wants(`s2.txt: its values are in column "2", but those of s1.txt in "NumReads"`)},
 		{name: "a gene is lacking", text: htseq, second: "A\t2|B\t5|__no_feature\t1", want: wants(`s2.txt: it lacks 1 of the features of s1.txt: "C"`)},
