@@ -138,3 +138,34 @@ func (b tab) place(selector string, across, down float64) (x, y float64) {
 func (b tab) text(selector string) string {
 	return evaluate[string](b, fmt.Sprintf(`document.querySelector(%q).textContent`, selector))
 }
+
+// texts joins those of all elements.
+func (b tab) texts(selector string) string {
+	return evaluate[string](b, fmt.Sprintf(`[...document.querySelectorAll(%q)].map(element => element.textContent).join("|")`, selector))
+}
+
+// titled returns the selector of the first figure with a title, and a space for what follows.
+func (b tab) titled(title string) string {
+	return fmt.Sprintf("#%s ", evaluate[string](b, fmt.Sprintf(`{
+		const all = [...document.querySelectorAll("figure")], i = all.findIndex(figure => figure.querySelector("h3").textContent === %q);
+		all[i].id = "figure" + i
+	}`, title)))
+}
+
+// pickOption chooses in a menu by an option's text.
+func (b tab) pickOption(menu, option string) {
+	evaluate[any](b, fmt.Sprintf(`{
+		const menu = document.querySelector(%q);
+		[...menu.options].find(option => option.text === %q).selected = true;
+		menu.dispatchEvent(new Event("change", {bubbles: true})); null
+	}`, menu, option))
+}
+
+// savedBy returns the name and the text of the file that a button saves.
+func (b tab) savedBy(button string) (name, text string) {
+	file := evaluate[[2]string](b, fmt.Sprintf(`new Promise(done => {
+		download = async (blob, name) => done([name, await blob.text()]);
+		document.querySelector(%q).click();
+	})`, button))
+	return file[0], file[1]
+}

@@ -1,15 +1,11 @@
 package browsertest
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"strings"
 	"testing"
-
-	"example.org/sigspace/internal/oracle"
 )
 
 // plotted is a point of a chart. Its values are read off the ticks, as a reader would.
@@ -84,13 +80,9 @@ func TestAnyPairOfComponentsInTheColoursOfAnyGroups(t *testing.T) {
 			t.Fatalf("with batch 110 picked out: %+v", p)
 		}
 	}
-	var summary struct {
-		Variance []float64
-		Total    float64 `json:"variance_total"`
-	}
-	b.check(json.Unmarshal(oracle.Must(os.ReadFile("r/summary.json")), &summary))
-	name, svg := b.savedBy(figure + ".bar button")
-	if label := fmt.Sprintf("pc13 (%.1f%%", 100*summary.Variance[12]/summary.Total); name != "scores-pc13-pc3-by-batch-110.svg" || !strings.Contains(svg, label) || !strings.Contains(svg, "<polygon") {
+	summary := readSummary("r")
+	name, svg := b.savedBy(figure + ".save button")
+	if label := fmt.Sprintf("pc13 (%.1f%%", 100*summary.Variance[12]/summary.VarianceTotal); name != "scores-pc13-pc3-by-batch-110.svg" || !strings.Contains(svg, label) || !strings.Contains(svg, "<polygon") {
 		t.Errorf("%s lacks %q, or the shapes", name, label)
 	}
 
@@ -108,25 +100,10 @@ func TestAnyPairOfComponentsInTheColoursOfAnyGroups(t *testing.T) {
 	}
 }
 
-// writeSpectra simulates spectra from 900 to 1,490 with a band at 1,100 that rises with y, and one at 1,300 that falls.
-func writeSpectra(t *testing.T) {
-	text, random := "id,y", oracle.Random(1)
-	for j := range 60 {
-		text += fmt.Sprint(",", 900+10*j)
-	}
-	for i := range 24 {
-		text += fmt.Sprintf("\ns%d,%d", i, i)
-		for j := range 60 {
-			text += fmt.Sprint(",", 20*random.NormFloat64()+float64(2*i*max(0, 4-(j-20)*(j-20))-i*max(0, 9-2*(j-40)*(j-40))))
-		}
-	}
-	write(t, "spectra.csv", []byte(text))
-}
-
 func TestASpectrumIsReadOutAndMarked(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeSpectra(t)
-	sigspace(t, strings.Fields("fit spectra.csv --target y --model pls --components 3 --map-p --permutations 99 --out r")...)
+	sigspace(t, strings.Fields("fit spectra.csv --target y --exclude Y2 --model pls --components 3 --map-p --permutations 99 --out r")...)
 	b := open(t, absolute("r/report.html"))
 	scores := b.titled("Training scores")
 	b.pickOption(scores+"[name=Up]", "pls3")
@@ -147,7 +124,7 @@ func TestASpectrumIsReadOutAndMarked(t *testing.T) {
 	check("the pointer on the first label", b.text(chart+".labels text"))
 	b.press(chart, "End", "ArrowLeft")
 	check("the keyboard", "1480")
-	if _, svg := b.savedBy(b.titled("Maps along the spectrum") + ".bar button"); strings.Contains(svg, "cursor") || !strings.Contains(svg, "rises with y") {
+	if _, svg := b.savedBy(b.titled("Maps along the spectrum") + ".save button"); strings.Contains(svg, "cursor") || !strings.Contains(svg, "rises with y") {
 		t.Error("the saved figure has the cursor, or does not explain its signs")
 	}
 

@@ -1,22 +1,12 @@
 package browsertest
 
 import (
-	"bytes"
-	"compress/gzip"
-	"encoding/binary"
-	"encoding/csv"
 	"fmt"
-	"io"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
-	"example.org/sigspace/data"
-	"example.org/sigspace/internal/format/nifti"
 	"example.org/sigspace/internal/oracle"
 )
 
@@ -50,67 +40,12 @@ const drawnVolume = `(async () => {
 
 const peakRows = `[...document.querySelectorAll(".peaks:not([hidden]) tbody tr")].map(row => [...row.cells].map(cell => Number(cell.textContent)))`
 
-func (b tab) choose(menu, option string) {
-	b.t.Helper()
-	if !evaluate[bool](b, fmt.Sprintf(`{ const menu = document.querySelector(".maps [name=%s]"); menu.value = %q; menu.dispatchEvent(new Event("change")); menu.selectedIndex >= 0 }`, menu, option)) {
-		b.t.Fatal("no choice of ", option)
-	}
-}
+func (b tab) choose(menu, option string) { b.pickOption(".maps [name="+menu+"]", option) }
 
 func (b tab) typeThreshold(text string) {
 	evaluate[string](b, `document.querySelector(".maps [name=threshold]").value = ""`)
 	b.press(".maps [name=threshold]", append(strings.Split(text, ""), "Enter")...)
 }
-
-// texts joins those of all elements.
-func (b tab) texts(selector string) string {
-	return evaluate[string](b, fmt.Sprintf(`[...document.querySelectorAll(%q)].map(element => element.textContent).join("|")`, selector))
-}
-
-var (
-	cube        = data.NewGrid([3]int{10, 8, 6}, [3][4]float64{{4, 0, 0, 0}, {0, 4, 0, 0}, {0, 0, 4, 0}})
-	cubeClasses = []string{"cat", "chair", "face"}
-)
-
-func writeCube(t *testing.T, path string, grid *data.Grid, value func(at [3]int) float64) {
-	volume := make([]float32, grid.Size())
-	for v := range volume {
-		volume[v] = float32(value(grid.Place(v)))
-	}
-	var file bytes.Buffer
-	oracle.Must(0, nifti.Write(&file, grid, volume))
-	oracle.Must(0, os.MkdirAll(filepath.Dir(path), 0o700))
-	write(t, path, file.Bytes())
-}
-
-// writeClasses simulates scans in which faces raise a broad blob and lower another, so that p-values of all sizes occur.
-func writeClasses(t *testing.T, grid *data.Grid) {
-	sheet, random := "file,kind\n", oracle.Random(1)
-	blob := func(at [3]int, x, y, z int) float64 {
-		return 4 * math.Exp(-float64((at[0]-x)*(at[0]-x)+(at[1]-y)*(at[1]-y)+(at[2]-z)*(at[2]-z))/6)
-	}
-	for i := range 36 {
-		writeCube(t, fmt.Sprint(i, ".nii"), grid, func(at [3]int) float64 {
-			return 100 + random.NormFloat64() + float64(i%3/2)*(blob(at, 2, 2, 1)-blob(at, 7, 5, 4))
-		})
-		sheet += fmt.Sprintf("%d.nii,%s\n", i, cubeClasses[i%3])
-	}
-	write(t, "samples.csv", []byte(sheet))
-}
-
-// readCubes reads a result's maps without the product's reader.
-func readCubes(path string) [][]float32 {
-	file := oracle.Must(io.ReadAll(oracle.Must(gzip.NewReader(bytes.NewReader(oracle.Must(os.ReadFile(path)))))))[352:]
-	values := make([]float32, len(file)/4)
-	oracle.Must(binary.Decode(file, binary.LittleEndian, values))
-	return slices.Collect(slices.Chunk(values, cube.Size()))
-}
-
-func readRows(path string) [][]string {
-	return oracle.Must(csv.NewReader(bytes.NewReader(oracle.Must(os.ReadFile(path)))).ReadAll())[1:]
-}
-
-func parsed(text string) float64 { return oracle.Must(strconv.ParseFloat(text, 64)) }
 
 // hue is what huesOf gives for a signed value.
 func hue(shown bool, value float64) byte {
@@ -150,7 +85,7 @@ func TestThresholdsShowExactlyWhatTheFilesHold(t *testing.T) {
 	sigspace(t, strings.Fields("fit --samples samples.csv --target kind --map-p --permutations 199 --out r")...)
 	pattern, p := readCubes("r/pattern.nii.gz"), readCubes("r/p_corrected.nii.gz")
 	b := open(t, absolute("r/report.html"))
-	if title := b.text(".title"); !strings.HasPrefix(title, "pattern: ") || !strings.HasSuffix(title, "corrected p ≤ 0.05") {
+	if title := b.text(".title"); title != "pattern: face, where corrected p ≤ 0.05" {
 		t.Errorf("the viewer opens with %q", title)
 	}
 	// A p-value that occurs is the hardest threshold.
@@ -223,7 +158,7 @@ func TestAPageSaysWhichMapsItLeavesOut(t *testing.T) {
 	t.Chdir(t.TempDir())
 	sheet, random := "file\n", oracle.Random(1)
 	for i := range 110 {
-		writeCube(t, fmt.Sprint(i, ".nii"), cube, func([3]int) float64 { return 100 + random.NormFloat64() })
+		writeScan(t, fmt.Sprint(i, ".nii"), cube, func([3]int) float64 { return 100 + random.NormFloat64() })
 		sheet += fmt.Sprintf("%d.nii\n", i)
 	}
 	write(t, "samples.csv", []byte(sheet))
@@ -264,7 +199,7 @@ func TestAlarmedScansHaveTheirOwnNamesAndSlices(t *testing.T) {
 	command, random := []string{"predict", "r", "--report", "new.html"}, oracle.Random(2)
 	for i := range 3 {
 		path := fmt.Sprintf("a_study_with_a_long_name/derivatives/sub-0%d/ses-baseline/anat/space-MNI_label-GM_probseg.nii", i)
-		writeCube(t, path, &unoriented, func(at [3]int) float64 {
+		writeScan(t, path, &unoriented, func(at [3]int) float64 {
 			return 100 + random.NormFloat64() + map[bool]float64{true: 90 - 10*float64(i)}[at == [3]int{4, 4, 2 * i}]
 		})
 		command = append(command, path)
@@ -318,9 +253,7 @@ func TestEveryClassOfPicturesHasItsMap(t *testing.T) {
 	}
 	write(t, "samples.csv", []byte(sheet))
 	sigspace(t, strings.Fields("fit --samples samples.csv --target person --task classify --permutations 0 --out r")...)
-	file, pattern := oracle.Must(os.ReadFile("r/pattern.npy")), make([]float64, classes*pixels)
-	oracle.Must(binary.Decode(file[len(file)-8*len(pattern):], binary.LittleEndian, pattern))
-	b := open(t, absolute("r/report.html"))
+	pattern, b := readArray("r/pattern.npy", classes*pixels), open(t, absolute("r/report.html"))
 	b.choose("view", "pattern")
 	b.choose("map", "14")
 	b.typeThreshold("10")

@@ -6,7 +6,9 @@ import (
 	"image"
 	"image/png"
 	"math"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -22,21 +24,13 @@ func writeEveryKindOfPage(t *testing.T) (paths []string) {
 	writeScans(t, 4)
 	writeHostileTable(t, "genes.csv", 1)
 	writeHostileTable(t, "new.csv", 5)
-	spectra, random := "id,y,Y2", oracle.Random(1)
-	for j := range 60 {
-		spectra += fmt.Sprint(",", 900+10*j)
-	}
-	for i := range 20 {
-		spectra += fmt.Sprintf("\ns%d,%d,%d", i, i, i*7%20)
-		for j := range 60 {
-			spectra += fmt.Sprint(",", random.NormFloat64()+float64(i*max(0, 16-(j-20)*(j-20))))
-		}
-	}
-	write(t, "spectra.csv", []byte(spectra))
+	writeSpectra(t)
+	write(t, "bands.gmt", []byte("low\t\t1090\t1100\t1110\nnone\t\t900\t910\n"))
 	for _, command := range []string{
 		"fit --samples samples.csv --target y --map-p --out scans",
 		"searchlight --samples samples.csv --target y --radius 5 --permutations 99 --out spheres",
 		"fit spectra.csv --target y,Y2 --model pls --out spectra",
+		"regions spectra.csv --target y --exclude Y2 --atlas bands.gmt --permutations 19 --out regions",
 		"fit genes.csv --target kind --out genes",
 		"pca genes.csv --target kind --out components",
 		"subspace genes.csv --target kind --out subspace",
@@ -58,6 +52,9 @@ func TestEveryKindOfPage(t *testing.T) {
 			b := tab{t, b.browser}
 			b.resize(1200, 900)
 			b.visit(path)
+			checkWords(b, path)
+			checkPrinting(b)
+			b.visit(path)
 			checkSavedFigures(b)
 			checkControls(b)
 			checkBack(b, path)
@@ -65,6 +62,19 @@ func TestEveryKindOfPage(t *testing.T) {
 			b.visit(path)
 			checkLegible(b)
 		})
+	}
+}
+
+// checkWords looks for files that the captions promise and the result lacks, and for gaps in sentences.
+func checkWords(b tab, path string) {
+	captions := b.texts("section > p:not(#methods), figcaption")
+	for _, name := range regexp.MustCompile(`[\w.]+\.(csv|json|npy|png|nii|gz)\b`).FindAllString(captions, -1) {
+		if _, err := os.Stat(filepath.Join(filepath.Dir(path), name)); err != nil {
+			b.t.Errorf("a caption names %s, which was not written", name)
+		}
+	}
+	if gap := regexp.MustCompile(`.{0,40}(\(\)|%!|NaN).{0,20}`).FindString(captions + b.texts("header, #methods")); gap != "" {
+		b.t.Errorf("the page says %q", gap)
 	}
 }
 
@@ -139,6 +149,58 @@ func checkControls(b tab) {
 	if len(faults) > 0 {
 		b.t.Errorf("the keyboard cannot reach, or nothing names, %q", faults[:min(3, len(faults))])
 	}
+	stops := evaluate[int](b, `{
+		window.unreached = new Set([...document.querySelectorAll("button, select, input, [tabindex]")].filter(e => e.getClientRects().length));
+		addEventListener("keyup", event => { if (getComputedStyle(event.target).outlineStyle !== "none") unreached.delete(event.target); });
+		const [first] = unreached;
+		first.focus();
+		unreached.delete(first);
+		unreached.size
+	}`)
+	// A browser may also stop at whatever scrolls.
+	for pressed := 0; stops > 0 && pressed < 3; pressed++ {
+		for range stops {
+			b.check(b.browser.press("Tab"))
+		}
+		stops = evaluate[int](b, `unreached.size`)
+	}
+	if stops > 0 {
+		b.t.Errorf("Tab does not reach, or shows no ring around, %q", evaluate[string](b, `[...unreached][0].outerHTML.slice(0, 80)`))
+	}
+}
+
+// onPaper gives the page its styles for print, in a window as wide as a sheet, and describes each table there.
+const onPaper = `{
+	for (const {media} of document.styleSheets[0].cssRules) if (media) media.mediaText = media.mediaText === "print" ? "all" : "not all";
+	document.body.style.width = "680px";
+	dispatchEvent(new Event("beforeprint"));
+	const visible = element => element.getClientRects().length > 0;
+	[...document.querySelectorAll(".table[data-rows]")].filter(visible).map(root => ({
+		title: root.closest("figure").querySelector("h3").textContent, text: root.innerText.replaceAll(",", ""),
+		rows: Number(root.dataset.rows), printedRows: root.querySelector("tbody").rows.length,
+		columns: root.querySelectorAll("th").length, printedColumns: [...root.querySelectorAll("th")].filter(visible).length,
+		tooWide: root.querySelector("table").offsetWidth > root.offsetWidth + 1,
+	}))
+}`
+
+// checkPrinting wants each table whole on paper, or words on what is missing. It returns the number that lose both rows and columns.
+func checkPrinting(b tab) (cut int) {
+	for _, table := range evaluate[[]struct {
+		Title, Text                                string
+		Rows, PrintedRows, Columns, PrintedColumns int
+		TooWide                                    bool
+	}](b, onPaper) {
+		rowsCut, columnsCut := table.PrintedRows < table.Rows, table.PrintedColumns < table.Columns
+		rowsSaid := strings.Contains(table.Text, fmt.Sprintf("1–%d of %d", table.PrintedRows, table.Rows)) && strings.Contains(table.Text, "Not printed: the other rows")
+		columnsSaid := strings.Contains(table.Text, fmt.Sprintf("%d of the %d columns", table.Columns-table.PrintedColumns, table.Columns))
+		if rowsCut != rowsSaid || columnsCut != columnsSaid || rowsCut && table.Rows <= 100 || table.TooWide {
+			b.t.Errorf("on paper: %+v", table)
+		}
+		if rowsCut && columnsCut {
+			cut++
+		}
+	}
+	return cut
 }
 
 // shown is the state of each control, and of each drawing and table on view.

@@ -1,55 +1,10 @@
 package browsertest
 
 import (
-	"bytes"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
-
-	"example.org/sigspace/data"
-	"example.org/sigspace/internal/cli"
-	"example.org/sigspace/internal/format/nifti"
-	"example.org/sigspace/internal/oracle"
 )
-
-func sigspace(t *testing.T, args ...string) {
-	t.Helper()
-	var stderr strings.Builder
-	if cli.Run(args, new(bytes.Buffer), &stderr) != 0 {
-		t.Fatal(stderr.String())
-	}
-}
-
-func write(t *testing.T, name string, content []byte) {
-	if err := os.WriteFile(name, content, 0o600); err != nil {
-		t.Fatal(err)
-	}
-}
-
-func absolute(name string) string { return oracle.Must(filepath.Abs(name)) }
-
-// writeScans simulates scans whose target shows in a blob at x = −20 mm, on the
-// left, stored with x rising or falling by the given step.
-func writeScans(t *testing.T, step float64) {
-	grid := data.NewGrid([3]int{17, 12, 9}, [3][4]float64{{step, 0, 0, -8 * step}, {0, 4, 0, -24}, {0, 0, 4, -16}})
-	sheet, random := "file,y\n", oracle.Random(1)
-	for i := range 16 {
-		volume := make([]float32, grid.Size())
-		for v := range volume {
-			x, y, z := step*float64(v%17-8), 4*float64(v/17%12-6), 4*float64(v/(17*12)-4)
-			volume[v] = float32(100 + random.NormFloat64() + float64(i)*max(0, 3-((x+20)*(x+20)+y*y+z*z)/20))
-		}
-		var file bytes.Buffer
-		if err := nifti.Write(&file, grid, volume); err != nil {
-			t.Fatal(err)
-		}
-		write(t, fmt.Sprint(i, ".nii"), file.Bytes())
-		sheet += fmt.Sprintf("%d.nii,%d\n", i, i)
-	}
-	write(t, "samples.csv", []byte(sheet))
-}
 
 // redAndLeft gives, for each plane that has left and right, how far across the
 // page the red pixels are, and the mark L, from the plane's middle.
@@ -87,23 +42,6 @@ func TestTheViewerShowsLeftOnTheLeftAndFollowsAClick(t *testing.T) {
 	}
 }
 
-const hostile = `</script><img src=x onerror=alert(1)>'&`
-
-// writeHostileTable simulates genes whose every name, id and class tries to be markup.
-func writeHostileTable(t *testing.T, name string, spread float64) {
-	text, random := "id,kind", oracle.Random(int(spread))
-	for j := range 30 {
-		text += fmt.Sprintf(",%sg%d", hostile, 30-j)
-	}
-	for i := range 24 {
-		text += fmt.Sprintf("\n%s%d,%s%d", hostile, i, hostile, i%2)
-		for j := range 30 {
-			text += fmt.Sprint(",", spread*random.NormFloat64()+float64(4*(i%2)*max(0, 3-j)))
-		}
-	}
-	write(t, name, []byte(text))
-}
-
 func TestHostileNamesStayTextInEveryReport(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeHostileTable(t, "genes.csv", 1)
@@ -112,9 +50,11 @@ func TestHostileNamesStayTextInEveryReport(t *testing.T) {
 		sigspace(t, command, "genes.csv", "--target", "kind", "--out", command)
 	}
 	sigspace(t, "predict", "fit", "new.csv", "--report", "new.html")
+	b := open(t, absolute("new.html"))
 	for _, path := range []string{"fit/report.html", "pca/report.html", "subspace/report.html", "new.html"} {
 		t.Run(path, func(t *testing.T) {
-			b := open(t, absolute(path))
+			b := tab{t, b.browser}
+			b.visit(absolute(path))
 			if evaluate[int](b, `document.images.length + document.scripts.length`) != 1 || !strings.Contains(b.text("tbody"), hostile) {
 				t.Error("a name became markup")
 			}
@@ -130,7 +70,7 @@ func TestHostileNamesStayTextInEveryReport(t *testing.T) {
 // saved presses every save button, and describes each file that comes of it.
 const saved = `(async () => {
 	const files = [];
-	for (const button of document.querySelectorAll(".bar button")) {
+	for (const button of document.querySelectorAll(".save button")) {
 		const [blob, name] = await new Promise(done => { download = (...args) => done(args); button.click(); });
 		const image = new Image();
 		image.src = URL.createObjectURL(blob);
@@ -155,7 +95,8 @@ func TestTheDemosFiguresCanBeSaved(t *testing.T) {
 	}
 
 	sigspace(t, "predict", "demo", "demo/scans/new_normal.nii", "demo/scans/new_corrupted.nii", "--report", "new.html")
-	if reading := open(t, absolute("new.html")).text(".reading"); !strings.Contains(reading, "new_corrupted.nii") || !strings.Contains(reading, "(-24, 48, ") {
+	b.visit(absolute("new.html"))
+	if reading := b.text(".reading"); !strings.Contains(reading, "new_corrupted.nii") || !strings.Contains(reading, "(-24, 48, ") {
 		t.Errorf("the corrupted scan differs most at %q, want its hot spot", reading)
 	}
 }

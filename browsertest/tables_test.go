@@ -1,62 +1,22 @@
 package browsertest
 
 import (
+	"bytes"
 	"cmp"
-	"encoding/csv"
 	"fmt"
 	"math"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
+	"example.org/sigspace/data"
+	"example.org/sigspace/internal/format/npy"
+	"example.org/sigspace/internal/numeric/linalg"
 	"example.org/sigspace/internal/oracle"
 )
-
-// record is a row of a CSV file, by the names of its columns.
-type record map[string]string
-
-func (r record) number(column string) float64 { return oracle.Must(strconv.ParseFloat(r[column], 64)) }
-
-func parseRecords(text string) (records []record) {
-	lines := oracle.Must(csv.NewReader(strings.NewReader(text)).ReadAll())
-	for _, line := range lines[1:] {
-		r := record{}
-		for j, cell := range line {
-			r[lines[0][j]] = cell
-		}
-		records = append(records, r)
-	}
-	return records
-}
-
-func readRecords(path string) []record { return parseRecords(string(oracle.Must(os.ReadFile(path)))) }
-
-func recordsBy(column string, records []record) map[string]record {
-	by := map[string]record{}
-	for _, r := range records {
-		by[r[column]] = r
-	}
-	return by
-}
-
-// titled returns the selector of the first figure with a title, and a space for what follows.
-func (b tab) titled(title string) string {
-	return fmt.Sprintf("#%s ", evaluate[string](b, fmt.Sprintf(`{
-		const all = [...document.querySelectorAll("figure")], i = all.findIndex(figure => figure.querySelector("h3").textContent === %q);
-		all[i].id = "figure" + i
-	}`, title)))
-}
-
-// pickOption chooses in a menu by an option's text.
-func (b tab) pickOption(menu, option string) {
-	evaluate[any](b, fmt.Sprintf(`{
-		const menu = document.querySelector(%q);
-		[...menu.options].find(option => option.text === %q).selected = true;
-		menu.dispatchEvent(new Event("change", {bubbles: true})); null
-	}`, menu, option))
-}
 
 // rowsInView are those of a figure's table, by their headings.
 func (b tab) rowsInView(figure string) []record {
@@ -69,45 +29,6 @@ func (b tab) rowsInView(figure string) []record {
 // sortBy presses Enter on a heading so many times.
 func (b tab) sortBy(figure, heading string, times int) {
 	b.press(fmt.Sprintf(`%sth button[title="Sort by %s"]`, figure, heading), slices.Repeat([]string{"Enter"}, times)...)
-}
-
-// savedBy returns the name and the text of the file that a button saves.
-func (b tab) savedBy(button string) (name, text string) {
-	file := evaluate[[2]string](b, fmt.Sprintf(`new Promise(done => {
-		download = async (blob, name) => done([name, await blob.text()]);
-		document.querySelector(%q).click();
-	})`, button))
-	return file[0], file[1]
-}
-
-func fourDigitsAgree(shown, exact float64) bool {
-	return math.Abs(shown-exact) <= 5.01e-4*math.Abs(exact)
-}
-
-const formula = `=HYPERLINK("x"),1`
-
-// writeGenes simulates 12 batches and some classes, of which the last two are alike. Each of the others is raised in
-// 400 genes. Further genes are loud noise, which takes large weights but is not significant.
-func writeGenes(t *testing.T, samples, genes, classes int) {
-	var text strings.Builder
-	random := oracle.Random(1)
-	text.WriteString(`id,kind,batch,"` + strings.ReplaceAll(formula, `"`, `""`) + `"`)
-	for j := 1; j < genes; j++ {
-		fmt.Fprint(&text, ",g", j)
-	}
-	for i := range samples {
-		fmt.Fprintf(&text, "\ns%d,c%d,%d", i, i%classes, 101+i*12/samples)
-		for j := range genes {
-			value := random.NormFloat64()
-			if j >= 400*(classes-1) {
-				value *= 4
-			} else if j/400 == min(i%classes, classes-2) {
-				value += 8
-			}
-			fmt.Fprintf(&text, ",%.3f", value)
-		}
-	}
-	write(t, "genes.csv", []byte(text.String()))
 }
 
 func TestTheTableOfFeaturesAgreesWithTheFiles(t *testing.T) {
@@ -128,6 +49,10 @@ func TestTheTableOfFeaturesAgreesWithTheFiles(t *testing.T) {
 		return count
 	}
 	all, b := significant("c0", "c1", "c2", "c3"), open(t, absolute("r/report.html"))
+	if checkPrinting(b) != 1 {
+		t.Error("the table of features should be too long and too wide for paper")
+	}
+	b.visit(absolute("r/report.html"))
 	figure := b.titled("Leading features")
 
 	name, text := b.savedBy(figure + ".csv")
@@ -210,7 +135,7 @@ func checkErrors(b tab) {
 func TestScoresAreSavedInFull(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeSpectra(t)
-	sigspace(t, strings.Fields("fit spectra.csv --target y --model ridge --permutations 0 --out r")...)
+	sigspace(t, strings.Fields("fit spectra.csv --target y --exclude Y2 --model ridge --permutations 0 --out r")...)
 	b := open(t, absolute("r/report.html"))
 	_, text := b.savedBy(b.titled("Scores") + ".csv")
 	summary, r2 := string(oracle.Must(os.ReadFile("r/summary.json"))), parseRecords(text)[0]
@@ -224,5 +149,32 @@ func TestScoresAreSavedInFull(t *testing.T) {
 	worst := slices.MaxFunc(held, func(p, q record) int { return cmp.Compare(size(p), size(q)) })
 	if got := b.rowsInView(b.titled("Worst predictions"))[0]; got["Sample"] != worst["id"] || !fourDigitsAgree(math.Abs(got.number("Observed less predicted")), size(worst)) {
 		t.Errorf("the worst prediction is %v, want %v", got, worst)
+	}
+}
+
+func TestATableThatIsCutSaysSoAndKeepsTheLeaders(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const samples, features = 8, 24_000
+	values, random := linalg.New(samples, features), oracle.Random(1)
+	for i := range values.Data {
+		values.Data[i] = random.NormFloat64()
+	}
+	var file bytes.Buffer
+	oracle.Must(0, npy.Write(t.Context(), &file, data.MatrixRows(values)))
+	write(t, "x.npy", file.Bytes())
+	sigspace(t, strings.Fields("pca x.npy --components 3 --out r")...)
+	b := open(t, absolute("r/report.html"))
+	figure := b.titled("Leading features")
+	rows := strings.TrimPrefix(b.text(figure+".pager span"), "Rows 1–25 of ")
+	if caption := b.text(figure + "figcaption"); !strings.Contains(caption, rows+" of 24,000 features, by their largest size in the components") || !strings.Contains(caption, "components.npy") {
+		t.Errorf("%s rows have the caption %q", rows, caption)
+	}
+	b.sortBy(figure, "pc1", 1)
+	pc1, order := readArray("r/components.npy", 3*features)[:features], make([]int, features)
+	floats.Argsort(pc1, order)
+	for i, row := range b.rowsInView(figure) {
+		if want := fmt.Sprint(1 + order[features-1-i]); row["Feature"] != want {
+			t.Fatalf("row %d by pc1 is %v, want feature %s", i, row, want)
+		}
 	}
 }

@@ -60,7 +60,14 @@ type tick struct {
 
 // ticks returns at most about so many round values.
 func (s scale) ticks(most int) (ticks []tick) {
-	low, high, powers := s.low, s.high, s.Log && s.high-s.low > 1.5
+	decades := s.high - s.low
+	if s.Log && decades > 1 && decades <= 2.2 { // where even steps would crowd at the top, and powers would be too few
+		for v := roundStep(math.Pow(10, s.low)); v <= math.Pow(10, s.high); v = roundStep(1.5 * v) {
+			ticks = append(ticks, tick{v, Number(v)})
+		}
+		return ticks
+	}
+	low, high, powers := s.low, s.high, s.Log && decades > 1
 	if s.Log && !powers {
 		low, high = math.Pow(10, low), math.Pow(10, high)
 	}

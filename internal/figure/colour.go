@@ -25,7 +25,7 @@ const (
 	Black  Colour = -2
 )
 
-// Colours is the number of classes that can be told apart.
+// Colours is the number of classes that colour alone tells apart.
 const Colours = 8
 
 func (c Colour) String() string {

@@ -34,7 +34,7 @@ type Kind struct {
 	FloorName string
 	// Threshold, if not 0, is the one with which a figure opens.
 	Threshold float64
-	// Signs, which may be nil, says what negative and positive values mean in the map of some name.
+	// Signs, which only a signed scale may have, says what negative and positive values mean in the map of some name.
 	Signs func(name string) (negative, positive string)
 	// OwnUnits is set if each map has other units, and so cannot share a scale.
 	OwnUnits bool

@@ -8,6 +8,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/parallel"
 )
@@ -102,7 +104,7 @@ func (m mapDrawing) markup() template.HTML {
 }
 
 func (m mapDrawing) pack() packedMaps {
-	all := packedMaps{Layout: m.layout, Headings: m.headings, Thing: m.thing, ByRegion: m.maps[0].ByRegion, Features: len(m.maps[0].Values), Level: Level, PValues: distinctPValues(m.maps)}
+	all := packedMaps{Layout: m.layout, Headings: m.headings, Thing: m.thing, ByRegion: m.maps[0].ByRegion, Features: floats.Count(data.Finite, m.maps[0].Values), Level: Level, PValues: distinctPValues(m.maps)}
 	var significant []packedView
 	for _, kind := range byScale(ShareScales(m.maps)) {
 		first := kind[0]

@@ -45,7 +45,7 @@ class MapFigure {
     this.cursor = grid.shape.map(length => length >> 1);
     this.controls.view.append(...packed.views.map(view => new Option(view.title)));
     this.view = packed.views[0];
-    this.choose(this.view, this.view.maps.find(map => this.view.tested && this.significant(map) > 0));
+    this.choose(this.view, this.view.tested ? this.view.maps.reduce((most, map) => this.significant(map) > this.significant(most) ? map : most) : undefined);
     this.goToPeak(this.map.peaks[0]);
     root.querySelectorAll(".peaks").forEach(table => this.startPeaks(table));
     this.listenToControls();

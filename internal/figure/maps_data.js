@@ -1,5 +1,6 @@
 
 /** What a drawing of maps holds. Its layout is read by the script of its arrangement. Headings stand over where a peak lies, a feature is a thing, and byRegion says that whole regions were tested.
+ * Features counts those that have a value.
  * Level is the first threshold on p, and pValues lists all that occur, in rising order. A cell's region counts from 1.
  * @typedef {{layout: any, headings: string[], thing: string, byRegion: boolean, features: number, level: number, scales: MapScale[], views: MapView[],
  *   fields: PackedField[], pValues: number[], regions?: string[], regionCells?: string[]}} PackedMaps */

@@ -65,7 +65,7 @@ type Panel struct {
 	Body Body
 }
 
-// Body is a [Chart], [Heatmap], [Gallery], [Table], [Matrix], [Viewer] or [Surfaces].
+// Body is a [Chart], [Scatter], [Heatmap], [Gallery], [Table], [Matrix], [Viewer] or [Surfaces].
 type Body interface {
 	markup(wide bool) template.HTML
 }

@@ -4,15 +4,6 @@
  * @typedef {{name: string, text?: string[], numbers?: ArrayLike<number>, upper?: ArrayLike<number>, marks?: number[], part?: string, rising?: boolean}} Column */
 /** @typedef {"ascending" | "descending" | "other"} Direction The last is by size, whatever the sign. */
 
-/** Makes an element at the end of another.
- * @param {Element} parent
- * @param {string} tag
- * @param {object} [properties]
- * @returns {any} */
-function appendNew(parent, tag, properties) {
-  return parent.appendChild(Object.assign(document.createElement(tag), properties));
-}
-
 /** Writes a value as Number does in Go.
  * @param {number} value
  * @returns {string} */
@@ -58,9 +49,13 @@ class Table {
     scroll.after(hint);
     const watcher = new ResizeObserver(() => { hint.hidden = scroll.scrollWidth <= scroll.clientWidth + 1; });
     for (const box of [scroll, this.table]) watcher.observe(box);
+    /** @type {HTMLElement} */
+    this.unprinted = appendNew(root, "p", { className: "quiet unprinted" });
     this.search.addEventListener("input", () => this.filter());
     this.onlyMarked.addEventListener("change", () => this.filter());
     this.parts.addEventListener("change", () => this.choosePart());
+    addEventListener("beforeprint", () => this.found && this.drawForPaper());
+    addEventListener("afterprint", () => this.found && this.turnTo(this.first));
   }
 
   /** Shows the data that the page holds. */
@@ -158,8 +153,28 @@ class Table {
   /** @param {number} first the place among the rows found at which the page starts */
   turnTo(first) {
     if (first < 0 || first > 0 && first >= this.found.length) return;
-    const rows = this.found.slice(first, first + this.perPage), body = this.table.tBodies[0];
     this.first = first;
+    this.drawRows(first, this.perPage);
+    // They are not disabled, since that would take the keyboard's focus away.
+    this.previous.ariaDisabled = first === 0;
+    this.next.ariaDisabled = first + this.perPage >= this.found.length;
+  }
+
+  /** Paper cannot turn pages or scroll, so a short table is printed whole, and another says what it leaves out. */
+  drawForPaper() {
+    const mostRows = 100, mostColumns = 10; // table.css hides the further columns
+    const whole = this.found.length <= mostRows, left = [];
+    if (whole) this.drawRows(0, mostRows);
+    if (!whole || this.found.length < this.order.length) left.push("the other rows");
+    const columns = this.columns.length - Math.min(mostColumns, this.shown.length);
+    if (columns) left.push(`${columns} of the ${this.columns.length} columns`);
+    this.unprinted.textContent = left.length ? `Not printed: ${left.join(", and ")}. The page on screen has them, and saves them as CSV.` : "";
+  }
+
+  /** @param {number} first
+   * @param {number} count */
+  drawRows(first, count) {
+    const rows = this.found.slice(first, first + count), body = this.table.tBodies[0];
     body.replaceChildren();
     for (const row of rows) {
       const line = appendNew(body, "tr", { className: this.marked.has(row) ? "marked" : "" });
@@ -170,9 +185,6 @@ class Table {
     const among = found === all ? "" : ` found among ${all}`;
     this.status.textContent = rows.length ? `Rows ${from}–${to} of ${found}${among}` : "No rows" + among;
     this.status.parentElement.hidden = rows.length > 0 && rows.length === this.order.length;
-    // They are not disabled, since that would take the keyboard's focus away.
-    this.previous.ariaDisabled = first === 0;
-    this.next.ariaDisabled = first + this.perPage >= this.found.length;
   }
 
   save() {

@@ -16,6 +16,7 @@ type Viewer struct {
 	Mean      []float64
 	Maps      []Map
 	FindPeaks PeakFinder
+	Position  func(feature int) [3]float64 // in the world, in millimetres
 }
 
 // volumeLayout is what viewer.js reads.
@@ -36,7 +37,7 @@ func (v Viewer) markup(bool) template.HTML {
 		cells:       cellsOf(slices.DeleteFunc(featureAt, func(j int32) bool { return j < 0 })),
 		overAnatomy: true, findPeaks: v.FindPeaks, headings: []string{"Peak x (mm)", "y", "z"},
 		where: func(feature int) (texts []string) {
-			for _, mm := range b.millimetres(feature) {
+			for _, mm := range v.Position(feature) {
 				texts = append(texts, strconv.FormatFloat(math.Floor(10*mm+0.5)/10, 'f', -1, 64))
 			}
 			return texts

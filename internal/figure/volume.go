@@ -53,12 +53,3 @@ func newBox(space *data.Space) box {
 }
 
 func (b box) size() int { return b.Shape[0] * b.Shape[1] * b.Shape[2] }
-
-// millimetres returns where a feature lies in the world.
-func (b box) millimetres(feature int) (world [3]float64) {
-	at := (&data.Grid{Shape: b.Shape}).Place(int(b.offsets[feature]))
-	for w, row := range b.Affine {
-		world[w] = row[3] + row[0]*float64(at[0]) + row[1]*float64(at[1]) + row[2]*float64(at[2])
-	}
-	return world
-}

@@ -67,7 +67,7 @@ func (s edgeSpace) writeSquares(w io.Writer, maps data.Maps) error {
 func (s edgeSpace) Figures(mean []float64, maps []figure.Map, rankBy *data.Matrix) []figure.Figure {
 	average := figure.Map{Kind: figure.Kind{Title: "mean of the samples"}, Values: mean}
 	matrix := figure.Matrix{Space: s.Space, Maps: append(slices.Clip(maps), average), FindPeaks: standingOut}
-	caption := "The diagonal, and edges without a value, are grey. Rings mark the strongest edges that pass the threshold, if a few stand out. Point at a cell to see its edge."
+	caption := "The diagonal, and edges without a value, are grey. Rings mark the strongest edges that pass the threshold, if a few stand out. Where the nodes are many, only some are named; point at a cell to see its edge."
 	if k := matrix.Merged(); k > 1 {
 		caption += fmt.Sprintf(" A cell stands for %d × %[1]d edges, and shows the strongest of them.", k)
 	}

@@ -79,6 +79,7 @@ func (s imageSpace) Figures(mean []float64, maps []figure.Map, _ *data.Matrix) [
 		}
 		return features
 	}}
+	viewer.Position = func(feature int) [3]float64 { return Position(s.Space, feature) }
 	caption := "Over the mean image, with the subject's left on the left."
 	if !s.Grid.Oriented() {
 		caption = "Over the mean image. The files state no orientation, so the sides are unknown."

@@ -28,7 +28,7 @@ func (s spectrum) figures(mean []float64, maps []figure.Map) []figure.Figure {
 	thinning := ""
 	if len(s.axis) > figure.CurvePoints {
 		thinning = fmt.Sprintf(" The line joins at most %s of %s, the least and the greatest of each stretch", words.Number(figure.CurvePoints), words.Count(len(s.axis), "feature"))
-		thinning += map[bool]string{false: ".", true: ", and only those are read out."}[len(s.axis) > mostRead]
+		thinning += words.If(len(s.axis) > mostRead, ", and only those are read out.", ".")
 	}
 	drawn := figure.Figure{Title: "Maps along the spectrum", Chooser: "Map", Wide: true,
 		Caption: "Up to ten of the strongest peaks are labelled where there is room, among the significant features if there are any. The axis is that of the mean spectrum below." + thinning}
@@ -53,7 +53,7 @@ func (s spectrum) figures(mean []float64, maps []figure.Map) []figure.Figure {
 
 // mapChart adds to a map's curve what is significant, and what its signs mean.
 func (s spectrum) mapChart(m figure.Map) figure.Chart {
-	p, baseline := m.P, figure.Guide{At: m.Floor, Colour: figure.Grey}
+	p, baseline := m.P, figure.Guide{Name: m.FloorName, At: m.Floor, Colour: figure.Grey}
 	if m.Scale == figure.PValues {
 		p, baseline.At = m.Values, m.Strength(figure.Level)
 	}
@@ -74,11 +74,8 @@ func (s spectrum) mapChart(m figure.Map) figure.Chart {
 		chart.Notes = []string{fmt.Sprintf("Nothing is significant at a corrected p of %g.", figure.Level)}
 	}
 	if m.Signs != nil {
-		if low, high := m.Signs(m.Name); m.Scale == figure.Signed {
-			chart.Notes = append(chart.Notes, fmt.Sprintf("Above 0: %s. Below 0: %s.", high, low))
-		} else {
-			baseline.Name = low
-		}
+		low, high := m.Signs(m.Name)
+		chart.Notes = append(chart.Notes, fmt.Sprintf("Above 0: %s. Below 0: %s.", high, low))
 	}
 	chart.Guides = []figure.Guide{baseline}
 	return chart

@@ -2,7 +2,6 @@ package report
 
 import (
 	"io"
-	"math"
 	"slices"
 
 	"example.org/sigspace/data"
@@ -32,13 +31,13 @@ func (r result) writePatternByRegion(w io.Writer) error {
 	all := r.Regions
 	columns := []column{
 		textColumn("region", func(i int) string { return all[i].Region }),
-		numberColumn("features", func(i int) float64 { return float64(all[i].Features) }),
+		countColumn("features", func(i int) int { return all[i].Features }),
 		numberColumn("strength", func(i int) float64 { return all[i].Strength }),
 		numberColumn("rms", func(i int) float64 { return all[i].RMS }),
 		numberColumn("mean", func(i int) float64 { return all[i].Mean }),
 	}
 	if len(all) > 0 && all[0].Significant != nil {
-		columns = append(columns, numberColumn("significant", func(i int) float64 { return float64(*all[i].Significant) }))
+		columns = append(columns, countColumn("significant", func(i int) int { return *all[i].Significant }))
 	}
 	return writeColumns(w, len(all), append(columns, textColumn("map", func(i int) string { return all[i].Map })))
 }
@@ -62,9 +61,7 @@ func (r result) writeNamedPeaks(w io.Writer) error {
 	}
 	regions := r.Atlas.Names(r.Space.Features)
 	columns := []column{textColumn("region", func(i int) string { return regions[rows[i].Feature] })}
-	for axis, name := range []string{"x", "y", "z"} {
-		columns = append(columns, numberColumn(name, func(i int) float64 { return math.Round(1e3*rows[i].Position[axis]) / 1e3 }))
-	}
+	columns = append(columns, positionColumns(func(i, axis int) float64 { return rows[i].Position[axis] })...)
 	columns = append(columns, numberColumn("value", func(i int) float64 { return rows[i].Value }))
 	if r.Maps[analysis.FeatureP].Values != nil {
 		columns = append(columns, numberColumn(analysis.FeatureP, func(i int) float64 { return rows[i].p[rows[i].Feature] }))
@@ -84,7 +81,7 @@ func (r result) patternByRegionFigure() figure.Figure {
 	drawn := figure.Figure{Title: "The pattern by region", Chooser: "Map", Wide: true}
 	names, cut := r.Maps[explain.Pattern].Names, ""
 	for _, name := range names {
-		own := slices.DeleteFunc(slices.Clone(r.Regions), func(s data.RegionPattern) bool { return s.Map != name })
+		own := where(r.Regions, func(s data.RegionPattern) bool { return s.Map == name })
 		if len(own) == 0 {
 			continue
 		}

@@ -111,45 +111,6 @@ func couldNumberBatches(values []float64, levels int, of []int) bool {
 	return slices.Min(values) >= 0 && slices.Max(values) <= float64(levels) || 10*repeated >= 9*levels
 }
 
-// thinned says how many of some samples a chart leaves out, if any.
-func thinned(samples int, file string) string {
-	return someOf(mostPoints, samples, "sample", "evenly spaced in their order", file)
-}
-
-// scatterOf plots some samples on any two of their coordinates, which a file has, in each colouring.
-func (r result) scatterOf(title, caption, file string, samples []int, coordinates []figure.Coordinate, colourings []figure.Colouring) figure.Figure {
-	if len(colourings) == 1 { // which gets no menu
-		caption += " Coloured by " + colourings[0].Name + "."
-	} else if colourings == nil {
-		colourings = []figure.Colouring{{Levels: []string{""}, Of: make([]int, len(r.IDs))}}
-	}
-	shown := data.Pick(samples, data.SpreadOut(len(samples), mostPoints))
-	fit := min(len(coordinates), figure.RowsThatFit(len(shown)))
-	caption += thinned(len(samples), file) + someOf(fit, len(coordinates), "component", "the leading ones", file)
-	return figure.NewFigure(title, caption, figure.Scatter{IDs: r.IDs, Samples: shown, Coordinates: coordinates[:fit], Colourings: colourings})
-}
-
-// heldOutFigure shows a target's held-out predictions in the colours that were asked for, if any.
-func (r result) heldOutFigure(outcomes []data.Outcome) figure.Figure {
-	colourings, held := r.colourings(r.colour), r.Validation.HeldOut
-	if colourings == nil {
-		return figure.Figure{}
-	}
-	x, y := make([]float64, len(r.IDs)), make([]float64, len(r.IDs))
-	axes := []figure.Coordinate{{Axis: figure.Axis{Label: "Observed " + outcomes[0].Target}, Values: x}, {Axis: figure.Axis{Label: "Predicted " + outcomes[0].Target}, Values: y}}
-	for row, i := range held.Samples {
-		x[i], y[i] = outcomes[row].Observed.Number, outcomes[row].Predicted.Number
-	}
-	if r.Summary.Task == data.Classify {
-		axes[0].Axis, axes[1].Axis = figure.Axis{Label: "Sample", Whole: true}, figure.Axis{Label: "Probability of the observed class"}
-		probabilities := held.Probabilities()
-		for row, i := range held.Samples {
-			x[i], y[i] = float64(i+1), probabilities.At(row, slices.Index(r.Summary.Classes, outcomes[row].Observed.Class))
-		}
-	}
-	return r.scatterOf("Held-out samples by column", "Colours that lie apart are predicted differently.", predictionsFile, held.Samples, axes, colourings)
-}
-
 func quartiles(values []float64) (levels []string, of []int) {
 	sorted := slices.Sorted(slices.Values(values))
 	cuts := slices.Compact([]float64{sorted[len(sorted)/4], sorted[len(sorted)/2], sorted[3*len(sorted)/4]})

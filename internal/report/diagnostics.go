@@ -2,7 +2,6 @@ package report
 
 import (
 	"io"
-	"slices"
 	"strconv"
 
 	"example.org/sigspace/data"
@@ -83,7 +82,7 @@ func (r result) doubtfulFigure() figure.Figure {
 	if !d[0].Doubtful {
 		return figure.Figure{}
 	}
-	d = slices.DeleteFunc(slices.Clone(d), func(one data.Diagnostic) bool { return !one.Doubtful })
+	d = where(d, func(one data.Diagnostic) bool { return one.Doubtful })
 	table := figure.Table{Rows: len(d), Columns: []column{
 		textColumn("Sample", func(i int) string { return d[i].ID }),
 		textColumn("Target", func(i int) string { return d[i].Target }),
@@ -91,5 +90,5 @@ func (r result) doubtfulFigure() figure.Figure {
 		valueColumn("Predicted", classes, func(i int) data.Value { return d[i].Predicted }),
 		formatted("%.1f", numberColumn("Standardised residual", func(i int) float64 { return d[i].Standardised })),
 	}}
-	return figure.NewFigure("Doubtful samples", "The most doubtful come first. diagnostics.csv ranks all samples.", table).Widened()
+	return figure.NewFigure("Doubtful samples", "The most doubtful come first, and "+diagnosticsFile+" ranks all samples.", table).Widened()
 }

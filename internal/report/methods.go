@@ -10,6 +10,7 @@ import (
 	"example.org/sigspace/internal/explain"
 	"example.org/sigspace/internal/request"
 	"example.org/sigspace/internal/searchlight"
+	"example.org/sigspace/internal/validate"
 	"example.org/sigspace/internal/version"
 	"example.org/sigspace/internal/words"
 )
@@ -82,8 +83,8 @@ func (p *paragraph) sayComponents(s *data.Summary) {
 		p.say("The logarithms and the centring of each sample, followed by the centring of each feature and principal component analysis, make up the Scaled Subprofile Model (SSM).")
 	}
 	p.say("Principal components of the centred features were %s.", how)
-	p.say("We kept %s to describe the samples, a number %s, and estimated the variance of each in new samples by refitting it without them (%s).",
-		words.Count(s.ComponentsKept, "component"), words.If(s.HeldOutError != nil, "chosen by the held-out reconstruction error", "that we fixed"), s.HeldOutBy)
+	p.say("We kept %s to describe the samples, %s, and estimated the variance of each in new samples by refitting it without them (%s).",
+		words.Count(s.ComponentsKept, "component"), words.If(s.HeldOutError != nil, "the fewest whose held-out reconstruction error was within one standard error of the least", "a number that we fixed"), s.HeldOutBy)
 	if s.Target == "" && s.Group != "" {
 		p.sayGroups(s)
 	}
@@ -169,7 +170,11 @@ func (p *paragraph) saySearched(s *data.Summary) {
 	if search.SecondTest != "" {
 		p.say("A second such test used %s, with each %s as a unit, and the larger p-value was kept.", search.SecondTest, levelInWords(search.SecondUnit))
 	}
-	p.say("At a corrected p of 0.05, %s %s significant.", words.Count(*search.Significant, search.Thing), wasOrWere(*search.Significant))
+	p.saySignificant(*search.Significant, search.Thing)
+}
+
+func (p *paragraph) saySignificant(count int, thing string) {
+	p.say("At a corrected p of %g, %s significant.", validate.Significance, words.If(count == 0, "no "+thing+" was", words.Count(count, thing)+" "+wasOrWere(count)))
 }
 
 // threeDigits writes 1850 where %.3g would write 1.85e+03.
@@ -191,22 +196,26 @@ func atlasInWords(atlas *data.AtlasRecord) string {
 var mapMethods = []struct{ stem, sentence string }{
 	{explain.Pattern, "The final model's pattern was mapped as the slope of each feature on the model's scores in the training samples (Haufe et al., 2014)."},
 	{explain.Sensitivity, "Sensitivity was the root mean square, over the training samples, of the output's derivative by each feature."},
-	{explain.Importance, "Features were ranked by their variable importance in projection (VIP)."},
+	{explain.Importance, "Each feature's variable importance in projection (VIP) was mapped too."},
 	{explain.Stability, "A feature's stability was the share of the outer folds that selected it."},
 	{explain.Reproducibility, "Reproducibility was mapped as a Z score of the agreement between models that were refitted to random halves of the data; it is descriptive."},
 }
 
 func (p *paragraph) sayMaps(s *data.Summary) {
 	for _, kind := range mapMethods {
+		if kind.stem == explain.Stability && s.Folds == 1 {
+			kind.sentence = "With a single split, a feature's stability was 1 if the model that was scored had selected it, and otherwise 0."
+		}
 		if s.Maps[kind.stem] != nil && s.Analysis == string(request.Fit) {
 			p.say("%s", kind.sentence)
 		}
 	}
 	if test := s.MapTest; test != nil {
 		p.say("Each feature's correlation with the target was tested against the largest statistic over all features%s, which controls the family-wise error rate. "+
-			"Its p-value was the larger of those from up to %s and from %s of a wild bootstrap with cluster-robust (CR2) errors, with each %s as a cluster. At a corrected p of 0.05, %s %s significant.",
+			"Its p-value was the larger of those from up to %s and from %s of a wild bootstrap with cluster-robust (CR2) errors, with each %s as a cluster.",
 			words.If(len(s.Maps[analysis.FeatureP]) > 1, " and "+words.If(s.Classes != nil, "classes", "targets"), ""),
-			words.Count(test.Draws, "permutation"), words.Count(test.Draws, "draw"), levelInWords(test.Unit), words.Count(test.Significant, "feature"), wasOrWere(test.Significant))
+			words.Count(test.Draws, "permutation"), words.Count(test.Draws, "draw"), levelInWords(test.Unit))
+		p.saySignificant(test.Significant, "feature")
 	}
 	if s.Atlas != nil && s.Analysis == string(request.Fit) {
 		p.say("The pattern was described in each of the %s of %s by its root mean square, relative to that of all features.", words.Count(s.Atlas.Regions, "region"), atlasInWords(s.Atlas))

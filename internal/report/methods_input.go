@@ -84,8 +84,8 @@ func (p *paragraph) sayFeatures(block data.BlockRecord) {
 		features = fmt.Sprintf("the %s within the mask %s", features, words.Mask(block.Mask))
 	case block.Background:
 		features = fmt.Sprintf("the %s outside the background, where all training data were 0 or missing (no mask was used)", features)
-	case block.Features < block.Places: // of a model that did not record the mask's name
-		features = fmt.Sprintf("the %s within a mask", features)
+	case block.Features < block.Places: // a saved model chose them, by a mask or by its own background
+		features = fmt.Sprintf("the %s that the saved model uses", features)
 	case block.Places > 0:
 		features = fmt.Sprintf("all %s (no mask was used)", features)
 	case block.Nodes > 0:

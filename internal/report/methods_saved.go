@@ -7,6 +7,7 @@ import (
 	"example.org/sigspace/data"
 	"example.org/sigspace/internal/analysis"
 	"example.org/sigspace/internal/modelfile"
+	"example.org/sigspace/internal/novelty"
 	"example.org/sigspace/internal/predict"
 	"example.org/sigspace/internal/request"
 	"example.org/sigspace/internal/version"
@@ -35,7 +36,7 @@ func predictionMethods(job *predict.Job, samples []data.Prediction) string {
 	in := analysis.Record(job.Raw, m.Request.Chain, job.Fresh.Space)
 	p.say("We applied %s, without refitting, to %s with sigspace %s.", modelInWords(m), samplesInWords(in), version.String())
 	p.sayNewInput(in, len(samples))
-	if flagged := len(slices.DeleteFunc(slices.Clone(samples), func(p data.Prediction) bool { return !isFlagged(p) })); flagged > 0 {
+	if flagged := len(where(samples, isFlagged)); flagged > 0 {
 		p.say("No prediction was made for %s with too many missing values.", words.Count(flagged, "sample"))
 	}
 	if m.Task == data.Regress {
@@ -44,8 +45,8 @@ func predictionMethods(job *predict.Job, samples []data.Prediction) string {
 		}
 	}
 	if slices.ContainsFunc(samples, isJudged) {
-		p.say("A sample was called novel if its distance from the space of the training samples, or its leverage within it, ranked in the top 5%% of those of left-out training samples, " +
-			"or above them all where they were too few for that (after Hansen et al., 1994).")
+		p.say("Each sample's novelty was the larger of two robust z-scores, of its log distance from the space of the training samples and of its log leverage within it (after Hansen et al., 1994). "+
+			"A sample was called novel if that ranked in the top %g%% of those of left-out training samples, or above them all where they were too few for that.", 100*novelty.Level)
 	}
 	return p.String()
 }
@@ -58,7 +59,7 @@ func evaluationMethods(s *data.Evaluated, model string) string {
 	for _, tested := range s.Each() {
 		reasons := s.Unscored(tested)
 		p.say("We scored %s%s.", words.Count(tested.Scored, "sample"), words.If(reasons != nil, ", and left out "+words.And(reasons...), ""))
-		if tested.NewClasses != nil {
+		if len(tested.NewClasses) > 0 {
 			p.say("Samples of classes that the model had never seen (%s) counted as errors.", words.And(tested.NewClasses...))
 		}
 		if scored := tested.AsHeldOut(); scored.Rows() != nil {

@@ -110,7 +110,7 @@ func (p *paragraph) sayPermutations(s *data.Summary) {
 		p.say("That gave the largest p of three tests, which shuffled the labels of one condition, of the other, and of both.")
 	}
 	if len(s.Blocks) > 1 {
-		p.say("In each labeling, the true one too, the statistic was the largest among each block alone and all at equal weights.")
+		p.say("In each labeling, the true one too, the statistic was %s.", blockStatistic)
 	}
 }
 

@@ -9,10 +9,13 @@ import (
 	"example.org/sigspace/internal/analysis"
 	"example.org/sigspace/internal/figure"
 	"example.org/sigspace/internal/request"
+	"example.org/sigspace/internal/words"
 )
 
 // mostPoints is the most samples that one chart shows.
 const mostPoints = 2500
+
+const pointHint = "Hover over a point, or tap it, for its name."
 
 // WritePage writes a result as one HTML page that works offline.
 func WritePage(w io.Writer, of *analysis.Result, options Options) error {
@@ -33,6 +36,9 @@ func (r result) drawModel(page *figure.Page) {
 	for _, scored := range s.Each() {
 		page.Facts = append(page.Facts, scoreFacts(scored, "Held-out ", s.Targets != nil)...)
 	}
+	if s.Selected != nil {
+		page.Facts = append(page.Facts, figure.Fact{Label: "Features selected", Value: words.Number(*s.Selected), Detail: "by the final model"})
+	}
 	switch r.Model.Request.Analysis {
 	case request.PCA:
 		r.drawComponents(page)
@@ -50,4 +56,17 @@ func (r result) drawModel(page *figure.Page) {
 	r.drawMaps(page)
 	page.Add("Regions", "", r.patternByRegionFigure())
 	page.Add("The alarm", "", distanceFigure(r.Model.Alarm, data.Pick(r.IDs, r.Calibrated), nil))
+}
+
+// someOf says how many things a page shows, how they were chosen, and which file has all. It is empty if none is left out.
+func someOf(shown, all int, thing, chosen, file string) string {
+	if shown >= all {
+		return ""
+	}
+	return fmt.Sprintf(" This shows %s of %s, %s; %s has all.", words.Number(shown), words.Count(all, thing), chosen, file)
+}
+
+// where returns the items for which something holds.
+func where[T any](items []T, holds func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !holds(item) })
 }

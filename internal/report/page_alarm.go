@@ -51,6 +51,9 @@ func distanceFigure(calibration novelty.Calibration, ids []string, fresh []data.
 		}
 	}
 	caption := "Each training sample is measured without itself and any others of its group. A new sample raises the alarm above the threshold, or below it if it lies far out within that space."
+	if !slices.ContainsFunc(calibration.LeftOut, func(p data.Position) bool { return p.Distance >= limit/1.01 }) {
+		caption += " Some training samples lie far out in that way, which lifts the threshold above all their distances."
+	}
 	if shown < len(points) {
 		caption += fmt.Sprintf(" These are %s of %s, evenly spread over the ranks of each colour.", words.Number(shown), words.Count(len(points), "sample"))
 	}

@@ -7,7 +7,8 @@ import (
 	"example.org/sigspace/internal/figure"
 )
 
-const blockStatistic = "For each labeling, the true one too, that is the largest among each block alone and all at equal weights."
+// blockStatistic is what the permutation test takes from several blocks.
+const blockStatistic = "the largest among each block alone and all at equal weights"
 
 // drawBlocks tabulates each block's weight and what it is worth for each target.
 func (r result) drawBlocks(page *figure.Page) {

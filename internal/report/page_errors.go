@@ -31,6 +31,9 @@ func worstFigure(group string, classes []string, outcomes []data.Outcome) figure
 		slices.SortStableFunc(rows, func(a, b data.Outcome) int {
 			return cmp.Or(right(a)-right(b), cmp.Compare(probability(a, a.Observed), probability(b, b.Observed)))
 		})
+		if slices.ContainsFunc(rows, func(o data.Outcome) bool { return probability(o, o.Predicted) < slices.Max(o.Probabilities) }) {
+			caption += " The predicted class is not always the most probable one, because the model decides as if the classes were equally common."
+		}
 		table.MarkedAs, table.Columns[1].Marks = "misclassified", func(i int) bool { return right(rows[i]) == 0 }
 		table.Columns = append(table.Columns,
 			column{Name: "Probability of observed", Number: func(i int) float64 { return probability(rows[i], rows[i].Observed) }, Rising: true},

@@ -64,9 +64,7 @@ func scoreFacts(scored *data.Scored, prefix string, several bool) (facts []figur
 		facts = append(facts, figure.Fact{Label: "p-value", Value: fmt.Sprintf("%.3g", *p), Detail: words.Count(scored.Permutations, "permutation")})
 	}
 	name := rows[0].Name
-	score := func(scores data.Scores) string {
-		return main.Format(scores.Rows(scored.Chance, data.ScoreIntervals{})[0].Value)
-	}
+	score := func(scores data.Scores) string { return main.Format(mainScore(scored, &scores)) }
 	if w := scored.Within; w != nil && w.InWords() != "" {
 		row := w.CV.Rows(w.Chance, w.CVInterval)[0]
 		facts = append(facts, rowFact("Within the training condition: "+row.Name+words.If(several, " of "+scored.Target, ""), row))

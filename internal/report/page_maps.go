@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
-	"github.com/dustin/go-humanize"
 	"gonum.org/v1/gonum/floats"
 
 	"example.org/sigspace/data"
@@ -69,6 +67,12 @@ func (r result) mapsIntro() (sentences []string) {
 		if kind.stem == explain.Pattern && r.Summary.Analysis == string(request.PCA) {
 			kind.meaning = "The pattern is the combination of components whose expression predicts the target."
 		}
+		if kind.stem == explain.Stability && r.Summary.Folds == 1 {
+			kind.meaning = "With a single split, stability is only 1 or 0: whether the model that was scored chose the feature. It takes cross-validation to show how stable the choice is."
+		}
+		if kind.stem == explain.Weights && r.Summary.Standardised != nil && *r.Summary.Standardised {
+			kind.meaning += " A feature that hardly varies can have a large weight and do little, so " + selectedFile + " ranks the selected features by their share of the output."
+		}
 		if _, ok := r.Maps[kind.stem]; ok {
 			sentences = append(sentences, kind.meaning)
 		}
@@ -88,11 +92,12 @@ func (r result) significantFeatures() string {
 	if r.Maps[analysis.FeatureP].Values == nil {
 		return "The features were not tested one by one, which --map-p does."
 	}
-	count := len(slices.DeleteFunc(slices.Clone(r.CorrectedP("")), func(p float64) bool { return p > figure.Level }))
+	count := r.Summary.MapTest.Significant
 	if count == 0 {
 		return fmt.Sprintf("Nothing is significant: no feature has a corrected p of at most %g.", figure.Level)
 	}
-	return fmt.Sprintf("A corrected p of at most %g is reached by %s of %s.", figure.Level, humanize.Comma(int64(count)), words.Count(r.Space.Features, "feature"))
+	inAny := words.If(len(r.Maps[analysis.FeatureP].Names) > 1, ", for at least one "+words.If(r.Summary.Classes != nil, "class", "target"), "")
+	return fmt.Sprintf("A corrected p of at most %g is reached by %s of %s%s.", figure.Level, words.Number(count), words.Count(r.Space.Features, "feature"), inAny)
 }
 
 // shownMaps returns all maps, or as many of each kind as fit, with a sentence on each kind that is cut.
@@ -154,65 +159,13 @@ func (r result) kindOf(stem string) figure.Kind {
 	return kind
 }
 
-// signs says what the negative and the positive values of a map stand for.
-func (r result) signs(each string, slope bool, name string) (negative, positive string) {
-	classes := r.Summary.Classes
-	if r.Summary.Analysis == string(request.PCA) { // whose pattern is applied as weights, and points away from the reference
-		if slope = false; each == "class" && classes[1] == r.Summary.Reference {
-			classes = []string{classes[1], classes[0]}
-		}
-	}
-	class := func(name string) string {
-		if _, err := strconv.ParseFloat(name, 64); err == nil { // which would say nothing by itself
-			return r.Summary.Target + " " + name
-		}
-		return name
-	}
-	switch {
-	case each == "class" && len(classes) == 2 && slope:
-		return "higher in " + class(classes[0]), "higher in " + class(classes[1])
-	case each == "class" && len(classes) == 2:
-		return "favours " + class(classes[0]), "favours " + class(classes[1])
-	case each == "class" && slope:
-		return "lower in " + class(name), "higher in " + class(name)
-	case each == "class":
-		return "favours other classes", "favours " + class(name)
-	case each == "hidden unit":
-		return r.unitSigns(slope, name)
-	case slope:
-		return "falls with " + name, "rises with " + name
-	case each == "target":
-		return "predicts lower " + name, "predicts higher " + name
-	}
-	return "lowers " + name, "raises " + name
-}
-
-// unitSigns follows a hidden unit through to the output, where there is only one.
-func (r result) unitSigns(slope bool, name string) (negative, positive string) {
-	unit, s := slices.Index(r.Model.ScoreNames, strings.Split(name, sameUnit)[0]), &r.Summary
-	negative, positive = r.signs("", slope, r.Model.ScoreNames[unit])
-	if s.Targets != nil || len(s.Classes) > 2 {
-		return negative, positive
-	}
-	out := r.Model.Main.Head.Weights.Col(unit)
-	down, up := r.signs("target", false, s.Target)
-	if s.Classes != nil {
-		down, up = r.signs("class", false, "")
-		out[0] = out[1] - out[0]
-	}
-	if out[0] < 0 {
-		up = down
-	}
-	return negative, positive + ", which " + up
-}
-
 // sameUnit joins the names of hidden units that coincide.
 const sameUnit = " = "
 
 // distinctUnits names a network's hidden units, where one that coincides with an
 // earlier one is named with it and has no name of its own.
 func (r result) distinctUnits() []string {
-	weights := r.Maps["weights"]
+	weights := r.Maps[explain.Weights]
 	names := slices.Clone(weights.Names)
 	for k := range names {
 		for earlier := range k {

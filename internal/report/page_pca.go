@@ -2,12 +2,10 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
-	"example.org/sigspace/data"
 	"example.org/sigspace/internal/analysis"
 	"example.org/sigspace/internal/figure"
 	"example.org/sigspace/internal/words"
@@ -47,7 +45,7 @@ func (r result) drawComponents(page *figure.Page) {
 		figures = append(figures, r.scoreFigure("Expression of the pattern", "Each sample's score from the fold that held it out.",
 			r.coordinate("expression"+analysis.HeldOutSuffix, "", "Held-out expression")))
 	}
-	page.Add("Components", r.componentCounts()+" Hover over a point for its name.", figures...)
+	page.Add("Components", r.componentCounts()+" "+pointHint, figures...)
 }
 
 // componentCounts says what each number of components is for.
@@ -59,19 +57,4 @@ func (r result) componentCounts() string {
 		p.say("The pattern has its own number, tuned to predict %s: it combines the first %d.", s.Target, s.Components)
 	}
 	return strings.Join(p, " ")
-}
-
-// coordinate takes a column of the scores' file, with a name for a menu and a label for an axis.
-func (r result) coordinate(column, name, label string) figure.Coordinate {
-	i := slices.IndexFunc(r.Coordinates, func(c data.Coordinate) bool { return c.Name == column })
-	return figure.Coordinate{Name: name, Axis: figure.Axis{Label: label}, Values: r.Coordinates[i].Values}
-}
-
-// scoreFigure plots any two of some coordinates, or a single one over the samples.
-func (r result) scoreFigure(title, caption string, coordinates ...figure.Coordinate) figure.Figure {
-	if len(coordinates) == 1 {
-		order := figure.Coordinate{Axis: figure.Axis{Label: "Sample", Whole: true}, Values: floats.Span(make([]float64, len(r.IDs)), 1, float64(len(r.IDs)))}
-		coordinates = []figure.Coordinate{order, coordinates[0]}
-	}
-	return r.scatterOf(title, caption, scoresFile, data.Indices(len(r.IDs)), coordinates, r.colourings(slices.Concat(r.colour, r.Named)))
 }

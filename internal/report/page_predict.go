@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 
@@ -36,7 +35,7 @@ func SavePredictions(ctx context.Context, job *predict.Job, predictions []data.P
 	}
 	page.Notes = append(page.Notes, job.Raw.Omissions...)
 	page.Add("Predictions", "", predictionTable(m, predictions))
-	if !slices.ContainsFunc(samples, func(p data.Prediction) bool { return !isFlagged(p) }) {
+	if len(where(samples, isFlagged)) == len(samples) {
 		page.Verdict = "No new sample could be predicted."
 	} else if slices.ContainsFunc(samples, isJudged) {
 		if err := drawAlarm(ctx, page, job, samples); err != nil {
@@ -46,35 +45,45 @@ func SavePredictions(ctx context.Context, job *predict.Job, predictions []data.P
 	if notes := predict.FlagNotes(predictions); notes != nil {
 		page.Doubtful, page.Worries = true, append(notes, page.Worries...)
 	}
-	return store.PublishFile(ctx, path, options.Force, 0o600, func(w io.Writer) error { return page.Write(w) })
+	return store.PublishFile(ctx, path, options.Force, 0o600, page.Write)
 }
 
 func predictionTable(m *modelfile.Model, predictions []data.Prediction) figure.Figure {
 	isSuspect := func(p data.Prediction) bool { return isFlagged(p) || p.Novelty != nil && p.Novelty.Novel }
-	suspects := slices.DeleteFunc(slices.Clone(predictions), func(p data.Prediction) bool { return !isSuspect(p) })
-	rows := slices.Concat(suspects, slices.DeleteFunc(slices.Clone(predictions), isSuspect))
+	rows := slices.Concat(where(predictions, isSuspect), slices.DeleteFunc(slices.Clone(predictions), isSuspect))
 	table := figure.Table{Columns: predictionColumns(m, rows), MarkedAs: "alarmed or flagged"}
 	table.Rows = min(len(rows), figure.RowsThatFit(len(table.Columns)))
 	table.Columns[0].Marks = func(i int) bool { return isSuspect(rows[i]) }
-	return figure.NewFigure("Samples", "Those that alarmed or are flagged come first."+someOf(table.Rows, len(rows), "row", "in that order", "the CSV that predict writes"), table).Widened()
+	caption := "Those that alarmed or are flagged come first." + someOf(table.Rows, len(rows), "row", "in that order", "the CSV that predict writes")
+	if slices.ContainsFunc(rows, isJudged) {
+		caption += " Distance and elevation are the length and the angle, in degrees, by which a sample leaves the space of the training samples. " +
+			"The column novelty_p is the share of those that are at least as strange."
+	}
+	return figure.NewFigure("Samples", caption, table).Widened()
 }
 
 func drawAlarm(ctx context.Context, page *figure.Page, job *predict.Job, samples []data.Prediction) error {
 	m := job.Model
 	alarmed := slices.DeleteFunc(data.Indices(len(samples)), func(i int) bool { return !samples[i].Novelty.Novel })
 	page.Verdict, page.Doubtful, page.Worries = "No new sample is unlike the training samples.", len(alarmed) > 0, m.Alarm.Notes()
-	if judged := len(slices.DeleteFunc(slices.Clone(samples), func(p data.Prediction) bool { return !isJudged(p) })); judged < len(samples) {
-		page.Verdict = fmt.Sprintf("Only %d of the %d new samples could be judged, and none of those is unlike the training samples.", judged, len(samples))
+	judged := where(samples, isJudged)
+	if len(judged) < len(samples) {
+		page.Verdict = fmt.Sprintf("Only %d of the %d new samples could be judged, and none of those is unlike the training samples.", len(judged), len(samples))
 	}
 	page.Facts = append(page.Facts, figure.Fact{Label: "Alarms", Value: fmt.Sprint(len(alarmed))})
-	page.Add("The alarm", "", distanceFigure(m.Alarm, nil, slices.DeleteFunc(slices.Clone(samples), func(p data.Prediction) bool { return !isJudged(p) })))
+	page.Add("The alarm", "", distanceFigure(m.Alarm, nil, judged))
 	if len(alarmed) == 0 {
 		return nil
 	}
 	ids := data.Pick(job.Fresh.IDs, alarmed)
 	page.Verdict = fmt.Sprintf("The alarm went off for %s: %s. Do not trust the predictions of samples that are so unlike the training ones.", words.Count(len(ids), "sample"), words.Some(ids))
+	return drawDifferences(ctx, page, job, samples, alarmed)
+}
 
+// drawDifferences maps what is strange in the farthest of the alarmed samples.
+func drawDifferences(ctx context.Context, page *figure.Page, job *predict.Job, samples []data.Prediction, alarmed []int) error {
 	const mostMaps = 24
+	m := job.Model
 	slices.SortStableFunc(alarmed, func(a, b int) int { return cmp.Compare(samples[b].Novelty.Distance, samples[a].Novelty.Distance) })
 	all := len(alarmed)
 	alarmed = alarmed[:min(mostMaps, max(1, mapsThatFit(job.Fresh.Space)), all)]

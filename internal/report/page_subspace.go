@@ -68,9 +68,7 @@ func eigenvalueFigure(found *data.Relevance) figure.Figure {
 	default:
 		caption += fmt.Sprintf("The dimension is %d, since %s need more.", found.Dimension, judge)
 	}
-	if shown < len(found.Eigenvalues) {
-		caption += fmt.Sprintf(" These are the largest %d of %s, and %s has all.", shown, words.Count(len(found.Eigenvalues), "eigenvalue"), summaryFile)
-	}
+	caption += someOf(shown, len(found.Eigenvalues), "eigenvalue", "the largest", summaryFile)
 	return figure.NewFigure("Evidence for the dimension", caption, figure.Chart{
 		X: figure.Axis{Label: "Direction, by rank", Whole: true}, Y: figure.Axis{Label: "Eigenvalue", Include: []float64{0}},
 		Series: slices.DeleteFunc([]figure.Series{kept, others}, func(s figure.Series) bool { return s.X == nil }),
@@ -108,7 +106,7 @@ func (r result) lineFigure() figure.Figure {
 		colours.Name, colours.Levels, chart.Series = "", []string{""}, []figure.Series{curve}
 	} else {
 		floats.Span(y, 1, float64(len(y)))
-		chart.Y = figure.Axis{Label: "Sample, in the order given", Whole: true}
+		chart.Y = sampleAxis
 		for i, v := range along[1:] {
 			if floats.MaxIdx(rule.Outputs(along[i:i+1])) != floats.MaxIdx(rule.Outputs([]float64{v})) {
 				chart.Guides = append(chart.Guides, figure.Guide{At: (v + along[i]) / 2, Vertical: true, Colour: figure.Black})

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"maps"
 	"math"
@@ -13,65 +12,10 @@ import (
 	"example.org/sigspace/internal/analysis"
 	"example.org/sigspace/internal/explain"
 	"example.org/sigspace/internal/figure"
-	"example.org/sigspace/internal/format/table"
 	"example.org/sigspace/internal/geometry"
 	"example.org/sigspace/internal/modelfile"
 	"example.org/sigspace/internal/predict"
-	"example.org/sigspace/internal/words"
 )
-
-// column is one of a file or of a page's table. A file has its numbers, or else its text.
-type column = figure.Column
-
-func textColumn(name string, cell func(row int) string) column { return column{Name: name, Text: cell} }
-
-func numberColumn(name string, cell func(row int) float64) column {
-	return column{Name: name, Number: cell}
-}
-
-func countColumn(name string, cell func(row int) int) column {
-	return numberColumn(name, func(row int) float64 { return float64(cell(row)) })
-}
-
-// formatted has a page show a column's numbers with a verb of fmt.
-func formatted(verb string, c column) column {
-	c.Text = func(row int) string { return fmt.Sprintf(verb, c.Number(row)) }
-	return c
-}
-
-// someOf says how many things a page shows, how they were chosen, and which file has all. It is empty if none is left out.
-func someOf(shown, all int, thing, chosen, file string) string {
-	if shown >= all {
-		return ""
-	}
-	return fmt.Sprintf(" This shows %s of %s, %s; %s has all.", words.Number(shown), words.Count(all, thing), chosen, file)
-}
-
-func valueColumn(name string, classes bool, cell func(row int) data.Value) column {
-	if classes {
-		return textColumn(name, func(row int) string { return cell(row).Class })
-	}
-	return numberColumn(name, func(row int) float64 { return cell(row).Number })
-}
-
-func writeColumns(w io.Writer, rows int, columns []column) error {
-	csv := table.NewWriter(w)
-	for _, c := range columns {
-		csv.Text(c.Name)
-	}
-	csv.EndRow()
-	for row := range rows {
-		for _, c := range columns {
-			if c.Number != nil {
-				csv.Number(c.Number(row))
-			} else {
-				csv.Text(c.Text(row))
-			}
-		}
-		csv.EndRow()
-	}
-	return csv.Flush()
-}
 
 // WritePredictions writes a model's predictions as CSV.
 func WritePredictions(w io.Writer, m *modelfile.Model, p []data.Prediction) error {
@@ -104,7 +48,7 @@ func predictionColumns(m *modelfile.Model, p []data.Prediction) []column {
 				return strconv.FormatBool(p[i].Novelty.Novel)
 			}))
 	}
-	columns = append(columns, numberColumn("missing", func(i int) float64 { return float64(p[i].Missing) }))
+	columns = append(columns, countColumn("missing", func(i int) int { return p[i].Missing }))
 	if len(m.Targets) > 1 {
 		columns = append(columns, textColumn("target", func(i int) string { return p[i].Target }))
 	}
@@ -150,7 +94,7 @@ func (r result) writeCoordinates(w io.Writer) error {
 // leadingMaps returns the maps that rank features: sensitivity if a model is not
 // linear, and else its weights or directions.
 func (r result) leadingMaps() *data.Matrix {
-	return cmp.Or(r.Maps["sensitivity"].Values, r.Maps["weights"].Values, r.Maps["components"].Values, r.Maps["basis"].Values)
+	return cmp.Or(r.Maps[explain.Sensitivity].Values, r.Maps[explain.Weights].Values, r.Maps["components"].Values, r.Maps["basis"].Values)
 }
 
 // writeRanking writes the leading and the significant ones of some named features, with their value in every map.

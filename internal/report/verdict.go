@@ -84,7 +84,7 @@ var openings = map[words.Gravity]string{
 
 // weigh opens the verdict with the gravest of some worries, which come gravest first.
 func (v *Verdict) weigh(worries []data.Worry) {
-	grave := slices.DeleteFunc(slices.Clone(worries), func(w data.Worry) bool { return words.Gravity(w.Gravity) < words.Caution })
+	grave := where(worries, func(w data.Worry) bool { return words.Gravity(w.Gravity) >= words.Caution })
 	if len(grave) == 0 {
 		return
 	}
