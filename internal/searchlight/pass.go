@@ -97,7 +97,7 @@ func (p *pass) arrange(units []int) {
 		p.rounds[k].rows = data.Span{Lo: len(tested), Hi: len(tested) + len(r.Test)}
 		tested = append(tested, slices.SortedStableFunc(slices.Values(r.Test), func(a, b int) int { return cmp.Compare(units[a], units[b]) })...)
 	}
-	p.order, p.untested = append(folds.HoldOut("", len(units), tested).Train, tested...), len(units)-len(tested)
+	p.order, p.untested = slices.Concat(folds.HoldOut("", len(units), tested).Train, tested), len(units)-len(tested)
 	p.design, p.whole = p.design.PickRows(p.order), p.whole.PickRows(p.order)
 }
 

@@ -210,7 +210,8 @@ func refit(f *validate.Folds, x [][]float64, set []int, target targets.Target, c
 		all, allBefore = all+products[group], allBefore+before[group]
 	}
 	for group := range products {
-		spread += math.Pow(products[group]-all/allBefore*before[group], 2)
+		gap := products[group] - all/allBefore*before[group]
+		spread += gap * gap
 	}
 	return target.Kind().Headline(targets.Gather(f.Splits, outputs)), all / math.Sqrt(squares*allBefore+1e-30), all / math.Sqrt(spread+1e-30)
 }
