@@ -18,7 +18,7 @@ func (a *app) evaluateCommand() *cobra.Command {
 	var out string
 	options := sigspace.EvaluateOptions{Permutations: new(int)}
 	command := &cobra.Command{
-		Use:   "evaluate DIR [DATA...]",
+		Use:   "evaluate DIR [DATA...] --out DIR2",
 		Short: "Score a saved model on a labelled cohort",
 		Long: "Score the model in the result DIR on a labelled cohort, with intervals, a test\n" +
 			"against chance and calibration. Samples that it was trained on are left out,\n" +
