@@ -72,7 +72,7 @@ func (a *app) predict(ctx context.Context, dir string, input *inputFlags, option
 		}
 	}
 	if novel != nil {
-		a.note(fmt.Sprintf("The alarm went off for %s: %s. They are unlike the training samples, so do not trust their predictions; if they are sound, 'sigspace add' learns from them.",
+		a.note(fmt.Sprintf("The alarm went off for %s: %s. Do not trust the prediction of a sample that is so unlike the training ones; if it is sound, 'sigspace add' learns from it.",
 			words.Count(len(novel), "sample"), words.Some(novel)))
 		a.note(model.AlarmNotes()...)
 	}

@@ -67,9 +67,9 @@ func (l *lines) addSearch(s sigspace.Summary) {
 	for _, place := range search.Leading {
 		p := ""
 		if place.P != nil {
-			p = fmt.Sprintf("p = %-7.3g ", *place.P)
+			p = fmt.Sprintf("p = %-8.3g  ", *place.P)
 		}
-		l.add(heading, "%6.3f  %s%s", place.Score, p, place.Where())
+		l.add(heading, "%6.3f  %s%s", place.Score, p, words.If(place.Centre != "" || place.Position != nil, "at ", "")+place.Where())
 		heading = ""
 	}
 	if search.Count > 1 {

@@ -42,6 +42,9 @@ func summaryLines(s sigspace.Summary) lines {
 			l.addBlocks(s.Blocks, scored, t)
 		}
 	}
+	if test := s.MapTest; test != nil {
+		l.add("Significant", "%s at a corrected p of 0.05", words.Count(test.Significant, "feature"))
+	}
 	l.addLeadingRegions(s.LeadingRegions)
 	l.addDoubtful(s.Doubtful)
 	l.addVerdict(report.Judge(&s), s.Warnings)

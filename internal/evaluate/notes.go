@@ -65,7 +65,7 @@ func (c cohort) sampleNotes(s data.Evaluated, predictions []data.Prediction) (no
 		notes = notes.With(words.Worry, "%s", note)
 	}
 	if s.Alarmed != nil {
-		notes = notes.With(words.Worry, "The alarm went off for %d of %s: %s. They are unlike the training samples, but that keeps none out of the scores.",
+		notes = notes.With(words.Worry, "The alarm went off for %d of %s: %s. Such a sample is unlike the training ones, but still counts in the scores.",
 			len(s.Alarmed), words.Count(s.Samples-len(s.Flagged)-len(s.Copies)-len(s.InTrainedGroups), "new sample"), words.Some(s.Alarmed))
 		notes = append(notes, words.Remarks(c.model.Alarm.Notes()...)...)
 	}

@@ -101,6 +101,7 @@ type standing int
 const (
 	betterThanChance standing = iota
 	uncertain
+	untested
 	perhapsChance
 	atChance
 )
@@ -109,6 +110,7 @@ const (
 var findings = []string{
 	betterThanChance: "The model predicts %s better than chance.",
 	uncertain:        "The samples carry information about %s, but how well new ones are predicted is uncertain.",
+	untested:         "These samples cannot test whether the model predicts %s better than chance.",
 	perhapsChance:    "The model may be no better than chance at predicting %s.",
 	atChance:         "The model predicts %s no better than chance.",
 }
@@ -119,6 +121,8 @@ func standingOf(scored *data.Scored) standing {
 	switch {
 	case row.Value <= row.Chance:
 		return atChance
+	case p == nil && row.Interval == nil:
+		return untested
 	case p != nil && *p > validate.Significance, p == nil && !clearOfChance:
 		return perhapsChance
 	case !clearOfChance:
