@@ -164,7 +164,7 @@ func (a *arrays) read(ctx context.Context, samples []sample, like *data.Space) (
 	}
 	layout := "one row per sample"
 	if len(a.inColumn) > 0 {
-		layout = "one column per sample, since only that way fits the sheet or the model"
+		layout = "one column per sample"
 	}
 	set.Notes = append(distinct(storage), layout)
 	if err := load(ctx, a, samples, set); err != nil {
