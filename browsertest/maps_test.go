@@ -1,8 +1,11 @@
 package browsertest
 
 import (
+	"encoding/base64"
 	"fmt"
+	"image/png"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -11,11 +14,8 @@ import (
 )
 
 const pixelsOf = `async element => {
-	const image = Object.assign(new Image(), {src: element.getAttribute("href")});
-	await image.decode();
-	const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d");
-	canvas.drawImage(image, 0, 0);
-	return canvas.getImageData(0, 0, image.width, image.height);
+	const image = await loadImage(element.getAttribute("href"));
+	return enlarged(image, image.width, image.height).getContext("2d").getImageData(0, 0, image.width, image.height);
 }`
 
 // huesOf spells a picture, top row first: . for the grey under a map, g for green, + for red, - for blue and 0 for white.
@@ -130,6 +130,10 @@ func TestThresholdsShowExactlyWhatTheFilesHold(t *testing.T) {
 	if !strings.Contains(file, "pattern: face, where its size is ≥ 1.3") || strings.Contains(file, "crosshair") {
 		t.Error("the saved figure lacks its threshold, or has a crosshair")
 	}
+	plane := regexp.MustCompile(`class="plane"[^>]*base64,([^"]*)`).FindStringSubmatch(file)[1]
+	if size := oracle.Must(png.DecodeConfig(base64.NewDecoder(base64.StdEncoding, strings.NewReader(plane)))); size.Width < 400 {
+		t.Errorf("a saved plane has %d pixels across, so a program that smooths it would blur its voxels", size.Width)
+	}
 }
 
 func TestTheBarNamesTheClassThatRaisesAVoxel(t *testing.T) {
@@ -206,6 +210,7 @@ func TestAlarmedScansHaveTheirOwnNamesAndSlices(t *testing.T) {
 	}
 	sigspace(t, command...)
 	b := open(t, absolute("new.html"))
+	b.says(".verdict", "went off for 3 samples, marked in the table")
 	small := evaluate[[]string](b, `Promise.all([...document.querySelectorAll(".thumbnail")].map(`+huesOf+`))`)
 	for i := range 3 {
 		b.click(b.place(fmt.Sprintf(".thumbnail:nth-of-type(%d)", 4+i), 0.5, 0.5))

@@ -86,11 +86,8 @@ const savedFigures = `(async () => {
 		for (let i = 0; i < Math.min(2, chooser?.length ?? 1); i++) {
 			if (chooser) Object.assign(chooser, {selectedIndex: i}).dispatchEvent(new Event("change", {bubbles: true}));
 			const [blob, name] = await new Promise(done => { download = (...args) => done(args); save(figure, "svg"); });
-			const image = Object.assign(new Image(), {src: URL.createObjectURL(blob)});
-			await image.decode();
-			const canvas = Object.assign(document.createElement("canvas"), {width: image.width, height: image.height});
-			canvas.getContext("2d").drawImage(image, 0, 0);
-			files.push({name, text: await blob.text(), png: canvas.toDataURL().split(",")[1]});
+			const image = await loadImage(URL.createObjectURL(blob));
+			files.push({name, text: await blob.text(), png: enlarged(image, image.width, image.height).toDataURL().split(",")[1]});
 		}
 	}
 	return files;

@@ -9,12 +9,7 @@ import (
 // redAndLeft gives, for each plane that has left and right, how far across the
 // page the red pixels are, and the mark L, from the plane's middle.
 const redAndLeft = `Promise.all([...document.querySelectorAll('.plane[data-axes^="0"]')].map(async element => {
-	const image = new Image(), box = element.getBoundingClientRect();
-	image.src = element.getAttribute("href");
-	await image.decode();
-	const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d");
-	canvas.drawImage(image, 0, 0);
-	const pixels = canvas.getImageData(0, 0, image.width, image.height).data, red = [];
+	const image = await (` + pixelsOf + `)(element), pixels = image.data, box = element.getBoundingClientRect(), red = [];
 	for (let i = 0; i < pixels.length; i += 4) if (pixels[i] > pixels[i + 2] + 60) red.push((i / 4 % image.width + 0.5) / image.width - 0.5);
 	const mark = [...document.querySelectorAll(".side")].filter(text => text.textContent === "L").map(text => text.getBoundingClientRect()).findLast(mark => mark.x < box.right);
 	return [red.reduce((a, b) => a + b) / red.length, (mark.x - box.x) / box.width - 0.5];
@@ -72,9 +67,7 @@ const saved = `(async () => {
 	const files = [];
 	for (const button of document.querySelectorAll(".save button")) {
 		const [blob, name] = await new Promise(done => { download = (...args) => done(args); button.click(); });
-		const image = new Image();
-		image.src = URL.createObjectURL(blob);
-		await image.decode();
+		const image = await loadImage(URL.createObjectURL(blob));
 		files.push(name + " " + blob.type + " " + image.width);
 	}
 	return files;

@@ -29,11 +29,37 @@ function fileName(figure, extension) {
   return `${name}${number > 1 ? "_" + number : ""}.${extension}`;
 }
 
+/** @param {string} address
+ * @returns {Promise<HTMLImageElement>} */
+async function loadImage(address) {
+  const image = Object.assign(new Image(), { src: address });
+  await image.decode();
+  return image;
+}
+
+/** @param {HTMLImageElement} image
+ * @param {number} width
+ * @param {number} height
+ * @returns {HTMLCanvasElement} the image at that size, without smoothing */
+function enlarged(image, width, height) {
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  Object.assign(canvas.getContext("2d"), { imageSmoothingEnabled: false }).drawImage(image, 0, 0, width, height);
+  return canvas;
+}
+
+/** Repeats the pixels of a map. Many programs smooth a picture whatever its style says, which would colour voxels that are not significant.
+ * @param {SVGImageElement} picture */
+async function sharpen(picture) {
+  const image = await loadImage(picture.getAttribute("href")), times = Math.ceil(2 * picture.getAttribute("width") / image.width);
+  picture.setAttribute("href", enlarged(image, times * image.width, times * image.height).toDataURL());
+}
+
 /** Copies a drawing without what serves only the page. The tips go too, as they name the samples.
  * @param {SVGSVGElement} shown
- * @returns {SVGSVGElement} */
-function standalone(shown) {
+ * @returns {Promise<SVGSVGElement>} */
+async function standalone(shown) {
   const svg = shown.cloneNode(true);
+  await Promise.all([...svg.querySelectorAll("image[image-rendering]")].map(sharpen));
   for (const part of svg.querySelectorAll(".unsaved")) part.remove();
   for (const part of [svg, ...svg.querySelectorAll("*")]) {
     for (const name of part.getAttributeNames()) if (/^(data-|aria-|tabindex$|role$)/.test(name)) part.removeAttribute(name);
@@ -49,16 +75,11 @@ function standalone(shown) {
  * @param {HTMLElement} figure
  * @param {"svg" | "png"} format */
 async function save(figure, format) {
-  const svg = standalone(figure.querySelector(".panel:not([hidden]) svg")), name = fileName(figure, format);
+  const name = fileName(figure, format), svg = await standalone(figure.querySelector(".panel:not([hidden]) svg"));
   const blob = new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
   if (format === "svg") return download(blob, name);
-  const scale = 3, image = new Image(), canvas = document.createElement("canvas");
-  image.src = URL.createObjectURL(blob);
-  await image.decode();
-  canvas.width = scale * svg.viewBox.baseVal.width;
-  canvas.height = scale * svg.viewBox.baseVal.height;
-  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
-  canvas.toBlob(png => download(png, name));
+  const scale = 3, { width, height } = svg.viewBox.baseVal;
+  enlarged(await loadImage(URL.createObjectURL(blob)), scale * width, scale * height).toBlob(png => download(png, name));
 }
 
 for (const figure of document.querySelectorAll("figure:has(svg)")) {

@@ -75,8 +75,10 @@ func drawAlarm(ctx context.Context, page *figure.Page, job *predict.Job, samples
 	if len(alarmed) == 0 {
 		return nil
 	}
-	ids := data.Pick(job.Fresh.IDs, alarmed)
-	page.Verdict = fmt.Sprintf("The alarm went off for %s: %s. Do not trust the predictions of samples that are so unlike the training ones.", words.Count(len(ids), "sample"), words.Some(ids))
+	const longestList = 160 // in bytes; several long paths would bury the verdict
+	which := words.Some(data.Pick(job.Fresh.IDs, alarmed))
+	page.Verdict = fmt.Sprintf("The alarm went off for %s%s. Do not trust the predictions of samples that are so unlike the training ones.",
+		words.Count(len(alarmed), "sample"), words.If(len(which) > longestList, ", marked in the table below", ": "+which))
 	return drawDifferences(ctx, page, job, samples, alarmed)
 }
 
