@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -50,7 +49,7 @@ type tab struct {
 }
 
 func open(t *testing.T, path string) tab {
-	ctx, giveUp := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, giveUp := context.WithTimeout(context.Background(), 8*time.Minute) // so that a hang still closes the browser
 	var w watcher
 	t.Cleanup(func() {
 		giveUp()
@@ -61,8 +60,8 @@ func open(t *testing.T, path string) tab {
 		}
 	})
 	start := startChromium
-	if os.Getenv("SIGSPACE_FIREFOX") != "" {
-		start = startFirefox
+	if sharedFirefox != nil {
+		start = newFirefoxTab
 	}
 	b := tab{t, start(ctx, t, &w)}
 	b.resize(1200, 900)

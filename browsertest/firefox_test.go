@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"os/exec"
@@ -20,10 +21,9 @@ import (
 
 type object = map[string]any
 
-// firefox is driven by WebDriver BiDi.
+// firefox is a tab that is driven by WebDriver BiDi.
 type firefox struct {
 	ctx     context.Context
-	socket  *websocket.Conn
 	watcher *watcher
 	tab     string
 }
@@ -35,27 +35,42 @@ type reply struct {
 	ExceptionDetails *struct{ Text string }
 }
 
-func startFirefox(ctx context.Context, t *testing.T, w *watcher) browser {
-	command := exec.CommandContext(ctx, os.Getenv("SIGSPACE_FIREFOX"), "--headless", "--no-remote", "--profile", t.TempDir(), "--remote-debugging-port", "0")
-	lines, address, listening := bufio.NewScanner(oracle.Must(command.StderrPipe())), "", false
-	if err := command.Start(); err != nil {
-		t.Fatal(err)
+// sharedFirefox is the connection to one Firefox for all tests, since it is slow to start. It is nil unless SIGSPACE_FIREFOX is set.
+var sharedFirefox *websocket.Conn
+
+func TestMain(m *testing.M) {
+	if program := os.Getenv("SIGSPACE_FIREFOX"); program != "" {
+		defer startFirefox(program)()
 	}
+	m.Run()
+}
+
+func startFirefox(program string) (quit func()) {
+	ctx, profile := context.Background(), oracle.Must(os.MkdirTemp("", "firefox"))
+	command := exec.CommandContext(ctx, program, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0")
+	messages := oracle.Must(command.StderrPipe())
+	lines, address, listening := bufio.NewScanner(messages), "", false
+	oracle.Must(0, command.Start())
 	for !listening && lines.Scan() {
 		address, listening = strings.CutPrefix(lines.Text(), "WebDriver BiDi listening on ")
 	}
+	go func() { _, _ = io.Copy(io.Discard, messages) }() // or a full pipe would stop it
 	socket, _, err := websocket.Dial(ctx, address+"/session", nil)
-	if err != nil {
-		t.Fatal(err)
-	}
+	sharedFirefox = oracle.Must(socket, err)
 	socket.SetReadLimit(-1)
-	f := &firefox{ctx: ctx, socket: socket, watcher: w}
-	t.Cleanup(func() {
+	f := &firefox{ctx: ctx, watcher: new(watcher)}
+	oracle.Must(f.call("session.new", object{"capabilities": object{}}))
+	return func() {
 		_, _ = f.call("browser.close", object{}) // may hang up before it answers
 		_ = command.Wait()
-	})
-	oracle.Must(f.call("session.new", object{"capabilities": object{}}))
+		_ = os.RemoveAll(profile)
+	}
+}
+
+func newFirefoxTab(ctx context.Context, t *testing.T, w *watcher) browser {
+	f := &firefox{ctx: ctx, watcher: w}
 	f.tab = oracle.Must(f.call("browsingContext.create", object{"type": "tab"})).Context
+	t.Cleanup(func() { oracle.Must(0, f.inTab("browsingContext.close", object{})) })
 	events := []string{"log.entryAdded", "browsingContext.userPromptOpened", "network.beforeRequestSent"}
 	oracle.Must(f.call("session.subscribe", object{"events": events, "contexts": []string{f.tab}}))
 	return f
@@ -63,7 +78,7 @@ func startFirefox(ctx context.Context, t *testing.T, w *watcher) browser {
 
 // call sends a command, and passes on the events that come before its answer.
 func (f *firefox) call(method string, params object) (reply, error) {
-	err := wsjson.Write(f.ctx, f.socket, object{"id": 1, "method": method, "params": params})
+	err := wsjson.Write(f.ctx, sharedFirefox, object{"id": 1, "method": method, "params": params})
 	for err == nil {
 		var m struct {
 			Type, Method, Message string
@@ -73,7 +88,7 @@ func (f *firefox) call(method string, params object) (reply, error) {
 				Request struct{ URL string }
 			}
 		}
-		switch err = wsjson.Read(f.ctx, f.socket, &m); {
+		switch err = wsjson.Read(f.ctx, sharedFirefox, &m); {
 		case m.Type == "success":
 			return m.Result, err
 		case m.Type == "error":
