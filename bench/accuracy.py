@@ -21,7 +21,9 @@ COUNT_STEPS = (
 )
 
 
-def fit(binary: Path, blocks: list[np.ndarray], options: str, **sheet: np.ndarray) -> Any:
+def fit(
+    binary: Path, blocks: list[np.ndarray], options: str, **sheet: np.ndarray
+) -> dict[str, Any]:
     """Fit the sheet's column y, and return the summary."""
     folder, data = binary.parent, []
     for k, block in enumerate(blocks):
@@ -31,10 +33,10 @@ def fit(binary: Path, blocks: list[np.ndarray], options: str, **sheet: np.ndarra
     common = "--samples sheet.csv --target y --permutations 0 --no-report --quiet --force --out out"
     command = [str(binary), "fit", *data, *common.split(), *options.split()]
     subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-    return json.loads((folder / "out/summary.json").read_text())
+    return dict(json.loads((folder / "out/summary.json").read_text()))
 
 
-def score(summary: Any) -> float:
+def score(summary: dict[str, Any]) -> float:
     return float(summary["cv"]["r2" if "r2" in summary["cv"] else "balanced_accuracy"])
 
 

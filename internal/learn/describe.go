@@ -24,10 +24,11 @@ func (s Settings) DescribeDecay(tunedBy string) string {
 	return "The weight decay was chosen by " + tunedBy + "."
 }
 
-// DescribeComponents is DescribeDecay for a number of components, which is 0 if it is tuned. The subject names that number.
-func DescribeComponents(subject string, given int) string {
+// DescribeComponents is DescribeDecay for a number of components, which is 0 if it is tuned. The subject names that
+// number, and the rule says which squared error it had.
+func DescribeComponents(subject, rule string, given int) string {
 	if given > 0 {
 		return fmt.Sprintf("%s was fixed at %d.", subject, given)
 	}
-	return subject + " was chosen by the squared error in an inner cross-validation."
+	return subject + " was chosen by an inner cross-validation, as " + rule + "."
 }

@@ -5,6 +5,7 @@ package pcr
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"sync"
@@ -175,5 +176,6 @@ func fewest(residuals *data.Matrix) (int, []data.Trial) {
 
 // Describe is as [learn.Kind.Describe].
 func (l Learner) Describe() string {
-	return "the expression of one pattern, which combined the leading principal components by least squares. " + learn.DescribeComponents("The number of components in the pattern", l.Components)
+	rule := fmt.Sprintf("the fewest whose squared error was within %.0f%% of the least", 100*(nearTie-1))
+	return "the expression of one pattern, which combined the leading principal components by least squares. " + learn.DescribeComponents("The number of components in the pattern", rule, l.Components)
 }

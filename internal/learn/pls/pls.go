@@ -23,7 +23,7 @@ import (
 var Kind = learn.Kind{
 	Name: "pls", Title: "partial least squares", Flags: []string{"--components"},
 	Describe: func(s learn.Settings, classes bool) string {
-		return "partial least squares regression (NIPALS) on centred features." + learn.CodedClasses(classes) + " " + learn.DescribeComponents("The number of components", s.Components)
+		return "partial least squares regression (NIPALS) on centred features." + learn.CodedClasses(classes) + " " + learn.DescribeComponents("The number of components", "that with the least squared error", s.Components)
 	},
 	New:      func(s learn.Settings) learn.Learner { return Learner{s.Components} },
 	Loadings: func(s learn.Settings) int { return cmp.Or(s.Components, likelyComponents) },
