@@ -5,6 +5,8 @@ import (
 	"log"
 	"os"
 	"testing"
+
+	"example.org/sigspace/internal/memory"
 )
 
 // TestMain moves to the module's root, where testdata lies.
@@ -12,5 +14,6 @@ func TestMain(m *testing.M) {
 	if err := os.Chdir("../.."); err != nil {
 		log.Fatal(err)
 	}
+	memory.Pace(64 << 20) // thousands of small fits would spend half their time collecting
 	m.Run()
 }
