@@ -127,7 +127,7 @@ func TestManyClassesCountAgainstTheBudget(t *testing.T) {
 func TestPredictionsCountAgainstTheBudget(t *testing.T) {
 	model := simulate(1, 20, 10, 2).fit(t, quickly(sigspace.Study{Target: "y"})).Model
 	_, err := model.Predict(sigspace.WithMemory(t.Context(), 1e6), simulate(2, 5000, 10, 2).set(), sigspace.PredictOptions{})
-	if !strings.Contains(fmt.Sprint(err), "the predictions of 5000 samples need at least 4 MB") {
+	if !strings.Contains(fmt.Sprint(err), "the predictions of 5000 samples need at least 8 MB") {
 		t.Errorf("got %v", err)
 	}
 }

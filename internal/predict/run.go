@@ -17,15 +17,15 @@ import (
 
 // answerBytes is what is kept of each sample.
 func (j *Job) answerBytes() int {
-	const sample = 128 // its novelty, its id, and its place in the set
+	const sample = 448 // its novelty, its id, its place in the set, and its row in a report
 	m := j.Model
 	return sample + max(1, len(m.Targets))*int(reflect.TypeFor[data.Prediction]().Size()) + 8*(len(m.Classes)+m.Coordinates)
 }
 
-// need is the least budget, as measured: what is kept, and room for a batch and for garbage.
+// need is the least budget, as measured: what is kept, and room for a batch, a report and garbage.
 func (j *Job) need() int64 {
 	kept := int64(len(j.Fresh.IDs)) * int64(j.answerBytes())
-	return kept*3/2 + min(kept, 16e6)
+	return kept*3/2 + min(kept, 32e6)
 }
 
 // batchSize is the number of samples whose products with the training ones, and whose values
