@@ -114,7 +114,7 @@ class Estimator(BaseEstimator):
         _check_order(X, y=y, groups=groups)
         # Names that are numbers, such as wavelengths, count too, though not for scikit-learn.
         self._names = [str(name) for name in X.columns.tolist()] if _is_frame(X) else None
-        validate_data(self, X, y, skip_check_array=True)
+        validate_data(self, _header(X), y, skip_check_array=True)
         values, y = check_X_y(_unlabelled(X), y, estimator=self, **TRAINING, **checks)
         self.n_features_in_ = values.shape[1]
         if self._names is None and hasattr(self, "feature_names_in_"):
@@ -194,6 +194,11 @@ def _check_order(X: Matrix, **others: object) -> None:
                 f"the index of {name} is in another order than that of X; "
                 f"give {name}.loc[X.index] or, to pair them by position, {name}.to_numpy()"
             )
+
+
+def _header(X: Matrix) -> Matrix:
+    """Give scikit-learn the names as objects: it reads pandas' own strings slowly, one by one."""
+    return X.iloc[:1].set_axis(X.columns.astype(object), axis=1) if _is_frame(X) else X
 
 
 def _unlabelled(X: Matrix) -> Any:
