@@ -152,7 +152,11 @@ func (f *dataFrame) features(spec Spec, samples []int, set *data.Set) ([]int, er
 	}
 	drop(byName, func(col int) bool { return excluded(spec.Layout, f.Columns[col]) })
 	if !f.AllFeatures {
-		drop("that described the samples", func(col int) bool { return f.Columns[col] != "" && set.Sheet.Has(f.Columns[col]) })
+		described := map[string]bool{} // folded once, since the frame may have millions of columns
+		for _, name := range set.Sheet.Columns {
+			described[data.FoldName(name)] = true
+		}
+		drop("that described the samples", func(col int) bool { return f.Columns[col] != "" && described[data.FoldName(f.Columns[col])] })
 		for _, name := range spec.Targets {
 			repeats := repeatsTarget(set.Sheet, name)
 			drop("that repeated the target", func(col int) bool { return repeats(func(i int) float64 { return f.at(samples[i], col) }) })
