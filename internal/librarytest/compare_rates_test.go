@@ -146,7 +146,9 @@ func (c contest) fit(tb testing.TB, seed int, signals [2]float64, models ...stri
 			copy(x[i], common[i][:c.shared])
 		}
 		if c.cohort {
-			results = append(results, oracle.Must(saved.Evaluate(tb.Context(), oracle.Must(sigspace.FromRows(x, columns...)), sigspace.EvaluateOptions{Permutations: new(0), NoAlarm: true})))
+			// The groups are drawn anew, and share only their names with those of training.
+			options := sigspace.EvaluateOptions{Permutations: new(0), NoAlarm: true, KeepGroups: true}
+			results = append(results, oracle.Must(saved.Evaluate(tb.Context(), oracle.Must(sigspace.FromRows(x, columns...)), options)))
 		} else {
 			results = append(results, fit(x, models[k%len(models)]))
 		}
